@@ -10,8 +10,10 @@ class RerollRules:
     Each re-roll spends one from the ``counter``. If a side shares that counter, only those on that side may re-roll.
     """
 
-    def __init__(self, counter: CounterRule | None = None, figure: str = "") -> None:
-        self.figure = figure  # The name of the figure that gives the roller's chance with a re-roll, if there is one.
+    def __init__(self, counter: CounterRule | None = None, chance_label: str = "") -> None:
+        self.chance_label = (
+            chance_label  # The name of the figure that gives the roller's chance with a re-roll, if there is one.
+        )
         self.counter = counter
 
     def further_offers(self, roll: Roll) -> list[tuple[str, str]]:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from companion.dice.faces import FaceSource
 from companion.errors import InputError, StorageError
 from companion.gameplay.choosing import secrecy
+from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
 from companion.gameplay.choosing.restoring import request_of, with_setup
 from companion.gameplay.choosing.scene_store import SceneStore
@@ -45,7 +46,7 @@ class Session:
         self.selection = Selection(self._tables.last_read)
         self.before: ResolvedRoll | None = None
         self._scenes = SceneStore(campaign)
-        self._left_by_last_call: Selection | None = None
+        self._left_by_last_call: RollRequest | None = None  # What was selected just after the last call.
         self._last_roll_id: int | None = None  # The last roll that was made in this session.
 
     @property
@@ -204,12 +205,12 @@ class Session:
 
         Its modifiers are cleared, as by a roll. Secret stays on, so that no later call is open by accident.
         """
-        open_ids = open_calls(self.campaign).keys()
-        if self.selection is self._left_by_last_call:
+        if self.selection.resolved.request == self._left_by_last_call:
             # Calling again with nothing changed must not replace a call with one that has lost its modifiers.
+            open_ids = open_calls(self.campaign).keys()
+            if character_ids and open_ids >= set(character_ids):
+                raise InputError("That has already been called for. To change it, withdraw the call first.")
             character_ids = [character_id for character_id in character_ids if character_id not in open_ids]
-            if not character_ids:
-                return
         requests = calls_for(self.selection, character_ids)
         with self._in_one_transaction():
             secret = self.selection.secret
@@ -219,7 +220,7 @@ class Session:
                 self._conceal_next_roll()
             for request in requests:
                 self.campaign.phones.put_call(request.character, encoded(request))
-        self._left_by_last_call = self.selection
+        self._left_by_last_call = self.selection.resolved.request
 
     @contextmanager
     def _in_one_transaction(self) -> Iterator[None]:

@@ -162,9 +162,8 @@ class Window(QMainWindow):
         cards = (self.roster, self.setup, self._middle, self.record, self._fold_handle)
         self.tabs = Tabs(self.context, as_widget(row(*cards, gap=_BETWEEN_CARDS, grow=self._middle)))
         layout = column(
-            row(
-                self.tabs, self._show_odds, self.phones.strip, self._leave_sample_button, self.fight_bar, grow=self.tabs
-            ),
+            self.phones.strip,
+            row(self.tabs, self._show_odds, self._leave_sample_button, self.fight_bar, grow=self.tabs),
             self.tabs.pages,
             gap=6,
             grow=self.tabs.pages,

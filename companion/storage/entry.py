@@ -39,7 +39,7 @@ class Origin(Struct, frozen=True, omit_defaults=True, kw_only=True):
     rerolled: tuple[str, ...] = ()
     kept: tuple[str, ...] = ()
     instead_of: int | None = None  # The roll whose dice this one took over.
-    ticket: str = ""  # The id of the phone's request, by which a retry is recognised even after a restart.
+    ticket: str = ""  # The id of the phone's request that made it, if one did.
 
 
 class Version(Struct, frozen=True, omit_defaults=True):

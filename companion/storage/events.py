@@ -72,9 +72,9 @@ class Event(Struct, frozen=True, omit_defaults=True, kw_only=True):
     struck: bool = False
 
     @property
-    def can_be_taken_back_alone(self) -> bool:
-        """Whether someone made it directly, so that the GM can take it back from the history."""
-        return self.cause in (Cause.HAND, Cause.TOLL) or self.from_phone
+    def is_by_hand(self) -> bool:
+        """Whether someone made it directly, so that the GM can take it back by itself from the history."""
+        return self.cause in (Cause.HAND, Cause.TOLL, Cause.EXTRAS)
 
 
 class PlayedStep(Struct, frozen=True):

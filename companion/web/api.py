@@ -83,7 +83,7 @@ class Api:
         """Wait until a roll or the table has changed since the phone last looked, or time is up, and send the news.
 
         The phone sends back three values from our last answer. ``after`` is the id of the last update to a roll. The
-        table is sent only if its ``version`` has changed. If ``sight`` has, the phone's rolls are replaced ``afresh``.
+        table is sent only if its ``version`` has changed. If ``visibility`` has, the phone's rolls are replaced.
         """
         seat = self._admit(request, _COST_OF_NEWS)
         after = _id_in(request.query.get("after", ""))
@@ -98,15 +98,15 @@ class Api:
             seat.listening -= 1
         self._admit(request, cost=0)  # The seat may have ended during the wait.
         version = self._store.version
-        sight = f"{self._store.sight}.{self._player_id(seat)}"
-        if request.query.get("sight", sight) != sight:
+        visibility = f"{self._store.visibility}.{self._player_id(seat)}"
+        if request.query.get("visibility", visibility) != visibility:
             after = None
         latest_update, entries = await self._store.run(lambda campaign: _entries_after(campaign, after))
         news: View = {
             "after": latest_update,
             "version": version,
-            "sight": sight,
-            "afresh": after is None,
+            "visibility": visibility,
+            "replaces_history": after is None,
             "entries": [self._entry_view(seat, entry) for entry in entries],
         }
         if version != request.query.get("version"):
@@ -138,7 +138,7 @@ class Api:
             form = await self._run_off_thread(seat, lambda: form_of(player.session))
             return form | result
 
-        return await self._in_turn(seat, answer)
+        return await self._with_player(seat, answer)
 
     async def _change(self, request: web.Request) -> web.Response:
         """Change the roll that a player is setting up. Send its new serial, which their next request must quote."""
@@ -148,7 +148,7 @@ class Api:
         async def answer(player: Player) -> View:
             return {"serial": await self._run_off_thread(seat, lambda: player.change(asked))}
 
-        return await self._in_turn(seat, answer)
+        return await self._with_player(seat, answer)
 
     async def _roll(self, request: web.Request) -> web.Response:
         """Make a player's roll. Send the result, and the serial that their next request must quote."""
@@ -159,7 +159,7 @@ class Api:
             entry = await self._players.roll_once(player, asked, partial(self._run_off_thread, seat))
             return {"entry": self._entry_view(seat, entry), "serial": player.session.serial}
 
-        return await self._in_turn(seat, answer)
+        return await self._with_player(seat, answer)
 
     async def _act(self, request: web.Request) -> web.Response:
         """Do something other than a roll, such as ending a turn, and send what came of it."""
@@ -170,17 +170,17 @@ class Api:
             # The serial goes back unchanged, so that a roll that is waiting behind this is still checked against it.
             return {"words": await self._players.act_once(player, asked), "serial": asked.serial}
 
-        return await self._in_turn(seat, answer)
+        return await self._with_player(seat, answer)
 
-    async def _in_turn(self, seat: Seat, answer: Callable[[Player], Awaitable[View]]) -> web.Response:
+    async def _with_player(self, seat: Seat, answer: Callable[[Player], Awaitable[View]]) -> web.Response:
         """Respond with what ``answer`` returns, once no other request is working on the seat's character."""
 
-        async def whole_turn() -> View:
-            async with self._players.turn(seat) as player:
+        async def whole_answer() -> View:
+            async with self._players.locked(seat) as player:
                 return await answer(player)
 
-        # Shielded: a phone that drops must not end its turn halfway, as between storing a roll and remembering it.
-        return web.json_response(await asyncio.shield(whole_turn()))
+        # Shielded: a phone that drops must not stop the work halfway, as between storing a roll and remembering it.
+        return web.json_response(await asyncio.shield(whole_answer()))
 
     async def _run_off_thread(self, seat: Seat, job: Callable[[], T]) -> T:
         """Do a job off the server's thread, and charge its time to the phone that asked."""

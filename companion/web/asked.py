@@ -40,11 +40,12 @@ class RollAsked(_Asked, kw_only=True):
 class ActAsked(_Asked, kw_only=True):
     """Something other than a roll, in the game whose id is ``system``.
 
-    With none of the four choices below, the selected move is used. ``faces`` and ``late`` are as in ``RollAsked``.
+    One of the five choices below says what. ``faces`` and ``late`` are as in ``RollAsked``.
     """
 
     system: str
-    end_turn: bool = False
+    use: bool = False  # Use the selected move, which has no roll.
+    end_turn: int | None = None  # The number of the round in which the player saw that it was their turn.
     recover: bool = False
     counter: tuple[str, Literal[-1, 1]] | None = None  # Its name, and what to add.
     extra: tuple[Id, str] | None = None  # A roll's id, and the label of something to spend on it or take back.

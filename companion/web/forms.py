@@ -11,7 +11,6 @@ from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered
 from companion.gameplay.choosing.resolving import ResolvedRoll
-from companion.gameplay.fight.turns import turn_end
 from companion.gameplay.odds.calculations import odds_calculation, worth_calculation
 from companion.gameplay.odds.comparing import (
     Worth,
@@ -81,13 +80,13 @@ def form_of(player: PlayerSession) -> View:
 
 
 def result_of(player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> View:
-    """Return the parts of a form that need the history: the player's last roll, and whether a save is due."""
-    selection = player.open_selection
+    """Return the parts of a form that need the history: the player's last roll, and the saves that are due."""
+    selection = player.non_secret_selection
     table = selection.table
-    saves_due = False
+    saves = []
     if table.fight_state(selection.game.id).turn_of == player.character_id:
-        saves_due = bool(acts.turns.ids_of_those_who_roll(turn_end(table, selection.game)))
-    view: View = {"turn_end_needs_dice": saves_due, "result": None}
+        saves = acts.turns.saves_due(table, selection.game, selection.character)
+    view: View = {"saves_due": [save.what for save in saves], "result": None}
     if player.last_roll is None:
         return view
 

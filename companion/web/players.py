@@ -4,6 +4,7 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 import msgspec
 from msgspec import Struct
@@ -24,8 +25,7 @@ from companion.web.guards import RefusedError
 from companion.web.store import Store
 
 # A ticket is the id that a phone gives to a request, and repeats in every retry of it.
-_TICKETS_REMEMBERED = 500  # Of each player's rolls.
-_TICKETS_STORED = 20  # Of each player's rolls, and of their other acts: so many are still known after a restart.
+_TICKETS_KEPT = 40  # For each player. A phone retries only its latest request, but it may have several tabs.
 _TOO_LATE = "The laptop was out of reach for too long."
 OffThreadRunner = Callable[[Callable[[], ResolvedRoll]], Awaitable[ResolvedRoll]]
 
@@ -35,7 +35,7 @@ class _Progress(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     choices: Choices = msgspec.field(default_factory=Choices)
     last_change: tuple[str, str] = ("", "")  # Its ticket, and the serial that it led to.
-    act_tickets: tuple[str, ...] = ()
+    done: dict[str, int | None] = {}  # The tickets of rolls and acts, oldest first, each with its roll's id if any.
 
 
 _PROGRESS = msgspec.json.Decoder(_Progress)
@@ -45,7 +45,6 @@ class Player(Struct):
     """A character's session, and what each request has done, which makes a retry harmless."""
 
     session: PlayerSession
-    roll_ids_by_ticket: dict[str, int]
     stored: _Progress
     last_change: tuple[str, str]
 
@@ -65,23 +64,23 @@ class Player(Struct):
 
 
 class Players:
-    """The session of each character whom a phone has played. Requests about one character take turns."""
+    """The session of each character whom a phone has played. Requests about one character wait in line."""
 
     def __init__(self, lobby: Lobby, store: Store) -> None:
         self._lobby = lobby
         self._store = store
         self._players: dict[int, Player] = {}
-        self._turns: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     @asynccontextmanager
-    async def turn(self, seat: Seat) -> AsyncIterator[Player]:
+    async def locked(self, seat: Seat) -> AsyncIterator[Player]:
         """Wait until no other request is working on the seat's character, and yield their player, brought up to date.
 
         Afterwards their choices are stored. Raises RefusedError if the phone has no character, or has lost theirs.
         """
         store = self._store
         character_id = seat.character_id or NOBODY
-        async with self._turns[character_id]:
+        async with self._locks[character_id]:
             await store.look()
             still_has_character = seat.character_id == character_id
             if not (still_has_character and character_id in store.table.players):
@@ -97,8 +96,9 @@ class Players:
                 yield player
             finally:
                 # If they cannot be stored, the serial is not either. After a restart, a tap on Roll is then refused.
-                with suppress(StorageError):
-                    await store.run(lambda campaign: _store_progress(campaign, player, player.progress))
+                if character_id in self._players:
+                    with suppress(StorageError):
+                        await store.run(lambda campaign: _store_progress(campaign, player, player.progress))
 
     async def roll_once(self, player: Player, asked: RollAsked, run_off_thread: OffThreadRunner) -> Entry:
         """Make a roll, or return the one that this request has already made.
@@ -106,41 +106,53 @@ class Players:
         A ``late`` request that has made none is refused. ``run_off_thread`` runs a job that may be costly, so that it
         does not hold up the server.
         """
-        roll_ids = player.roll_ids_by_ticket
-        if roll_id := roll_ids.get(asked.request):
-            if roll_id == player.session.last_roll:  # A retry of an older roll must not displace a newer result.
-                player.session.show_result(roll_id)
-            return await self._store.run(lambda campaign: campaign.history.entry(roll_id))
-        if asked.late:
+        session = player.session
+        if roll_id := player.stored.done.get(asked.request):
+            if roll_id == session.last_roll:  # A retry of an older roll must not displace a newer result.
+                session.show_result(roll_id)
+        elif asked.late:
             raise InputError(f"{_TOO_LATE} Check the roll, and tap again.")
-        if asked.reroll is None:
-            entry = await self._roll(player.session, asked, run_off_thread)
+        elif asked.reroll is None:
+            shown = await run_off_thread(lambda: session.to_roll(asked.serial, real_dice=asked.faces is not None))
+            roll_id = await self._carry_out(player, asked.request, partial(self._roll, session, shown, asked))
         else:
-            entry = await self._reroll(player.session, asked.reroll, asked)
-        roll_ids[asked.request] = entry.id
-        if len(roll_ids) > _TICKETS_REMEMBERED:
-            oldest_ticket = next(iter(roll_ids))
-            del roll_ids[oldest_ticket]
-        return entry
+            roll_id = await self._carry_out(player, asked.request, partial(self._reroll, session, asked.reroll, asked))
+        assert roll_id
+        return await self._store.run(lambda campaign: campaign.history.entry(roll_id))
 
     async def act_once(self, player: Player, asked: ActAsked) -> str:
         """Do something other than a roll, unless this request has already done it. Returns what came of it."""
-        done = player.stored.act_tickets
-        if asked.request in done:
+        if asked.request in player.stored.done:
             return ""
         if asked.late:
             raise InputError(f"{_TOO_LATE} Tap again.")
+        words = ""
 
-        def act_and_keep_ticket(campaign: Campaign) -> str:
+        def act(_: Campaign) -> None:
+            nonlocal words
+            words = self._act(player.session, asked)
+
+        await self._carry_out(player, asked.request, act)
+        return words
+
+    async def _carry_out(self, player: Player, ticket: str, job: Callable[[Campaign], int | None]) -> int | None:
+        """Do a job that returns the id of any roll that it makes. Its ticket is stored with what it changes."""
+
+        def in_one_transaction(campaign: Campaign) -> int | None:
             with campaign.database.writing():
-                words = self._act(player.session, asked)
-                tickets = (*done, asked.request)[-_TICKETS_STORED:]
-                _store_progress(campaign, player, replace(player.progress, act_tickets=tickets))
-            return words
+                roll_id = job(campaign)
+                done = [*player.stored.done.items(), (ticket, roll_id)]
+                _store_progress(campaign, player, replace(player.progress, done=dict(done[-_TICKETS_KEPT:])))
+            return roll_id
 
-        return await self._store.run(act_and_keep_ticket)
+        try:
+            return await self._store.run(in_one_transaction)
+        except StorageError:
+            del self._players[player.session.character_id]  # It may have moved on, so it is read again.
+            raise
 
     def _act(self, session: PlayerSession, asked: ActAsked) -> str:
+        """Do what a request asks for, and return what came of it in words."""
         acts = self._store.acts
         character_id = session.character_id
         game = self._store.table.game(asked.system)
@@ -151,47 +163,37 @@ class Players:
         if asked.recover:
             return acts.spend_recovery(character_id, game)
         if asked.end_turn:
-            return acts.end_turn(character_id, game, _faces(session, asked.faces))
+            return acts.end_turn(session, game, asked.end_turn, _faces(session, asked.faces))
+        if not asked.use:
+            raise InputError("That request asks for nothing.")
         session.refuse_if_roll_changed(asked.serial)
-        if session.in_call:
-            raise InputError("The GM is calling for a roll.")
-        return acts.use(session.own.resolved)
+        words = acts.use(session.selection.resolved)
+        session.use_up_serial()
+        return words
 
     def _resumed(self, campaign: Campaign, character_id: int) -> Player:
-        """Start a character's session from their stored choices. Their last rolls are read, to know a retry."""
+        """Start a character's session from what is stored of it."""
         stored = campaign.database.decode(_PROGRESS, campaign.phones.choices_of(character_id) or "{}")
-        entries = campaign.history.newest_of(character_id, _TICKETS_STORED)
-        # Oldest first, as that is the order in which they are forgotten. A roll made at the laptop has no ticket.
-        roll_ids_by_ticket = {entry.origin.ticket: entry.id for entry in reversed(entries) if entry.origin.ticket}
         session = PlayerSession(self._store.table, character_id, stored.choices, self._store.calls.get(character_id))
-        session.last_roll = max(roll_ids_by_ticket.values(), default=None)
-        return Player(session, roll_ids_by_ticket, stored, stored.last_change)
+        return Player(session, stored, stored.last_change)
 
-    async def _roll(self, session: PlayerSession, asked: RollAsked, run_off_thread: OffThreadRunner) -> Entry:
-        """Make and store the roll that a player has set up. If it answers the GM's call, end that call."""
-        shown = await run_off_thread(lambda: session.to_roll(asked.serial, real_dice=asked.faces is not None))
-
-        def roll_and_end_call(campaign: Campaign) -> Entry:
-            with campaign.database.writing():
-                if session.called and session.in_call:  # A player may put a call aside and make a roll of their own.
-                    campaign.phones.end_call(session.called.call.id)
-                return self._store.acts.actions.roll(shown, _faces(session, asked.faces), asked.request)
-
-        entry = await self._store.run(roll_and_end_call)
+    def _roll(self, session: PlayerSession, shown: ResolvedRoll, asked: RollAsked, campaign: Campaign) -> int:
+        """Make the roll that a player has set up, and return its id. If it answers the GM's call, end that call."""
+        if session.called and session.in_call:  # A player may put a call aside and make a roll of their own.
+            campaign.phones.end_call(session.called.call.id)
+        entry = self._store.acts.actions.roll(shown, _faces(session, asked.faces), asked.request)
         session.rolled(entry.id, self._lobby.keep_modifiers)
-        return entry
+        return entry.id
 
-    async def _reroll(self, session: PlayerSession, roll_id: int, asked: RollAsked) -> Entry:
+    def _reroll(self, session: PlayerSession, roll_id: int, asked: RollAsked, campaign: Campaign) -> int:
         """Re-roll the player's side of one of their own rolls. A secret roll is refused: only the GM may re-roll it."""
-        source = _faces(session, asked.faces)
-        entry = await self._store.run(lambda campaign: campaign.history.entry(roll_id))
+        entry = campaign.history.entry(roll_id)
         is_secret = entry.roll is None
         if entry.character_id != session.character_id or is_secret:
             raise RefusedError(403, "That roll is not yours.")
-        actions = self._store.acts.actions
-        entry = await self._store.run(lambda _: actions.reroll(roll_id, ACTOR, source, ticket=asked.request))
+        entry = self._store.acts.actions.reroll(roll_id, ACTOR, _faces(session, asked.faces), ticket=asked.request)
         session.show_result(entry.id)
-        return entry
+        return entry.id
 
 
 def _faces(session: PlayerSession, typed: str | None) -> PlayersFaces:

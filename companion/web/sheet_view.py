@@ -14,7 +14,7 @@ from companion.words import joined
 
 def table_as_seen(player: PlayerSession) -> View:
     """Return the player's own state, and the party and the foes just as the player display has them."""
-    selection = player.open_selection
+    selection = player.non_secret_selection
     game = selection.game
     table = selection.table
     creatures = creatures_in_view(game, Audience(table))
@@ -30,7 +30,7 @@ def table_as_seen(player: PlayerSession) -> View:
         "system": game.id,
         "me": _creature(own_view) | _own_state(own_view, selection.character, game, table),
         "turn_of": next((creature.name for creature in creatures if creature.has_turn), ""),
-        "is_in_fight": bool(round_number),
+        "round": round_number,
         "fight": " · ".join(fight_words),
         "party": [_creature(creature) for creature in creatures],
     }
@@ -51,7 +51,6 @@ def _creature(creature: CreatureView) -> View:
         "colour": creature.colour,
         "mark": creature.mark,
         "has_turn": creature.has_turn,
-        "figure": creature.beside_name,
         "bar": bar,
         "states": creature.states,
         "line": joined(" · ", creature.beside_name, *creature.states, *creature.remarks),

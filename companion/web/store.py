@@ -48,7 +48,7 @@ class Store:
         self._looked = asyncio.Condition()  # Notified after every look.
         self._last_update_id = _NOT_YET_READ  # The id of the latest update to any roll.
         self._table_changes = _ChangeCount()
-        self._sight_changes = _ChangeCount()
+        self._visibility_changes = _ChangeCount()
         self._tables = TableReader(self._campaign, lambda: lobby.games)
         self.table = self._tables.last_read
         self.calls: dict[int, Call] = {}  # By the id of the character who is to roll.
@@ -61,9 +61,9 @@ class Store:
         return self._table_changes.text
 
     @property
-    def sight(self) -> str:
+    def visibility(self) -> str:
         """A text that changes whenever players may see more or less of past rolls, as when foes' numbers are hidden."""
-        return self._sight_changes.text
+        return self._visibility_changes.text
 
     async def run(self, job: Callable[[Campaign], T]) -> T:
         """Do a job on the one thread that may use the campaign's connection."""
@@ -77,7 +77,7 @@ class Store:
         lobby_version = self._lobby.version
         self._last_update_id, revision, self.calls, self.answers, self.table = await self.run(self._read)
         self._table_changes.note((revision, lobby_version, self.calls, self.answers))
-        self._sight_changes.note((self.table.options.show_foes, set(self.table.hidden_foes)))
+        self._visibility_changes.note((self.table.options.show_foes, set(self.table.hidden_foes)))
         async with self._looked:
             self._looked.notify_all()
 
@@ -104,7 +104,8 @@ class Store:
 
     def _read(self, campaign: Campaign) -> tuple[int, int, dict[int, Call], Answers, Table]:
         last_update = campaign.history.last_update()
-        return last_update, campaign.revision, open_calls(campaign), gms_answers(campaign), self._tables.read()
+        revision = campaign.revision
+        return last_update, revision, open_calls(campaign), gms_answers(campaign, self.answers), self._tables.read()
 
     async def close(self) -> None:
         await self.run(Campaign.close)

@@ -26,8 +26,8 @@ async function listen() {
   let seen = "";
   while (true) {
     const news = await ask(`news${seen}`);
-    seen = `?after=${news.after}&version=${news.version}&sight=${news.sight}`;
-    if (news.afresh) clearLog();
+    seen = `?after=${news.after}&version=${news.version}&visibility=${news.visibility}`;
+    if (news.replaces_history) clearLog();
     addToLog(news.entries);
     if (news.table) showTable(news.table);
     else if (isSeated && news.entries.some((entry) => entry.is_own)) outbox.refresh();
@@ -71,6 +71,11 @@ function shutOut(reason) {
 onConnection((isConnected) => {
   if (isConnected) say("link", "");
   else say("link", "Reconnecting…");
+  const hasNothingToShow = !isSeated && byId("lobby").hidden;
+  if (hasNothingToShow && !isConnected) {
+    byId("lobby").hidden = false;
+    showLobby(null, "Looking for the GM’s laptop. Whatever you tapped is kept, and is sent when it is found.");
+  }
   connectionChanged(isConnected);
 });
 // Scanning a new code changes only the part after #, which reloads nothing by itself.

@@ -96,21 +96,22 @@ export function targetsPanel(form, change) {
   return form.targets.flatMap((target) => targetRows(target, form, change));
 }
 
-// Returns a target's row, and below it any controls of their own. Their name makes them the only target, or clears them.
-// The button beside it adds them to the others.
+// Returns a target's row, and below it any controls of their own. Their name makes them the only target.
+// The button beside it adds them to the others, or removes them.
 function targetRows(target, form, change) {
   const toggleTarget = () => change({ target: [target.id, !target.chosen] });
-  let onclick = () => change({ only_target: target.id });
-  if (target.chosen) onclick = toggleTarget;
+  const onclick = () => change({ only_target: target.id });
   const name = toggle(
     target.chosen,
     { key: "name", className: "item", label: target.name, onclick },
     make("span", { className: "name" }, target.name),
     make("small", {}, creatureOf(target, form).line),
   );
-  const properties = { key: "add", className: "add", label: `Add ${target.name}`, onclick: toggleTarget };
-  const add = form.takes_several_targets && !target.chosen && make("button", properties, "Add");
-  const row = make("div", { key: target.id, className: "row" }, name, add);
+  let verb = "Add";
+  if (target.chosen) verb = "Remove";
+  const properties = { key: "toggle", className: "add", label: `${verb} ${target.name}`, onclick: toggleTarget };
+  const addOrRemove = (form.takes_several_targets || target.chosen) && make("button", properties, verb);
+  const row = make("div", { key: target.id, className: "row" }, name, addOrRemove);
   if (target.controls.length === 0) return [row];
   const controls = target.controls.map((control) => ({ ...control, owner: target.name, help: "" }));
   const widgets = controlWidgets(controls, (key, value) => change({ target_change: [target.id, key, value] }));

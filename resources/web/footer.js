@@ -5,7 +5,7 @@ import { memory } from "./link.js";
 
 export const usesOwnDice = (form) => Boolean(memory.get("own dice") && form?.real_dice);
 
-// An action that waits for its faces is `{ reroll: id }` or `{ end_turn: true }`. With none, they are for the roll.
+// An action that waits for its faces is `{ reroll: id }` or `{ end_turn: round }`. With none, they are for the roll.
 export const awaitingFaces = () => memory.get("awaiting");
 
 export function awaitFaces(action) {
@@ -20,7 +20,7 @@ export function clearFaces() {
   memory.set("awaiting", null);
 }
 
-// A keyboard for numbers may have no space, so a point parts two faces as a comma does.
+// A keyboard for numbers may have no space, so a full stop separates faces, as a comma does.
 export const typedFaces = () => byId("faces").value.replaceAll(".", " ");
 
 export function showFooter(form, isBusy) {

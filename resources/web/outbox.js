@@ -7,6 +7,7 @@ import { Refusal, ask, memory, requestId } from "./link.js";
 
 // A roll or an act that has waited this long is no longer wanted. The laptop is only asked whether it was carried out.
 const LONGEST_WAIT_MS = 120_000;
+const UNSEATED = [401, 403, 410]; // The statuses that mean that this phone has no character.
 export const UNANSWERED = "Your last roll may or may not have been made: ask the GM.";
 let { serial, requests } = memory.get("outbox") ?? { serial: "", requests: [] };
 let listener = {};
@@ -15,7 +16,7 @@ let outdated = false;
 let justCommitted = false;
 
 // Every tab of the browser shares the store, so it is written only when this tab's requests change.
-function keep(remaining) {
+function saveQueue(remaining) {
   requests = remaining;
   memory.set("outbox", { serial, requests });
 }
@@ -31,7 +32,7 @@ export function listen(to) {
 }
 
 export function post(path, body, commits = false) {
-  keep([...requests, { path, body: { ...body, request: requestId() }, commits, at: Date.now() }]);
+  saveQueue([...requests, { path, body: { ...body, request: requestId() }, commits, at: Date.now() }]);
   refresh();
 }
 
@@ -57,21 +58,21 @@ export async function refresh() {
 // Drops every waiting request, and returns whether a commitment was among them.
 export function abandon() {
   const lost = Boolean(queuedCommitment());
-  if (waiting()) keep([]);
+  if (waiting()) saveQueue([]);
   return lost;
 }
 
 async function sendFirst() {
   const first = requests[0];
   const body = () => {
-    const noLongerWanted = first.stoppedBy || Date.now() - first.at > LONGEST_WAIT_MS;
+    const noLongerWanted = first.earlierRefusal || Date.now() - first.at > LONGEST_WAIT_MS;
     if (first.path !== "change" && noLongerWanted) return { ...first.body, serial, late: true };
     return { ...first.body, serial };
   };
   try {
     const answer = await ask(first.path, body);
     serial = answer.serial;
-    keep(requests.filter((request) => request !== first));
+    saveQueue(requests.filter((request) => request !== first));
     if (first.commits) {
       justCommitted = true;
       listener.committed(answer);
@@ -88,7 +89,7 @@ async function sendFirst() {
 function refused(first, error) {
   const standsAlone = (request) => request.path === "act" && !request.commits; // Such as a change to a counter.
   if (standsAlone(first)) {
-    keep(requests.filter((request) => request !== first));
+    saveQueue(requests.filter((request) => request !== first));
     listener.refused(error.message);
     return;
   }
@@ -96,15 +97,15 @@ function refused(first, error) {
   const others = requests.filter(standsAlone);
   if (commitment && commitment !== first) {
     // A roll behind a refused change is not made. But another tab may have sent it, so the laptop is asked first.
-    keep([{ ...commitment, stoppedBy: error.message }, ...others]);
+    saveQueue([{ ...commitment, earlierRefusal: error.message }, ...others]);
     return;
   }
-  keep(others);
-  const unseated = [401, 403, 410].includes(error.status);
+  saveQueue(others);
+  const unseated = UNSEATED.includes(error.status);
   if (!commitment) listener.refused(error.message);
   else if (unseated) listener.refused(UNANSWERED);
-  else if (commitment.path === "roll") listener.refused(`Nothing was rolled. ${commitment.stoppedBy ?? error.message}`);
-  else listener.refused(`Nothing was done. ${commitment.stoppedBy ?? error.message}`);
+  else if (commitment.path === "roll") listener.refused(`Nothing was rolled. ${commitment.earlierRefusal ?? error.message}`);
+  else listener.refused(`Nothing was done. ${commitment.earlierRefusal ?? error.message}`);
 }
 
 async function loadForm() {
@@ -112,13 +113,14 @@ async function loadForm() {
   try {
     const form = await ask("form");
     if (waiting()) return;
+    const changedByLaptop = form.serial !== serial;
     serial = form.serial;
     justCommitted = false;
-    listener.form(form);
+    listener.form(form, changedByLaptop);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     justCommitted = false;
     // The news will say why this phone has no character.
-    if (![401, 403, 410].includes(error.status)) listener.refused(error.message);
+    if (!UNSEATED.includes(error.status)) listener.refused(error.message);
   }
 }

@@ -3,12 +3,14 @@
 import { assume, modifiersPanel, movesPanel, quickRow, tabsRow, targetBar, targetsPanel } from "./choices.js";
 import { byId, classes, draw, say } from "./dom.js";
 import { awaitFaces, awaitingFaces, clearFaces, connectFooter, showFooter, typedFaces, usesOwnDice } from "./footer.js";
+import { memory } from "./link.js";
 import { oddsCard } from "./odds.js";
 import * as outbox from "./outbox.js";
 import { extrasPanel, resultCard } from "./rolls.js";
 import { addToLog, ownHeader, partyPanel, sheetPanel } from "./table.js";
 
 const DOUBLE_TAP_MS = 700;
+const NEWS_MS = 8000;
 const PANELS = ["moves", "targets", "modifiers", "sheet", "extras", "table"];
 let form = null;
 let openPanel = "moves";
@@ -17,20 +19,21 @@ let isAskingToLeave = false;
 let connected = false;
 let lastSentAt = -Infinity;
 let changedByLaptopAt = -Infinity;
-let acted = true; // Whether the next form follows from something that the player did.
-// A message stays until the player does something else. A refusal also goes once the roll that it was about changes.
+let newsTimer = null;
+// A message goes when the player does something else. News also fades, and a refusal goes once the roll changes.
 let message = { text: "", isRefusal: false, serial: null };
 
 const invalidField = () => [...document.querySelectorAll("input.number")].find((field) => !field.validity.valid);
 
 function tell(text, isRefusal = false) {
   message = { text, isRefusal, serial: null };
+  clearTimeout(newsTimer);
+  if (text && !isRefusal) newsTimer = setTimeout(() => tell(""), NEWS_MS);
   showStatus();
 }
 
 function change(body) {
   tell("");
-  acted = true;
   if (awaitingFaces()) clearFaces();
   closesTargets = body.only_target !== undefined;
   // The tap shows at once, however slow the link, so that a second one takes it back.
@@ -41,12 +44,11 @@ function change(body) {
 
 function act(body) {
   tell("");
-  acted = true;
   outbox.post("act", { ...body, system: form.system });
 }
 
 // Returns whether a tap that rolls or spends something should count, and if so notes it.
-function takeTap() {
+function acceptTap() {
   const isDoubleTap = performance.now() - lastSentAt < DOUBLE_TAP_MS;
   if (isDoubleTap || outbox.committing()) return false;
   if (performance.now() - changedByLaptopAt < DOUBLE_TAP_MS) {
@@ -54,7 +56,6 @@ function takeTap() {
     return false;
   }
   lastSentAt = performance.now();
-  acted = true;
   // On some phones a field keeps the keyboard through a tap, and would go on showing what was rolled.
   document.activeElement.blur();
   tell("");
@@ -69,35 +70,40 @@ function submit() {
     invalidField().focus();
     return;
   }
-  if (!takeTap()) return;
+  if (!acceptTap()) return;
   let faces = null;
   if (usesOwnDice(form)) faces = typedFaces();
   if (awaiting?.end_turn) outbox.commit("act", { ...awaiting, faces, system: form.system });
-  else if (!awaiting && form.no_roll) outbox.commit("act", { system: form.system });
+  else if (!awaiting && form.no_roll) outbox.commit("act", { use: true, system: form.system });
   else outbox.commit("roll", { ...awaiting, faces });
 }
 
 function reroll() {
   const action = { reroll: form.result.id };
   if (usesOwnDice(form) && form.result.reroll.needs_dice) askForFaces(action);
-  else if (takeTap()) outbox.commit("roll", action);
+  else if (acceptTap()) outbox.commit("roll", action);
 }
 
 function endTurn() {
-  const action = { end_turn: true };
-  if (usesOwnDice(form) && form.turn_end_needs_dice) askForFaces(action);
-  else if (takeTap()) outbox.commit("act", { ...action, system: form.system });
+  const action = { end_turn: form.round };
+  if (usesOwnDice(form) && form.saves_due.length > 0) askForFaces(action);
+  else if (acceptTap()) outbox.commit("act", { ...action, system: form.system });
+}
+
+function recover() {
+  if (acceptTap()) outbox.commit("act", { recover: true, system: form.system });
 }
 
 function askForFaces(action) {
   awaitFaces(action);
-  tell("Type the faces of your dice, and tap Record.");
+  tell("");
 }
 
 function open(panel) {
   openPanel = panel;
   isAskingToLeave = false;
   byId("odds").classList.remove("whole");
+  byId("lower").classList.remove("whole");
   showChoices();
 }
 
@@ -117,26 +123,26 @@ function rollKey(someForm) {
   return someForm.selected;
 }
 
-function showForm(next) {
+function showForm(next, changedByLaptop) {
   const was = form;
   form = next;
   if (message.isRefusal && message.serial !== null && message.serial !== form.serial) message.text = "";
   message.serial = form.serial;
-  const isAnotherRoll = was && rollKey(was) !== rollKey(form);
-  if (isAnotherRoll || isAwaitedActionGone()) {
+  const isAnotherRoll = rollKey(form) !== memory.get("roll key"); // What has been typed outlasts a reload, so this does.
+  memory.set("roll key", rollKey(form));
+  const awaitedActionIsGone = isAwaitedActionGone();
+  if (was && (changedByLaptop || awaitedActionIsGone)) changedByLaptopAt = performance.now();
+  if (isAnotherRoll || awaitedActionIsGone) {
     // What was typed was for another roll.
     byId("modifiers").replaceChildren();
     byId("quick").replaceChildren();
     clearFaces();
     byId("odds").scrollTop = 0;
     byId("odds").classList.remove("whole");
-    if (!acted) changedByLaptopAt = performance.now();
   }
-  acted = false;
   followFormWithPanel(isAnotherRoll);
   draw(byId("me"), ownHeader(form));
-  byId("end").disabled = !form.me.has_turn;
-  byId("end").hidden = !form.is_in_fight;
+  byId("end").hidden = form.round === 0;
   draw(byId("odds"), oddsCard(form));
   showResult(form.result, form.just_rolled);
   showChoices();
@@ -166,7 +172,7 @@ function showChoices() {
   draw(byId("moves"), movesPanel(form, open, change));
   draw(byId("targets"), targetsPanel(form, change));
   draw(byId("modifiers"), modifiersPanel(form, change));
-  draw(byId("sheet"), sheetPanel(form, act));
+  draw(byId("sheet"), sheetPanel(form, act, recover));
   draw(byId("extras"), extrasPanel(form.result, act));
   draw(byId("party"), partyPanel(form, change, isAskingToLeave, askToLeave));
   draw(byId("target"), targetBar(form));
@@ -191,6 +197,7 @@ function showStatus() {
   const [text, isBad] = statusMessage();
   say("error", text);
   byId("error").className = classes({ bad: isBad });
+  byId("end").disabled = !form?.me.has_turn || outbox.committing();
   showFooter(form, outbox.committing());
 }
 
@@ -198,6 +205,8 @@ function showStatus() {
 function statusMessage() {
   if (invalidField()) return [invalidField().validationMessage, true];
   if (message.text) return [message.text, message.isRefusal];
+  if (form && awaitingFaces()?.end_turn) return [`Type one face for each: ${form.saves_due.join("; ")}.`, false];
+  if (form && awaitingFaces()) return ["Type the faces of the re-roll, and tap Record.", false];
   if (connected || !outbox.waiting()) return [form?.notice, true];
   if (outbox.committing()) {
     return ["That will be done if the laptop is back within two minutes. If not, ask the GM whether sharing is on.", true];
@@ -241,6 +250,9 @@ byId("modifiers").oninput = showStatus;
 byId("me").onclick = () => openOrClose("sheet");
 byId("target").onclick = () => openOrClose("targets");
 byId("end").onclick = endTurn;
+byId("result").onclick = ({ target }) => {
+  if (!target.closest("button")) byId("lower").classList.toggle("whole");
+};
 byId("odds").onclick = () => byId("odds").classList.toggle("whole");
 // Another tab of this browser may have changed the roll.
 document.addEventListener("visibilitychange", () => {

@@ -11,10 +11,12 @@ export function resultCard(entry, brief, reroll, showExtras) {
   }
   if (entry.extras) {
     const { name, spent } = entry.extras;
-    headline.append(make("button", { key: "extras", label: name, onclick: showExtras }, `${name}: ${spent}`));
+    let text = `Spend ${name.toLowerCase()}`;
+    if (spent > 0) text = `${name} chosen: ${spent}`;
+    headline.append(make("button", { key: "extras", label: name, onclick: showExtras }, text));
   }
   if (brief) return [headline];
-  const arithmetic = [entry.heading, ...entry.steps, ...entry.results, entry.reroll?.refusal].filter(Boolean).join("\n");
+  const arithmetic = [...entry.results, entry.heading, ...entry.steps, entry.reroll?.refusal].filter(Boolean).join("\n");
   const dice = make("div", { key: "dice", className: "dice" }, ...entry.dice.map(dieFace), make("small", {}, arithmetic));
   return [headline, dice];
 }

@@ -20,16 +20,18 @@ export function ownHeader(form) {
     make("span", { id: "brief" }, me.brief),
   );
   const className = classes({ turn: me.has_turn });
-  const stateLine = make("small", { id: "state", className }, [turn, ...me.states].filter(Boolean).join(" · "));
+  let parts = [...me.states, turn]; // Someone else's long name must not push the player's conditions out of sight.
+  if (me.has_turn) parts = [turn, ...me.states];
+  const stateLine = make("small", { id: "state", className }, parts.filter(Boolean).join(" · "));
   return [badge(me), make("span", { key: "lines", className: "name" }, nameLine, healthBar(me), stateLine)];
 }
 
 // Returns the player's counters, each with its help, and their way to heal themselves.
-export function sheetPanel(form, act) {
+export function sheetPanel(form, act, recover) {
   const { me } = form;
   const panel = [make("p", { key: "state" }, me.state || "There is nothing on your sheet to keep track of.")];
   if (me.recovery) {
-    panel.push(make("button", { key: "recovery", className: "control", onclick: () => act({ recover: true }) }, me.recovery));
+    panel.push(make("button", { key: "recovery", className: "control", onclick: recover }, me.recovery));
   }
   return [...panel, ...me.counters.map((counter) => counterRow(counter, act))];
 }
@@ -65,7 +67,7 @@ export function partyPanel(form, change, isAskingToLeave, askToLeave) {
 
 function creatureRow(creature) {
   const name = [creature.mark, creature.name].filter(Boolean).join(" ");
-  const words = make("span", { key: "words", className: "row" }, make("b", {}, name), make("small", { className: "name" }, creature.line));
+  const words = make("span", { key: "words", className: "row" }, make("b", { className: "name" }, name), make("small", {}, creature.line));
   const lines = make("span", { key: "lines", className: "name" }, words, healthBar(creature));
   return make("div", { key: `creature ${creature.id}`, className: "row creature" }, badge(creature), lines);
 }
@@ -97,19 +99,19 @@ export function addToLog(added) {
   const newestFirst = [...entries.values()].sort((a, b) => b.id - a.id);
   newestFirst.splice(MOST_LOGGED).forEach((entry) => entries.delete(entry.id));
   draw(byId("log"), newestFirst.map(logRow));
-  const hasOlder = entries.size > 0 && oldestInARow() > FIRST_ROLL_ID;
+  const hasOlder = entries.size > 0 && oldestWithoutGap() > FIRST_ROLL_ID;
   byId("older").hidden = !hasOlder || entries.size >= MOST_LOGGED;
   byId("oldest").hidden = !hasOlder || entries.size < MOST_LOGGED;
 }
 
 // Returns the lowest id down to which no roll is missing. A much older one arrives by itself if the GM corrects it.
-function oldestInARow() {
+function oldestWithoutGap() {
   let id = Math.max(...entries.keys());
   while (entries.has(id - 1)) id -= 1;
   return id;
 }
 
 byId("older").onclick = async () => {
-  const older = await ask(`older?before=${oldestInARow()}`).catch(() => ({ entries: [] }));
+  const older = await ask(`older?before=${oldestWithoutGap()}`).catch(() => ({ entries: [] }));
   addToLog(older.entries);
 };

@@ -42,7 +42,7 @@ def test_a_move_pays_once_and_voiding_it_refunds(fight):
 
 def test_a_move_that_cannot_be_paid_for_is_still_rolled_and_pays_nothing(fight):
     fight.roll(5, 5)
-    assert price(fight, "Korva", "Crack").shortage == "Too little Fury is left for Crack: 1 of 3"
+    assert price(fight, "Korva", "Crack").shortage == "Not enough Fury left for Crack: 1 of 3"
     unpaid = fight.roll(5, 5)
     fight.void(unpaid)
     assert fight.count("Korva", "Fury") == 1
@@ -72,6 +72,14 @@ def test_a_cost_comes_back_only_once_a_roll_and_its_reroll_are_both_voided(empty
     assert empty.state("Vex", "runepunk") == "Mana 2"
     empty.void(second)
     assert empty.state("Vex", "runepunk") == "Mana 5"
+
+
+def test_a_heros_secret_roll_is_paid_for_when_it_is_revealed(fight):
+    fight.secret()
+    entry = fight.roll(5, 5)
+    assert fight.count("Korva", "Fury") == 4
+    fight.session.reveal(entry.id)
+    assert fight.count("Korva", "Fury") == 1
 
 
 def test_a_talent_can_go_into_debt(fight):

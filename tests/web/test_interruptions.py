@@ -9,6 +9,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from companion.gameplay.players.calling import open_calls
 from companion.gameplay.players.seats import Lobby, Seat
 from companion.games.registry import GAMES
 from companion.launch import serve
@@ -19,7 +20,10 @@ from tests.statblocks import write
 from tests.web.conftest import SKIP_A_SECOND, cut, tap, text
 from tests.web.phone import Phone
 
-MOVES = [listed_roll(name, "1 fire damage; M < 2 prone", most_targets=1) for name in ("Cut", "Stab")]
+MOVES = [
+    listed_roll(name, "1 fire damage; M < 2 prone", most_targets=1, spends={"Surges": len(name) - 2})
+    for name in ("Cut", "Stab")
+]
 # Notes what the page shows as Roll is tapped, and returns whether it could be tapped.
 TAP_ROLL = """() => {
     const pressed = (selector) => document.querySelector(`${selector}[aria-pressed=true]`);
@@ -169,6 +173,8 @@ class World:
         form = phone.ask("form")[1]
         asked = {"request": f"step {number}", "serial": form["serial"]}
         if name == "secret call":
+            if open_call := open_calls(laptop.session.campaign).get(self.wren):
+                laptop.session.campaign.phones.end_call(open_call.id)
             self.set_up_a_secret("Wren")
             laptop.session.call([self.wren])
         elif name == "secret roll":
@@ -191,7 +197,7 @@ class World:
 
     def heard(self, name, number):
         answers = [self.step(name, number), self.phone.ask("form"), self.phone.ask("news")]
-        return re.sub(r'"(serial|version|sight|time)": "[^"]*"', "", json.dumps(answers))
+        return re.sub(r'"(serial|version|visibility|time)": "[^"]*"', "", json.dumps(answers))
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])

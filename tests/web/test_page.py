@@ -63,7 +63,7 @@ def test_a_player_sees_a_condition_and_saves_against_it_with_a_token(odile, host
     load_dice(2)
     tap(odile, "Save")
     text(odile, "odds h2").to_have_text("Save against weakened")
-    tap(odile, "Roll")
+    roll(odile)
     roll(odile, "Hero token (1 left)")
     text(odile, "state").to_have_text("")
     text(odile, "party h2").to_have_text("Hero tokens: 0")

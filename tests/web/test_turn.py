@@ -57,13 +57,15 @@ def test_a_move_on_a_new_target_with_an_edge_is_five_taps_on_one_screen(wren, cl
     result, odds = (wren.locator(name).bounding_box() for name in ("#result", "#odds"))
     assert result["y"] >= odds["y"] + odds["height"]
     text(wren, "result").to_contain_text("Crack on Ogre")
-    text(wren, "odds").to_contain_text("Too little Fury is left")
+    text(wren, "odds").to_contain_text("Not enough Fury left")
     assert [each["setup"]["edges"] for each in rolls(cli)] == [1]
 
 
 def test_allies_can_be_targets_and_open_all_opens_no_foe(wren):
     tap(wren, "Quake", "Targets", "Ogre", "Targets", "Add Korva")
     text(wren, "odds h2").to_have_text("Quake on Korva and Ogre")
+    tap(wren, "Ability", "Crack")
+    text(wren, "odds h2").to_have_text("Crack on Ogre")
     tap(wren, "Table", "Play someone else", "Keep", "Play someone else", "Give up")
     expect(wren.locator("#characters button")).to_have_text(["Korva", ODD_NAME, "Villain", "Wren"])
 
@@ -82,8 +84,55 @@ def test_a_player_ends_their_turn_with_its_save_and_the_gm_can_undo_it(wren, hos
     text(wren, "state").to_have_text("Your turn · winded · dazed")
 
 
+def test_the_gm_is_reminded_of_a_hit_when_a_player_ends_their_turn(wren, host):
+    tap(wren, "Targets", "Ogre", "Roll")
+    text(wren, "verb").to_have_text("Roll")
+    roll(wren, "End my turn")
+    host.wait(lambda: "Wren · Cut on Ogre: to apply." in host.reads())
+    host.click("Apply")
+    assert host.all("Show it") == []
+
+
+def test_a_token_can_pass_a_save_that_failed_at_the_end_of_a_turn(wren, host, load_dice):
+    host.click("Stamina and conditions of Wren")
+    host.choose("It lasts", "Save ends")
+    host.click("Dazed", "Close")
+    text(wren, "state").to_contain_text("dazed")
+    tap(wren, "My dice", "End my turn")
+    wren.get_by_label("Faces").fill("2")
+    roll(wren, "Record")
+    text(wren, "result strong").to_have_text("Failure")
+    roll(wren, "Hero token")
+    text(wren, "state").to_have_text("winded")
+
+
+def test_the_end_of_a_turn_that_was_held_up_does_not_end_a_later_one(wren, host):
+    cut(wren)
+    tap(wren, "End my turn")
+    host.click("Round 1")
+    host.pick("Start round 2")
+    host.click("Start Wren’s turn")
+    wren.unroute_all()
+    text(wren, "error").to_contain_text("Nothing was done.")
+    text(wren, "end").to_be_enabled()
+
+
+def test_a_tap_just_as_the_target_is_taken_away_rolls_nothing(wren, host, cli):
+    tap(wren, "Targets", "Imp")
+    text(wren, "odds h2").to_have_text("Cut on Imp")
+    wren.evaluate(
+        "new MutationObserver(() => document.querySelector('#roll').click())"
+        ".observe(target, {subtree: true, attributeFilter: ['class']})"
+    )
+    host.right_click("Imp")
+    host.pick("Hidden from the players")
+    text(wren, "error").to_contain_text("the roll has just changed")
+    assert rolls(cli) == []
+
+
 def test_counters_a_recovery_and_a_move_with_no_roll_are_in_the_gms_history(wren, host):
-    tap(wren, "My sheet", "Fury: more", "Spend a Recovery to heal 10", "Ability", "Brace", "Use")
+    tap(wren, "My sheet", "Fury: more", "Spend a Recovery to heal 10", "Ability", "Brace")
+    roll(wren, "Use")
     text(wren, "brief").to_have_text("22 · Fury 4")
     wait_for_event(host, "Wren uses Brace, by phone")
     host.click_row("History", "spends a Recovery, by phone", right=True)
@@ -123,6 +172,7 @@ def test_a_foe_answers_as_the_gm_has_set_and_the_laptop_throws_their_dice(wren, 
     text(wren, "odds").to_contain_text("Ogre answers with Sneak")
     host.choose("Ogre answers with", "Notice +4")
     text(wren, "odds").to_contain_text("Ogre answers with Notice")
+    host.click("Secret", "Modifier: more")
     tap(wren, "My dice")
     wren.get_by_label("Faces").fill("3.3.3.3")
     roll(wren, "Record")
@@ -150,7 +200,10 @@ def test_a_reroll_is_remembered_while_its_dice_are_typed(wren, cli):
 
 def test_calling_twice_keeps_the_call_secret_and_keeps_its_bane(wren, host, cli):
     host.click("Bane", "Secret")
-    host.press("C", "C")
+    host.press("C")
+    host.click("Fury: more")
+    host.press("C")
+    assert "already been called for" in host.reads()
     text(wren, "odds h2").to_have_text("The GM calls for a secret roll")
     roll(wren)
     text(wren, "result strong").to_have_text("Secret")

@@ -18,7 +18,7 @@ class Price(Struct, frozen=True, kw_only=True):
     """What a move would take from its user now. It can be used whatever this says: the GM may always go ahead."""
 
     steps: tuple[Step, ...] = ()  # The steps that pay it. If any counter falls short, none is spent.
-    shortage: str = ""  # As in "Too little Fury is left for Skull crack: 1 of 3".
+    shortage: str = ""  # As in "Not enough Fury left for Skull crack: 1 of 3".
     uncounted: tuple[str, ...] = ()  # The counters that it would spend, but that nobody is counting.
     used: str = ""  # As in "used this round".
 
@@ -77,7 +77,7 @@ def _spending(
             continue
         holder, name, count = found
         if count - amount < least_count(game.fight, user.stats_in(game.id), name):
-            shortage = f"Too little {name} is left for {move.name}: {count} of {amount}"
+            shortage = f"Not enough {name} left for {move.name}: {count} of {amount}"
         spending.append((holder, Spend(name, amount, if_able=True)))
     return spending, shortage, tuple(uncounted)
 

@@ -39,7 +39,7 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
     """Return the controls for a roll's panel, in the order in which they are shown."""
     game = roll.game
     offered = []
-    for control in (*roll.adjusted.controls, *_idle_circumstances(roll)):
+    for control in (*roll.adjusted.controls, *_on_but_inapplicable(roll)):
         # These are circumstances such as flanking. Without a move, all might apply, which would crowd the panel.
         seldom_used = control.seldom_used or not roll.move
         offered.append(Offered(control, roll.values[control.key], control.layer, seldom_used=seldom_used))
@@ -49,7 +49,7 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
     return _in_order(offered)
 
 
-def _idle_circumstances(roll: ResolvedRoll) -> list[Control]:
+def _on_but_inapplicable(roll: ResolvedRoll) -> list[Control]:
     """Return the circumstances that are on but do not apply to this roll, so that they can be switched off."""
     if roll.game.fight is None:
         return []

@@ -28,10 +28,10 @@ class Editor:
     change in the Undo command, as "delete Tam" does.
     """
 
-    def __init__(self, tables: TableReader) -> None:
+    def __init__(self, tables: TableReader, for_phones: bool = False) -> None:
         self._tables = tables
         self.campaign = tables.campaign
-        self.journal = Journal(tables)
+        self.journal = Journal(tables, for_phones)
 
     @property
     def table(self) -> Table:

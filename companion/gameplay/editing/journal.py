@@ -20,12 +20,15 @@ from companion.storage.recorder import Recorder
 
 
 class Journal:
-    """Changes the campaign inside a ``step``, and remembers how to take the step back."""
+    """Changes the campaign inside a ``step``, and remembers how to take the step back.
 
-    def __init__(self, tables: TableReader) -> None:
+    One that is ``for_phones`` marks the events that it records as a player's.
+    """
+
+    def __init__(self, tables: TableReader, for_phones: bool = False) -> None:
         self._tables = tables
         self._campaign = tables.campaign
-        self.is_for_phones = False  # Whatever it is told to do has been asked for by a player.
+        self._for_phones = for_phones
         self._open_step: Edit | None = None
         self._corrected_ids: list[int] = []  # Of the events in the ledger that the open step has replaced.
 
@@ -72,7 +75,7 @@ class Journal:
 
     def record(self, event: Event) -> int:
         """Add an event to the ledger, and return its id."""
-        if self.is_for_phones and event.cause in (Cause.HAND, Cause.TURN, Cause.EXTRAS):
+        if self._for_phones and event.cause in (Cause.HAND, Cause.TURN, Cause.EXTRAS):
             event = replace(event, from_phone=True)
         event_id = self._write(event, event_id=None)
         # Undo never deletes an event. It strikes it out, so that is what the event "was" before.

@@ -125,7 +125,9 @@ def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
 
 def use_without_roll(editor: Editor, chosen: ResolvedRoll) -> str:
     """Use a move that has no roll: pay what it costs, and use up its action. The rest is for the table to do."""
-    words = f"{chosen.character.name} uses {chosen.what}{chosen.against}"
+    words = f"{chosen.character.name} uses {chosen.what}"
+    if chosen.move and not chosen.move.has_limited_action:  # A reaction has nothing to do with whoever is ringed.
+        words += chosen.against
     with editor.campaign.database.writing():
         price = price_of(editor.table, chosen.game, chosen.character, chosen.move)
         what_changed = record_by_hand(editor, words=words, undo_words=words, steps=price.steps)
@@ -139,7 +141,7 @@ def use_without_roll(editor: Editor, chosen: ResolvedRoll) -> str:
 def set_struck(editor: Editor, event_id: int, struck: bool) -> None:
     """Take back an event that was made by hand, however long ago. If ``struck`` is False, bring it back instead."""
     stored = editor.campaign.events.event(event_id)
-    if not stored.event.can_be_taken_back_alone:
+    if not stored.event.is_by_hand:
         raise InputError("Only what was done by hand can be taken back here.")
     verb = "bring back"
     if struck:

@@ -102,6 +102,8 @@ def spend_recovery(editor: Editor, who: Character, game: Game) -> str:
         raise InputError(f"{who.name} has nothing to recover with.")
     if game.is_down(who.stats_in(game.id), who.foe):
         raise InputError(f"{who.name} is {fight_of(game).down_word(who.stats_in(game.id), who.foe)}.")
+    if fight_of(game).health_of(who.stats_in(game.id)) == fight_of(game).full_health_of(who.stats_in(game.id)):
+        raise InputError(f"{who.name} is unhurt.")
     if not editor.table.count_of(who.id, game.id, recovery.counter):
         raise InputError(f"{who.name} has no {recovery.counter} left.")
     step = editor.table.step_for(who.id, game.id, Spend(recovery.counter, 1), Heal(recovery.healing))

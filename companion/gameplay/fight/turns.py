@@ -8,7 +8,7 @@ from companion.dice.faces import FaceSource, PartOfThrow
 from companion.engine.amounts import has_dice, thrown_amount
 from companion.engine.changes import Change, EndConditions, SetTracker
 from companion.engine.conditions import SAVE_AGAINST
-from companion.engine.counters import FOES_SIDE, THE_FIGHT
+from companion.engine.counters import FOES_SIDE, THE_FIGHT, counters_in
 from companion.engine.effects.clauses import TURN
 from companion.engine.game import Game
 from companion.engine.turns import (
@@ -30,7 +30,7 @@ from companion.storage.characters import GM_ID, Character
 from companion.storage.entry import Entry
 from companion.storage.events import Cause, Event, Step
 
-_MOST_ROLLS_IN_A_TURN = 50
+MOST_ROLLS_IN_A_TURN = 50
 
 
 class TurnChange(Struct, frozen=True, kw_only=True):
@@ -54,7 +54,9 @@ def fighters(table: Table, game: Game) -> list[Character]:
 
 
 def _is_only_in_other_games(creature: Character, game: Game) -> bool:
-    systems = {system for system, stats in creature.stats.items() if stats} | {move.system for move in creature.moves}
+    systems = {move.system for move in creature.moves}
+    systems.update(system for system, stats in creature.stats.items() if stats)
+    systems.update(system for system, trackers in creature.trackers.items() if counters_in(trackers))
     return bool(systems) and game.id not in systems
 
 
@@ -161,7 +163,7 @@ class Turns:
         table = self._tables.last_read
         game = table.game(change.system)
         if change.state.turn_of:
-            for save in self._saves_due(table, game, table.characters[change.state.turn_of]):
+            for save in self.saves_due(table, game, table.characters[change.state.turn_of]):
                 save.throw(_for_save(save, source))
         if change.starts_turn_of:
             _start_of_turn(table, game, table.characters[change.starts_turn_of], source)
@@ -172,7 +174,7 @@ class Turns:
         table = self._tables.last_read
         game = table.game(change.system)
         ids = []
-        if change.state.turn_of and self._saves_due(table, game, table.characters[change.state.turn_of]):
+        if change.state.turn_of and self.saves_due(table, game, table.characters[change.state.turn_of]):
             ids.append(change.state.turn_of)
         if change.starts_turn_of:
             gain = table.turn_rules(game).gain_at_turn_start(table.characters[change.starts_turn_of].stats_in(game.id))
@@ -180,20 +182,20 @@ class Turns:
                 ids.append(change.starts_turn_of)
         return ids
 
-    def rolls_of_this_turn(self, table: Table, game: Game) -> list[Entry]:
+    def _rolls_of_this_turn(self, table: Table, game: Game) -> list[Entry]:
         """Return the rolls that stand of those made since the turn in progress began. Empty between turns."""
         if not table.fight_state(game.id).turn_of:
             return []
         campaign = self._tables.campaign
         start = campaign.events.last_of(THE_FIGHT, game.id)
-        rolls = campaign.history.after(game.id, start.after_roll, _MOST_ROLLS_IN_A_TURN)
+        rolls = campaign.history.after(game.id, start.after_roll, MOST_ROLLS_IN_A_TURN)
         return [roll for roll in rolls if not (roll.voided or roll.rerolled)]
 
-    def _saves_due(self, table: Table, game: Game, who: Character) -> list[ResolvedRoll]:
+    def saves_due(self, table: Table, game: Game, who: Character) -> list[ResolvedRoll]:
         """Return a roll for each effect on a creature that a save ends, less those that it has rolled for this turn."""
         if not table.is_in_play(who, game):
             return []
-        already_made = {roll.what for roll in self.rolls_of_this_turn(table, game) if roll.character_id == who.id}
+        already_made = {roll.what for roll in self._rolls_of_this_turn(table, game) if roll.character_id == who.id}
         saves = []
         for move in table.moves_of(who, game, scene={}):
             if move.standard and SAVE_AGAINST in move.setup and move.name not in already_made:
@@ -203,7 +205,7 @@ class Turns:
     def _end_turn(self, game: Game, who: Character, source: FaceSource) -> None:
         """Tick a creature off, end the conditions that last until now, and make its saves. Undo voids those."""
         table = self._tables.read()
-        saves = self._saves_due(table, game, who)
+        saves = self.saves_due(table, game, who)
         stats = who.stats_in(game.id)
         rules = table.turn_rules(game)
         turns_taken = stats.get(TURNS_TAKEN, 0) + 1

@@ -88,7 +88,7 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
         changes=tuple(changes),
         cause=event.cause,
         struck=event.struck,
-        is_by_hand=event.can_be_taken_back_alone,
+        is_by_hand=event.is_by_hand,
         came_to_nothing=not changes and _was_meant_to_change_someone(event),
         roll_id=event.roll_id,
         follows_its_roll=event.roll_id == stored.after_roll,

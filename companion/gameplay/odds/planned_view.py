@@ -93,7 +93,7 @@ def _without_spent_reroll(odds: Odds, roll: ResolvedRoll, audience: Audience) ->
     holder = rules.counter.side or roll.character.id
     if audience.table.count_of(holder, roll.game.id, rules.counter.name) != 0:  # Some are left, or nobody is counting.
         return odds
-    return replace(odds, figures=tuple((name, chance) for name, chance in odds.figures if name != rules.figure))
+    return replace(odds, figures=tuple((name, chance) for name, chance in odds.figures if name != rules.chance_label))
 
 
 def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> str:

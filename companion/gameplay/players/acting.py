@@ -9,31 +9,39 @@ from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.editing.editor import Editor
 from companion.gameplay.fight import by_hand, counting
 from companion.gameplay.fight.turns import Turns, turn_end
+from companion.gameplay.players.player import PlayerSession
 from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.rolls.extras import toggle_extra
-from companion.gameplay.table import TableReader
+from companion.gameplay.rolls.rerolling import players_reroll
+from companion.gameplay.table import FightState, TableReader
 
 
 class PlayerActs:
-    """Each method changes only the character whose id it is given, and returns what came of it in words."""
+    """Each method changes only the player's own character, and returns what came of it in words."""
 
     def __init__(self, tables: TableReader) -> None:
         self._tables = tables
-        self.actions = Actions(tables)
+        self.actions = Actions(tables, for_phones=True)
         self.turns = Turns(tables, self.actions)
-        self._editor = Editor(tables)
-        self.actions.journal.is_for_phones = self._editor.journal.is_for_phones = True
+        self._editor = Editor(tables, for_phones=True)
 
-    def end_turn(self, character_id: int, game: Game, source: FaceSource) -> str:
-        """End the character's own turn, and make their saves."""
+    def end_turn(self, player: PlayerSession, game: Game, round_number: int, source: FaceSource) -> str:
+        """End the player's own turn in that round, and make their saves.
+
+        The last save that something can still be spent on becomes their result, or else simply the last.
+        """
         table = self._tables.read()
-        if table.fight_state(game.id).turn_of != character_id:
-            raise InputError("It is not your turn.")
+        if table.fight_state(game.id) != FightState(round_number, player.character_id):
+            raise InputError("It is no longer that turn of yours.")
         history = self._tables.campaign.history
         last_roll_before = history.newest_id()
         self.turns.advance(turn_end(table, game), source)
+        saves = history.after(game.id, last_roll_before, limit=history.newest_id() - last_roll_before)
+        rerollable = [save for save in saves if players_reroll(save, table, player.character_id)]
+        if saves:
+            player.show_result((rerollable or saves)[-1].id)
         results = []
-        for save in history.after(game.id, last_roll_before, limit=history.newest_id() - last_roll_before):
+        for save in saves:
             assert save.roll
             results.append(f"{save.what}: {save.roll.total}, {save.roll.label.lower()}.")
         return " ".join(["Your turn has ended.", *results])

@@ -58,7 +58,7 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def controls(self) -> list[Offered]:
-        """The controls that the player may set. They can raise a count that the GM has set, such as banes, but no more.
+        """The controls that the player may set. They can add to the GM's edges or banes, but not lower them.
 
         In a secret call, seeing which controls apply, or what the GM set them to, would give the roll away. So the
         player then gets all the game's usual one-roll modifiers, each showing only what they have added themselves.

@@ -34,14 +34,18 @@ def open_calls(campaign: Campaign) -> dict[int, Call]:
     return calls
 
 
-def gms_answers(campaign: Campaign) -> Answers:
-    """Return the answers that the GM has chosen for the heroes' opponents, except in the scene of a secret roll."""
-    answers = {}
+def gms_answers(campaign: Campaign, last_known: Answers) -> Answers:
+    """Return the answers that the GM has chosen for the heroes' opponents.
+
+    While a game's scene is hidden because of a secret roll, its answers stay as they were ``last_known``.
+    """
+    answers: dict[tuple[str, int | None], int] = {}
     for system, stored in campaign.scenes.items():
         scene = campaign.database.decode(_SCENE, stored)
-        for target in scene.targets.get(HEROES, ()):
-            if target.move and scene.secrets is None:
-                answers[system, target.character] = target.move
+        if scene.secrets:
+            answers |= {(game_id, foe): move for (game_id, foe), move in last_known.items() if game_id == system}
+        else:
+            answers |= {(system, foe.character): foe.move for foe in scene.targets.get(HEROES, ()) if foe.move}
     return answers
 
 

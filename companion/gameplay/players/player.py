@@ -25,6 +25,8 @@ from companion.gameplay.table import Table
 from companion.storage.characters import NOBODY, Character
 from companion.words import listed
 
+_CALL_IS_GONE = "The GM is no longer calling for that roll."
+
 
 class Choices(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """All that a ``PlayerSession`` needs to go on after a restart. This is a stored format."""
@@ -37,6 +39,7 @@ class Choices(Struct, frozen=True, omit_defaults=True, kw_only=True):
     in_call: bool = False
     serial: str = ""
     fingerprint: str = ""  # Of the roll that the serial stands for.
+    last_roll: int | None = None
     just_rolled: bool = False
 
 
@@ -54,7 +57,7 @@ class PlayerSession:
         self.character_id = character_id
         self.serial = choices.serial
         self._fingerprint = choices.fingerprint
-        self.last_roll: int | None = None  # The id of their latest roll.
+        self.last_roll = choices.last_roll  # The id of their latest roll.
         self.just_rolled = choices.just_rolled  # True from a roll until they next choose something.
         self.notice = ""  # A message for the player, such as that their move is gone.
         # The roll as it was before the last change of a modifier, so that the phone can show how the odds have moved.
@@ -68,6 +71,8 @@ class PlayerSession:
         if call and call.id == choices.call_id:
             self.called = CalledRoll(table, call, choices.values_in_call)
             self.in_call = choices.in_call
+        elif choices.call_id:
+            self.notice = _CALL_IS_GONE
 
     @property
     def choices(self) -> Choices:
@@ -77,6 +82,7 @@ class PlayerSession:
             scenes=self.own.scenes,
             serial=self.serial,
             fingerprint=self._fingerprint,
+            last_roll=self.last_roll,
             just_rolled=self.just_rolled,
         )
         if self.called is None:
@@ -97,7 +103,7 @@ class PlayerSession:
         return self.selection.secret
 
     @property
-    def open_selection(self) -> Selection:
+    def non_secret_selection(self) -> Selection:
         """The selection whose game the phone shows the table in. A secret call must not give its game away."""
         if self.secret:
             return self.own
@@ -141,6 +147,8 @@ class PlayerSession:
         """The controls that the player may set."""
         if self.called and self.in_call:
             return self.called.controls
+        if self.own.resolved.needs_no_roll:
+            return []
         return [offer for offer in self.own.controls if player_may_set(offer, in_call=False)]
 
     def follow(self, table: Table, call: Call | None, answers: Answers) -> None:
@@ -157,7 +165,7 @@ class PlayerSession:
     def choose_call(self) -> None:
         """Go back to the roll that the GM is calling for, after the player has set it aside."""
         if self.called is None:
-            raise InputError("The GM is no longer calling for that roll.")
+            raise InputError(_CALL_IS_GONE)
         self.in_call = True
         self._after_choosing()
 
@@ -166,7 +174,10 @@ class PlayerSession:
         move = move_with_id(self.own.moves, move_id)
         if move_id and move is None:
             raise InputError("That move is gone.")
-        self._choose(self.own.with_move(move))
+        chosen = self.own
+        if chosen.side == HEROES and move != chosen.move:  # An ally must not be left as the target of the next attack.
+            chosen = chosen.with_targets(target.requested for target in chosen.resolved.targets if _is_foe(target))
+        self._choose(chosen.with_move(move))
 
     def choose_game(self, system: str) -> None:
         self._choose(self.own.with_game(system))
@@ -234,9 +245,13 @@ class PlayerSession:
         elif not keep_modifiers:
             self.own = self.own.after_rolling()
         self.before = None
-        self._fingerprint = ""  # The serial changes even if the roll is the same, so that a second tap is refused.
-        self._renew_serial_if_changed()
+        self.use_up_serial()
         self.show_result(roll_id)
+
+    def use_up_serial(self) -> None:
+        """Take a new serial even if the roll is the same, so that a second tap on what has been done is refused."""
+        self._fingerprint = ""
+        self._renew_serial_if_changed()
 
     def show_result(self, roll_id: int) -> None:
         self.last_roll = roll_id
@@ -278,7 +293,7 @@ class PlayerSession:
         if self.called is None:
             self.in_call = False
             if was_called:
-                self.notice = "The GM is no longer calling for that roll."
+                self.notice = _CALL_IS_GONE
 
     def _choose(self, selection: Selection) -> None:
         """Make this the player's own selection, and put any call of the GM's aside."""
@@ -296,7 +311,7 @@ class PlayerSession:
     def _renew_serial_if_changed(self) -> None:
         """Take a new serial if what would be rolled has changed, so that a tap meant for the old roll is refused.
 
-        Every call counts as a change, and nothing else about a secret one does, as that would tell something of it.
+        A new call is always a change. In a secret call only the player's own changes count, as others would be hints.
         """
         fingerprint = self.selection.resolved.fingerprint
         if self.called and self.in_call:
@@ -306,6 +321,10 @@ class PlayerSession:
         if fingerprint != self._fingerprint:
             self.serial = secrets.token_hex(8)
         self._fingerprint = fingerprint
+
+
+def _is_foe(target: ResolvedTarget) -> bool:
+    return target.character is None or target.character.foe  # A stand-in counts as one.
 
 
 def _first_game_of(character: Character, table: Table) -> str:

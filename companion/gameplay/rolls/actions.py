@@ -15,6 +15,7 @@ from companion.engine.changes import Spend
 from companion.engine.check import Crowd
 from companion.engine.controls import Layer, Members, Setup, SmallCount
 from companion.engine.game import Game
+from companion.engine.moves import Move, move_with_id
 from companion.engine.names import Names
 from companion.engine.roll import ACTOR, Roll
 from companion.engine.rolling import roll_game
@@ -40,10 +41,10 @@ from companion.storage.recorder import Heading
 class Actions:
     """Makes and changes rolls. Each action is one transaction, and returns the entry once that is on the disk."""
 
-    def __init__(self, tables: TableReader) -> None:
+    def __init__(self, tables: TableReader, for_phones: bool = False) -> None:
         self._tables = tables
         self._campaign = tables.campaign
-        self.journal = Journal(tables)
+        self.journal = Journal(tables, for_phones)
         self.applier = Applier(tables, self.journal)
 
     def roll(
@@ -91,8 +92,9 @@ class Actions:
                 secret=request.secret,
             )
             entry = self._add(heading, game, version)
-            if pays:
-                self._pay_for_move(shown, entry)
+            # Everyone sees a hero's counters, so their secret roll is paid for only when it is revealed.
+            if pays and (who.foe or not request.secret):
+                self._pay_for_move(entry, shown.move)
             return self.applier.apply_if_automatic(entry)
 
     def record(self, game: Game, roll: Roll, who: str) -> Entry:
@@ -241,9 +243,16 @@ class Actions:
             return history.entry(roll_id)
 
     def reveal(self, roll_id: int) -> Entry:
-        """Make a secret roll public. If it is one that is applied without asking, such as a save, apply it now."""
+        """Make a secret roll public, and pay for it if that is still to do. One such as a save is applied too."""
         with self._campaign.database.writing():
-            return self.applier.apply_if_automatic(self.journal.recorder.reveal(roll_id))
+            was_secret = self._campaign.history.entry(roll_id).secret
+            entry = self.journal.recorder.reveal(roll_id)
+            table = self._tables.read()
+            roller = table.characters[entry.character_id]
+            is_unpaid = was_secret and not (roller.foe or entry.voided or entry.reroll_of)
+            if is_unpaid and entry.system in table.games:
+                self._pay_for_move(entry, move_with_id(roller.moves, (entry.origin.request or {}).get("move")))
+            return self.applier.apply_if_automatic(entry)
 
     def annotate(self, opened: Entry, note: str) -> Entry:
         """Set a roll's note. Refuses if someone else has changed the note since the roll was opened."""
@@ -252,9 +261,10 @@ class Actions:
                 raise InputError(CHANGED_ELSEWHERE)
             return self.journal.recorder.annotate(opened.id, note)
 
-    def _pay_for_move(self, shown: ResolvedRoll, entry: Entry) -> None:
+    def _pay_for_move(self, entry: Entry, move: Move | None) -> None:
         """Spend what a roll's move costs, and use up its action. Like the roll itself, this is no undo step."""
-        price = price_of(self._tables.read(), shown.game, shown.character, shown.move)
+        table = self._tables.read()
+        price = price_of(table, table.game(entry.system), table.characters[entry.character_id], move)
         if price.steps:
             words = f"Cost of {title_of(entry)}"
             with self.journal.step(words, undoable=False):

@@ -37,13 +37,13 @@ def extras_offer(entry: Entry, audience: Audience, campaign: Campaign) -> Extras
 
     It is worked out without any target's hidden sheet, so it does not tell whether a potency would land.
     """
-    is_own = entry.character_id == audience.player and not is_kept_from(entry, audience)
-    is_settled = entry.applied or entry.voided or entry.rerolled
     table = audience.table
-    if is_settled or not (
-        is_own and entry.roll and entry.roll.impact and entry.situation and table.fight_in(entry.system)
-    ):
+    if entry.character_id != audience.player or is_kept_from(entry, audience):
         return None
+    if entry.applied or entry.voided or entry.rerolled:
+        return None
+    if not (entry.roll and entry.roll.impact and entry.situation and table.fight_in(entry.system)):
+        return None  # There is nothing to apply.
     targets = []
     for target in entry.situation.targets:
         if target.character and audience.sees(target.character):
@@ -73,12 +73,11 @@ def toggle_extra(entry: Entry, audience: Audience, campaign: Campaign, journal: 
         raise InputError("That can no longer be chosen.")
     chosen = tuple(with_extra(offer.chosen, extra))
     words = f"{entry.who} chooses {'; '.join(map(extra_label, chosen or [extra]))}"
-    event = Event(cause=Cause.EXTRAS, words=words, steps=(), roll_id=entry.id, extras=chosen, struck=not chosen)
     with journal.step(f"{entry.who}’s {offer.name.lower()}"):
         if earlier := campaign.events.of_roll(entry.id, Cause.EXTRAS):
-            journal.correct(earlier, replace(event, from_phone=True))
+            journal.correct(earlier, replace(earlier.event, words=words, extras=chosen, struck=not chosen))
         else:
-            journal.record(event)
+            journal.record(Event(cause=Cause.EXTRAS, words=words, steps=(), roll_id=entry.id, extras=chosen))
 
 
 def extra_label(extra: Extra) -> str:

@@ -21,7 +21,7 @@ GAME = Game(
     character_rules=PowerRollCharacters(),
     counters=(MALICE, HERO_TOKENS, SURGES, RECOVERIES, VICTORIES),
     turns=DrawSteelTurns(),
-    rerolls=TokenRerolls(HERO_TOKENS, figure=WITH_A_TOKEN),
+    rerolls=TokenRerolls(HERO_TOKENS, chance_label=WITH_A_TOKEN),
     fight=DrawSteelFight(),
     montage=DrawSteelMontage(),
 )

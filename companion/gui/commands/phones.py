@@ -15,12 +15,11 @@ from companion.gui.keys import add_command, below, one_use_menu
 from companion.gui.models.sharing import awake
 from companion.gui.widgets.basic import button, escape_ampersands, label, named
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import as_widget, row
+from companion.gui.widgets.layouts import STRETCH, as_widget, row
 from companion.gui.widgets.switch import SwitchList
 from companion.words import counted, listed
 
 _RESUME = "Resume sharing"
-_NOT_SHARING = "Invite the players first, from the Table menu."
 
 
 class PhoneCommands:
@@ -54,6 +53,7 @@ class PhoneCommands:
         self._character_request: tuple[Seat, int] | None = None
         self.strip = as_widget(
             row(
+                STRETCH,
                 self._resume,
                 self._give_button,
                 self._call,
@@ -64,6 +64,7 @@ class PhoneCommands:
         )
         context.sharing.changed.connect(self._refresh)
         context.selection.changed.connect(self._refresh)
+        self.strip.setParent(window)  # Or showing it would make it a window of its own.
         self._refresh()
 
     def invite(self) -> None:
@@ -84,13 +85,15 @@ class PhoneCommands:
     def call(self) -> None:
         """Ask the chosen character's phone for the selected roll."""
         with self._context.notice.explaining():
+            self._refuse_unless_sharing()
             self._call_on([self._context.selection.now.character.id])
 
     def call_several(self) -> None:
         """Ask which players should make the chosen roll, with those who have a phone ticked, and call on them."""
         context = self._context
         with context.notice.explaining():
-            ids_with_a_phone = {seat.character_id for seat in self._lobby.seats if seat.character_id}
+            lobby = self._refuse_unless_sharing()
+            ids_with_a_phone = {seat.character_id for seat in lobby.seats if seat.character_id}
             dialog = Dialog(self._window, f"Call for {context.selection.roll.heading}")
             names = {player.id: player.name for player in context.campaign.table.players.values()}
             players = SwitchList(names, on=ids_with_a_phone, theme=context.theme)
@@ -100,18 +103,15 @@ class PhoneCommands:
             dialog.fill(words, players, accept="Call", submit=lambda: self._call_on(players.on), grow=players)
             dialog.open()
 
-    @property
-    def _lobby(self) -> Lobby:
-        """The phones' seats. Raises InputError if sharing is off."""
+    def _refuse_unless_sharing(self) -> Lobby:
+        """Raise InputError if sharing is off. Otherwise return the lobby."""
         if self._context.sharing.lobby is None:
-            raise InputError(_NOT_SHARING)
+            raise InputError("Invite the players first, from the Table menu.")
         return self._context.sharing.lobby
 
     def _call_on(self, character_ids: Sequence[int]) -> None:
         """Send the selected roll to these characters' phones, and tell the GM that it has gone."""
         context = self._context
-        if context.sharing.lobby is None:
-            raise InputError(_NOT_SHARING)
         context.campaign.session.call(character_ids)
         context.selection.announce()  # Calling clears the modifiers that last one roll, as rolling does.
         context.sharing.refresh()
@@ -168,6 +168,7 @@ class PhoneCommands:
                 break
         # While a phone waits for an answer, the button for that takes the place of the buttons for calling.
         can_call = sharing.lobby is not None and self._character_request is None
+        self.strip.setVisible(bool(sharing.lobby or sharing.resumable))
         self._resume.setVisible(sharing.resumable is not None)
         self._give_button.setVisible(self._character_request is not None)
         if self._character_request:

@@ -1,20 +1,17 @@
 """Commands that move a fight along: its start, turns, rounds and end, and the rest afterwards."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from companion.dice.faces import FaceSource, RandomFaces
-from companion.gameplay.fight.tolls import toll_for_roll
 from companion.gameplay.fight.turns import TurnChange, Turns, next_change, round_start, turn_start
-from companion.gameplay.history.roll_view import gm_view
+from companion.gui.commands.reminding import TurnReminder
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
 from companion.gui.keys import add_command
 from companion.storage.characters import Character
-from companion.storage.entry import Entry
-from companion.words import joined
 
 
 class TurnCommands:
@@ -22,6 +19,7 @@ class TurnCommands:
         self._window = window
         self._context = context
         self._undo = undo
+        self._reminder = TurnReminder(context)
 
     @property
     def next_change(self) -> TurnChange | None:
@@ -74,32 +72,13 @@ class TurnCommands:
 
         def record(faces: FaceSource) -> None:
             self._context.notice.withdraw("Undo", "Redo")
-            table = self._context.campaign.table
-            rolls = session.turns.rolls_of_this_turn(table, table.game(change.system))
             self._context.results.act(lambda session: session.turns.advance(change, faces))
-            self._warn_of_unfinished(rolls)
 
         with self._context.notice.explaining():
             if any(map(session.throws_real_dice, session.turns.ids_of_those_who_roll(change))):
                 RealDice(self._window, change.words, partial(session.turns.check_faces, change), record, secret=False)
             else:
                 record(RandomFaces())
-
-    def _warn_of_unfinished(self, rolls: Sequence[Entry]) -> None:
-        """Warn of the first of a turn's rolls that has yet to be applied, or whose toll is still due."""
-        campaign = self._context.campaign
-        for roll in rolls:
-            view = gm_view(roll, campaign.table)
-            unfinished = view.to_do
-            if due := toll_for_roll(roll, campaign.table, campaign.stored):
-                unfinished = joined(", ", unfinished, f"{due.toll.name.lower()} due")
-            if unfinished:
-                self._context.notice.warn(f"{view.title}: {unfinished}.", "Show it", partial(self._show, roll.id))
-                return
-
-    def _show(self, roll_id: int) -> None:
-        with self._context.notice.explaining():
-            self._context.results.show(self._context.campaign.stored.history.entry(roll_id), expanded=True)
 
     def _end_fight(self, with_award: bool) -> None:
         game = self._context.selection.now.game
