@@ -1,6 +1,5 @@
 """Turns a request into the setup that is rolled. Every front's odds and rolls come from here."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -186,11 +185,11 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def fingerprint(self) -> str:
-        """A short text that differs between any two rolls that would not be rolled and stored alike."""
+        """A text that differs between any two rolls that would not be rolled and stored alike."""
         game = self.game.id, self.game.source
         who = self.character.id, self.character.name, self.members, self.answers
         stored = game, who, self.heading, self.setup, self.names, self.situation.effects, self.request.secret
-        return hashlib.sha256(msgspec.json.encode(stored, order="deterministic")).hexdigest()
+        return msgspec.json.encode(stored, order="deterministic").decode()
 
 
 def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll | None = None) -> ResolvedRoll:

@@ -1,6 +1,5 @@
 """Who may play from a phone. The window and the server share one lobby."""
 
-import secrets
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -60,6 +59,8 @@ class Lobby:
         At a full table, it replaces the oldest seat that has no character and no open request. Raises InputError if
         there is no such seat.
         """
+        import secrets  # Imported late, for a quicker start.
+
         with self._lock:
             if not secrets.compare_digest(code.encode(errors="replace"), self.code.encode()):
                 return None
@@ -148,4 +149,6 @@ Serve = Callable[[Lobby, str, int], Server]  # Starts a server for a lobby, at a
 
 
 def _unguessable() -> str:
+    import secrets  # Imported late, for a quicker start.
+
     return secrets.token_urlsafe(16)
