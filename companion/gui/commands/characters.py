@@ -73,7 +73,8 @@ class CharacterCommands:
     def _add_effect_choices(self, menu: QMenu, character: Character) -> None:
         """Add an item for each choice between versions of a character's moves, such as which kit's bonus counts."""
         in_force = {move.effect_choice_name for move in character.moves}
-        for choice in dict.fromkeys(choice for move in character.moves for choice in move.effect_choices):
+        choices = [choice for move in character.moves for choice in move.effect_choices]
+        for choice in dict.fromkeys(choices):  # Each once, in order.
             choose = partial(self._choose_effects, character.id, choice)
             tick(add_command(menu, escape_ampersands(choice), choose), choice in in_force)
 

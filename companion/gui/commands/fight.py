@@ -39,10 +39,9 @@ class FightCommands:
         with self._context.notice.explaining():
             roll = self._context.selection.roll
             what_changed = self._context.campaign.edit(partial(by_hand.free_strike, roll=roll))
-            # Whichever move is selected, a free strike is an action by itself.
-            self._tell_of_action(
-                f"Free strike on {what_changed}.", Situation(roller=replace(roll.situation.roller, chosen={}))
-            )
+            # A free strike is an action by itself, so the selected move's values must not decide its toll.
+            roller_without_move = replace(roll.situation.roller, chosen={})
+            self._tell_of_action(f"Free strike on {what_changed}.", Situation(roller=roller_without_move))
 
     def use_without_roll(self) -> None:
         """Use the selected move, which has no roll: pay for it, and put it in the history."""

@@ -41,15 +41,18 @@ class TurnReminder:
                 self._follow_turn(system, campaign.table.fight_state(system))
 
     def _follow_turn(self, system: str, state: FightState) -> None:
+        """Compare one game's fight with its last known state. Check the rolls of an ended turn, and watch a new one."""
         stored = self._context.campaign.stored
         if system in self._turns:
-            watched_state, roll_before_id = self._turns[system]
+            watched_state, last_roll_before_turn = self._turns[system]
             if state == watched_state:
                 return
             del self._turns[system]
-            self._remind_of_first(stored.history.after(system, roll_before_id, MOST_ROLLS_IN_A_TURN))
+            rolls_of_turn = stored.history.after(system, last_roll_before_turn, MOST_ROLLS_IN_A_TURN)
+            self._remind_of_first(rolls_of_turn)
         if state.turn_of:
-            self._turns[system] = state, stored.events.last_of(THE_FIGHT, system).after_roll
+            start_of_turn = stored.events.last_of(THE_FIGHT, system)
+            self._turns[system] = state, start_of_turn.after_roll
 
     def _remind_of_first(self, rolls: list[Entry]) -> None:
         """Warn of the first of these rolls for which something is left to do."""

@@ -33,9 +33,9 @@ class TurnCommands:
         if not selection.table.has_characters:
             return
         if not selection.table.fight_state(selection.game.id).round:
-            self._act(lambda turns: turns.start_fight(selection.game))
+            self._try_step(lambda turns: turns.start_fight(selection.game))
         elif change := self.next_change:
-            self._make(change)
+            self._change_turn(change)
         else:
             self._context.notice.tell("Choose who goes next: anyone without a tick.")
 
@@ -43,7 +43,7 @@ class TurnCommands:
         """Start someone's turn, even if they have already acted."""
         selection = self._context.selection
         selection.choose(lambda now: now.with_character(who.id))
-        self._make(turn_start(selection.now.table, selection.now.game, who))
+        self._change_turn(turn_start(selection.now.table, selection.now.game, who))
 
     def fill_menu(self, menu: QMenu) -> None:
         """Add what can be done about a fight now. There is nothing until there are characters."""
@@ -59,13 +59,13 @@ class TurnCommands:
             return
         add_command(menu, "Start or end a t&urn", self.advance, "turn")
         next_round = round_start(table, game)
-        add_command(menu, f"{next_round.words} &now", partial(self._make, next_round))
+        add_command(menu, f"{next_round.words} &now", partial(self._change_turn, next_round))
         add_command(menu, "End the &fight", partial(self._end_fight, with_award=False))
         if rules.award:
             add_command(menu, f"&End the fight, with {rules.award}", partial(self._end_fight, with_award=True))
 
-    def _make(self, change: TurnChange) -> None:
-        """Make a change of turn. If it needs dice from someone who rolls real ones, ask for their faces first."""
+    def _change_turn(self, change: TurnChange) -> None:
+        """Start or end a turn or a round. If that needs real dice to be rolled, ask for their faces first."""
         from companion.gui.dialogs.real_dice import RealDice
 
         session = self._context.campaign.session
@@ -75,23 +75,25 @@ class TurnCommands:
             self._context.results.act(lambda session: session.turns.advance(change, faces))
 
         with self._context.notice.explaining():
-            if any(map(session.throws_real_dice, session.turns.ids_of_those_who_roll(change))):
+            roller_ids = session.turns.ids_of_those_who_roll(change)
+            if any(session.throws_real_dice(roller_id) for roller_id in roller_ids):
                 RealDice(self._window, change.words, partial(session.turns.check_faces, change), record, secret=False)
             else:
                 record(RandomFaces())
 
     def _end_fight(self, with_award: bool) -> None:
         game = self._context.selection.now.game
-        if self._act(lambda turns: turns.end_fight(game, with_award)):
+        if self._try_step(lambda turns: turns.end_fight(game, with_award)):
             self._undo.offer("The fight is over.")
 
     def _rest(self) -> None:
+        """Have the heroes rest, and say what the GM still has to do by hand."""
         game = self._context.selection.now.game
         left_to_the_gm: list[str] = []
-        if self._act(lambda turns: left_to_the_gm.extend(turns.rest(game))):
+        if self._try_step(lambda turns: left_to_the_gm.extend(turns.rest(game))):
             self._undo.offer(" ".join(["The heroes have rested.", *left_to_the_gm]))
 
-    def _act(self, action: Callable[[Turns], object]) -> bool:
+    def _try_step(self, action: Callable[[Turns], object]) -> bool:
         """Take one step of a fight, and return whether it worked. If it was refused, the notice says why."""
         self._context.notice.withdraw("Undo", "Redo")
         with self._context.notice.explaining():

@@ -42,47 +42,53 @@ class AdjustDialog(Dialog):
         types = {name: name.capitalize() for name in (UNTYPED, *fight.vocabulary.types)}
         self._type = dropdown("Type of damage", {"": "Its own type", **types}, present.damage_type)
         self._halved = _switch("Half damage", present.halved, context)
-        self._given = {
+        self._hit_condition_switches = {
             name: _switch(name.capitalize(), name not in present.skipped, context) for name in hit.conditions
         }
-        self._added = {added: _switch(added.name.capitalize(), True, context) for added in present.added}
-        self._offered = {name: Condition(name) for name in fight.conditions}
-        self._offered |= {own.name: own for own in table.options.own_conditions}
-        names = {name: name.capitalize() for name in self._offered}
+        self._added_condition_switches = {
+            condition: _switch(condition.name.capitalize(), True, context) for condition in present.added
+        }
+        self._addable_conditions = {name: Condition(name) for name in fight.conditions}
+        self._addable_conditions |= {own.name: own for own in table.options.own_conditions}
+        names = {name: name.capitalize() for name in self._addable_conditions}
         self._new_condition = dropdown("Add a condition", {"": "Add a condition…", **names})
         self._ends = dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
 
-        extra_title = "More or less damage"
-        if hit.unknown:
-            extra_title = "The damage, which could not be worked out"
-        items: list[Item] = [
-            label(hit.plain.text, "muted", wrap=True),
-            column(label(extra_title, "heading"), row(self._extra, self._type, grow=self._extra), self._halved),
-            column(
-                label("Conditions", "heading"),
-                *self._given.values(),
-                *self._added.values(),
-                row(self._new_condition, self._ends),
-            ),
-        ]
-        self.fill(*items, accept="Done", submit=lambda: use(self._adjustment()))
+        self.fill(*self._sections(hit), accept="Done", submit=lambda: use(self._adjustment()))
         self._type.setVisible(bool(fight.vocabulary.types))
         self._extra.setFocus()
         self.open()
 
+    def _sections(self, hit: HitView) -> list[Item]:
+        """Lay out the dialog: what the hit does, then the fields for damage, then those for conditions."""
+        extra_title = "More or less damage"
+        if hit.unknown:
+            extra_title = "The damage, which could not be worked out"
+        return [
+            label(hit.plain.text, "muted", wrap=True),
+            column(label(extra_title, "heading"), row(self._extra, self._type, grow=self._extra), self._halved),
+            column(
+                label("Conditions", "heading"),
+                *self._hit_condition_switches.values(),
+                *self._added_condition_switches.values(),
+                row(self._new_condition, self._ends),
+            ),
+        ]
+
     def _adjustment(self) -> Adjustment:
-        added = [condition for condition, switch in self._added.items() if switch.isChecked()]
+        """Return the adjustment that the fields describe. Any dice in the extra damage are thrown now."""
+        added = [condition for condition, switch in self._added_condition_switches.items() if switch.isChecked()]
         if name := self._new_condition.currentData():
-            condition = self._offered[name]
+            condition = self._addable_conditions[name]
             condition = replace(condition, ends=self._ends.currentData() or condition.ends)
-            if name in self._fight.with_source:
+            if name in self._fight.with_source:  # Who caused it is recorded only where that matters.
                 condition = replace(condition, source=self._roller_id)
             added.append(condition)
         return Adjustment(
             halved=self._halved.isChecked(),
             extra=self._typed_extra(),
             damage_type=self._type.currentData(),
-            skipped=tuple(name for name, switch in self._given.items() if not switch.isChecked()),
+            skipped=tuple(name for name, switch in self._hit_condition_switches.items() if not switch.isChecked()),
             added=tuple(added),
         )
 

@@ -26,6 +26,7 @@ class _FightFields(QWidget):
     """The fields that matter in a fight: a move's cost, its action, and whether it has a roll."""
 
     def __init__(self, form: SheetForm, theme: Theme, move: Move, prefix: str) -> None:
+        """``prefix``, such as "Move 2", starts each field's name for a screen reader."""
         super().__init__()
         self._spends = ValueEntry(SPENDS, move.spends or None, theme, f"{prefix}: ")
         self._spends.setFixedWidth(theme.px(_USES_WIDTH))
@@ -89,12 +90,11 @@ class MoveEntry(QWidget):
         # Whom the move is for, and how many of them. The choice's default is what the move has now.
         self._aimed_at = ValueEntry(form.aim_choice(move), value=None, theme=theme, prefix=f"{prefix}: ")
         self._texts_button = named(
-            button("Texts", self._show_texts, "quiet"), f"{prefix}: Texts", "Say what happens on each result."
+            button("Texts", self._show_second_line, "quiet"), f"{prefix}: Texts", "Say what happens on each result."
         )
         self._texts_button.setCheckable(True)
-        self._texts_button.setChecked(
-            form.has_wounds or any(move.effects.values()) or bool(move.spends or move.no_roll)
-        )
+        uses_second_line = any(move.effects.values()) or bool(move.spends or move.no_roll)
+        self._texts_button.setChecked(form.has_wounds or uses_second_line)
         # The move may have values that have no field here, such as a saved difficulty. They can only be cleared.
         self._other_values = ShrinkingLabel(form.other_values(move), "muted")
         self._clear = named(
@@ -113,14 +113,14 @@ class MoveEntry(QWidget):
         self._in_a_fight = _FightFields(form, theme, move, prefix)
         self._outcome_texts = as_widget(self._effects_line(prefix))
         # A move with no roll has one text, in place of one for each outcome.
-        self._text = named(QLineEdit(move.text, placeholderText="What it does"), f"{prefix}: What it does")
-        self._text.setCursorPosition(0)
-        second_line = row(self._outcome_texts, self._text, self._in_a_fight, grow=self._outcome_texts)
-        second_line.setStretchFactor(self._text, 1)
-        self._texts = as_widget(second_line)
-        self._in_a_fight.no_roll.toggled.connect(self._show_texts)
-        self.setLayout(column(self._roll_line(tools), self._texts, gap=2))
-        self._show_texts()
+        self._no_roll_text = named(QLineEdit(move.text, placeholderText="What it does"), f"{prefix}: What it does")
+        self._no_roll_text.setCursorPosition(0)
+        second_line = row(self._outcome_texts, self._no_roll_text, self._in_a_fight, grow=self._outcome_texts)
+        second_line.setStretchFactor(self._no_roll_text, 1)
+        self._second_line = as_widget(second_line)
+        self._in_a_fight.no_roll.toggled.connect(self._show_second_line)
+        self.setLayout(column(self._roll_line(tools), self._second_line, gap=2))
+        self._show_second_line()
         has_other_values = bool(self._other_values.text())
         # With no field for keywords, the label stays even when it is empty, and fills the spare width.
         self._other_values.setVisible(has_other_values or not form.help_for_keywords)
@@ -133,11 +133,12 @@ class MoveEntry(QWidget):
             part.isAncestorOf(field) for part in (*optional, self._aimed_at, self._texts_button, self._in_a_fight)
         )
 
-    def _show_texts(self) -> None:
+    def _show_second_line(self) -> None:
+        """Fold or unfold the second line. It has a text for each outcome, or only one if the move has no roll."""
         no_roll = self._in_a_fight.no_roll.isChecked()
-        self._texts.setVisible(self._texts_button.isChecked())
+        self._second_line.setVisible(self._texts_button.isChecked())
         self._outcome_texts.setVisible(not no_roll)
-        self._text.setVisible(no_roll)
+        self._no_roll_text.setVisible(no_roll)
 
     def _roll_line(self, tools: Sequence[QWidget]) -> QBoxLayout:
         """Lay out the first line. Uses and Keywords are left out in a game that has no help text for them."""
@@ -176,7 +177,10 @@ class MoveEntry(QWidget):
     @property
     def blank(self) -> bool:
         """Whether this is a new move, which has no id yet, and nothing has been entered in it."""
-        texts = [field.text() for field in (self.name, self._uses, self._keywords, self._text, *self._effects.values())]
+        texts = [
+            field.text()
+            for field in (self.name, self._uses, self._keywords, self._no_roll_text, *self._effects.values())
+        ]
         has_changed_value = any(entry.changed for entry in (*self._entries, self._aimed_at, *self._in_a_fight.entries))
         return not (self._move.id or any(text.strip() for text in texts) or has_changed_value)
 
@@ -194,7 +198,7 @@ class MoveEntry(QWidget):
                 at_fault = self.name
             effects = {key: field.text() for key, field in self._effects.items()}
             aimed_at, most_targets = self._aimed_at.value()
-            move = replace(move, aimed_at=aimed_at, most_targets=most_targets, text=self._text.text())
+            move = replace(move, aimed_at=aimed_at, most_targets=most_targets, text=self._no_roll_text.text())
             return self._form.edited_move(move, name, self._uses.text(), self._keywords.text(), values, effects)
         except InputError as error:
             if at_fault:

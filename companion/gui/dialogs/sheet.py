@@ -46,10 +46,11 @@ class SheetDialog(Dialog):
         usual = {entry: widget for entry, widget in titled.items() if not entry.control.seldom_used}
         seldom_used = {entry: widget for entry, widget in titled.items() if entry.control.seldom_used}
         self._more_stats = as_widget(_stats_layout(seldom_used))
-        more = button("More stats", role="quiet", tip="Show or hide the stats that only a whole fight needs.")
-        more.setCheckable(True)
-        more.toggled.connect(self._more_stats.setVisible)
-        self._more_button = more
+        self._more_button = button(
+            "More stats", role="quiet", tip="Show or hide the stats that only a whole fight needs."
+        )
+        self._more_button.setCheckable(True)
+        self._more_button.toggled.connect(self._more_stats.setVisible)
         self._hidden = Switch("Hidden from the players", theme)
         self._hidden.setChecked(character.hidden)
         self._for_foes.append(self._hidden)
@@ -58,15 +59,14 @@ class SheetDialog(Dialog):
         self._entries_made = 0  # Numbers each move's fields for a screen reader. No number is used twice.
         self._list = column(gap=8)
         self._area = scrolling(as_widget(column(self._list, STRETCH)))
-        head: list[Item]
-        if character.id == GM_ID:  # The GM's sheet has only moves.
-            head = []
-        else:
-            first_line = row(self._name, more, self._hidden, self._foe, gap=24, grow=self._name)
-            head = [first_line, _stats_layout(usual), self._more_stats]
+        has_stats = character.id != GM_ID  # The GM's sheet has only moves.
+        above_moves: list[Item] = []
+        if has_stats:
+            first_line = row(self._name, self._more_button, self._hidden, self._foe, gap=24, grow=self._name)
+            above_moves = [first_line, _stats_layout(usual), self._more_stats]
         hint = label(f"Enter goes to the next field. {native(_SAVE)} saves.", "muted")
         self.fill(
-            *head,
+            *above_moves,
             label(game.moves_title, "heading"),
             self._area,
             accept="Save",
@@ -80,9 +80,9 @@ class SheetDialog(Dialog):
         QShortcut(QKeySequence(_SAVE), self, self.accept)
         room = parent.window().size()
         self.resize(min(theme.px(1160), room.width()), min(theme.px(680), room.height() - 20))
-        if head:
+        if has_stats:
             self._more_stats.hide()
-            more.setVisible(bool(seldom_used))
+            self._more_button.setVisible(bool(seldom_used))
             self._show_fields_for_foes()
             self._name.setFocus()
         else:

@@ -41,7 +41,7 @@ class WoundsDialog(Dialog):
         self._last_change = label(role="muted", wrap=True)
         self._amount = named(QLineEdit(placeholderText="8, 4+2 or 1d6+1"), "Amount")
         self._amount.setMinimumWidth(context.theme.px(140))
-        self._kind = dropdown("Type of damage", _damage_types(fight))
+        self._damage_type = dropdown("Type of damage", _damage_types(fight))
         hurt = button("Damage", self._hurt, tip="Deal this much damage, after weakness and immunity (Enter).")
         self._ends = dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
         self._source = dropdown("Caused by", {other.id: f"By {other.name}" for other in self._possible_causers()})
@@ -60,13 +60,13 @@ class WoundsDialog(Dialog):
         # The conditions that they have come last, so that no button moves when one is added.
         self.fill(
             self.state,
-            row(self._amount, self._kind, hurt, *self._other_health_buttons(), grow=self._amount),
+            row(self._amount, self._damage_type, hurt, *self._other_health_buttons(), grow=self._amount),
             *self._recovery_and_captain(),
             adding,
             self._condition_rows,
             self._last_change,
         )
-        self._kind.setVisible(bool(fight.vocabulary.types))
+        self._damage_type.setVisible(bool(fight.vocabulary.types))
         self._source.setVisible(bool(fight.with_source))
         self._own_gives.setVisible(bool(fight.own_condition_effects))
         self.confirm.setDefault(False)
@@ -111,6 +111,7 @@ class WoundsDialog(Dialog):
         return []
 
     def _captain_row(self) -> QBoxLayout:
+        """Return the dropdown that sets this squad's captain, beside what the squad gains from having one."""
         table = self._context.campaign.table
         squad = self._character
         options = {NOBODY: "No captain"}
@@ -120,13 +121,14 @@ class WoundsDialog(Dialog):
             options[captain.id] = captain.name
         options |= {other.id: other.name for other in captains.possible_captains(table, self._game, squad)}
         box = dropdown("Captain", options, chosen_id)
-        box.activated.connect(
-            lambda: self._change(partial(captains.set_captain, captain=table.characters.get(box.currentData())))
-        )
-        benefit = (
-            self._fight.captains_benefit(squad.stats_in(self._game.id))
-            or "Any benefit is under Sheet, and changes no roll."
-        )
+
+        def set_chosen_captain() -> None:
+            self._change(partial(captains.set_captain, captain=table.characters.get(box.currentData())))
+
+        box.activated.connect(set_chosen_captain)
+        benefit = self._fight.captains_benefit(squad.stats_in(self._game.id))
+        if not benefit:
+            benefit = "Any benefit is under Sheet, and changes no roll."
         words = label(benefit, "muted", wrap=True)
         return row(label("Captain", "heading"), box, words, gap=10, grow=words)
 
@@ -139,10 +141,10 @@ class WoundsDialog(Dialog):
             text = name
             if len(text) > _MOST_LETTERS_ON_A_BUTTON:
                 text = f"{text[:_MOST_LETTERS_ON_A_BUTTON]}…"
-            add = named(button(text, partial(self._inflict, condition), "toggle"), name, self._details(condition))
+            add = named(button(text, partial(self._inflict, condition), "toggle"), name, self._effect_words(condition))
             self._condition_buttons.addWidget(add, place // _CONDITIONS_ACROSS, place % _CONDITIONS_ACROSS)
 
-    def _details(self, condition: Condition) -> str:
+    def _effect_words(self, condition: Condition) -> str:
         """Return what a condition of the GM's own naming gives, in words; or "" if it gives nothing."""
         return self._fight.own_condition_effects.get(condition.gives or "", "").lower()
 
@@ -168,24 +170,30 @@ class WoundsDialog(Dialog):
 
     def _refresh(self) -> None:
         """Show the character's health and conditions as they are now."""
+        stats = self._character.stats_in(self._game.id)
+        self.state.setText(self._health_line() or f"The sheet has no {self._fight.health.label}.")
+        clear(self._condition_rows)
+        for condition in conditions_in(stats):
+            self._condition_rows.addWidget(self._condition_row(condition))
+
+    def _health_line(self) -> str:
+        """Return the character's health in words, or "" if their sheet has none."""
         character = self._character
         fight = self._fight
         stats = character.stats_in(self._game.id)
         is_down = fight.is_down(stats, character.foe)
-        words = [fight.down_word(stats, character.foe)]
-        if not is_down:
+        if is_down:
+            words = [fight.down_word(stats, character.foe)]
+        else:
             words = fight.health_words(stats, character.foe)
-        if not (is_down or fight.visible_states(stats)):
-            words.append(fight.badly_hurt_words(stats))
+            if not fight.visible_states(stats):
+                words.append(fight.badly_hurt_words(stats))
         line = joined(" · ", *words)
         # The line counts a squad in minions, and has no number for someone who is down. So add their health to it.
         full = fight.full_health_of(stats)
         if full and (is_down or fight.squad_size(stats)):
             line += f" ({fight.health.label} {fight.health_of(stats)} of {full})"
-        self.state.setText(line or f"The sheet has no {fight.health.label}.")
-        clear(self._condition_rows)
-        for condition in conditions_in(stats):
-            self._condition_rows.addWidget(self._condition_row(condition))
+        return line
 
     def _condition_row(self, condition: Condition) -> QWidget:
         """Return a condition's row: who caused it and when it ends, with buttons to save against it and end it."""
@@ -194,7 +202,7 @@ class WoundsDialog(Dialog):
             source = f", by {character.name}"
         elif condition.source:  # Someone who is not in the campaign is stored by name.
             source = f", by {condition.source}"
-        in_brackets = joined("; ", ENDINGS[condition.ends], self._details(condition))
+        in_brackets = joined("; ", ENDINGS[condition.ends], self._effect_words(condition))
         words = label(f"{condition.name.capitalize()}{source} ({in_brackets})", wrap=True)
         line = row(words, grow=words)
         if condition.save:  # A saving throw can end it.
@@ -210,7 +218,7 @@ class WoundsDialog(Dialog):
         self.accept()
 
     def _hurt(self) -> None:
-        self._change_by_amount(partial(by_hand.hurt, damage_type=self._kind.currentData()))
+        self._change_by_amount(partial(by_hand.hurt, damage_type=self._damage_type.currentData()))
 
     def _change_by_amount(self, change: Callable[[Editor, Character, Game, int], str]) -> None:
         """Make a change of health by the typed amount, throwing any dice in it."""

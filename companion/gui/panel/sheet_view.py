@@ -33,6 +33,7 @@ class SheetView(ScrollingDrawing):
         self._draw()
 
     def _draw(self) -> None:
+        """Lay out the sheet, unless there is none, it is out of view, or nothing has changed since the last time."""
         drawn_from = (self._sheet, self.size(), self.theme.name, self.theme.scale)
         if not (self._sheet and self.isVisible()) or drawn_from == self._drawn_from:
             return

@@ -38,7 +38,9 @@ class CounterStepper(QFrame):
             count = str(counter.count)
         self._count.setText(escape_ampersands(joined(" ", label, count)))
         # It has room for two digits whatever it holds, so that the plus does not move as the count rises.
-        self._count.setFixedWidth(math.ceil(self._theme.width(f"{label} {'0' * max(2, len(count))}", 13)) + 4)
+        widest_count = "0" * max(2, len(count))
+        text_width = self._theme.width(f"{label} {widest_count}", 13)
+        self._count.setFixedWidth(math.ceil(text_width) + 4)
         named(self._count, counter.name, joined("\n", f"{counter.name} {count}. Click to type it.", counter.help))
         self._less.setEnabled(counter.count is not None and counter.count > counter.least)
 

@@ -51,8 +51,10 @@ def _add_name_line(
     if creature.down:
         ink = "muted"
     name = Writing(creature.name, name_size, ink)
-    if creature.acted and not creature.has_turn:
+    turn_is_over = creature.acted and not creature.has_turn
+    if turn_is_over:
         name = Writing(creature.name, name_size, "muted")
+    # The mark is an arrow for whoever has the turn, or a tick for those who have acted.
     if creature.in_fight or creature.mark:  # Everyone keeps room for a mark, so that getting one moves no row.
         room_for_mark = drawing.width_of(Writing("→", name_size)) + drawing.px(3)
         drawing.paragraph(Writing(creature.mark, name_size, name.colour), left, area.top(), room_for_mark)

@@ -33,6 +33,7 @@ class FightBar(QWidget):
         context.theme.changed.connect(self.refresh)
 
     def refresh(self) -> None:
+        """Show the round, the sides' counters and the turn button, unless nothing that they depend on has changed."""
         selection = self._context.selection.now
         table = selection.table
         drawn_from = (table, selection.game, selection.character.id, self._context.theme.scale)
@@ -44,36 +45,41 @@ class FightBar(QWidget):
             return
         round_number = table.fight_state(selection.game.id).round
         self._counters.show_counters(counters_of_sides(table, selection.game))
-        self._round.setVisible(bool(round_number))
+        in_a_fight = bool(round_number)
+        self._round.setVisible(in_a_fight)
         self._round.setText(f"Round {round_number}")
         named(self._round, f"Round {round_number}", "Click to start the next round now, or to end the fight.")
-        self._turn.setVisible(bool(round_number) or any(character.foe for character in table.at_table.values()))
+        self._turn.setVisible(in_a_fight or any(character.foe for character in table.at_table.values()))
         self._turn.setFixedWidth(self._context.theme.px(_TURN_BUTTON_WIDTH))
-        if round_number:
+        if in_a_fight:
             self._show_change(self._turns.next_change)
         else:
             self._show_on_button("Start a fight", "Start a fight", "Keep turns and rounds")
 
     def _show_change(self, change: TurnChange | None) -> None:
-        """Put on the button what it will do. A name that does not fit is shortened."""
+        """Put on the turn button the change that it will make. With None, ask who goes next."""
         if change is None:
             self._show_on_button(
                 "Who goes next?", "Who goes next?", "Choose anyone without a tick, and then press this"
             )
             return
-        text = change.words
+        self._show_on_button(self._fitted_to_button(change.words), name=change.words, tip=change.words)
+
+    def _fitted_to_button(self, words: str) -> str:
+        """Return words such as "Start Goblin Warrior’s turn", or "Start: Goblin War…" if they are too wide."""
         theme = self._context.theme
-        if theme.width(text, 14, bold=True) > theme.px(_TURN_BUTTON_WIDTH - _PADDING):
-            start_or_end, *_ = text.split()
-            name = text.removeprefix(f"{start_or_end} ").removesuffix("’s turn")
-            room = theme.px(_TURN_BUTTON_WIDTH - _PADDING) - theme.width(f"{start_or_end}: ", 14, bold=True)
-            short_name = QFontMetrics(theme.font(14, bold=True)).elidedText(
-                name, Qt.TextElideMode.ElideRight, int(room)
-            )
-            text = f"{start_or_end}: {short_name}"
-        self._show_on_button(text, change.words, change.words)
+        room = theme.px(_TURN_BUTTON_WIDTH - _PADDING)
+        if theme.width(words, 14, bold=True) <= room:
+            return words
+        start_or_end, *_ = words.split()
+        name = words.removeprefix(f"{start_or_end} ").removesuffix("’s turn")
+        room_for_name = room - theme.width(f"{start_or_end}: ", 14, bold=True)
+        metrics = QFontMetrics(theme.font(14, bold=True))
+        short_name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(room_for_name))
+        return f"{start_or_end}: {short_name}"
 
     def _show_on_button(self, text: str, name: str, tip: str) -> None:
+        """Set the turn button's text, its ``name`` for a screen reader, and its tooltip, to which the key is added."""
         self._turn.setText(escape_ampersands(text))
         named(self._turn, name, f"{tip} ({key_for('turn')}).")
 

@@ -72,12 +72,13 @@ class _MoveRow(RowButton):
             damage = " "  # Unlike an empty text, this takes up the column, which keeps the rows in line.
         name = candidate.name
         self.way.setVisible(candidate.twin is not None)
-        if candidate.move and candidate.twin:
+        if candidate.move and candidate.twin:  # Two ways to use one move, with the same numbers, share this row.
             name, way = name_and_way(candidate.move)
             self.way.setText(escape_ampersands(way))
             named(self.way, candidate.twin.name, f"Use {candidate.twin.name} instead. Its numbers are the same.")
         cells = (name, candidate.line, damage, figure)
-        if (cells, candidate.is_unavailable, candidate.name) != (self.cells, self._is_faded, self.accessibleName()):
+        shown_before = (self.cells, self._is_faded, self.accessibleName())
+        if (cells, candidate.is_unavailable, candidate.name) != shown_before:
             self.cells = cells
             self._is_faded = candidate.is_unavailable
             move = candidate.move
@@ -93,7 +94,7 @@ class _MoveRow(RowButton):
         area = QRectF(self.rect()).adjusted(8, 0, -8, 0)
         with QPainter(self) as painter:
             self.draw_background(painter)
-            name_area = area
+            name_area = area  # On one line they are the same object, so the name's room shrinks as cells are drawn.
             if self._has_two_lines:
                 name_area = area.adjusted(0, 2, 0, -area.height() / 2)
                 area.setTop(area.center().y() - 4)
@@ -102,17 +103,19 @@ class _MoveRow(RowButton):
                     self.write(painter, area, text, 14, muted=self._is_faded, right=True)
                     area.setRight(area.right() - max(theme.px(least_width), theme.width(text, 14) + _GAP))
             if not self.way.isHidden():
-                way_width = theme.px(_WAY_WIDTH)
-                self.way.setGeometry(
-                    round(area.right()) - way_width, round(area.top()) + 4, way_width, round(area.height()) - 8
-                )
-                area.setRight(area.right() - way_width - 4)
+                area.setRight(self._place_way_button(area))
             width = theme.width(cost_or_numbers, 12)
             if self._has_cost or theme.width(name, 14) + _GAP + width < area.width():
                 self.write(painter, area, cost_or_numbers, 12, muted=True, right=True)
                 area.setRight(area.right() - width - 4)
             is_custom_roll = name == NO_MOVE and not figure
             self.write(painter, name_area, name, 14, muted=is_custom_roll or self._is_faded)
+
+    def _place_way_button(self, area: QRectF) -> float:
+        """Put the button that changes to the twin at the right of an area, and return where the room left over ends."""
+        width = self.theme.px(_WAY_WIDTH)
+        self.way.setGeometry(round(area.right()) - width, round(area.top()) + 4, width, round(area.height()) - 8)
+        return area.right() - width - 4
 
 
 def _tip(candidate: Candidate, worth: Worth | None) -> str:
@@ -158,20 +161,26 @@ class MoveList(QWidget):
         self.setLayout(column(self.heading, self._area, gap=0, grow=self._area))
 
     def refresh(self, selection: Selection) -> None:
-        """List the chosen character's moves, mark the selected one, and ask for their odds. Spare rows are hidden."""
+        """List the chosen character's moves and any free strike, and ask for the moves' odds."""
         self._candidates = with_twins_merged(candidates(selection), selection.move)
-        damage = free_strike_of(selection.resolved)
-        if damage:
-            self._free_strike.setText(f"Free strike: {damage_words(damage)}")
-        self._free_strike.setVisible(damage is not None)
-        self.setVisible(bool(self._candidates) or damage is not None)
+        strike_damage = free_strike_of(selection.resolved)
+        if strike_damage:
+            self._free_strike.setText(f"Free strike: {damage_words(strike_damage)}")
+        has_free_strike = strike_damage is not None
+        self._free_strike.setVisible(has_free_strike)
+        self.setVisible(bool(self._candidates) or has_free_strike)
         while len(self._rows) < len(self._candidates):
             self._add_row(len(self._rows))
         self._worths.compare([candidate.roll for candidate in self._candidates if candidate.move])
         self._show_worths()
+        self._show_rows(selection)
+
+    def _show_rows(self, selection: Selection) -> None:
+        """Show a row for each move, hide the spare rows, and mark the selected move's."""
         for place, row in enumerate(self._rows):
-            row.setVisible(place < len(self._candidates))
-            chosen = place < len(self._candidates) and self._candidates[place].move == selection.move
+            has_move = place < len(self._candidates)
+            row.setVisible(has_move)
+            chosen = has_move and self._candidates[place].move == selection.move
             if chosen and not row.isChecked():
                 _scroll_to_once_laid_out(row)
             row.setChecked(chosen)

@@ -1,7 +1,6 @@
 """The left of the player display: the heroes with their health, and the foes as anyone could see them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import product
 
 from msgspec.structs import replace
 from PySide6.QtCore import QRectF
@@ -48,17 +47,18 @@ class PartyView(ScrollingDrawing):
         """Yield ever more compact drawings. The heroes keep their bars for as long as they can."""
         heroes = [creature for creature in self._creatures if not creature.foe]
         foes = [creature for creature in self._creatures if creature.foe]
-        with_only_health = [_without_counters(hero) for hero in heroes]
-        for shown_heroes, (name_size, padding) in product((heroes, with_only_health), _NAME_SIZES_AND_PADDINGS):
-            drawing = self._counters_and_heroes(shown_heroes, width, name_size, padding)
-            _add_lines(drawing, foes, width)
-            yield drawing
-        drawing = self._counters_and_heroes(with_only_health, width, name_size=13, padding=2)
+        heroes_without_counters = [_without_counters(hero) for hero in heroes]
+        for shown_heroes in (heroes, heroes_without_counters):
+            for name_size, padding in _NAME_SIZES_AND_PADDINGS:
+                drawing = self._counters_and_heroes(shown_heroes, width, name_size, padding)
+                _add_lines(drawing, foes, width)
+                yield drawing
+        drawing = self._counters_and_heroes(heroes_without_counters, width, name_size=13, padding=2)
         _add_as_one_paragraph(drawing, foes, width)
         yield drawing
         # As a last resort, the heroes too are only lines of text.
         drawing = self._counters_and_heroes((), width, name_size=13, padding=2)
-        _add_lines(drawing, with_only_health, width)
+        _add_lines(drawing, heroes_without_counters, width)
         _add_as_one_paragraph(drawing, foes, width)
         yield drawing
 

@@ -177,7 +177,8 @@ class SetupCard(Card):
         self._counters_drawn_from = (selection.character, selection.game, scale)
         counters = counters_of(selection.table, selection.game, selection.character)
         shown = counters[:2]
-        if sum(len(counter.label) for counter in shown) > _MOST_LETTERS_IN_TWO_COUNTERS:
+        letters_in_labels = sum(len(counter.label) for counter in shown)
+        if letters_in_labels > _MOST_LETTERS_IN_TWO_COUNTERS:
             shown = counters[:1]
         self._counters.show_counters(shown)
         self._counter_holder.setVisible(bool(counters))

@@ -66,7 +66,7 @@ class ApplyBar(QWidget):
     def show_entry(self, entry: Entry | None, brief: bool) -> Sequence[HitView] | None:
         """Show the bar for a roll. Returns the hits that Apply would make now, or None if Apply is not on offer.
 
-        A ``brief`` bar has only its main button, and one that shows the result in full.
+        A ``brief`` bar has no words or extras: only its main button, and "Half…", which expands the result.
         """
         self._entry = entry
         self._chosen_extras = ()
@@ -107,7 +107,7 @@ class ApplyBar(QWidget):
     def toggle_halving(self, name: str) -> None:
         adjustment = self._adjustment_of(name)
         assert self._entry
-        self._adjust_in(self._entry.id, name, replace(adjustment, halved=not adjustment.halved))
+        self._keep_adjustment(self._entry.id, name, replace(adjustment, halved=not adjustment.halved))
 
     def ask_adjustment(self, name: str) -> None:
         """Open the dialog that changes the hit on the target of this name."""
@@ -116,7 +116,7 @@ class ApplyBar(QWidget):
         assert self._entry
         assert self._offer
         hit = next(hit for hit in self._offer.adjustable if hit.name == name)
-        use = partial(self._adjust_in, self._entry.id, name)
+        use = partial(self._keep_adjustment, self._entry.id, name)
         AdjustDialog(self, self._context, self._entry, hit, self._adjustment_of(name), use)
 
     def _follow_players_extras(self, entry: Entry) -> None:
@@ -130,8 +130,11 @@ class ApplyBar(QWidget):
     def _adjustment_of(self, name: str) -> Adjustment:
         return self._adjustments.get(name, NO_ADJUSTMENT)
 
-    def _adjust_in(self, roll_id: int, name: str, adjustment: Adjustment) -> None:
-        """Keep an adjustment for one target of a roll. A phone's roll may have been shown since it was asked for."""
+    def _keep_adjustment(self, roll_id: int, name: str, adjustment: Adjustment) -> None:
+        """Keep an adjustment to a roll's hit on the target called ``name``.
+
+        The roll may not be the one that is shown: a phone's roll can arrive while the dialog is open.
+        """
         extras, adjustments = self._choices_by_roll.get(roll_id, ((), {}))
         self._choices_by_roll[roll_id] = extras, {**adjustments, name: adjustment}
         self.choices_changed.emit()
@@ -153,8 +156,8 @@ class ApplyBar(QWidget):
     def _show_buttons(self, offer: Application) -> None:
         """Show Apply, Undo or Correct, whichever fits the roll's state, and how many extras have been chosen."""
         spent = sum(extra.amount for extra in self._chosen_extras)
-        extras = offer.extras_name.lower()
-        named(self._extras, f"Spend {extras}", f"Choose any {extras} before you press Apply.")
+        extras_name = offer.extras_name.lower()
+        named(self._extras, f"Spend {extras_name}", f"Choose any {extras_name} before you press Apply.")
         text = f"{offer.extras_name}: {spent}"
         if offer.extras_held is not None:
             text += f" of {offer.extras_held}"

@@ -24,7 +24,10 @@ class HitButtons(QObject):
         self._pairs: dict[str, tuple[QPushButton, QPushButton]] = {}
 
     def place(self, places: Mapping[str, QRectF], halved: Mapping[str, bool]) -> None:
-        """Show the buttons of the targets who have ``places``, by name. A narrow place gets signs instead of words."""
+        """Show a pair of buttons in each of ``places``, and remove any others.
+
+        Both mappings are by the target's name. ``halved`` says whose Half button is pressed in.
+        """
         for name in self._pairs.keys() - places.keys():
             for old in self._pairs.pop(name):
                 old.hide()
@@ -33,17 +36,7 @@ class HitButtons(QObject):
             if name not in self._pairs:
                 self._pairs[name] = self._new_pair(name)
             half, change = self._pairs[name]
-            area = place.toRect()
-            has_room_for_words = area.width() > 4 * area.height()
-            half_width = (area.width() - _GAP) // 2
-            half.setText("½")
-            change.setText("…")
-            if has_room_for_words:
-                half_width = round(area.width() * _SHARE_FOR_HALF)
-                half.setText("Half")
-                change.setText("Change…")
-            half.setGeometry(QRect(area.left(), area.top(), half_width, area.height()))
-            change.setGeometry(area.adjusted(half_width + _GAP, 0, 0, 0))
+            _fit_pair(half, change, place.toRect())
             half.setChecked(halved[name])
 
     def _new_pair(self, name: str) -> tuple[QPushButton, QPushButton]:
@@ -58,3 +51,18 @@ class HitButtons(QObject):
             new.setParent(self._canvas)
             new.show()
         return half, change
+
+
+def _fit_pair(half: QPushButton, change: QPushButton, area: QRect) -> None:
+    """Put two buttons side by side in an area. In a narrow one they show signs instead of words."""
+    has_room_for_words = area.width() > 4 * area.height()
+    if has_room_for_words:
+        width_of_first = round(area.width() * _SHARE_FOR_HALF)
+        half.setText("Half")
+        change.setText("Change…")
+    else:
+        width_of_first = (area.width() - _GAP) // 2
+        half.setText("½")
+        change.setText("…")
+    half.setGeometry(QRect(area.left(), area.top(), width_of_first, area.height()))
+    change.setGeometry(area.adjusted(width_of_first + _GAP, 0, 0, 0))

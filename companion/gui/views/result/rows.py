@@ -27,7 +27,9 @@ class RowsDrawer:
     """Lays rows out in columns that line up. ``dense`` rows have little padding, for when there are many.
 
     A row has its name on the left, then any dice, then its figures. Where those would squeeze the names, the dice go to
-    a line below, and if need be the figures do too. The rows named in ``with_buttons`` leave a place for those.
+    a line below, and if need be the figures do too.
+
+    The rows named in ``with_buttons`` leave a place for the Half and Change buttons, noted in ``drawing.places``.
     """
 
     def __init__(
@@ -42,7 +44,7 @@ class RowsDrawer:
         self._gap = drawing.px(_COLUMN_GAP)
         self._left = drawing.px(_MARGIN)
         self._right = width - self._left
-        if dense and with_buttons:  # They are small, and stand at the end of the row's first line.
+        if dense and with_buttons:  # The buttons are small, and stand at the end of the row's first line.
             self._buttons_size = QSizeF(drawing.theme.px(_SMALL_BUTTONS_WIDTH), drawing.line_height(_NAME_SIZE))
             self._right -= self._buttons_size.width()
         self._name_left = self._left
@@ -138,7 +140,10 @@ class RowsDrawer:
         return max(bottom, buttons.bottom())
 
     def _place_for_buttons(self, top: float, bottom: float) -> QRectF:
-        """Return where a row's buttons go: after its figures in a dense row, and otherwise under them."""
+        """Return where a row's buttons go: after its figures in a dense row, and otherwise under them.
+
+        ``top`` and ``bottom`` are those of the row's name, dice and figures.
+        """
         if self._dense:
             return QRectF(QPointF(self._right + self._left / 2, top), self._buttons_size)
         return QRectF(QPointF(self._right - self._buttons_size.width(), bottom + 1), self._buttons_size)

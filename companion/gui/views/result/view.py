@@ -123,7 +123,10 @@ class ResultView(ScrollingDrawing):
             yield one_line(self.theme, self.board, width, self.height(), faded=not self._expanded)
 
     def _full_drawing(self, board: Scoreboard, width: int, zoom: float, dense: bool) -> Drawing:
-        """Draw the headline and the rows. If there are too many rows, a summary takes their place."""
+        """Draw the headline, the rows and the move's own effect. If there are too many rows, a summary replaces them.
+
+        A ``dense`` drawing has tighter rows, says once what they all share, and cuts the effect to one line.
+        """
         drawing = Drawing(self.theme, zoom)
         if dense:
             board = _without_repeats(board)
@@ -131,7 +134,8 @@ class ResultView(ScrollingDrawing):
             board = replace(board, rows=(), small_print=(board.roll.summary,))
         drawing.bottom = add_headline(drawing, board, width, self.stage, faded=not self._expanded)
         if board.rows:
-            drawing.bottom = RowsDrawer(drawing, board.rows, width, dense, self._halved).add(drawing.bottom, self.stage)
+            rows_drawer = RowsDrawer(drawing, board.rows, width, dense, with_buttons=self._halved.keys())
+            drawing.bottom = rows_drawer.add(drawing.bottom, self.stage)
         if board.moves_effect and self._expanded:
             most_lines = _MOST_EFFECT_LINES
             if dense:
