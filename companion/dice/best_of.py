@@ -29,7 +29,10 @@ class BestOf(Term):
         return sum(self._best([term.value(pool_values) for term in self.terms]))
 
     def which_pools_count(self, pool_values: Iterator[int]) -> list[bool]:
-        """Return, for each pool in order, whether it counts. A pool in a term that is dropped does not."""
+        """Return, for each pool in order, whether it counts. A pool in a term that is dropped does not.
+
+        ``pool_values`` yields what each pool rolled, in the same order. This takes only the values of its own pools.
+        """
         pool_values_by_term = []
         term_values = []
         for term in self.terms:
@@ -38,14 +41,17 @@ class BestOf(Term):
             term_values.append(term.value(iter(own_pool_values)))
         places_best_first = sorted(range(len(self.terms)), key=lambda place: term_values[place], reverse=self.highest)
         kept_places = places_best_first[: self.count]
-        counting = []
+        is_kept_by_pool = []
         for place, term in enumerate(self.terms):
-            for pool_counts in term.which_pools_count(iter(pool_values_by_term[place])):
-                counting.append(pool_counts and place in kept_places)
-        return counting
+            for is_kept_in_term in term.which_pools_count(iter(pool_values_by_term[place])):
+                is_kept_by_pool.append(is_kept_in_term and place in kept_places)
+        return is_kept_by_pool
 
     def written(self, pool_texts: Iterator[str]) -> str:
-        """Return the term as ``max(a, b)`` or ``min(a, b)``; or, if several are kept, as ``{a, b, c}kh2``."""
+        """Return the term as ``max(a, b)`` or ``min(a, b)``; or, if several are kept, as ``{a, b, c}kh2``.
+
+        ``pool_texts`` yields the text to write for each pool, in order.
+        """
         terms = ", ".join(term.written(pool_texts) for term in self.terms)
         function = "min"
         keep_rule = "kl"

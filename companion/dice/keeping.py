@@ -95,7 +95,8 @@ def sum_of_places(
     plain_weight = sum(weight for _, weight, explodes in faces if not explodes)
     total_weight = exploding_weight + plain_weight
     steps_per_product = 3 + product_steps(count * (explosions + 1) * total_weight.bit_length(), right_bits=60)
-    ways_by_kinds = _ways_by_kinds(count, explosions, exploding_weight, total_weight, steps_per_product)
+    can_explode = exploding_weight > 0
+    ways_by_kinds = _ways_by_kinds(count, explosions, can_explode, total_weight, steps_per_product)
 
     # For each state of the deal, the ways to reach each sum of the kept dice. At first none is dealt, so the sum is 0.
     sums_by_state = {}
@@ -146,15 +147,19 @@ class _Ending(NamedTuple):
 
 
 def _ways_by_kinds(
-    count: int, explosions: int, exploding_weight: int, total_weight: int, steps_per_product: float
+    count: int, explosions: int, can_explode: bool, total_weight: int, steps_per_product: float
 ) -> Counter[tuple[int, int]]:
     """Count the ways in which ``count`` dice can end, by the pair (dice on an exploding face, dice on a plain one).
 
-    Each die may explode up to ``explosions`` times. Which face of its kind a die shows is not counted here.
+    The pair includes the dice that explosions add: one exploding d6 that rolls 6, 6 and then 3 ends as (2, 1).
+    Which face of its kind a die shows is not counted here.
+
+    If any face ``can_explode``, each die may do so up to ``explosions`` times. ``total_weight`` is the weight of all
+    a die's faces, such as 6 for a d6. A run that stops early is multiplied by it for each throw that it did not need.
     ``steps_per_product`` is the work that is charged for multiplying two counts.
     """
     endings = [_Ending(exploding=0, plain=1, weight=total_weight**explosions)]
-    if exploding_weight:
+    if can_explode:
         for run in range(1, explosions + 1):
             endings.append(_Ending(exploding=run, plain=1, weight=total_weight ** (explosions - run)))
         # At the limit, the last die shows an exploding face too, but adds no other.
@@ -171,7 +176,7 @@ def _ways_by_kinds(
 
 
 def _after_dealing(state: _Undealt, dice: int, explodes: bool) -> _Undealt:
-    """Return what is left to deal once that many dice have been given the best face that remains."""
+    """Return what is left to deal once ``dice`` dice show the best remaining face. ``explodes`` is that face's kind."""
     kept_places = range(max(0, state.kept_places.start - dice), max(0, state.kept_places.stop - dice))
     if explodes:
         return _Undealt(state.exploding - dice, state.plain, kept_places)

@@ -200,6 +200,7 @@ class _StateCode:
         self._bits_used = 0
         self._rank_mask = 0  # The bits of all the readings that take a highest or a lowest.
         fields = {}
+        # The highest and lowest readings come first, so that ``_rank_mask`` is one run of low bits.
         sums_last = sorted(range(len(readings)), key=lambda place: readings[place].fold is sum)
         for place in sums_last:
             fields[place] = self._add_field(readings[place], most_dice)
@@ -236,7 +237,10 @@ class _StateCode:
         return values
 
     def _add_field(self, reading: Reading, most_dice: int) -> _BitField:
-        """Give a reading the next free bits, and write what each die's value adds there."""
+        """Give a reading the next free bits of a state, and record what each value of each die puts in those bits.
+
+        A sum gets enough bits for ``most_dice`` dice. A highest or a lowest gets one bit for each distinct score.
+        """
         scores = {}
         for key, score_of in reading.scores.items():
             for value in self.state_of_die[key]:

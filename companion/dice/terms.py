@@ -127,7 +127,8 @@ class Arithmetic(Term):
 def _operand_text(term: Term, pool_texts: Iterator[str]) -> str:
     """Return a term's text for use beside a minus, times or divide sign, in brackets if it would be misread.
 
-    A thrown pool is written as a sum, so 2d6*2 must become "(3 + 4) * 2".
+    ``pool_texts`` yields the text for each pool, in order. A thrown pool is written as a sum, so 2d6*2 must become
+    "(3 + 4) * 2".
     """
     text = term.written(pool_texts)
     # Arithmetic, a minus sign and brackets were typed that way, so they already have any brackets that they need.

@@ -181,11 +181,11 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
     """
     values: dict[str, list[int]] = {}
     dice: list[ThrownDie] = []
-    briefs = []
-    fulls = []
-    unread = iter(thrown)
+    brief_texts = []
+    full_texts = []
+    remaining_throws = iter(thrown)
     for named in pools.named:
-        thrown_for_name = [next(unread) for _ in named.term.pools()]
+        thrown_for_name = [next(remaining_throws) for _ in named.term.pools()]
         result = _added_up(named.term, thrown_for_name)
         dice += [replace(die, name=named.label, tone=named.tone) for die in result.dice]
         kept = [die for die in result.dice if die.kept]
@@ -204,13 +204,15 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
         # Symbols mean the same whichever die shows them, so they need no label.
         if not has_symbols:
             brief = f"{named.label} {brief}".strip()
-        briefs.append(brief)
-        fulls.append(f"{named.label} {full}".strip())
-    return Thrown(pools.read(values), tuple(dice), "; ".join(briefs) or "no dice", "; ".join(fulls) or "no dice")
+        brief_texts.append(brief)
+        full_texts.append(f"{named.label} {full}".strip())
+    return Thrown(
+        pools.read(values), tuple(dice), "; ".join(brief_texts) or "no dice", "; ".join(full_texts) or "no dice"
+    )
 
 
 def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:
-    """Work out a term, given how each of its pools fell."""
+    """Return a term's total, dice and arithmetic. ``thrown`` is how each of its pools fell, in order."""
     dice: list[ThrownDie] = []
     is_kept_by_pool = term.which_pools_count(pool.value for pool in thrown)
     for pool, is_kept in zip(thrown, is_kept_by_pool, strict=True):
@@ -227,7 +229,10 @@ def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:
 
 
 def _read_pool(pool: Pool, chains: list[_Chain]) -> Thrown:
-    """Apply a pool's floor, keeping and scoring to its thrown dice."""
+    """Return a pool's value, dice and arithmetic, once its floor, keeping and scoring have been applied.
+
+    ``chains`` has one item for each of the pool's dice, with that die's re-rolls and explosions.
+    """
     dice: list[ThrownDie] = []
     for chain in chains:
         dice += chain.dice()

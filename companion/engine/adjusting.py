@@ -23,7 +23,7 @@ class Adjustment(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     @property
     def words(self) -> list[str]:
-        """What has been changed besides halving, such as ["3 more damage", "but not prone"]."""
+        """A phrase for each change besides halving, such as ["3 more damage", "but not prone"]."""
         words = []
         if self.extra > 0:
             words.append(f"{self.extra} more damage")
@@ -36,19 +36,26 @@ class Adjustment(Struct, frozen=True, omit_defaults=True, kw_only=True):
         return words + [condition.name for condition in self.added]
 
     def with_portion_for_extra(self, portions: list[TakeDamage]) -> list[TakeDamage]:
-        """Return a hit's portions of damage. If it has none and the GM adds some, it gets an empty one to add to."""
+        """Return a hit's portions of damage, making sure that the GM's ``extra`` damage has one to be added to.
+
+        A portion is one amount with its type, such as 5 fire. A hit with none gets a portion of 0 if damage is added.
+        """
         if self.extra > 0 and not portions:
             return [TakeDamage(0)]
         return portions
 
     def in_place_of_unknown_damage(self) -> list[TakeDamage] | None:
-        """Return the damage that the GM has given for a hit whose own is unknown, or None if they have given none."""
+        """Return the GM's ``extra`` damage as the whole damage of a hit whose own damage could not be worked out.
+
+        It is halved and retyped like any other. Returns None if the GM has added no damage, so it is still unknown.
+        """
         if self.extra <= 0:
             return None
         [amount] = adjusted_amounts([0], self.extra, self.halved)
         return [self.retyped(TakeDamage(amount))]
 
     def retyped(self, damage: TakeDamage) -> TakeDamage:
+        """Return the damage with the type that the GM chose, or unchanged if they chose none."""
         if not self.damage_type:
             return damage
         if self.damage_type == UNTYPED:
@@ -67,18 +74,32 @@ NO_ADJUSTMENT = Adjustment()
 def adjusted_amounts(amounts: Sequence[int], extra: int, halved: bool) -> list[int]:
     """Return the portions of damage in one hit, with ``extra`` added to their total, which may then be ``halved``.
 
-    More damage joins the first portion. Less comes off the first, and what is left of it off the next. Halving rounds
-    the total down just once: [5, 3] becomes [2, 2].
+    A hit of 5 fire and 3 cold damage has the ``amounts`` [5, 3].
+    """
+    adjusted = _with_extra(amounts, extra)
+    if halved:
+        return _halved(adjusted)
+    return adjusted
+
+
+def _with_extra(amounts: Sequence[int], extra: int) -> list[int]:
+    """Add ``extra`` to the first amount. If it is negative, whatever that amount cannot cover comes off the next.
+
+    For example, [5, 3] becomes [7, 3] with an extra of 2, and [0, 2] with an extra of -6.
     """
     adjusted = []
     left_to_add = extra
     for amount in amounts:
         adjusted.append(max(0, amount + left_to_add))
         left_to_add = min(0, amount + left_to_add)
-    if not halved:
-        return adjusted
+    return adjusted
+
+
+def _halved(amounts: Sequence[int]) -> list[int]:
+    """Halve the amounts so that their total is rounded down only once: [5, 3] becomes [2, 2], not [2, 1]."""
     halves: list[int] = []
-    for count in range(1, len(adjusted) + 1):
-        half_of_the_portions_so_far = sum(adjusted[:count]) // 2
-        halves.append(half_of_the_portions_so_far - sum(halves))
+    total_so_far = 0
+    for amount in amounts:
+        total_so_far += amount
+        halves.append(total_so_far // 2 - sum(halves))
     return halves

@@ -60,9 +60,14 @@ def _terms(text: str) -> list[re.Match[str]]:
     if not signed.startswith("+"):
         signed = f"+{signed}"
     terms = list(_TERM.finditer(signed))
-    if "".join(term[0] for term in terms) != signed or len(terms) > _MOST_TERMS:
+    terms_cover_the_text = "".join(term[0] for term in terms) == signed
+    if not terms_cover_the_text or len(terms) > _MOST_TERMS:
         return []
     for term in terms:
-        if term["sides"] and not (0 < int(term["count"] or 1) <= _MOST_DICE and 1 < int(term["sides"]) <= _MOST_SIDES):
+        if not term["sides"]:  # A plain number.
+            continue
+        count = int(term["count"] or 1)
+        sides = int(term["sides"])
+        if not (1 <= count <= _MOST_DICE and 2 <= sides <= _MOST_SIDES):
             return []
     return terms

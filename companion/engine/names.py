@@ -81,7 +81,8 @@ def _named_contest(contest: Contest, names: Names) -> Contest:
 def _named_side(side: Side, terms: Mapping[str, tuple[str, int]]) -> Side:
     """Rename a side's modifiers. If a term covers only part of a modifier, the rest keeps the rule's name.
 
-    For example, "modifier +5" becomes "Stealth +3, modifier +2" if the term is Stealth and 3.
+    ``terms`` maps a modifier's key to the table's name for it, and the amount that this name accounts for. With
+    ``{"modifier": ("Stealth", 3)}``, "modifier +5" becomes "Stealth +3, modifier +2".
     """
     modifiers = []
     for key, amount in side.modifiers:

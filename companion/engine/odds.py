@@ -81,14 +81,16 @@ def _solo_odds(check: Solo) -> Odds:
     """Return the odds of a roll that nobody opposes."""
     dice = check.actor.dice
     if isinstance(dice, NamedPools):
-        spread, weights = _judged_by_readings(check, dice)
+        spread, weight_by_id = _judged_by_readings(check, dice)
     else:
-        spread, weights = _judged_by_total(check)
+        spread, weight_by_id = _judged_by_total(check)
     # Plain dice, such as 3d6, name no outcomes, so each total counts as one.
     outcomes_are_totals = not check.outcomes
     outcomes = check.outcomes or spread.outcomes.values()
-    ordered = {outcome: weights.get(outcome.id, 0) for outcome in outcomes}
-    return Odds(ordered, spread.values.total, spread, numeric=check.numeric, outcomes_are_totals=outcomes_are_totals)
+    weight_by_outcome = {outcome: weight_by_id.get(outcome.id, 0) for outcome in outcomes}
+    return Odds(
+        weight_by_outcome, spread.values.total, spread, numeric=check.numeric, outcomes_are_totals=outcomes_are_totals
+    )
 
 
 def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
@@ -101,18 +103,18 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
     if len(naturals.weights) > MOST_POSSIBLE_THROWS:
         raise OutOfReachError
     charge_work(check.steps * len(naturals.weights))
-    weights = dict[str, int]()
-    outcomes = {}
-    flagged = []
+    weight_by_id = dict[str, int]()
+    outcome_by_total = {}
+    flagged_totals = []
     for natural, weight in naturals.weights.items():
         total = natural + bonus
         verdict = check.judge({NATURAL: natural, TOTAL: total})
         outcome = verdict.outcome
-        outcomes[total] = outcome
-        weights[outcome.id] = weights.get(outcome.id, 0) + weight
+        outcome_by_total[total] = outcome
+        weight_by_id[outcome.id] = weight_by_id.get(outcome.id, 0) + weight
         if verdict.flag:  # A special throw, such as a critical hit.
-            flagged.append(total)
-    return Spread(naturals.shifted(bonus), outcomes, flagged=frozenset(flagged)), weights
+            flagged_totals.append(total)
+    return Spread(naturals.shifted(bonus), outcome_by_total, flagged=frozenset(flagged_totals)), weight_by_id
 
 
 def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[str, int]]:
@@ -123,31 +125,32 @@ def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[st
     throws = pools.possible_throws(check.reads)
     bonus = check.actor.bonus
     charge_work(check.steps * len(throws))
-    weights = defaultdict[str, int](int)
-    totals = defaultdict[int, int](int)
-    outcomes = dict[int, Outcome]()
-    flagged = set()
+    weight_by_id = defaultdict[str, int](int)
+    weight_by_total = defaultdict[int, int](int)
+    outcome_by_total = dict[int, Outcome]()
+    flagged_totals = set()
     for readings, weight in throws:
         total = readings[NATURAL] + bonus
         verdict = check.verdict(readings)
         outcome = verdict.outcome
-        weights[outcome.id] += weight
-        totals[total] += weight
-        if total not in outcomes:
-            outcomes[total] = outcome
-        elif outcomes[total].id != outcome.id:
-            outcomes[total] = IT_DEPENDS
+        weight_by_id[outcome.id] += weight
+        weight_by_total[total] += weight
+        if total not in outcome_by_total:
+            outcome_by_total[total] = outcome
+        elif outcome_by_total[total].id != outcome.id:
+            outcome_by_total[total] = IT_DEPENDS
         if verdict.flag:  # A special throw, such as a critical hit.
-            flagged.add(total)
-    values = Distribution(totals)
-    in_order = {total: outcomes[total] for total in values.weights}
-    return Spread(values, in_order, flagged=frozenset(flagged), name=pools.total_name), weights
+            flagged_totals.add(total)
+    values = Distribution(weight_by_total)
+    in_order = {total: outcome_by_total[total] for total in values.weights}
+    return Spread(values, in_order, flagged=frozenset(flagged_totals), name=pools.total_name), weight_by_id
 
 
 def _series_odds(series: Series, with_figures: bool) -> Odds:
     """Return the odds of a series' first roll, with the rest of the series as tallies beside them.
 
     For "3x d20; 2d6" against a target, one tally counts the successes in three, and another is the total of 2d6.
+    The tallies are left out unless ``with_figures`` is true.
     """
     # Group the members' positions by roll. The repeats of a roll are the same check object, so they have the same id.
     places_by_check: dict[int, list[int]] = {}
@@ -327,21 +330,25 @@ def _lose_tie_win(actor: Side, opponent: Side, naturals: Collection[int]) -> lis
 
 
 def _summed_counts(counts: Sequence[Counts]) -> Counts:
-    """Add up the counts of independent members, as one adds up dice. Returns the weight of each sum of codes."""
+    """Add up the counts of independent members, as one adds up dice. Returns the weight of each sum of codes.
+
+    Each item of ``counts`` lists one member's (code, weight) pairs. A *code* packs what an outcome adds to the crowd's
+    counts into one number, so adding codes adds the counts.
+    """
     summed = {0: 1}  # Before any member, the sum is certainly 0.
     bits = 0  # How large the weights have grown, which decides what multiplying them costs.
-    for one_count in counts:
+    for members_codes in counts:
         # Merge the outcomes that have the same code, and drop the impossible ones, so that there is less to multiply.
         weight_by_code: defaultdict[int, int] = defaultdict(int)
-        for added_code, weight in one_count:
+        for added_code, weight in members_codes:
             if weight:
                 weight_by_code[added_code] += weight
         own_bits = sum(weight_by_code.values()).bit_length()
         charge_work(_STEPS_PER_MEMBER + len(summed) * len(weight_by_code) * product_steps(bits, own_bits))
-        with_this_count: defaultdict[int, int] = defaultdict(int)
+        with_this_member: defaultdict[int, int] = defaultdict(int)
         for added_code, weight in weight_by_code.items():
             for code, ways in summed.items():
-                with_this_count[code + added_code] += ways * weight
-        summed = with_this_count
+                with_this_member[code + added_code] += ways * weight
+        summed = with_this_member
         bits += own_bits
     return list(summed.items())

@@ -56,8 +56,8 @@ class Amounts(Record, frozen=True, kw_only=True):
         for part in re.split("[,;]", text):
             if not part.strip():
                 continue
-            found = re.fullmatch(r"\s*(?P<name>\S.*?)[\s:]+\+?(?P<amount>\d{1,4})\s*", part)
-            found = found or re.fullmatch(r"\s*(?P<amount>\d{1,4})\s+(?P<name>\D+?)\s*", part)
+            name_first = re.fullmatch(r"\s*(?P<name>\S.*?)[\s:]+\+?(?P<amount>\d{1,4})\s*", part)
+            found = name_first or re.fullmatch(r"\s*(?P<amount>\d{1,4})\s+(?P<name>\D+?)\s*", part)
             if found is None:
                 return text
             name = found["name"]

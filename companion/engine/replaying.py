@@ -44,9 +44,8 @@ def trackers_after(fight: FightRules | None, sheet: Stats, trackers: Stats, chan
     for change in changes:
         stats = {**sheet, **after}
         if isinstance(change, CounterChange):
-            after[COUNTERS] = (
-                _counters_after(counters_in(stats), change, least_count(fight, stats, change.name)) or None
-            )
+            least = least_count(fight, stats, change.name)
+            after[COUNTERS] = _counters_after(counters_in(stats), change, least) or None
         elif isinstance(change, SetTracker):
             after[change.key] = change.value
         elif isinstance(change, UseUp):
@@ -76,7 +75,11 @@ def least_count(fight: FightRules | None, stats: Stats, counter: str) -> int:
 
 
 def _counters_after(counters: dict[str, int], change: CounterChange, least: int) -> dict[str, int]:
-    """Return the counters after a change. Adding to or spending one that nobody is counting does nothing."""
+    """Return the counters after a change. Adding to or spending one that nobody is counting does nothing.
+
+    ``least`` is the lowest that the changed counter may go. Spending past it raises OverspentError, unless the change
+    is to be made only ``if_able``.
+    """
     if isinstance(change, SetCounter):
         if change.count is None:  # It is no longer counted.
             return {name: count for name, count in counters.items() if name != change.name}
@@ -106,19 +109,19 @@ def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trac
     if isinstance(change, Heal):
         # With no full health on the sheet, healing stops at the most that the stat can be.
         full = fight.full_health_of(stats) or fight.full_health.high
-        after = max(health, min(health + change.amount, full))  # Nor does healing lower someone who is above full.
+        new_health = max(health, min(health + change.amount, full))  # Nor does healing lower someone who is above full.
     elif fight.health.key in stats:
         # The only kind left is ShiftHealth: full health has moved, and a wounded creature's health moves with it.
-        after = max(health + change.amount, fight.health.low)
+        new_health = max(health + change.amount, fight.health.low)
     else:
-        after = health  # An unhurt creature has no tracker, and so is at the new full health already.
-    if after == health:
+        new_health = health  # An unhurt creature has no tracker, and so is at the new full health already.
+    if new_health == health:
         return {}
-    return {fight.health.key: after}
+    return {fight.health.key: new_health}
 
 
 def _after_damage(fight: FightRules, stats: Stats, health: int, damage: TakeDamage) -> Trackers:
-    """Return the trackers that some damage changes. It comes off temporary health first."""
+    """Return the trackers that damage changes, given the ``health`` before it. Temporary health is lost first."""
     trackers: Trackers = {}
     taken = fight.damage_taken(stats, damage)
     if fight.temporary_health and not damage.bypasses_temporary:
@@ -127,9 +130,9 @@ def _after_damage(fight: FightRules, stats: Stats, health: int, damage: TakeDama
         trackers[fight.temporary_health.key] = (temporary - absorbed) or None
         taken -= absorbed
     lowest = min(health, fight.lowest_health(stats))  # Damage never raises someone who is already below it.
-    after = max(health - taken, lowest)
-    if after != health:
-        trackers[fight.health.key] = after
+    new_health = max(health - taken, lowest)
+    if new_health != health:
+        trackers[fight.health.key] = new_health
     return trackers
 
 

@@ -168,7 +168,7 @@ def dropped_line(forecast: Forecast) -> str:
 
 
 def prospect_words(forecast: Forecast, name: str) -> str:
-    """Return what one of several targets can expect, such as "7.1 damage, drops 36%, prone 21%"."""
+    """Return what the target called ``name`` can expect, such as "7.1 damage, drops 36%, prone 21%"."""
     prospect = forecast.targets.get(name)
     if prospect is None:
         return ""
@@ -202,11 +202,11 @@ def grouped_parts(odds: Odds, forecast: Forecast) -> list[tuple[list[str], Odds,
     if not parts and len(forecast.targets) > 1:  # They all have the roll's own odds.
         parts = [(name, odds) for name in forecast.targets]
     groups: dict[tuple[object, ...], tuple[list[str], Odds, str]] = {}
-    for name, part in parts:
-        words = prospect_words(forecast, name)
-        group_key = (words, part.total, *part.weights.values())
+    for name, own_odds in parts:
+        expectation = prospect_words(forecast, name)
+        group_key = (expectation, own_odds.total, *own_odds.weights.values())
         if group_key not in groups:
-            groups[group_key] = ([], part, words)
+            groups[group_key] = ([], own_odds, expectation)
         names_in_group, _, _ = groups[group_key]
         names_in_group.append(name)
     return list(groups.values())

@@ -257,7 +257,7 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_n
 
 
 def _play_crowd(crowd: Crowd, source: FaceSource) -> _Played:
-    """Throw the actor's shared dice, if there are any, play each member, and sum up how they all fared."""
+    """Throw any dice that the actor rolls for the whole crowd, throw and judge each member's roll, and sum them up."""
     shared: dict[Dice, Thrown] = {}  # The actor's throws that the members share. Empty if each has their own.
     for number, side in enumerate(crowd.shared_throws, 1):
         shared[side.dice] = throw(side.dice, source, throw_number=number)

@@ -208,10 +208,10 @@ def _wording(
     replaces_the_clause_before = False
     for clause in effect.clauses:
         if clause.potency:
-            tested = f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
+            potency_words = f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
             if replaces_the_clause_before:
-                tested = f"or if {tested}"
-            rest.append(tested)
+                potency_words = f"or if {potency_words}"
+            rest.append(potency_words)
         else:
             rest.append(clause.words_besides_damage())
         replaces_the_clause_before = clause.replaced_by is not None
@@ -230,16 +230,16 @@ def _throw_damage(damage_dice: Iterable[DamageDice], source: FaceSource) -> tupl
 
     Returns the sum of each set, and every die as it fell.
     """
-    faces = {}
+    sum_by_dice = {}
     thrown = []
     for dice in dict.fromkeys(damage_dice):
         die = Die(dice.sides)
         # A slot names a die, so that amending the roll keeps its face. ``repeat`` tells apart equal sets in one text.
         slot = f"/damage/{dice.count}d{dice.sides}/{dice.repeat}"
-        faces[dice] = 0
+        sum_by_dice[dice] = 0
         for number in range(dice.count):
             wanted_face = Wanted(slot=f"{slot}/{number}", die=die, description=f"a damage {die.name}")
             face = source.draw(wanted_face)
-            faces[dice] += face
+            sum_by_dice[dice] += face
             thrown.append(ThrownDie(die=die.name, faces=(face,), name=DAMAGE_DIE, slot=wanted_face.slot))
-    return faces, tuple(thrown)
+    return sum_by_dice, tuple(thrown)

@@ -41,17 +41,19 @@ class WoundingStakes(Stakes):
         adjustment = target.adjustment
         dealt = self._damage_dealt(effect, faces, adjustment)
         conditions = [condition for clause in effect.clauses for condition in self.conditions_of(clause)]
-        plain = wording(effect, self.numbers, faces)
-        actual = Wording(plain.damage, joined("; ", plain.rest, *adjustment.words))
+        as_written = wording(effect, self.numbers, faces)
+        as_adjusted = Wording(as_written.damage, joined("; ", as_written.rest, *adjustment.words))
         if dealt and (adjustment.extra or adjustment.halved):
-            actual = replace(actual, damage=f"{sum(damage.amount for damage in dealt)} damage")
+            as_adjusted = replace(as_adjusted, damage=f"{sum(damage.amount for damage in dealt)} damage")
+        damage_changes = dealt or []
+        condition_changes = [GainCondition(condition) for condition in adjustment.conditions(conditions)]
         return Hit(
             name=target.name,
             character=target.character,
             outcome=outcome,
-            plain=plain,
-            actual=actual,
-            changes=(*(dealt or ()), *map(GainCondition, adjustment.conditions(conditions))),
+            plain=as_written,
+            actual=as_adjusted,
+            changes=(*damage_changes, *condition_changes),
             unknown=dealt is None,
             unread=any(clause.unread for clause in effect.clauses),
             conditions=tuple(condition.name for condition in conditions),
@@ -69,10 +71,10 @@ class WoundingStakes(Stakes):
             return adjustment.in_place_of_unknown_damage()
         portions = adjustment.with_portion_for_extra(portions)
         amounts = adjusted_amounts([portion.amount for portion in portions], adjustment.extra, adjustment.halved)
-        return [
-            adjustment.retyped(replace(portion, amount=amount))
-            for portion, amount in zip(portions, amounts, strict=True)
-        ]
+        dealt = []
+        for portion, amount in zip(portions, amounts, strict=True):
+            dealt.append(adjustment.retyped(replace(portion, amount=amount)))
+        return dealt
 
     def conditions_of(self, clause: Clause) -> list[Condition]:
         """Return the conditions that one clause of an outcome's text gives.

@@ -176,29 +176,33 @@ def _refuse_comment_mark(text: Text, can_roll: CanRoll) -> None:
 
 def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
     """Refuse a rule that is spelt as other dice rollers spell it, such as the "t7" in "6d10 t7", and offer ours."""
-    found = _foreign_rules(text)
-    if not found:
+    foreign_rules = _foreign_rules(text)
+    if not foreign_rules:
         return
-    first_rule = found[0]
+    first_rule = foreign_rules[0]
     is_within_comment = first_rule.start("letters") > len(text.expression)
     if is_within_comment:
         return
-    once = _translated(text.typed, found, repeatedly=False)
-    always = _translated(text.typed, found, repeatedly=True)
-    if once == always:
-        spellings = {once: _NO_PURPOSE}
+    spelt_once = _translated(text.typed, foreign_rules, repeatedly=False)
+    spelt_repeatedly = _translated(text.typed, foreign_rules, repeatedly=True)
+    if spelt_once == spelt_repeatedly:
+        spellings = {spelt_once: _NO_PURPOSE}
     else:
-        spellings = {once: "to do it once for each die", always: "to keep on"}
-    times = first_rule["number"]
-    is_lone_x = len(found) == 1 and first_rule["letters"].lower() == "x"
-    if is_lone_x and times:
+        spellings = {spelt_once: "to do it once for each die", spelt_repeatedly: "to keep on"}
+    number = first_rule["number"]
+    is_lone_x = len(foreign_rules) == 1 and first_rule["letters"].lower() == "x"
+    if is_lone_x and number:
         # "2d6 x3" could mean three rolls, three times the total, or exploding on a 3.
         rest = (text.typed[: first_rule.start()] + text.typed[first_rule.end() :]).strip()
-        spellings = {f"{times}x {rest}": "to repeat it", f"({rest})*{times}": "to multiply it", once: "to explode"}
+        spellings = {
+            f"{number}x {rest}": "to repeat it",
+            f"({rest})*{number}": "to multiply it",
+            spelt_once: "to explode",
+        }
     advice = (
         _offered(spellings, can_roll) or "Ours are ! to explode, cs>=7 to count successes, and then cf<=1 for failures"
     )
-    theirs = listed([match[0].strip() for match in found])
+    theirs = listed([match[0].strip() for match in foreign_rules])
     raise _refusal(first_rule.start("letters"), f"other rollers write {theirs}, and we do not. {advice}.", text)
 
 
@@ -239,7 +243,11 @@ def _translated(typed: str, foreign_rules: Iterable[re.Match[str]], repeatedly: 
 
 
 def _our_rule(foreign_rule: re.Match[str], dice: str, repeatedly: bool) -> str:
-    """Return our spelling of another roller's rule: "t7" is "cs>=7". ``dice`` is what it applies to, such as "6d10"."""
+    """Return our spelling of another roller's rule: "t7" is "cs>=7".
+
+    ``dice`` is what it applies to, such as "6d10". ``repeatedly`` picks the re-roll or explosion that keeps on, where
+    the rule could also mean one that happens once.
+    """
     letters = foreign_rule["letters"].lower()
     number = foreign_rule["number"]
     ours = _OURS[letters]
@@ -259,7 +267,10 @@ def _our_rule(foreign_rule: re.Match[str], dice: str, repeatedly: bool) -> str:
 
 
 def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
-    """Return a sentence that says how to write a rule that was given in words."""
+    """Return a sentence that says how to write a rule that was given in words, as in "4d6 keep 3".
+
+    ``rule`` matched those words in ``text``. If no exact spelling can be offered, the advice is general.
+    """
     kind = rule.lastgroup or ""  # The key in ``_RULES`` whose pattern matched, such as "kh" or "half".
     rule_words = rule[0].lower()
     numbers = []

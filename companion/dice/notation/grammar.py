@@ -123,10 +123,12 @@ def _check_advantage(text: Text, d20s: Sequence[Pool]) -> None:
     has_one_plain_d20 = len(d20s) == 1 and _takes_advantage(d20s[0])
     if text.advantages and not has_one_plain_d20:
         roll = text.expression.strip()
-        pick = "min"
+        function = "min"
         if text.advantages[0].highest:
-            pick = "max"
-        advice = f"this needs exactly one plain d20. To roll it all twice and take one, write {pick}({roll}, {roll})."
+            function = "max"
+        advice = (
+            f"this needs exactly one plain d20. To roll it all twice and take one, write {function}({roll}, {roll})."
+        )
         raise NotationError(text.advantages[0].position, advice)
 
 
@@ -156,16 +158,22 @@ def _check_nesting(text: str) -> None:
             raise NotationError(found.start(), f"brackets and signs can be nested at most {MOST_NESTING} deep.")
 
 
+def _missing_at_end(text: str) -> str:
+    """Return, in words, what must come next in an unfinished expression."""
+    opened_brackets = text.count("(") + text.count("{")
+    closed_brackets = text.count(")") + text.count("}")
+    if opened_brackets > closed_brackets:
+        return "a closing bracket"
+    if text.rstrip().endswith("}"):  # A list such as {d8, d6} must say which to keep.
+        return "kh1 or kl1"
+    return "a number or dice, such as 2d6,"
+
+
 def _explained(error: UnexpectedInput, text: str) -> NotationError:
-    """Turn the parser's error into one that tells the user what to write."""
+    """Turn the parser's error in ``text`` into one that tells the user what to write."""
     ends_too_soon = isinstance(error, UnexpectedToken) and error.token.type == "$END"
     if ends_too_soon:
-        missing = "a number or dice, such as 2d6,"
-        if text.rstrip().endswith("}"):
-            missing = "kh1 or kl1"
-        if text.count("(") + text.count("{") > text.count(")") + text.count("}"):
-            missing = "a closing bracket"
-        return NotationError(len(text.rstrip()), f"this is unfinished: {missing} must come next.")
+        return NotationError(len(text.rstrip()), f"this is unfinished: {_missing_at_end(text)} must come next.")
     position = error.pos_in_stream or 0
     before = text[:position].strip()
     rest = text[position:]
@@ -272,7 +280,10 @@ class _Builder(Transformer[Token, Any]):
         return word, argument
 
     def dice(self, number: Token | None, token: Token, *options: tuple[Token, Any]) -> Term:
-        """Build a pool, such as ``4d6kh3``, from its count, its die and its options. Refuse one past the limits."""
+        """Build a pool, such as ``4d6kh3``, and refuse one that is past the limits.
+
+        There, ``number`` is the "4", ``token`` is the "d6", and the only option is "kh" with its argument, 3.
+        """
         if number and self._may_lack_operator(number, token):
             raise _refusal(token, f"write {number}{token} for {number} dice, or put an operator before {token}.")
         die = _die(token)
@@ -370,7 +381,10 @@ class _Builder(Transformer[Token, Any]):
         return replace(pool, explode_on=faces, compound="!!" in word, stop_after=stop_after)
 
     def _count_throws(self, pool: Pool, token: Token) -> None:
-        """Add a pool's average number of throws to the entry's, and refuse a pool that is endless or too slow."""
+        """Add a pool's average number of throws to the entry's, and refuse a pool that is endless or too slow.
+
+        ``token`` is the pool's die, such as "d6", which a refusal points at.
+        """
         exploding_ways, all_ways = pool.exploding_odds
         if all_ways == 0:
             raise _refusal(token, "every face is re-rolled, so this would never end.")

@@ -105,12 +105,12 @@ def _split_roll(typed: str, comment: str) -> Text:
         text = _blanked(text, repeats)
         times = int(repeats[1])
     # The plain words start at the first word that is set off from the expression, and is not notation or advantage.
-    for found in _WORD.finditer(without_labels(text)):
-        start = found.start()
+    for word in _WORD.finditer(without_labels(text)):
+        start = word.start()
         before = text[:start]
         stands_apart = before.strip() and (before[-1].isspace() or before[-1] == "]")
         already_taken = text[start].isspace()  # Blanked by an earlier match, as "advantage" is in "with advantage".
-        if not stands_apart or already_taken or _NOTATION_LETTERS.fullmatch(found[0]):
+        if not stands_apart or already_taken or _NOTATION_LETTERS.fullmatch(word[0]):
             continue
         if advantage := _ADVANTAGE.match(text, start):
             is_disadvantage = advantage[1].lower().startswith("dis")
@@ -120,10 +120,10 @@ def _split_roll(typed: str, comment: str) -> Text:
             words_start = start
             break
     # Advantage can also follow the plain words, as in "d20 stealth with advantage".
-    if last := _ADVANTAGE_AT_END.search(text, words_start):
-        is_disadvantage = bool(last[1])  # The group is the "dis".
-        advantages.append(Advantage(last.start(), highest=not is_disadvantage))
-        text = _blanked(text, last)
+    if final_advantage := _ADVANTAGE_AT_END.search(text, words_start):
+        is_disadvantage = bool(final_advantage[1])  # The group is the "dis".
+        advantages.append(Advantage(final_advantage.start(), highest=not is_disadvantage))
+        text = _blanked(text, final_advantage)
     words = text[words_start:]
     return Text(
         typed=typed,

@@ -68,7 +68,10 @@ class Damage(Struct, frozen=True):
         return max(0, fixed + sum(faces[dice] for dice in self.dice))
 
     def words(self, numbers: Numbers, faces: Faces | None) -> str:
-        """Return the damage in words, such as "8 fire damage"; or before its dice are thrown, "2d6 + 4 damage"."""
+        """Return the damage in words, such as "8 fire damage"; or before its dice are thrown, "2d6 + 4 damage".
+
+        If it names a score that is not among the ``numbers``, it is returned as it was written.
+        """
         fixed = self.fixed(numbers)
         if fixed is None:
             return self.text
@@ -177,9 +180,10 @@ class Effect(Struct, frozen=True, cache_hash=True):
         return self.has_unread_damage or any(clause.damage for clause in self.clauses)
 
     def might_hide_potency(self, name: str) -> bool:
-        """Return whether text that could not be read might be a potency of this name, such as "prone".
+        """Return whether text that could not be read might hold a potency that inflicts ``name``, such as "prone".
 
-        It might if the text has that name in it, or a "<". A potency that was read is not among a clause's pieces.
+        It might if an unread clause has that name in it, or if any clause still has a "<". A potency that was read has
+        been taken out of its clause's pieces, so any "<" that is left was not understood.
         """
         for clause in self.clauses:
             text = " ".join(piece for piece in clause.pieces if isinstance(piece, str)).casefold()
@@ -197,12 +201,15 @@ class Effect(Struct, frozen=True, cache_hash=True):
 
     @property
     def sure_damage(self) -> list[Damage]:
-        """The damage that does not depend on a potency."""
-        damage = []
+        """The amounts of damage that are dealt whatever the target's scores, because no potency tests for them.
+
+        In "5 damage; M < 2, 3 fire damage" that is only the 5. The 3 needs a target whose Might is below 2.
+        """
+        amounts = []
         for clause in self.clauses:
             if clause.potency is None:
-                damage += clause.damage
-        return damage
+                amounts += clause.damage
+        return amounts
 
     def mean_damage(self, numbers: Numbers) -> Fraction | None:
         """Return the mean of the damage that does not depend on a potency.

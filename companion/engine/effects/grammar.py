@@ -105,7 +105,9 @@ class _Reader:
             alternatives = self._clauses(phrases_of(plain_text, self._vocabulary), plain_text)
         is_clear = len(alternatives) == 1 and alternatives[0].potency and not alternatives[0].unread
         if is_clear and not (earlier.potency or earlier.damage):
-            self.clauses[-1:] = [replace(earlier, replaced_by=alternatives[0].potency), *alternatives]
+            [alternative] = alternatives
+            self.clauses[-1] = replace(earlier, replaced_by=alternative.potency)
+            self.clauses.append(alternative)
             return
         self.clauses[-1] = replace(earlier, conditions=(), grant=None, unread=True)
         if earlier.damage and not earlier.conditions:  # There is nothing but the damage for it to replace.
@@ -113,7 +115,10 @@ class _Reader:
         self._keep_unread(text)
 
     def _grant(self, text: str) -> Clause | None:
-        """Return the clause for a grant, such as "the target gains 5 temporary Stamina"; or None if this is not one."""
+        """Return the clause for a grant, such as "the target gains 5 temporary Stamina"; or None if this is not one.
+
+        Any other text about temporary health becomes an unread clause, unless it also speaks of damage.
+        """
         name = self._vocabulary.temporary_health
         if not name or name.casefold() not in text.casefold():
             return None
