@@ -26,6 +26,14 @@ class Price(Struct, frozen=True, kw_only=True):
 FREE = Price()
 
 
+class _CounterCosts(Struct, frozen=True):
+    """What a move asks of counters. ``shortage`` and ``uncounted`` are as in ``Price``."""
+
+    spends: list[tuple[int, Spend]]  # Each with the holder of its counter.
+    shortage: str
+    uncounted: tuple[str, ...]
+
+
 def price_of(table: Table, game: Game, user: Character, move: Move | None) -> Price:
     """Return what a move would take from its user. Actions are used up only during a fight."""
     if move is None:
@@ -36,21 +44,22 @@ def price_of(table: Table, game: Game, user: Character, move: Move | None) -> Pr
     if not (move.spends or limits):
         return FREE
 
-    spending, shortage, uncounted = _spending(table, game, user, move)
+    costs = _counter_costs(table, game, user, move)
     changes_by_holder: defaultdict[int, list[Change]] = defaultdict(list)
-    if not shortage:
-        for holder, spend in spending:
+    if not costs.shortage:
+        for holder, spend in costs.spends:
             changes_by_holder[holder].append(spend)
-    used = ""
+    used_words = ""
     for limit in limits:
         holder = user.id
         if limit.shared:
             holder = side_of(user.foe)
-        if limit.name in table.trackers_of(holder, game.id).get(limit.tracker, ()):
-            used = used or limit.words
+        already_used = table.trackers_of(holder, game.id).get(limit.tracker, ())
+        if limit.name in already_used and not used_words:
+            used_words = limit.words
         changes_by_holder[holder].append(UseUp(limit.tracker, limit.name))
     steps = tuple(table.step_for(holder, game.id, *changes) for holder, changes in changes_by_holder.items())
-    return Price(steps=steps, shortage=shortage, uncounted=uncounted, used=used)
+    return Price(steps=steps, shortage=costs.shortage, uncounted=costs.uncounted, used=used_words)
 
 
 def price_notes(price: Price, move_name: str) -> list[str]:
@@ -63,11 +72,9 @@ def price_notes(price: Price, move_name: str) -> list[str]:
     return notes
 
 
-def _spending(
-    table: Table, game: Game, user: Character, move: Move
-) -> tuple[list[tuple[int, Spend]], str, tuple[str, ...]]:
-    """Return each counter's holder with what is spent of it, any shortage in words, and the counters not counted."""
-    spending = []
+def _counter_costs(table: Table, game: Game, user: Character, move: Move) -> _CounterCosts:
+    """Look up each counter that a move spends, and see whether it holds enough."""
+    spends = []
     shortage = ""
     uncounted = []
     for wanted, amount in move.spends.items():
@@ -78,8 +85,8 @@ def _spending(
         holder, name, count = found
         if count - amount < least_count(game.fight, user.stats_in(game.id), name):
             shortage = f"Not enough {name} left for {move.name}: {count} of {amount}"
-        spending.append((holder, Spend(name, amount, if_able=True)))
-    return spending, shortage, tuple(uncounted)
+        spends.append((holder, Spend(name, amount, if_able=True)))
+    return _CounterCosts(spends, shortage, tuple(uncounted))
 
 
 def _counter_called(table: Table, game: Game, user: Character, wanted: str) -> tuple[int, str, int] | None:

@@ -233,22 +233,16 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
 
     # Put the roll into words.
     description = rules.describe(stats, move, base.values, values)
-    what = description.title
-    difficulty = description.difficulty
-    stored_values = request.typed
-    if move:
-        what = move.name
-        stored_values = move.setup
-    elif request.title:
-        what = request.title
-    elif description.title:
-        difficulty = ""  # The title already tells it.
+    what, difficulty = _name_and_difficulty(move, request.title, description)
     names = Names(description.terms, reasons=adjusted.reasons)
     if len(targets) == 1:
         names = replace(names, opponent=targets[0].name, opponent_terms=_terms_of(targets[0], game))
 
     # Note any stored value that the game no longer takes, as after a homebrew is edited. A change to a number is only
     # an amount to add, so it cannot be checked against the control's range.
+    stored_values = request.typed
+    if move:
+        stored_values = move.setup
     replacements = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
     misfits = game.misfits({**stored_values, **replacements, **flag_values})
     return ResolvedRoll(
@@ -270,6 +264,17 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
         adjusted=adjusted,
         description=description,
     )
+
+
+def _name_and_difficulty(move: Move | None, requested_title: str, description: Description) -> tuple[str, str]:
+    """Return what a roll is called, and the words for its difficulty if that name does not already tell it."""
+    if move:
+        return move.name, description.difficulty
+    if requested_title:
+        return requested_title, description.difficulty
+    if description.title:
+        return description.title, ""
+    return "", description.difficulty
 
 
 def _terms_of(opponent: ResolvedTarget, game: Game) -> dict[str, tuple[str, int]]:

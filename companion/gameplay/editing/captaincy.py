@@ -12,7 +12,7 @@ from companion.storage.events import Cause, Event, Events, StoredEvent
 
 
 def captaincy_events(table: Table, hurt_or_healed: Container[int]) -> list[Event]:
-    """Return an event for each squad that has the benefit of a captain who is not up, or lacks that of one who is.
+    """Return the events that make each squad led if its captain is up, and not led otherwise.
 
     A squad whose captain's id is in ``hurt_or_healed`` gets one even if nothing changes for it now. That keeps a place
     in the ledger, in case a correction makes the captain fall at that point.
@@ -33,15 +33,20 @@ def captaincy_events(table: Table, hurt_or_healed: Container[int]) -> list[Event
             if changes:
                 step = table.step_for(squad.id, game.id, *changes)
                 events.append(
-                    Event(cause=Cause.CAPTAIN, words=_words(squad.name, captain, should_be_led), steps=(step,))
+                    Event(
+                        cause=Cause.CAPTAIN, words=_captaincy_words(squad.name, captain, should_be_led), steps=(step,)
+                    )
                 )
     return events
 
 
 def outdated_captaincy(table: Table, events: Events, corrected_id: int) -> Iterator[tuple[StoredEvent, Event]]:
-    """Yield each of those events that the correction of an earlier one has made wrong, with what it should be."""
+    """Yield each captaincy event that a correction has made wrong, with what it should be.
+
+    ``corrected_id`` is the id of the event that was corrected. Only events after it are looked at.
+    """
     for stored in events.select("id > ? AND cause = ? AND NOT struck ORDER BY id", corrected_id, Cause.CAPTAIN):
-        [played] = stored.played
+        [played] = stored.played  # Its only step is the squad's.
         step = played.step
         game = table.game(step.system)
         assert game.fight
@@ -53,10 +58,10 @@ def outdated_captaincy(table: Table, events: Events, corrected_id: int) -> Itera
         was_up = not game.is_down(stats_then, captain.foe)
         if step.changes != (SetLed(was_up),):
             right_step = replace(step, changes=(SetLed(was_up),))
-            yield stored, replace(stored.event, words=_words(step.name, captain, was_up), steps=(right_step,))
+            yield stored, replace(stored.event, words=_captaincy_words(step.name, captain, was_up), steps=(right_step,))
 
 
-def _words(squad_name: str, captain: Character | None, is_led: bool) -> str:
+def _captaincy_words(squad_name: str, captain: Character | None, is_led: bool) -> str:
     if captain and is_led:
         return f"{captain.name} leads {squad_name}"
     return f"No captain for {squad_name}"

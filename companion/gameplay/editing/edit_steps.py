@@ -40,7 +40,7 @@ def steps_for_edit(
             for system in fights.keys() | old.trackers.keys():
                 changes[new.id, system].append(StartAfresh())
                 if old.removed:  # A deleted namesake's wounds are not the newcomer's, so they are not compared.
-                    old = old.with_trackers(system, dict.fromkeys(old.trackers.get(system, {}).keys() - {COUNTERS}))
+                    old = _with_only_counters(old, system)
         for system in old.trackers | new.trackers:
             changes[new.id, system] += _tracker_changes(old, new, system, as_edited, keeps_wounds)
 
@@ -76,6 +76,12 @@ def _starts_afresh(old: Character, new: Character) -> bool:
     return old.at_table != new.at_table or (old.removed and new.seated)
 
 
+def _with_only_counters(character: Character, system: str) -> Character:
+    """Return a character with all their trackers in one game cleared, except for their counters."""
+    keys_to_clear = character.trackers.get(system, {}).keys() - {COUNTERS}
+    return character.with_trackers(system, dict.fromkeys(keys_to_clear, None))
+
+
 def _tracker_changes(old: Character, new: Character, system: str, table: Table, keeps_wounds: bool) -> list[Change]:
     """Return the changes that take a character's health, conditions and counters from ``old`` to ``new``.
 
@@ -106,22 +112,23 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table, 
 def _captain_changes(old: Character, squad: Character, game: Game, table: Table) -> list[Change]:
     """Return the changes that give a squad the captain whom a file names. Raises InputError if they cannot lead it.
 
-    If the file gives the pool too, that already allows for the captain's benefit, and must not move because of it.
+    ``old`` is the squad before the edit. If it had no pool of health, any that the file gives already allows for the
+    captain's benefit. So the squad is marked as led here, in a way that does not move the pool.
     """
     assert game.fight
     assert game.fight.captain
     key = game.fight.captain.key
     captain = table.captain_of(squad, game)
-    link = squad.stats_in(game.id).get(key)  # A name, which is kept until someone of that name arrives.
+    captain_id_or_name = squad.stats_in(game.id).get(key)  # A name is kept until someone of that name arrives.
     if captain:
         if not table.can_lead(captain, squad, game):
             rule = "A captain is on a squad’s side, is not a minion, and leads no other squad"
             raise InputError(f"{captain.name} cannot lead {squad.name}. {rule}.")
-        link = captain.id
-    changes: list[Change] = [SetTracker(key, link)]
+        captain_id_or_name = captain.id
+    changes: list[Change] = [SetTracker(key, captain_id_or_name)]
     had_a_pool = game.fight.health.key in old.stats_in(game.id)
     captain_is_down = captain and not table.is_in_play(captain, game)
-    if link and not (had_a_pool or captain_is_down):
+    if captain_id_or_name and not (had_a_pool or captain_is_down):
         changes.append(SetTracker(LED, True))
     return changes
 

@@ -20,8 +20,9 @@ from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.editing.editor import Editor
 from companion.gameplay.history.change_words import change_words
+from companion.gameplay.table import Table
 from companion.storage.characters import Character
-from companion.storage.events import Cause, Event, Step
+from companion.storage.events import Cause, Event, PlayedStep, Step
 from companion.words import joined, tidy_name
 
 IGNORING_DEFENCES = ""  # What ``hurt`` takes in place of a type of damage, if no immunity or weakness is to count.
@@ -126,7 +127,8 @@ def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
 def use_without_roll(editor: Editor, chosen: ResolvedRoll) -> str:
     """Use a move that has no roll: pay what it costs, and use up its action. The rest is for the table to do."""
     words = f"{chosen.character.name} uses {chosen.what}"
-    if chosen.move and not chosen.move.has_limited_action:  # A reaction has nothing to do with whoever is ringed.
+    # Name the targets, except for a limited action such as a reaction, which is not aimed at whoever is targeted.
+    if chosen.move and not chosen.move.has_limited_action:
         words += chosen.against
     with editor.campaign.database.writing():
         price = price_of(editor.table, chosen.game, chosen.character, chosen.move)
@@ -182,6 +184,11 @@ def record_by_hand(
         event_id = editor.journal.record(Event(cause=cause, words=words, steps=tuple(steps), roll_id=toll_of_roll))
         # Read the steps back, as the ledger has now worked out the stats before and after each.
         played_steps = editor.campaign.events.event(event_id).played
+    return _what_steps_changed(played_steps, table)
+
+
+def _what_steps_changed(played_steps: Sequence[PlayedStep], table: Table) -> str:
+    """Say what each step did to its holder, as in "Orc: 15 → 8". A side that did not change is left out."""
     lines = []
     for played in played_steps:
         step = played.step

@@ -28,7 +28,7 @@ class CounterView(Struct, frozen=True, kw_only=True):
 
 
 def counters_of(table: Table, game: Game, who: Character) -> list[CounterView]:
-    """Return the counters that a character has: first those of the table's own naming, and last the seldom used."""
+    """Return a character's counters. Those that the game does not declare come first, and the seldom used last."""
     stats = who.stats_in(game.id)
     rule_by_name = {rule.name: rule for rule in game.counters}
     views = []
@@ -39,7 +39,8 @@ def counters_of(table: Table, game: Game, who: Character) -> list[CounterView]:
             help_text = rule.help
         elif game.fight:
             help_text = game.fight.counter_help(stats, name)
-        reminders = [trait for trait in who.traits if trait.startswith(f"{name}:")]  # Such as when else it rises.
+        # A trait that starts with the counter's name is a reminder about it, such as of when it rises.
+        reminders = [trait for trait in who.traits if trait.startswith(f"{name}:")]
         views.append(
             CounterView(
                 holder=who.id,
@@ -97,12 +98,14 @@ def add_counter(editor: Editor, who: Character, game: Game, typed_name: str) -> 
 
 def spend_recovery(editor: Editor, who: Character, game: Game) -> str:
     """Spend one from the counter with which a creature heals itself, and heal it. Returns that in words."""
-    recovery = fight_of(game).recovery(who.stats_in(game.id))
+    fight = fight_of(game)
+    stats = who.stats_in(game.id)
+    recovery = fight.recovery(stats)
     if recovery is None:
         raise InputError(f"{who.name} has nothing to recover with.")
-    if game.is_down(who.stats_in(game.id), who.foe):
-        raise InputError(f"{who.name} is {fight_of(game).down_word(who.stats_in(game.id), who.foe)}.")
-    if fight_of(game).health_of(who.stats_in(game.id)) == fight_of(game).full_health_of(who.stats_in(game.id)):
+    if game.is_down(stats, who.foe):
+        raise InputError(f"{who.name} is {fight.down_word(stats, who.foe)}.")
+    if fight.health_of(stats) == fight.full_health_of(stats):
         raise InputError(f"{who.name} is unhurt.")
     if not editor.table.count_of(who.id, game.id, recovery.counter):
         raise InputError(f"{who.name} has no {recovery.counter} left.")

@@ -101,6 +101,12 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
 
     if fight:
         view = _with_health(view, fight, stats)
+    return _with_remarks_and_words(view, character, game, audience)
+
+
+def _with_remarks_and_words(view: CreatureView, character: Character, game: Game, audience: Audience) -> CreatureView:
+    """Add the remarks, and the line for a screen reader. If nothing stands beside the name, a remark moves there."""
+    stats = character.stats_in(game.id)
     remarks = game.character_rules.sheet_words(stats)
     if remarks and not view.beside_name:
         view = replace(view, beside_name=remarks.pop(0))
@@ -131,10 +137,10 @@ def _captain_and_turns(character: Character, game: Game, audience: Audience) -> 
 
 
 def _counters_worth_showing(game: Game, stats: Stats, audience: Audience) -> dict[str, int]:
-    """Return the counters to show beside a creature. The GM has the chosen character's others above their moves.
+    """Return the counters to show beside a creature.
 
     Everyone is shown those that every character is offered, such as re-rolls. The players are also shown any other
-    that is in frequent use and not empty.
+    that is in frequent use and not empty. The GM is not, as those stand above the chosen character's moves.
     """
     rule_by_name = {rule.name: rule for rule in game.counters}
     shown = {}

@@ -8,6 +8,7 @@ from companion.dice.faces import FaceSource, PartOfThrow
 from companion.engine.amounts import has_dice, thrown_amount
 from companion.engine.changes import Change, EndConditions, SetTracker
 from companion.engine.conditions import SAVE_AGAINST
+from companion.engine.controls import Stats
 from companion.engine.counters import FOES_SIDE, THE_FIGHT, counters_in
 from companion.engine.effects.clauses import TURN
 from companion.engine.game import Game
@@ -164,8 +165,9 @@ class Turns:
         game = table.game(change.system)
         if change.state.turn_of:
             for save in self.saves_due(table, game, table.characters[change.state.turn_of]):
-                save.throw(_for_save(save, source))
+                save.throw(_faces_for_save(save, source))
         if change.starts_turn_of:
+            # The event is not wanted. Making it takes the faces for whatever the creature gains.
             _start_of_turn(table, game, table.characters[change.starts_turn_of], source)
         source.finish()
 
@@ -203,23 +205,29 @@ class Turns:
         return saves
 
     def _end_turn(self, game: Game, who: Character, source: FaceSource) -> None:
-        """Tick a creature off, end the conditions that last until now, and make its saves. Undo voids those."""
+        """Count a creature's turn, end the conditions that end with it, and roll its saves. Undo voids the saves."""
         table = self._tables.read()
         saves = self.saves_due(table, game, who)
         stats = who.stats_in(game.id)
         rules = table.turn_rules(game)
-        turns_taken = stats.get(TURNS_TAKEN, 0) + 1
-        changes: list[Change] = [SetTracker(ACTED, True), SetTracker(TURNS_TAKEN, None)]
-        if turns_taken < rules.turns_per_round(stats) and not stats.get(ACTED):
-            changes = [SetTracker(TURNS_TAKEN, turns_taken)]
+        changes = _changes_counting_a_turn(stats, rules.turns_per_round(stats))
         if game.fight:
             changes.append(EndConditions(ends=TURN))
         steps = table.step_for(who.id, game.id, *changes), table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, None))
         self._journal.record(Event(cause=Cause.TURN, words=f"{who.name}’s turn ends", steps=steps))
         for save in saves:
             # It is resolved again, because the turn's end and any earlier save have changed the sheet.
-            entry = self._actions.roll(resolve(save.request, self._tables.read()), _for_save(save, source))
+            entry = self._actions.roll(resolve(save.request, self._tables.read()), _faces_for_save(save, source))
             self._journal.include_roll(entry.id)
+
+
+def _changes_counting_a_turn(stats: Stats, turns_per_round: int) -> list[Change]:
+    """Return the changes that count one more turn for a creature. Its last turn of the round marks it as acted."""
+    turns_taken = stats.get(TURNS_TAKEN, 0) + 1
+    has_turns_left = turns_taken < turns_per_round and not stats.get(ACTED)
+    if has_turns_left:
+        return [SetTracker(TURNS_TAKEN, turns_taken)]
+    return [SetTracker(ACTED, True), SetTracker(TURNS_TAKEN, None)]
 
 
 def _start_of_turn(table: Table, game: Game, who: Character, source: FaceSource) -> Event:
@@ -234,7 +242,7 @@ def _start_of_turn(table: Table, game: Game, who: Character, source: FaceSource)
     return Event(cause=Cause.TURN, words=f"{who.name}’s turn", steps=steps)
 
 
-def _for_save(save: ResolvedRoll, source: FaceSource) -> FaceSource:
+def _faces_for_save(save: ResolvedRoll, source: FaceSource) -> FaceSource:
     return PartOfThrow(source, purpose=f"{save.character.name}’s {save.what.lower()}")
 
 
@@ -243,25 +251,28 @@ def _living_heroes(table: Table, game: Game) -> list[Character]:
 
 
 def _steps_for_everyone(table: Table, game: Game, phases: Sequence[Phase], round_number: int) -> tuple[Step, ...]:
-    """Return the steps of phases that concern everyone. ``round_number`` is the round after them, or 0 for none."""
+    """Return the steps that take the fight, the foes' side and every character through ``phases``.
+
+    ``round_number`` is the round that the fight is then in, or 0 if there is then no fight.
+    """
     rules = table.turn_rules(game)
     living_heroes = _living_heroes(table, game)
     heroes_stats = [hero.stats_in(game.id) for hero in living_heroes]
-    ending: Sequence[str] = ENDING_WITH_THE_FIGHT
+    expired_trackers: Sequence[str] = ENDING_WITH_THE_FIGHT  # A fight's first round starts with a clean slate too.
     if round_number > 1:
-        ending = ENDING_WITH_THE_ROUND
-    cleared = [SetTracker(key, None) for key in ending]
+        expired_trackers = ENDING_WITH_THE_ROUND
+    clearing = [SetTracker(key, None) for key in expired_trackers]
 
     changes_by_holder: dict[int, list[Change]] = {
         THE_FIGHT: [SetTracker(ROUND, round_number or None), SetTracker(TURN_OF, None)],
-        FOES_SIDE: [*cleared],
+        FOES_SIDE: [*clearing],
     }
     for phase in phases:
         changes_by_holder[FOES_SIDE] += rules.foes_side_changes(phase, heroes_stats, round_number)
     for character in table.at_table.values():
         if character.id == GM_ID:
             continue
-        changes_by_holder[character.id] = [*cleared]
+        changes_by_holder[character.id] = [*clearing]
         for phase in phases:
             is_for_living_heroes = phase in (Phase.AWARD, Phase.REST)
             if character in living_heroes or not is_for_living_heroes:

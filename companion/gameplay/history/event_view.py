@@ -69,12 +69,7 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
             changes.append(words)
         elif words:
             changes.append(f"{step.name}: {words}")
-    # A conversion holds the state from before the campaign had a ledger. An event with no words only keeps a place.
-    if event.cause is Cause.CONVERSION or not event.words:
-        return None
-    if event.cause in _TOLD_ONLY_FOR_THEIR_CHANGES and not (changes or event.from_phone):
-        return None
-    if event.cause is Cause.CAPTAIN and all(played.before == played.after for played in stored.played):
+    if _is_only_bookkeeping(stored, has_changes_to_tell=bool(changes)):
         return None
     title = event.words
     if event.cause is Cause.APPLY:
@@ -93,6 +88,20 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
         roll_id=event.roll_id,
         follows_its_roll=event.roll_id == stored.after_roll,
     )
+
+
+def _is_only_bookkeeping(stored: StoredEvent, has_changes_to_tell: bool) -> bool:
+    """Return whether an event is to be left out of the history."""
+    event = stored.event
+    if event.cause is Cause.CONVERSION:  # It holds the state from before the campaign had a ledger.
+        return True
+    if not event.words:  # It only keeps a place in the ledger.
+        return True
+    if event.cause in _TOLD_ONLY_FOR_THEIR_CHANGES:
+        return not (has_changes_to_tell or event.from_phone)
+    if event.cause is Cause.CAPTAIN:
+        return all(played.before == played.after for played in stored.played)
+    return False
 
 
 def _was_meant_to_change_someone(event: Event) -> bool:

@@ -95,7 +95,8 @@ def with_twins_merged(listed: Sequence[Candidate], selected: Move | None) -> lis
     """
     merged: list[Candidate] = []
     for candidate in listed:
-        if not (merged and merged[-1].twin is None and _are_twins(merged[-1].move, candidate.move)):
+        is_twin_of_last_row = merged and merged[-1].twin is None and _are_twins(merged[-1].move, candidate.move)
+        if not is_twin_of_last_row:
             merged.append(candidate)
         elif candidate.move == selected:
             merged[-1] = replace(candidate, twin=merged[-1].move)

@@ -26,9 +26,10 @@ class PlayerActs:
         self._editor = Editor(tables, for_phones=True)
 
     def end_turn(self, player: PlayerSession, game: Game, round_number: int, source: FaceSource) -> str:
-        """End the player's own turn in that round, and make their saves.
+        """End the player's own turn, and roll their saves with faces from ``source``.
 
-        The last save that something can still be spent on becomes their result, or else simply the last.
+        ``round_number`` is the round that their phone showed, so that a late tap cannot end a later turn.
+        The phone then shows the last save that they can re-roll, or else simply the last.
         """
         table = self._tables.read()
         if table.fight_state(game.id) != FightState(round_number, player.character_id):

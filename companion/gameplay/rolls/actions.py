@@ -249,9 +249,11 @@ class Actions:
             entry = self.journal.recorder.reveal(roll_id)
             table = self._tables.read()
             roller = table.characters[entry.character_id]
+            # A foe's roll was paid for when it was made. A voided roll or a re-roll owes nothing for its move.
             is_unpaid = was_secret and not (roller.foe or entry.voided or entry.reroll_of)
             if is_unpaid and entry.system in table.games:
-                self._pay_for_move(entry, move_with_id(roller.moves, (entry.origin.request or {}).get("move")))
+                stored_request = entry.origin.request or {}
+                self._pay_for_move(entry, move_with_id(roller.moves, stored_request.get("move")))
             return self.applier.apply_if_automatic(entry)
 
     def annotate(self, opened: Entry, note: str) -> Entry:
@@ -278,12 +280,12 @@ class Actions:
         """
         self.journal.void(entry.id, voided)
         self._set_refunded(entry.id, Cause.REROLL, voided)
-        attempts = self._campaign.history.with_rerolls(self._campaign.history.entry(entry.id))
-        all_are_voided = all(attempt.voided for attempt in attempts)
-        for attempt in attempts:
-            self._set_refunded(attempt.id, Cause.COST, all_are_voided)
+        roll_and_rerolls = self._campaign.history.with_rerolls(self._campaign.history.entry(entry.id))
+        all_are_voided = all(roll.voided for roll in roll_and_rerolls)
+        for roll in roll_and_rerolls:
+            self._set_refunded(roll.id, Cause.COST, refunded=all_are_voided)
             if all_are_voided:
-                self._set_refunded(attempt.id, Cause.TOLL, refunded=True)
+                self._set_refunded(roll.id, Cause.TOLL, refunded=True)
 
     def _set_refunded(self, roll_id: int, cause: Cause, refunded: bool) -> None:
         """Take back or bring back the event of this cause that belongs to a roll, if it has one."""

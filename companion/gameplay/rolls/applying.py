@@ -11,7 +11,8 @@ from companion.dice.faces import KeptFaces, TypedFaces
 from companion.engine.adjusting import NO_ADJUSTMENT, Adjustment
 from companion.engine.changes import AddToCounter, GainCondition
 from companion.engine.controls import Stats
-from companion.engine.situation import Extra, Impact, Participant
+from companion.engine.fight import FightRules
+from companion.engine.situation import Extra, Hit, Impact, Participant
 from companion.engine.stakes import Stakes
 from companion.errors import InputError
 from companion.gameplay.editing.journal import Journal
@@ -90,13 +91,7 @@ class Applier:
             creature = _in_state(Participant(character=hit.character), state_of)
             view = foreseen_hit(fight, hit, creature)
             views.append(view)
-            # A condition that the target already has is still worth recording: the first may yet be taken back.
-            gives_condition = any(isinstance(change, GainCondition) for change in hit.changes)
-            # Damage that an immunity stops can still be given another type, and an unread text can be entered by hand.
-            may_be_adjusted = hit.unread or hit.plain.damage or hit.name in adjustments
-            if (creature.character and (view.change or gives_condition)) or (
-                may_be_adjusted and fight.health_of(creature.stats) is not None
-            ):
+            if _is_worth_applying(hit, view, creature, fight, is_adjusted=hit.name in adjustments):
                 does_something = True
         if not (does_something or extras):
             return None
@@ -225,6 +220,17 @@ class Applier:
             return replace(played.step, changes=()), trackers_before
         step = table.step_for(character_id, system)
         return step, self._campaign.events.trackers_before(stored.id, character_id, system)
+
+
+def _is_worth_applying(hit: Hit, view: HitView, creature: Participant, fight: FightRules, is_adjusted: bool) -> bool:
+    """Return whether a hit changes a creature, or could once it is adjusted. ``view`` is the hit's preview."""
+    # A condition that the target already has is still worth recording: the first may yet be taken back.
+    gives_condition = any(isinstance(change, GainCondition) for change in hit.changes)
+    if creature.character and (view.change or gives_condition):
+        return True
+    # Damage that an immunity stops can still be given another type, and an unread text can be entered by hand.
+    may_be_adjusted = bool(hit.unread or hit.plain.damage or is_adjusted)
+    return may_be_adjusted and fight.health_of(creature.stats) is not None
 
 
 def _state_now(table: Table, system: str, character_id: int) -> tuple[Step, Stats] | None:

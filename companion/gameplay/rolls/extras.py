@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.situation import Extra, Participant
+from companion.engine.situation import Extra, Participant, Situation
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.editing.journal import Journal
@@ -44,23 +44,29 @@ def extras_offer(entry: Entry, audience: Audience, campaign: Campaign) -> Extras
         return None
     if not (entry.roll and entry.roll.impact and entry.situation and table.fight_in(entry.system)):
         return None  # There is nothing to apply.
-    targets = []
-    for target in entry.situation.targets:
-        if target.character and audience.sees(target.character):
-            targets.append(target)
-        else:
-            targets.append(Participant(name=target.name))
-    stakes = table.game(entry.system).stakes(replace(entry.situation, targets=tuple(targets)))
+    stakes = table.game(entry.system).stakes(_without_hidden_sheets(entry.situation, audience))
     chosen = players_extras(entry, campaign)
     held = table.count_of(entry.character_id, entry.system, stakes.extras_counter)
     affordable = []
     for extra in stakes.extras_offered(entry.roll.impact, chosen):
-        spent = sum(wanted.amount for wanted in with_extra(chosen, extra))
-        if held is None or spent <= held or extra in chosen:
+        total_cost = sum(wanted.amount for wanted in with_extra(chosen, extra))
+        can_pay = held is None or total_cost <= held  # None means that nobody is counting.
+        if can_pay or extra in chosen:
             affordable.append(extra)
     if not affordable:
         return None
     return ExtrasOffer(stakes.extras_name, affordable, chosen)
+
+
+def _without_hidden_sheets(situation: Situation, audience: Audience) -> Situation:
+    """Return the situation with only a name for each target whose sheet the audience may not see."""
+    targets = []
+    for target in situation.targets:
+        if target.character and audience.sees(target.character):
+            targets.append(target)
+        else:
+            targets.append(Participant(name=target.name))
+    return replace(situation, targets=tuple(targets))
 
 
 def toggle_extra(entry: Entry, audience: Audience, campaign: Campaign, journal: Journal, label: str) -> None:
@@ -72,7 +78,8 @@ def toggle_extra(entry: Entry, audience: Audience, campaign: Campaign, journal: 
     if not (offer and extra):
         raise InputError("That can no longer be chosen.")
     chosen = tuple(with_extra(offer.chosen, extra))
-    words = f"{entry.who} chooses {'; '.join(map(extra_label, chosen or [extra]))}"
+    extras_to_name = chosen or (extra,)  # With none left, the event is struck, and names the one that was taken back.
+    words = f"{entry.who} chooses {'; '.join(map(extra_label, extras_to_name))}"
     with journal.step(f"{entry.who}’s {offer.name.lower()}"):
         if earlier := campaign.events.of_roll(entry.id, Cause.EXTRAS):
             journal.correct(earlier, replace(earlier.event, words=words, extras=chosen, struck=not chosen))
