@@ -211,17 +211,10 @@ def _listed_character(character: Character, house_rules: BySystem, names: Mappin
 def _listed_stats(character: Character, system: str, names: Mapping[int, str]) -> dict[str, Any]:
     """Return one game's stats as the file lists them.
 
-    A condition's source and a squad's captain are given by name, from ``names``, instead of by id. A counter for which
-    the game declares a ``file_key``, such as "rerolls", is listed as a stat with that key, and not among the other
-    counters. What is tracked only while a fight lasts, such as the actions that have been used, is left out.
+    A condition's source is given by name, from ``names``, instead of by id. A counter for which the game declares a
+    ``file_key``, such as "rerolls", is listed as a stat with that key, and not among the other counters.
     """
-    listed_trackers = {COUNTERS}
-    if game := GAMES.get(system):
-        listed_trackers.update(game.trackers)
-    trackers = {key: value for key, value in character.trackers.get(system, {}).items() if key in listed_trackers}
-    if game and game.fight and game.fight.captain and (captain := trackers.get(game.fight.captain.key)):
-        trackers[game.fight.captain.key] = names.get(captain, captain)
-    stats = character.stats.get(system, {}) | trackers
+    stats = character.stats.get(system, {}) | _listed_trackers(character, system, names)
     conditions = []
     for condition in conditions_in(stats):
         if isinstance(condition.source, int):
@@ -234,6 +227,20 @@ def _listed_stats(character: Character, system: str, names: Mapping[int, str]) -
             stats[rule.file_key] = counters.pop(rule.name)
     stats |= {CONDITIONS: as_tracker(conditions), COUNTERS: counters or None}
     return {key: value for key, value in stats.items() if value is not None}
+
+
+def _listed_trackers(character: Character, system: str, names: Mapping[int, str]) -> dict[str, Any]:
+    """Return one game's trackers, with a squad's captain given by name, from ``names``, instead of by id.
+
+    What is tracked only while a fight lasts, such as the actions that have been used, is left out.
+    """
+    keys_to_list = {COUNTERS}
+    if game := GAMES.get(system):
+        keys_to_list.update(game.trackers)
+    trackers = {key: value for key, value in character.trackers.get(system, {}).items() if key in keys_to_list}
+    if game and game.fight and game.fight.captain and (captain_id := trackers.get(game.fight.captain.key)):
+        trackers[game.fight.captain.key] = names.get(captain_id, captain_id)
+    return trackers
 
 
 def _counter_rules(system: str) -> list[CounterRule]:
@@ -292,6 +299,11 @@ def _checked_character(sheet: _Sheet, house_rules: BySystem) -> Character:
             character = with_stats(character, system, stats)
         except InputError as error:
             raise InputError(f"{name}, stats: {error}") from None
+    return _with_checked_moves(character, sheet, house_rules, name)
+
+
+def _with_checked_moves(character: Character, sheet: _Sheet, house_rules: BySystem, name: str) -> Character:
+    """Add a sheet's rolls, and then its abilities that have no roll. An error starts with the character's ``name``."""
     rolls = [(roll, False) for roll in sheet.rolls or ()]
     rolls += [(msgspec.convert(ability, _Roll, from_attributes=True), True) for ability in sheet.abilities]
     for roll, no_roll in rolls:

@@ -301,16 +301,29 @@ def _with_old_ids_and_order(moves: Sequence[Move], old_moves: Sequence[Move]) ->
 
 def _with_missing_statblock(known: Character, new: Character) -> Character:
     """Give a monster the rest of its statblock, if an earlier release imported only part. The user's changes stay."""
-    has_statblock = bool(known.tags or known.traits)  # The first release imported only a monster's rolls.
+    # The first release imported only a monster's rolls, and so no tags or traits.
+    has_statblock = bool(known.tags or known.traits)
     file_has_statblock = bool(new.tags or new.traits)
-    # The second imported nothing that only a whole fight needs, such as the level and what moves spend.
+    # The second release imported nothing that only a whole fight needs, such as the level and what moves spend.
     lacks_fight_stats = has_fight_stats(new) and not has_fight_stats(known)
     if not file_has_statblock or (has_statblock and not lacks_fight_stats):
         return known
+    moves, unmatched = _completed_moves(known.moves, new.moves)
+    for move in unmatched:
+        # A roll was imported along with the statblock, so if it is missing now, the user has deleted it.
+        was_deleted_by_user = has_statblock and not move.no_roll
+        if not (known.move_named(move.name) or was_deleted_by_user):
+            moves.append(move)
+    stats = _with_missing(known.stats, new.stats)
+    return replace(known, stats=stats, tags=new.tags, traits=new.traits, moves=tuple(moves))
+
+
+def _completed_moves(stored: Sequence[Move], from_file: Sequence[Move]) -> tuple[list[Move], list[Move]]:
+    """Return the stored moves, each filled in from its match in the file; and the file's moves that matched none."""
     moves = []
-    unmatched = list(new.moves)
-    for move in known.moves:
-        # Such a release left Markdown in the tiers' texts, and the file's moves have none.
+    unmatched = list(from_file)
+    for move in stored:
+        # An earlier release left Markdown in the tiers' texts, and the file's moves have none.
         effects = {outcome: plain(text) for outcome, text in move.effects.items()}
         match = _matching_move(move, effects, unmatched)
         if match is None:
@@ -329,12 +342,7 @@ def _with_missing_statblock(known: Character, new: Character) -> Character:
             text=match.text,
         )
         moves.append(completed)
-    for move in unmatched:
-        was_deleted_by_user = has_statblock and not move.no_roll
-        if not (known.move_named(move.name) or was_deleted_by_user):
-            moves.append(move)
-    stats = _with_missing(known.stats, new.stats)
-    return replace(known, stats=stats, tags=new.tags, traits=new.traits, moves=tuple(moves))
+    return moves, unmatched
 
 
 def _matching_move(move: Move, effects: dict[str, str], candidates: list[Move]) -> Move | None:

@@ -50,12 +50,11 @@ class Abilities:
         rolled = []
         without_rolls = []
         for ability in distinct.values():
-            rolls = [section.node("roll") for section in ability.nodes("sections") if section.text("type") == "roll"]
-            # An ability can also have its one roll outside any section, as the standard ones do.
-            first_roll, *later_rolls = list(filter(None, rolls)) or [ability.node("powerRoll")]
-            if not first_roll:
-                without_rolls.append(replace(self._without_its_roll(ability, self._keywords(ability)), no_roll=True))
+            rolls = _power_rolls(ability)
+            if not rolls:
+                without_rolls.append(replace(self._base_move(ability, self._keywords(ability)), no_roll=True))
                 continue
+            first_roll, *later_rolls = rolls
             rolled += self._moves_for(ability, first_roll)
             for roll in later_rolls:  # The ability is paid for with its first roll.
                 rolled += [replace(move, spends={}, cost="") for move in self._moves_for(ability, roll)]
@@ -109,10 +108,10 @@ class Abilities:
         effects_by_kit = {}
         for kit_name, kit_damage in self._kit_damage_for(keywords).items():
             effects_by_kit[kit_name] = self._tier_texts(roll, keywords, customization, kit_damage)
-        effects, *with_other_kits = effects_by_kit.values()
+        effects, *with_other_kits = effects_by_kit.values()  # The first kit counts until another is chosen.
         if all(other == effects for other in with_other_kits):
             effects_by_kit = {}  # There is nothing to choose between.
-        move = self._without_its_roll(ability, keywords)
+        move = self._base_move(ability, keywords)
         return replace(
             move,
             name=move.name + suffix,
@@ -125,21 +124,14 @@ class Abilities:
             escapes=escapes,
         )
 
-    def _without_its_roll(self, ability: Node, keywords: set[str]) -> Move:
+    def _base_move(self, ability: Node, keywords: set[str]) -> Move:
         """Build a move with what any ability has, whether or not it rolls: its name, action, cost and text."""
         customization = self._customizations.get(ability.text("id"), Node({}))
         name = plain(customization.text("name") or ability.text("name")) or "Ability"
         action = action_of(ability.node("type").text("usage"))
         if ability.node("type").raw("free"):
             action = "none"
-        spends = {}
-        cost_words = ""
-        cost = ability.raw("cost")
-        if type(cost) is int and 0 < cost <= _HIGHEST_COST:
-            cost_words = f"cost {cost}"
-            if self._resource:
-                spends = {self._resource: cost}
-                cost_words = f"{cost} {self._resource}"[:MOST_NAME]
+        spends, cost_words = self._cost(ability)
         return Move(
             name=name[: MOST_NAME - _ROOM_FOR_SUFFIXES],
             system=GAME.id,
@@ -150,6 +142,15 @@ class Abilities:
             text=_text(ability),
             imported=True,
         )
+
+    def _cost(self, ability: Node) -> tuple[dict[str, int], str]:
+        """Return what an ability spends and the words for that, such as ``({"Fury": 3}, "3 Fury")``."""
+        cost = ability.raw("cost")
+        if type(cost) is not int or not 0 < cost <= _HIGHEST_COST:
+            return {}, ""
+        if not self._resource:  # The hero has no heroic resource to take it from.
+            return {}, f"cost {cost}"
+        return {self._resource: cost}, f"{cost} {self._resource}"[:MOST_NAME]
 
     def _tier_texts(self, roll: Node, keywords: set[str], customization: Node, kit_damage: _ByTier) -> dict[str, str]:
         """Return each tier's text by the tier's id, with the hero's bonuses and one kit's worked in."""
@@ -208,6 +209,16 @@ class Abilities:
                 "until you right-click the hero and choose the other"
             )
         return {f"{mode} damage of the {kit_by_bonuses[bonuses]} kit"[:MOST_NAME]: bonuses for bonuses in unbeaten}
+
+
+def _power_rolls(ability: Node) -> list[Node]:
+    """Return the rolls in an ability's sections; or else its one roll outside them, as a standard ability has."""
+    in_sections = [section.node("roll") for section in ability.nodes("sections") if section.text("type") == "roll"]
+    if any(in_sections):
+        return [roll for roll in in_sections if roll]
+    if roll := ability.node("powerRoll"):
+        return [roll]
+    return []
 
 
 def _characteristics_used(roll: Node, customization: Node) -> tuple[str, ...]:

@@ -23,7 +23,10 @@ def resource_name(features: Features) -> str:
 
 
 def resource_stats(features: Features, numbers: HeroNumbers, remarks: list[str]) -> dict[str, Any]:
-    """Return the stats that describe the hero's heroic resource: its name, and what it gains at the start of a turn."""
+    """Return the stats that describe the hero's heroic resource: its name, its gain each turn and its debt.
+
+    The debt is how far below 0 it can go. A gain that cannot be read is reported in ``remarks``.
+    """
     resource = features.resource(name="")
     if resource is None:
         return {}
@@ -47,7 +50,9 @@ def resource_reminders(features: Features) -> list[str]:
     for gain in _gains(resource, features):
         if not _comes_at_turn_start(gain):
             how_often = gain.text("frequency").lower().replace("per", "once per")
-            when = f"{gain.text('trigger').rstrip('.')} ({how_often})".removesuffix(" ()")
+            when = gain.text("trigger").rstrip(".")
+            if how_often:
+                when += f" ({how_often})"
             gains.append(f"{when}: +{gain.text('value')}")
     if not gains:
         return []
@@ -64,6 +69,11 @@ def counters(hero: Node, features: Features, sheet: dict[str, Any]) -> dict[str,
     if "max_recoveries" in sheet:
         counts[RECOVERIES.name] = sheet["max_recoveries"] - state.number("recoveriesUsed")
     counts[VICTORIES.name] = state.number("victories")
+    return _within_limits(counts, sheet)
+
+
+def _within_limits(counts: dict[str, int], sheet: dict[str, Any]) -> dict[str, int]:
+    """Return the counts clamped to what each counter can hold. Only the heroic resource may go below 0."""
     within_limits = {}
     for name, count in counts.items():
         least = 0

@@ -30,7 +30,10 @@ def is_hero(document: object) -> bool:
 
 
 def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) -> Character:
-    """Return the hero in a file. Adds to ``remarks`` whatever could not be read, and each choice that was made."""
+    """Return the hero in a file. Adds to ``remarks`` whatever could not be read, and each choice that was made.
+
+    ``fallback_name`` is for a hero who has no name in the file.
+    """
     hero = Node(document)
     heros_remarks = list[str]()
     features = Features(hero)

@@ -13,7 +13,7 @@ _SAVE_DIE_SIDES = 10
 _MOST_OF_A_SMALL_STAT = 99
 
 
-def _small(amount: int) -> int:
+def _clamped_small_stat(amount: int) -> int:
     """Return an amount within the range of a stat such as stability."""
     return min(max(amount, 0), _MOST_OF_A_SMALL_STAT)
 
@@ -58,9 +58,9 @@ class HeroNumbers:
         saves_on = self._saves_on()
         stats = {
             "max_stamina": max(0, self.bonus("Stamina") + kit_stamina * features.echelon),
-            "level": _small(features.level),
-            "stability": _small(self.bonus("Stability") + kit_stability),
-            "max_recoveries": _small(self.bonus("Recoveries")),
+            "level": _clamped_small_stat(features.level),
+            "stability": _clamped_small_stat(self.bonus("Stability") + kit_stability),
+            "max_recoveries": _clamped_small_stat(self.bonus("Recoveries")),
             "condition_immunities": self._condition_immunities(),
             "skills": self._skills(),
             "immunities": self._by_damage_type("Immunity"),

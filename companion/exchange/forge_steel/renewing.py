@@ -21,11 +21,11 @@ def with_wounds_kept(hero: Character, known: Character, from_file: Character) ->
     """
     stored_stats = known.stats_in(SYSTEM)
     file_stats = from_file.stats_in(SYSTEM)
-    # Of the trackers, the file gives only what the table has never kept. A hero with no level came from a release
-    # that did not read temporary Stamina.
+    # The file gives only the counters that the table has never kept.
     for name, count in counters_in(file_stats).items():
         if name not in counters_in(stored_stats):
             hero = hero.with_counter(SYSTEM, name, count)
+    # A hero with no level came from a release that did not read temporary Stamina.
     if "level" not in stored_stats and "temporary_stamina" not in stored_stats:
         hero = hero.with_trackers(SYSTEM, {"temporary_stamina": file_stats.get("temporary_stamina")})
     if "max_stamina" not in file_stats:

@@ -46,7 +46,10 @@ def moves_and_traits(statblock: Statblock, unread: list[str]) -> tuple[list[Move
 
 
 def _rolled_moves(feature: Feature, statblock: Statblock, unread: list[str]) -> list[Move]:
-    """Return a move for each roll in a feature. The feature is paid for with the first."""
+    """Return a move for each roll in a feature, and add to ``unread`` each roll that could not be read.
+
+    The feature is paid for with its first roll. A later one is free, unless it has a cost of its own.
+    """
     effects = _effects(feature)
     moves: list[Move] = []
     for place, effect in enumerate(effects):
@@ -145,7 +148,8 @@ def _setup_and_characteristics(
 ) -> tuple[dict[str, Any], list[str]] | None:
     """Return the setup of an effect's roll and the characteristics that it uses, or None if it has no roll.
 
-    The effect is the last of ``effects``. The earlier ones are searched for a test that the targets make.
+    The effect is the last of ``effects``. The earlier ones are searched for a test that the targets make. A roll
+    that adds the highest characteristic uses all those in the ``statblock``.
     """
     effect = effects[-1]
     has_tiers_but_no_roll = any(_tier_texts(effect)) and not effect.roll

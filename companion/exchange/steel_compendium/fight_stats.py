@@ -24,11 +24,17 @@ _CAPTAINS_EDGE = re.compile(r"(?P<double>double )?edge on strikes", re.I)
 
 
 def fight_stats(statblock: Statblock, tags: Sequence[str]) -> dict[str, Any]:
-    """Return a monster's level, stability, EV, turns, free strike's type and captain's benefit, where it has them."""
+    """Return a monster's level, stability, EV, turns, free strike's type and captain's benefit, where it has them.
+
+    ``tags`` are the monster's keywords and role. One that is tagged "solo" takes two turns a round.
+    """
     stats: dict[str, Any] = {}
     for key, given in (("level", statblock.level), ("stability", statblock.stability)):
-        if str(given).isdecimal() and int(str(given)[:4]) <= _MOST_LEVEL_OR_STABILITY:
-            stats[key] = int(str(given)[:4])
+        if not str(given).isdecimal():
+            continue
+        number = int(str(given)[:4])  # Cut short, because int() refuses a very long number.
+        if number <= _MOST_LEVEL_OR_STABILITY:
+            stats[key] = number
     if ev := re.match(r"[0-9]{1,4}\b", str(statblock.ev)):  # A minion's reads "3 for four minions".
         stats["ev"] = int(ev[0])
     if any(tag.casefold() == "solo" for tag in tags):
@@ -49,7 +55,8 @@ def _captains_benefit(text: str) -> dict[str, int]:
             benefit["edges"] = 2
     for key, pattern in _CAPTAINS_AMOUNTS.items():
         if found := pattern.search(text):
-            benefit[key] = int(next(filter(None, found.groups())))
+            amount = next(filter(None, found.groups()))  # A pattern has a group for each wording, and one matched.
+            benefit[key] = int(amount)
     return benefit
 
 

@@ -47,15 +47,11 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
     """Return the character for one block, or None. Adds to ``skipped`` whatever is left out, and why.
 
     A "featureblock" is not a monster, but terrain (such as a trap) or a list of Malice features. Terrain is imported
-    only if it has a roll.
+    only if it has a roll, and Malice features only if they give a move.
     """
     kind = _kind(block)
     if kind not in ("statblock", "featureblock"):
-        if isinstance(block, dict) and "type" in block:
-            what = f"its type, {quoted(block['type'])},"
-        else:
-            what = quoted(block)
-        skipped.append(f"{what} is not a statblock")
+        skipped.append(_not_a_statblock_words(block))
         return None
     statblock = _checked_statblock(block)
     name = tidy_name(plain(statblock.name), "A monster’s name")
@@ -68,7 +64,8 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
     if not is_terrain:
         sheet |= fight_stats(statblock, tags)
     skipped += [f"{name}, {problem}" for problem in unread]
-    if kind == "featureblock" and not any(is_malice or not move.no_roll for move in moves):
+    has_roll = any(not move.no_roll for move in moves)
+    if (is_terrain and not has_roll) or (is_malice and not moves):
         skipped.append(f"{name} is not a statblock, and has no roll")
         return None
     name_and_level = name
@@ -80,7 +77,7 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
     if outline := _outline(statblock):
         traits.insert(0, outline)
     lends_to = ""
-    if is_malice:  # Its name is as in "Goblin Malice" or "Ajax's Malice".
+    if is_malice:  # "Goblin Malice" lends its moves to "Goblin", and "Ajax's Malice" to "Ajax".
         lends_to = re.sub(r"(?:['’]s)? Malice\b.*", "", name, flags=re.I) or name
     return Character(
         name=name,
@@ -93,6 +90,13 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
         traits=tuple(traits[:MOST_TRAITS]),
         moves=tuple(moves),
     ).tidied()
+
+
+def _not_a_statblock_words(block: object) -> str:
+    """Return the reason for skipping a block. It quotes the block's type, or the block itself if it has none."""
+    if isinstance(block, dict) and "type" in block:
+        return f"its type, {quoted(block['type'])}, is not a statblock"
+    return f"{quoted(block)} is not a statblock"
 
 
 def _checked_statblock(block: dict[str, Any]) -> Statblock:

@@ -113,7 +113,7 @@ class PowerRollCharacters(CharacterRules):
         ``base`` holds the values of their move, before any change for this roll.
         """
         # Whether the targets make the roll is a part of the move, so it is set on the sheet and not for one roll.
-        # So is whether it is a main action.
+        # So is whether it can be a critical hit, which only a main action can.
         offered = [control for control in controls if control not in (RESISTED, NO_CRITICAL)]
         # In Draw Steel a skill is chosen for each test, unless the move already brings one.
         if is_draw_steel(base) and not base["skill"]:

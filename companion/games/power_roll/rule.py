@@ -54,10 +54,9 @@ TierChange = str | int  # "rolled", "raised", "lowered", or the number of a fixe
 def rule(setup: PowerRollSetup) -> Check:
     """Return the check for a setup, by its edition and its kind of roll."""
     if setup.edition == "2d6":
+        from_edges = _net_edges(setup)  # In this draft each edge adds just 1.
         return Solo(
-            actor=_dice_and_modifiers(
-                setup, from_edges=_net_edges(setup), sides=6
-            ),  # In this draft each edge adds just 1.
+            actor=_dice_and_modifiers(setup, from_edges=from_edges, sides=6),
             outcomes=TIERS,
             judge=lambda readings: Verdict(TIERS[bisect_right(_DRAFT_TIER_STARTS, readings[TOTAL])]),
         )

@@ -30,6 +30,8 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     ``setup`` is what the game's rule will read. ``values`` also holds the toggles that the rule never sees, such as
     Flanking and "Ignore prone". With the new setup come the reasons for what was added, the toggles to offer for this
     roll, and notes for the roller. The playtest editions get only notes.
+
+    An ability that its user rolls also gets a captain's bonus to strikes, and no critical unless it is a main action.
     """
     if not is_draw_steel(values):
         return AdjustedSetup(setup, notes=_idle_circumstances(values, applicable=()))
@@ -52,7 +54,8 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
         reasons = edges.reasons_for_one_modifier(active)
     setup = _with_edges(setup, active, situation)
     if is_own_ability:
-        setup = {**setup, NO_CRITICAL.key: setup[NO_CRITICAL.key] or situation.action != MAIN_ACTION}
+        cannot_be_critical = setup[NO_CRITICAL.key] or situation.action != MAIN_ACTION
+        setup = {**setup, NO_CRITICAL.key: cannot_be_critical}
         if is_strike(situation) and (captains_bonus := creature_of(situation.roller.stats).captain_bonus("bonus")):
             setup["bonus"] = min(setup["bonus"] + captains_bonus, MOST_MODIFIER)
             reasons += (f"{captains_bonus:+} from the captain",)

@@ -72,15 +72,29 @@ def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamag
     if portions is None or (portions and attack.extra_attackers_damage is None):
         return adjustment.in_place_of_unknown_damage()
     if portions:
-        # When a squad attacks together, each minion after the first adds its free strike to the first portion.
-        from_the_squad = (attack.extra_attackers_damage or 0) + attack.captains_damage
-        portions[0] = replace(portions[0], amount=portions[0].amount + from_the_squad)
+        portions[0] = _with_attacking_squads_damage(portions[0], attack)
+    # The GM may add damage to a tier that deals none. An empty portion is then added to carry it.
     portions = adjustment.with_portion_for_extra(portions)
+    return _adjusted_for_everyone_hit(portions, attack)
+
+
+def _with_attacking_squads_damage(portion: TakeDamage, attack: Attack) -> TakeDamage:
+    """Return a portion plus an attacking squad's damage: each further minion's free strike, and the captain's bonus."""
+    from_the_squad = (attack.extra_attackers_damage or 0) + attack.captains_damage
+    return replace(portion, amount=portion.amount + from_the_squad)
+
+
+def _adjusted_for_everyone_hit(portions: list[TakeDamage], attack: Attack) -> list[TakeDamage]:
+    """Return the portions with surges and the GM's adjustment worked in, each summed over the creatures hit.
+
+    That is one creature, unless the target is a squad.
+    """
+    adjustment = attack.adjustment
     amounts = [portion.amount for portion in portions]
     # If several minions are hit, surges and the GM's extra damage fall on only one of them.
     extra = attack.surge_damage + adjustment.extra
-    on_first_creature = _capped(adjusted_amounts(amounts, extra, adjustment.halved), attack)
-    on_each_other_minion = _capped(adjusted_amounts(amounts, 0, adjustment.halved), attack)
+    on_first_creature = _capped_at_minions_stamina(adjusted_amounts(amounts, extra, adjustment.halved), attack)
+    on_each_other_minion = _capped_at_minions_stamina(adjusted_amounts(amounts, 0, adjustment.halved), attack)
     other_minions = attack.minions_hit - 1
     dealt = []
     for portion, on_first, on_each_other in zip(portions, on_first_creature, on_each_other_minion, strict=True):
@@ -109,7 +123,7 @@ def _portions_that_land(effect: Effect, attack: Attack, faces: Faces) -> list[Ta
     return portions
 
 
-def _capped(amounts: list[int], attack: Attack) -> list[int]:
+def _capped_at_minions_stamina(amounts: list[int], attack: Attack) -> list[int]:
     """Return the portions of damage that fall on one creature, cut down if an area ability hits a minion.
 
     An area takes no more than that minion's own Stamina in all: for a minion with 5, [4, 3] becomes [4, 1].

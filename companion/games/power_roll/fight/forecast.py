@@ -148,7 +148,7 @@ def _tier_against(effect: Effect, attack: Attack) -> _TierResult:
         if damage is not None:
             drops = attack.target.dropped_by(damage)
         damages.append(damage)
-        deaths.append(_dies(attack, damage))
+        deaths.append(_kills_hero(attack, damage))
         weights.append(weight)
         drops_by_sums[tuple(faces.values())] = drops
     return _TierResult(
@@ -160,8 +160,8 @@ def _tier_against(effect: Effect, attack: Attack) -> _TierResult:
     )
 
 
-def _dies(attack: Attack, damage: int | None) -> bool | None:
-    """Return whether some damage kills the target, who must be a hero for that. None stands for unknown."""
+def _kills_hero(attack: Attack, damage: int | None) -> bool | None:
+    """Return whether the target is a hero whom some damage kills. None stands for unknown."""
     if not attack.target_is_hero:
         return False
     if damage is None:

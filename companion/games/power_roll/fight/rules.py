@@ -85,7 +85,10 @@ class DrawSteelFight(FightRules):
         return bleeding_due(situation)
 
     def free_strike(self, roller: Stats, target_values: Setup) -> TakeDamage | None:
-        """Return a monster's free strike damage, once for each minion who attacks; or None if it has none."""
+        """Return a monster's free strike damage, once for each minion who attacks; or None if it has none.
+
+        ``target_values`` are what was chosen for the target, such as the number of attackers. A captain adds once.
+        """
         if "free_strike" not in roller:
             return None
         amount = roller["free_strike"] * target_values.get("attackers", 1) + creature_of(roller).captain_bonus("damage")
@@ -120,7 +123,7 @@ class DrawSteelFight(FightRules):
         return ""
 
     def trackers_when_led(self, stats: Stats, led: bool) -> dict[str, Any]:
-        """Return a squad's trackers once it has gained or lost its captain.
+        """Return a squad's trackers once it has gained its captain (``led``) or lost them.
 
         The pool moves by the captain's bonus to Stamina for each minion who is standing. That alone drops none.
         """
@@ -128,12 +131,14 @@ class DrawSteelFight(FightRules):
         standing = self.standing(stats)
         if not (is_squad(stats) and "stamina" in stats and standing):  # A full pool stays full, and an empty one empty.
             return trackers
-        per_minion = stamina_of_one_minion({**stats, **trackers})
-        moved = stats["stamina"] + standing * (per_minion - stamina_of_one_minion(stats))
-        least_that_keeps_them_standing = (standing - 1) * per_minion + 1
-        return trackers | {"stamina": max(moved, least_that_keeps_them_standing)}
+        old_per_minion = stamina_of_one_minion(stats)
+        new_per_minion = stamina_of_one_minion({**stats, **trackers})
+        new_pool = stats["stamina"] + standing * (new_per_minion - old_per_minion)
+        least_that_keeps_them_standing = (standing - 1) * new_per_minion + 1
+        return trackers | {"stamina": max(new_pool, least_that_keeps_them_standing)}
 
     def captains_benefit(self, stats: Stats) -> str:
+        """Describe what a squad gains while it has a captain, as in "+2 damage on strikes"."""
         benefit = stats.get("with_captain", {})
         words = []
         if benefit.get("edges"):

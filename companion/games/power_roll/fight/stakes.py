@@ -134,7 +134,7 @@ class DrawSteelStakes(WoundingStakes):
         impact = super().impact(outcome, outcome_by_target, source, extras)
         if self.situation.escapes:
             impact = replace(impact, hits=self._with_escape(outcome, impact.hits))
-        return replace(impact, hits=self._with_rollers_grant(impact.hits))
+        return replace(impact, hits=self._with_rollers_temporary_stamina(impact.hits))
 
     def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
         """Return the creatures that the roll's effects apply to.
@@ -144,8 +144,8 @@ class DrawSteelStakes(WoundingStakes):
         """
         if self.situation.roller.chosen.get("kind", ABILITY) != ABILITY:
             return [NO_TARGET]
-        if self.situation.for_self and any(map(_grants, self.effects.values())):  # "The target" is then the roller.
-            return [self.situation.roller]
+        if self.situation.for_self and any(map(_temporary_stamina_grants, self.effects.values())):
+            return [self.situation.roller]  # In a move for oneself, "the target" who gains it is the roller.
         return super().affected(member_names)
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
@@ -159,7 +159,9 @@ class DrawSteelStakes(WoundingStakes):
         words_besides_damage += target.adjustment.words
         dealt = damage_dealt(effect, attack, faces)
         conditions = self._conditions_that_land(effect, attack)
-        grants = [GainTemporary(grant.amount) for grant in _grants(effect) if not grant.to_roller]
+        temporary_stamina_gains = [
+            GainTemporary(grant.amount) for grant in _temporary_stamina_grants(effect) if not grant.to_roller
+        ]
         damage_changes = dealt or []  # Damage that cannot be worked out changes nothing.
         return Hit(
             name=target.name,
@@ -169,7 +171,7 @@ class DrawSteelStakes(WoundingStakes):
             actual=Wording(damage_words(plain, effect, attack, faces), joined("; ", *words_besides_damage)),
             changes=(
                 *damage_changes,
-                *grants,
+                *temporary_stamina_gains,
                 *_condition_changes(target, attack, target.adjustment.conditions(conditions)),
             ),
             unread=any(clause.unread for clause in effect.clauses),
@@ -252,11 +254,12 @@ class DrawSteelStakes(WoundingStakes):
             return tuple(on_targets)
         return *on_targets, self._on_roller(outcome, Wording(rest=f"no longer {escape.name}"), escape)
 
-    def _with_rollers_grant(self, hits: tuple[Hit, ...]) -> tuple[Hit, ...]:
+    def _with_rollers_temporary_stamina(self, hits: tuple[Hit, ...]) -> tuple[Hit, ...]:
         """Return the hits with any temporary Stamina for the roller added. Of several grants, the largest counts."""
         amounts = []
         for hit in hits:
-            amounts += [grant.amount for grant in _grants(self.effects.get(hit.outcome, Effect())) if grant.to_roller]
+            effect = self.effects.get(hit.outcome, Effect())
+            amounts += [grant.amount for grant in _temporary_stamina_grants(effect) if grant.to_roller]
         if not amounts:
             return hits
         grant = GainTemporary(max(amounts))
@@ -356,7 +359,7 @@ class DrawSteelStakes(WoundingStakes):
         return roller, "characteristics"
 
 
-def _grants(effect: Effect) -> list[Grant]:
+def _temporary_stamina_grants(effect: Effect) -> list[Grant]:
     """Return the temporary Stamina that a tier gives."""
     return [clause.grant for clause in effect.clauses if clause.grant]
 
@@ -374,9 +377,14 @@ def _condition_changes(target: Participant, attack: Attack, conditions: Sequence
 
 
 def _stronger_potency_matters(clause: Clause, attack: Attack, strengthened: Attack) -> bool:
-    """Return whether a stronger potency would, or for all that is known might, make a clause do something more."""
+    """Return whether a stronger potency would, or for all that is known might, make a clause do something more.
+
+    ``strengthened`` is the same ``attack`` with its potency raised.
+    """
     names = {condition.name for condition in clause.conditions}
-    would_do_nothing = names and names <= dict(attack.barred).keys() and len(clause.pieces) == 1
+    all_are_barred = bool(names) and names <= dict(attack.barred).keys()
+    gives_only_conditions = len(clause.pieces) == 1
+    would_do_nothing = all_are_barred and gives_only_conditions
     if clause.potency is None or would_do_nothing or lands(clause, attack):
         return False
     return lands(clause, strengthened) is not False

@@ -61,7 +61,10 @@ def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
 
 
 def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: Faces | None) -> str:
-    """Return one clause of a tier's text as it applies to one target."""
+    """Return one clause of a tier's text as it applies to one target.
+
+    ``effect`` is the whole tier. ``faces`` has the sums of its damage dice, or is None before they are thrown.
+    """
     numbers = attack.roller.numbers
     landed = lands(clause, attack)
     if clause.potency and landed is None:
@@ -76,8 +79,18 @@ def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: Faces |
         words = clause.words(numbers, faces)
     if clause.unread:
         return f"by hand: {words or clause.words(numbers, faces)}"
+    return _with_barred_conditions(words, clause, attack)
+
+
+def _with_barred_conditions(words: str, clause: Clause, attack: Attack) -> str:
+    """Return a clause's ``words`` with why the target cannot gain its conditions, as in "…, but immune to slowed".
+
+    If the clause gives nothing but conditions that are barred, only the reasons are returned.
+    """
     names = [condition.name for condition in clause.conditions]
     refusals = [why for name, why in attack.barred if name in names]
-    if refusals and len(refusals) == len(names) and len(clause.pieces) == 1:  # It does nothing else.
+    all_are_barred = bool(refusals) and len(refusals) == len(names)
+    gives_only_conditions = len(clause.pieces) == 1
+    if all_are_barred and gives_only_conditions:
         return listed(refusals)
     return joined(", but ", words, listed(refusals))

@@ -25,6 +25,7 @@ class DrawSteelTurns(TurnRules):
         return int(stats.get("turns", 1))
 
     def creature_changes(self, phase: Phase, stats: Stats, foe: bool, round_number: int) -> list[Change]:
+        """Return what happens to one creature at a ``phase``, such as a turn's start or a respite."""
         counters = counters_in(stats)
         if phase is Phase.FIGHT_STARTS and (resource := heroic_resource(stats)):
             return [gaining(stats, resource, counters.get(VICTORIES.name, 0))]
@@ -44,7 +45,8 @@ class DrawSteelTurns(TurnRules):
         """Return what happens to Malice. It is counted only during a fight."""
         if phase is Phase.FIGHT_STARTS:
             victories = sum(counters_in(hero).get(VICTORIES.name, 0) for hero in heroes)
-            return [SetCounter(MALICE.name, victories // max(1, len(heroes)))]
+            victories_per_hero = victories // max(1, len(heroes))
+            return [SetCounter(MALICE.name, victories_per_hero)]
         if phase is Phase.ROUND_STARTS:
             return [AddToCounter(MALICE.name, len(heroes) + round_number)]
         if phase is Phase.FIGHT_ENDS:
@@ -90,7 +92,7 @@ def _restored_by_a_respite(stats: Stats) -> list[Change]:
     """Return the changes that restore a hero's Stamina and Recoveries. Their Victories go to 0."""
     changes: list[Change] = []
     if "max_stamina" in stats:
-        changes.append(SetTracker(STAMINA.key, None))
+        changes.append(SetTracker(STAMINA.key, None))  # With no value stored, Stamina is full.
     if "max_recoveries" in stats:
         changes.append(SetCounter(RECOVERIES.name, stats["max_recoveries"]))
     if VICTORIES.name in counters_in(stats):
