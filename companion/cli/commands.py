@@ -25,7 +25,7 @@ from companion.errors import InputError, StorageError
 from companion.exchange.character_file import listing
 from companion.exchange.exports import FORMS_WITH_EVENTS, export
 from companion.exchange.report import Report
-from companion.gameplay.choosing.costs import price_notes, price_of
+from companion.gameplay.choosing.costs import Price, price_notes, price_of
 from companion.gameplay.choosing.naming import request_by_names
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
 from companion.gameplay.editing.editor import Editor
@@ -241,17 +241,29 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
         has_something_to_apply = actions.applier.offer(entry, tables.read()) is not None
         if has_something_to_apply:
             entry = actions.applier.apply(entry)
-    unpaid = [f"{roll.character.name} has no {counter}, so none was paid" for counter in price.uncounted]
+    _warn_about_price(price, roll)
+    _warn_about_unapplied_hits(entry, tables)
+    return entry
+
+
+def _warn_about_price(price: Price, roll: ResolvedRoll) -> None:
+    """Print any notes on what a move cost, and say which of its costs went unpaid."""
+    notes = list(price_notes(price, roll.what))
+    for counter in price.uncounted:
+        notes.append(f"{roll.character.name} has no {counter}, so none was paid")
     if price.shortage:
-        unpaid.append("nothing was paid")
-    for note in (*price_notes(price, roll.what), *unpaid):
+        notes.append("nothing was paid")
+    for note in notes:
         print(f"table-companion: {note}.", file=sys.stderr)
+
+
+def _warn_about_unapplied_hits(entry: Entry, tables: TableReader) -> None:
+    """Print a warning for each target whose damage is unknown, or whose effect the app could not wholly read."""
     for hit in hits_of(entry, tables.read()):
         if hit.unread and hit.character:
             print(f"table-companion: part of what it does to {hit.name} must be done by hand.", file=sys.stderr)
         if hit.unknown:
             print(f"table-companion: the damage to {hit.name} is unknown, so none was taken off.", file=sys.stderr)
-    return entry
 
 
 def _history(options: Namespace) -> None:

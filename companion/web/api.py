@@ -99,8 +99,9 @@ class Api:
         self._admit(request, cost=0)  # The seat may have ended during the wait.
         version = self._store.version
         visibility = f"{self._store.visibility}.{self._player_id(seat)}"
-        if request.query.get("visibility", visibility) != visibility:
-            after = None
+        visibility_has_changed = request.query.get("visibility", visibility) != visibility
+        if visibility_has_changed:
+            after = None  # Send the latest rolls afresh, as to a phone that has seen none.
         latest_update, entries = await self._store.run(lambda campaign: _entries_after(campaign, after))
         news: View = {
             "after": latest_update,

@@ -27,6 +27,7 @@ from companion.gameplay.players.player import PlayerSession
 from companion.gameplay.rolls.extras import extra_label, extras_offer
 from companion.gameplay.rolls.rerolling import players_reroll
 from companion.storage.campaign import Campaign
+from companion.storage.entry import Entry
 from companion.web.sheet_view import table_as_seen
 from companion.web.views import View, control_view, entry_view, odds_view
 
@@ -86,14 +87,23 @@ def result_of(player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> Vi
     saves = []
     if table.fight_state(selection.game.id).turn_of == player.character_id:
         saves = acts.turns.saves_due(table, selection.game, selection.character)
-    view: View = {"saves_due": [save.what for save in saves], "result": None}
-    if player.last_roll is None:
-        return view
+    result = None
+    if player.last_roll is not None:
+        entry = _latest_attempt(campaign, player.last_roll)
+        result = _result_view(entry, player, campaign, acts)
+    return {"saves_due": [save.what for save in saves], "result": result}
 
-    # The GM may have re-rolled it since, or voided a re-roll.
-    entry = campaign.history.entry(player.last_roll)
+
+def _latest_attempt(campaign: Campaign, roll_id: int) -> Entry:
+    """Return the newest of a roll and its re-rolls that is not voided. If all are voided, return the roll itself."""
+    entry = campaign.history.entry(roll_id)
     standing = [attempt for attempt in campaign.history.with_rerolls(entry) if not attempt.voided]
-    entry = max(standing, key=lambda attempt: attempt.id, default=entry)
+    return max(standing, key=lambda attempt: attempt.id, default=entry)
+
+
+def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> View:
+    """Return a player's roll, with what they may still spend on it: a re-roll, and extras such as surges."""
+    table = player.non_secret_selection.table
     audience = Audience(table, player=player.character_id)
     result = entry_view(entry, audience) | {"reroll": None, "extras": None}
     if reroll := players_reroll(entry, table, player.character_id):
@@ -106,7 +116,7 @@ def result_of(player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> Vi
             "spent": sum(extra.amount for extra in offer.chosen),
             "options": options,
         }
-    return view | {"result": result}
+    return result
 
 
 def _quick_keys(offers: Sequence[Offered]) -> list[str]:
@@ -116,7 +126,11 @@ def _quick_keys(offers: Sequence[Offered]) -> list[str]:
     counts = [offer for offer in usual if isinstance(offer.control, SmallCount)]
     difficulties = [offer for offer in usual if isinstance(offer.control, Choice) and _shows_odds(offer)]
     switches = [offer for offer in usual if isinstance(offer.control, Toggle) and offer.control.layer is Layer.ROLL]
-    return [offer.control.key for offer in notations or [*counts, *difficulties, *switches][:_MOST_QUICK]]
+    if notations:  # A field for typing dice takes the whole row.
+        quick = notations
+    else:
+        quick = [*counts, *difficulties, *switches][:_MOST_QUICK]
+    return [offer.control.key for offer in quick]
 
 
 class _Chances(NamedTuple):
@@ -129,7 +143,10 @@ class _Chances(NamedTuple):
 
 
 def _chances(player: PlayerSession, allowance: Allowance) -> _Chances:
-    """Work out the odds of the player's roll, as it is now and as it was before their last change."""
+    """Work out the odds of the player's roll, as it is now and as it was before their last change.
+
+    ``allowance`` is how much work may be done on this thread before the rest goes to a worker process.
+    """
     roll = player.selection.resolved
     try:
         refuse_unfit_for_phone(roll, player.in_call)

@@ -54,12 +54,14 @@ class Player(Struct):
 
     def change(self, asked: ChangeAsked) -> str:
         """Make a change, unless this is a retry of the last. Returns the serial of the roll that it led to."""
-        ticket, serial = self.last_change
-        if asked.request != ticket:
-            self.session.refuse_if_roll_changed(asked.serial)
-            _make_change(asked, self.session)
-            serial = self.session.serial
-            self.last_change = asked.request, serial
+        last_ticket, last_serial = self.last_change
+        is_retry = asked.request == last_ticket
+        if is_retry:
+            return last_serial
+        self.session.refuse_if_roll_changed(asked.serial)
+        _make_change(asked, self.session)
+        serial = self.session.serial
+        self.last_change = asked.request, serial
         return serial
 
 
@@ -86,7 +88,7 @@ class Players:
             if not (still_has_character and character_id in store.table.players):
                 raise RefusedError(403, "This phone has no character.")
             if character_id not in self._players:
-                self._players[character_id] = await store.run(lambda campaign: self._resumed(campaign, character_id))
+                self._players[character_id] = await store.run(partial(self._load_player, character_id))
             player = self._players[character_id]
             call = store.calls.get(character_id)  # The roll that the GM is asking them to make, if any.
             player.session.follow(store.table, call, store.answers)
@@ -95,16 +97,16 @@ class Players:
             try:
                 yield player
             finally:
-                # If they cannot be stored, the serial is not either. After a restart, a tap on Roll is then refused.
-                if character_id in self._players:
+                if character_id in self._players:  # ``_carry_out`` drops a player whose transaction failed.
+                    # Failing here is safe: the serial is lost with the choices, so Roll is refused after a restart.
                     with suppress(StorageError):
                         await store.run(lambda campaign: _store_progress(campaign, player, player.progress))
 
     async def roll_once(self, player: Player, asked: RollAsked, run_off_thread: OffThreadRunner) -> Entry:
         """Make a roll, or return the one that this request has already made.
 
-        A ``late`` request that has made none is refused. ``run_off_thread`` runs a job that may be costly, so that it
-        does not hold up the server.
+        A ``late`` request only asks whether an earlier try made the roll, and is refused if none did.
+        ``run_off_thread`` runs a job that may be costly, so that it does not hold up the server.
         """
         session = player.session
         if roll_id := player.stored.done.get(asked.request):
@@ -136,19 +138,24 @@ class Players:
         return words
 
     async def _carry_out(self, player: Player, ticket: str, job: Callable[[Campaign], int | None]) -> int | None:
-        """Do a job that returns the id of any roll that it makes. Its ticket is stored with what it changes."""
+        """Run a request's job, and record its ``ticket`` as done in the same transaction, so no retry repeats it.
+
+        Returns what the job does: the id of the roll that it made, or None.
+        """
 
         def in_one_transaction(campaign: Campaign) -> int | None:
             with campaign.database.writing():
                 roll_id = job(campaign)
                 done = [*player.stored.done.items(), (ticket, roll_id)]
-                _store_progress(campaign, player, replace(player.progress, done=dict(done[-_TICKETS_KEPT:])))
+                recently_done = dict(done[-_TICKETS_KEPT:])
+                _store_progress(campaign, player, replace(player.progress, done=recently_done))
             return roll_id
 
         try:
             return await self._store.run(in_one_transaction)
         except StorageError:
-            del self._players[player.session.character_id]  # It may have moved on, so it is read again.
+            # The session may now be ahead of the database. Drop it, so that the next request reads it afresh.
+            del self._players[player.session.character_id]
             raise
 
     def _act(self, session: PlayerSession, asked: ActAsked) -> str:
@@ -164,14 +171,18 @@ class Players:
             return acts.spend_recovery(character_id, game)
         if asked.end_turn:
             return acts.end_turn(session, game, asked.end_turn, _faces(session, asked.faces))
-        if not asked.use:
-            raise InputError("That request asks for nothing.")
-        session.refuse_if_roll_changed(asked.serial)
-        words = acts.use(session.selection.resolved)
-        session.use_up_serial()
+        if asked.use:
+            return self._use_move(session, asked.serial)
+        raise InputError("That request asks for nothing.")
+
+    def _use_move(self, session: PlayerSession, seen_serial: str | None) -> str:
+        """Use the selected move, which has no roll. It is refused if it is not the one that the phone showed."""
+        session.refuse_if_roll_changed(seen_serial)
+        words = self._store.acts.use(session.selection.resolved)
+        session.use_up_serial()  # So that a second tap is refused.
         return words
 
-    def _resumed(self, campaign: Campaign, character_id: int) -> Player:
+    def _load_player(self, character_id: int, campaign: Campaign) -> Player:
         """Start a character's session from what is stored of it."""
         stored = campaign.database.decode(_PROGRESS, campaign.phones.choices_of(character_id) or "{}")
         session = PlayerSession(self._store.table, character_id, stored.choices, self._store.calls.get(character_id))

@@ -1,5 +1,7 @@
 """What a phone shows of the table: its own character, their counters, and everyone else as anyone could see them."""
 
+from collections.abc import Sequence
+
 from companion.engine.counters import HEROES_SIDE
 from companion.engine.game import Game
 from companion.gameplay.audience import Audience
@@ -18,25 +20,31 @@ def table_as_seen(player: PlayerSession) -> View:
     game = selection.game
     table = selection.table
     creatures = creatures_in_view(game, Audience(table))
-    fight_words = []
-    if round_number := table.fight_state(game.id).round:
-        fight_words.append(f"Round {round_number}")
-    fight_words += [f"{creature.name}’s turn" for creature in creatures if creature.has_turn]
-    for counter in counters_of_sides(table, game):
-        if counter.holder == HEROES_SIDE and counter.count is not None:
-            fight_words.append(f"{counter.name}: {counter.count}")
     [own_view] = [creature for creature in creatures if creature.id == player.character_id]
     return {
         "system": game.id,
         "me": _creature(own_view) | _own_state(own_view, selection.character, game, table),
         "turn_of": next((creature.name for creature in creatures if creature.has_turn), ""),
-        "round": round_number,
-        "fight": " · ".join(fight_words),
+        "round": table.fight_state(game.id).round,
+        "fight": _fight_line(table, game, creatures),
         "party": [_creature(creature) for creature in creatures],
     }
 
 
+def _fight_line(table: Table, game: Game, creatures: Sequence[CreatureView]) -> str:
+    """Return one line with the round, whose turn it is, and the counters that the heroes share."""
+    parts = []
+    if round_number := table.fight_state(game.id).round:
+        parts.append(f"Round {round_number}")
+    parts += [f"{creature.name}’s turn" for creature in creatures if creature.has_turn]
+    for counter in counters_of_sides(table, game):
+        if counter.holder == HEROES_SIDE and counter.count is not None:
+            parts.append(f"{counter.name}: {counter.count}")
+    return " · ".join(parts)
+
+
 def _creature(creature: CreatureView) -> View:
+    """Return a creature's row in the party. The parts of its health bar are shares of the bar's whole length."""
     bar = None
     if health := creature.bar:
         bar = {
@@ -61,12 +69,14 @@ def _own_state(view: CreatureView, character: Character, game: Game, table: Tabl
     """Return what only a character's own player is given: their counters, and what they can heal themselves with."""
     stats = character.stats_in(game.id)
     counters = counters_of(table, game, character)
-    first_counter = [f"{counter.name} {counter.count}" for counter in counters[:1] if not counter.seldom_used]
+    main_counter = ""  # Shown in the page's header, beside their health.
+    if counters and not counters[0].seldom_used:
+        main_counter = f"{counters[0].name} {counters[0].count}"
     recovery_label = ""
     if game.fight and (recovery := game.fight.recovery(stats)):
         recovery_label = f"Spend {recovery.name} to heal {recovery.healing}"
     return {
-        "brief": joined(" · ", view.beside_name, *first_counter),
+        "brief": joined(" · ", view.beside_name, main_counter),
         "state": game.state_line(stats, character.foe),
         "counters": [_counter(counter) for counter in counters],
         "recovery": recovery_label,

@@ -68,12 +68,12 @@ def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
     groups = grouped_parts(odds, forecast)
     distinct_chances = {tuple(group_odds.chances().values()) for _, group_odds, _ in groups}
     odds_differ = len(distinct_chances) > 1
+    bars_are_for_everyone_together = odds.has_overall_outcome and odds.parts
+    bars_show_each_groups_chances = not (odds_differ or bars_are_for_everyone_together)
     lines = []
     for names, group_odds, expected_damage in groups:
         chances = ""
-        # A group's chances are written out only if the bars do not already show them.
-        bars_are_for_everyone_together = odds.has_overall_outcome and odds.parts
-        if odds_differ or bars_are_for_everyone_together:
+        if not bars_show_each_groups_chances:
             chances = chances_line(group_odds)
         if chances or expected_damage:
             lines.append(f"{listed(names)}: {joined('; ', chances, expected_damage)}")

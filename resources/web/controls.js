@@ -21,24 +21,25 @@ export function quickWidgets(controls, change) {
   return controls.map((control) => QUICK_WIDGETS[control.kind](control, (value) => change(control.key, value)));
 }
 
+// Returns a field between − and + buttons. While its text is invalid, the control keeps its value from before.
 function numberField(control, set) {
   const oninput = ({ target: field }) => {
     const value = wholeNumber(field.value);
-    // The value from before the typing began. On the way to 12 the field held 1, which nobody chose.
-    field.lastChosen ??= control.value;
+    // If 12 is too high, the value to go back to is not the 1 that the field held on the way there.
+    field.valueBeforeTyping ??= control.value;
     if (value >= control.low && value <= control.high) {
       field.setCustomValidity("");
       set(value);
     } else {
       field.setCustomValidity(`${control.label} must be a whole number from ${control.low} to ${control.high}.`);
-      set(field.lastChosen);
+      set(field.valueBeforeTyping);
     }
   };
   const properties = { className: "number", inputMode: "numeric", value: control.text, label: control.label, oninput };
   const field = make("input", properties);
   // A keyboard for numbers makes it hard to delete a sign, so typing replaces the whole number.
   field.addEventListener("focus", () => field.select());
-  field.addEventListener("blur", () => delete field.lastChosen);
+  field.addEventListener("blur", () => delete field.valueBeforeTyping);
   const less = stepper(control, "−", -1, "less");
   const more = stepper(control, "+", 1, "more");
   return controlRow(control, nameOf(control), less, field, more);
@@ -52,9 +53,10 @@ function stepper(control, sign, step, spokenName) {
     if (field.validity.valid) value = wholeNumber(field.value);
     field.value = Math.min(control.high, Math.max(control.low, value + step));
     field.dispatchEvent(new Event("input", { bubbles: true }));
-    delete field.lastChosen;
+    delete field.valueBeforeTyping;
   };
-  return make("button", { key: spokenName, className: "step", label: `${control.label}: ${spokenName}`, onclick }, sign);
+  const label = `${control.label}: ${spokenName}`;
+  return make("button", { key: spokenName, className: "step", label, onclick }, sign);
 }
 
 // Returns a button for each step of a small count, such as Edge and Second edge.
@@ -65,7 +67,8 @@ function stepButtons(control, set) {
     if (lit) valueIfTapped = index;
     const onclick = () => set(valueIfTapped);
     const disabled = index < control.least; // The GM has set it.
-    return toggle(lit, { tone: control.tone, className: "wide", label: spokenLabel(control, step), disabled, onclick }, step);
+    const label = spokenLabel(control, step);
+    return toggle(lit, { tone: control.tone, className: "wide", label, disabled, onclick }, step);
   });
   return controlRow(control, ...buttons, control.help && make("small", { className: "help" }, control.help));
 }
@@ -82,7 +85,8 @@ function firstStepButton(control, set) {
 }
 
 function chip(control, set) {
-  return toggle(control.value, { key: control.key, tone: control.tone, onclick: () => set(!control.value) }, control.label);
+  const onclick = () => set(!control.value);
+  return toggle(control.value, { key: control.key, tone: control.tone, onclick }, control.label);
 }
 
 function onOrOff(control, set) {
@@ -96,7 +100,8 @@ function choiceList(control, set) {
 }
 
 function bareList(control, set) {
-  return dropdown(control.options, control.value, set, { key: control.key, label: spokenLabel(control, control.label) });
+  const label = spokenLabel(control, control.label);
+  return dropdown(control.options, control.value, set, { key: control.key, label });
 }
 
 function notationField(control, set) {
@@ -105,7 +110,8 @@ function notationField(control, set) {
 
 function bareNotationField(control, set) {
   const oninput = (event) => set(event.target.value);
-  return make("input", { className: "wide", value: control.value, label: control.label, autocapitalize: "off", oninput });
+  const { value, label } = control;
+  return make("input", { className: "wide", value, label, autocapitalize: "off", oninput });
 }
 
 function controlRow(control, ...parts) {
@@ -114,7 +120,8 @@ function controlRow(control, ...parts) {
 
 // Returns a control's name, with its help under it, as a phone has no tooltips.
 function nameOf(control) {
-  return make("span", { className: "name" }, control.label, control.help !== control.label && make("small", {}, control.help));
+  const help = control.help !== control.label && make("small", {}, control.help);
+  return make("span", { className: "name" }, control.label, help);
 }
 
 // Returns a label for a screen reader, which says whose control it is if it is a target's.

@@ -23,11 +23,19 @@ export function clearFaces() {
 // A keyboard for numbers may have no space, so a full stop separates faces, as a comma does.
 export const typedFaces = () => byId("faces").value.replaceAll(".", " ");
 
+// Draws the row. `isBusy` says that a roll or an act is still on its way to the laptop.
 export function showFooter(form, isBusy) {
   const awaiting = awaitingFaces();
-  const ownDice = usesOwnDice(form) && Boolean(awaiting || !form.no_roll);
+  const takesFaces = usesOwnDice(form) && Boolean(awaiting || !form.no_roll);
+  showMainButton(form, takesFaces, isBusy);
+  showOwnDice(form, takesFaces);
+}
+
+// Draws the button that says Roll, Use, or Record if it `takesFaces` that the player types.
+function showMainButton(form, takesFaces, isBusy) {
+  const awaiting = awaitingFaces();
   let verb = "Roll";
-  if (ownDice) verb = "Record";
+  if (takesFaces) verb = "Record";
   else if (form?.no_roll) verb = "Use";
   let detail = form?.formula;
   if (awaiting?.reroll) detail = "the re-roll";
@@ -38,12 +46,16 @@ export function showFooter(form, isBusy) {
   say("formula", detail);
   byId("roll").setAttribute("aria-label", verb);
   byId("roll").disabled = !(awaiting || form?.rollable) || isBusy;
+}
 
+// Draws the My dice button, which is Cancel while an action waits for its faces, and the field for the faces.
+function showOwnDice(form, takesFaces) {
+  const awaiting = awaitingFaces();
   if (awaiting) say("own", "Cancel");
   else say("own", "My dice");
   byId("own").disabled = !form?.real_dice;
-  byId("own").setAttribute("aria-pressed", ownDice && !awaiting);
-  byId("faces").hidden = !ownDice;
+  byId("own").setAttribute("aria-pressed", takesFaces && !awaiting);
+  byId("faces").hidden = !takesFaces;
   if (form?.faces_are_digits === false) byId("faces").inputMode = "text";
   else byId("faces").inputMode = "decimal";
 }

@@ -4,6 +4,7 @@ import { classes, make } from "./dom.js";
 
 const LONGEST_SHORT_LABEL = 7;
 
+// Returns the card's contents: a chart of the odds, or the problem that stands in its place, and the move's text.
 export function oddsCard(form) {
   const heading = make("h2", { className: classes({ called: form.call?.chosen }) }, form.heading);
   const notes = form.notes.map((text) => make("p", { key: "note", className: "toned", tone: "bad" }, text));
@@ -16,20 +17,25 @@ export function oddsCard(form) {
   if (form.problem) return [heading, make("p", { key: "problem" }, form.problem), ...notes, ...smallPrint, effect];
 
   const whose = form.whose && make("small", { key: "whose" }, form.whose);
-  const lines = [...new Set([...form.lines, whyUnknown])].map((line) => line && make("p", { key: "line" }, line));
-  let chart = [...bars(form), effect, figures(form)];
-  if (form.outcomes_are_totals) {
-    const headings = [make("small", {}, "exactly"), make("small", {}, "at least")];
-    chart = [figures(form), make("div", { key: "columns", className: "columns" }, ...headings), ...bars(form), effect];
-  }
-  return [heading, ...notes, whose, ...chart, ...lines, ...smallPrint];
+  const distinctLines = [...new Set([...form.lines, whyUnknown])].filter(Boolean);
+  const lines = distinctLines.map((line) => make("p", { key: "line" }, line));
+  return [heading, ...notes, whose, ...chart(form, effect), ...lines, ...smallPrint];
 }
 
+// Returns the bars, the figures and the `effect` paragraph in order. Totals have many bars, so their figures go first.
+function chart(form, effect) {
+  if (!form.outcomes_are_totals) return [...bars(form), effect, figures(form)];
+  const headings = [make("small", {}, "exactly"), make("small", {}, "at least")];
+  return [figures(form), make("div", { key: "columns", className: "columns" }, ...headings), ...bars(form), effect];
+}
+
+// Returns a row for each outcome. The likeliest has a bar of full length.
 function bars(form) {
   const largestShare = Math.max(...form.outcomes.map((outcome) => outcome.share));
   const hasLongLabel = form.outcomes.some((outcome) => outcome.label.length > LONGEST_SHORT_LABEL);
   const hasEffects = form.outcomes.some((outcome) => outcome.effect);
-  const className = classes({ outcome: true, long: hasLongLabel, effects: hasEffects, total: form.outcomes_are_totals });
+  const areTotals = form.outcomes_are_totals;
+  const className = classes({ outcome: true, long: hasLongLabel, effects: hasEffects, total: areTotals });
   return form.outcomes.map((outcome) =>
     make(
       "div",

@@ -12,7 +12,7 @@ export const UNANSWERED = "Your last roll may or may not have been made: ask the
 let { serial, requests } = memory.get("outbox") ?? { serial: "", requests: [] };
 let listener = {};
 let sending = false;
-let outdated = false;
+let formIsOutdated = false;
 let justCommitted = false;
 
 // Every tab of the browser shares the store, so it is written only when this tab's requests change.
@@ -43,11 +43,11 @@ export function commit(path, body) {
 
 // Sends whatever is waiting, and then loads the form again.
 export async function refresh() {
-  outdated = true;
+  formIsOutdated = true;
   listener.changed();
   if (sending) return;
   sending = true;
-  while (outdated || waiting()) {
+  while (formIsOutdated || waiting()) {
     if (waiting()) await sendFirst();
     else await loadForm();
   }
@@ -62,8 +62,10 @@ export function abandon() {
   return lost;
 }
 
+// Sends the oldest waiting request, and tells the listener what came of it.
 async function sendFirst() {
   const first = requests[0];
+  // This is called again for each retry, as the request may have grown too old meanwhile.
   const body = () => {
     const noLongerWanted = first.earlierRefusal || Date.now() - first.at > LONGEST_WAIT_MS;
     if (first.path !== "change" && noLongerWanted) return { ...first.body, serial, late: true };
@@ -80,13 +82,13 @@ async function sendFirst() {
     if (answer.words) listener.told(answer.words);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    refused(first, error);
+    dropRefused(first, error);
   }
-  outdated = true;
+  formIsOutdated = true;
 }
 
 // Drops a refused request and those that depend on it, and tells the player.
-function refused(first, error) {
+function dropRefused(first, error) {
   const standsAlone = (request) => request.path === "act" && !request.commits; // Such as a change to a counter.
   if (standsAlone(first)) {
     saveQueue(requests.filter((request) => request !== first));
@@ -94,22 +96,28 @@ function refused(first, error) {
     return;
   }
   const commitment = queuedCommitment();
-  const others = requests.filter(standsAlone);
+  const independent = requests.filter(standsAlone);
   if (commitment && commitment !== first) {
     // A roll behind a refused change is not made. But another tab may have sent it, so the laptop is asked first.
-    saveQueue([{ ...commitment, earlierRefusal: error.message }, ...others]);
+    saveQueue([{ ...commitment, earlierRefusal: error.message }, ...independent]);
     return;
   }
-  saveQueue(others);
-  const unseated = UNSEATED.includes(error.status);
-  if (!commitment) listener.refused(error.message);
-  else if (unseated) listener.refused(UNANSWERED);
-  else if (commitment.path === "roll") listener.refused(`Nothing was rolled. ${commitment.earlierRefusal ?? error.message}`);
-  else listener.refused(`Nothing was done. ${commitment.earlierRefusal ?? error.message}`);
+  saveQueue(independent);
+  if (commitment) listener.refused(refusedCommitmentText(commitment, error));
+  else listener.refused(error.message);
 }
 
+// Returns what to tell the player when the laptop has refused a commitment.
+function refusedCommitmentText(commitment, error) {
+  if (UNSEATED.includes(error.status)) return UNANSWERED;
+  const reason = commitment.earlierRefusal ?? error.message;
+  if (commitment.path === "roll") return `Nothing was rolled. ${reason}`;
+  return `Nothing was done. ${reason}`;
+}
+
+// Fetches the form and hands it to the listener, unless the player has asked for something more meanwhile.
 async function loadForm() {
-  outdated = false;
+  formIsOutdated = false;
   try {
     const form = await ask("form");
     if (waiting()) return;

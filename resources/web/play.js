@@ -14,7 +14,7 @@ const NEWS_MS = 8000;
 const PANELS = ["moves", "targets", "modifiers", "sheet", "extras", "table"];
 let form = null;
 let openPanel = "moves";
-let closesTargets = false; // A target has been tapped. The list closes, unless they turn out to have controls.
+let justPickedTarget = false; // The list of targets then closes, unless the target turns out to have controls.
 let isAskingToLeave = false;
 let connected = false;
 let lastSentAt = -Infinity;
@@ -32,10 +32,11 @@ function tell(text, isRefusal = false) {
   showStatus();
 }
 
+// Sends a change to the roll that is being set up, such as `{ move: id }`.
 function change(body) {
   tell("");
   if (awaitingFaces()) clearFaces();
-  closesTargets = body.only_target !== undefined;
+  justPickedTarget = body.only_target !== undefined;
   // The tap shows at once, however slow the link, so that a second one takes it back.
   assume(form, body);
   showChoices();
@@ -47,7 +48,8 @@ function act(body) {
   outbox.post("act", { ...body, system: form.system });
 }
 
-// Returns whether a tap that rolls or spends something should count, and if so notes it.
+// Returns whether a tap that rolls or spends something should count. It does not if it is a double tap, if
+// another is still under way, or if the roll changed just before it. One that counts clears the message and keyboard.
 function acceptTap() {
   const isDoubleTap = performance.now() - lastSentAt < DOUBLE_TAP_MS;
   if (isDoubleTap || outbox.committing()) return false;
@@ -112,7 +114,7 @@ function openOrClose(panel) {
   else open(panel);
 }
 
-function askToLeave(isAsking) {
+function setAskingToLeave(isAsking) {
   isAskingToLeave = isAsking;
   showChoices();
 }
@@ -123,46 +125,63 @@ function rollKey(someForm) {
   return someForm.selected;
 }
 
+// Draws a form that the laptop has sent. `changedByLaptop` says that its roll differs through no tap on this page.
 function showForm(next, changedByLaptop) {
-  const was = form;
+  const isFirstForm = !form;
   form = next;
-  if (message.isRefusal && message.serial !== null && message.serial !== form.serial) message.text = "";
-  message.serial = form.serial;
-  const isAnotherRoll = rollKey(form) !== memory.get("roll key"); // What has been typed outlasts a reload, so this does.
+  dropOutdatedRefusal();
+  // The key is kept in `memory` because it must outlast a reload, as the typed faces do.
+  const isAnotherRoll = rollKey(form) !== memory.get("roll key");
   memory.set("roll key", rollKey(form));
   const awaitedActionIsGone = isAwaitedActionGone();
-  if (was && (changedByLaptop || awaitedActionIsGone)) changedByLaptopAt = performance.now();
-  if (isAnotherRoll || awaitedActionIsGone) {
-    // What was typed was for another roll.
-    byId("modifiers").replaceChildren();
-    byId("quick").replaceChildren();
-    clearFaces();
-    byId("odds").scrollTop = 0;
-    byId("odds").classList.remove("whole");
-  }
-  followFormWithPanel(isAnotherRoll);
+  if (!isFirstForm && (changedByLaptop || awaitedActionIsGone)) changedByLaptopAt = performance.now();
+  if (isAnotherRoll || awaitedActionIsGone) resetForNewRoll();
+  chooseOpenPanel(isAnotherRoll);
   draw(byId("me"), ownHeader(form));
   byId("end").hidden = form.round === 0;
   draw(byId("odds"), oddsCard(form));
   showResult(form.result, form.just_rolled);
   showChoices();
-  if (!was) byId("moves").querySelector(".item[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
+  if (isFirstForm) byId("moves").querySelector(".item[aria-pressed=true]")?.scrollIntoView({ block: "nearest" });
   showStatus();
 }
 
+// Clears a refusal once the roll has changed from the one in the first form that followed it.
+function dropOutdatedRefusal() {
+  const rollHasChanged = message.serial !== null && message.serial !== form.serial;
+  if (message.isRefusal && rollHasChanged) message.text = "";
+  message.serial = form.serial;
+}
+
+// Discards whatever was typed for the previous roll, and puts the odds back to their top and their usual size.
+function resetForNewRoll() {
+  byId("modifiers").replaceChildren();
+  byId("quick").replaceChildren();
+  clearFaces();
+  byId("odds").scrollTop = 0;
+  byId("odds").classList.remove("whole");
+}
+
+// Returns whether the player is typing faces for a re-roll or a turn's end that can no longer be done that way.
 function isAwaitedActionGone() {
   const awaiting = awaitingFaces();
   if (!awaiting) return false;
   if (!form.real_dice) return true;
   if (awaiting.end_turn) return !form.me.has_turn;
-  return form.result?.id !== awaiting.reroll || !form.result.reroll || Boolean(form.result.reroll.refusal);
+  const isSameResult = form.result?.id === awaiting.reroll;
+  return !(isSameResult && canReroll(form.result));
+}
+
+function canReroll(entry) {
+  return Boolean(entry?.reroll) && !entry.reroll.refusal;
 }
 
 // Opens the panel that a new form calls for, or closes one that has done its job.
-function followFormWithPanel(isAnotherRoll) {
+function chooseOpenPanel(isAnotherRoll) {
   const targetHasControls = form.targets.some((target) => target.controls.length > 0);
-  if (openPanel === "targets" && ((closesTargets && !targetHasControls) || form.call?.chosen)) openPanel = "moves";
-  closesTargets = false;
+  const hasFinishedTargeting = justPickedTarget && !targetHasControls;
+  if (openPanel === "targets" && (hasFinishedTargeting || form.call?.chosen)) openPanel = "moves";
+  justPickedTarget = false;
   if (openPanel === "extras" && !form.result?.extras) openPanel = "moves";
   if (isAnotherRoll && form.call?.chosen && form.call.asks_for_numbers) openPanel = "modifiers";
 }
@@ -174,7 +193,7 @@ function showChoices() {
   draw(byId("modifiers"), modifiersPanel(form, change));
   draw(byId("sheet"), sheetPanel(form, act, recover));
   draw(byId("extras"), extrasPanel(form.result, act));
-  draw(byId("party"), partyPanel(form, change, isAskingToLeave, askToLeave));
+  draw(byId("party"), partyPanel(form, change, isAskingToLeave, setAskingToLeave));
   draw(byId("target"), targetBar(form));
   draw(byId("quick"), quickRow(form, openPanel === "modifiers", () => openOrClose("modifiers"), change));
   for (const panel of PANELS) byId(panel).hidden = panel !== openPanel;
@@ -186,9 +205,8 @@ function showChoices() {
 
 // Shows the player's last roll. Unless it is fresh, it is one line, and stays only while something can be spent on it.
 function showResult(entry, fresh) {
-  const canReroll = entry?.reroll && !entry.reroll.refusal;
-  const isOpen = (canReroll || entry?.extras) && !form?.call?.chosen;
-  byId("result").hidden = !(entry && (fresh || isOpen));
+  const offersSpending = (canReroll(entry) || entry?.extras) && !form?.call?.chosen;
+  byId("result").hidden = !(entry && (fresh || offersSpending));
   byId("result").className = classes({ brief: !fresh });
   if (entry) draw(byId("result"), resultCard(entry, !fresh, reroll, () => openOrClose("extras")));
 }
@@ -209,7 +227,8 @@ function statusMessage() {
   if (form && awaitingFaces()) return ["Type the faces of the re-roll, and tap Record.", false];
   if (connected || !outbox.waiting()) return [form?.notice, true];
   if (outbox.committing()) {
-    return ["That will be done if the laptop is back within two minutes. If not, ask the GM whether sharing is on.", true];
+    const promise = "That will be done if the laptop is back within two minutes.";
+    return [`${promise} If not, ask the GM whether sharing is on.`, true];
   }
   return ["That will be sent when the laptop is back.", true];
 }

@@ -3,6 +3,7 @@
 import { classes, make, toggle } from "./dom.js";
 
 // Returns the player's last roll, with a button for each thing that can be spent on it. A `brief` card is one line.
+// `reroll` and `showExtras` are what those buttons do.
 export function resultCard(entry, brief, reroll, showExtras) {
   const headline = headlineRow(entry, brief);
   if (entry.reroll && !(brief && entry.reroll.refusal)) {
@@ -16,8 +17,9 @@ export function resultCard(entry, brief, reroll, showExtras) {
     headline.append(make("button", { key: "extras", label: name, onclick: showExtras }, text));
   }
   if (brief) return [headline];
-  const arithmetic = [...entry.results, entry.heading, ...entry.steps, entry.reroll?.refusal].filter(Boolean).join("\n");
-  const dice = make("div", { key: "dice", className: "dice" }, ...entry.dice.map(dieFace), make("small", {}, arithmetic));
+  const lines = [...entry.results, entry.heading, ...entry.steps, entry.reroll?.refusal].filter(Boolean);
+  const details = make("small", {}, lines.join("\n"));
+  const dice = make("div", { key: "dice", className: "dice" }, ...entry.dice.map(dieFace), details);
   return [headline, dice];
 }
 

@@ -9,21 +9,27 @@ const MOST_LOGGED = 300;
 const FIRST_ROLL_ID = 1;
 const entries = new Map();
 
+// Returns the top of the page: the player's badge, name, health and conditions, and whose turn it is.
 export function ownHeader(form) {
   const { me } = form;
-  let turn = form.turn_of && `${form.turn_of}’s turn`;
-  if (me.has_turn) turn = "Your turn";
   const nameLine = make(
     "span",
     { key: "name", className: "row" },
     make("b", { id: "name", className: "name" }, me.name),
     make("span", { id: "brief" }, me.brief),
   );
-  const className = classes({ turn: me.has_turn });
-  let parts = [...me.states, turn]; // Someone else's long name must not push the player's conditions out of sight.
-  if (me.has_turn) parts = [turn, ...me.states];
-  const stateLine = make("small", { id: "state", className }, parts.filter(Boolean).join(" · "));
-  return [badge(me), make("span", { key: "lines", className: "name" }, nameLine, healthBar(me), stateLine)];
+  const lines = make("span", { key: "lines", className: "name" }, nameLine, healthBar(me), stateLine(form));
+  return [badge(me), lines];
+}
+
+// Returns the line with the player's conditions and whose turn it is.
+function stateLine(form) {
+  const { me } = form;
+  const parts = [...me.states];
+  if (me.has_turn) parts.unshift("Your turn");
+  // Someone else's turn goes last, so that a long name cannot push the player's conditions out of sight.
+  else if (form.turn_of) parts.push(`${form.turn_of}’s turn`);
+  return make("small", { id: "state", className: classes({ turn: me.has_turn }) }, parts.filter(Boolean).join(" · "));
 }
 
 // Returns the player's counters, each with its help, and their way to heal themselves.
@@ -39,7 +45,8 @@ export function sheetPanel(form, act, recover) {
 function counterRow(counter, act) {
   const stepper = (sign, by, spokenName, disabled) => {
     const onclick = () => act({ counter: [counter.name, by] });
-    return make("button", { key: spokenName, className: "step", label: `${counter.name}: ${spokenName}`, disabled, onclick }, sign);
+    const label = `${counter.name}: ${spokenName}`;
+    return make("button", { key: spokenName, className: "step", label, disabled, onclick }, sign);
   };
   return make(
     "div",
@@ -51,23 +58,27 @@ function counterRow(counter, act) {
   );
 }
 
-export function partyPanel(form, change, isAskingToLeave, askToLeave) {
+// Returns the Table tab: the choice of game, the way to give up this character, and a row for each creature.
+// `setAskingToLeave` shows or hides the question that confirms giving them up.
+export function partyPanel(form, change, isAskingToLeave, setAskingToLeave) {
   const options = form.games.map((game) => [game.id, game.title]);
   const games = dropdown(options, form.game, (system) => change({ system }), { label: "Game", className: "wide" });
-  const leave = make("button", { key: "leave", onclick: () => askToLeave(!isAskingToLeave) }, "Play someone else");
+  const toggleQuestion = () => setAskingToLeave(!isAskingToLeave);
+  const leave = make("button", { key: "leave", onclick: toggleQuestion }, "Play someone else");
   const panel = [make("div", { key: "games", className: "row" }, games, leave)];
   if (isAskingToLeave) {
     const question = make("span", { className: "name" }, `Give up ${form.me.name}?`);
     const yes = make("button", { key: "yes", onclick: () => sit(null) }, "Give up");
-    const no = make("button", { key: "no", onclick: () => askToLeave(false) }, "Keep");
+    const no = make("button", { key: "no", onclick: () => setAskingToLeave(false) }, "Keep");
     panel.push(make("div", { key: "leaving", className: "row" }, question, yes, no));
   }
   return [...panel, form.fight && make("h2", {}, form.fight), ...form.party.map(creatureRow)];
 }
 
 function creatureRow(creature) {
-  const name = [creature.mark, creature.name].filter(Boolean).join(" ");
-  const words = make("span", { key: "words", className: "row" }, make("b", { className: "name" }, name), make("small", {}, creature.line));
+  const markedName = [creature.mark, creature.name].filter(Boolean).join(" ");
+  const name = make("b", { className: "name" }, markedName);
+  const words = make("span", { key: "words", className: "row" }, name, make("small", {}, creature.line));
   const lines = make("span", { key: "lines", className: "name" }, words, healthBar(creature));
   return make("div", { key: `creature ${creature.id}`, className: "row creature" }, badge(creature), lines);
 }
@@ -97,11 +108,13 @@ export function clearLog() {
 export function addToLog(added) {
   added.forEach((entry) => entries.set(entry.id, entry));
   const newestFirst = [...entries.values()].sort((a, b) => b.id - a.id);
-  newestFirst.splice(MOST_LOGGED).forEach((entry) => entries.delete(entry.id));
+  const tooOld = newestFirst.splice(MOST_LOGGED);
+  tooOld.forEach((entry) => entries.delete(entry.id));
   draw(byId("log"), newestFirst.map(logRow));
   const hasOlder = entries.size > 0 && oldestWithoutGap() > FIRST_ROLL_ID;
-  byId("older").hidden = !hasOlder || entries.size >= MOST_LOGGED;
-  byId("oldest").hidden = !hasOlder || entries.size < MOST_LOGGED;
+  const isFull = entries.size >= MOST_LOGGED;
+  byId("older").hidden = !hasOlder || isFull; // The button that loads more.
+  byId("oldest").hidden = !hasOlder || !isFull; // The note that stands in its place.
 }
 
 // Returns the lowest id down to which no roll is missing. A much older one arrives by itself if the GM corrects it.
