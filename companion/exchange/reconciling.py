@@ -337,9 +337,9 @@ def _completed_moves(stored: Sequence[Move], from_file: Sequence[Move]) -> tuple
             most_targets=move.most_targets or match.most_targets,
             aimed_at=move.aimed_at or match.aimed_at,
             action=match.action,
-            spends=match.spends,
-            cost=match.cost,
-            text=match.text,
+            spends=move.spends or match.spends,
+            cost=move.cost or match.cost,
+            text=move.text or match.text,
         )
         moves.append(completed)
     return moves, unmatched
