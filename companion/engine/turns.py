@@ -77,6 +77,7 @@ class TurnRules:
         return []
 
     def gain_at_turn_start(self, stats: Stats) -> Gain | None:
+        """Return what one of a creature's counters gains as its turn starts, or None."""
         return None
 
     def limits(self, move: Move) -> list[Limit]:

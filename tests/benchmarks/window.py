@@ -95,7 +95,7 @@ def history():
     window = opened()
     window.context.restyle(tumble=False)
     model = window.context.campaign
-    opening = statistics.median(timed(lambda: model.open(model.campaign.path)) for _ in range(9))
+    opening = statistics.median(timed(lambda: model.open(model.stored.path)) for _ in range(9))
     rolling = statistics.median(timed(lambda: roll(window)) for _ in range(40))
     return {"open": opening, "roll": rolling, "memory": psutil.Process().memory_info().rss}
 
@@ -105,7 +105,7 @@ def ledger():
     window = opened()
     window.context.restyle(tumble=False)
     model, results = window.context.campaign, window.context.results
-    opening = statistics.median(timed(lambda: model.open(model.campaign.path)) for _ in range(9))
+    opening = statistics.median(timed(lambda: model.open(model.stored.path)) for _ in range(9))
     game, hero = GAMES["power-roll"], model.table.named("Korva")
     applying, correcting = [], []
     for _ in range(15):

@@ -17,7 +17,7 @@ from companion.gameplay.table import FightState, TableReader
 
 
 class PlayerActs:
-    """Each method changes only the player's own character, and returns what came of it in words."""
+    """Carries out players' acts. Each changes only the player's own character, and returns what came of it in words."""
 
     def __init__(self, tables: TableReader) -> None:
         self._tables = tables

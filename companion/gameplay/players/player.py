@@ -115,7 +115,7 @@ class PlayerSession:
 
     @property
     def possible_targets(self) -> list[Character]:
-        """Those who are up and not hidden, foes first. A call has none to choose, as the GM has chosen them."""
+        """The characters whom the player can target, foes first. There are none in a call, whose targets are set."""
         if self.in_call:
             return []
         standing = [*in_the_fight(self.own, foes=True), *in_the_fight(self.own, foes=False)]

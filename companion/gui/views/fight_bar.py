@@ -18,7 +18,7 @@ _PADDING = 16
 
 
 class FightBar(QWidget):
-    """It is hidden until there is a character, and offers a fight only once there is a foe."""
+    """Shows the state of a fight. It is hidden until there is a character, and offers a fight once there is a foe."""
 
     def __init__(self, context: Context, commands: CharacterCommands) -> None:
         super().__init__()

@@ -92,7 +92,7 @@ def _add_lines(drawing: Drawing, creatures: Sequence[CreatureView], width: int) 
     for creature in creatures:
         name = Writing(creature.marked_name)
         if creature.down:
-            name = Writing(creature.name, colour="muted")
+            name = Writing(creature.marked_name, colour="muted")
         state = Writing(_state_text(creature), colour="muted")
         top = drawing.bottom
         drawing.bottom = drawing.paragraph(name, left, top, room)

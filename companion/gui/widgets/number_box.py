@@ -49,7 +49,7 @@ class NumberBox(QSpinBox):
             self._value_before_typing = self.value()
 
     def _mark_mistake(self) -> None:
-        """If the typed text is wrong, say why beside the box, and take back the value that its first digits gave."""
+        """Say beside the box why the typed text is wrong, and take back the value that its first digits gave."""
         if not self.has_mistake:
             set_tone(self, "")
             return

@@ -237,6 +237,7 @@ class DrawSteelFight(FightRules):
         return words
 
     def down_word(self, stats: Stats, foe: bool) -> str:
+        """Return the word for a creature that is out of the fight. A hero is out only once they are dead."""
         if foe or "minions" in stats:
             return "down"
         return "dead"

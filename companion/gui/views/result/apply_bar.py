@@ -99,7 +99,7 @@ class ApplyBar(QWidget):
 
     @property
     def halved(self) -> dict[str, bool]:
-        """Each target whose hit can still be changed, by name, and whether it is to be halved."""
+        """Whether each hit that can still be changed is to be halved, by its target's name."""
         if self._offer is None:
             return {}
         return {hit.name: self._adjustment_of(hit.name).halved for hit in self._offer.adjustable}

@@ -162,7 +162,7 @@ class ResultCard(Card):
         self._footer.setSizePolicy(policy)
 
     def _follow_reveal(self) -> None:
-        """Once the verdict has appeared, read it out, and show the buttons that would have given it away."""
+        """Read the verdict out once it has appeared, and show the buttons that would have given it away."""
         board = self.view.board
         has_verdict = self.view.stage.has_verdict
         self._footer.setVisible(self._has_footer and has_verdict)

@@ -38,33 +38,42 @@ def add_headline(drawing: Drawing, board: Scoreboard, width: float, stage: Stage
     second_largest = _VERDICT_SIZES[1]  # The verdict gives up one size, and no more, to have the dice beside it.
     verdict_width = drawing.width(board.verdict, second_largest, bold=True)
     room_for_dice = width - total_width - max(verdict_width, drawing.px(_LEAST_FOR_WORDS)) - gap
-    dice_count = min(len(board.dice), MOST_DRAWN)
+    line = _add_dice_and_find_line(drawing, board, width, room_for_dice, stage)
 
-    left = 0.0
-    top = 0.0
-    bottom = 0.0
-    least_die_size = max(drawing.px(_LEAST_DIE_BESIDE_WORDS), smallest_die(drawing.theme))
-    if dice_count and room_for_dice / dice_count >= least_die_size:
-        size = min(drawing.px(_LARGEST_DIE), room_for_dice / dice_count)
-        line_height = max(size, drawing.line_height(_TOTAL_SIZE))
-        add_dice(drawing, board.dice, QRectF(0, (line_height - size) / 2, room_for_dice, 0), size, stage.motion)
-        left = size * dice_count + gap
-        bottom = line_height
-    elif dice_count:
-        size = max(smallest_die(drawing.theme), min(drawing.px(_LARGEST_DIE_ON_ITS_OWN_LINE), width / dice_count))
-        top = add_dice(drawing, board.dice, QRectF(0, 0, width, 0), size, stage.motion)
-
+    # What has not been revealed yet is withheld: it takes up its room, but is not painted.
     if board.total:
-        bottom = max(bottom, top + drawing.line_height(_TOTAL_SIZE))
+        line.setHeight(max(line.height(), drawing.line_height(_TOTAL_SIZE)))
         drawing.withholding = not stage.has_total
-        left = drawing.put(total, left, middle=(top + bottom) / 2) + gap
+        line.setLeft(drawing.put(total, line.left(), middle=line.center().y()) + gap)
     drawing.withholding = not stage.has_verdict
     # Lay the words out once aside, only to learn their height, so that they can stand in the middle of the line.
-    words_height = _add_words(Drawing(drawing.theme, drawing.zoom), board, QRectF(0, 0, width - left, 0), stage, faded)
-    words_top = top + max(0, (bottom - top - words_height) / 2)
-    words_bottom = _add_words(drawing, board, QRectF(left, words_top, width - left, 0), stage, faded)
+    words_height = _add_words(Drawing(drawing.theme, drawing.zoom), board, QRectF(0, 0, line.width(), 0), stage, faded)
+    words_top = line.top() + max(0, (line.height() - words_height) / 2)
+    words_bottom = _add_words(drawing, board, QRectF(line.left(), words_top, line.width(), 0), stage, faded)
     drawing.withholding = False
-    return max(bottom, words_bottom)
+    return max(line.bottom(), words_bottom)
+
+
+def _add_dice_and_find_line(
+    drawing: Drawing, board: Scoreboard, width: float, room_for_dice: float, stage: Stage
+) -> QRectF:
+    """Add the dice, and return the area of the line for the total and the verdict: beside the dice, or below them.
+
+    ``room_for_dice`` is the width that the dice would have if they shared that line.
+    """
+    dice_count = min(len(board.dice), MOST_DRAWN)
+    if dice_count == 0:
+        return QRectF(0, 0, width, 0)
+    least_die_size = max(drawing.px(_LEAST_DIE_BESIDE_WORDS), smallest_die(drawing.theme))
+    if room_for_dice / dice_count < least_die_size:
+        size = max(smallest_die(drawing.theme), min(drawing.px(_LARGEST_DIE_ON_ITS_OWN_LINE), width / dice_count))
+        dice_bottom = add_dice(drawing, board.dice, QRectF(0, 0, width, 0), size, stage.motion)
+        return QRectF(0, dice_bottom, width, 0)
+    size = min(drawing.px(_LARGEST_DIE), room_for_dice / dice_count)
+    line_height = max(size, drawing.line_height(_TOTAL_SIZE))
+    add_dice(drawing, board.dice, QRectF(0, (line_height - size) / 2, room_for_dice, 0), size, stage.motion)
+    after_dice = size * dice_count + drawing.px(_GAP)
+    return QRectF(after_dice, 0, width - after_dice, line_height)
 
 
 def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bool) -> Drawing:
