@@ -51,7 +51,7 @@ def imports(data):
     with suppress(companion.InputError):
         document = parse_json(decode(data).text)
         if is_character_file(document):
-            characters = read_character_file(document)
+            characters = read_character_file(document, house_rules={})
         elif is_hero(document):
             characters = [read_hero(document, "Hero", [])]
         else:
