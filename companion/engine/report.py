@@ -66,11 +66,18 @@ def screen_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
     """
     if forecast.overall.drops == 0:
         forecast = replace(forecast, can_drop_targets=False)
-    shown_as_bars = {(outcome.label.casefold(), chance) for outcome, chance in odds.chances().items()}
-    new_figures = [(name, chance) for name, chance in odds.figures if (name.casefold(), chance) not in shown_as_bars]
+    new_figures = [(name, chance) for name, chance in odds.figures if not _repeats_a_bar(name, chance, odds)]
     possible_figures = tuple((name, chance) for name, chance in new_figures if chance)
     possible_tags = tuple(tag for tag in odds.tags if tag.chance)
     return named_figures(replace(odds, figures=possible_figures, tags=possible_tags), forecast, places=1)
+
+
+def _repeats_a_bar(name: str, chance: Fraction, odds: Odds) -> bool:
+    """Return whether an outcome has this name and this chance. Only its fraction is made, as there may be thousands."""
+    for outcome, weight in odds.weights.items():
+        if outcome.label.casefold() == name.casefold():
+            return Fraction(weight, odds.total) == chance
+    return False
 
 
 def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """One result, drawn as large as its room allows."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 from PySide6.QtCore import QRectF, Qt
@@ -23,6 +23,7 @@ from companion.words import joined
 # The ways to draw a result, largest first: each is a zoom, and whether its rows are dense.
 _ENLARGED = [(1.6, False), (1.3, False)]  # These only fill room that is there anyway.
 _USUAL = [(1.0, False), (0.86, False), (0.86, True), (0.72, True)]
+_MANY_ROWS = 7
 _MOST_ROWS = 30
 _MOST_EFFECT_LINES = 4
 _LEAST_FOR_AN_OLD_RESULT = 70  # In less height than this, it is always one line.
@@ -73,7 +74,7 @@ class ResultView(ScrollingDrawing):
         """
         if self.board is None:
             return 0
-        drawings = (self._full_drawing(self.board, width, zoom, dense) for zoom, dense in _USUAL)
+        drawings = self._full_drawings(self.board, width, most_height, _USUAL)
         return math.ceil(first_that_fits(drawings, most_height).bottom)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -115,12 +116,26 @@ class ResultView(ScrollingDrawing):
             layouts = _ENLARGED + _USUAL
             if any(row.dice for row in self.board.rows):  # Larger words would push those dice onto lines of their own.
                 layouts = _USUAL
-            for zoom, dense in layouts:
-                yield self._full_drawing(self.board, width, zoom, dense)
+            yield from self._full_drawings(self.board, width, self.height(), layouts)
         # The last resort is one line. An expanded result with rows scrolls instead; a headline cut in half would
         # be of no use. One line withholds nothing, so a fresh result must have shown its verdict first.
         if not self._expanded or (self.stage.has_verdict and not self.board.rows):
             yield one_line(self.theme, self.board, width, self.height(), faded=not self._expanded)
+
+    def _full_drawings(
+        self, board: Scoreboard, width: int, height: int, layouts: Sequence[tuple[float, bool]]
+    ) -> Iterator[Drawing]:
+        """Yield a drawing in each of the ``layouts``, which go from the largest to the smallest.
+
+        Many rows are slow to draw. So if even the smallest is too tall for them, the larger ones are not tried.
+        """
+        if len(board.rows) >= _MANY_ROWS:
+            smallest = self._full_drawing(board, width, *layouts[-1])
+            if smallest.bottom > height:
+                yield smallest
+                return
+        for zoom, dense in layouts:
+            yield self._full_drawing(board, width, zoom, dense)
 
     def _full_drawing(self, board: Scoreboard, width: int, zoom: float, dense: bool) -> Drawing:
         """Draw the headline, the rows and the move's own effect. If there are too many rows, a summary replaces them.
