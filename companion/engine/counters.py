@@ -53,6 +53,11 @@ def counters_in(stats: Stats) -> dict[str, int]:
     return dict(stats.get(COUNTERS, {}))
 
 
+def counter_called(stats: Stats, name: str) -> str | None:
+    """Return how a holder spells the counter that has this name in any letter case, or None if they have none."""
+    return next((known for known in counters_in(stats) if known.casefold() == name.casefold()), None)
+
+
 def counter_field(name: str, help_text: str = "Leave it empty to stop counting.", least: int = 0) -> Number:
     """Return the control in which a counter is typed. Its key is the counter's name."""
     return optional_number(key=name, label=name, help_text=help_text, low=least, high=MOST_COUNTED)

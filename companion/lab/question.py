@@ -114,7 +114,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def samples(self) -> list[list[LabSetup]]:
-        """For each setup, a few copies with the variables at different values: enough to tell which outcomes it has.
+        """A few copies of each setup, with the variables at different values: enough to tell which outcomes it has.
 
         Only the copies that can be rolled are kept, so a setup's list may be empty.
         """

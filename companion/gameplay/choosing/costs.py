@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec import Struct
 
 from companion.engine.changes import Change, Spend, UseUp
-from companion.engine.counters import counters_in, side_of
+from companion.engine.counters import counter_called, counters_in, side_of
 from companion.engine.game import Game
 from companion.engine.moves import Move
 from companion.engine.replaying import least_count
@@ -78,7 +78,7 @@ def _counter_costs(table: Table, game: Game, user: Character, move: Move) -> _Co
     shortage = ""
     uncounted = []
     for wanted, amount in move.spends.items():
-        found = _counter_called(table, game, user, wanted)
+        found = _counter_to_pay_from(table, game, user, wanted)
         if found is None:
             uncounted.append(wanted)
             continue
@@ -89,10 +89,10 @@ def _counter_costs(table: Table, game: Game, user: Character, move: Move) -> _Co
     return _CounterCosts(spends, shortage, tuple(uncounted))
 
 
-def _counter_called(table: Table, game: Game, user: Character, wanted: str) -> tuple[int, str, int] | None:
+def _counter_to_pay_from(table: Table, game: Game, user: Character, wanted: str) -> tuple[int, str, int] | None:
     """Find a counter in any letter case: the user's own, or else their side's. Returns its holder, name and count."""
     for holder in (user.id, side_of(user.foe)):
-        for name, count in counters_in(table.trackers_of(holder, game.id)).items():
-            if name.casefold() == wanted.casefold():
-                return holder, name, count
+        trackers = table.trackers_of(holder, game.id)
+        if name := counter_called(trackers, wanted):
+            return holder, name, counters_in(trackers)[name]
     return None

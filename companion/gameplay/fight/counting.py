@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from companion.engine.changes import AddToCounter, Heal, SetCounter, Spend
-from companion.engine.counters import FOES_SIDE, HEROES_SIDE, counters_in
+from companion.engine.counters import FOES_SIDE, HEROES_SIDE, counter_called, counters_in
 from companion.engine.game import Game
 from companion.engine.records import MOST_LISTED
 from companion.engine.replaying import least_count
@@ -85,10 +85,10 @@ def nudge_counter(editor: Editor, holder: int, game: Game, name: str, by: int) -
 def add_counter(editor: Editor, who: Character, game: Game, typed_name: str) -> str:
     """Start counting something for a character, from 0. A name that the game knows gets the game's spelling."""
     name = tidy_name(typed_name, "A counter’s name")
-    counted = counters_in(editor.table.trackers_of(who.id, game.id))
-    if any(name.casefold() == known.casefold() for known in counted):
+    trackers = editor.table.trackers_of(who.id, game.id)
+    if counter_called(trackers, name):
         raise InputError(f"{who.name} already has a counter called {name}.")
-    if len(counted) >= MOST_LISTED:
+    if len(counters_in(trackers)) >= MOST_LISTED:
         raise InputError(f"A character can have at most {MOST_LISTED} counters.")
     for rule in game.counters:
         if rule.name.casefold() == name.casefold():

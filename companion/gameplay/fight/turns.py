@@ -68,12 +68,12 @@ def next_change(table: Table, game: Game, chosen: Character) -> TurnChange | Non
     next round once everyone has acted. A round does not wait for foes who are still hidden.
     """
     state = table.fight_state(game.id)
-    waiting = [fighter for fighter in fighters(table, game) if not fighter.stats_in(game.id).get(ACTED)]
     can_take_turns = chosen.id != GM_ID and chosen.is_creature and table.is_in_play(chosen, game)
     if can_take_turns and not chosen.stats_in(game.id).get(ACTED) and chosen.id != state.turn_of:
         return turn_start(table, game, chosen)
     if state.turn_of:
         return turn_end(table, game)
+    waiting = [fighter for fighter in fighters(table, game) if not fighter.stats_in(game.id).get(ACTED)]
     if all(fighter.is_hidden_foe for fighter in waiting):
         return round_start(table, game)
     return None

@@ -1,7 +1,7 @@
 """The counters of Draw Steel. A hero's heroic resource is one too, under the name that their sheet gives it."""
 
 from companion.engine.controls import Stats
-from companion.engine.counters import FOES_SIDE, CounterRule, counters_in
+from companion.engine.counters import FOES_SIDE, CounterRule, counter_called
 from companion.games.power_roll.controls import RELEASED
 
 SURGES = CounterRule(
@@ -36,4 +36,4 @@ def heroic_resource(stats: Stats) -> str | None:
     resource: str | None = stats.get("resource")
     if resource is None:
         return None
-    return next((name for name in counters_in(stats) if name.casefold() == resource.casefold()), resource)
+    return counter_called(stats, resource) or resource
