@@ -106,7 +106,7 @@ def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Pars
     options, unknown = parser.parse_known_args([command_name, game.id, *words])
     if unknown:
         command.error(f"{game.title} takes no {quoted(unknown[0])}")
-    has_move_flags = options.move or options.at or options.circumstances or options.apply
+    has_move_flags = options.move or options.at or options.circumstances or options.apply or options.round
     # `roll` can take --who alone, to name the roller in the history. `odds` has no such use for it.
     needs_move = has_move_flags or (options.who and command_name == "odds")
     if needs_move and not (options.who and options.move):
@@ -171,11 +171,11 @@ def _homebrew_path_or_name(system: str) -> str | Path:
 
 
 def _add_move_flags(command: argparse.ArgumentParser, game: Game, command_name: str) -> None:
-    """Add the flags for rolling a character's move: --move, --at, --with and --apply.
+    """Add the flags for rolling a character's move: --move, --at, --with, --apply and --round.
 
     Each is left out if the game has a control with that key, as a homebrew may, because the control needs the flag.
     """
-    command.set_defaults(move="", at=[], circumstances=[], apply=False)
+    command.set_defaults(move="", at=[], circumstances=[], apply=False, round=False)
     if "move" not in game.by_key:
         command.add_argument("--move", metavar="NAME", help="with --who: one of their moves, read from their sheet")
     if "at" not in game.by_key:
@@ -188,6 +188,8 @@ def _add_move_flags(command: argparse.ArgumentParser, game: Game, command_name: 
         command.add_argument("--with", action="append", dest="circumstances", metavar="CIRCUMSTANCE", help=help_text)
     if "apply" not in game.by_key and command_name == "roll":
         command.add_argument("--apply", action="store_true", help="put the damage and conditions on the targets")
+    if "round" not in game.by_key and command_name == "odds":
+        command.add_argument("--round", action="store_true", help="add the chance that the target is down this round")
 
 
 def _add_control_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:

@@ -11,16 +11,14 @@ from contextlib import closing, contextmanager, suppress
 from fractions import Fraction
 
 from companion.cli.arguments import parse
-from companion.dice.distribution import Distribution
+from companion.cli.odds_json import fraction_text, odds_json
 from companion.dice.faces import FaceSource, face_source_from_text
-from companion.engine.chances import Odds
-from companion.engine.check import Check, Series
 from companion.engine.game import Game
 from companion.engine.moves import SELF
 from companion.engine.odds import odds_of
-from companion.engine.report import outcome_lines, tally_line
+from companion.engine.report import outcome_lines, percent_or_unknown, tally_line
 from companion.engine.rolling import roll_game
-from companion.engine.stakes import NO_FORECAST, Forecast
+from companion.engine.stakes import NO_FORECAST
 from companion.errors import InputError, StorageError
 from companion.exchange.character_file import listing
 from companion.exchange.exports import FORMS_WITH_EVENTS, export
@@ -32,9 +30,11 @@ from companion.gameplay.editing.editor import Editor
 from companion.gameplay.history.exporting import ExportedRoll, exported_batches
 from companion.gameplay.history.hit_view import hits_of
 from companion.gameplay.history.roll_view import gm_view
+from companion.gameplay.odds.follow_ups import lineup_of, why_no_lineup
+from companion.gameplay.odds.round_odds import round_calculation
 from companion.gameplay.odds.stored_odds import store_owed
 from companion.gameplay.rolls.actions import Actions
-from companion.gameplay.table import TableReader
+from companion.gameplay.table import Table, TableReader
 from companion.games.registry import GAMES, system_name
 from companion.storage.campaign import Campaign, current_campaign
 from companion.storage.entry import Entry
@@ -114,7 +114,7 @@ def _resolve_move(options: Namespace, tables: TableReader) -> ResolvedRoll:
     )
     roll = resolve(request, table)
     for note in roll.notes:
-        print(f"table-companion: {note}.", file=sys.stderr)
+        _print_note(note)
     return roll
 
 
@@ -122,11 +122,15 @@ def _odds(options: Namespace) -> None:
     """Print the odds of a saved move, or of the setup that the flags describe."""
     game = options.game
     roll = None
+    down_this_round = None
     if options.move:
         with _campaign() as campaign:
-            roll = _resolve_move(options, _table_reader(campaign, game))
+            tables = _table_reader(campaign, game)
+            roll = _resolve_move(options, tables)
         check = roll.check
         setup = roll.setup
+        if options.round:
+            down_this_round = _chance_down_this_round(roll, tables.last_read)
     else:
         setup = game.flags.checked(options.flags)
         check = game.check(setup)
@@ -135,54 +139,38 @@ def _odds(options: Namespace) -> None:
     if roll:
         forecast = roll.stakes.forecast(odds)
     if options.json:
-        print(json.dumps({"system": system_name(game.id, setup)} | _odds_json(check, odds, roll, forecast)))
+        described = {"system": system_name(game.id, setup)} | odds_json(check, odds, roll, forecast)
+        if options.round:
+            described["drops_this_round"] = fraction_text(down_this_round)
+        print(json.dumps(described))
         return
     headline = check.formula
     if check.why:  # The reasons for its modifiers, such as an edge.
         headline += f" ({check.why})"
     print(headline, *outcome_lines(odds, forecast), *map(tally_line, odds.tallies), sep="\n")
+    if options.round:
+        print(f"Down this round: {percent_or_unknown(down_this_round, places=2)}")
 
 
-def _odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: Forecast) -> dict[str, object]:
-    """Return the odds in the form that ``odds --json`` promises. ``roll`` is None unless a move was named."""
-    described: dict[str, object] = {"outcomes": _outcomes_json(odds)}
-    parts = list(odds.parts)  # The name of each target or member who has odds of their own, with those odds.
-    if roll:
-        described["expected_damage"] = _fraction_text(forecast.overall.damage)
-        described["expected_drops"] = _fraction_text(forecast.overall.drops)
-        described["expected_kills"] = _fraction_text(forecast.overall.kills)
-        if not parts and len(roll.targets) > 1:
-            # Where the rules give targets no odds of their own, each has the roll's.
-            parts = [(target.name, odds) for target in roll.targets]
-    if parts:
-        described["parts"] = [{"name": name, "outcomes": _outcomes_json(part)} for name, part in parts]
-    if odds.tags:
-        described["tags"] = {tag.id: str(tag.chance) for tag in odds.tags}
-    # A tally is a number that is counted beside the outcome. The JSON has only a homebrew's, as docs/interface.md says.
-    # A series of rolls has tallies too, such as its successes, but only the text form prints those.
-    if odds.tallies and not isinstance(check, Series):
-        described["tallies"] = {tally.id: _chances_json(tally.values) for tally in odds.tallies}
-    return described
-
-
-def _fraction_text(fraction: Fraction | None) -> str | None:
-    if fraction is None:
+def _chance_down_this_round(roll: ResolvedRoll, table: Table) -> Fraction | None:
+    """Return the chance that a roll and the follow-ups drop its target, or None. Print who is counted, or why not."""
+    if reason := why_no_lineup(roll):
+        _print_note(reason)
         return None
-    return str(fraction)
+    lineup = lineup_of(roll, table)
+    if not lineup.fight.standing(lineup.target.stats_in(roll.game.id)):
+        return Fraction(0)  # As with "expected_drops", whoever has already fallen cannot be dropped.
+    odds = round_calculation(roll, lineup).work()
+    for follow_up in odds.counted:
+        assert follow_up.move
+        _print_note(f"{follow_up.who.name} follows up with {follow_up.move.name}")
+    if odds.why_unknown:
+        _print_note(odds.why_unknown.removesuffix("."))
+    return odds.chance_down
 
 
-def _chances_json(values: Distribution) -> dict[int, str]:
-    """Return the chance of each value, as the text of an exact fraction such as "1/6"."""
-    return {value: str(Fraction(weight, values.total)) for value, weight in values.weights.items()}
-
-
-def _outcomes_json(odds: Odds) -> list[dict[str, str]]:
-    """Return each outcome's id, label and exact chance, for JSON."""
-    sys.set_int_max_str_digits(0)  # 0 lifts the limit. Exact fractions can be longer than Python prints by default.
-    return [
-        {"id": outcome.id, "label": outcome.label, "probability": str(chance)}
-        for outcome, chance in odds.chances().items()
-    ]
+def _print_note(note: str) -> None:
+    print(f"table-companion: {note}.", file=sys.stderr)
 
 
 def _roll(options: Namespace) -> None:
@@ -254,7 +242,7 @@ def _warn_about_price(price: Price, roll: ResolvedRoll) -> None:
     if price.shortage:
         notes.append("nothing was paid")
     for note in notes:
-        print(f"table-companion: {note}.", file=sys.stderr)
+        _print_note(note)
 
 
 def _warn_about_unapplied_hits(entry: Entry, tables: TableReader) -> None:

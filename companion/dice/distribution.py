@@ -83,6 +83,15 @@ class Distribution:
         """Return the chance of a value for which ``holds`` is true."""
         return Fraction(sum(weight for value, weight in self.weights.items() if holds(value)), self.total)
 
+    def percentile(self, share: Fraction) -> int:
+        """Return the lowest value that at least this ``share`` of all throws are at or under."""
+        weight_so_far = 0
+        for value, weight in self.weights.items():
+            weight_so_far += weight
+            if weight_so_far * share.denominator >= self.total * share.numerator:
+                return value
+        return self.highest
+
     def shifted(self, amount: int) -> Distribution:
         if amount:
             return Distribution({value + amount: weight for value, weight in self.weights.items()})

@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from companion.dice.distribution import Distribution
+from companion.engine.chances import Odds
 from companion.engine.changes import TakeDamage
 from companion.engine.character_rules import Targeting
 from companion.engine.conditions import Condition, conditions_in, with_condition
@@ -50,6 +52,15 @@ class Recovery(Struct, frozen=True):
     healing: int
 
 
+class Blow(Struct, frozen=True):
+    """What one outcome of a roll does to its one target. ``weight`` is that outcome's share of the roll's odds."""
+
+    weight: int
+    damage: Distribution  # After the target's defences, and before temporary health takes any.
+    conditions: tuple[Condition, ...]  # Those that land, and that could change a later roll against the target.
+    why_conditions_unknown: str = ""
+
+
 class FightRules:
     """Wounds and conditions at their plainest: damage comes off health, and a condition is only noted.
 
@@ -71,6 +82,7 @@ class FightRules:
     keywords: tuple[str, ...] = ()  # The keywords of a move that matter to its roll.
     circumstances: Controls = ()  # What the command line can switch on by name.
     extra_controls: Controls = ()  # The circumstances, and all else that ``adjusted_setup`` and ``stakes`` read.
+    looks_ahead = False  # Whether the game has ``blows``, and so the odds of dropping a target within a round.
 
     # What a roll and a fight do to each other.
 
@@ -92,6 +104,14 @@ class FightRules:
         ``roller`` and ``target`` are the two sheets. A game without squads has no such controls.
         """
         return ()
+
+    def most_attackers(self, roller: Stats) -> Setup:
+        """Return the choices for a target that make a squad attack it with all the minions that may. Usually none."""
+        return {}
+
+    def blows(self, situation: Situation, odds: Odds) -> list[Blow]:
+        """Return what each outcome does to a roll's one target. Raises InputError, saying why, if that is unknown."""
+        raise NotImplementedError
 
     def toll_for_acting(self, situation: Situation) -> Toll | None:
         """Return the health that the roller loses for making the move in this ``situation``, if they lose any."""
@@ -172,6 +192,10 @@ class FightRules:
     def is_down(self, stats: Stats, foe: bool) -> bool:
         """Return whether a creature is out of the fight. ``foe`` is for games in which heroes fight on at 0 health."""
         return not self.standing(stats)
+
+    def can_act(self, stats: Stats) -> bool:
+        """Return whether a creature that is not down can take its turn. A condition may keep it from that."""
+        return True
 
     def public_stats(self, stats: Stats) -> Stats:
         """Return the stats that players are given in place of a foe's secret sheet. By default there are none.

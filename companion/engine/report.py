@@ -16,6 +16,8 @@ from companion.engine.stakes import NO_FORECAST, Forecast
 from companion.words import joined
 
 UNKNOWN = "?"
+DROPS_IT = "Drops it"
+EXPECTED_DAMAGE = "Expected damage"
 _MOST_LINES = 500
 _MOST_ON_A_LINE = 25
 
@@ -91,7 +93,7 @@ def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple
     if can_drop_a_target and not (overall.drops == 0 and overall.kills):  # A dying hero cannot be dropped again.
         name = "Expected drops"
         if forecast.has_one_creature:  # There is only one creature to drop, so the figure is a chance.
-            name = "Drops it"
+            name = DROPS_IT
         figures.append((name, drops_text(forecast, places)))
     if overall.kills:
         name = "Expected kills"
@@ -99,11 +101,11 @@ def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple
             name = "Kills them"
         figures.append((name, kills_text(forecast, places)))
     if forecast.deals_damage:
-        name = "Expected damage"
+        name = EXPECTED_DAMAGE
         if forecast.before_defences:
             name += ", before defences"
         figures.append((name, damage_text(overall.damage, places)))
-    figures += [(name.capitalize(), _percent_or_unknown(chance, places)) for name, chance in overall.potencies]
+    figures += [(name.capitalize(), percent_or_unknown(chance, places)) for name, chance in overall.potencies]
     figures += [(name, percent(chance, places)) for name, chance in odds.figures]
     if odds.numeric and odds.spread:  # The total itself matters, as with plain dice.
         values = odds.spread.values
@@ -151,7 +153,7 @@ def drops_text(forecast: Forecast, places: int) -> str:
     """Return the chance to drop a lone target, or the mean number dropped of several. "?" if it is unknown."""
     drops = forecast.overall.drops
     if drops is None or forecast.has_one_creature:
-        return _percent_or_unknown(drops, places)
+        return percent_or_unknown(drops, places)
     return decimal(drops, places)
 
 
@@ -159,7 +161,7 @@ def kills_text(forecast: Forecast, places: int) -> str:
     """Return the chance to kill a lone hero, or the mean number killed of several. "?" if it is unknown."""
     kills = forecast.overall.kills
     if kills is None or forecast.has_one_creature:
-        return _percent_or_unknown(kills, places)
+        return percent_or_unknown(kills, places)
     return decimal(kills, places)
 
 
@@ -187,10 +189,10 @@ def prospect_words(forecast: Forecast, name: str) -> str:
         if prospect.squad and prospect.drops is not None:  # For a squad it is a number of minions, not a chance.
             words.append(f"drops {decimal(prospect.drops, places=1)}")
         else:
-            words.append(f"drops {_percent_or_unknown(prospect.drops, places=1)}")
+            words.append(f"drops {percent_or_unknown(prospect.drops, places=1)}")
     if prospect.kills:
         words.append(f"kills {percent(prospect.kills, places=1)}")
-    words += [f"{effect} {_percent_or_unknown(chance, places=1)}" for effect, chance in prospect.potencies]
+    words += [f"{effect} {percent_or_unknown(chance, places=1)}" for effect, chance in prospect.potencies]
     return ", ".join(words)
 
 
@@ -219,7 +221,7 @@ def grouped_parts(odds: Odds, forecast: Forecast) -> list[tuple[list[str], Odds,
     return list(groups.values())
 
 
-def _percent_or_unknown(chance: Fraction | None, places: int) -> str:
+def percent_or_unknown(chance: Fraction | None, places: int) -> str:
     if chance is None:
         return UNKNOWN
     return percent(chance, places)

@@ -8,6 +8,28 @@ from msgspec.structs import replace
 from companion.engine.conditions import Condition
 
 
+class RoundPlan(Struct, frozen=True, omit_defaults=True):
+    """What the GM has said of who follows up on one ``target`` in one ``round``. This is a stored format.
+
+    Characters and moves go by their ids.
+    """
+
+    round: int
+    target: int
+    left_out: tuple[int, ...] = ()
+    moves: dict[int, int] = {}  # The move that has been chosen for a character.
+
+    def with_left_out(self, character_id: int, left_out: bool) -> "RoundPlan":
+        """Return the plan with someone left out, or else counted again."""
+        others = tuple(other for other in self.left_out if other != character_id)
+        if left_out:
+            return replace(self, left_out=(*others, character_id))
+        return replace(self, left_out=others)
+
+    def with_move(self, character_id: int, move_id: int) -> "RoundPlan":
+        return replace(self, moves=self.moves | {character_id: move_id})
+
+
 class CampaignOptions(Struct, frozen=True, omit_defaults=True):
     """A campaign's settings. ``house_rules`` holds the table's choices, by system. This is a stored format."""
 
@@ -16,6 +38,7 @@ class CampaignOptions(Struct, frozen=True, omit_defaults=True):
     added_games: tuple[str, ...] = ()  # Of the published games that ship as homebrews.
     show_foes: bool = False  # Whether players may see foes' numbers.
     own_conditions: tuple[Condition, ...] = ()  # Those that the GM has named, with the last one used first.
+    round_plan: RoundPlan | None = None
 
     def with_rule(self, system: str, key: str, value: object) -> "CampaignOptions":
         """Return the options with one house rule of one game set."""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from companion.dice.work_budget import BRIEF_BUDGET, INSTANT_BUDGET, Allowance
 from companion.engine.chances import Odds
 from companion.engine.controls import Choice, Layer, Notation, SmallCount, Toggle
@@ -20,7 +22,10 @@ from companion.gameplay.odds.comparing import (
     option_text,
     unknown_worth,
 )
+from companion.gameplay.odds.follow_ups import Lineup, lineup_in_fight
 from companion.gameplay.odds.planned_view import planned_view
+from companion.gameplay.odds.round_odds import RoundOdds, round_calculation
+from companion.gameplay.odds.round_words import may_see_round, round_figure, worth_with_round
 from companion.gameplay.players.acting import PlayerActs
 from companion.gameplay.players.limits import faces_are_digits, refuse_unfit_for_phone
 from companion.gameplay.players.player import PlayerSession
@@ -74,7 +79,9 @@ def form_of(player: PlayerSession) -> View:
     if roll.needs_no_roll:
         return form | {"problem": "This has no roll.", "rollable": True}
     if view.odds:
-        return form | odds_view(view.odds, chances.before_last_change, view.forecast)
+        if lineup := _visible_lineup(roll, player.audience):
+            view = replace(view, round=round_figure(_round_odds(roll, lineup, allowance), lineup))
+        return form | odds_view(view, chances.before_last_change)
     if chances.rollable:  # It can be rolled, but its odds are hidden from this player or could not be worked out.
         return form | {"problem": view.placeholder}
     return form | {"problem": chances.odds_or_problem}
@@ -271,4 +278,19 @@ def _worth(player: PlayerSession, roll: ResolvedRoll, audience: Audience, allowa
         refuse_unfit_for_phone(roll, player.in_call)
     except InputError as refusal:
         return unknown_worth(stakes, str(refusal))
-    return worth_calculation(roll, stakes, _BUDGET_PER_ROW).awaited(allowance)
+    worth = worth_calculation(roll, stakes, _BUDGET_PER_ROW).awaited(allowance)
+    if lineup := _visible_lineup(roll, audience):
+        return worth_with_round(worth, _round_odds(roll, lineup, allowance))
+    return worth
+
+
+def _visible_lineup(roll: ResolvedRoll, audience: Audience) -> Lineup | None:
+    """Return who follows up on a roll in a fight, or None if nobody does or if the player may not see those odds."""
+    lineup = lineup_in_fight(roll, audience.table)
+    if lineup and may_see_round(lineup, audience):
+        return lineup
+    return None
+
+
+def _round_odds(roll: ResolvedRoll, lineup: Lineup, allowance: Allowance) -> RoundOdds:
+    return round_calculation(roll, lineup, BRIEF_BUDGET).awaited(allowance)

@@ -8,12 +8,13 @@ from companion.dice.percent import percent, points
 from companion.engine.bins import bins_of
 from companion.engine.chances import Odds
 from companion.engine.controls import Choice, Layer, Notation, Number, SmallCount, Toggle
-from companion.engine.report import chances_line, dropped_line, grouped_parts, screen_figures, tally_line
+from companion.engine.report import chances_line, dropped_line, grouped_parts, tally_line
 from companion.engine.situation import Wording
 from companion.engine.stakes import Forecast
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered
 from companion.gameplay.history.roll_view import is_kept_from, roll_view
+from companion.gameplay.odds.planned_view import PlannedView
 from companion.gameplay.players.seats import Lobby, Seat
 from companion.gameplay.table import Table
 from companion.storage.characters import NOBODY
@@ -58,27 +59,26 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
     return view
 
 
-def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
+def odds_view(planned: PlannedView, before: Odds | None) -> View:
     """Return the odds as a phone draws them: bars, a few figures, and lines of text about the targets or members.
 
     If the targets' odds differ and the roll has no overall outcome, the bars are those of the first target, whom
-    ``whose`` names. ``before`` has the odds before the player's last change, and ``forecast`` has the expected damage.
+    ``whose`` names. ``before`` has the odds before the player's last change.
     """
+    odds = planned.odds
+    forecast = planned.forecast
+    assert odds
     # Those with the same odds share a group: their names, those odds, and in words the damage that they can expect.
     groups = grouped_parts(odds, forecast)
     distinct_chances = {tuple(group_odds.chances().values()) for _, group_odds, _ in groups}
     odds_differ = len(distinct_chances) > 1
-    bars_are_for_everyone_together = odds.has_overall_outcome and odds.parts
-    bars_show_each_groups_chances = not (odds_differ or bars_are_for_everyone_together)
-    lines = []
-    for names, group_odds, expected_damage in groups:
-        chances = ""
-        if not bars_show_each_groups_chances:
-            chances = chances_line(group_odds)
-        if chances or expected_damage:
-            lines.append(f"{listed(names)}: {joined('; ', chances, expected_damage)}")
+    bars_are_for_everyone_together = odds.has_overall_outcome and bool(odds.parts)
+    lines = _group_lines(groups, with_chances=odds_differ or bars_are_for_everyone_together)
     # Then come a homebrew's counts, the chance of dropping targets, and why any damage could not be worked out.
-    lines += [*map(tally_line, odds.tallies), dropped_line(forecast), forecast.why_unknown]
+    lines += [*map(tally_line, odds.tallies), dropped_line(forecast), planned.why_unknown]
+    figures = [(name.lower(), value) for name, value in planned.figures]
+    if planned.round:
+        figures.insert(0, (planned.round.name, planned.round.value))
     whose = ""
     if odds_differ and not odds.has_overall_outcome:
         first_name, _ = odds.parts[0]
@@ -91,9 +91,21 @@ def odds_view(odds: Odds, before: Odds | None, forecast: Forecast) -> View:
         "outcomes_are_totals": odds.outcomes_are_totals,
         "whose": whose,
         "outcomes": bars,
-        "figures": [(name.lower(), value) for name, value in screen_figures(odds, forecast)],
+        "figures": figures,
         "lines": [line for line in lines if line],
     }
+
+
+def _group_lines(groups: list[tuple[list[str], Odds, str]], with_chances: bool) -> list[str]:
+    """Return a line for each group of targets: the damage that they can expect, after their chances if asked for."""
+    lines = []
+    for names, group_odds, expected_damage in groups:
+        chances = ""
+        if with_chances:
+            chances = chances_line(group_odds)
+        if chances or expected_damage:
+            lines.append(f"{listed(names)}: {joined('; ', chances, expected_damage)}")
+    return lines
 
 
 def entry_view(entry: Entry, audience: Audience) -> View:

@@ -5,7 +5,7 @@ from companion.engine.game import Game
 from companion.errors import InputError
 from companion.gameplay.editing.editor import Editor
 from companion.gameplay.fight.by_hand import record_by_hand
-from companion.gameplay.fight.turns import fighters
+from companion.gameplay.fighters import fighters
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
 

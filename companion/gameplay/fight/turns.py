@@ -9,7 +9,7 @@ from companion.engine.amounts import has_dice, thrown_amount
 from companion.engine.changes import Change, EndConditions, SetTracker
 from companion.engine.conditions import SAVE_AGAINST
 from companion.engine.controls import Stats
-from companion.engine.counters import FOES_SIDE, THE_FIGHT, counters_in
+from companion.engine.counters import FOES_SIDE, THE_FIGHT
 from companion.engine.effects.clauses import TURN
 from companion.engine.game import Game
 from companion.engine.turns import (
@@ -25,6 +25,7 @@ from companion.engine.turns import (
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.fighters import fighters
 from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import FightState, Table, TableReader
 from companion.storage.characters import GM_ID, Character
@@ -42,23 +43,6 @@ class TurnChange(Struct, frozen=True, kw_only=True):
     state: FightState  # The fight as it stood when this was offered.
     starts_turn_of: int | None = None
     starts_round: bool = False
-
-
-def fighters(table: Table, game: Game) -> list[Character]:
-    """Return the creatures at the table who are not down, including any that are hidden from the players.
-
-    Those whose sheets are all for other games are left out, unless that is so of everyone, as on the Dice tab.
-    """
-    creatures = [character for character in table.at_table.values() if character.id != GM_ID and character.is_creature]
-    in_this_game = [creature for creature in creatures if not _is_only_in_other_games(creature, game)]
-    return [creature for creature in in_this_game or creatures if table.is_in_play(creature, game)]
-
-
-def _is_only_in_other_games(creature: Character, game: Game) -> bool:
-    systems = {move.system for move in creature.moves}
-    systems.update(system for system, stats in creature.stats.items() if stats)
-    systems.update(system for system, trackers in creature.trackers.items() if counters_in(trackers))
-    return bool(systems) and game.id not in systems
 
 
 def next_change(table: Table, game: Game, chosen: Character) -> TurnChange | None:

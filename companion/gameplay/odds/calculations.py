@@ -46,7 +46,7 @@ def _room_taken_by(odds: Odds | str) -> int:
 
 
 _ODDS_CACHE = LRUCache[Hashable, Any](6 * _ROOM_FOR_LARGE_ODDS, getsizeof=_room_taken_by)
-_SMALL_ANSWERS_CACHE = LRUCache[Hashable, Any](1024)
+SMALL_ANSWERS = LRUCache[Hashable, Any](1024)
 _lock = threading.Lock()
 
 
@@ -129,13 +129,13 @@ def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUD
     else:
         work = partial(_worth, roll.game, roll.setup, stakes, budget)
     key = roll.game, json.encode((roll.setup, stakes.situation)), budget, refusal
-    return Calculation(work, key, _SMALL_ANSWERS_CACHE)
+    return Calculation(work, key, SMALL_ANSWERS)
 
 
 def forecast_calculation(roll: ResolvedRoll, odds: Odds) -> Calculation[Forecast]:
     """Return the calculation of a roll's forecast from its odds."""
     key = roll.game, json.encode((roll.setup, roll.situation))
-    return Calculation(partial(roll.stakes.forecast, odds), key, _SMALL_ANSWERS_CACHE)
+    return Calculation(partial(roll.stakes.forecast, odds), key, SMALL_ANSWERS)
 
 
 def plain_odds(game: Game, setup: Setup) -> Odds:

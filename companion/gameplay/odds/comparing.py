@@ -23,6 +23,8 @@ from companion.words import joined
 NO_MOVE = "Custom roll"
 _DROPS = "drops"  # As a heading: taking targets out of the fight.
 _KILLS = "kills"
+DOWN_THIS_ROUND = "down this round"
+_LEFT_THIS_ROUND = "left this round"
 _ANY_MINION = "at least one succeeds"
 
 
@@ -56,6 +58,9 @@ class Worth(Struct, frozen=True):
     why_unknown: str = ""  # Why a figure could not be worked out, if one could not.
     drops: str = ""  # The chance to drop the target, or the mean number dropped. Empty if none can be.
     kills: str = ""  # The same for killing heroes. It is given only where none can be dropped, as they are dying.
+    # These two are only for an attack on one enemy in a fight, and count on those who have yet to act.
+    down_this_round: str = ""  # The chance that the target is down when the round ends. Empty if there is none.
+    left_this_round: str = ""  # The mean health that they have left then.
 
 
 def candidates(selection: Selection) -> list[Candidate]:
@@ -166,7 +171,11 @@ def column_headings(worths: Sequence[Worth], target_count: int) -> tuple[str, st
         damage_heading = "total damage"
     else:
         damage_heading = "damage"
-    if any(worth.drops for worth in worths):  # It is what matters most in a fight.
+    if any(worth.down_this_round for worth in worths):  # It is what matters most in a fight.
+        return damage_heading, DOWN_THIS_ROUND
+    if any(worth.left_this_round for worth in worths):
+        return damage_heading, _LEFT_THIS_ROUND
+    if any(worth.drops for worth in worths):
         return damage_heading, _DROPS
     if any(worth.kills for worth in worths):
         return damage_heading, _KILLS
@@ -179,6 +188,11 @@ def figure_text(worth: Worth, heading: str) -> str:
 
     If the move's figure measures something other than the heading, it says what, as in "success: 64%".
     """
+    is_part_of_round = worth.measure and (worth.down_this_round or worth.left_this_round)
+    if heading == DOWN_THIS_ROUND and is_part_of_round:
+        return worth.down_this_round or "–"
+    if heading == _LEFT_THIS_ROUND and is_part_of_round:
+        return worth.left_this_round
     deals_damage_with_known_odds = worth.damage and worth.measure
     if heading == _DROPS and deals_damage_with_known_odds:
         return worth.drops or "–"  # The dash says that it can drop nobody.

@@ -6,12 +6,14 @@ from msgspec.structs import replace
 from companion.engine.chances import Odds
 from companion.engine.check import Check, Contest, Crowd
 from companion.engine.moves import in_lines
+from companion.engine.report import DROPS_IT, EXPECTED_DAMAGE, screen_figures
 from companion.engine.stakes import NO_FORECAST, Forecast, Stakes
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.costs import price_notes, price_of
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.targets import whom
+from companion.gameplay.odds.round_words import RoundFigure
 from companion.storage.characters import GM_ID
 from companion.storage.entry import Entry
 from companion.words import joined, listed
@@ -34,7 +36,30 @@ class PlannedView(Struct, frozen=True, kw_only=True):
     hint: str = ""  # What the GM may wonder about, although nothing is wrong.
     odds: Odds | None = None
     forecast: Forecast = NO_FORECAST
+    round: RoundFigure | None = None  # For an attack on one enemy in a fight.
     placeholder: str = ""
+
+    @property
+    def figures(self) -> list[tuple[str, str]]:
+        """The name and value of each figure that stands under the bars, apart from the ``round``'s.
+
+        The round's figure takes the place of the expected damage, which the list of moves has. If nobody follows up,
+        it also takes that of the roll's own chance to drop the target.
+        """
+        assert self.odds
+        if self.round is None:
+            return screen_figures(self.odds, self.forecast)
+        replaced = [EXPECTED_DAMAGE]
+        if self.round.is_roll_alone:
+            replaced.append(DROPS_IT)
+        return [(name, value) for name, value in screen_figures(self.odds, self.forecast) if name not in replaced]
+
+    @property
+    def why_unknown(self) -> str:
+        """Why a figure is unknown, or "" if none is."""
+        if self.round:
+            return self.forecast.why_unknown or self.round.why_unknown
+        return self.forecast.why_unknown
 
     @property
     def formula(self) -> str:

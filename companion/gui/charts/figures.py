@@ -44,7 +44,10 @@ def remarks_drawing(theme: Theme, width: int, remarks: Sequence[Writing], effect
 
 
 def tiles_drawing(theme: Theme, width: int, figures: Sequence[tuple[str, str]]) -> Drawing:
-    """Draw a tile for each figure, which is a name and a value. Tiles share a line as far as their words allow."""
+    """Draw a tile for each figure, which is a name and a value. Tiles share a line as far as their words allow.
+
+    The drawing's ``places`` has each tile's area, by its name.
+    """
     drawing = Drawing(theme)
     gap = drawing.px(_GAP)
     top = 0.0
@@ -58,7 +61,8 @@ def tiles_drawing(theme: Theme, width: int, figures: Sequence[tuple[str, str]]) 
             name = Writing(tile.name, _NAME_SIZE, "muted")
             value_bottom = drawing.paragraph(value, left, top + 3, tile_width, CENTRE)
             drawing.bottom = drawing.paragraph(name, left, value_bottom, tile_width, CENTRE) + 4
-            drawing.box(QRectF(left, top, tile_width, drawing.bottom - top), "raised", radius=drawing.px(6))
+            drawing.places[tile.name] = QRectF(left, top, tile_width, drawing.bottom - top)
+            drawing.box(drawing.places[tile.name], "raised", radius=drawing.px(6))
             left += tile_width + gap
         top = drawing.bottom + gap
     return drawing
@@ -69,12 +73,12 @@ def _lines_of_tiles(drawing: Drawing, figures: Sequence[tuple[str, str]], width:
     lines: list[list[_Tile]] = []
     room_on_line = 0  # So that the first tile starts a line.
     for name, value in figures:
-        text_width = max(drawing.width(name.lower(), _NAME_SIZE), drawing.width(value, _VALUE_SIZE, bold=True))
+        text_width = max(drawing.width(name, _NAME_SIZE), drawing.width(value, _VALUE_SIZE, bold=True))
         least_width = min(width, text_width + drawing.px(_TILE_PADDING))
         if least_width > room_on_line:
             lines.append([])
             room_on_line = width
-        lines[-1].append(_Tile(name.lower(), value, least_width))
+        lines[-1].append(_Tile(name, value, least_width))
         room_on_line -= least_width + gap
     return lines
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from companion.dice.work_budget import INSTANT_BUDGET
@@ -11,10 +12,14 @@ from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.odds.calculations import forecast_calculation, odds_calculation
+from companion.gameplay.odds.follow_ups import Lineup, lineup_in_fight
 from companion.gameplay.odds.planned_view import PlannedView, planned_view
+from companion.gameplay.odds.round_odds import RoundOdds, round_calculation
+from companion.gameplay.odds.round_words import may_see_round, round_figure
 from companion.gui.models.calculator import Calculator
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.models.selection import SelectionChange, SelectionModel
+from companion.gui.models.worth import round_calculator
 
 WORKING = "Working out the exact odds…"
 _PENDING = Forecast(why_unknown="Working out the damage…")
@@ -38,6 +43,9 @@ class OddsModel(QObject):
         self._selected_odds = Calculator[Odds | str](self, INSTANT_BUDGET, pending=WORKING, unknown=str)
         self._compared_odds = Calculator[Odds | str](self, INSTANT_BUDGET, pending=WORKING, unknown=str)
         self._forecast = Calculator[Forecast](self, INSTANT_BUDGET, _PENDING, lambda why: Forecast(why_unknown=why))
+        self.lineup: Lineup | None = None  # Only for an attack on one enemy in a fight.
+        self._round = round_calculator(self)
+        self._round.changed.connect(self.changed)
         self._selected_odds.changed.connect(self._ask_forecast)
         self._selected_odds.changed.connect(self.changed)
         self._forecast.changed.connect(self.changed)
@@ -64,11 +72,21 @@ class OddsModel(QObject):
         """What the selected roll can be expected to do, as far as that is known yet."""
         return next(iter(self._forecast.answers), NO_FORECAST)
 
+    @property
+    def round_odds(self) -> RoundOdds:
+        """The odds of the round that starts with the selected roll. Ask only while there is a ``lineup``."""
+        (answer,) = self._round.answers
+        return answer
+
     def view(self, gm: bool) -> PlannedView:
         """Return the selected roll as the GM sees it, or as the player display does."""
         session = self._campaign.session
+        audience = Audience(session.table, gm)
         forecast = next(iter(self._forecast.answers), None)  # There is none until the odds are known.
-        return planned_view(self._selection.roll, self.odds, Audience(session.table, gm), session.concealed, forecast)
+        view = planned_view(self._selection.roll, self.odds, audience, session.concealed, forecast)
+        if view.odds and self.lineup and may_see_round(self.lineup, audience):
+            return replace(view, round=round_figure(self.round_odds, self.lineup))
+        return view
 
     def preview(self, choice: SelectionChange) -> None:
         """Compare the odds with those that a change to the selection would give. A refused change shows nothing."""
@@ -83,7 +101,17 @@ class OddsModel(QObject):
     def _refresh(self) -> None:
         self._selected_odds.ask([odds_calculation(self._selection.roll)])
         self._ask_forecast()
+        self._ask_round()
         self._compare(self._campaign.session.before, previewing=False)
+
+    def _ask_round(self) -> None:
+        """Ask for the odds of the round that the selected roll would start, if it is an attack on one enemy."""
+        roll = self._selection.roll
+        self.lineup = lineup_in_fight(roll, self._selection.now.table)
+        if self.lineup:
+            self._round.ask([round_calculation(roll, self.lineup)])
+        else:
+            self._round.ask([])
 
     def _ask_forecast(self) -> None:
         """Ask what the roll can be expected to do to its targets. That needs the odds, so without them, ask nothing."""

@@ -8,10 +8,19 @@ from companion.engine.report import UNKNOWN
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.odds.calculations import worth_calculation
 from companion.gameplay.odds.comparing import Worth
+from companion.gameplay.odds.round_odds import RoundOdds
+from companion.gameplay.odds.round_words import WORKING_ON_ROUND
 from companion.gui.models.calculator import Calculator
 
 _PENDING = Worth(measure="", figure="…", why_unknown="Still being worked out.")
-_STEPS_AT_ONCE = 30_000  # The work that the window waits for. The rest goes to a worker process.
+# The work that the window waits for. The rest goes to a worker process.
+_STEPS_AT_ONCE = 30_000
+_STEPS_FOR_ROUNDS = 300_000
+
+
+def round_calculator(parent: QObject) -> Calculator[RoundOdds]:
+    """Return a calculator for the odds of whole rounds. A full table's are worked out at once."""
+    return Calculator(parent, _STEPS_FOR_ROUNDS, WORKING_ON_ROUND, unknown=lambda why: RoundOdds(why_unknown=why))
 
 
 class WorthModel(Calculator[Worth]):

@@ -19,9 +19,12 @@ from companion.gameplay.odds.comparing import (
     name_and_way,
     with_twins_merged,
 )
+from companion.gameplay.odds.follow_ups import lineup_in_fight
+from companion.gameplay.odds.round_odds import round_calculation
+from companion.gameplay.odds.round_words import worth_with_round
 from companion.gui.commands.moves import MoveCommands
 from companion.gui.context import Context
-from companion.gui.models.worth import WorthModel
+from companion.gui.models.worth import WorthModel, round_calculator
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import ShrinkingLabel, button, escape_ampersands, named
 from companion.gui.widgets.layouts import STRETCH, CardBacking, column, scrolling
@@ -67,7 +70,7 @@ class _MoveRow(RowButton):
             figure = figure_text(worth, heading)
             damage = worth.damage
         # A longer figure, such as "mean: 7" under the heading "success", needs the damage column's room too.
-        figure_fits_its_column = worth is None or figure == worth.figure
+        figure_fits_its_column = ":" not in figure
         if has_damage_column and not damage and figure_fits_its_column:
             damage = " "  # Unlike an empty text, this takes up the column, which keeps the rows in line.
         name = candidate.name
@@ -129,6 +132,8 @@ def _tip(candidate: Candidate, worth: Worth | None) -> str:
         figures.append(f"{worth.damage} damage")
     if worth.drops:
         figures.append(f"drops {worth.drops}")
+    if worth.down_this_round:
+        figures.append(f"down this round {worth.down_this_round}")
     if worth.kills:
         figures.append(f"kills {worth.kills}")
     figures.append(joined(" ", worth.measure, worth.figure))
@@ -149,8 +154,13 @@ class MoveList(QWidget):
         self._rows: list[_MoveRow] = []
         self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_worths)
+        self._rounds = round_calculator(self)
+        self._rounds.changed.connect(self._show_worths)
+        self._places_with_round: list[int] = []  # The rows that ``_rounds`` has answers for.
         self.heading = ShrinkingLabel(role="small")
         self.heading.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.over_heading = ShrinkingLabel(role="small")  # The first line of a heading that takes two.
+        self.over_heading.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._column = column(gap=0)
         self._free_strike = button(
             "Free strike", free_strike, "compact", "Deal this damage to the target, with no roll.", once=True
@@ -158,7 +168,7 @@ class MoveList(QWidget):
         self._area = scrolling(CardBacking(column(self._column, self._free_strike, STRETCH)))
         self._area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._area.setObjectName("moves")
-        self.setLayout(column(self.heading, self._area, gap=0, grow=self._area))
+        self.setLayout(column(self.over_heading, self.heading, self._area, gap=0, grow=self._area))
 
     def refresh(self, selection: Selection) -> None:
         """List the chosen character's moves and any free strike, and ask for the moves' odds."""
@@ -172,8 +182,18 @@ class MoveList(QWidget):
         while len(self._rows) < len(self._candidates):
             self._add_row(len(self._rows))
         self._worths.compare([candidate.roll for candidate in self._candidates if candidate.move])
+        self._ask_rounds(selection)
         self._show_worths()
         self._show_rows(selection)
+
+    def _ask_rounds(self, selection: Selection) -> None:
+        """Ask for the odds of the round that each move would start, where it is an attack on one enemy in a fight."""
+        calculation_by_place = {}
+        for place, candidate in enumerate(self._candidates):
+            if lineup := lineup_in_fight(candidate.roll, selection.table):
+                calculation_by_place[place] = round_calculation(candidate.roll, lineup)
+        self._places_with_round = list(calculation_by_place)
+        self._rounds.ask(list(calculation_by_place.values()))
 
     def _show_rows(self, selection: Selection) -> None:
         """Show a row for each move, hide the spare rows, and mark the selected move's."""
@@ -226,10 +246,21 @@ class MoveList(QWidget):
 
     def _show_worths(self) -> None:
         """Show each move's mean damage and chance, and the headings over those two columns."""
-        worths = self._worths.answers
+        worths = list(self._worths.answers)
+        for place, round_odds in zip(self._places_with_round, self._rounds.answers, strict=True):
+            worths[place] = worth_with_round(worths[place], round_odds)
         damage_heading, figure_heading = column_headings(worths, len(self._context.selection.roll.targets))
-        # The spaces put each heading roughly over its column.
-        self.heading.setText(joined("     ", damage_heading, figure_heading) + "   ")
+        self._show_headings(damage_heading, figure_heading)
         # The last row is the custom roll, which has no worth.
         for row, candidate, worth in zip(self._rows, self._candidates, [*worths, None], strict=False):
             row.show_move(candidate, worth, bool(damage_heading), figure_heading)
+
+    def _show_headings(self, damage_heading: str, figure_heading: str) -> None:
+        """Write the headings. A round's is too wide for its column, and takes two lines: "down this" over "round"."""
+        self.over_heading.setVisible(bool(self._places_with_round))
+        last_line = figure_heading
+        if self._places_with_round:
+            first_line, _, last_line = figure_heading.rpartition(" ")
+            self.over_heading.setText(first_line + "   ")
+        # The spaces put each heading roughly over its column.
+        self.heading.setText(joined("     ", damage_heading, last_line) + "   ")

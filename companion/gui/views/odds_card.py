@@ -44,6 +44,7 @@ class OddsCard(Card):
         self.fill(column(header, self._body, self._target_area, gap=4, grow=self._body))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.charts.outcomes.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.charts.round_button.clicked.connect(self._open_round)
         context.odds.changed.connect(self.refresh)
         context.theme.changed.connect(self.refresh)
         context.results.shown_changed.connect(self._follow_result)
@@ -90,6 +91,12 @@ class OddsCard(Card):
             self.charts.show_odds(view, compared, model.previewing, with_parts)
             self._pages.setCurrentWidget(self.charts)
 
+    def _open_round(self) -> None:
+        from companion.gui.dialogs.round_plan import RoundPlanDialog  # Imported late, for a quicker start.
+
+        if lineup := self._context.odds.lineup:
+            RoundPlanDialog(self, self._context, lineup).open()
+
     def _show_caption(self, has_outline: bool) -> None:
         """Say what the chart's dashed outline means, if the title leaves room for that."""
         caption = self._context.odds.caption
@@ -133,6 +140,8 @@ def _odds_as_text(view: PlannedView) -> str:
         lines += figure_lines(odds, view.forecast)
     else:
         lines += outcome_lines(odds, view.forecast)
+    if view.round:
+        lines.append(joined(" ", view.round.value, view.round.name, view.round.why_unknown))
     lines += map(tally_line, odds.tallies)
     if odds.spread:
         lines += ["", *spread_lines(odds.spread)]

@@ -9,7 +9,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from companion.engine.chances import Odds
-from companion.engine.report import dropped_line, grouped_parts, screen_figures
+from companion.engine.report import dropped_line, grouped_parts
 from companion.engine.situation import Wording
 from companion.gameplay.odds.planned_view import PlannedView
 from companion.gui.charts.figures import effects_drawing, remarks_drawing, tiles_drawing
@@ -17,6 +17,7 @@ from companion.gui.charts.outcomes import OutcomeChart
 from companion.gui.charts.rows import TargetBar, rows_drawing
 from companion.gui.theme import Theme
 from companion.gui.views.spreads import Spreads
+from companion.gui.widgets.basic import button, named
 from companion.gui.widgets.drawing import Writing
 from companion.gui.widgets.drawing_view import DrawingView, ScrollingDrawing
 
@@ -48,6 +49,9 @@ class OddsView(QWidget):
         self._top_to_bottom = (self.outcomes, self.effects, self.remarks, self.figures, self.parts, self.spreads)
         for part in self._top_to_bottom:
             part.setParent(self)
+        # It is see-through, and lies over the round's tile.
+        self.round_button = button("", role="over_tile")
+        self.round_button.setParent(self.figures)
         self.rows: Sequence[TargetBar] = ()
         self._rows_differ = False
         self._view = PlannedView()
@@ -151,15 +155,30 @@ class OddsView(QWidget):
         return [
             (self.remarks, self._draw_remarks(odds)),
             (self.effects, self.effects.draw(effects_drawing, width, wordings)),
-            (self.figures, self.figures.draw(tiles_drawing, width, screen_figures(odds, forecast))),
+            (self.figures, self._draw_figures()),
         ]
+
+    def _draw_figures(self) -> int:
+        """Lay out the tiles, with the round's first, and return their height. The GM can click the round's tile."""
+        figures = [(name.lower(), value) for name, value in self._view.figures]
+        figure = self._view.round
+        self.round_button.setVisible(figure is not None and not self._brief)
+        if figure is None:
+            return self.figures.draw(tiles_drawing, self.width(), figures)
+        name = figure.name
+        if not self._brief:
+            name += " ▾"
+        height = self.figures.draw(tiles_drawing, self.width(), [(name, figure.value), *figures])
+        self.round_button.setGeometry(self.figures.drawing.places[name].toRect())
+        named(self.round_button, "This round", f"{figure.value} {figure.name}. Click to change who follows up.")
+        return height
 
     def _draw_remarks(self, odds: Odds) -> int:
         """Lay out the move's effect, the warnings and the asides, and return their height."""
         view = self._view
         forecast = view.forecast
         remarks = [Writing(note, colour="bad") for note in view.notes]
-        asides = [self._aside, view.hint, dropped_line(forecast), forecast.why_unknown]
+        asides = [self._aside, view.hint, dropped_line(forecast), view.why_unknown]
         if self._rows_differ and not odds.has_overall_outcome:
             first_target = self.rows[0].names[0]
             asides.insert(0, f"The large bars are for {first_target}.")

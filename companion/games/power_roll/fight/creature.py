@@ -148,9 +148,8 @@ def _creature(sheet: bytes) -> Creature:
     conditions = tuple(conditions_in(stats))
     weaknesses = list(_amounts(stats.get("weaknesses")))
     for condition in conditions:
-        if weakness := _GIVEN_WEAKNESS.fullmatch(condition.key):
-            kind, amount = weakness.groups()  # Of a condition such as "fire weakness 5".
-            weaknesses.append((damage_type(kind), int(amount)))
+        if weakness := weakness_given_by(condition):
+            weaknesses.append(weakness)
     return Creature(
         scores=tuple((key, stats[key]) for key in CHARACTERISTICS if key in stats),
         stamina=stats.get("stamina", full_stamina_of(stats)),
@@ -165,6 +164,14 @@ def _creature(sheet: bytes) -> Creature:
         stability=stats.get("stability", 0),
         from_captain=tuple(_from_captain(stats).items()),
     )
+
+
+def weakness_given_by(condition: Condition) -> tuple[str, int] | None:
+    """Return the damage type and the amount in a condition such as "fire weakness 5", or None for any other."""
+    if weakness := _GIVEN_WEAKNESS.fullmatch(condition.key):
+        kind, amount = weakness.groups()
+        return damage_type(kind), int(amount)
+    return None
 
 
 def barred_conditions(participant: Participant) -> tuple[tuple[str, str], ...]:

@@ -85,6 +85,8 @@ _ON_TARGET = {
     "defending": _DOUBLE_BANE,
     "unconscious": _DOUBLE_EDGE,
 }
+# A target who is weakened has a bane on the test with which they resist an ability.
+CONDITIONS_AFFECTING_ATTACKS = frozenset([*_ON_TARGET, "weakened"])
 _IGNORE_OWN = {
     name: _setting_aside(f"ignore_{name}", f"Ignore {name}")
     for name in ("prone", "restrained", "weakened", *WITH_SOURCE)

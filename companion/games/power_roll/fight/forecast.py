@@ -22,7 +22,7 @@ from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES
 from companion.games.power_roll.rule import TIERS
 
 MOST_DAMAGE_SUMS = 2000  # Damage dice with more ``ways_to_fall`` than this get no forecast.
-_STEPS_PER_FALL = 50  # What one way for the dice to fall costs from the work budget, for one target.
+STEPS_PER_FALL = 50  # What one way for the dice to fall costs from the work budget, for one target.
 TierEffects = tuple[Effect, ...]  # One for each tier.
 # For each tier's id, the weights of the three tiers when that one is certain.
 _WEIGHTS_IF_CERTAIN = dict(zip((tier.id for tier in TIERS), [(1, 0, 0), (0, 1, 0), (0, 0, 1)], strict=True))
@@ -77,7 +77,7 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
         possible_tiers, dice = _possible_tiers_and_dice(tiers_by_target, weights_by_target)
         if ways_to_fall(dice) > MOST_DAMAGE_SUMS:
             return ()
-        charge_work(_STEPS_PER_FALL * ways_to_fall(dice) * len(possible_tiers))
+        charge_work(STEPS_PER_FALL * ways_to_fall(dice) * len(possible_tiers))
         weight_by_number = _weights_of_numbers_dropped(possible_tiers, tuple(sorted(dice)))
         for number, weight in weight_by_number.items():
             chances[number] = chances.get(number, 0) + case_chance * Fraction(weight, weight_by_number.total())
@@ -121,7 +121,7 @@ def potency_names(clause: Clause) -> list[str]:
 
 
 @lru_cache(maxsize=64)
-def _possible_sums(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
+def possible_sums(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
     """Return each way that the sets of dice can add up, with its weight.
 
     For 2d6 and 1d4, one way is {2d6: 7, 1d4: 2}. Its weight is 6, as there are six ways to roll a 7 and one for the 2.
@@ -137,12 +137,12 @@ def _possible_sums(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
 @lru_cache(maxsize=1024)
 def _tier_against(effect: Effect, attack: Attack) -> _TierResult:
     """Return what one tier does to a target, averaged over every way that its damage dice can fall."""
-    charge_work(_STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))  # A tier with no dice has one way, and is free.
+    charge_work(STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))  # A tier with no dice has one way, and is free.
     damages = []
     deaths = []
     weights = []
     drops_by_sums: dict[tuple[int, ...], int | None] = {}
-    for faces, weight in _possible_sums(effect.dice):
+    for faces, weight in possible_sums(effect.dice):
         damage = damage_of(effect, attack, faces)
         drops = None
         if damage is not None:
@@ -235,7 +235,7 @@ def _weights_of_numbers_dropped(
     The damage dice are thrown once for all. Given their sums, the targets are independent, and are added one by one.
     """
     dropped: Counter[int] = Counter()
-    for faces, faces_weight in _possible_sums(dice):
+    for faces, faces_weight in possible_sums(dice):
         ways_by_number = {0: faces_weight}
         for tiers in tiers_by_target:
             with_this_target: dict[int, int] = {}

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from companion.engine.chances import Odds
 from companion.engine.changes import TakeDamage
 from companion.engine.character_rules import Targeting
 from companion.engine.conditions import Condition, with_condition
 from companion.engine.controls import Controls, Setup, Stats
 from companion.engine.counters import counters_in
-from companion.engine.fight import AdjustedSetup, FightRules, Recovery, Toll
+from companion.engine.fight import AdjustedSetup, Blow, FightRules, Recovery, Toll
 from companion.engine.moves import Action
 from companion.engine.situation import Participant, Situation
 from companion.engine.stakes import Stakes
@@ -17,6 +18,7 @@ from companion.games.power_roll.counters import RECOVERIES, heroic_resource
 from companion.games.power_roll.fight import edges, squads
 from companion.games.power_roll.fight.adjusting import adjusted_setup
 from companion.games.power_roll.fight.bleeding import bleeding_due
+from companion.games.power_roll.fight.blows import blows_of
 from companion.games.power_roll.fight.creature import (
     barred_conditions,
     creature_of,
@@ -51,6 +53,7 @@ class DrawSteelFight(FightRules):
     conditions = CONDITION_NAMES
     with_source = WITH_SOURCE
     escapable = ("grabbed",)
+    looks_ahead = True
     keywords = ("melee", "ranged", "strike", "area")
     circumstances = edges.CIRCUMSTANCES
     extra_controls = (
@@ -80,6 +83,14 @@ class DrawSteelFight(FightRules):
         if "minions" in roller and roller_attacks and (standing := creature_of(roller).standing_now) > 1:
             counts.append(squads.attackers(standing))
         return tuple(counts)
+
+    def most_attackers(self, roller: Stats) -> Setup:
+        if "minions" not in roller:
+            return {}
+        return {"attackers": min(creature_of(roller).standing_now, squads.MOST_ATTACKERS)}
+
+    def blows(self, situation: Situation, odds: Odds) -> list[Blow]:
+        return blows_of(situation, odds)
 
     def toll_for_acting(self, situation: Situation) -> Toll | None:
         return bleeding_due(situation)
@@ -204,6 +215,9 @@ class DrawSteelFight(FightRules):
         if falls_at_zero:
             return "stamina" in stats and stats["stamina"] <= 0  # With none given, it is full.
         return is_dead_hero(stats)
+
+    def can_act(self, stats: Stats) -> bool:
+        return not creature_of(stats).conditions_named("unconscious")
 
     def public_stats(self, stats: Stats) -> Stats:
         """Return the made-up sheet that players are given in place of a foe's. It is empty unless the foe is a squad.

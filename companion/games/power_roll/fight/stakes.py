@@ -34,7 +34,7 @@ from companion.games.power_roll.sheet import CHARACTERISTICS
 from companion.words import counted, joined
 
 MOST_SURGES = 3
-_TOO_MANY_DICE = "Its damage dice can fall in too many ways to count. They still roll."
+TOO_MANY_DICE = "Its damage dice can fall in too many ways to count. They still roll."
 _DAMAGE = "damage"
 _POTENCY = "potency"
 _SURGES_PER_POTENCY = 2
@@ -84,7 +84,7 @@ class DrawSteelStakes(WoundingStakes):
         targets = self.affected(odds_by_target)
         effects = tuple(self.effects.get(tier.id, Effect()) for tier in TIERS)
         # Each attack is paired with the odds of that target's tiers.
-        attacks = [(self._attack(target), odds_by_target.get(target.name, odds)) for target in targets]
+        attacks = [(self.attack_on(target), odds_by_target.get(target.name, odds)) for target in targets]
         any_stamina_known = any(attack.target.stamina is not None for attack, _ in attacks)
         wordings = {}
         if not brief:
@@ -95,7 +95,7 @@ class DrawSteelStakes(WoundingStakes):
                 deals_damage=True,
                 overall=_unknown_prospect([attack for attack, _ in attacks]),
                 can_drop_targets=any_stamina_known,
-                why_unknown=_TOO_MANY_DICE,
+                why_unknown=TOO_MANY_DICE,
             )
 
         prospects = [prospect_of(effects, attack, attacks_odds) for attack, attacks_odds in attacks]
@@ -106,7 +106,7 @@ class DrawSteelStakes(WoundingStakes):
             chance_by_number_dropped = dropped_odds(effects, attacks, shared=not self._is_resisted)
         why_unknown = ""
         if damage is None or (any_stamina_known and mean_dropped is None):
-            why_unknown = self._why_unknown(targets)
+            why_unknown = self.why_unknown(targets)
         prospect_by_name = {}
         for target, prospect in zip(targets, prospects, strict=True):
             if target.name:  # The stand-in for no target has no name.
@@ -151,14 +151,14 @@ class DrawSteelStakes(WoundingStakes):
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
         """Return what one tier does to one target. ``faces`` are the damage dice, and ``extras`` the surges spent."""
         effect = self.effects.get(outcome, Effect())
-        attack = self._attack(target, extras)
+        attack = self.attack_on(target, extras)
         plain = wording(effect, self.numbers, faces)  # The text as it reads with no regard to the target's sheet.
         words_besides_damage = [landed_words(effect, attack, faces)]
         if surges := sum(extra.amount for extra in extras):
             words_besides_damage.append(f"with {counted(surges, 'surge')}")
         words_besides_damage += target.adjustment.words
         dealt = damage_dealt(effect, attack, faces)
-        conditions = self._conditions_that_land(effect, attack)
+        conditions = self.conditions_that_land(effect, attack)
         temporary_stamina_gains = [
             GainTemporary(grant.amount) for grant in _temporary_stamina_grants(effect) if not grant.to_roller
         ]
@@ -213,7 +213,7 @@ class DrawSteelStakes(WoundingStakes):
                 offered.append(Extra(hit.name, _DAMAGE, number, words))
         targets_by_name = {target.name: target for target in self.situation.targets}
         target_with_no_sheet = Participant()
-        attack = self._attack(targets_by_name.get(hit.name, target_with_no_sheet))
+        attack = self.attack_on(targets_by_name.get(hit.name, target_with_no_sheet))
         strengthened = replace(attack, potency_bonus=1)
         if any(_stronger_potency_matters(clause, attack, strengthened) for clause in effect.clauses):
             offered.append(Extra(hit.name, _POTENCY, _SURGES_PER_POTENCY, "2 surges: potency +1"))
@@ -286,7 +286,7 @@ class DrawSteelStakes(WoundingStakes):
     def _is_area(self) -> bool:
         return is_area(self.situation)
 
-    def _attack(self, target: Participant, extras: Sequence[Extra] = ()) -> Attack:
+    def attack_on(self, target: Participant, extras: Sequence[Extra] = ()) -> Attack:
         """Gather all that decides what the ability does to one target, with any surges that are spent on them."""
         surges_by_use = {extra.kind: extra.amount for extra in extras}
         return Attack(
@@ -320,7 +320,7 @@ class DrawSteelStakes(WoundingStakes):
             return None
         return others * free_strike
 
-    def _conditions_that_land(self, effect: Effect, attack: Attack) -> list[Condition]:
+    def conditions_that_land(self, effect: Effect, attack: Attack) -> list[Condition]:
         """Return the conditions that an effect gives, less those whose potency fails or that the target cannot gain."""
         conditions = []
         for clause in effect.clauses:
@@ -330,7 +330,7 @@ class DrawSteelStakes(WoundingStakes):
         # Being grabbed already is left to the ledger, as a correction may yet take the first grab back.
         return [condition for condition in conditions if condition.key not in immunities]
 
-    def _why_unknown(self, targets: Sequence[Participant]) -> str:
+    def why_unknown(self, targets: Sequence[Participant]) -> str:
         """Return a sentence on why the damage, or who is dropped, cannot be worked out. It gives the first cause."""
         if any(effect.has_unread_damage for effect in self.effects.values()):
             return UNREADABLE

@@ -1,0 +1,204 @@
+"""Who has yet to act this round, and the move that each of them is expected to use on one target."""
+
+import hashlib
+from fractions import Fraction
+from functools import cached_property, lru_cache, partial
+
+from msgspec import Struct, json
+from msgspec.structs import replace
+
+from companion.dice.work_budget import charge_work, remembered
+from companion.engine.conditions import CONDITIONS, Condition, as_tracker
+from companion.engine.counters import side_of
+from companion.engine.fight import FightRules
+from companion.engine.game import Game
+from companion.engine.moves import MAIN_ACTION, Move
+from companion.engine.turns import ACTED
+from companion.gameplay.choosing.costs import price_of
+from companion.gameplay.choosing.request import RollRequest, Target
+from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.fighters import fighters
+from companion.gameplay.odds.calculations import plain_odds
+from companion.gameplay.table import Table
+from companion.storage.characters import GM_ID, Character
+from companion.storage.options import RoundPlan
+
+STEPS_PER_ROLL = 2000  # The work of looking one roll up, and of finding what it does.
+
+
+class Lineup(Struct, frozen=True, eq=False, dict=True):
+    """A roller and their one target, with the table as it stands."""
+
+    table: Table
+    game: Game
+    roller: Character
+    target: Character
+
+    @property
+    def fight(self) -> FightRules:
+        assert self.game.fight
+        return self.game.fight
+
+    @cached_property
+    def key(self) -> bytes:
+        """A digest of all that the rest of the round depends on, under which results are remembered."""
+        table = self.table
+        facts = self.game.id, self.roller.id, self.target.id, self.plan, table.options.house_rules, table.characters
+        return hashlib.sha256(json.encode(facts)).digest()
+
+    @cached_property
+    def plan(self) -> RoundPlan:
+        """The GM's choices for this round and this target. Those made for any other do not count."""
+        round_number = self.table.fight_state(self.game.id).round
+        stored = self.table.options.round_plan
+        if stored and (stored.round, stored.target) == (round_number, self.target.id):
+            return stored
+        return RoundPlan(round_number, self.target.id)
+
+    @cached_property
+    def yet_to_act(self) -> list[Character]:
+        """The others on the roller's side who have not acted this round and still can, in the roster's order."""
+        waiting = []
+        for creature in fighters(self.table, self.game):
+            stats = creature.stats_in(self.game.id)
+            is_ally = creature.foe == self.roller.foe and creature.id not in (self.roller.id, self.target.id)
+            if is_ally and not stats.get(ACTED) and self.fight.can_act(stats):
+                waiting.append(creature)
+        return waiting
+
+
+class Option(Struct, frozen=True):
+    """A move that someone could follow up with. Its mean ``damage`` against the target is None if that is unknown."""
+
+    move: Move
+    damage: Fraction | None
+    is_usual: bool  # It is a main action that they can pay for, so it may be chosen without the GM's say.
+
+
+class FollowUp(Struct, frozen=True):
+    """Someone who has yet to act. They are counted if they have a ``move``."""
+
+    who: Character
+    options: tuple[Option, ...]
+    move: Move | None
+
+
+def why_no_lineup(roll: ResolvedRoll) -> str:
+    """Return why the chance to drop a target this round is not given for a roll; or "" if it is."""
+    fight = roll.game.fight
+    if not (fight and fight.looks_ahead):
+        return f"{roll.game.title} has no odds for a whole round"
+    if roll.character.id == GM_ID or not _is_attack(roll):
+        return "The odds for the round need a move whose outcomes say what they do to a target"
+    if len(roll.targets) != 1 or roll.targets[0].character is None:
+        return "The odds for the round need exactly one target"
+    if fight.squad_size(roll.targets[0].participant.stats):
+        return "There are no odds for the round against a squad"
+    return ""
+
+
+def lineup_of(roll: ResolvedRoll, table: Table) -> Lineup:
+    """Return the lineup for a roll that ``why_no_lineup`` has no objection to."""
+    (target_id,) = roll.members.values()
+    return _lineup(table, roll.game, roll.character.id, target_id)
+
+
+def lineup_in_fight(roll: ResolvedRoll, table: Table) -> Lineup | None:
+    """Return the lineup for an attack during a fight on one enemy who is still standing. Otherwise return None."""
+    if not table.fight_state(roll.game.id).round or why_no_lineup(roll):
+        return None
+    lineup = lineup_of(roll, table)
+    health = lineup.fight.health_of(lineup.target.stats_in(roll.game.id))
+    if lineup.target.foe == lineup.roller.foe or health is None or health <= 0:
+        return None
+    return lineup
+
+
+@lru_cache(maxsize=4)
+def _lineup(table: Table, game: Game, roller_id: int, target_id: int) -> Lineup:
+    """Make a lineup, which all the moves in a list share. The bestiary is left out, as a worker may be sent this."""
+    characters = {character.id: character for character in table.characters.values() if character.at_table}
+    characters |= {character_id: table.characters[character_id] for character_id in (roller_id, target_id)}
+    return Lineup(replace(table, characters=characters), game, characters[roller_id], characters[target_id])
+
+
+def follow_ups(lineup: Lineup) -> tuple[FollowUp, ...]:
+    """Return everyone who has yet to act and has any move for the target, with the move that they are to use."""
+    return remembered((lineup.key, "follow-ups"), partial(_follow_ups, lineup))
+
+
+def _follow_ups(lineup: Lineup) -> tuple[FollowUp, ...]:
+    found = []
+    for who in lineup.yet_to_act:
+        if options := _options(lineup, who):
+            found.append(FollowUp(who, options, _move_to_use(options, who, lineup.plan)))
+    return tuple(found)
+
+
+def _options(lineup: Lineup, who: Character) -> tuple[Option, ...]:
+    """Return each of someone's moves that could be rolled against the target, in the order listed."""
+    options = []
+    roll = None
+    for move in lineup.table.moves_of(who, lineup.game, scene={}):
+        if move.no_roll or move.aimed_at or not move.effects:
+            continue
+        charge_work(STEPS_PER_ROLL)
+        roll = resolve(_request(lineup, who, move), lineup.table, reuse_targets_of=roll)
+        if _is_attack(roll):
+            forecast = roll.stakes.forecast(plain_odds(roll.game, roll.setup), brief=True)
+            is_usual = move.action == MAIN_ACTION and _can_pay_alone(lineup, who, move)
+            options.append(Option(move, forecast.overall.damage, is_usual))
+    return tuple(options)
+
+
+def _move_to_use(options: tuple[Option, ...], who: Character, plan: RoundPlan) -> Move | None:
+    """Return the GM's choice for someone, or else their usual move with the highest damage. None leaves them out."""
+    if who.id in plan.left_out:
+        return None
+    for option in options:
+        if option.move.id == plan.moves.get(who.id):
+            return option.move
+    best = None
+    most_damage = Fraction(-1)
+    for option in options:
+        if not option.is_usual:
+            continue
+        if option.damage is None:
+            return option.move  # It might be the best. Choosing it makes the round's odds unknown, and says why.
+        if option.damage > most_damage:
+            best = option.move
+            most_damage = option.damage
+    return best
+
+
+def _can_pay_alone(lineup: Lineup, who: Character, move: Move) -> bool:
+    """Return whether someone can pay for a move from their own counters, with nothing from their side's."""
+    has_cost_only_in_words = not move.spends and any(letter.isdigit() for letter in move.cost)
+    price = price_of(lineup.table, lineup.game, who, move)
+    draws_on_side = any(step.holder == side_of(who.foe) for step in price.steps)
+    return not (has_cost_only_in_words or price.shortage or price.uncounted or draws_on_side)
+
+
+def follow_up_roll(lineup: Lineup, who: Character, move: Move, conditions: tuple[Condition, ...]) -> ResolvedRoll:
+    """Return someone's roll against the target, at a time when the target has these ``conditions``."""
+    system = lineup.game.id
+    target = lineup.target
+    trackers = {**target.trackers.get(system, {}), CONDITIONS: as_tracker(conditions) or []}
+    table = lineup.table.with_character(replace(target, trackers={**target.trackers, system: trackers}))
+    charge_work(STEPS_PER_ROLL)
+    return resolve(_request(lineup, who, move), table)
+
+
+def _request(lineup: Lineup, who: Character, move: Move) -> RollRequest:
+    """Ask for a move against the target with no circumstances. A squad attacks with as many minions as it may."""
+    attackers = lineup.fight.most_attackers(who.stats_in(lineup.game.id))
+    target = Target(character=lineup.target.id, overrides=dict(attackers))
+    return RollRequest(system=lineup.game.id, character=who.id, move=move.id, targets=(target,))
+
+
+def _is_attack(roll: ResolvedRoll) -> bool:
+    """Return whether a roll's outcomes fall on its targets, as they do not in a contest or a group test."""
+    targeting = roll.targeting
+    if targeting is None or targeting.targets_answer or targeting.is_group:
+        return False
+    return bool(roll.situation.effects) and not roll.needs_no_roll

@@ -1,0 +1,142 @@
+"""The exact odds of dropping one target by the end of the round: one roll, and then the follow-ups.
+
+The damage of a later roll depends on the conditions that have landed, but not on the target's health. So the damage of
+"everyone from here on" is worked out once for each set of conditions, and all the moves in a list share it.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+
+from msgspec import Struct, json
+
+from companion.dice.distribution import Distribution
+from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, remembered, separate_budget
+from companion.engine.conditions import CONDITIONS, Condition, as_tracker, conditions_in
+from companion.engine.controls import Setup
+from companion.engine.fight import Blow
+from companion.engine.situation import Situation
+from companion.errors import InputError
+from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.odds.calculations import SMALL_ANSWERS, Calculation, plain_odds
+from companion.gameplay.odds.follow_ups import FollowUp, Lineup, follow_up_roll, follow_ups
+
+MOST_FOLLOW_UPS = 30
+Conditions = tuple[Condition, ...]
+
+
+class RoundOdds(Struct, frozen=True, eq=False):
+    """How one target is likely to stand when the round ends. If that is unknown, ``why_unknown`` says why."""
+
+    follow_ups: tuple[FollowUp, ...] = ()
+    health_left: Distribution | None = None  # 0 stands for down, however far below 0 that is.
+    why_unknown: str = ""
+
+    @property
+    def chance_down(self) -> Fraction | None:
+        if self.health_left is None:
+            return None
+        return Fraction(self.health_left.weights.get(0, 0), self.health_left.total)
+
+    @property
+    def counted(self) -> list[FollowUp]:
+        """The follow-ups that the odds count on. Anyone else has been left out, or has no main action to use."""
+        return [follow_up for follow_up in self.follow_ups if follow_up.move]
+
+
+def round_calculation(roll: ResolvedRoll, lineup: Lineup, budget: int = FULL_BUDGET) -> Calculation[RoundOdds]:
+    """Return the calculation of a round that starts with ``roll``, exactly as that is set up."""
+    key = lineup.key, json.encode((roll.setup, roll.situation)), roll.what, budget
+    work = partial(_round_odds, lineup, roll.what, roll.setup, roll.situation, budget)
+    return Calculation(work, key, SMALL_ANSWERS)
+
+
+def _round_odds(lineup: Lineup, move_name: str, setup: Setup, situation: Situation, budget: int) -> RoundOdds:
+    """Work out a round that starts with one roll; or say why that cannot be done within the work ``budget``."""
+    if len(lineup.yet_to_act) > MOST_FOLLOW_UPS:
+        return RoundOdds(why_unknown=f"More than {MOST_FOLLOW_UPS} others have yet to act.")
+    everyone: tuple[FollowUp, ...] = ()
+    try:
+        with separate_budget(budget):
+            everyone = follow_ups(lineup)
+            health_left = _Round(lineup, RoundOdds(everyone).counted).health_left(move_name, setup, situation)
+    except OutOfReachError:
+        return RoundOdds(everyone, why_unknown="The round has too many possibilities to count.")
+    except InputError as error:
+        return RoundOdds(everyone, why_unknown=str(error))
+    return RoundOdds(everyone, health_left)
+
+
+class _Round:
+    """Adds up the damage of a round. Its methods raise InputError, with the reason, if any of that is unknown."""
+
+    def __init__(self, lineup: Lineup, counted: list[FollowUp]) -> None:
+        self._lineup = lineup
+        self._fight = lineup.fight
+        self._counted = counted
+        self._stats = lineup.target.stats_in(lineup.game.id)
+        health = self._fight.health_of(self._stats)
+        if health is None:
+            raise InputError(f"{lineup.target.name}’s {self._fight.health.label} is not on the sheet.")
+        self._health = max(0, health)
+        self._damage_to_drop = self._health + self._fight.temporary_health_of(self._stats)
+
+    def health_left(self, move_name: str, setup: Setup, situation: Situation) -> Distribution:
+        """Return the odds of the target's health after a first roll and all the follow-ups."""
+        blows = self._blows(move_name, setup, situation, later_rolls=len(self._counted))
+        damage = self._with_later_damage(blows, tuple(conditions_in(self._stats)), partial(self._damage_from, 0))
+        # Temporary health is lost first, and what is left of it is not counted.
+        return damage.map(lambda dealt: min(self._health, self._damage_to_drop - dealt))
+
+    def _damage_from(self, place: int, conditions: Conditions) -> Distribution:
+        """Return the damage of the follow-ups from this ``place`` on, if the target has these conditions by then."""
+        if place == len(self._counted):
+            return Distribution({0: 1})
+
+        def work() -> Distribution:
+            follow_up = self._counted[place]
+            assert follow_up.move
+            roll = follow_up_roll(self._lineup, follow_up.who, follow_up.move, conditions)
+            later_rolls = len(self._counted) - place - 1
+            blows = self._blows(roll.what, roll.setup, roll.situation, later_rolls)
+            return self._with_later_damage(blows, conditions, partial(self._damage_from, place + 1))
+
+        return remembered((self._lineup.key, place, conditions), work)
+
+    def _blows(self, move_name: str, setup: Setup, situation: Situation, later_rolls: int) -> list[Blow]:
+        """Return what each outcome of a roll does. A doubt about its conditions matters only to later rolls."""
+        odds = plain_odds(self._lineup.game, setup)
+        whose_move = f"{situation.roller.name}’s {move_name}"
+        try:
+            blows = self._fight.blows(situation, odds)
+        except OutOfReachError:
+            raise
+        except InputError as error:
+            raise InputError(f"{whose_move}: {error}") from None
+        for blow in blows:
+            if blow.why_conditions_unknown and later_rolls:
+                raise InputError(f"{whose_move}: {blow.why_conditions_unknown}")
+        return blows
+
+    def _with_later_damage(
+        self, blows: list[Blow], conditions: Conditions, later_damage: Callable[[Conditions], Distribution]
+    ) -> Distribution:
+        """Return the damage of one roll and of those after it, counted only as far as it takes to drop the target.
+
+        The target has ``conditions`` before the roll. ``later_damage`` is given those that they have after it.
+        """
+        blows_by_conditions: dict[Conditions, list[Blow]] = {}
+        for blow in blows:
+            blows_by_conditions.setdefault(self._after_gaining(conditions, blow.conditions), []).append(blow)
+        cases = []
+        for conditions_after, alike in blows_by_conditions.items():
+            own_damage = Distribution.mixture((blow.weight, blow.damage) for blow in alike)
+            cases.append((sum(blow.weight for blow in alike), own_damage + later_damage(conditions_after)))
+        return Distribution.mixture(cases).map(lambda dealt: min(dealt, self._damage_to_drop))
+
+    def _after_gaining(self, conditions: Conditions, gained: Conditions) -> Conditions:
+        """Return the target's conditions with some more, sorted so that the order of gaining them does not matter."""
+        for condition in gained:
+            stats = {**self._stats, CONDITIONS: as_tracker(conditions) or []}
+            conditions = tuple(self._fight.conditions_after_gaining(stats, condition))
+        return tuple(sorted(conditions, key=lambda condition: condition.key))

@@ -1,0 +1,91 @@
+"""The odds of a round in words, and who may see them."""
+
+from fractions import Fraction
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.dice.percent import decimal, percent
+from companion.engine.report import UNKNOWN
+from companion.gameplay.audience import Audience
+from companion.gameplay.odds.comparing import DOWN_THIS_ROUND, Worth
+from companion.gameplay.odds.follow_ups import Lineup
+from companion.gameplay.odds.round_odds import RoundOdds
+from companion.words import listed
+
+WORKING_ON_ROUND = RoundOdds(why_unknown="Still being worked out.")
+_MOST_NAMED = 4
+_TAIL = Fraction(1, 10)  # A likely range leaves out at most this much at each end.
+
+
+class RoundFigure(Struct, frozen=True):
+    """The one figure that sums up a round, such as "82.4%", with its ``name``: "down this round, with Ilse"."""
+
+    value: str
+    name: str
+    why_unknown: str = ""
+    is_roll_alone: bool = False  # Nobody follows up, so it only repeats the roll's own chance to drop the target.
+
+
+def may_see_round(lineup: Lineup, audience: Audience) -> bool:
+    """Return whether an audience may see a round's odds, which tell of the foes' numbers and of who is to act."""
+    if audience.gm:
+        return True
+    everyone = [lineup.roller, lineup.target, *lineup.yet_to_act]
+    return audience.table.options.show_foes and not audience.is_unaware_of(creature.id for creature in everyone)
+
+
+def round_figure(odds: RoundOdds, lineup: Lineup) -> RoundFigure:
+    """Return the chance that the target is down this round; or if there is none, the health that is likely left."""
+    if odds is WORKING_ON_ROUND:
+        return RoundFigure("…", DOWN_THIS_ROUND)
+    if odds.health_left is None:
+        return RoundFigure("Unknown", DOWN_THIS_ROUND, odds.why_unknown)
+    if odds.chance_down:
+        name = f"{DOWN_THIS_ROUND}, {_with_whom(odds)}"
+        return RoundFigure(percent(odds.chance_down, places=1), name, is_roll_alone=not odds.counted)
+    return RoundFigure(_likely_range(odds), f"{lineup.fight.health.label} likely left this round, {_with_whom(odds)}")
+
+
+def worth_with_round(worth: Worth, odds: RoundOdds) -> Worth:
+    """Return the figures beside a move, with those of the round that it would start."""
+    if odds is WORKING_ON_ROUND:
+        return replace(worth, down_this_round="…")
+    if odds.health_left is None:
+        return replace(worth, down_this_round=UNKNOWN, why_unknown=worth.why_unknown or odds.why_unknown)
+    worth = replace(worth, left_this_round=decimal(odds.health_left.mean, places=1))
+    if odds.chance_down:
+        return replace(worth, down_this_round=percent(odds.chance_down, places=1))
+    return worth
+
+
+def round_sentence(odds: RoundOdds, lineup: Lineup) -> str:
+    """Sum up a round in whole sentences, to stand over the chart of the health that is left."""
+    if odds.health_left is None:
+        return odds.why_unknown
+    name = lineup.target.name
+    if odds.chance_down:
+        return f"{name} is down by the end of the round {percent(odds.chance_down, places=1)} of the time."
+    health = lineup.fight.health.label
+    return (
+        f"{name} cannot be dropped this round, and is left with {_likely_range(odds)} {health} at least 8 times in 10."
+    )
+
+
+def _with_whom(odds: RoundOdds) -> str:
+    names = [follow_up.who.name for follow_up in odds.counted]
+    if not names:
+        return "with nobody else"
+    if len(names) > _MOST_NAMED:
+        return f"with {', '.join(names[: _MOST_NAMED - 1])} and {len(names) - _MOST_NAMED + 1} more"
+    return f"with {listed(names)}"
+
+
+def _likely_range(odds: RoundOdds) -> str:
+    """Return the range that the target's health falls in at least 8 times in 10, as in "10 to 16"."""
+    assert odds.health_left
+    low = odds.health_left.percentile(_TAIL)
+    high = odds.health_left.percentile(1 - _TAIL)
+    if low == high:
+        return str(low)
+    return f"{low} to {high}"

@@ -1,0 +1,81 @@
+"""What an ability does to one target, in the form that the odds of a whole round are built from."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from companion.dice.distribution import Distribution
+from companion.dice.work_budget import charge_work
+from companion.engine.chances import Odds
+from companion.engine.conditions import UNTIL_REMOVED, Condition
+from companion.engine.effects.clauses import Effect
+from companion.engine.fight import Blow
+from companion.engine.situation import Situation
+from companion.errors import InputError
+from companion.games.power_roll.fight.creature import weakness_given_by
+from companion.games.power_roll.fight.damage import Attack, damage_of, lands
+from companion.games.power_roll.fight.edges import CONDITIONS_AFFECTING_ATTACKS
+from companion.games.power_roll.fight.forecast import MOST_DAMAGE_SUMS, STEPS_PER_FALL, possible_sums, ways_to_fall
+from companion.games.power_roll.fight.stakes import TOO_MANY_DICE, DrawSteelStakes
+from companion.games.power_roll.sheet import CHARACTERISTICS
+
+
+def blows_of(situation: Situation, odds: Odds) -> list[Blow]:
+    """Return a blow for each tier that can come up. Raises InputError, with the reason, if a damage is unknown."""
+    stakes = DrawSteelStakes(situation)
+    (target,) = situation.targets
+    attack = stakes.attack_on(target)
+    blows = []
+    for tier, weight in odds.weights.items():
+        if not weight:
+            continue
+        effect = stakes.effects.get(tier.id, Effect())
+        if any(clause.grant and not clause.grant.to_roller for clause in effect.clauses):
+            raise InputError("It gives its target temporary Stamina.")
+        damage = _damage(effect, attack)
+        if damage is None:
+            raise InputError(stakes.why_unknown([target]))
+        conditions = _for_later_rolls(stakes.conditions_that_land(effect, attack))
+        blows.append(Blow(weight, damage, conditions, _why_conditions_are_unknown(stakes, effect, attack)))
+    return blows
+
+
+def _damage(effect: Effect, attack: Attack) -> Distribution | None:
+    """Return the odds of the damage that one tier deals after the target's defences, or None if it is unknown."""
+    ways = ways_to_fall(effect.dice)
+    if ways > MOST_DAMAGE_SUMS:
+        raise InputError(TOO_MANY_DICE)
+    charge_work(STEPS_PER_FALL * ways)
+    weight_by_damage = Counter[int]()
+    for faces, weight in possible_sums(effect.dice):
+        damage = damage_of(effect, attack, faces)
+        if damage is None:
+            return None
+        weight_by_damage[damage] += weight
+    return Distribution(weight_by_damage)
+
+
+def _for_later_rolls(conditions: list[Condition]) -> tuple[Condition, ...]:
+    """Return the conditions that can change a later roll against their bearer.
+
+    How each one ends is left out. None ends before the round's last roll, so it would only make more cases to count.
+    """
+    kept = []
+    for condition in conditions:
+        if condition.key in CONDITIONS_AFFECTING_ATTACKS or weakness_given_by(condition):
+            kept.append(replace(condition, ends=UNTIL_REMOVED, effect=None))
+    return tuple(kept)
+
+
+def _why_conditions_are_unknown(stakes: DrawSteelStakes, effect: Effect, attack: Attack) -> str:
+    """Say why it is not known whether a tier gives a condition that later rolls would feel. Empty if it is known."""
+    for clause in effect.clauses:
+        potency = clause.replaced_by or clause.potency
+        conditions = _for_later_rolls(stakes.conditions_of(clause))
+        if potency and conditions and lands(clause, attack) is None:
+            (target,) = stakes.situation.targets
+            missing = f"{stakes.situation.roller.name}’s characteristics"
+            if potency.score not in target.stats:
+                missing = f"{target.name}’s {CHARACTERISTICS[potency.score]}"
+            return f"Whether it leaves them {conditions[0].name} needs {missing}, which is not on the sheet."
+    return ""

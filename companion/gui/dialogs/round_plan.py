@@ -1,0 +1,124 @@
+"""The dialog behind “down this round”: who follows up and with what, and the health that would be left."""
+
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from companion.dice.distribution import Distribution
+from companion.engine.chances import Spread
+from companion.engine.outcomes import Outcome
+from companion.engine.report import damage_text
+from companion.gameplay.odds.follow_ups import FollowUp, Lineup, Option
+from companion.gameplay.odds.round_words import round_sentence
+from companion.gui.charts.spread import SpreadChart
+from companion.gui.context import Context
+from companion.gui.widgets.basic import ComboBox, label, named
+from companion.gui.widgets.dialog import Dialog
+from companion.gui.widgets.layouts import SnugArea, as_widget
+from companion.gui.widgets.switch import Switch
+from companion.storage.options import RoundPlan
+from companion.words import joined
+
+_DOWN = Outcome("down", "Down", "good")
+_STANDING = Outcome("standing", "Still standing", "muted")
+_CHART_SIZE = (560, 170)
+
+
+class RoundPlanDialog(Dialog):
+    """Shows the round that starts with the selected roll. Each change is stored at once, and the odds follow it."""
+
+    def __init__(self, parent: QWidget, context: Context, lineup: Lineup) -> None:
+        super().__init__(parent, f"Dropping {lineup.target.name} this round")
+        self._context = context
+        self._fields: dict[int, tuple[Switch, ComboBox]] = {}  # By the id of whoever follows up.
+        self._grid = QGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setColumnStretch(1, 1)
+        self._first = label(wrap=True)
+        self.sentence = label(role="name", wrap=True)
+        self.chart = SpreadChart(context.theme)
+        self.chart.setMinimumSize(*map(context.theme.px, _CHART_SIZE))
+        self._caption = label(f"The {lineup.fight.health.label} that would be left. 0 is down.", "small")
+        followers = SnugArea(as_widget(self._grid))
+        self.fill(self._first, followers, self.sentence, self.chart, self._caption, grow=self.chart)
+        context.odds.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        """Show the round as it is now. Close if there no longer is one, as when a phone's roll ends the fight."""
+        lineup = self._context.odds.lineup
+        if lineup is None:
+            self.close()
+            return
+        odds = self._context.odds.round_odds
+        first = f"{lineup.roller.name} starts with {self._context.selection.roll.what}."
+        if odds.follow_ups:
+            first += " Those who have yet to act follow, each with their hardest main action unless you choose another."
+            self._show_follow_ups(odds.follow_ups)
+        self._first.setText(first)
+        self.sentence.setText(round_sentence(odds, lineup))
+        self.chart.setVisible(odds.health_left is not None)
+        self._caption.setVisible(odds.health_left is not None)
+        if odds.health_left:
+            spread = _as_spread(odds.health_left, f"{lineup.fight.health.label} left")
+            self.chart.show_spread(spread, marked=None, with_figures=False)
+
+    def _show_follow_ups(self, follow_ups: tuple[FollowUp, ...]) -> None:
+        """Show a switch and a list of moves for each who could follow up. Hide those of anyone who no longer can."""
+        for follow_up in follow_ups:
+            if follow_up.who.id not in self._fields:
+                self._add_fields(follow_up)
+            switch, moves = self._fields[follow_up.who.id]
+            switch.setChecked(follow_up.move is not None)
+            moves.setEnabled(follow_up.move is not None)
+            if follow_up.move:
+                moves.setCurrentIndex(moves.findData(follow_up.move.id))
+        shown_ids = [follow_up.who.id for follow_up in follow_ups]
+        for who_id, fields in self._fields.items():
+            for field in fields:
+                field.setVisible(who_id in shown_ids)
+
+    def _add_fields(self, follow_up: FollowUp) -> None:
+        who = follow_up.who
+        switch = Switch(who.name, self._context.theme)
+        moves = named(ComboBox(), f"{who.name}’s move")
+        moves.offer({option.move.id: _option_text(option) for option in follow_up.options})
+        switch.clicked.connect(partial(self._count_or_leave_out, follow_up))
+        moves.activated.connect(lambda: self._store(self._plan.with_move(who.id, moves.currentData())))
+        self._grid.addWidget(switch, len(self._fields), 0)
+        self._grid.addWidget(moves, len(self._fields), 1)
+        self._fields[who.id] = switch, moves
+
+    def _count_or_leave_out(self, follow_up: FollowUp) -> None:
+        """Follow a click on someone's switch. One with no usual move is counted with the move that their list shows."""
+        who_id = follow_up.who.id
+        switch, moves = self._fields[who_id]
+        plan = self._plan.with_left_out(who_id, left_out=not switch.isChecked())
+        if switch.isChecked() and not any(option.is_usual for option in follow_up.options):
+            plan = plan.with_move(who_id, moves.currentData())
+        self._store(plan)
+
+    @property
+    def _plan(self) -> RoundPlan:
+        assert self._context.odds.lineup
+        return self._context.odds.lineup.plan
+
+    def _store(self, plan: RoundPlan) -> None:
+        campaign = self._context.campaign
+        before = campaign.table.options
+        after = replace(before, round_plan=plan)
+        self.attempt(lambda: campaign.edit(lambda editor: editor.edit_options("change who follows up", before, after)))
+
+
+def _option_text(option: Option) -> str:
+    """Return a move as its list shows it, such as "Skull crack · 12.6 damage · 3 Fury"."""
+    return joined(" · ", option.move.name, f"{damage_text(option.damage, places=1)} damage", option.move.cost_words)
+
+
+def _as_spread(health_left: Distribution, name: str) -> Spread:
+    """Return the health that is left as a chart takes it, with the bar for 0 in a colour of its own."""
+    outcomes = dict.fromkeys(health_left.weights, _STANDING)
+    if 0 in outcomes:
+        outcomes[0] = _DOWN
+    return Spread(health_left, outcomes, name=name)
