@@ -20,12 +20,14 @@ class BestOf(Term):
     highest: bool
 
     def pools(self) -> tuple[Pool, ...]:
+        """Return the pools of all the terms, in order. Those of a term that ends up dropped are thrown too."""
         pools: list[Pool] = []
         for term in self.terms:
             pools += term.pools()
         return tuple(pools)
 
     def value(self, pool_values: Iterator[int]) -> int:
+        """Return the sum of the terms that are kept. ``pool_values`` yields what each pool rolled, in order."""
         return sum(self._best([term.value(pool_values) for term in self.terms]))
 
     def which_pools_count(self, pool_values: Iterator[int]) -> list[bool]:
@@ -64,6 +66,7 @@ class BestOf(Term):
         return f"{in_braces}{keep_rule}{self.count}"
 
     def bounds(self) -> tuple[int, int]:
+        """Return the sum when every term is at its lowest, and the sum when every term is at its highest."""
         lows, highs = zip(*(term.bounds() for term in self.terms), strict=True)
         return sum(self._best(lows)), sum(self._best(highs))
 
@@ -73,8 +76,9 @@ class BestOf(Term):
         ways_by_best: dict[tuple[int, ...], int] = {(): 1}
         for term in self.terms:
             values = term.distribution()
-            cost = _STEPS_TO_SORT + product_steps(sum(ways_by_best.values()).bit_length(), values.total.bit_length())
-            charge_work(len(ways_by_best) * len(values.weights) * cost)
+            total_so_far = sum(ways_by_best.values())
+            steps_per_pair = _STEPS_TO_SORT + product_steps(total_so_far.bit_length(), values.total.bit_length())
+            charge_work(len(ways_by_best) * len(values.weights) * steps_per_pair)
             with_this_term: defaultdict[tuple[int, ...], int] = defaultdict(int)
             for best, ways in ways_by_best.items():
                 stop_if_abandoned()

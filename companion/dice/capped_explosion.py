@@ -11,6 +11,10 @@ from companion.dice.distribution import Distribution
 from companion.dice.pool import Pool, Term
 from companion.dice.work_budget import charge_work, remembered
 
+# Rough timings for the work budget: of adding one value to a sum, and of counting one throw that several terms read.
+_STEPS_PER_SUM = 2
+_STEPS_PER_SHARED_THROW = 10
+
 
 @dataclass(frozen=True)
 class CappedExplosion(Term):
@@ -22,6 +26,7 @@ class CappedExplosion(Term):
     ceiling: int
 
     def pools(self) -> tuple[Pool, ...]:
+        """Return the plain dice, and then the wild die as a pool of one that explodes on its highest face."""
         wild_pool = Pool(count=1, die=self.wild, explode_on=self.wild.top, name=self.wild_name)
         return self.base, wild_pool
 
@@ -32,17 +37,23 @@ class CappedExplosion(Term):
         return self.base, replace(wild_pool, stop_after=self.explosions_allowed(base_sum))
 
     def value(self, pool_values: Iterator[int]) -> int:
-        return next(pool_values) + next(pool_values)
+        base_sum = next(pool_values)
+        wild_sum = next(pool_values)
+        return base_sum + wild_sum
 
     def written(self, pool_texts: Iterator[str]) -> str:
-        return f"{next(pool_texts)} + {next(pool_texts)}"
+        base_text = next(pool_texts)
+        wild_text = next(pool_texts)
+        return f"{base_text} + {wild_text}"
 
     def bounds(self) -> tuple[int, int]:
+        """Return a lowest and a highest bound on the sum of the plain dice and the wild die."""
         low, high = self.base.bounds()
         # The wild die's last throw can take the sum past the ceiling.
         return low + self.wild.lowest, max(high, self.ceiling) + self.wild.sides
 
     def distribution(self) -> Distribution:
+        """Return the distribution of the sum, from the cache if it has been worked out before."""
         return remembered(self, self._distribution)
 
     def given_lowest_wild(self) -> Distribution:
@@ -78,7 +89,7 @@ class CappedExplosion(Term):
         """Work out the sum of the base dice and the wild die, whose explosions depend on what the base dice show."""
         bases = self.base.distribution().weights
         most_explosions = self.explosions_allowed(min(bases))  # The lowest base leaves the most room.
-        charge_work(len(bases) * (most_explosions + 1) * self.wild.sides * 2)
+        charge_work(len(bases) * (most_explosions + 1) * self.wild.sides * _STEPS_PER_SUM)
         sums: defaultdict[int, int] = defaultdict(int)
         # Bases that allow as many explosions as each other share one list of the wild die's values.
         for explosions, bases_in_group in groupby(bases, self.explosions_allowed):
@@ -103,12 +114,14 @@ def _shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...
     bases = any_term.base.distribution().weights
     wild = any_term.wild
     most_explosions = max(term.explosions_allowed(min(bases)) for term in terms)
-    charge_work(len(bases) * (most_explosions + 1) * wild.sides * (10 + 2 * len(terms)))
+    throw_count = len(bases) * (most_explosions + 1) * wild.sides
+    charge_work(throw_count * (_STEPS_PER_SHARED_THROW + _STEPS_PER_SUM * len(terms)))
     throws: defaultdict[tuple[int, ...], int] = defaultdict(int)
     for base, weight in bases.items():
         allowed_explosions = [term.explosions_allowed(base) for term in terms]
+        # The most that the wild die can add to each term. With one explosion allowed, a d6 that rolls 6, 6, 3 adds 12.
+        wild_caps = [(explosions + 1) * wild.sides for explosions in allowed_explosions]
         for value, wild_weight in any_term.wild_values(max(allowed_explosions), most_explosions):
-            # A term that allows fewer explosions stops at its last throw, which showed the highest face.
-            sums = tuple(base + min(value, (explosions + 1) * wild.sides) for explosions in allowed_explosions)
+            sums = tuple(base + min(value, cap) for cap in wild_caps)
             throws[sums] += weight * wild_weight
     return throws

@@ -80,7 +80,7 @@ def number_in(mark: str) -> int | None:
 
 
 def _comparable(mark: str) -> int | list[str]:
-    """Return a form of a mark in which the order of its symbols does not matter."""
+    """Return a form of a mark for comparing it with what was typed: "+2" equals "2", and "SA" equals "AS"."""
     number = number_in(mark)
     if number is None:
         return sorted(mark)

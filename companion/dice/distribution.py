@@ -17,13 +17,15 @@ _BLOCK_BYTES = 24_000
 _FEWEST_WORTH_PACKING = 4  # With fewer values than this, it is quicker to add them pair by pair.
 _SPARSE_SPAN_PER_VALUE = 4  # Values that lie further apart than this, on average, would pack as mostly zeros.
 _KARATSUBA_EXPONENT = 0.585  # Python multiplies huge integers in about longer * shorter**0.585 steps.
+_STEPS_TO_STORE_A_VALUE = 4  # The work of sorting one value into a new distribution.
+_SUMS_BETWEEN_CHECKS = 64  # How often a long loop sees whether the caller has given up.
 
 
 class Distribution:
     """Values in rising order, each with a positive whole weight. A value's chance is its weight over ``total``."""
 
     def __init__(self, weights: Mapping[int, int]) -> None:
-        charge_work(4 * len(weights))
+        charge_work(_STEPS_TO_STORE_A_VALUE * len(weights))
         self.weights = {value: weights[value] for value in sorted(weights) if weights[value]}
         self.total = sum(self.weights.values())
 
@@ -55,15 +57,17 @@ class Distribution:
         """
         common_total = math.lcm(*(right.total for _, right in pairs))
         bytes_per_weight = bytes_to_hold(common_total * sum(left.total for left, _ in pairs))
+        bits_per_weight = 8 * bytes_per_weight
         lowest = min(left.lowest - right.highest for left, right in pairs)
         packed = 0
         for left, right in pairs:
             added = left._weights_without_gaps()
-            subtracted = right._weights_without_gaps()[::-1]
+            subtracted = right._weights_without_gaps()[::-1]  # Negating the values reverses their order.
             charge_work((len(added) + len(subtracted)) * bytes_per_weight)
             product = pack(added, bytes_per_weight) * pack(subtracted, bytes_per_weight)
             places_above_lowest = left.lowest - right.highest - lowest
-            packed += (product * (common_total // right.total)) << (8 * bytes_per_weight * places_above_lowest)
+            scale = common_total // right.total  # So that every pair's ``right`` counts out of the same total.
+            packed += (product * scale) << (bits_per_weight * places_above_lowest)
         return cls.counting_from(lowest, unpack(packed, bytes_per_weight))
 
     @property
@@ -93,6 +97,7 @@ class Distribution:
         return self.highest
 
     def shifted(self, amount: int) -> Distribution:
+        """Return the distribution with ``amount`` added to every value."""
         if amount:
             return Distribution({value + amount: weight for value, weight in self.weights.items()})
         return self
@@ -136,50 +141,49 @@ class Distribution:
         left = self._weights_without_gaps()
         right = other._weights_without_gaps()
         bytes_per_weight = bytes_to_hold(self.total * other.total)
-        block_length = max(1, _BLOCK_BYTES // bytes_per_weight)
-        charge_work(_steps_to_multiply_blocks(len(left), len(right), block_length, bytes_per_weight))
-
-        # Long lists are multiplied block by block, so that the work can be abandoned between blocks.
-        sums = [0] * (len(left) + len(right))
-        for left_start in range(0, len(left), block_length):
-            packed = pack(left[left_start : left_start + block_length], bytes_per_weight)
-            for right_start in range(0, len(right), block_length):
-                stop_if_abandoned()
-                product = packed * pack(right[right_start : right_start + block_length], bytes_per_weight)
-                for index, weight in enumerate(unpack(product, bytes_per_weight), left_start + right_start):
-                    sums[index] += weight
+        sums = _convolved(left, right, bytes_per_weight)
         return Distribution.counting_from(self.lowest + other.lowest, sums)
 
     def repeated(self, count: int) -> Distribution:
-        """Return the sum of ``count`` independent values.
+        """Return the sum of ``count`` independent values. A d6 repeated 3 times is 3d6."""
+        if count == 1:
+            return self
+        span = count * (self.highest - self.lowest)  # How far the highest sum is above the lowest.
+        charge_work(self._steps_to_repeat(count, span))
+        if self._is_symmetric():  # Only the first half is worked out, as the second mirrors it.
+            weights = self._weights_of_lowest_sums(count, last_index=span // 2)
+            missing_count = span + 1 - len(weights)
+            weights += reversed(weights[:missing_count])
+        else:
+            weights = self._weights_of_lowest_sums(count, last_index=span)
+        return Distribution.counting_from(count * self.lowest, weights)
+
+    def _steps_to_repeat(self, count: int, span: int) -> float:
+        """Estimate the work of adding up ``count`` values, whose highest sum is ``span`` above their lowest."""
+        bits = self.total.bit_length()
+        products_per_sum = len(self.weights) + 2  # One for each value, and a little more to add up and divide.
+        factor_bits = bits + 20  # Each weight is first multiplied by a number of up to about a million.
+        return span * products_per_sum * product_steps(count * bits, factor_bits)
+
+    def _weights_of_lowest_sums(self, count: int, last_index: int) -> list[int]:
+        """Return the weight of each sum of ``count`` values, from the lowest sum to the one ``last_index`` above it.
 
         This is J. C. P. Miller's recurrence for the powers of a polynomial: each weight follows from those before it.
         Let w[g] be the weight of the value g above the lowest, and sums[i] that of the sum i above the lowest sum. Then
 
             sums[i] = (the total, over each g from 1 to i, of ((count + 1) * g - i) * w[g] * sums[i - g]) / (i * w[0])
         """
-        if count == 1:
-            return self
         (lowest, first_weight), *others = self.weights.items()
-        last_index = count * (self.highest - lowest)
-        bits = self.total.bit_length()
-        charge_work(last_index * (len(others) + 3) * product_steps(count * bits, bits + 20))
         # For each value but the lowest: its gap g; (count + 1) * g * w[g], which is the same for every i; and w[g].
         terms = [(value - lowest, (count + 1) * (value - lowest) * weight, weight) for value, weight in others]
-        is_symmetric = self._is_symmetric()
-        last_to_work_out = last_index
-        if is_symmetric:
-            last_to_work_out = last_index // 2  # The second half mirrors the first.
         sums = [first_weight**count]
-        for index in range(1, last_to_work_out + 1):
-            if index % 64 == 0:  # Now and then, see whether the caller has given up.
+        for index in range(1, last_index + 1):
+            if index % _SUMS_BETWEEN_CHECKS == 0:
                 stop_if_abandoned()
             # This is the hot loop of every large sum, so it stays a comprehension.
             parts = [(scaled - index * weight) * sums[index - gap] for gap, scaled, weight in terms if gap <= index]
             sums.append(sum(parts) // (index * first_weight))
-        if is_symmetric:
-            sums += reversed(sums[: last_index + 1 - len(sums)])
-        return Distribution.counting_from(count * lowest, sums)
+        return sums
 
     def _is_symmetric(self) -> bool:
         """Return whether the weights read the same from both ends, as those of 2d6 do."""
@@ -187,10 +191,30 @@ class Distribution:
         return all(self.weights.get(sum_of_ends - value) == weight for value, weight in self.weights.items())
 
     def _is_sparse(self) -> bool:
+        """Return whether the values lie far apart, as those of d6*100 do. Their weights would pack as mostly zeros."""
         return self.highest - self.lowest > _SPARSE_SPAN_PER_VALUE * len(self.weights)
 
     def _weights_without_gaps(self) -> list[int]:
+        """Return a weight for every number from the lowest value to the highest, with 0 for one that cannot come up."""
         return [self.weights.get(value, 0) for value in range(self.lowest, self.highest + 1)]
+
+
+def _convolved(left: list[int], right: list[int], bytes_per_weight: int) -> list[int]:
+    """Return the weights of a sum, given those of its two parts: [1, 1] and [1, 1, 1] give 1, 2, 2, 1 and a spare 0.
+
+    Long lists are multiplied block by block, so that the work can be abandoned between blocks.
+    """
+    block_length = max(1, _BLOCK_BYTES // bytes_per_weight)
+    charge_work(_steps_to_multiply_blocks(len(left), len(right), block_length, bytes_per_weight))
+    sums = [0] * (len(left) + len(right))
+    for left_start in range(0, len(left), block_length):
+        packed = pack(left[left_start : left_start + block_length], bytes_per_weight)
+        for right_start in range(0, len(right), block_length):
+            stop_if_abandoned()
+            product = packed * pack(right[right_start : right_start + block_length], bytes_per_weight)
+            for index, weight in enumerate(unpack(product, bytes_per_weight), left_start + right_start):
+                sums[index] += weight
+    return sums
 
 
 def _steps_to_multiply_blocks(left_length: int, right_length: int, block_length: int, bytes_per_weight: int) -> float:
@@ -198,5 +222,6 @@ def _steps_to_multiply_blocks(left_length: int, right_length: int, block_length:
     left_bytes = min(left_length, block_length) * bytes_per_weight
     right_bytes = min(right_length, block_length) * bytes_per_weight
     multiplications = math.ceil(left_length / block_length) * math.ceil(right_length / block_length)
+    # The 100 and the 0.1 are rough timings, which turn the size of a multiplication into steps of the work budget.
     steps_per_byte: float = min(left_bytes, right_bytes) ** _KARATSUBA_EXPONENT / 100 + 0.1
     return multiplications * max(left_bytes, right_bytes) * steps_per_byte

@@ -9,6 +9,8 @@ from companion.dice.distribution import Distribution
 from companion.dice.packing import bytes_to_hold, unpack
 from companion.dice.work_budget import charge_work, product_steps, stop_if_abandoned
 
+_STEPS_PER_DEAL = 15  # The work of dealing some dice to one face, besides updating the sums.
+
 
 class ScoredFace(NamedTuple):
     """What a face adds when it is kept, its weight, and whether it adds another die."""
@@ -38,27 +40,18 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
         direction = -1
     total_weight = sum(weight for _, weight in faces)
     bytes_per_weight = bytes_to_hold(total_weight**count)
-    size = keep * (abs(best_score - previous_score) + 1) * bytes_per_weight
-    # An estimate of the time: each face shifts and adds ``keep`` integers of up to ``size`` bytes, many times over.
-    steps_per_kept_die = 6 + size / 300 + bytes_per_weight**2 / 500 + keep * (1 + size / 1500)
-    charge_work(len(faces) * keep * steps_per_kept_die + size)
+    score_count = abs(best_score - previous_score) + 1
+    charge_work(_steps_for_sum_of_best(len(faces), keep, score_count, bytes_per_weight))
 
-    # If ``kept`` of the kept dice show the faces so far, so do all the dropped dice. The other kept dice are better.
-    picks = []
-    for kept in range(1, keep + 1):
-        better_dice = keep - kept
-        ways_to_pick_them = comb(count, better_dice)
-        picks.append((ways_to_pick_them, count - better_dice, kept))
+    # For each place in ``shortfalls``, the ways to choose the other kept dice, which show better faces.
+    ways_to_choose_better = [comb(count, keep - kept) for kept in range(1, keep + 1)]
     shortfalls = [0] * keep
     weight_of_worse = 0
     for score, weight in reversed(faces):
         stop_if_abandoned()
         gap_bits = abs(score - previous_score) * bytes_per_weight * 8
-        if gap_bits:  # Each kept die so far falls further short of this face than of the last, by the gap between them.
-            for place, (ways, worse_dice, kept) in enumerate(picks):
-                throws = ways * weight_of_worse**worse_dice
-                shift = kept * gap_bits
-                shortfalls[place] = (shortfalls[place] << shift) + ((throws << shift) - throws)
+        if gap_bits:
+            _widen_shortfalls(shortfalls, gap_bits, ways_to_choose_better, weight_of_worse, dropped=count - keep)
         # Some of the better dice may show this face. They are added in as Pascal's triangle is built.
         for end in range(keep, 1, -1):
             for place in range(1, end):
@@ -67,6 +60,34 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
         previous_score = score
     weights = unpack(shortfalls[-1] + total_weight**count, bytes_per_weight)
     return Distribution.counting_from(keep * best_score, weights, direction)
+
+
+def _steps_for_sum_of_best(face_count: int, keep: int, score_count: int, bytes_per_weight: int) -> float:
+    """Estimate the work of ``sum_of_best``. ``score_count`` counts the numbers from the worst score to the best.
+
+    Each face shifts and adds ``keep`` packed integers, many times over. The numbers are rough timings.
+    """
+    packed_bytes = keep * score_count * bytes_per_weight
+    steps_to_shift = 6 + packed_bytes / 300 + bytes_per_weight**2 / 500
+    steps_to_add = keep * (1 + packed_bytes / 1500)
+    return face_count * keep * (steps_to_shift + steps_to_add) + packed_bytes
+
+
+def _widen_shortfalls(
+    shortfalls: list[int], gap_bits: int, ways_to_choose_better: list[int], weight_of_worse: int, dropped: int
+) -> None:
+    """Move ``sum_of_best``'s packed ``shortfalls`` on to a better face, which each kept die falls further short of.
+
+    ``gap_bits`` is the shift that adds the gap between the two faces once. ``weight_of_worse`` is the weight of all the
+    faces below the new one, and ``dropped`` is the number of dice that are not kept.
+    """
+    for place, ways in enumerate(ways_to_choose_better):
+        kept = place + 1
+        # If any kept die shows a worse face, so do all the dropped dice.
+        throws = ways * weight_of_worse ** (kept + dropped)
+        shift = kept * gap_bits
+        # The first count is stored less ``throws``. So add those back, shift, and take them off the new first count.
+        shortfalls[place] = (shortfalls[place] << shift) + ((throws << shift) - throws)
 
 
 class _Undealt(NamedTuple):
@@ -78,6 +99,8 @@ class _Undealt(NamedTuple):
 
 
 _ALL_DEALT = _Undealt(exploding=0, plain=0, kept_places=range(0))
+# For each state of the deal, the ways to reach each sum of the kept dice.
+_SumsByState = dict[_Undealt, Counter[int]]
 
 
 def sum_of_places(
@@ -94,45 +117,59 @@ def sum_of_places(
     exploding_weight = sum(weight for _, weight, explodes in faces if explodes)
     plain_weight = sum(weight for _, weight, explodes in faces if not explodes)
     total_weight = exploding_weight + plain_weight
-    steps_per_product = 3 + product_steps(count * (explosions + 1) * total_weight.bit_length(), right_bits=60)
+    most_bits = count * (explosions + 1) * total_weight.bit_length()  # The size of the largest count of ways.
+    steps_per_product = 3 + product_steps(most_bits, right_bits=60)  # The 3 and the 60 are rough, for the estimate.
     can_explode = exploding_weight > 0
     ways_by_kinds = _ways_by_kinds(count, explosions, can_explode, total_weight, steps_per_product)
 
-    # For each state of the deal, the ways to reach each sum of the kept dice. At first none is dealt, so the sum is 0.
-    sums_by_state = {}
+    # At first no die is dealt, so every sum is 0.
+    sums_by_state: _SumsByState = {}
     for (exploding, plain), ways in ways_by_kinds.items():
         sums_by_state[_Undealt(exploding, plain, places_kept_among(exploding + plain))] = Counter({0: ways})
-    for score, weight, explodes in faces:
+    for face in faces:
         # From here on, these two are the weights of the faces that are worse than this one.
-        if explodes:
-            exploding_weight -= weight
+        if face.explodes:
+            exploding_weight -= face.weight
         else:
-            plain_weight -= weight
-        dealt: defaultdict[_Undealt, Counter[int]] = defaultdict(Counter)
-        for state, sums in sums_by_state.items():
-            waiting = state.plain
-            worse_weight = plain_weight
-            if explodes:
-                waiting = state.exploding
-                worse_weight = exploding_weight
-            choices = range(waiting + 1)  # How many of the waiting dice may show this face.
-            if not worse_weight:
-                choices = choices[-1:]  # This is the last face of its kind, so all that wait must show it.
-            charge_work(len(choices) * (15 + len(sums) * steps_per_product))
-            for showing in choices:
-                later = _after_dealing(state, showing, explodes)
-                newly_kept = len(state.kept_places) - len(later.kept_places)
-                added_score = newly_kept * score
-                ways = comb(waiting, showing) * weight**showing
-                if not later.kept_places:
-                    # The remaining dice are all dropped, so any worse faces will do for them.
-                    ways *= exploding_weight**later.exploding * plain_weight**later.plain
-                    later = _ALL_DEALT
-                later_sums = dealt[later]
-                for sum_so_far, ways_so_far in sums.items():
-                    later_sums[sum_so_far + added_score] += ways_so_far * ways
-        sums_by_state = dealt
+            plain_weight -= face.weight
+        sums_by_state = _deal_to_face(face, sums_by_state, exploding_weight, plain_weight, steps_per_product)
     return Distribution(sums_by_state[_ALL_DEALT])
+
+
+def _deal_to_face(
+    face: ScoredFace, sums_by_state: _SumsByState, worse_exploding: int, worse_plain: int, steps_per_product: float
+) -> _SumsByState:
+    """Return the states and sums that follow when any number of the undealt dice show ``face``, the best one left.
+
+    ``worse_exploding`` and ``worse_plain`` are the total weights of the worse faces that explode, and that do not.
+    ``steps_per_product`` is the work that is charged for multiplying two counts.
+    """
+    score, weight, explodes = face
+    dealt: defaultdict[_Undealt, Counter[int]] = defaultdict(Counter)
+    for state, sums in sums_by_state.items():
+        if explodes:
+            waiting = state.exploding
+            is_last_of_its_kind = worse_exploding == 0
+        else:
+            waiting = state.plain
+            is_last_of_its_kind = worse_plain == 0
+        choices = range(waiting + 1)  # How many of the waiting dice may show this face.
+        if is_last_of_its_kind:
+            choices = choices[-1:]  # All of them must.
+        charge_work(len(choices) * (_STEPS_PER_DEAL + len(sums) * steps_per_product))
+        for showing in choices:
+            later = _after_dealing(state, showing, explodes)
+            newly_kept = len(state.kept_places) - len(later.kept_places)
+            added_score = newly_kept * score
+            ways = comb(waiting, showing) * weight**showing
+            if not later.kept_places:
+                # The remaining dice are all dropped, so any worse faces will do for them.
+                ways *= worse_exploding**later.exploding * worse_plain**later.plain
+                later = _ALL_DEALT
+            later_sums = dealt[later]
+            for sum_so_far, ways_so_far in sums.items():
+                later_sums[sum_so_far + added_score] += ways_so_far * ways
+    return dealt
 
 
 class _Ending(NamedTuple):
@@ -177,6 +214,7 @@ def _ways_by_kinds(
 
 def _after_dealing(state: _Undealt, dice: int, explodes: bool) -> _Undealt:
     """Return what is left to deal once ``dice`` dice show the best remaining face. ``explodes`` is that face's kind."""
+    # The dealt dice take the best places, so each place that is left moves up: dealing 2 turns places 1-3 into 0-1.
     kept_places = range(max(0, state.kept_places.start - dice), max(0, state.kept_places.stop - dice))
     if explodes:
         return _Undealt(state.exploding - dice, state.plain, kept_places)

@@ -13,7 +13,7 @@ def percent(chance: Fraction, places: int = 2) -> str:
     ways_to_miss = out_of - ways
     if out_of == 1:  # Impossible or certain.
         return f"{ways * 100}%"
-    if ways_to_miss * 1000 < out_of:
+    if ways_to_miss * 1000 < out_of:  # Less than 0.1% short of certain.
         return ">99.9%"
     if ways * 100_000 < out_of:  # Below 0.001%.
         return f"1 in {_large_number(round(1 / chance))}"

@@ -73,6 +73,7 @@ class Keep(Struct, frozen=True):
 
     @property
     def verb(self) -> str:
+        """The word for the rule: "keep" or "drop"."""
         if self.dropping:
             return "drop"
         return "keep"
@@ -197,9 +198,11 @@ class Pool(Term):
         return (self,)
 
     def value(self, pool_values: Iterator[int]) -> int:
+        """Return what this pool rolled, which is the next of the values that an expression's pools take in turn."""
         return next(pool_values)
 
     def written(self, pool_texts: Iterator[str]) -> str:
+        """Return this pool's text, which is the next of the texts that an expression's pools take in turn."""
         return next(pool_texts)
 
     def bounds(self) -> tuple[int, int]:
@@ -219,6 +222,7 @@ class Pool(Term):
         return min(lowest * fewest_dice, lowest * most_dice), highest * most_dice
 
     def distribution(self) -> Distribution:
+        """Return the distribution of the pool's value, from the cache if it has been worked out before."""
         return remembered(self, partial(_distribution, self))
 
 
@@ -239,8 +243,15 @@ def _distribution(pool: Pool) -> Distribution:
         if needs_scoring and not explosions_add_dice:  # Otherwise ``_one_die`` has scored each face.
             one_die = one_die.map(pool.score)
         return one_die.repeated(pool.count)
+    return _sum_of_kept(pool, one_die, kept_places)
 
-    # The quick method keeps dice from one end, and needs scores that rise or fall with the faces.
+
+def _sum_of_kept(pool: Pool, one_die: Distribution, kept_places: range) -> Distribution:
+    """Return the distribution of a pool that drops some of a fixed number of dice, such as 4d6kh3.
+
+    ``one_die`` is what each die comes to before it is scored. Among the ``kept_places``, 0 is the highest die.
+    """
+    # The quick method, ``sum_of_best``, keeps dice from one end, and needs scores that rise or fall with the faces.
     scores = [(pool.score(value), weight) for value, weight in reversed(one_die.weights.items())]
     drops_highest = kept_places.start > 0
     drops_lowest = kept_places.stop < pool.count
@@ -265,25 +276,31 @@ def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
     """
     if not pool.explode_on:
         return Distribution(pool.face_weights)
-    total_weight = sum(pool.face_weights.values())
-    steps_per_face = 1 + product_steps(pool.most_explosions * total_weight.bit_length(), total_weight.bit_length())
     faces = []
     for face, weight in pool.face_weights.items():
         score = face
         if scoring_each_face:
             score = pool.score(face)
-        faces.append((score, weight, face in pool.explode_on))
+        faces.append(ScoredFace(score, weight, explodes=face in pool.explode_on))
+    return _sum_with_explosions(faces, pool.most_explosions)
+
+
+def _sum_with_explosions(faces: Sequence[ScoredFace], most_explosions: int) -> Distribution:
+    """Return the total score of one die that is thrown again on an exploding face, up to ``most_explosions`` times."""
+    total_weight = sum(face.weight for face in faces)
+    steps_per_face = 1 + product_steps(most_explosions * total_weight.bit_length(), total_weight.bit_length())
+    plain_tuples = [(face.score, face.weight, face.explodes) for face in faces]  # These unpack faster in the hot loop.
     ways_by_final_value: Counter[int] = Counter()
     # The ways to reach each running total with a die that must be thrown again. At first there is one way to have 0.
     open_chains = Counter({0: 1})
-    for explosions_left in range(pool.most_explosions, -1, -1):
+    for explosions_left in range(most_explosions, -1, -1):
         charge_work(len(open_chains) * len(faces) * steps_per_face)
         # A run that ends early also counts the throws that it did not need, so that all runs are out of one total.
         weight_of_unneeded_throws = total_weight**explosions_left
         longer_chains: Counter[int] = Counter()
         for value, ways in open_chains.items():
             ending_ways = ways * weight_of_unneeded_throws
-            for score, weight, explodes in faces:
+            for score, weight, explodes in plain_tuples:
                 if explosions_left and explodes:
                     longer_chains[value + score] += ways * weight
                 else:

@@ -19,6 +19,8 @@ _OPERATIONS: dict[str, Callable[[int, int], int]] = {
 
 @dataclass(frozen=True)
 class Constant(Term):
+    """A plain number in an expression, such as the 3 in 2d6+3. It has no dice."""
+
     number: int
 
     def pools(self) -> tuple[Pool, ...]:
@@ -53,9 +55,11 @@ class Wrapped(Term):
         return self.sign * self.inner.value(pool_values)
 
     def which_pools_count(self, pool_values: Iterator[int]) -> list[bool]:
+        """Return whether each pool counts. A sign, brackets or a label drop no dice, so the inner term decides."""
         return self.inner.which_pools_count(pool_values)
 
     def written(self, pool_texts: Iterator[str]) -> str:
+        """Return the inner term with what wraps it: "-2d6", "(2d6)" or "2d6 [fire]"."""
         if self.sign < 0:
             return f"-{_operand_text(self.inner, pool_texts)}"
         text = self.inner.written(pool_texts)
@@ -64,6 +68,7 @@ class Wrapped(Term):
         return f"{text} {self.label}"
 
     def bounds(self) -> tuple[int, int]:
+        """Return the inner term's bounds. A minus sign negates them, which also swaps them."""
         low, high = sorted(self.sign * end for end in self.inner.bounds())
         return low, high
 
@@ -85,9 +90,11 @@ class Arithmetic(Term):
         return self.left.pools() + self.right.pools()
 
     def value(self, pool_values: Iterator[int]) -> int:
+        """Return the result of the operation. The left side takes its pools' values first, and then the right."""
         return _OPERATIONS[self.symbol](self.left.value(pool_values), self.right.value(pool_values))
 
     def which_pools_count(self, pool_values: Iterator[int]) -> list[bool]:
+        """Return whether each pool counts towards the value: those of the left side, and then those of the right."""
         return self.left.which_pools_count(pool_values) + self.right.which_pools_count(pool_values)
 
     def written(self, pool_texts: Iterator[str]) -> str:

@@ -49,11 +49,14 @@ class Allowance(Struct):
 
 
 class _Budget(Struct):
+    """The most steps that one question may take, and how many it has taken so far."""
+
     limit: float
     spent: float = 0
     paid_for: dict[Hashable, Any] = {}  # The remembered results already charged, by key.
 
     def charge(self, steps: float) -> None:
+        """Count some steps as spent. Raises OutOfReachError if that passes the limit."""
         self.spent += steps
         if self.spent > self.limit:
             raise OutOfReachError
@@ -118,21 +121,28 @@ def remembered(key: Hashable, work: Callable[[], T]) -> T:
     """
     budget = _budget.get() or _Budget(FULL_BUDGET)
     if key not in budget.paid_for:
-        with _results_lock:
-            known = _results.get(key)
-        if known is None:
-            own_budget = _Budget(budget.limit)  # An empty budget measures the cost of this work alone.
-            with _using(_budget, own_budget):
-                known = _Remembered(work(), own_budget.spent)
-            with _results_lock:
-                _results[key] = known
+        known = _cached_or_worked_out(key, work, budget.limit)
         budget.charge(known.cost)
         budget.paid_for[key] = known.result
     return cast(T, budget.paid_for[key])
 
 
+def _cached_or_worked_out(key: Hashable, work: Callable[[], object], limit: float) -> _Remembered:
+    """Return the result under ``key`` and what it first cost. If it is not cached, do the work in ``limit`` steps."""
+    with _results_lock:
+        known = _results.get(key)
+    if known is None:
+        own_budget = _Budget(limit)  # An empty budget measures the cost of this work alone.
+        with _using(_budget, own_budget):
+            known = _Remembered(work(), own_budget.spent)
+        with _results_lock:
+            _results[key] = known
+    return known
+
+
 def product_steps(left_bits: int, right_bits: int) -> float:
     """Estimate the steps that it takes to multiply two weights of these bit lengths, and add the product to a third."""
+    # A fixed cost, the adding, and the multiplying. The numbers are rough timings.
     return 2 + (left_bits + right_bits) / 400 + left_bits * right_bits / 60_000
 
 

@@ -183,27 +183,32 @@ def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
     is_within_comment = first_rule.start("letters") > len(text.expression)
     if is_within_comment:
         return
-    spelt_once = _translated(text.typed, foreign_rules, repeatedly=False)
-    spelt_repeatedly = _translated(text.typed, foreign_rules, repeatedly=True)
-    if spelt_once == spelt_repeatedly:
-        spellings = {spelt_once: _NO_PURPOSE}
-    else:
-        spellings = {spelt_once: "to do it once for each die", spelt_repeatedly: "to keep on"}
-    number = first_rule["number"]
-    is_lone_x = len(foreign_rules) == 1 and first_rule["letters"].lower() == "x"
-    if is_lone_x and number:
-        # "2d6 x3" could mean three rolls, three times the total, or exploding on a 3.
-        rest = (text.typed[: first_rule.start()] + text.typed[first_rule.end() :]).strip()
-        spellings = {
-            f"{number}x {rest}": "to repeat it",
-            f"({rest})*{number}": "to multiply it",
-            spelt_once: "to explode",
-        }
+    spellings = _spellings_of_foreign(text.typed, foreign_rules)
     advice = (
         _offered(spellings, can_roll) or "Ours are ! to explode, cs>=7 to count successes, and then cf<=1 for failures"
     )
     theirs = listed([match[0].strip() for match in foreign_rules])
     raise _refusal(first_rule.start("letters"), f"other rollers write {theirs}, and we do not. {advice}.", text)
+
+
+def _spellings_of_foreign(typed: str, foreign_rules: list[re.Match[str]]) -> dict[str, str]:
+    """Return our spelling of each thing that a roll with other rollers' rules could mean, with what it is for."""
+    spelt_once = _translated(typed, foreign_rules, repeatedly=False)
+    spelt_repeatedly = _translated(typed, foreign_rules, repeatedly=True)
+    first_rule = foreign_rules[0]
+    number = first_rule["number"]
+    is_lone_x = len(foreign_rules) == 1 and first_rule["letters"].lower() == "x"
+    if is_lone_x and number:
+        # "2d6 x3" could mean three rolls, three times the total, or exploding on a 3.
+        rest = (typed[: first_rule.start()] + typed[first_rule.end() :]).strip()
+        return {
+            f"{number}x {rest}": "to repeat it",
+            f"({rest})*{number}": "to multiply it",
+            spelt_once: "to explode",
+        }
+    if spelt_once == spelt_repeatedly:
+        return {spelt_once: _NO_PURPOSE}
+    return {spelt_once: "to do it once for each die", spelt_repeatedly: "to keep on"}
 
 
 def _foreign_rules(text: Text) -> list[re.Match[str]]:
@@ -273,13 +278,7 @@ def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
     """
     kind = rule.lastgroup or ""  # The key in ``_RULES`` whose pattern matched, such as "kh" or "half".
     rule_words = rule[0].lower()
-    numbers = []
-    other_words = []
-    for word in re.findall(r"[0-9]+|[^\W\d_]+", text.words.lower()):
-        if word.isdecimal() or word in _NUMBERS:
-            numbers.append(_NUMBERS.get(word, word))
-        elif word != rule_words and not _FILLER.fullmatch(word):
-            other_words.append(word)
+    numbers, other_words = _numbers_and_other_words(text.words, rule_words)
     has_arithmetic = re.search(r"[+*/<>]|-\s*\d", text.words)
     has_no_exact_spelling = kind in _NO_SPELLING or kind == "choose"  # "choose" is vague, as in "keep the middle".
     # Another word, a sum or a second number could change the meaning, and would be lost from what is offered.
@@ -292,6 +291,21 @@ def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
     if not spellings and not number:
         spellings = _spellings_on_total(kind, roll)
     return _offered(spellings, can_roll) or _EXAMPLES
+
+
+def _numbers_and_other_words(words: str, rule_words: str) -> tuple[list[str], list[str]]:
+    """Return the numbers among the words after a roll, as digits; and the words that are neither the rule nor filler.
+
+    For "reroll the ones stealth", whose ``rule_words`` are "reroll", those are ["1"] and ["stealth"].
+    """
+    numbers = []
+    other_words = []
+    for word in re.findall(r"[0-9]+|[^\W\d_]+", words.lower()):
+        if word.isdecimal() or word in _NUMBERS:
+            numbers.append(_NUMBERS.get(word, word))
+        elif word != rule_words and not _FILLER.fullmatch(word):
+            other_words.append(word)
+    return numbers, other_words
 
 
 def _spellings_on_dice(kind: str, rule_words: str, roll: str, number: str) -> dict[str, str]:

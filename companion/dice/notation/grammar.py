@@ -88,22 +88,28 @@ def _rolls(typed: str, can_roll: Callable[[str], bool]) -> tuple[Expression, ...
         if not 1 <= text.times <= MOST_ROLLS - len(rolls):
             raise NotationError(first_column, f"an entry can have from 1 to {MOST_ROLLS} rolls.")
         refuse_hidden_rules(text, can_roll)
-        _check_nesting(text.expression)
-        builder = _Builder(text, entry_size)
-        try:
-            term: Term = builder.transform(_parser().parse(text.expression))
-        except UnexpectedInput as error:
-            raise _explained(error, text.expression) from None
-        except VisitError as error:  # Lark wraps whatever the builder raises.
-            raise error.orig_exc from None
-        if not term.pools():
-            raise NotationError(first_column, "there are no dice to roll. Try 2d6+1.")
-        _check_advantage(text, builder.d20s)
-        if re.search(f";.*{DICE}", text.comment, re.IGNORECASE):
-            builder.notes.append("the dice after # are a comment, and are not rolled")
-        distinct_notes = tuple(dict.fromkeys(builder.notes))
-        rolls += [Expression(term, text.comment, distinct_notes)] * text.times
+        rolls += [_expression(text, entry_size, first_column)] * text.times
     return tuple(rolls)
+
+
+def _expression(text: Text, entry_size: "_EntrySize", first_column: int) -> Expression:
+    """Parse one roll, and add its dice to ``entry_size``. An error about the whole roll points at ``first_column``."""
+    _check_nesting(text.expression)
+    builder = _Builder(text, entry_size)
+    try:
+        term: Term = builder.transform(_parser().parse(text.expression))
+    except UnexpectedInput as error:
+        raise _explained(error, text.expression) from None
+    except VisitError as error:  # Lark wraps whatever the builder raises.
+        raise error.orig_exc from None
+    if not term.pools():
+        raise NotationError(first_column, "there are no dice to roll. Try 2d6+1.")
+    _check_advantage(text, builder.d20s)
+    comment_hides_a_roll = re.search(f";.*{DICE}", text.comment, re.IGNORECASE)  # As in "d20 # to hit; 2d6".
+    if comment_hides_a_roll:
+        builder.notes.append("the dice after # are a comment, and are not rolled")
+    distinct_notes = tuple(dict.fromkeys(builder.notes))
+    return Expression(term, text.comment, distinct_notes)
 
 
 def _can_roll(typed: str) -> bool:
@@ -133,7 +139,10 @@ def _check_advantage(text: Text, d20s: Sequence[Pool]) -> None:
 
 
 def _takes_advantage(pool: Pool) -> bool:
-    """Return whether advantage on this pool plainly means throwing a second die and taking the better."""
+    """Return whether advantage on this pool plainly means throwing a second die and taking the better.
+
+    It does for a single die with no keep rule, unless its explosions add separate dice to choose among.
+    """
     return pool.count == 1 and not pool.keeps and (pool.compound or not pool.explode_on)
 
 
@@ -241,20 +250,25 @@ class _Builder(Transformer[Token, Any]):
         return _bounded(BestOf(terms, keep.number_kept(len(terms)), keep.highest), word)
 
     def constant(self, number: Token) -> Term:
+        """Build a plain number, such as the 3 in ``2d6+3``. One that is too large is refused."""
         return _bounded(Constant(int(number)), number)
 
     def brackets(self, term: Term) -> Term:
+        """Build a term in round brackets, such as ``(2d6+1)``. They are kept so that it is shown as it was typed."""
         return Wrapped(term, brackets=True)
 
     def label(self, term: Term, label: Token) -> Term:
+        """Build a term with a label, such as ``2d6 [fire]``. Each run of spaces in the label becomes one."""
         return Wrapped(term, label=" ".join(label.split()))
 
     def sign(self, sign: Token, term: Term) -> Term:
+        """Build a term with a sign before it, such as ``-d4``. A plus sign changes nothing."""
         if sign == "-":
             return Wrapped(term, sign=-1)
         return term
 
     def arithmetic(self, left: Term, symbol: Token, right: Term) -> Term:
+        """Build ``left + right`` or the like. It is refused if it could divide by zero, or be too large."""
         if symbol == "/":
             _refuse_zero(right, symbol)
         return _bounded(Arithmetic(left, str(symbol), right), symbol)
@@ -299,13 +313,18 @@ class _Builder(Transformer[Token, Any]):
             raise _refusal(token, "cf takes failures off the successes, so say what succeeds too, as in 6d10cs>=8cf=1.")
         self._note_where_tools_differ(pool)
         if die == Die(20):
-            # Advantage is only for a d20. ``_check_advantage`` later refuses it unless there was exactly one.
-            self.d20s.append(pool)
-            if self._advantages and _takes_advantage(pool):
-                pool = replace(pool, count=2, keeps=(Keep(count=1, highest=self._advantages[0].highest),))
+            self.d20s.append(pool)  # ``_check_advantage`` later refuses advantage unless there was exactly one d20.
+            pool = self._with_advantage(pool)
         if pool.explode_on or pool.reroll_on:
             self._count_throws(pool, token)
         return replace(pool, spelling=spell_pool(pool))
+
+    def _with_advantage(self, d20: Pool) -> Pool:
+        """Return a plain d20 as 2d20kh1 if the roll says ``adv``, or as 2d20kl1 for ``dis``. Otherwise it stays."""
+        if self._advantages and _takes_advantage(d20):
+            keep_one = Keep(count=1, highest=self._advantages[0].highest)
+            return replace(d20, count=2, keeps=(keep_one,))
+        return d20
 
     def _may_lack_operator(self, number: Token, die: Token) -> bool:
         """Return whether a number may not be the die's count: "d20+2 d6" could mean 2d6, or 2 and a d6."""
@@ -325,6 +344,7 @@ class _Builder(Transformer[Token, Any]):
             self.notes.append("cs counts successes, where Roll20 only marks a critical")
 
     def _follows_a_space(self, token: Token) -> bool:
+        """Return whether the character that was typed just before a token is a space."""
         return self._text[: token.start_pos][-1:].isspace()
 
     def _with_option(self, pool: Pool, word: Token, argument: Any) -> Pool:
@@ -385,28 +405,40 @@ class _Builder(Transformer[Token, Any]):
 
         ``token`` is the pool's die, such as "d6", which a refusal points at.
         """
-        exploding_ways, all_ways = pool.exploding_odds
-        if all_ways == 0:
-            raise _refusal(token, "every face is re-rolled, so this would never end.")
-        if exploding_ways == all_ways and not pool.stop_after:
-            raise _refusal(token, "every face explodes, so this would never end.")
-        if pool.explode_on and not exploding_ways:
-            raise _refusal(token, "every face that would explode is re-rolled.")
-        sides = pool.die.sides
-        rerolled_faces = len(pool.reroll_on)
-        # A throw that is repeated with chance p takes 1 + p throws on average if that happens once, else 1 / (1 - p).
-        if pool.reroll_once:
-            throws_per_die = 1 + rerolled_faces / sides
-        else:
-            throws_per_die = sides / (sides - rerolled_faces)
-        if pool.stop_after:
-            throws_per_die *= 1 + exploding_ways / all_ways
-        else:
-            throws_per_die *= all_ways / (all_ways - exploding_ways)
+        _refuse_endless(pool, token)
+        throws_per_die = _mean_throws_per_die(pool)
         self._entry_size.throws += pool.count * throws_per_die * self._times
         if throws_per_die > MOST_THROWS_PER_DIE or self._entry_size.throws > MOST_THROWS:
             limits = f"{MOST_THROWS_PER_DIE} throws a die and {MOST_THROWS:,} in all"
             raise _refusal(token, f"this would take too long. The limit is an average of {limits}.")
+
+
+def _refuse_endless(pool: Pool, token: Token) -> None:
+    """Refuse, at ``token``, a pool that would re-roll or explode for ever, or whose explosions could never happen."""
+    exploding_ways, all_ways = pool.exploding_odds
+    if all_ways == 0:
+        raise _refusal(token, "every face is re-rolled, so this would never end.")
+    if exploding_ways == all_ways and not pool.stop_after:
+        raise _refusal(token, "every face explodes, so this would never end.")
+    if pool.explode_on and not exploding_ways:
+        raise _refusal(token, "every face that would explode is re-rolled.")
+
+
+def _mean_throws_per_die(pool: Pool) -> float:
+    """Return how often one die is thrown on average, with its re-rolls and explosions. For d6!, that is 1.2."""
+    exploding_ways, all_ways = pool.exploding_odds
+    sides = pool.die.sides
+    rerolled_faces = len(pool.reroll_on)
+    # A throw that is repeated with chance p takes 1 + p throws on average if that happens once, else 1 / (1 - p).
+    if pool.reroll_once:
+        throws_per_die = 1 + rerolled_faces / sides
+    else:
+        throws_per_die = sides / (sides - rerolled_faces)
+    if pool.stop_after:
+        throws_per_die *= 1 + exploding_ways / all_ways
+    else:
+        throws_per_die *= all_ways / (all_ways - exploding_ways)
+    return throws_per_die
 
 
 def _keep(word: Token, number: Token | None) -> Keep:

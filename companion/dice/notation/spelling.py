@@ -39,13 +39,13 @@ def _spell_explosion(pool: Pool) -> str:
 
 
 def spell_condition(faces: range, die: Die) -> str:
-    """Return a range of faces in notation, such as "6" or ">=5"."""
+    """Return a range of a die's faces in notation: "6" for one face, "<=2" for its lowest, ">=5" for its highest."""
     low, high = faces.start, faces.stop - 1
     if low == high:
         if low >= 0:
             return str(low)
         return f"={low}"  # Without the "=", a Fudge die's -1 would be read as a subtraction.
-    has_upper_end = high < LARGEST
+    has_upper_end = high < LARGEST  # A condition such as ">=1" is stored as running up to LARGEST.
     if low <= die.lowest and has_upper_end:
         return f"<={high}"
     return f">={low}"

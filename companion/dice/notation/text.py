@@ -31,6 +31,8 @@ _ADVANTAGE_AT_END = re.compile(r"(?<=\s)(?a:(?:with|at)\s+(dis)?adv(?:antage)?)\
 
 
 class NotationError(InputError):
+    """A mistake in dice notation. ``position`` is its index in the typed line, which the message counts from 1."""
+
     def __init__(self, position: int, problem: str) -> None:
         super().__init__(f"Column {position + 1}: {problem}")
         self.position = position
@@ -67,24 +69,31 @@ def separate(typed: str) -> list[Text]:
     """
     if len(typed) > MOST_LENGTH:
         raise NotationError(MOST_LENGTH, f"an expression can be at most {MOST_LENGTH} characters long.")
-    text = typed.translate(_PLAIN)
-    # Half of a surrogate pair, or a null.
-    if broken := re.search("[\ud800-\udfff\0]", text):
-        raise NotationError(broken.start(), "that is not a character.")
-    if command := _COMMAND.match(text):
-        text = _blanked(text, command)
+    text = _cleaned(typed)
     before_comment, _, _ = without_labels(text).partition("#")
     separators = [found.start() for found in re.finditer(f";(?=[^;]*{DICE})", before_comment, re.IGNORECASE)]
     starts = [0, *(separator + 1 for separator in separators)]
     last_end = len(before_comment.rstrip().removesuffix(";"))  # A stray ";" at the end is ignored.
     ends = [*separators, last_end]
     # Only the last roll gets the comment.
-    comments = [""] * len(separators) + [text[len(before_comment) + 1 :]]
+    after_comment_mark = text[len(before_comment) + 1 :]
+    comments = [""] * len(separators) + [after_comment_mark]
     texts = []
     for start, end, comment in zip(starts, ends, comments, strict=True):
         padded = " " * start + text[start:end]  # So that its columns are those of the whole line.
         texts.append(_split_roll(padded, comment))
     return texts
+
+
+def _cleaned(typed: str) -> str:
+    """Return a line with plain signs for typographic ones, and with a chat command such as "/roll" blanked out."""
+    text = typed.translate(_PLAIN)
+    # Half of a surrogate pair, or a null.
+    if broken := re.search("[\ud800-\udfff\0]", text):
+        raise NotationError(broken.start(), "that is not a character.")
+    if command := _COMMAND.match(text):
+        return _blanked(text, command)
+    return text
 
 
 def without_labels(text: str) -> str:
@@ -107,10 +116,8 @@ def _split_roll(typed: str, comment: str) -> Text:
     # The plain words start at the first word that is set off from the expression, and is not notation or advantage.
     for word in _WORD.finditer(without_labels(text)):
         start = word.start()
-        before = text[:start]
-        stands_apart = before.strip() and (before[-1].isspace() or before[-1] == "]")
         already_taken = text[start].isspace()  # Blanked by an earlier match, as "advantage" is in "with advantage".
-        if not stands_apart or already_taken or _NOTATION_LETTERS.fullmatch(word[0]):
+        if not _stands_apart(text, start) or already_taken or _NOTATION_LETTERS.fullmatch(word[0]):
             continue
         if advantage := _ADVANTAGE.match(text, start):
             is_disadvantage = advantage[1].lower().startswith("dis")
@@ -133,6 +140,14 @@ def _split_roll(typed: str, comment: str) -> Text:
         times=times,
         advantages=tuple(advantages),
     )
+
+
+def _stands_apart(text: str, start: int) -> bool:
+    """Return whether the word at ``start`` is set off from earlier text by a space or a label, as in "2d6 fire"."""
+    before = text[:start]
+    if not before.strip():
+        return False
+    return before[-1].isspace() or before[-1] == "]"
 
 
 def _blanked(text: str, found: re.Match[str]) -> str:
