@@ -34,11 +34,14 @@ FORMS_WITH_EVENTS = ("markdown", "text")
 class Exported(Protocol):
     """A roll or an event, already in words."""
 
-    def as_line(self) -> str: ...
+    def as_line(self) -> str:
+        """Return the record as one line of the plain text export."""
 
-    def as_cells(self) -> Cells: ...
+    def as_cells(self) -> Cells:
+        """Return the record's cells in a CSV or Markdown table, by the name of the column."""
 
-    def as_json(self) -> dict[str, Any]: ...
+    def as_json(self) -> dict[str, Any]:
+        """Return the record as an object of the JSON export."""
 
 
 Batches = Iterable[tuple[float, Sequence[Exported]]]  # Each with the share done so far.
@@ -70,6 +73,7 @@ def export_to(path: Path, batches: Batches, form: str) -> Iterator[float]:
 
 
 def _cells(record: Exported) -> list[str | int]:
+    """Return a record's row of the table: a cell for each column, which is empty if the record has nothing for it."""
     cells = record.as_cells()
     return [cells.get(column, "") for column in _COLUMNS]
 

@@ -87,13 +87,17 @@ class _Merger:
 
         arriving_names = {_statblock_name(character).casefold() for character in arriving if character.monster}
         for name in self._namesakes & arriving_names:
-            known = self._by_name.get(name)
-            if known is None:
-                continue
-            renamed_by_user = known.name != _statblock_name(known)
-            name_with_level = known.monster[:MOST_NAME]
-            if not renamed_by_user and self._is_free(name_with_level):
-                self._store(replace(self._by_name.pop(name), name=name_with_level))
+            self._add_level_to_name(name)
+
+    def _add_level_to_name(self, name: str) -> None:
+        """Rename the campaign's monster of this lower-case name, if it has one: "Orc" becomes "Orc (level 2)"."""
+        known = self._by_name.get(name)
+        if known is None:
+            return
+        renamed_by_user = known.name != _statblock_name(known)
+        name_with_level = known.monster[:MOST_NAME]
+        if not renamed_by_user and self._is_free(name_with_level):
+            self._store(replace(self._by_name.pop(name), name=name_with_level))
 
     def merge(self, arrival: Arrival) -> None:
         """Add an imported character, or bring up to date the one that the campaign already has."""
@@ -102,7 +106,7 @@ class _Merger:
         if known is None and character_count >= MOST_CHARACTERS:
             raise InputError(f"A campaign can import at most {MOST_CHARACTERS:,} characters.")
         merged = self._combined(known, arrival)
-        if merged.lends_to:
+        if merged.lends_to:  # This is no creature, but a list of moves that a kind of monster shares.
             self._lenders[merged.monster] = self._new_lenders[merged.monster] = merged
         elif merged.monster:
             merged = with_lent_moves(merged, list(self._lenders.values()))
@@ -114,7 +118,7 @@ class _Merger:
             self._store(merged)
 
     def _combined(self, known: Character | None, arrival: Arrival) -> Character:
-        """Return what an arrival and the campaign's own copy of them, if it has one, come to together."""
+        """Return an arriving character merged with ``known``, the campaign's own copy, which is None for a newcomer."""
         new = arrival.character
         if known is None:
             # The moves are added back one by one, which turns each into its stored form.
@@ -189,6 +193,7 @@ class _Merger:
         return free_name(new.name, lambda name: not self._is_free(name), first_number=2, bracketed=True)
 
     def _is_free(self, name: str) -> bool:
+        """Return whether a name can be given: it is not empty, and no character has it in any letter case."""
         return bool(name) and name.casefold() not in self._by_name
 
     def _store(self, character: Character) -> None:
@@ -346,7 +351,11 @@ def _completed_moves(stored: Sequence[Move], from_file: Sequence[Move]) -> tuple
 
 
 def _matching_move(move: Move, effects: dict[str, str], candidates: list[Move]) -> Move | None:
-    """Return the candidate that has a move's tier texts, or else its name. ``effects`` are those texts, made plain."""
+    """Return the move in the file that a stored move was imported from, or None if no candidate is.
+
+    That is one of the same game with the same tier texts, or else with the same name. ``effects`` are the stored move's
+    tier texts, without Markdown.
+    """
     same_game = [other for other in candidates if other.system == move.system]
 
     def likeness(other: Move) -> tuple[bool, bool]:

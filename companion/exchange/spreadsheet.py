@@ -8,6 +8,7 @@ BYTE_ORDER_MARK = "\ufeff"  # Excel reads a file as UTF-8 only if it starts with
 
 
 def csv_row(cells: Iterable[str | float]) -> str:
+    """Return one line of CSV, with its line ending. No cell in it can be run as a formula."""
     text = io.StringIO()
     csv.writer(text).writerow(map(_not_a_formula, cells))
     return text.getvalue()

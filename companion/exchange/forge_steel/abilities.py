@@ -105,9 +105,7 @@ class Abilities:
         escapes = ""
         if ability.text("id") == ESCAPE_GRAB:
             escapes = "grabbed"
-        effects_by_kit = {}
-        for kit_name, kit_damage in self._kit_damage_for(keywords).items():
-            effects_by_kit[kit_name] = self._tier_texts(roll, keywords, customization, kit_damage)
+        effects_by_kit = self._tier_texts_by_kit(roll, keywords, customization)
         effects, *with_other_kits = effects_by_kit.values()  # The first kit counts until another is chosen.
         if all(other == effects for other in with_other_kits):
             effects_by_kit = {}  # There is nothing to choose between.
@@ -152,6 +150,13 @@ class Abilities:
             return {}, f"cost {cost}"
         return {self._resource: cost}, f"{cost} {self._resource}"[:MOST_NAME]
 
+    def _tier_texts_by_kit(self, roll: Node, keywords: set[str], customization: Node) -> dict[str, dict[str, str]]:
+        """Return a roll's tier texts as they are with each kit that could add to its damage, by a name for the kit."""
+        texts_by_kit = {}
+        for kit_name, kit_damage in self._kit_damage_for(keywords).items():
+            texts_by_kit[kit_name] = self._tier_texts(roll, keywords, customization, kit_damage)
+        return texts_by_kit
+
     def _tier_texts(self, roll: Node, keywords: set[str], customization: Node, kit_damage: _ByTier) -> dict[str, str]:
         """Return each tier's text by the tier's id, with the hero's bonuses and one kit's worked in."""
         forced_movement = {}
@@ -189,12 +194,7 @@ class Abilities:
 
         The bonuses of two kits do not add up. If neither is better at every tier, the table chooses between them.
         """
-        key = f"{mode.lower()}Damage"
-        kit_by_bonuses: dict[tuple[int, ...], str] = {}
-        for kit in self._features.kits:
-            if kit.has(key):
-                bonuses = tuple(map(kit.node(key).number, _TIER_KEYS))
-                kit_by_bonuses.setdefault(bonuses, kit.text("name"))
+        kit_by_bonuses = self._kit_names_by_damage(mode)
         unbeaten = []
         for bonuses in kit_by_bonuses:
             if not any(_better_at_every_tier(other, bonuses) for other in kit_by_bonuses):
@@ -209,6 +209,16 @@ class Abilities:
                 "until you right-click the hero and choose the other"
             )
         return {f"{mode} damage of the {kit_by_bonuses[bonuses]} kit"[:MOST_NAME]: bonuses for bonuses in unbeaten}
+
+    def _kit_names_by_damage(self, mode: str) -> dict[_ByTier, str]:
+        """Return each kit's name by its melee or ranged bonuses: ``{(0, 0, 4): "Mountain"}``. Of equals, the first."""
+        key = f"{mode.lower()}Damage"
+        kit_by_bonuses: dict[_ByTier, str] = {}
+        for kit in self._features.kits:
+            if kit.has(key):
+                bonuses = tuple(map(kit.node(key).number, _TIER_KEYS))
+                kit_by_bonuses.setdefault(bonuses, kit.text("name"))
+        return kit_by_bonuses
 
 
 def _power_rolls(ability: Node) -> list[Node]:
@@ -232,6 +242,7 @@ def _characteristics_used(roll: Node, customization: Node) -> tuple[str, ...]:
 
 
 def _better_at_every_tier(bonuses: tuple[int, ...], others: tuple[int, ...]) -> bool:
+    """Return whether one kit's damage bonuses beat another's at all three tiers, as (2, 2, 2) beats (1, 1, 1)."""
     return all(bonus > other for bonus, other in zip(bonuses, others, strict=True))
 
 

@@ -84,6 +84,7 @@ def _within_limits(counts: dict[str, int], sheet: dict[str, Any]) -> dict[str, i
 
 
 def _name_of(resource: Node) -> str:
+    """Return the name of a resource's counter, such as "Fury": without Markdown, within the limit, and never empty."""
     return plain(resource.text("name"))[:MOST_NAME].strip() or "Heroic resource"
 
 

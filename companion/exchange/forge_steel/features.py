@@ -1,5 +1,6 @@
 """Finds the features that are in force. The file holds the whole class, with the player's picks marked."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -9,6 +10,7 @@ from companion.exchange.forge_steel.node import Node
 _CHOICES = ("Choice", "Perk", "Domain Feature", "Tagged Feature Choice", "Ancestry Feature Choice")
 _IMBUED_STAMINA = {1: 6, 5: 6, 9: 9}  # What imbued armor adds, by the level of the imbuement.
 _HIGHEST_ECHELON = 4
+_LEVELS_PER_ECHELON = 3
 # The keywords of the abilities that deal 1 more damage for each level of imbuement, by the type of the item.
 _IMBUED_DAMAGE = {"Imbued Weapon": ["Weapon"], "Imbued Implement": ["Magic", "Psionic"]}
 
@@ -29,9 +31,10 @@ class Features:
     @property
     def echelon(self) -> int:
         """The hero's echelon: 1 at levels 1 to 3, 2 at levels 4 to 6, and so on."""
-        return min(_HIGHEST_ECHELON, (self.level + 2) // 3)
+        return min(_HIGHEST_ECHELON, math.ceil(self.level / _LEVELS_PER_ECHELON))
 
     def of_type(self, kind: str) -> list[Node]:
+        """Return the hero's features of one of Forge Steel's types, such as "Heroic Resource"."""
         return self._by_type[kind]
 
     def data_of_type(self, kind: str) -> list[Node]:
@@ -40,6 +43,7 @@ class Features:
 
     @property
     def kits(self) -> list[Node]:
+        """The kits that the player has selected, from every feature that offers a choice of kit."""
         kits = []
         for choice in self.data_of_type("Kit"):
             kits += choice.nodes("selected")
@@ -121,6 +125,7 @@ class Features:
         return ()
 
     def _granted_by_switch_or_threshold(self, feature: Node) -> list[Node]:
+        """Return what a feature grants that had to wait until the hero's other features were known (see ``_add``)."""
         if feature.text("type") == "Switch Options":
             return self._granted_by_switch(feature.node("data"))
         return self._granted_by_threshold(feature.node("data"))
@@ -164,6 +169,7 @@ def _active_side_of(toggle: Node) -> Node:
 
 
 def _selected_options(feature: Node) -> list[Node]:
+    """Return what the player picked for a feature that offers a choice, such as of a kit or a perk."""
     return feature.node("data").nodes("selected")
 
 

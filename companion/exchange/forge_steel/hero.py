@@ -66,7 +66,10 @@ def _left_out(hero: Node, features: Features) -> list[str]:
 
 
 def _with_move(character: Character, move: Move, sheet: dict[str, Any], remarks: list[str]) -> Character:
-    """Add a move under a free name. Adds to ``remarks`` if there is no room, or if its damage cannot be read."""
+    """Return the character with a move added, under a name that none of their other moves has.
+
+    Adds to ``remarks`` if there is no room for it, or if its damage cannot be worked out from the hero's ``sheet``.
+    """
     named = replace(move, name=free_name(move.name, is_taken=character.move_named, bracketed=True))
     stakes = GAME.stakes(Situation(roller=Participant(stats=sheet), effects=move.effects))
     if len(character.moves) == MOST_MOVES:

@@ -17,15 +17,18 @@ class Node:
         self._path = path
 
     def __bool__(self) -> bool:
+        """Return False for an object that is missing from the file, or empty."""
         return bool(self._value)
 
     def has(self, key: str) -> bool:
         return self._value.get(key) is not None
 
     def raw(self, key: str) -> object:
+        """Return a key's value as the file has it, without checking its kind. None if it is missing."""
         return self._value.get(key)
 
     def node(self, key: str) -> "Node":
+        """Return the object under a key, which is empty if it is missing. It keeps its path, for error messages."""
         return Node(self._get(key, dict, "an object") or {}, f"{self._path}{key}.")
 
     def nodes(self, key: str) -> list["Node"]:
@@ -38,12 +41,15 @@ class Node:
         return [Node(item, f"{self._path}{key}.") for item in listed]
 
     def text(self, key: str) -> str:
+        """Return the text under a key, without spaces at its ends; or "" if it is missing."""
         return (self._get(key, str, "text") or "").strip()
 
     def texts(self, key: str) -> list[str]:
+        """Return the texts in the list under a key, without spaces at their ends. Blank ones are left out."""
         return [text.strip() for text in self._list(key, str, "texts") if text.strip()]
 
     def number(self, key: str) -> int:
+        """Return the whole number under a key, or 0 if it is missing. Raises InputError for any other value."""
         value = self._value.get(key) or 0
         if type(value) is not int or abs(value) > _LARGEST:
             raise self._wrong(key, f"a whole number up to {_LARGEST}")
@@ -65,5 +71,6 @@ class Node:
         return listed
 
     def _wrong(self, key: str, wanted: str) -> InputError:
+        """Return the error for a value of the wrong kind, such as "Its class.name should be text, not 3"."""
         path = self._path[-_MOST_PATH_SHOWN:]
         return InputError(f"Its {path}{key} should be {wanted}, not {quoted(self._value[key])}.")

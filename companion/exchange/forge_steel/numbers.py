@@ -19,6 +19,8 @@ def _clamped_small_stat(amount: int) -> int:
 
 
 class HeroNumbers:
+    """Adds up a hero's characteristics, Stamina and other stats from their class, kits and features."""
+
     def __init__(self, hero: Node, features: Features) -> None:
         self._hero = hero
         self._features = features
@@ -77,6 +79,7 @@ class HeroNumbers:
         return min(max(needed, 1), _SAVE_DIE_SIDES)
 
     def _condition_immunities(self) -> list[str]:
+        """Return the conditions that the hero's features make them immune to, in lower case and sorted."""
         immunities: set[str] = set()
         for immunity in self._features.data_of_type("Condition Immunity"):
             immunities.update(name.casefold() for name in immunity.texts("conditions"))

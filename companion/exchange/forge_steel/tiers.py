@@ -62,7 +62,7 @@ def _split_off_extra_damage(first: str, others: list[str]) -> tuple[int, list[st
 
 
 def _with_damage(clause: str, bonus: int) -> str:
-    """Add a bonus to the first amount in a clause, or put it in front if there is no amount."""
+    """Add a bonus to a clause's first amount. With +2, "3 damage" is "5 damage", and "M damage" is "2 + M damage"."""
     if not bonus:
         return clause
     found = _AMOUNT.search(clause)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -21,6 +21,13 @@ _ROOM_FOR_NUMBER = len(" (99)")  # A move whose name is taken gets a number.
 _POWER_ROLL = re.compile(r"\W*?(?:power\s+roll|2d10)\s*([-+−–])\s*(\d{1,2}|highest characteristic)[\s*:.]*", re.I)
 # As in "makes a Might test" or "makes a test using their highest characteristic".
 _TEST = re.compile(rf"\b({'|'.join(CHARACTERISTICS)}) test\b|\btest using their (highest) characteristic", re.I)
+
+
+class _Roll(NamedTuple):
+    """How a move is rolled. ``uses`` lists the characteristics of which it adds the best."""
+
+    setup: dict[str, Any]
+    uses: list[str]
 
 
 def moves_and_traits(statblock: Statblock, unread: list[str]) -> tuple[list[Move], list[str]]:
@@ -54,9 +61,9 @@ def _rolled_moves(feature: Feature, statblock: Statblock, unread: list[str]) -> 
     moves: list[Move] = []
     for place, effect in enumerate(effects):
         title = _title(feature, effect)
-        if roll := _setup_and_characteristics(feature, effects[: place + 1], statblock):
-            setup, uses = roll
-            move = _move(title, feature, effects, effect, setup, uses)
+        effects_so_far = effects[: place + 1]
+        if roll := _setup_and_characteristics(feature, effects_so_far, statblock):
+            move = _move(title, feature, effects, effect, roll.setup, roll.uses)
             if moves and not effect.cost:
                 move = replace(move, spends={}, cost="")
             moves.append(move)
@@ -74,9 +81,10 @@ def _is_ability(feature: Feature) -> bool:
 
 
 def _move_without_roll(feature: Feature) -> Move:
+    """Build the move for an ability that rolls no dice. It has only its action, its cost and its description."""
     cost = plain(_cost(feature))[:MOST_NAME]
     return Move(
-        name=_title(feature, FeatureEffect(name="Ability")),
+        name=_title(feature, FeatureEffect(name="Ability")),  # It is called "Ability" if the feature has no name.
         system=GAME.id,
         no_roll=True,
         keywords=tuple(word.lower() for word in words_of(feature.keywords)),
@@ -97,7 +105,10 @@ def _action(feature: Feature) -> Action:
 
 
 def _spends(cost: str) -> dict[str, int]:
-    """Return the Malice in a cost such as "3 Malice" or "2+ Malice". One such as "1 Malice per minion" is the GM's."""
+    """Return the counters that a cost spends: "3 Malice" and "3+ Malice" both give ``{"Malice": 3}``.
+
+    A cost that varies, such as "1 Malice per minion", gives none, and is left for the GM to pay.
+    """
     if found := re.fullmatch(r"([0-9]{1,3})\+? Malice", cost, re.I):
         return {MALICE.name: int(found[1])}
     return {}
@@ -140,12 +151,11 @@ def _effects(feature: Feature) -> list[FeatureEffect]:
 
 
 def _tier_texts(effect: FeatureEffect) -> list[str]:
+    """Return the plain text of an effect's tiers 1, 2 and 3, with "" for any that it lacks."""
     return [plain(str(text or "")) for text in (effect.tier1, effect.tier2, effect.tier3)]
 
 
-def _setup_and_characteristics(
-    feature: Feature, effects: list[FeatureEffect], statblock: Statblock
-) -> tuple[dict[str, Any], list[str]] | None:
+def _setup_and_characteristics(feature: Feature, effects: list[FeatureEffect], statblock: Statblock) -> _Roll | None:
     """Return the setup of an effect's roll and the characteristics that it uses, or None if it has no roll.
 
     The effect is the last of ``effects``. The earlier ones are searched for a test that the targets make. A roll
@@ -158,15 +168,21 @@ def _setup_and_characteristics(
         roll_text = feature.name  # The roll may be written as the feature's name, such as "Power Roll + 2".
     if found := _POWER_ROLL.fullmatch(plain(roll_text or "")):
         sign, amount = found.groups()
-        if not amount.isdecimal():  # It adds the highest characteristic.
-            in_statblock = [key for key in CHARACTERISTICS if getattr(statblock, key) is not None]
-            return {}, in_statblock or list(CHARACTERISTICS)
-        if sign == "+":
-            return values_adding(int(amount)), []
-        return values_adding(-int(amount)), []
+        return _roll_adding(sign, amount, statblock)
     if has_tiers_but_no_roll and (uses := _characteristics_tested(effects)):
-        return {"resisted": True}, uses  # The targets roll a test, and the monster rolls nothing.
+        return _Roll(setup={"resisted": True}, uses=uses)  # The targets roll a test, and the monster rolls nothing.
     return None
+
+
+def _roll_adding(sign: str, amount: str, statblock: Statblock) -> _Roll:
+    """Return the roll for words such as "Power Roll + 2". The ``amount`` is digits, or "highest characteristic"."""
+    if not amount.isdecimal():
+        in_statblock = [key for key in CHARACTERISTICS if getattr(statblock, key) is not None]
+        return _Roll(setup={}, uses=in_statblock or list(CHARACTERISTICS))
+    bonus = int(amount)
+    if sign != "+":
+        bonus = -bonus
+    return _Roll(setup=values_adding(bonus), uses=[])
 
 
 def _characteristics_tested(effects: list[FeatureEffect]) -> list[str]:

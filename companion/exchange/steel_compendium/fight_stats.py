@@ -61,7 +61,10 @@ def _captains_benefit(text: str) -> dict[str, int]:
 
 
 def _signature_damage_type(statblock: Statblock) -> str:
-    """Return the type of the first damage that the signature ability deals; or "" if it has none, or a choice."""
+    """Return the type of the first damage that the signature ability deals at tier 3, such as "fire".
+
+    The monster's free strike deals the same type. Returns "" if that damage has no type, or a choice of types.
+    """
     for feature in statblock.features or ():
         if "signature" not in f"{feature.ability_type} {feature.cost}".casefold():
             continue

@@ -38,4 +38,5 @@ def lenders_to(monster: Character, lenders: Sequence[Character]) -> list[Charact
 
 
 def _level_of(character: Character) -> int:
+    """Return a monster's level, or the level from which a list of shared moves can be used. 0 if it has none."""
     return int(character.stats.get(SYSTEM, {}).get("level", 0))

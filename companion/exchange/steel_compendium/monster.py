@@ -68,20 +68,17 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
     if (is_terrain and not has_roll) or (is_malice and not moves):
         skipped.append(f"{name} is not a statblock, and has no roll")
         return None
-    name_and_level = name
-    if statblock.level is not None:
-        name_and_level += f" (level {statblock.level})"
     sheets = {}
     if sheet:
         sheets[GAME.id] = sheet
     if outline := _outline(statblock):
         traits.insert(0, outline)
     lends_to = ""
-    if is_malice:  # "Goblin Malice" lends its moves to "Goblin", and "Ajax's Malice" to "Ajax".
-        lends_to = re.sub(r"(?:['’]s)? Malice\b.*", "", name, flags=re.I) or name
+    if is_malice:
+        lends_to = _kind_of_monster(name)
     return Character(
         name=name,
-        monster=name_and_level,
+        monster=_name_with_level(name, statblock.level),
         foe=True,
         at_table=False,
         stats=sheets,
@@ -90,6 +87,18 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
         traits=tuple(traits[:MOST_TRAITS]),
         moves=tuple(moves),
     ).tidied()
+
+
+def _name_with_level(name: str, level: int | None) -> str:
+    """Return the text by which a later import recognises a statblock, such as "Orc (level 2)"."""
+    if level is None:
+        return name
+    return f"{name} (level {level})"
+
+
+def _kind_of_monster(list_name: str) -> str:
+    """Return whom a list of Malice features is for: "Goblin" for "Goblin Malice", and "Ajax" for "Ajax's Malice"."""
+    return re.sub(r"(?:['’]s)? Malice\b.*", "", list_name, flags=re.I) or list_name
 
 
 def _not_a_statblock_words(block: object) -> str:
@@ -150,15 +159,20 @@ def _sheet(statblock: Statblock, unread: list[str]) -> dict[str, Any]:
         sheet["free_strike"] = free_strike
     texts_by_key = {"immunities": _immunity_texts(statblock), "weaknesses": words_of(statblock.weaknesses)}
     for key, texts in texts_by_key.items():
-        amount_by_damage_type: dict[str, int] = {}
-        for text in texts:
-            if found := _amounts(text.casefold()):
-                amount_by_damage_type |= found
-            else:
-                unread.append(f"{key}: {quoted(text)} gives no amount")
-        if amount_by_damage_type:
-            sheet[key] = amount_by_damage_type
+        if amounts := _amount_by_damage_type(key, texts, unread):
+            sheet[key] = amounts
     return sheet
+
+
+def _amount_by_damage_type(key: str, texts: list[str], unread: list[str]) -> dict[str, int]:
+    """Read texts such as "fire 5" into amounts. One with no amount goes in ``unread``, under the stat's ``key``."""
+    amounts: dict[str, int] = {}
+    for text in texts:
+        if found := _amounts(text.casefold()):
+            amounts |= found
+        else:
+            unread.append(f"{key}: {quoted(text)} gives no amount")
+    return amounts
 
 
 def _immunity_texts(statblock: Statblock) -> list[str]:

@@ -1,0 +1,19 @@
+"""The file in which one GM hands characters to another. Version 2 added sheets, and version 3 fights.
+
+`layout` declares its keys, `writing` makes one, and `reading` reads one, with the checks in `stats` and `moves`.
+"""
+
+from companion.exchange.character_file.moves import stored_move
+from companion.exchange.character_file.reading import is_character_file, read_character_file
+from companion.exchange.character_file.stats import with_stats
+from companion.exchange.character_file.writing import character_file_text, listed_setup, listing
+
+__all__ = [
+    "character_file_text",
+    "is_character_file",
+    "listed_setup",
+    "listing",
+    "read_character_file",
+    "stored_move",
+    "with_stats",
+]

@@ -1,0 +1,147 @@
+"""Lists characters as a character file holds them."""
+
+import json
+from collections.abc import Callable, Collection, Mapping
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from companion.engine.conditions import CONDITIONS, as_tracker, conditions_in
+from companion.engine.counters import COUNTERS, counters_in
+from companion.engine.layering import whole_setup
+from companion.engine.moves import Move
+from companion.engine.situation import Participant, Situation
+from companion.engine.stakes import Stakes
+from companion.exchange.character_file.layout import (
+    FORMAT,
+    VERSION,
+    VERSION_1_SYSTEM,
+    ListedAbility,
+    ListedRoll,
+    ListedSheet,
+    counter_rules,
+)
+from companion.games.registry import GAMES
+from companion.storage.characters import GM_ID, BySystem, Character
+
+
+def listing(everyone: Collection[Character], house_rules: BySystem) -> list[Any]:
+    """Return the characters as the file holds them, less the deleted. The GM is listed only once they have a move."""
+    names = {character.id: character.name for character in everyone}
+    sheets = []
+    for character in everyone:
+        is_gm_without_moves = character.id == GM_ID and not character.moves
+        if not (character.removed or character.lends_to or is_gm_without_moves):
+            sheets.append(_listed_character(character, house_rules, names))
+    return list(msgspec.to_builtins(sheets))
+
+
+def character_file_text(characters: Collection[Character], house_rules: BySystem) -> str:
+    """Return the JSON text of a character file that holds these characters."""
+    document = {"format": FORMAT, "version": VERSION, "characters": listing(characters, house_rules)}
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dict[str, Any]:
+    """Return a move's whole setup, as the flags that the file lists.
+
+    Values from the sheet and the house rules are included, so that the move can be rolled with neither at hand.
+    """
+    game = GAMES.get(move.system)
+    if game is None:  # A homebrew's move is listed as it is stored.
+        return move.setup
+    setup = whole_setup(game, house_rules.get(game.id, {}), character.stats_in(game.id), move)
+    every_flag = game.flags.write(setup)
+    return game.flags.compact(every_flag)  # Without those that have no effect or are at their defaults.
+
+
+def _listed_character(character: Character, house_rules: BySystem, names: Mapping[int, str]) -> ListedSheet:
+    """Return a character as the file lists them. ``names`` has every character's name by id, for conditions."""
+    stats = {system: _listed_stats(character, system, names) for system in character.stats | character.trackers}
+    characteristics = {}
+    if character.monster:
+        # Programs written for version 1 look for a monster's scores here, so they are given a second time.
+        scores = stats.get(VERSION_1_SYSTEM, {})
+        characteristic_keys = GAMES[VERSION_1_SYSTEM].character_rules.usable
+        characteristics = {key: scores[key] for key in characteristic_keys if key in scores}
+    return ListedSheet(
+        name=character.name,
+        rolls=tuple(_listed_move(move, character, house_rules) for move in character.moves if not move.no_roll),
+        abilities=tuple(
+            msgspec.convert(move, ListedAbility, from_attributes=True) for move in character.moves if move.no_roll
+        ),
+        foe=character.foe,
+        hidden=character.is_hidden_foe,
+        stats=stats,
+        monster=character.monster,
+        characteristics=characteristics,
+        hero=character.hero,
+        tags=character.tags,
+        traits=character.traits,
+    )
+
+
+def _listed_stats(character: Character, system: str, names: Mapping[int, str]) -> dict[str, Any]:
+    """Return one game's stats as the file lists them.
+
+    A condition's source is given by name, from ``names``, instead of by id. A counter for which the game declares a
+    ``file_key``, such as "rerolls", is listed as a stat with that key, and not among the other counters.
+    """
+    stats = character.stats.get(system, {}) | _listed_trackers(character, system, names)
+    conditions = []
+    for condition in conditions_in(stats):
+        if isinstance(condition.source, int):
+            conditions.append(replace(condition, source=names[condition.source]))
+        else:
+            conditions.append(condition)
+    counters = counters_in(stats)
+    for rule in counter_rules(system):
+        if rule.file_key and rule.name in counters:
+            stats[rule.file_key] = counters.pop(rule.name)
+    stats |= {CONDITIONS: as_tracker(conditions), COUNTERS: counters or None}
+    return {key: value for key, value in stats.items() if value is not None}
+
+
+def _listed_trackers(character: Character, system: str, names: Mapping[int, str]) -> dict[str, Any]:
+    """Return one game's trackers, with a squad's captain given by name, from ``names``, instead of by id.
+
+    What is tracked only while a fight lasts, such as the actions that have been used, is left out.
+    """
+    keys_to_list = {COUNTERS}
+    if game := GAMES.get(system):
+        keys_to_list.update(game.trackers)
+    trackers = {key: value for key, value in character.trackers.get(system, {}).items() if key in keys_to_list}
+    if game and game.fight and game.fight.captain:
+        captain_key = game.fight.captain.key
+        if captain_id := trackers.get(captain_key):
+            trackers[captain_key] = names.get(captain_id, captain_id)
+    return trackers
+
+
+def _listed_move(move: Move, character: Character, house_rules: BySystem) -> ListedRoll:
+    """Return a move as the file lists it, with the mean damage of each outcome for other programs to read."""
+    # Stakes work out what the outcomes' texts do. A homebrew has the plain ones, and a built-in game its own.
+    make_stakes: Callable[[Situation], Stakes] = Stakes
+    if move.system in GAMES:
+        make_stakes = GAMES[move.system].stakes
+    situation = Situation(roller=Participant(stats=character.stats_in(move.system)), effects=move.effects)
+    mean_by_outcome = make_stakes(situation).mean_damage() or {}
+    return ListedRoll(
+        name=move.name,
+        system=move.system,
+        setup=listed_setup(move, character, house_rules),
+        uses=move.uses,
+        keywords=move.keywords,
+        effects=move.effects,
+        most_targets=move.most_targets,
+        aimed_at=move.aimed_at,
+        escapes=move.escapes,
+        action=move.action,
+        spends=move.spends,
+        effect_choices=move.effect_choices,
+        cost=move.cost,
+        text=move.text,
+        imported=move.imported,
+        damage={outcome: str(mean) for outcome, mean in mean_by_outcome.items()},
+    )
