@@ -19,6 +19,7 @@ _SECONDS_IN_A_DAY = 86_400
 
 
 def backups_folder(campaign: Path) -> Path:
+    """Return the folder for the backups of the campaign file at this path. Each campaign has its own."""
     return campaign.parent / "backups" / campaign.name
 
 
@@ -78,7 +79,18 @@ def read_only_uri(path: PurePath) -> str:
 
 
 def _rotate(campaign: Path) -> None:
-    """Delete old backups, but keep the newest few, the last of each recent day, and those made before converting."""
+    """Delete a campaign's old backups, and any that a crash left half written."""
+    surplus = _surplus_backups(campaign)
+    with suppress(OSError):
+        for path in [*surplus, *_unfinished_backups(campaign)]:
+            path.unlink(missing_ok=True)
+
+
+def _surplus_backups(campaign: Path) -> set[Path]:
+    """Return the automatic backups that are neither among the newest few, nor the last of a recent day.
+
+    A backup that was made before converting the campaign is not automatic, and so is never surplus.
+    """
     routine = [path for path in backups_of(campaign) if f" {_ROUTINE} " in path.name]
     last_of_day = {}
     for path in reversed(routine):  # Oldest first, so that each day ends up with its last backup.
@@ -86,9 +98,10 @@ def _rotate(campaign: Path) -> None:
         last_of_day[day] = path
     last_of_recent_days = list(last_of_day.values())[-_DAYS_KEPT:]
     kept = {*routine[:_NEWEST_KEPT], *last_of_recent_days}
-    with suppress(OSError):
-        day_ago = datetime.now(UTC).timestamp() - _SECONDS_IN_A_DAY
-        # A .part file is a backup that is being written. One that is a day old will never be finished.
-        left_by_a_crash = [path for path in backups_folder(campaign).glob(".*.part") if path.stat().st_mtime < day_ago]
-        for path in [*(set(routine) - kept), *left_by_a_crash]:
-            path.unlink(missing_ok=True)
+    return set(routine) - kept
+
+
+def _unfinished_backups(campaign: Path) -> list[Path]:
+    """Return the .part files that are over a day old. A backup is one while it is written, so a crash left these."""
+    day_ago = datetime.now(UTC).timestamp() - _SECONDS_IN_A_DAY
+    return [path for path in backups_folder(campaign).glob(".*.part") if path.stat().st_mtime < day_ago]

@@ -52,12 +52,14 @@ class Campaign:
 
     @property
     def database(self) -> Database:
+        """The connection to the campaign's file, which is opened at first use."""
         if self._database is None:
             self._database = Database(self.path, self._lock_timeout, self._create, self._old_house_rules)
         return self._database
 
     @property
     def phones(self) -> Phones:
+        """The store of what phones need after a restart: the GM's open calls, and each player's choices."""
         return Phones(self.database)
 
     @property
@@ -66,26 +68,32 @@ class Campaign:
 
     @property
     def events(self) -> Events:
+        """The reader of the ledger's events."""
         return Events(self.database)
 
     @property
     def late_odds(self) -> LateOdds:
+        """The store of odds that are worked out only after their roll has been saved."""
         return LateOdds(self.database)
 
     @property
     def roster(self) -> Roster:
+        """The store of characters. The same one is kept between uses, because it caches their sheets."""
         self._roster = self._roster or Roster(self.database)
         return self._roster
 
     @property
     def edits(self) -> EditList:
+        """The undo history."""
         return EditList(self.database)
 
     @property
     def options(self) -> CampaignOptions:
+        """The campaign's own settings, such as its house rules. They are read from the file at each use."""
         return self.database.decode(_OPTIONS, self.database.value("SELECT options FROM campaign"))
 
     def put_options(self, options: CampaignOptions) -> None:
+        """Store the campaign's settings, and raise its revision so that other windows read them again."""
         with self.database.writing():
             self.database.run("UPDATE campaign SET options = ?, revision = revision + 1", (encoded(options),))
 
@@ -101,6 +109,7 @@ class Campaign:
 
     @property
     def name(self) -> str:
+        """The name that the user gave the campaign, or else the name of its file."""
         return self.database.value("SELECT name FROM campaign") or self.path.stem
 
     @property
@@ -122,21 +131,27 @@ class Campaign:
         last_update = self.history.last_update()
         revision = self.revision
         label = routine_label(f"{last_update}-{revision}")
-        if backups := backups_of(self.path):
-            newest = backups[0]
-            # Another process may rotate a backup away between listing it and looking at it.
-            with suppress(OSError):
-                holds_everything = newest.stem.endswith(label)
-                if holds_everything:
-                    return
-                age_seconds = time.time() - newest.stat().st_mtime
-                # A negative age means that the clock has been put back, so the backup may not be recent.
-                if 0 < age_seconds < min_age_seconds:
-                    return
+        if self._has_fresh_backup(label, min_age_seconds):
+            return
         is_empty = not (last_update or revision)
         # A copy of an unusable campaign could push a sound backup out.
         if not is_empty and not self.database.fault:
             self.database.back_up(label, abandoned)
+
+    def _has_fresh_backup(self, label: str, min_age_seconds: float) -> bool:
+        """Return whether the newest backup has this ``label``, and so holds everything, or is under that age."""
+        backups = backups_of(self.path)
+        if not backups:
+            return False
+        newest = backups[0]
+        if newest.stem.endswith(label):
+            return True
+        try:
+            age_seconds = time.time() - newest.stat().st_mtime
+        except OSError:  # Another process has deleted the backup since it was listed.
+            return False
+        # A negative age means that the clock has been put back, so the backup may not be recent.
+        return 0 < age_seconds < min_age_seconds
 
     def back_up_if_quick(self, min_age_seconds: float = BACKUP_SECONDS) -> None:
         """Back up now if the campaign is small enough not to keep the user waiting.
@@ -157,6 +172,7 @@ class Campaign:
         self.roster.not_deleted()
 
     def close(self) -> None:
+        """Close the file if it is open. The next use of the campaign opens it again."""
         if self._database:
             self._database.close()
             self._database = self._roster = None

@@ -56,7 +56,10 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
 
     @property
     def is_creature(self) -> bool:
-        """Whether they take turns and can be hit. A trap with a roll is imported with tags, but may have no stats."""
+        """Whether they take turns and can be hit, as anyone does but a trap or other terrain.
+
+        Terrain is told by having tags, which come from its statblock, but no stats.
+        """
         return bool(self.stats or not self.tags)
 
     @property
@@ -79,6 +82,7 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         return self.stats.get(system, {}) | self.trackers.get(system, {})
 
     def move_named(self, name: str) -> Move | None:
+        """Return the character's move of this name, in any letter case, or None if they have none."""
         return move_called(self.moves, name)
 
     def with_move(self, move: Move) -> "Character":
@@ -112,6 +116,7 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         return replace(self, stats=_with_value(self.stats, system, key, value))
 
     def with_trackers(self, system: str, trackers: Mapping[str, object]) -> "Character":
+        """Return the character with these trackers of one game set, and the others kept. None removes a tracker."""
         character = self
         for key, value in trackers.items():
             character = character.with_stat(system, key, value, tracker=True)
@@ -238,17 +243,22 @@ class Roster:
             placed = self._with_move_ids(_placed(tidied, everyone))
             _refuse_bad_names(stored | {character.id: character for character in placed})
             pairs = []
-            written = False
+            changed = []
             for new in placed:
                 old = stored.get(new.id) or replace(new, removed=True, trackers={})
                 pairs.append((old, new))
                 if new.id not in stored or old.sheet != new.sheet:
-                    sql = "INSERT OR REPLACE INTO characters (id, sheet, stamp) VALUES (?, ?, random())"
-                    self._db.run(sql, (new.id, encoded(new.sheet)))
-                    written = True
-            if written:
-                self._db.run("UPDATE campaign SET revision = revision + 1")
+                    changed.append(new)
+            self._write_sheets(changed)
         return pairs
+
+    def _write_sheets(self, characters: list[Character]) -> None:
+        """Write each sheet with a new stamp. If there are any, raise the revision, so that other windows notice."""
+        for character in characters:
+            sql = "INSERT OR REPLACE INTO characters (id, sheet, stamp) VALUES (?, ?, random())"
+            self._db.run(sql, (character.id, encoded(character.sheet)))
+        if characters:
+            self._db.run("UPDATE campaign SET revision = revision + 1")
 
     def _refresh_sheets(self) -> None:
         """Bring the cache of sheets up to date. Only a sheet whose stamp has changed is read again."""
@@ -259,6 +269,7 @@ class Roster:
         self._sheets = current_sheets
 
     def _read(self, character_id: int) -> Character:
+        """Read one character's sheet from the file, and not from the cache. It has no trackers."""
         return self._db.decode(_SHEET, self._db.value("SELECT sheet FROM characters WHERE id = ?", character_id))
 
     def _with_move_ids(self, characters: list[Character]) -> list[Character]:

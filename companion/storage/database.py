@@ -84,6 +84,7 @@ class Database:
         self._connection.close()
 
     def run(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        """Run one SQL statement, and return all its rows. Any failure is raised as a StorageError."""
         with self._explaining_errors():
             return self._connection.execute(sql, parameters).fetchall()
 
@@ -145,6 +146,7 @@ class Database:
             raise
 
     def back_up(self, label: str, abandoned: Callable[[], bool] = lambda: False) -> None:
+        """Make a backup with ``label`` in its name, and delete old ones. It stops if ``abandoned`` returns True."""
         with self._explaining_errors():
             back_up(self.path, label, abandoned)
 

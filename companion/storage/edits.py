@@ -48,6 +48,8 @@ _IDS = msgspec.json.Decoder(tuple[int, ...])
 
 
 class EditList:
+    """Reads and writes the undo history, which holds the newest ``MOST_EDITS`` edits."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
@@ -63,7 +65,7 @@ class EditList:
             columns = words, len(edit.characters), encoded(added), encoded(edit)
             # The columns are id, words, undone, characters, added and edit.
             self._db.run("INSERT INTO edits VALUES (NULL, ?, 0, ?, ?, ?)", columns)
-            newest_ids = "SELECT id FROM edits ORDER BY -id LIMIT ?"
+            newest_ids = "SELECT id FROM edits ORDER BY -id LIMIT ?"  # The highest id comes first.
             self._db.run(f"DELETE FROM edits WHERE id NOT IN ({newest_ids})", (MOST_EDITS,))
 
     def forget_voids_of(self, roll_ids: list[int]) -> None:
@@ -94,4 +96,5 @@ class EditList:
         self._db.run("UPDATE edits SET undone = ? WHERE id = ?", (undone, edit_id))
 
     def edit(self, edit_id: int) -> Edit:
+        """Return all that the edit with this id changed, for undoing or redoing it."""
         return self._db.decode(_EDIT, self._db.value("SELECT edit FROM edits WHERE id = ?", edit_id))

@@ -47,6 +47,7 @@ class Step(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     @property
     def changes_health(self) -> bool:
+        """Whether any of its changes is to the holder's health, as damage and healing are."""
         return any(isinstance(change, HealthChange) for change in self.changes)
 
 
@@ -109,6 +110,7 @@ class StoredEvent(Struct, frozen=True):
 
     @property
     def position(self) -> Position:
+        """The event's place in the history: after the roll before it, and then in the order of events' ids."""
         return self.after_roll, self.id
 
     def step_of(self, holder: int | None) -> PlayedStep | None:
@@ -122,6 +124,8 @@ _EVENT = msgspec.json.Decoder(Event)
 
 
 class Events:
+    """Reads the ledger's events, each with its steps."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
@@ -129,14 +133,14 @@ class Events:
         return self.select("id = ?", event_id)[0]
 
     def of_roll(self, roll_id: int, cause: Cause) -> StoredEvent | None:
-        """Return the latest event of that cause that belongs to a roll, struck or not."""
+        """Return a roll's latest event of one cause, such as its Apply, even if it was taken back; or else None."""
         events = self.select("roll_id = ? AND cause = ? ORDER BY id DESC LIMIT 1", roll_id, cause)
         if events:
             return events[0]
         return None
 
     def last_of(self, holder: int, system: str) -> StoredEvent:
-        """Return the latest event that stands of those that changed a holder. There must be one."""
+        """Return the latest event that has a step for a holder, and has not been taken back. There must be one."""
         sql = "SELECT max(event_id) FROM steps WHERE holder = ? AND system = ? AND NOT struck"
         return self.event(self._db.value(sql, holder, system))
 
@@ -176,6 +180,7 @@ class Events:
         return events
 
     def _played_steps(self, event_id: int) -> tuple[PlayedStep, ...]:
+        """Return an event's steps in the order in which they were stored, with the trackers before and after it."""
         decode = self._db.decode
         rows = self._db.run("SELECT step, before, after FROM steps WHERE event_id = ? ORDER BY rowid", (event_id,))
         return tuple(

@@ -20,6 +20,7 @@ MOST_STEM = 40  # The characters of a name that go into its file's name.
 
 
 def data_folder() -> Path:
+    """Return the folder of the user's campaigns and settings: COMPANION_DATA_DIR if set, or the system's usual one."""
     chosen = os.environ.get("COMPANION_DATA_DIR")
     if chosen:
         return Path(chosen).expanduser().absolute()
@@ -50,7 +51,7 @@ def _replace(path: Path, scratch: Path) -> None:
             scratch.replace(path)
             return
         time.sleep(seconds)
-    try:
+    try:  # The last try, whose failure is reported.
         scratch.replace(path)
     except PermissionError as error:
         cause = "another program has it open, or it is read-only. Close it there, and try again"
@@ -58,11 +59,13 @@ def _replace(path: Path, scratch: Path) -> None:
 
 
 def write_file(path: Path, data: bytes) -> None:
+    """Write a whole file. If that fails, whatever was at ``path`` stays as it was, and StorageError is raised."""
     with replacing(path) as scratch:
         scratch.write_bytes(data)
 
 
 def make_folder(folder: Path) -> Path:
+    """Make a folder and its parents if they are missing, and return it. Raises StorageError if that fails."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

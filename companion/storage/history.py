@@ -40,6 +40,7 @@ class Filter(Struct, frozen=True):
 
     @property
     def words(self) -> list[str]:
+        """The words that a record must all contain, in lower case and without accents. Only the first few count."""
         return searchable(self.text).split()[:_MOST_WORDS]
 
 
@@ -59,6 +60,8 @@ class RollUpdate(Struct, frozen=True):
 
 
 class History:
+    """Looks up, searches and pages through a campaign's rolls and events. It writes nothing."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
         self._events = Events(database)
@@ -209,12 +212,7 @@ class History:
 
     def _page_of_rolls(self, wanted: Filter, before: Position, limit: int) -> Page:
         """Return the newest matching rolls before a position. Only so many are searched, so a page may be short."""
-        roll_id, event_id = before
-        if event_id:
-            highest_id = roll_id  # The position is an event's, and the roll that it follows comes before it.
-        else:
-            highest_id = roll_id - 1
-        highest_id = min(highest_id, self.newest_id())
+        highest_id = self._last_roll_id_before(before)
         lowest_id = max(0, highest_id - _SEARCHED_AT_ONCE + 1)
         conditions: list[tuple[str, object]] = [("id <= ?", highest_id), ("id >= ?", lowest_id)]
         conditions += [("character_id = ?", wanted.character_id), ("system = ?", wanted.system)]
@@ -223,18 +221,13 @@ class History:
         page_is_full = len(entries) == limit
         if page_is_full:
             return Page(list(entries), resume=entries[-1].position)
-        oldest_searched: Position = (lowest_id, 0)
+        oldest_searched: Position = (lowest_id, 0)  # A roll's position has 0 where an event's has its id.
         return Page(list(entries), resume=oldest_searched)
 
     def _page_of_events(self, wanted: Filter, before: Position, limit: int) -> Page:
         """Return the newest matching events before a position. Only so many are searched, so a page may be short."""
         # An event's id rises with its position, so the page is a run of ids.
-        roll_id, event_id = before
-        if event_id:
-            highest_id = event_id - 1
-        else:  # The position is a roll's, so start at the last event before that roll.
-            sql = "SELECT id FROM events WHERE after_roll < ? ORDER BY after_roll DESC, id DESC LIMIT 1"
-            highest_id = self._db.value(sql, roll_id) or 0
+        highest_id = self._last_event_id_before(before)
         lowest_id = highest_id - _SEARCHED_AT_ONCE + 1
         # An event matches a character or a game if any of its steps does. The {} takes the name of the column.
         has_step = "EXISTS (SELECT 1 FROM steps INDEXED BY steps_by_event WHERE event_id = events.id AND {} = ?)"
@@ -251,6 +244,21 @@ class History:
         after_roll = self._db.value("SELECT after_roll FROM events WHERE id = ?", lowest_id)
         oldest_searched: Position = (after_roll, lowest_id)
         return Page(list(events), resume=oldest_searched)
+
+    def _last_roll_id_before(self, position: Position) -> int:
+        """Return the id of the last roll that comes before a position in the history."""
+        roll_id, event_id = position
+        if event_id:  # The position is an event's, and the roll that it follows comes before it.
+            return min(roll_id, self.newest_id())
+        return min(roll_id - 1, self.newest_id())
+
+    def _last_event_id_before(self, position: Position) -> int:
+        """Return the id of the last event that comes before a position in the history, or 0 if there is none."""
+        roll_id, event_id = position
+        if event_id:  # The position is an event's, and not a roll's.
+            return event_id - 1
+        sql = "SELECT id FROM events WHERE after_roll < ? ORDER BY after_roll DESC, id DESC LIMIT 1"
+        return self._db.value(sql, roll_id) or 0
 
     def _select(self, clause: str, *parameters: object, secrets: bool = False) -> list[Entry]:
         """Return the rolls that an SQL ``WHERE`` clause picks."""

@@ -25,6 +25,7 @@ class HomebrewFolder:
 
     @property
     def games(self) -> dict[str, Game]:
+        """The games as of the last ``refresh``, by id, in the order of their files' names."""
         return {game.id: game for _, game in sorted(self._games.items())}
 
     def refresh(self) -> bool:
@@ -64,6 +65,7 @@ class HomebrewFolder:
         return self.folder / f"{stem}.toml"
 
     def game_in(self, path: Path) -> Game | None:
+        """Return the last good game that was read from a file, or None if it has never been read without a mistake."""
         return self._games.get(path)
 
     def _read_stamps(self) -> dict[Path, tuple[int, int]]:

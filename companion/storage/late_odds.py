@@ -21,6 +21,8 @@ class Owed(Struct, frozen=True):
 
 
 class LateOdds:
+    """Notes which rolls were saved before their odds were ready, and stores those odds when they come."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
@@ -29,6 +31,7 @@ class LateOdds:
         self._db.run("INSERT INTO late_odds VALUES (?, ?, ?, NULL)", (owed.roll_id, owed.version, owed.source))
 
     def newest_owed(self) -> Owed | None:
+        """Return the newest roll whose odds have yet to be worked out, or None if every roll has its odds."""
         sql = "SELECT roll_id, version, source FROM late_odds WHERE chances IS NULL ORDER BY roll_id DESC LIMIT 1"
         rows = self._db.run(sql)
         if not rows:

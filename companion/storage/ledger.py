@@ -66,7 +66,10 @@ class Ledger:
         return affected
 
     def _mark_revised(self, event_ids: set[int]) -> set[int]:
-        """Stamp events with the campaign's revision. Returns the ids of the rolls that they belong to."""
+        """Stamp events with the campaign's present revision number, by which other windows find what has changed.
+
+        Returns the ids of the rolls that the events belong to.
+        """
         among_events = "id IN (SELECT value FROM json_each(?))"
         parameters = (encoded(list(event_ids)),)
         self._db.run(f"UPDATE events SET revision = (SELECT revision FROM campaign) WHERE {among_events}", parameters)
@@ -99,7 +102,7 @@ class Ledger:
                 event_id, step, before, advice="Take back something else that spent them."
             )
         self._db.run(
-            "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO steps (event_id, holder, system, struck, before, after, step) VALUES (?, ?, ?, ?, ?, ?, ?)",
             (event_id, step.holder, step.system, event.struck, encoded(before), encoded(after), encoded(step)),
         )
 

@@ -4,6 +4,8 @@ from companion.storage.database import Database
 
 
 class Phones:
+    """Reads and writes the rolls that the GM has asked of phones (the calls), and each player's choices."""
+
     def __init__(self, database: Database) -> None:
         self._db = database
 
@@ -17,10 +19,12 @@ class Phones:
             self._db.run("INSERT OR REPLACE INTO calls (character, request) VALUES (?, ?)", (character_id, request))
 
     def end_call(self, call_id: int) -> None:
+        """Forget a roll that the GM asked of a phone, because it is no longer open."""
         with self._db.writing():
             self._db.run("DELETE FROM calls WHERE id = ?", (call_id,))
 
     def choices_of(self, character_id: int) -> str | None:
+        """Return the JSON of what a character's player has chosen on their phone, or None if nothing is stored."""
         choices: str | None = self._db.value("SELECT choices FROM players WHERE character = ?", character_id)
         return choices
 

@@ -39,6 +39,7 @@ class Recorder:
         self._search_text = search_text
 
     def add(self, heading: Heading, version: Version) -> Entry:
+        """Store a new roll, whose dice and result are its first ``version``, and return its entry."""
         with self._db.writing():
             self._db.run(
                 "INSERT INTO rolls (at, character_id, who, what, system, game, secret, reroll_of, versions)"
@@ -48,6 +49,7 @@ class Recorder:
             return self._log_update(self._db.value("SELECT last_insert_rowid()"), kind="roll")
 
     def amend(self, entry: Entry, version: Version) -> Entry:
+        """Add a corrected version to a roll, after its earlier ones, and return its entry."""
         return self._set_column(entry.id, kind="amend", column="versions", value=encoded([*entry.versions, version]))
 
     def void(self, roll_id: int, voided: bool) -> Entry:
@@ -57,9 +59,11 @@ class Recorder:
         return self._set_column(roll_id, kind="unvoid", column="voided", value=False)
 
     def reveal(self, roll_id: int) -> Entry:
+        """Make a secret roll public, and return its entry."""
         return self._set_column(roll_id, kind="reveal", column="secret", value=False)
 
     def annotate(self, roll_id: int, note: str) -> Entry:
+        """Replace a roll's note, and return its entry. Raises InputError if the note is too long."""
         return self._set_column(roll_id, kind="note", column="note", value=tidy(note, "A note", MOST_NOTE))
 
     def follow_ledger(self, roll_id: int) -> Entry:

@@ -12,6 +12,7 @@ __all__ = ["APPLICATION_ID", "MIGRATIONS", "Remembered"]
 
 
 def _add_ledger(connection: Connection, _: Remembered) -> None:
+    """Convert format 2 to 3. Every step is handed the old settings, but this one has no use for them."""
     from companion.storage.migrations.format_3 import add_ledger  # Not needed to open a current campaign.
 
     add_ledger(connection)

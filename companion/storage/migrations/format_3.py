@@ -59,6 +59,8 @@ def add_ledger(connection: Connection) -> None:
 
 
 class _Conversion:
+    """Converts one campaign's characters, applied rolls and edits from format 2, once the new tables exist."""
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._characters = self._json_by_id("SELECT id, sheet FROM characters")
@@ -73,6 +75,7 @@ class _Conversion:
         self._last_applied = {roll_id: (update_id, at) for roll_id, update_id, at in updates}
 
     def convert_characters(self) -> None:
+        """Rewrite every stored sheet in format 3."""
         for character_id, character in self._characters.items():
             sheet = json.dumps(_character_of_format_3(character))
             self._connection.execute("UPDATE characters SET sheet = ? WHERE id = ?", (sheet, character_id))
@@ -265,6 +268,7 @@ def _hit_of_format_3(old: Json) -> Json:
 
 
 def _character_of_format_3(old: Json) -> Json:
+    """Convert a character: drop their trackers, which the ledger now keeps, and convert each of their moves."""
     return _without(old, "trackers") | {"moves": [_move_of_format_3(move) for move in old.get("moves", [])]}
 
 

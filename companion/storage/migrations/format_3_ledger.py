@@ -190,6 +190,7 @@ def _stamina_changes(before: int | None, after: int | None, sheet: Json) -> list
 
 
 def _condition_changes(before: list[Json], after: list[Json]) -> list[Json]:
+    """Return the changes between two lists of conditions: a loss for each that went, then a gain for each new one."""
     lost = [condition for condition in before if condition not in after]
     gained = [condition for condition in after if condition not in before]
     changes: list[Json] = [{"change": "lose", "name": old["name"], "source": old.get("source")} for old in lost]
