@@ -24,6 +24,7 @@ def missing_libraries(platform: str) -> list[str]:
         return []
     names = ("lib/libQt6Widgets.so.6", "lib/libQt6OpenGLWidgets.so.6", f"plugins/platforms/libq{platform}.so")
     binaries = [Path(package.origin).with_name("Qt") / name for name in names]
+    # ldd lists the libraries that each file needs. LC_ALL=C keeps its report in English.
     report = subprocess.run(["ldd", *binaries], capture_output=True, text=True, env={**os.environ, "LC_ALL": "C"})
     return sorted(set(re.findall(r"(\S+) => not found", report.stdout)))
 

@@ -89,7 +89,7 @@ def _is_too_deep(document: Any) -> bool:
             elif isinstance(value, list):
                 next_level += value
         level = next_level
-    return bool(level)
+    return bool(level)  # Whatever is left lies deeper than the limit.
 
 
 def _number(text: str) -> float:

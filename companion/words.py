@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from companion.errors import InputError
 
 MOST_NAME = 80  # The most characters in a name.
+_MOST_SHRINKAGE = 4  # Text that is this many times too long is refused at once, as tidying it would only waste time.
 _INVISIBLE_CATEGORIES = ("Cf", "Mn", "Zs")  # Unicode's joiners, marks and spaces, which show nothing by themselves.
 
 
@@ -16,7 +17,7 @@ def tidy(text: str, what: str, most: int) -> str:
     Raises InputError if it is longer than ``most`` characters. ``what`` starts the message, as in "A note".
     """
     too_long = InputError(f"{what} can be at most {most} characters long.")
-    if len(text) > most * 4:  # Tidying this much would only waste time.
+    if len(text) > most * _MOST_SHRINKAGE:
         raise too_long
     line = _one_line(text)
     if len(line) > most:
