@@ -70,6 +70,8 @@ def counted(number: int, noun: str) -> str:
     """Return a number with its noun, as in "1 move" or "3 moves"."""
     if number == 1:
         return f"1 {noun}"
+    if noun == "die":
+        return f"{number:,} dice"
     return f"{number:,} {noun}s"
 
 

@@ -102,6 +102,11 @@ def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Pars
     # Dice given as SYSTEM, such as 2d6, imply a flag: the expression of the Dice game.
     game, implied = find_game(_homebrew_path_or_name(system), values={})
     _add_move_flags(command, game, command_name)
+    command.set_defaults(after=None)
+    if "after" not in game.by_key and command_name == "odds":
+        command.add_argument(
+            "--after", metavar="FACES", help="the odds of a second throw, after a first with these faces"
+        )
     _add_control_flags(command, game, implied)
     options, unknown = parser.parse_known_args([command_name, game.id, *words])
     if unknown:
@@ -132,7 +137,7 @@ def _with_values_attached(words: Sequence[str]) -> list[str]:
     """Join some flags to their values with "=". Otherwise Fudge faces such as -1,0 would be taken for a flag."""
     attached: list[str] = []
     for word in words:
-        follows_flag = attached and attached[-1] in ("--faces", "--who", "--move", "--at")
+        follows_flag = attached and attached[-1] in ("--faces", "--after", "--who", "--move", "--at")
         if follows_flag and not word.startswith("--"):
             attached[-1] += f"={word}"
         else:

@@ -10,15 +10,21 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from companion.cli.arguments import parse
 from companion.cli.odds_json import fraction_text, odds_json
 from companion.dice.faces import FaceSource, face_source_from_text
+from companion.dice.throwing import throw
+from companion.engine.check import Check, Contest, Crowd
 from companion.engine.game import Game
 from companion.engine.moves import SELF
 from companion.engine.odds import odds_of
 from companion.engine.report import outcome_lines, percent_or_unknown, tally_line
+from companion.engine.roll import ACTOR, OPPONENT
 from companion.engine.rolling import roll_game
 from companion.engine.stakes import NO_FORECAST
+from companion.engine.standing import check_of_reroll
 from companion.errors import InputError, StorageError
 from companion.exchange.character_file import listing
 from companion.exchange.exports import FORMS_WITH_EVENTS, export
@@ -134,6 +140,8 @@ def _odds(options: Namespace) -> None:
     else:
         setup = game.flags.checked(options.flags)
         check = game.check(setup)
+    if options.after is not None:
+        check = _second_throw_after(check, options.after)
     odds = odds_of(check)
     forecast = NO_FORECAST
     if roll:
@@ -150,6 +158,21 @@ def _odds(options: Namespace) -> None:
     print(headline, *outcome_lines(odds, forecast), *map(tally_line, odds.tallies), sep="\n")
     if options.round:
         print(f"Down this round: {percent_or_unknown(down_this_round, places=2)}")
+
+
+def _second_throw_after(check: Check, typed_faces: str) -> Check:
+    """Return the check of the roller's second throw, with the usual dice, after a first throw with these faces."""
+    if check.reroll is None or isinstance(check, Crowd):
+        raise InputError("This roll has no second throw.")
+    source = face_source_from_text(typed_faces)
+    thrown = throw(check.actor.dice, source)
+    if isinstance(check, Contest):
+        throw(check.opponent_for(thrown.value + check.actor.bonus).dice, source, thrower=OPPONENT)
+    source.finish()
+    if refusal := check.reroll.refusal(thrown.dice):
+        raise InputError(refusal)
+    # The game's further figures, such as the chance with a re-roll, would count on a third throw.
+    return replace(check_of_reroll(check, source.draws, ACTOR), figures=lambda _: ())
 
 
 def _chance_down_this_round(roll: ResolvedRoll, table: Table) -> Fraction | None:

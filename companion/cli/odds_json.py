@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from companion.dice.distribution import Distribution
 from companion.engine.chances import Odds
-from companion.engine.check import Check, Series
+from companion.engine.check import Check, Solo
+from companion.engine.second_throws import second_throw_of
 from companion.engine.stakes import Forecast
 from companion.gameplay.choosing.resolving import ResolvedRoll
 
@@ -23,12 +24,24 @@ def odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: For
             parts = [(target.name, odds) for target in roll.targets]
     if parts:
         described["parts"] = [{"name": name, "outcomes": _outcomes_json(part)} for name, part in parts]
-    if odds.tags:
-        described["tags"] = {tag.id: str(tag.chance) for tag in odds.tags}
-    # A tally is a number that is counted beside the outcome. The JSON has only a homebrew's, as docs/interface.md says.
-    # A series of rolls has tallies too, such as its successes, but only the text form prints those.
-    if odds.tallies and not isinstance(check, Series):
-        described["tallies"] = {tally.id: _chances_json(tally.values) for tally in odds.tallies}
+    if isinstance(check, Solo):
+        described |= _homebrews_json(check, odds)
+    return described
+
+
+def _homebrews_json(check: Solo, odds: Odds) -> dict[str, object]:
+    """Return the odds of a homebrew's tags, tallies and second throw, where it has them. Null is out of reach."""
+    described: dict[str, object] = {}
+    if check.tags:
+        chances = {tag.id: str(tag.chance) for tag in odds.tags}
+        described["tags"] = {tag.id: chances.get(tag.id) for tag in check.tags}
+    if check.tallies:
+        counts = {tally.id: _chances_json(tally.values) for tally in odds.tallies}
+        described["tallies"] = {tally.id: counts.get(tally.id) for tally in check.tallies}
+    if odds.with_second_throw:
+        described["second_throw"] = {"outcomes": _outcomes_json(odds.with_second_throw)}
+    elif second_throw_of(check):
+        described["second_throw"] = None
     return described
 
 

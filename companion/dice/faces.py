@@ -49,6 +49,12 @@ def thrower_of(slot: str) -> str:
     return thrower
 
 
+def die_in(slot: str) -> str:
+    """Return the part of a slot that names its die, whichever of that die's throws it is: "/d6/0" for "/d6/0/1"."""
+    die, _, _throw = slot.rpartition("/")
+    return die
+
+
 class FaceNeededError(InputError):
     """The typed faces ran out. The caller can ask the user for ``wanted``, and then make the roll again."""
 

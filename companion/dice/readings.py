@@ -1,12 +1,14 @@
 """Readings: the named numbers that a throw of dice gives."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
 NATURAL = "natural"  # The reading that all dice give: what they come to, before any modifier.
 MOST_POSSIBLE_THROWS = 50_000
 Readings = Mapping[str, int]
+Score = Callable[[int], int]
+Fold = Callable[[Iterable[int]], int]  # One of sum, max and min.
 
 
 class Derived(Struct, frozen=True):
@@ -18,3 +20,23 @@ class Derived(Struct, frozen=True):
     reads: frozenset[str]
     of: Callable[[Readings], int]
     steps: int = 1
+
+
+class Reading(Struct, frozen=True):
+    """One number that is read from some pools, such as their highest die or how many sixes they show.
+
+    ``scores`` has, by each pool's key, a function that scores one die. ``fold`` combines the scores. With no dice, the
+    reading is 0.
+    """
+
+    fold: Fold
+    scores: Mapping[str, Score]
+
+    def of(self, values: Mapping[str, Sequence[int]]) -> int:
+        """Return the reading for one throw, given the values in each pool by its key."""
+        scored: list[int] = []
+        for key, score in self.scores.items():
+            scored += map(score, values[key])
+        if scored:
+            return self.fold(scored)
+        return 0

@@ -1,7 +1,7 @@
 """Throws a term's dice: every die once, then one follow-up for each that needs it, round after round."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -50,6 +50,7 @@ class Thrown(Struct, frozen=True):
     dice: tuple[ThrownDie, ...]
     brief: str
     full: str
+    values: Mapping[str, Sequence[int]] = {}  # For a homebrew: the values that each pool gave, by its key.
 
     @property
     def value(self) -> int:
@@ -207,7 +208,11 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
         brief_texts.append(brief)
         full_texts.append(f"{named.label} {full}".strip())
     return Thrown(
-        pools.read(values), tuple(dice), "; ".join(brief_texts) or "no dice", "; ".join(full_texts) or "no dice"
+        readings=pools.read(values),
+        dice=tuple(dice),
+        brief="; ".join(brief_texts) or "no dice",
+        full="; ".join(full_texts) or "no dice",
+        values=values,
     )
 
 
@@ -259,16 +264,15 @@ def _read_pool(pool: Pool, chains: list[_Chain]) -> Thrown:
 
 def _dropped_indexes(pool: Pool, dice: Sequence[ThrownDie]) -> list[int]:
     """Return the indexes of the dice that the pool does not keep. Of dice that tie, the earlier is kept."""
-    if not pool.keeps:
-        return []
-    not_rerolled = [index for index, die in enumerate(dice) if die.kept]
-    keeps_lowest = not pool.keeps[0].highest  # Of two keep rules, the first settles ties.
-    if keeps_lowest:
-        # The lowest dice are kept from the end of the sorted list, so of dice that tie, the earlier must come last.
-        not_rerolled.reverse()
-    highest_first = sorted(not_rerolled, key=lambda index: dice[index].value, reverse=True)
-    kept_places = pool.kept_places(len(highest_first))
-    return highest_first[: kept_places.start] + highest_first[kept_places.stop :]
+    left = [index for index, die in enumerate(dice) if die.kept]  # The others were re-rolled.
+    dropped = []
+    for keep in pool.keeps:
+        # Sorting leaves dice that tie in the order in which they were thrown, even in reverse.
+        best_first = sorted(left, key=lambda index: dice[index].value, reverse=keep.highest)
+        number_kept = keep.number_kept(len(left))
+        dropped += best_first[number_kept:]
+        left = sorted(best_first[:number_kept])
+    return dropped
 
 
 def _successes(count: int, is_net: bool) -> str:

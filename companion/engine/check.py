@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from msgspec import Struct
 
 from companion.dice.pool import Dice
 from companion.dice.readings import NATURAL, Derived, Readings
+from companion.dice.rethrowing import Rethrow
 from companion.dice.throwing import ThrownDie
 from companion.engine.chances import Figure, Odds
 from companion.engine.outcomes import FAILED, LOSE, SUCCEEDED, TIE, WIN, Outcome, Verdict
@@ -75,14 +76,28 @@ class Side(Struct, frozen=True, dict=True):
         return words
 
 
+class SecondThrow(Struct, frozen=True, kw_only=True):
+    """A re-roll in which some of the roller's own dice may stand. It is allowed ``when`` that number is not 0.
+
+    ``check`` judges the new set of faces. Its readings can include numbers that are ``carried`` from the first throw.
+    """
+
+    when: Derived
+    dice: Rethrow
+    check: Solo
+    carried: Mapping[str, Derived]
+
+
 class Reroll(Struct, frozen=True):
     """One more try, whose result stands.
 
-    ``refusal`` takes the dice that a side threw. It returns why they may not be re-rolled, or "" if they may.
+    ``refusal`` takes the dice that a side threw. It returns why they may not be re-rolled, or "" if they may. All of
+    that side's dice are thrown again, unless a ``second_throw`` says which.
     """
 
     label: str
     refusal: Callable[[Sequence[ThrownDie]], str] = lambda _: ""
+    second_throw: SecondThrow | None = None
 
 
 class _Check(Struct, frozen=True, kw_only=True, eq=False):
@@ -194,7 +209,7 @@ class Crowd(_Check, frozen=True, kw_only=True):
     own_formula: str  # What is thrown, in words.
     versus: str = ""  # What that is up against, such as "a team of 3".
     actor: Side | None = None  # One throw that the members' checks share. With None, each check has its own throw.
-    second_throw: Side | None = None  # Shared by the members against whom the actor throws other dice.
+    other_throw: Side | None = None  # Shared by the members against whom the actor throws other dice.
     goal: str = ""  # A remark on the whole, such as "2 of 4 must succeed".
     outcomes: tuple[Outcome, ...] = ()
     counted: tuple[str, ...] = ()
@@ -205,7 +220,7 @@ class Crowd(_Check, frozen=True, kw_only=True):
     @property
     def shared_throws(self) -> list[Side]:
         """The throws that the members share, in the order in which the actor makes them: none, one or two."""
-        return [side for side in (self.actor, self.second_throw) if side]
+        return [side for side in (self.actor, self.other_throw) if side]
 
     @property
     def first_check(self) -> Solo | Contest:

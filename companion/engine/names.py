@@ -47,6 +47,8 @@ def named_check(check: Check, names: Names) -> Check:
     )
     if check.actor:
         check = replace(check, actor=_named_side(check.actor, names.terms))
+    if check.other_throw:
+        check = replace(check, other_throw=_named_side(check.other_throw, names.terms))
     return replace(check, members=members)
 
 

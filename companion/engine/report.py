@@ -112,7 +112,8 @@ def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple
         figures += [("Mean", decimal(values.mean, places)), ("Range", f"{values.lowest:,} to {values.highest:,}")]
     for tally in odds.tallies:
         figures += _tally_figures(tally, places)
-    return figures + [(tag.label, percent(tag.chance, places)) for tag in odds.tags]
+    figures += [(tag.label, percent(tag.chance, places)) for tag in odds.tags]
+    return figures + [(name, UNKNOWN) for name in odds.unknown_figures]
 
 
 def _tally_figures(tally: TallyOdds, places: int) -> list[tuple[str, str]]:

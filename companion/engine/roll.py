@@ -78,6 +78,8 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
     impact: Impact | None = None
     tags: tuple[str, ...] = ()  # The ids of those that came up.
     tallies: dict[str, int] = {}  # By id.
+    # For a homebrew's second throw, the dice that it took, by ``die_in`` of their slots. ``draws`` has both throws.
+    thrown_again: tuple[str, ...] = ()
 
     @property
     def tag_lines(self) -> list[str]:

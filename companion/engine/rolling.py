@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from companion.dice.faces import FaceSource
 from companion.dice.named_pools import NamedPools
 from companion.dice.pool import Dice
+from companion.dice.rethrowing import SecondFaces
 from companion.dice.throwing import Thrown, throw
 from companion.engine.check import Check, Contest, Crowd, Reroll, Series, Side, Solo
 from companion.engine.controls import Setup
@@ -16,10 +17,13 @@ from companion.engine.game import Game
 from companion.engine.names import NO_NAMES, Names
 from companion.engine.outcomes import Outcome
 from companion.engine.roll import ACTOR, OPPONENT, Hand, Part, Roll, Shape, outcome_by_member
+from companion.engine.second_throws import after_first_throw, second_throw_of, why_no_second_throw
 from companion.engine.situation import Situation
+from companion.errors import InputError
 from companion.words import counted, joined, listed, plus
 
 _MOST_SUMMARY = 80
+Picked = tuple[str, ...] | None  # The dice that a player has picked to throw again. None takes the rule's usual ones.
 
 
 class _Played(Struct, frozen=True):
@@ -37,10 +41,23 @@ class _Played(Struct, frozen=True):
     parts: tuple[Part, ...] = ()
     tags: tuple[str, ...] = ()
     tallies: dict[str, int] = {}
+    second_throw_barred: str = ""  # Why a homebrew's dice allow no second throw.
+    thrown_again: tuple[str, ...] = ()
+
+
+class Again(Struct, frozen=True):
+    """Asks for a homebrew's roll together with its second throw."""
+
+    picked: Picked = None
 
 
 def roll_game(
-    game: Game, values: Setup, source: FaceSource, names: Names = NO_NAMES, situation: Situation | None = None
+    game: Game,
+    values: Setup,
+    source: FaceSource,
+    names: Names = NO_NAMES,
+    situation: Situation | None = None,
+    again: Again | None = None,
 ) -> Roll:
     """Throw a setup's dice with faces from ``source``, judge them, and return the roll as it is stored.
 
@@ -49,7 +66,9 @@ def roll_game(
     """
     setup = game.validate(values)
     check = game.check(values, names)
-    if isinstance(check, Series):
+    if again:
+        played = _play_second_throw(check, source, again.picked)
+    elif isinstance(check, Series):
         played = _play_series(check, source)
     elif isinstance(check, Crowd):
         played = _play_crowd(check, source)
@@ -85,11 +104,12 @@ def roll_game(
         critical=bool(played.flag),
         parts=played.parts,
         reroll=reroll_label,
-        reroll_barred=why_barred,
+        reroll_barred=why_barred or played.second_throw_barred,
         opponent_reroll_barred=why_opponent_barred,
         impact=impact,
         tags=played.tags,
         tallies=played.tallies,
+        thrown_again=played.thrown_again,
     )
 
 
@@ -130,7 +150,24 @@ def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member_name
     """
     if isinstance(check, Contest):
         return _play_contest(check, thrown, source, member_name or check.opponent_name)
-    return _play_solo(check, thrown)
+    played = _play_solo(check, thrown)
+    if second_throw_of(check):
+        return replace(played, second_throw_barred=why_no_second_throw(check, thrown))
+    return played
+
+
+def _play_second_throw(check: Check, source: FaceSource, picked: Picked) -> _Played:
+    """Make a homebrew's first throw, throw some of its dice again, and judge the new set of faces."""
+    if not (isinstance(check, Solo) and second_throw_of(check)):
+        raise InputError("This game no longer has a second throw.")
+    first = throw(check.actor.dice, source)
+    second = after_first_throw(check, first, picked)
+    if not second.taken:
+        raise InputError("No die would be thrown again.")
+    thrown = throw(second.check.actor.dice, SecondFaces(source, second.thrown_again))
+    played = _play_solo(second.check, thrown)
+    first_step = ACTOR, f"{counted(len(second.thrown_again), 'die')} thrown again, after {first.full}"
+    return replace(played, steps=[*played.steps, first_step], thrown_again=second.thrown_again)
 
 
 def _play_solo(check: Solo, thrown: Thrown) -> _Played:

@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource
+from companion.engine.rolling import Picked
 from companion.errors import InputError, StorageError
 from companion.gameplay.choosing import secrecy
 from companion.gameplay.choosing.request import RollRequest
@@ -187,9 +188,10 @@ class Session:
         last_rolls = history.newest_of(character_id, limit=1) or history.latest(limit=1)
         return any(entry.real_dice for entry in last_rolls)
 
-    def reroll(self, roll_id: int, side: str, source: FaceSource) -> Entry:
+    def reroll(self, roll_id: int, side: str, source: FaceSource, picked: Picked = None) -> Entry:
         """Re-roll one side's dice in a stored roll. ``side`` is ACTOR, OPPONENT or a member's name."""
-        return self._make_other_roll(lambda: self.actions.reroll(roll_id, side, source, self.selection.secret))
+        secret = self.selection.secret
+        return self._make_other_roll(lambda: self.actions.reroll(roll_id, side, source, secret, picked=picked))
 
     def reveal(self, roll_id: int) -> Entry:
         """Reveal a secret roll, and with it the scene, unless that holds another secret too."""

@@ -54,7 +54,7 @@ def _paired_readings(before: Solo, after: Solo) -> Iterator[tuple[Readings, Read
     old_readings = old_dice.needed_for(before.reads)
     new_readings = new_dice.needed_for(after.reads)
     # Both checks' readings are taken from one throw. Their values come back in one list, with the old ones first.
-    for values, weight in read_together(old_dice.named, [*old_readings.values(), *new_readings.values()]):
+    for values, weight in read_together(old_dice.named, [*old_readings.values(), *new_readings.values()], standing={}):
         old = dict(zip(old_readings, values[: len(old_readings)], strict=True))
         new = dict(zip(new_readings, values[len(old_readings) :], strict=True))
         yield old_dice.with_total(old), new_dice.with_total(new), weight

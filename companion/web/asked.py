@@ -31,16 +31,20 @@ class ChangeAsked(_Asked, kw_only=True):
     change: tuple[str, Any] | None = None  # A control's key, and its value.
 
 
+_Dice = Annotated[tuple[Annotated[str, Meta(max_length=200)], ...], Meta(max_length=30)]
+
+
 class RollAsked(_Asked, kw_only=True):
     faces: str | None = None  # The faces of real dice, as typed. With None, the app rolls.
     reroll: Id | None = None  # The id of a roll to re-roll. With None, the selected roll is made.
+    dice: _Dice | None = None  # For a re-roll whose dice the player picks: those that their phone showed as picked.
     late: bool = False  # It is no longer wanted: the phone only asks whether an earlier try made it.
 
 
 class ActAsked(_Asked, kw_only=True):
     """Something other than a roll, in the game whose id is ``system``.
 
-    One of the five choices below says what. ``faces`` and ``late`` are as in ``RollAsked``.
+    One of the six choices below says what. ``faces`` and ``late`` are as in ``RollAsked``.
     """
 
     system: str
@@ -49,5 +53,6 @@ class ActAsked(_Asked, kw_only=True):
     recover: bool = False
     counter: tuple[str, Literal[-1, 1]] | None = None  # Its name, and what to add.
     extra: tuple[Id, str] | None = None  # A roll's id, and the label of something to spend on it or take back.
+    pick: tuple[Id, _Dice] | None = None  # A roll's id, and the dice whose second throw is to have its odds shown.
     faces: str | None = None
     late: bool = False

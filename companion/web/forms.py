@@ -9,6 +9,7 @@ from companion.dice.work_budget import BRIEF_BUDGET, INSTANT_BUDGET, Allowance
 from companion.engine.chances import Odds
 from companion.engine.controls import Choice, Layer, Notation, SmallCount, Toggle
 from companion.engine.moves import id_of, in_lines
+from companion.engine.roll import ACTOR
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered
@@ -30,6 +31,7 @@ from companion.gameplay.players.acting import PlayerActs
 from companion.gameplay.players.limits import faces_are_digits, refuse_unfit_for_phone
 from companion.gameplay.players.player import PlayerSession
 from companion.gameplay.rolls.extras import extra_label, extras_offer
+from companion.gameplay.rolls.reroll_advice import dice_pick, reroll_advice
 from companion.gameplay.rolls.rerolling import players_reroll
 from companion.storage.campaign import Campaign
 from companion.storage.entry import Entry
@@ -114,8 +116,10 @@ def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: 
     audience = Audience(table, player=player.character_id)
     result = entry_view(entry, audience) | {"reroll": None, "extras": None}
     if reroll := players_reroll(entry, table, player.character_id):
-        needs_dice = not reroll.refusal and acts.actions.reroll_needs_dice(entry)
-        result["reroll"] = {"label": reroll.label, "refusal": reroll.refusal, "needs_dice": needs_dice}
+        reroll_view: View = {"label": reroll.label, "refusal": reroll.refusal}
+        if not reroll.refusal:
+            reroll_view |= _open_reroll_view(entry, player, acts)
+        result["reroll"] = reroll_view
     if offer := extras_offer(entry, audience, campaign):
         options = [{"label": extra_label(extra), "chosen": extra in offer.chosen} for extra in offer.offered]
         result["extras"] = {
@@ -124,6 +128,18 @@ def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: 
             "options": options,
         }
     return result
+
+
+def _open_reroll_view(entry: Entry, player: PlayerSession, acts: PlayerActs) -> View:
+    """Return what a re-roll that the player may take would give, and the dice that they can pick for it, if any."""
+    table = player.non_secret_selection.table
+    picked = player.picked_by_roll.get(entry.id)
+    pick = dice_pick(entry, table, picked)
+    return {
+        "needs_dice": acts.actions.reroll_needs_dice(entry),
+        "advice": reroll_advice(entry, table, ACTOR, picked).brief,
+        "pick": pick and {"pickable": pick.pickable, "picked": pick.picked, "most": pick.most},
+    }
 
 
 def _quick_keys(offers: Sequence[Offered]) -> list[str]:

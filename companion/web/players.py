@@ -167,6 +167,10 @@ class Players:
             return acts.nudge_counter(character_id, game, *asked.counter)
         if asked.extra:
             return acts.toggle_extra(character_id, *asked.extra)
+        if asked.pick:
+            roll_id, dice = asked.pick
+            session.picked_by_roll = {roll_id: dice}
+            return ""
         if asked.recover:
             return acts.spend_recovery(character_id, game)
         if asked.end_turn:
@@ -202,7 +206,8 @@ class Players:
         is_secret = entry.roll is None
         if entry.character_id != session.character_id or is_secret:
             raise RefusedError(403, "That roll is not yours.")
-        entry = self._store.acts.actions.reroll(roll_id, ACTOR, _faces(session, asked.faces), ticket=asked.request)
+        faces = _faces(session, asked.faces)
+        entry = self._store.acts.actions.reroll(roll_id, ACTOR, faces, ticket=asked.request, picked=asked.dice)
         session.show_result(entry.id)
         return entry.id
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from companion.dice.faces import die_in
 from companion.dice.percent import percent, points
 from companion.engine.bins import bins_of
 from companion.engine.chances import Odds
@@ -133,6 +134,7 @@ def entry_view(entry: Entry, audience: Audience) -> View:
         "steps": [line[:_LONGEST_LINE] for line in steps],
         "dice": [
             {
+                "id": die_in(die.slot),
                 "die": die.die,
                 "value": die.mark or die.value,
                 "kept": die.kept,

@@ -21,6 +21,9 @@ export function assume(form, asked) {
     const [id, key, value] = asked.target_change;
     setControl(targetWithId(id).controls, key, value);
   }
+  // A call, and each game, has modifiers of its own. Until the laptop has sent them, Roll would use unseen ones.
+  const leavesCall = form.call?.chosen && (asked.move !== undefined || asked.kind);
+  if (leavesCall || asked.call || asked.system) form.rollable = false;
   if (asked.move !== undefined) chooseOnly(form.moves, asked.move);
   if (asked.kind) chooseOnly(form.kinds, asked.kind);
   if (asked.system) form.game = asked.system;

@@ -81,9 +81,21 @@ function submit() {
 }
 
 function reroll() {
-  const action = { reroll: form.result.id };
+  const action = { reroll: form.result.id, dice: form.result.reroll.pick?.picked };
   if (usesOwnDice(form) && form.result.reroll.needs_dice) askForFaces(action);
   else if (acceptTap()) outbox.commit("roll", action);
+}
+
+// Picks a die for the second throw, or puts it back. One too many pushes out the one that was picked first.
+function pickDie(die) {
+  const offer = form.result.reroll;
+  const others = offer.pick.picked.filter((picked) => picked !== die);
+  if (others.length < offer.pick.picked.length) offer.pick.picked = others;
+  else offer.pick.picked = [...others, die].slice(-offer.pick.most);
+  offer.advice = "…";
+  if (awaitingFaces()) clearFaces();
+  showResult(form.result, form.just_rolled);
+  act({ pick: [form.result.id, offer.pick.picked] });
 }
 
 function endTurn() {
@@ -208,7 +220,7 @@ function showResult(entry, fresh) {
   const offersSpending = (canReroll(entry) || entry?.extras) && !form?.call?.chosen;
   byId("result").hidden = !(entry && (fresh || offersSpending));
   byId("result").className = classes({ brief: !fresh });
-  if (entry) draw(byId("result"), resultCard(entry, !fresh, reroll, () => openOrClose("extras")));
+  if (entry) draw(byId("result"), resultCard(entry, !fresh, reroll, () => openOrClose("extras"), pickDie));
 }
 
 function showStatus() {

@@ -3,12 +3,15 @@
 import { classes, make, toggle } from "./dom.js";
 
 // Returns the player's last roll, with a button for each thing that can be spent on it. A `brief` card is one line.
-// `reroll` and `showExtras` are what those buttons do.
-export function resultCard(entry, brief, reroll, showExtras) {
+// `reroll` and `showExtras` are what those buttons do, and `pickDie` is what a tap on a die that can be picked does.
+export function resultCard(entry, brief, reroll, showExtras, pickDie) {
   const headline = headlineRow(entry, brief);
+  const pick = entry.reroll?.pick;
   if (entry.reroll && !(brief && entry.reroll.refusal)) {
-    const properties = { key: "reroll", disabled: Boolean(entry.reroll.refusal), onclick: reroll };
-    headline.append(make("button", properties, entry.reroll.label));
+    const { label, refusal, advice } = entry.reroll;
+    const disabled = Boolean(refusal) || pick?.picked.length === 0;
+    const properties = { key: "reroll", className: "reroll", label, disabled, onclick: reroll };
+    headline.append(make("button", properties, label, advice && make("small", {}, advice)));
   }
   if (entry.extras) {
     const { name, spent } = entry.extras;
@@ -16,11 +19,23 @@ export function resultCard(entry, brief, reroll, showExtras) {
     if (spent > 0) text = `${name} chosen: ${spent}`;
     headline.append(make("button", { key: "extras", label: name, onclick: showExtras }, text));
   }
+  if (pick) return [headline, pickRow(entry.dice, pick, pickDie)];
   if (brief) return [headline];
   const lines = [...entry.results, entry.heading, ...entry.steps, entry.reroll?.refusal].filter(Boolean);
   const details = make("small", {}, lines.join("\n"));
   const dice = make("div", { key: "dice", className: "dice" }, ...entry.dice.map(dieFace), details);
   return [headline, dice];
+}
+
+// Returns the dice of a roll whose player picks those to throw again. Each that can be picked is a button.
+function pickRow(dice, pick, pickDie) {
+  const faces = dice.map((die, place) => {
+    if (!die.kept || !pick.pickable.includes(die.id)) return dieFace(die);
+    const properties = { key: die.id, label: `Die ${place + 1}: ${die.value}`, onclick: () => pickDie(die.id) };
+    return toggle(pick.picked.includes(die.id), properties, dieFace(die));
+  });
+  const hint = make("small", {}, `Tap the dice to throw again: up to ${pick.most}.`);
+  return make("div", { key: "pick", className: "dice pick" }, ...faces, hint);
 }
 
 function headlineRow(entry, brief) {

@@ -83,6 +83,13 @@ def repaint(folder):
             print(f"{'':9}with the figures of the other moves and options: {with_comparisons / bare:.2f}x")
 
 
+def rounds(folder):
+    folders = (folder / str(number) for number in count())
+    (times,) = alternating(5, lambda: child("window", "rounds", folder=next(folders)))
+    compare("the list with the round's odds, beside without", {"time": times["round"]}, {"time": times["list"]}, "time", 10)
+    compare("the same, beside one roll", {"time": times["round"]}, {"time": times["roll"]}, "time", 5)
+
+
 def history(folder):
     sizes = (1_000_000, 1000)
     for size in sizes:
@@ -138,7 +145,7 @@ def leaks(folder):
 
 
 compileall.compile_dir(ROOT / "companion", quiet=1)
-benchmarks = {each.__name__: each for each in (odds, start, repaint, history, ledger, pauses, imports, leaks)}
+benchmarks = {each.__name__: each for each in (odds, start, repaint, rounds, history, ledger, pauses, imports, leaks)}
 for chosen in sys.argv[1:] or benchmarks:
     with tempfile.TemporaryDirectory() as scratch:
         benchmarks[chosen](Path(scratch))

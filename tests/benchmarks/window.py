@@ -91,6 +91,41 @@ def repaints(window, cases):
     return figures
 
 
+def rounds():
+    """The list of 14 moves on one foe, with and without a fight. A wound to the foe first makes every figure stale."""
+    window = opened()
+    load(window, "power-roll", {"edition": "released"})
+    table = full_table()
+    for creature in table["characters"]:
+        creature["stats"]["power-roll"] |= {"max_stamina": 90, "stamina": 90}
+        for move in creature["rolls"][1:14:4]:
+            if "effects" in move:
+                move["effects"]["tier_3"] = "1d6 + 9 + M damage; A < strong, prone"
+    bring(window, table)
+    model, game = window.context.campaign, GAMES["power-roll"]
+    seat(window, game.id, "Korva", "ability", ["Warden"])
+
+    def show_list():
+        window.setup.moves.refresh(window.context.selection.now)
+        while any("…" in row.accessibleDescription() for row in window.setup.moves._rows):
+            settle()
+
+    def lists():
+        times = []
+        for _ in range(21):
+            by_hand.hurt(model.session.editor, model.table.named("Warden"), game, 1, "")
+            model.session.refresh()
+            times.append(timed(show_list))
+        return statistics.median(times)
+
+    without = lists()
+    window.context.results.act(lambda session: session.turns.start_fight(game))
+    with_round = lists()
+    assert "down this round" in window.setup.moves._rows[0].accessibleDescription()
+    window.context.restyle(tumble=False)
+    return {"list": without, "round": with_round, "roll": statistics.median(timed(lambda: roll(window)) for _ in range(21))}
+
+
 def history():
     window = opened()
     window.context.restyle(tumble=False)
@@ -140,8 +175,6 @@ def leaks():
 
 
 if __name__ == "__main__":
-    print(
-        json.dumps(
-            {each.__name__: each for each in (repaint, repaint_full_table, history, ledger, leaks)}[sys.argv[1]]()
-        )
+    benchmarks = {each.__name__: each for each in (repaint, repaint_full_table, rounds, history, ledger, leaks)}
+    print(json.dumps(benchmarks[sys.argv[1]]()))
     )

@@ -157,7 +157,7 @@ class Laptop:
 
     def amend(self, entry, /, *faces, **changes):
         entry = self.stored(entry)
-        setup = self.games[entry.system].setup_of(entry.roll) | changes
+        setup = self.session.table.game(entry.system).setup_of(entry.roll) | changes
         return self.act(lambda actions: actions.amend(entry, setup, TypedFaces(faces)))
 
     def apply(self, entry, *extras, **adjustments):

@@ -126,7 +126,7 @@ class TableLuck:
         """
         return self._luck[character_id, real]
 
-    def sees_target(self, character_id: int) -> bool:
+    def has_rolls_by(self, character_id: int) -> bool:
         """Return whether there is a record of luck for this character, with either kind of dice."""
         return any(owner == character_id for owner, _ in self._luck)
 

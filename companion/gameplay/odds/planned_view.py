@@ -106,6 +106,8 @@ def planned_view(
     view = replace(view, formulas=formulas, own_formula=own_formula, why=why)
     if isinstance(odds, str):
         return replace(view, placeholder=odds)
+    # A tally that only a second throw counts is certain to be 0, and would tell nothing.
+    odds = replace(odds, tallies=tuple(tally for tally in odds.tallies if tally.values.weights.keys() != {0}))
     visible_odds = _visible_odds(check, _without_spent_reroll(odds, roll, audience), known_by_name, opponent_known)
     return replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
 

@@ -60,6 +60,7 @@ class PlayerSession:
         self.last_roll = choices.last_roll  # The id of their latest roll.
         self.just_rolled = choices.just_rolled  # True from a roll until they next choose something.
         self.notice = ""  # A message for the player, such as that their move is gone.
+        self.picked_by_roll: dict[int, tuple[str, ...]] = {}  # The dice that they last picked for a second throw.
         # The roll as it was before the last change of a modifier, so that the phone can show how the odds have moved.
         self.before: ResolvedRoll | None = None
         self._answers: Answers | None = None  # None until the first ``follow``.

@@ -2,6 +2,7 @@
 
 An ``opened`` entry is the roll as the user last saw it, which may be out of date. A ``side`` says whose dice in a roll
 are meant: ACTOR, OPPONENT or a member's name. ``more`` gives any dice that are needed beyond those that are reused.
+``picked`` names the dice of a second throw in which the player picks them.
 """
 
 from collections.abc import Callable
@@ -18,7 +19,8 @@ from companion.engine.game import Game
 from companion.engine.moves import Move, move_with_id
 from companion.engine.names import Names
 from companion.engine.roll import ACTOR, Roll
-from companion.engine.rolling import roll_game
+from companion.engine.rolling import Again, Picked, roll_game
+from companion.engine.second_throws import second_throw_of
 from companion.engine.situation import Situation
 from companion.errors import InputError
 from companion.gameplay.choosing.costs import price_of
@@ -127,14 +129,17 @@ class Actions:
                 self.journal.include_roll(entry.id)
             return entry
 
-    def throw_again(self, entry: Entry, side: str, source: FaceSource) -> Roll:
-        """Return what a re-roll would give, with the other side's dice standing. Nothing is stored."""
+    def throw_again(self, entry: Entry, side: str, source: FaceSource, picked: Picked = None) -> Roll:
+        """Return what a re-roll would give, with the other dice standing. Nothing is stored."""
         roll = entry.versions[-1].roll
         game = self._tables.last_read.game(entry.system)
         # Some re-rolls change the result with no new dice, as when a hero token passes a failed save.
         without_new_dice = game.rerolls.without_rethrow(roll)
         if without_new_dice is None:
-            return self._rethrown(entry, game.flags.read(roll.setup), KeptFaces(standing_dice(entry, side), source))
+            setup = game.flags.read(roll.setup)
+            if second_throw_of(game.check(setup)):  # The first throw stays in the roll, and the second is added to it.
+                return self._rethrown(entry, setup, KeptFaces(roll.draws, source), Again(picked))
+            return self._rethrown(entry, setup, KeptFaces(standing_dice(entry, side), source))
         if entry.situation is None:  # The roll does nothing to anyone, so there is no impact to work out.
             return without_new_dice
         impact = game.stakes(entry.situation).impact(without_new_dice.outcome, outcome_by_target={}, source=source)
@@ -146,7 +151,9 @@ class Actions:
         without_new_dice = game.rerolls.without_rethrow(entry.versions[-1].roll)
         return without_new_dice is None
 
-    def reroll(self, roll_id: int, side: str, source: FaceSource, secret: bool = False, ticket: str = "") -> Entry:
+    def reroll(
+        self, roll_id: int, side: str, source: FaceSource, secret: bool = False, ticket: str = "", picked: Picked = None
+    ) -> Entry:
         """Throw one side's dice again, as a new entry, and spend a re-roll if those are counted.
 
         ``ticket`` is the id of a phone's request, and is empty for the GM. A phone's re-roll is not an undo step.
@@ -155,9 +162,10 @@ class Actions:
             entry = self._campaign.history.entry(roll_id)
             table = self._tables.read()
             refuse(reroll_refusal(entry, table, side))
-            roll = self.throw_again(entry, side, source)
-            kept_draws = list(roll.draws)  # All the dice stand if nothing is thrown, as for a hero token on a save.
-            if self.reroll_needs_dice(entry):
+            roll = self.throw_again(entry, side, source, picked)
+            # The old faces are all in the new roll after a second throw, and after a hero token on a save.
+            kept_draws = entry.draws
+            if self.reroll_needs_dice(entry) and not roll.thrown_again:
                 kept_draws = standing_dice(entry, side)
             origin = replace(
                 entry.origin,
@@ -195,6 +203,9 @@ class Actions:
 
         It uses every die that any version has thrown, so amending back and forth never buys a fresh throw.
         """
+        thrown_again = entry.versions[0].roll.thrown_again
+        if thrown_again:
+            return self._rethrown(entry, setup, KeptFaces(entry.draws, more), Again(thrown_again))
         return self._rethrown(entry, setup, KeptFaces(entry.draws, more))
 
     def amend(self, opened: Entry, setup: Setup, more: FaceSource) -> Entry:
@@ -325,10 +336,10 @@ class Actions:
             self._campaign.late_odds.owe(Owed(entry.id, number, game.source))
         return entry
 
-    def _rethrown(self, entry: Entry, setup: Setup, source: FaceSource) -> Roll:
+    def _rethrown(self, entry: Entry, setup: Setup, source: FaceSource, again: Again | None = None) -> Roll:
         """Roll a stored roll's game again with this setup and these faces, for the same people. Nothing is stored."""
         game = self._tables.last_read.game(entry.system)
-        return roll_game(game, setup, source, _names(entry, game, setup), self._situation(entry, setup))
+        return roll_game(game, setup, source, _names(entry, game, setup), self._situation(entry, setup), again)
 
     def _situation(self, entry: Entry, setup: Setup) -> Situation | None:
         """Return a stored roll's situation, with its targets changed to the members that ``setup`` lists.

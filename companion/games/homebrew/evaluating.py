@@ -7,13 +7,13 @@ from operator import itemgetter
 from msgspec import Struct
 
 from companion.dice.die import number_in
-from companion.dice.named_pools import Fold, NamedPool, Reading, Score
+from companion.dice.named_pools import NamedPool
 from companion.dice.notation.text import LARGEST
-from companion.dice.readings import Derived, Readings
+from companion.dice.readings import Derived, Fold, Reading, Readings, Score
 from companion.engine.check import TOTAL
 from companion.engine.controls import Setup
 from companion.errors import InputError
-from companion.games.homebrew.formulas import ADD_ALL, ALL_DICE, FOLDS, THROWN_TOTAL, Formula
+from companion.games.homebrew.formulas import ADD_ALL, ALL_DICE, FIRST, FOLDS, SECOND_THROW, THROWN_TOTAL, Formula
 
 _DIE = "die"  # The name of the one reading inside a fold: the die that is being looked at.
 _FOLDS: dict[str, Fold] = {"count": sum, "sum": sum, "highest": max, "lowest": min, "any": max}
@@ -65,12 +65,15 @@ class _Value(Struct, frozen=True):
 class Evaluator:
     """Works out formulas for one setup and its pools, none of which is empty.
 
-    ``readings`` collects the readings of the dice that the formulas so far may need.
+    ``readings`` collects the readings of the dice that the formulas so far may need. For a second throw, give the
+    evaluator of the ``first_throw``. ``carried`` then collects the numbers of that throw which the formulas ask for.
     """
 
-    def __init__(self, setup: Setup, pools: Sequence[NamedPool] = ()) -> None:
+    def __init__(self, setup: Setup, pools: Sequence[NamedPool] = (), first_throw: "Evaluator | None" = None) -> None:
         self._setup = setup
-        self._pools = pools
+        self.pools = pools
+        self._first_throw = first_throw
+        self.carried: dict[str, Derived] = {}
         self._value_by_formula: dict[Formula, _Value] = {}
         self.readings: dict[str, Reading] = {}
 
@@ -83,6 +86,21 @@ class Evaluator:
         value = self._value(formula)
         number_for = value.of  # For a test it gives True or False, which ``int`` turns into 1 or 0.
         return Derived(reads=value.reads, of=lambda readings: int(number_for(readings)), steps=formula.size)
+
+    def tests_of_one_die(self, formula: Formula) -> dict[str, Score]:
+        """Return a test such as ``red < 6`` as a function of one die's value, for each pool that it speaks of.
+
+        A pool's name by itself holds for every die.
+        """
+        tests = {}
+        for pool in self.pools:
+            if not formula.pools & {pool.key, ALL_DICE}:
+                continue
+            if formula.operation == "die":
+                tests[pool.key] = _as_score(_constant(1))
+            else:
+                tests[pool.key] = _as_score(self._value(formula, pool))
+        return tests
 
     def _value(self, formula: Formula, pool: NamedPool | None = None) -> _Value:
         """Work out a formula, remembering the result if it can.
@@ -114,9 +132,25 @@ class Evaluator:
         if operation == "symbol":
             assert pool
             return _shown_on_die(pool, symbol=str(about))
-        if operation in FOLDS:
+        return self._value_of_throw(formula, pool)
+
+    def _value_of_throw(self, formula: Formula, pool: NamedPool | None) -> _Value:
+        """Work out a node that may depend on whole pools, or on which throw this is."""
+        if formula.operation in FOLDS:
             return self._fold_value(formula)
+        if formula.operation == SECOND_THROW:
+            return _constant(self._first_throw is not None)
+        if formula.operation == FIRST:
+            return self._on_first_throw(formula.parts[0])
         return self._operator_value(formula, pool)
+
+    def _on_first_throw(self, formula: Formula) -> _Value:
+        """Work out what a formula came to on the first throw. For a second throw, that is a reading of its own."""
+        if self._first_throw is None:
+            return self._value(formula)
+        name = f"first {len(self.carried)}"
+        self.carried[name] = self._first_throw.derived(formula)
+        return _Value(of=itemgetter(name), bound=self._first_throw._value(formula).bound, reads=frozenset([name]))
 
     def _operator_value(self, formula: Formula, pool: NamedPool | None) -> _Value:
         """Work out an operator or a function. A branch that the setup rules out is skipped, so it may divide by 0."""
@@ -147,7 +181,7 @@ class Evaluator:
     def _fold_value(self, formula: Formula) -> _Value:
         """Work out a function of whole pools, such as count(dice >= 5)."""
         fold = _FOLDS[formula.operation]
-        pools = [pool for pool in self._pools if formula.about in (pool.key, ALL_DICE)]
+        pools = [pool for pool in self.pools if formula.about in (pool.key, ALL_DICE)]
         if not pools:  # The pool has no dice in this setup.
             return _constant(0)
         scores = {}

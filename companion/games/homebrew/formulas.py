@@ -8,6 +8,7 @@ from functools import cache
 
 from lark import Lark, Token, Tree, UnexpectedInput, UnexpectedToken
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.engine.controls import Choice, Control
 from companion.errors import MOST_QUOTED, InputError, quoted
@@ -20,6 +21,9 @@ ALL_DICE = "dice"
 # Two operations that no file writes. Files of version 1 are translated into them.
 ADD_ALL = "add all"
 THROWN_TOTAL = "thrown total"
+# Only a file that has a second throw knows these two. Any other may use them as names of its own.
+SECOND_THROW = "second_throw"
+FIRST = "first"
 # A fold is a function that looks at each die of a pool, and gives one number for them all.
 FOLDS = ("count", "sum", "highest", "lowest", "any")
 # How many arguments each function takes.
@@ -74,8 +78,11 @@ class FormulaNames(Struct):
     def names(self) -> list[str]:
         return [*self.controls, *self.pools, *self.symbols, *self.values]
 
-    def parse(self, text: str) -> Formula:
-        """Return the formula that some text spells. Raise InputError, with advice, if it cannot be read."""
+    def parse(self, text: str, each_die: bool = False) -> Formula:
+        """Return the formula that some text spells. Raise InputError, with advice, if it cannot be read.
+
+        With ``each_die``, a pool's name means one of its dice, and not their sum.
+        """
         if len(text) > MOST_LENGTH:
             raise InputError(f"a formula can be {MOST_LENGTH} characters long. Name its parts under [values].")
         text = text.lower().translate(_PLAIN)
@@ -83,7 +90,7 @@ class FormulaNames(Struct):
             tree = _parser().parse(text)
         except UnexpectedInput as error:
             raise _syntax_error(error, text) from None
-        return self._from_tree(tree, each_die=False, depth=1)
+        return self._from_tree(tree, each_die, depth=1)
 
     def _from_tree(self, tree: Tree[Token] | Token, each_die: bool, depth: int) -> Formula:
         """Turn a parse tree into a formula. With ``each_die``, a pool's name means one of its dice, not their sum."""
@@ -124,6 +131,8 @@ class FormulaNames(Struct):
         parts = [self._from_tree(argument, inside_fold, depth + 1) for argument in arguments]
         if function in FOLDS:
             return _fold_over_pool(function, parts)
+        if function == FIRST and SECOND_THROW in self.values and len(parts) == 1 and not each_die:
+            return replace(_operation(FIRST, *parts), needs_throw=True)
         if function not in _FUNCTIONS or len(parts) not in _FUNCTIONS[function]:
             usage = f"min(a, b), max(a, b) and abs(a), and {', '.join(FOLDS)} of a pool"
             raise InputError(f"{function[:MOST_QUOTED]}(…) cannot be used so. The functions are {usage}.")

@@ -1,8 +1,7 @@
 """How a homebrew turns a setup into a check: dice, and formulas that read them."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,27 +12,21 @@ from companion.dice.notation.advice import RuleInWordsError
 from companion.dice.notation.grammar import parse
 from companion.dice.pool import Pool, Term
 from companion.dice.readings import NATURAL, Derived, Readings
-from companion.engine.check import TOTAL, Side, Solo, Tag, Tally
+from companion.engine.check import TOTAL, Reroll, SecondThrow, Side, Solo, Tag, Tally
 from companion.engine.controls import Control, Setup
 from companion.engine.outcomes import Outcome, Verdict
 from companion.errors import InputError
 from companion.games.dice import side_of
 from companion.games.homebrew.evaluating import Evaluator
-from companion.games.homebrew.formulas import Formula
+from companion.games.homebrew.file_formulas import FileFormula, errors_under_key
 from companion.games.homebrew.outcomes import shifted
+from companion.games.homebrew.second_throw import SecondThrowPlan
 from companion.words import plus
 
 MOST_DICE = 200
 _NO_DICE = re.compile(r"0\s*(?P<after_count>d[^-+*/]*)", re.IGNORECASE)  # As in "0d6kh1".
 _NEGATIVE_COUNT = re.compile(r"\(-[0-9]+\)\s*d", re.IGNORECASE)  # As in "(-1)d6".
 _BASE_JUDGING_STEPS = 20  # The work of judging one throw, apart from its formulas.
-
-
-class FileFormula(Struct, frozen=True):
-    """A formula, and the ``key`` under which the file has it."""
-
-    key: str
-    formula: Formula
 
 
 class Blank(Struct, frozen=True):
@@ -85,14 +78,18 @@ class NamedDice(Struct, frozen=True, kw_only=True):
         ``remark`` has the settings that the roll is judged by, in words. It is shown beside the dice.
         """
         # The pools depend only on the controls. The other formulas read the pools, so they need a second evaluator.
-        pools = self._pools(Evaluator(setup))
-        evaluator = Evaluator(setup, pools)
+        evaluator = Evaluator(setup, self._pools(Evaluator(setup)))
+        return self.side_read_by(evaluator, remark), evaluator
+
+    def side_read_by(self, evaluator: Evaluator, remark: str) -> Side:
+        """Return what is thrown, with the pools and the readings that an evaluator has."""
+        pools = tuple(evaluator.pools)
         total = _derived(self.total, evaluator)
         pool_formulas = {pool.key: pool.term.formula for pool in pools}
         caption = _filled(self.caption, evaluator, pool_formulas) or _default_caption(pools)
         dice = NamedPools(pools, evaluator.readings, total, self.total_name, caption)
         reasons = tuple(text for text in (remark, self.legend) if text)
-        return Side(dice, reasons=reasons), evaluator
+        return Side(dice, reasons=reasons)
 
     def _pools(self, evaluator: Evaluator) -> tuple[NamedPool, ...]:
         """Return the pools that these settings throw. One that comes to no dice is left out."""
@@ -153,11 +150,28 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
     controls_shown_with_result: tuple[Control, ...] = ()
     tags: tuple[TagOrTally, ...] = ()
     tallies: tuple[TagOrTally, ...] = ()
+    second_throw: SecondThrowPlan | None = None
 
     def __call__(self, setup: Setup) -> Solo:
-        """Return the check for a setup. The first outcome whose test holds is taken, and then shifted up or down."""
+        """Return the check for a setup, with its second throw if the file has one."""
         remark = self._settings_in_words(setup)
         side, evaluator = self.dice.side(setup, remark)
+        check = self._check(side, evaluator, remark)
+        plan = self.second_throw
+        if plan is None:
+            return check
+        assert isinstance(self.dice, NamedDice)
+        for_second = Evaluator(setup, evaluator.pools, first_throw=evaluator)
+        second_throw = SecondThrow(
+            when=_derived(plan.when, evaluator),
+            dice=plan.rethrow(evaluator),
+            check=self._check(self.dice.side_read_by(for_second, remark), for_second, remark),
+            carried=for_second.carried,
+        )
+        return replace(check, reroll=Reroll(plan.label, second_throw=second_throw))
+
+    def _check(self, side: Side, evaluator: Evaluator, remark: str) -> Solo:
+        """Return the check of one throw. The first outcome whose test holds is taken, and then shifted up or down."""
         tests = [(place, _derived(test, evaluator)) for place, test in self.tests]
         shift = Derived(reads=frozenset(), of=lambda _: 0)  # With no formula, the shift is always 0.
         if self.shift:
@@ -218,24 +232,15 @@ def _dice_template(plan: PoolPlan, evaluator: Evaluator) -> Template:
     return next(dice for test, dice in plan.dice if not test or _number(test, evaluator))
 
 
-@contextmanager
-def _errors_under_key(key: str) -> Iterator[None]:
-    """Put a key of the file before any InputError's message."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{key}: {error}") from None
-
-
 def _derived(file_formula: FileFormula, evaluator: Evaluator) -> Derived:
     """Return a formula as a function of the thrown dice. Any error names the formula's key in the file."""
-    with _errors_under_key(file_formula.key):
+    with errors_under_key(file_formula.key):
         return evaluator.derived(file_formula.formula)
 
 
 def _number(file_formula: FileFormula, evaluator: Evaluator) -> int:
     """Return the value of a formula that reads no dice. Any error names the formula's key in the file."""
-    with _errors_under_key(file_formula.key):
+    with errors_under_key(file_formula.key):
         return evaluator.number(file_formula.formula)
 
 
@@ -266,7 +271,7 @@ def _dice_from_notation(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
     empty = _NO_DICE.fullmatch(text)
     if empty:
         text = f"{MOST_DICE}{empty['after_count']}"
-    with _errors_under_key(f"pools.{plan.key}: {text}"):
+    with errors_under_key(f"pools.{plan.key}: {text}"):
         term = parse(text).term
     if empty:
         return None

@@ -9,7 +9,7 @@ from companion.resources import resource
 
 _NAMES = (
     "2d20", "blades", "cthulhu", "d20-attack", "daggerheart", "genesys",
-    "gurps", "ironsworn", "pathfinder", "savage-worlds", "shadowrun", "vampire",
+    "gurps", "ironsworn", "pathfinder", "savage-worlds", "shadowrun", "vampire", "year-zero",
 )  # fmt: skip
 SHIPPED = tuple(PREFIX + name for name in _NAMES)
 

@@ -17,9 +17,10 @@ from companion.games.homebrew.controls import (
     RESERVED_STARTS,
     read_control,
 )
+from companion.games.homebrew.file_formulas import FileFormula
 from companion.games.homebrew.formulas import ADD_ALL, THROWN_TOTAL, Formula
 from companion.games.homebrew.outcomes import MOST_OUTCOMES, read_outcomes
-from companion.games.homebrew.rule import Blank, FileFormula, HomebrewRule, PoolPlan, SummedDice, Template, summed_side
+from companion.games.homebrew.rule import Blank, HomebrewRule, PoolPlan, SummedDice, Template, summed_side
 from companion.games.homebrew.section import MOST_LINE, MOST_REMINDER, Section
 
 _EFFECT_KEYS = ("add", "shift", "thresholds", "dice")

@@ -5,9 +5,12 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from companion.dice.die import BLANK, number_in
+from companion.engine.chances import WITH_A_SECOND_THROW
 from companion.engine.controls import Control, Layer
+from companion.engine.counters import CounterRule
 from companion.engine.game import Game
 from companion.engine.outcomes import TONES
+from companion.engine.rerolls import RerollRules
 from companion.errors import InputError, quoted
 from companion.games.homebrew.characters import HomebrewCharacters
 from companion.games.homebrew.controls import (
@@ -18,9 +21,19 @@ from companion.games.homebrew.controls import (
     RESERVED_STARTS,
     read_control,
 )
-from companion.games.homebrew.formulas import LARGEST_NUMBER, MOST_LENGTH, WORDS, FormulaNames
+from companion.games.homebrew.file_formulas import FileFormula
+from companion.games.homebrew.formulas import (
+    ALL_DICE,
+    LARGEST_NUMBER,
+    MOST_LENGTH,
+    SECOND_THROW,
+    WORDS,
+    Formula,
+    FormulaNames,
+)
 from companion.games.homebrew.outcomes import MOST_OUTCOMES, read_outcomes
-from companion.games.homebrew.rule import Blank, FileFormula, HomebrewRule, NamedDice, PoolPlan, TagOrTally, Template
+from companion.games.homebrew.rule import Blank, HomebrewRule, NamedDice, PoolPlan, TagOrTally, Template
+from companion.games.homebrew.second_throw import SecondThrowPlan
 from companion.games.homebrew.section import MOST_LINE, MOST_REMINDER, Section, label_of
 
 MOST_POOLS = 8
@@ -30,12 +43,13 @@ MOST_TAGS = 4
 MOST_TALLIES = 3
 _MOST_CREDIT = 200  # Characters.
 _MOST_INSTEAD = 10
+_MOST_PICKED = 30
 _MOST_SYMBOLS_ON_A_FACE = 4
 _TOTAL = "total"
 _OTHERWISE = "otherwise"
 _TAKEN = (*WORDS, _TOTAL, _OTHERWISE)
 _LAYER_BY_PART = {"sheet": Layer.SHEET, "move": Layer.MOVE, "scene": Layer.SCENE, "roll": Layer.ROLL}
-_TABLES = ("controls", "symbols", "pools", "values", "outcomes", "tags", "tallies")
+_TABLES = ("controls", "symbols", "pools", "values", "outcomes", "tags", "tallies", SECOND_THROW)
 
 
 def read_version_2(game_id: str, file: Section) -> Game:
@@ -48,6 +62,10 @@ def read_version_2(game_id: str, file: Section) -> Game:
     # Pools and symbols become known only now, so that no pool's size can depend on what is thrown.
     known.pools = [pool.key for pool in pools]
     known.symbols = symbols
+    if SECOND_THROW in file.values:
+        if SECOND_THROW in known.names:
+            raise file.mistake(SECOND_THROW, "a control, a pool or a symbol has this name too. Rename that.")
+        known.values[SECOND_THROW] = Formula(SECOND_THROW)
     _add_values(file, known)
     total, total_name = _total_and_its_name(file, known)
     known.values[_TOTAL] = total.formula
@@ -71,8 +89,10 @@ def read_version_2(game_id: str, file: Section) -> Game:
         controls_shown_with_result=_controls_used(controls, [total, shift, *(test for _, test in tests)]),
         tags=_tags_or_tallies(tag_entries, known, formula_key="when"),
         tallies=_tags_or_tallies(tally_entries, known, formula_key="count", other_keys=("opposite",)),
+        second_throw=_second_throw(file, known),
     )
 
+    counter = _counter_for_second_throw(file)
     game = Game(
         id=game_id,
         title=file.text("name"),
@@ -81,10 +101,56 @@ def read_version_2(game_id: str, file: Section) -> Game:
         reminder=file.text("reminder", default="", max_length=MOST_REMINDER),
         character_rules=HomebrewCharacters(tuple(controls.values())),
         credit=file.text("credit", default="", max_length=_MOST_CREDIT),
+        counters=tuple(filter(None, [counter])),
+        rerolls=RerollRules(counter, chance_label=WITH_A_SECOND_THROW),
     )
     # Try the defaults now, to find mistakes early. One that shows only with other values is refused when they are set.
     rule(game.defaults)
     return game
+
+
+def _second_throw(file: Section, known: FormulaNames) -> SecondThrowPlan | None:
+    """Read the file's [second_throw], if it has one. By default it is always allowed, and takes all the dice."""
+    if SECOND_THROW not in file.values:
+        return None
+    section = file.section(SECOND_THROW)
+    section.allow("label", "when", "dice", "pick", "usually", "counter")
+    when = _parse_formula(section, "when", "true", known)
+    if "when" in section.values:
+        when = _formula(section, "when", known)
+    dice = usually = _tests_of_dice(section, "dice", known)
+    most_picked = None
+    if "pick" in section.values:
+        most_picked = section.number("pick", low=1, high=_MOST_PICKED)
+        usually = _tests_of_dice(section, "usually", known)
+    elif "usually" in section.values:
+        raise section.mistake("usually", "it is for dice that the player picks. Add pick = 3, say, or remove it.")
+    label = section.label(SECOND_THROW)
+    return SecondThrowPlan(label=label, when=when, dice=dice, usually=usually, most_picked=most_picked)
+
+
+def _tests_of_dice(section: Section, key: str, known: FormulaNames) -> tuple[FileFormula, ...]:
+    """Read one test of single dice, such as "red < 6", or a list of them. If the key is missing, all dice pass."""
+    texts = section.values.get(key, ALL_DICE)
+    if not isinstance(texts, list):
+        texts = [texts]
+    advice = 'write a test of one pool’s dice, as in "dice < 6", or a list with one for each pool.'
+    if not 1 <= len(texts) <= MOST_POOLS or not all(isinstance(text, str) for text in texts):
+        raise section.mistake(key, advice)
+    tests = tuple(_parse_formula(section, key, text, known, each_die=True) for text in texts)
+    if any(test.formula.needs_throw or len(test.formula.pools) != 1 for test in tests):
+        raise section.mistake(key, advice)
+    return tests
+
+
+def _counter_for_second_throw(file: Section) -> CounterRule | None:
+    """Return the counter that a second throw spends one from, if the file names one."""
+    if SECOND_THROW not in file.values:
+        return None
+    name = file.section(SECOND_THROW).text("counter", default="")
+    if not name:
+        return None
+    return CounterRule(name=name, singular=name.lower(), help="A second throw spends one. Leave it empty not to count.")
 
 
 def _add_values(file: Section, known: FormulaNames) -> None:
@@ -101,7 +167,7 @@ def _total_and_its_name(file: Section, known: FormulaNames) -> tuple[FileFormula
     That is "Total", unless the formula is just one of the [values]: total = "hits" is shown as "Hits".
     """
     total = _formula(file, _TOTAL, known)
-    text = file.text(_TOTAL, max_length=MOST_LENGTH).lower()
+    text = str(file.values[_TOTAL]).strip().lower()
     if text in known.values:
         return total, label_of(text)
     return total, label_of(_TOTAL)
@@ -270,10 +336,10 @@ def _formula(section: Section, key: str, known: FormulaNames) -> FileFormula:
     return _parse_formula(section, key, section.text(key, max_length=MOST_LINE), known)
 
 
-def _parse_formula(section: Section, key: str, text: str, known: FormulaNames) -> FileFormula:
+def _parse_formula(section: Section, key: str, text: str, known: FormulaNames, each_die: bool = False) -> FileFormula:
     """Parse a formula's ``text``, which was found under this key. Any error names the key."""
     try:
-        return FileFormula(section.where(key), known.parse(text))
+        return FileFormula(section.where(key), known.parse(text, each_die))
     except InputError as error:
         raise section.mistake(key, str(error)) from None
 

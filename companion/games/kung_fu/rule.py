@@ -48,17 +48,17 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
     # Duels in which the roller has the same dice share a throw. That leaves one throw, or a Boosted and a plain one.
     throw_by_dice = {duel.actor.dice: duel.actor for _, duel in duels}
     throws = sorted(throw_by_dice.values(), key=_dice_thrown, reverse=True)  # The Boosted throw comes first.
-    second_throw = None
+    other_throw = None
     goal = ""
     if len(throws) > 1:
-        second_throw = throws[1]
+        other_throw = throws[1]
         outranked = [name for name, duel in duels if duel.actor.dice == throws[0].dice]
         goal = f"the first throw meets {listed(outranked)}, and the others meet a second throw"
     outcomes = tuple(_outcome_for_beating(beaten, len(team)) for beaten in range(len(team) + 1))
     return Crowd(
         members=duels,
         actor=throws[0],
-        second_throw=second_throw,
+        other_throw=other_throw,
         own_formula=" and ".join(side.formula for side in throws),
         versus=f"a team of {len(team)}",
         goal=goal,

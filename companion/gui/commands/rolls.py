@@ -16,6 +16,7 @@ from companion.gameplay.history.event_view import EventView
 from companion.gameplay.history.roll_view import gm_view, title_of
 from companion.gameplay.rolls.applying import Adjustments
 from companion.gameplay.rolls.refusals import edit_refusal
+from companion.gameplay.rolls.reroll_advice import reroll_advice
 from companion.gameplay.rolls.rerolling import reroll_offers, reroll_refusal
 from companion.gameplay.session import Session
 from companion.gui.commands.fight import FightCommands
@@ -25,6 +26,7 @@ from companion.gui.keys import add_command, one_use_menu
 from companion.gui.widgets.basic import escape_ampersands
 from companion.gui.widgets.dialog import ask_text
 from companion.storage.entry import Entry
+from companion.words import joined
 
 _NOT_ROLLED = "Nothing was rolled."
 
@@ -100,7 +102,11 @@ class RollCommands:
             key = ""
             if offer.side == ACTOR:  # The key re-rolls only the roller's own dice.
                 key = "reroll"
-            add_command(menu, escape_ampersands(offer.label), reroll, key).setEnabled(not offer.refusal)
+            text = offer.label
+            if not offer.refusal:
+                advice = reroll_advice(entry, self._context.campaign.table, offer.side, self._results.picked_in(entry))
+                text = joined(": ", text, advice.brief)
+            add_command(menu, escape_ampersands(text), reroll, key).setEnabled(not offer.refusal)
 
     def fill_menu(self, menu: QMenu, entry: Entry) -> None:
         """Add the commands for one roll of the history to a menu."""
@@ -130,14 +136,15 @@ class RollCommands:
         from companion.gui.dialogs.real_dice import RealDice
 
         session = self._context.campaign.session
+        picked = self._results.picked_in(entry)
 
         def record(faces: FaceSource) -> None:
-            self._results.make_roll(lambda session: session.reroll(entry.id, side, faces))
+            self._results.make_roll(lambda session: session.reroll(entry.id, side, faces, picked))
 
         with self._notice.explaining(_NOT_ROLLED):
             is_allowed = not reroll_refusal(entry, session.table, side)
             if entry.real_dice and is_allowed and session.actions.reroll_needs_dice(entry):
-                throw = partial(session.actions.throw_again, entry, side)
+                throw = partial(session.actions.throw_again, entry, side, picked=picked)
                 RealDice(self._window, f"Re-roll: {title_of(entry)}", throw, record, session.selection.secret)
             else:
                 # This also serves a re-roll that needs no dice, and one that is not allowed, which raises the reason.

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from PySide6.QtCore import QObject, Signal
 
+from companion.engine.rolling import Picked
 from companion.errors import StorageError
 from companion.gameplay.session import Session
 from companion.gui.models.campaign import FRESH_KINDS, CampaignModel
@@ -36,6 +37,8 @@ class ResultsModel(QObject):
         self.peeked: Entry | None = None
         self.shown_is_expanded = False
         self.latest_is_expanded = False
+        self._picked_by_roll: dict[int, Picked] = {}  # Only the last roll whose dice were picked is in it.
+        campaign.opened.connect(self._picked_by_roll.clear)
         campaign.entries_arrived.connect(self._take)
         campaign.opened.connect(self._begin)
         self._begin()
@@ -49,6 +52,15 @@ class ResultsModel(QObject):
         self.peeked = None
         self.shown_is_expanded = expanded and entry is not None
         self.shown_changed.emit(fresh)
+
+    def picked_in(self, entry: Entry) -> Picked:
+        """Return the dice that have been picked here for a roll's second throw, or None if none has been clicked."""
+        return self._picked_by_roll.get(entry.id)
+
+    def pick(self, entry: Entry, dice: Picked) -> None:
+        """Remember which of a roll's dice are to be thrown again."""
+        self._picked_by_roll.clear()
+        self._picked_by_roll[entry.id] = dice
 
     def show_last_of_game(self) -> None:
         with suppress(StorageError):

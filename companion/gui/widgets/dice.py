@@ -66,6 +66,7 @@ def add_dice(drawing: Drawing, dice: Sequence[ThrownDie], area: QRectF, size: fl
         line, place = divmod(index, dice_per_line)
         square = QRectF(area.left() + place * size, area.top() + line * size, size, size)
         bottom = square.bottom()
+        drawing.dice.append((die, square))
         _add_die(drawing, die, square, motion, turns_clockwise=index % 2 == 0)
     if len(dice) > MOST_DRAWN:
         rest = Writing(f"and {len(dice) - MOST_DRAWN:,} more", colour="muted")

@@ -7,6 +7,7 @@ from msgspec import Struct
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from companion.dice.throwing import ThrownDie
 from companion.gui.direction import left_to_right
 from companion.gui.theme import Theme
 
@@ -66,6 +67,7 @@ class Drawing:
         self.shapes: list[Callable[[QPainter], None]] = []
         self.texts: list[Caption] = []
         self.places: dict[str, QRectF] = {}  # Room that is left for widgets to be laid over, by a name for each.
+        self.dice: list[tuple[ThrownDie, QRectF]] = []  # Each die that is drawn, with its square.
 
     def px(self, length: float) -> int:
         """Return a length at the usual scale as pixels, at this drawing's scale and zoom."""

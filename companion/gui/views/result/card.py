@@ -13,7 +13,8 @@ from companion.gameplay.audience import Audience
 from companion.gameplay.fight.tolls import TollDue, toll_for_roll
 from companion.gameplay.history.scoreboard import scoreboard
 from companion.gameplay.rolls.refusals import edit_refusal
-from companion.gameplay.rolls.rerolling import reroll_offers
+from companion.gameplay.rolls.reroll_advice import Advice, DicePick, dice_pick, reroll_advice
+from companion.gameplay.rolls.rerolling import RerollOffer, reroll_offers
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.keys import PEEK, below, native, one_use_menu
@@ -62,7 +63,7 @@ class ResultCard(Card):
         self._header = row(self.title, self.peek, self.reveal, self.amend, self.more, grow=self.title)
 
         self.rerolls: dict[str, QPushButton] = {
-            side: button("", commands.on_shown(partial(commands.reroll, side=side)), "compact", once=True)
+            side: button("", commands.on_shown(partial(commands.reroll, side=side)), "two_lines", once=True)
             for side in (ACTOR, OPPONENT)
         }
         self._reroll_member = button(
@@ -73,6 +74,7 @@ class ResultCard(Card):
         )
         self.refusal = NameLabel(context.theme, size=13, colour="muted")
         self.applying = ApplyBar(context, commands)
+        self._pick: DicePick | None = None  # The choice of dice for a second throw, while there is one to make.
         self._toll_due: TollDue | None = None
         self._toll = button("", self._take_toll, "compact", once=True)
         self._toll.setProperty("tone", "bad")
@@ -90,6 +92,7 @@ class ResultCard(Card):
         self.applying.choices_changed.connect(self.refresh)
         self.view.hit_buttons.halving_toggled.connect(self.applying.toggle_halving)
         self.view.hit_buttons.change_wanted.connect(self.applying.ask_adjustment)
+        self.view.die_buttons.clicked.connect(self._toggle_die)
         results.shown_changed.connect(self.refresh)
         context.campaign.table_changed.connect(self.refresh)
         context.campaign.reveal.changed.connect(self._follow_reveal)
@@ -117,6 +120,7 @@ class ResultCard(Card):
         self._has_footer = has_rerolls or not (self.applying.isHidden() and self._toll.isHidden())
         self._arrange_footer(beside_result=is_one_line)
         self.view.show_result(board, results.shown_is_expanded, self.applying.halved)
+        self.view.show_pick(self._pick)
         self._needs_announcing = self._needs_announcing or fresh
         self._follow_reveal()
         self.needs_changed.emit()
@@ -194,20 +198,40 @@ class ResultCard(Card):
         offers = {}  # By who would roll again: ACTOR, OPPONENT, or a member of a group.
         if entry and not brief:
             offers = {offer.side: offer for offer in reroll_offers(entry, self._context.campaign.table)}
+        self._pick = None
+        if entry and ACTOR in offers and not offers[ACTOR].refusal:
+            self._pick = dice_pick(entry, self._context.campaign.table, self._context.results.picked_in(entry))
         self.refusal.clear()
         letters_on_buttons = sum(len(offer.label) for side, offer in offers.items() if side in (ACTOR, OPPONENT))
         # Say why the roller may not re-roll, if the buttons leave room. Otherwise only the tooltip says it.
         if ACTOR in offers and letters_on_buttons <= _MOST_LETTERS_BESIDE_A_REFUSAL:
             self.refusal.setText(offers[ACTOR].refusal)
+        if self._pick:
+            self.refusal.setText(f"Click the dice to throw again: up to {self._pick.most}.")
         self.refusal.setVisible(bool(offers) and self.applying.isHidden())
         self._reroll_member.setVisible(any(side not in (ACTOR, OPPONENT) for side in offers))
         for side, reroll_button in self.rerolls.items():
             reroll_button.setVisible(side in offers)
-            if offer := offers.get(side):
-                reroll_button.setEnabled(not offer.refusal)
-                reroll_button.setText(escape_ampersands(offer.label))
-                named(reroll_button, offer.label, offer.refusal or _REROLL_HELP)
+            if entry and side in offers:
+                self._show_offer(reroll_button, entry, offers[side])
         return bool(offers)
+
+    def _show_offer(self, reroll_button: QPushButton, entry: Entry, offer: RerollOffer) -> None:
+        """Write a re-roll on its button, with what it would give on a second line. One that is refused is greyed."""
+        advice = Advice()
+        if not offer.refusal:
+            picked = self._context.results.picked_in(entry)
+            advice = reroll_advice(entry, self._context.campaign.table, offer.side, picked)
+        reroll_button.setEnabled(not (offer.refusal or advice.throws_nothing))
+        reroll_button.setText(escape_ampersands(joined("\n", offer.label, advice.brief)))
+        named(reroll_button, offer.label, offer.refusal or joined(" ", advice.full, _REROLL_HELP))
+
+    def _toggle_die(self, die: str) -> None:
+        """Pick a die for the second throw, or put it back."""
+        results = self._context.results
+        if results.shown and self._pick:
+            results.pick(results.shown, self._pick.toggled(die))
+            self.refresh()
 
     def _offer_members(self) -> None:
         """Open a menu of the members of a group who could roll again."""

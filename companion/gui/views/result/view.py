@@ -9,9 +9,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from companion.gameplay.history.scoreboard import Scoreboard
+from companion.gameplay.rolls.reroll_advice import DicePick
 from companion.gui.charts.figures import shortened
 from companion.gui.models.reveal import Reveal, Stage
 from companion.gui.theme import Theme
+from companion.gui.views.result.die_buttons import DieButtons
 from companion.gui.views.result.headline import add_headline, one_line
 from companion.gui.views.result.hit_buttons import HitButtons
 from companion.gui.views.result.rows import RowsDrawer
@@ -42,7 +44,9 @@ class ResultView(ScrollingDrawing):
         self._placeholder = placeholder
         self._expanded = False
         self._halved: Mapping[str, bool] = {}
+        self._pick: DicePick | None = None
         self.hit_buttons = HitButtons(self.view)
+        self.die_buttons = DieButtons(self.view)
         self.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         reveal.changed.connect(self._draw)
@@ -67,6 +71,17 @@ class ResultView(ScrollingDrawing):
             self._expanded = expanded
             self._draw()
 
+    def show_pick(self, pick: DicePick | None) -> None:
+        """Let the dice be picked for a second throw, and ring those that are. With None, they cannot be clicked."""
+        self._pick = pick
+        self._place_die_buttons()
+
+    def _place_die_buttons(self) -> None:
+        if self.stage.has_verdict:
+            self.die_buttons.place(self.view.drawing.dice, self._pick)
+        else:  # The rings would give away which dice have failed.
+            self.die_buttons.place([], None)
+
     def height_wanted(self, width: int, most_height: int) -> int:
         """Return the height that the result takes at the largest usual zoom that fits in ``most_height``.
 
@@ -89,6 +104,7 @@ class ResultView(ScrollingDrawing):
             if self.stage.has_verdict:  # Any sooner, the buttons would give away that there is damage.
                 places = self.view.drawing.places
             self.hit_buttons.place(places, self._halved)
+            self._place_die_buttons()
 
     def _description(self) -> str:
         """Return the result for a screen reader, once its verdict shows."""

@@ -1,0 +1,87 @@
+"""Throws some of a homebrew's dice again, while the others stand.
+
+Plain dice are thrown again one by one. A pool that is read as one number, such as 4d6kh3, goes as a whole.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from msgspec import Struct
+
+from companion.dice.faces import Draw, FaceSource, Wanted, die_in
+from companion.dice.named_pools import NamedPools
+from companion.dice.readings import Score
+from companion.dice.throwing import Thrown
+from companion.errors import InputError
+from companion.words import counted
+
+_SECOND_SLOT = "/second"  # Before a die's own slot, this names its second throw.
+
+
+class FallenDie(Struct, frozen=True):
+    """One value that a pool has given, and the dice that gave it, by ``die_in`` of their slots. Usually that is one."""
+
+    pool: str
+    value: int
+    dice: tuple[str, ...]
+
+
+class Rethrow(Struct, frozen=True, kw_only=True):
+    """Which dice a second throw takes. ``may`` and ``usual`` each have a test of one value, by the key of its pool.
+
+    With no ``most_picked``, every die that may be thrown again is. Otherwise the player picks up to that many of them.
+    If they do not, the lowest of the ``usual`` ones are taken.
+    """
+
+    may: Mapping[str, Score]
+    usual: Mapping[str, Score]
+    most_picked: int | None = None
+
+    def allows(self, pool: str, value: int) -> bool:
+        return pool in self.may and bool(self.may[pool](value))
+
+    def usually_takes(self, pool: str, value: int) -> bool:
+        return self.allows(pool, value) and pool in self.usual and bool(self.usual[pool](value))
+
+    def taken(self, fallen: Sequence[FallenDie], picked: Collection[str] | None) -> list[FallenDie]:
+        """Return the dice that are thrown again. ``picked`` names the player's choice, or is None for the usual one."""
+        if picked is None or self.most_picked is None:
+            usual = [die for die in fallen if self.usually_takes(die.pool, die.value)]
+            return sorted(usual, key=lambda die: die.value)[: self.most_picked]
+        chosen = [die for die in fallen if die.dice[0] in picked and self.allows(die.pool, die.value)]
+        if len(chosen) > self.most_picked:
+            raise InputError(f"Pick at most {counted(self.most_picked, 'die')}.")
+        return chosen
+
+
+def fallen_dice(pools: NamedPools, thrown: Thrown) -> list[FallenDie]:
+    """Return each value that a throw of some pools has given, in the order thrown."""
+    fallen = []
+    for pool in pools.named:
+        # A die that was re-rolled by its notation is listed twice in the throw, but is one die.
+        dice = list(dict.fromkeys(die_in(die.slot) for die in thrown.dice if die.name == pool.label))
+        values = thrown.values[pool.key]
+        if pool.plain_dice:
+            fallen += [FallenDie(pool.key, value, (die,)) for value, die in zip(values, dice, strict=True)]
+        else:
+            fallen.append(FallenDie(pool.key, values[0], tuple(dice)))
+    return fallen
+
+
+class SecondFaces(FaceSource):
+    """The faces of a second throw: new ones from ``source`` for the dice ``thrown_again``, and the first for the rest.
+
+    The new faces get slots of their own, so that a roll's record holds both throws.
+    """
+
+    def __init__(self, source: FaceSource, thrown_again: Collection[str]) -> None:
+        super().__init__()
+        self._source = source
+        self._first_by_slot = {draw.slot: draw for draw in source.draws}
+        self._thrown_again = thrown_again
+
+    def next(self, wanted: Wanted) -> Draw:
+        """Return a die's first face if it stands, and otherwise draw its second."""
+        if die_in(wanted.slot) not in self._thrown_again:
+            return self._first_by_slot[wanted.slot]
+        self._source.draw(Wanted(_SECOND_SLOT + wanted.slot, wanted.die, f"{wanted.description} again"))
+        return self._source.draws[-1]

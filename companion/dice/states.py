@@ -1,0 +1,105 @@
+"""A *state*: what several readings of some dice come to so far, packed into one integer."""
+
+from collections.abc import Mapping, Sequence
+from operator import add
+from typing import NamedTuple
+
+from companion.dice.distribution import Distribution
+from companion.dice.readings import Reading
+from companion.dice.work_budget import OutOfReachError, charge_work
+
+MOST_PAIRS = 2_000_000  # Of states and faces in one step, each of which could need memory of its own.
+
+
+class _BitField(NamedTuple):
+    """Where one reading lies in a state. A highest or lowest has its possible scores ``ranked``; a sum has None."""
+
+    start: int
+    width: int
+    ranked: list[int] | None
+
+
+class StateCode:
+    """Packs all the readings of some dice into one integer, a state, so that adding a die is two operations.
+
+    A reading that takes the highest or lowest score has a run of the low bits, filled as far as the rank of its score.
+    For the highest of some d4s, a 2 is 0011 and a 3 is 0111, so a bitwise "or" gives the higher. Readings that are sums
+    lie in the bits above. ``state_of_die`` is looked up by a pool's key, and then by the value that the die shows.
+    """
+
+    def __init__(self, readings: Sequence[Reading], values_by_pool: Mapping[str, Distribution], most_dice: int) -> None:
+        """Lay out a field of bits for each reading.
+
+        ``values_by_pool`` has what one die can show, by its pool's key. A sum has room for ``most_dice`` dice.
+        """
+        # Each die's state starts at 0, and ``_add_field`` adds each reading's bits to it.
+        self.state_of_die = {key: dict.fromkeys(values.weights, 0) for key, values in values_by_pool.items()}
+        self._bits_used = 0
+        self._rank_mask = 0  # The bits of all the readings that take a highest or a lowest.
+        fields = {}
+        # The highest and lowest readings come first, so that ``_rank_mask`` is one run of low bits.
+        sums_last = sorted(range(len(readings)), key=lambda place: readings[place].fold is sum)
+        for place in sums_last:
+            fields[place] = self._add_field(readings[place], most_dice)
+        self._fields = [fields[place] for place in range(len(readings))]
+        # Half of each sum's range is added before it is read, so that a negative one borrows nothing from the next.
+        self._halves = sum(1 << (start + width - 1) for start, width, ranked in self._fields if ranked is None)
+
+    def sum_of(self, one: int, other: int) -> int:
+        """Return the state of two sets of dice together.
+
+        This adds the sums, and takes the bitwise "or" of the ranks, because a | b is a + b - (a & b).
+        """
+        return one + other - (one & other & self._rank_mask)
+
+    def together(self, some: Distribution, more: Distribution) -> Distribution:
+        """Return the states of two sets of dice that are thrown together."""
+        size_of_state = 1 + self._bits_used // 500  # A very long state takes the memory of several.
+        pairs = len(some.weights) * len(more.weights) * size_of_state
+        if pairs > MOST_PAIRS:
+            raise OutOfReachError
+        charge_work(pairs)
+        if not self._rank_mask:  # Every reading is a sum.
+            return more.combine(some, add)
+        return more.combine(some, self.sum_of)
+
+    def values(self, state: int) -> list[int]:
+        """Unpack a state into the value of each reading."""
+        state += self._halves
+        values = []
+        for start, width, ranked in self._fields:
+            bits = (state >> start) & ((1 << width) - 1)
+            if ranked is None:
+                half_of_range = 1 << (width - 1)  # This was added above, with ``_halves``.
+                values.append(bits - half_of_range)
+            elif bits:  # The bits 1, 11 and 111 stand for the ranks 0, 1 and 2.
+                values.append(ranked[bits.bit_length() - 1])
+            else:
+                values.append(0)  # The highest or lowest of no dice.
+        return values
+
+    def _add_field(self, reading: Reading, most_dice: int) -> _BitField:
+        """Give a reading the next free bits of a state, and record what each value of each die puts in those bits.
+
+        A sum gets enough bits for ``most_dice`` dice. A highest or a lowest gets one bit for each distinct score.
+        """
+        scores = {}
+        for key, score_of in reading.scores.items():
+            for value in self.state_of_die[key]:
+                scores[key, value] = score_of(value)
+        start = self._bits_used
+        if reading.fold is sum:
+            largest_sum = most_dice * max(map(abs, scores.values()), default=0)
+            bit_field = _BitField(start, width=largest_sum.bit_length() + 1, ranked=None)  # One more bit for the sign.
+            bits_by_score = {score: score for score in scores.values()}
+        else:
+            ranked = sorted(set(scores.values()), reverse=reading.fold is min)
+            bit_field = _BitField(start, len(ranked), ranked)
+            # Ranks 0, 1 and 2 become the bits 1, 11 and 111.
+            bits_by_score = {score: (2 << rank) - 1 for rank, score in enumerate(ranked)}
+            self._rank_mask = (1 << (start + len(ranked))) - 1
+        self._bits_used += bit_field.width
+        charge_work(len(scores) * (5 + self._bits_used / 100))
+        for (key, value), score in scores.items():
+            self.state_of_die[key][value] += bits_by_score[score] << start
+        return bit_field

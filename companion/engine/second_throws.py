@@ -1,0 +1,128 @@
+"""A second throw that takes only some of the dice: what follows one first throw, and the odds before either."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import replace as replace_dice
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.dice.distribution import Distribution
+from companion.dice.named_pools import NamedPools
+from companion.dice.readings import Readings
+from companion.dice.rethrow_odds import Remainder, TwoThrows
+from companion.dice.rethrowing import FallenDie, fallen_dice
+from companion.dice.throwing import Thrown
+from companion.dice.work_budget import charge_work
+from companion.engine.chances import Odds
+from companion.engine.check import Check, SecondThrow, Solo
+from companion.engine.outcomes import SUCCESS
+from companion.errors import InputError
+
+NOT_ALLOWED = "The first throw allows no second throw."
+
+
+class AfterFirstThrow(Struct, frozen=True):
+    """The second throw that follows one first throw. Its ``check`` knows the dice that stand."""
+
+    check: Solo
+    taken: list[FallenDie]
+    pickable: list[FallenDie]  # Those that the player may pick. There are none if the rule chooses.
+    most_picked: int
+
+    @property
+    def thrown_again(self) -> tuple[str, ...]:
+        """The name of each die that is thrown again."""
+        return tuple(name for die in self.taken for name in die.dice)
+
+
+def second_throw_of(check: Check) -> SecondThrow | None:
+    """Return a check's rule for a second throw of some of its dice, or None if it has none."""
+    if check.reroll:
+        return check.reroll.second_throw
+    return None
+
+
+def why_no_second_throw(check: Solo, first: Thrown) -> str:
+    """Return why nobody could take a second throw after this first one; or "" if they could."""
+    rule = _rule_of(check)
+    if not rule.when.of(first.readings):
+        return NOT_ALLOWED
+    if not any(rule.dice.allows(die.pool, die.value) for die in fallen_dice(_pools_of(check), first)):
+        return "None of these dice can be thrown again."
+    return ""
+
+
+def after_first_throw(check: Solo, first: Thrown, picked: Collection[str] | None) -> AfterFirstThrow:
+    """Return the second throw of the ``picked`` dice, or with None of the usual ones. Refuses if none is allowed."""
+    rule = _rule_of(check)
+    if not rule.when.of(first.readings):
+        raise InputError(NOT_ALLOWED)
+    fallen = fallen_dice(_pools_of(check), first)
+    taken = rule.dice.taken(fallen, picked)
+    standing = defaultdict[str, list[int]](list)
+    for die in fallen:
+        if die not in taken:
+            standing[die.pool].append(die.value)
+    pools = replace_dice(_pools_of(rule.check), standing=standing, carried=_carried(rule, first.readings))
+    pickable = []
+    if rule.dice.most_picked:
+        pickable = [die for die in fallen if rule.dice.allows(die.pool, die.value)]
+    second_check = replace(rule.check, actor=replace(rule.check.actor, dice=pools))
+    return AfterFirstThrow(second_check, taken, pickable, rule.dice.most_picked or 0)
+
+
+def odds_with_second_throw(check: Solo) -> Odds:
+    """Return the odds of the outcomes if a second throw is taken whenever it may be and the first is no success."""
+    rule = _rule_of(check)
+    first_pools = _pools_of(check)
+    first_reads = check.reads.union(rule.when.reads, *(number.reads for number in rule.carried.values()))
+    throws = TwoThrows(first_pools, first_reads, _pools_of(rule.check), rule.check.reads, rule.dice)
+
+    # Judge each first throw. Those that go on are grouped by what they carry into the second throw's formulas.
+    weight_by_place = Counter[int]()  # Of the first throws that stand, by their outcome's place.
+    remainders_by_carried = defaultdict[tuple[tuple[str, int], ...], list[tuple[Remainder, int]]](list)
+    for bare_readings, remainder, weight in throws.first_throws():
+        charge_work(2 * check.steps)
+        readings = first_pools.with_total(bare_readings)
+        outcome = check.verdict(readings).outcome
+        if SUCCESS not in outcome.tags and remainder.set_aside and rule.when.of(readings):
+            remainders_by_carried[tuple(_carried(rule, readings).items())].append((remainder, weight))
+        else:
+            weight_by_place[check.outcomes.index(outcome)] += weight
+
+    cases = []
+    if weight_by_place:
+        cases.append((weight_by_place.total(), Distribution(weight_by_place)))
+    for carried, remainders in remainders_by_carried.items():
+        share = sum(weight for _, weight in remainders)
+        cases.append((share, _outcome_places(rule.check, dict(carried), throws.second_throws(remainders))))
+    places = Distribution.mixture(cases)
+    return Odds({outcome: places.weights.get(place, 0) for place, outcome in enumerate(check.outcomes)}, places.total)
+
+
+def _outcome_places(check: Solo, carried: Readings, throws: Iterable[tuple[Readings, int]]) -> Distribution:
+    """Judge some weighted second throws, and return the odds of each outcome's place in the check's list."""
+    pools = _pools_of(check)
+    weight_by_place = Counter[int]()
+    for readings, weight in throws:
+        charge_work(2 * check.steps)
+        outcome = check.verdict(pools.with_total({**readings, **carried})).outcome
+        weight_by_place[check.outcomes.index(outcome)] += weight
+    return Distribution(weight_by_place)
+
+
+def _carried(rule: SecondThrow, first_readings: Readings) -> Readings:
+    """Return the numbers of the first throw that the second throw's formulas ask for."""
+    return {name: number.of(first_readings) for name, number in rule.carried.items()}
+
+
+def _rule_of(check: Solo) -> SecondThrow:
+    rule = second_throw_of(check)
+    assert rule
+    return rule
+
+
+def _pools_of(check: Solo) -> NamedPools:
+    assert isinstance(check.actor.dice, NamedPools)  # Only homebrews have second throws, and these are their dice.
+    return check.actor.dice

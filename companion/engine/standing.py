@@ -1,0 +1,87 @@
+"""The check that a re-roll faces: the same rule, with the dice that stand fixed as they fell."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from companion.dice.distribution import Distribution
+from companion.dice.faces import Draw, FaceNeededError, KeptFaces, TypedFaces
+from companion.dice.pool import Dice
+from companion.dice.throwing import Thrown, throw
+from companion.dice.work_budget import charge_work
+from companion.engine.check import Check, Contest, Crowd, Side, Solo
+from companion.engine.roll import ACTOR, OPPONENT
+from companion.engine.second_throws import after_first_throw, second_throw_of
+
+_STEPS_PER_THROW = 500
+
+
+@dataclass(frozen=True, eq=False)
+class _StandingDice(Dice):
+    """Dice that have already fallen, as the odds see them."""
+
+    values: Distribution
+
+    def distribution(self) -> Distribution:
+        return self.values
+
+
+def check_of_reroll(check: Check, draws: Sequence[Draw], side: str, picked: Collection[str] | None = None) -> Check:
+    """Return the check whose odds are those of one ``side`` re-rolling, after a roll that had these ``draws``.
+
+    ``side`` is ACTOR, OPPONENT or a member's name. ``picked`` is for a second throw whose dice the player picks.
+    """
+    if isinstance(check, Solo) and second_throw_of(check):
+        return after_first_throw(check, first_throw(check, draws), picked).check
+    if isinstance(check, Contest):
+        return _contest_with_standing_dice(check, draws, side)
+    if isinstance(check, Crowd):
+        members = []
+        for name, member in check.members:
+            if name == side:
+                members.append((name, member))
+            else:
+                members.append((name, replace(member, actor=_standing(member.actor, draws, thrower=name))))
+        return replace(check, members=tuple(members))
+    return check  # Every die is thrown again.
+
+
+def first_throw(check: Solo, draws: Sequence[Draw]) -> Thrown:
+    """Return how a stored roll's dice fell. Raises InputError if the check now needs dice that were never thrown."""
+    return throw(check.actor.dice, KeptFaces(draws, TypedFaces([])))
+
+
+def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], side: str) -> Contest:
+    """Return a contest in which only one ``side`` throws. The opponent's answer still follows the actor's total."""
+    if side == OPPONENT:
+        return replace(contest, actor=_standing(contest.actor, draws, thrower=ACTOR))
+    thrower = next(draw.thrower for draw in draws if not draw.thrown_by_actor)
+    standing_by_answer: dict[Side, Side] = {}
+
+    def standing_answer(actors_total: int) -> Side:
+        answer = contest.opponent_for(actors_total)
+        if answer not in standing_by_answer:
+            standing_by_answer[answer] = _standing(answer, draws, thrower)
+        return standing_by_answer[answer]
+
+    return replace(contest, answer=standing_answer)
+
+
+def _standing(side: Side, draws: Sequence[Draw], thrower: str) -> Side:
+    """Return a side whose dice come to what ``thrower`` has thrown among the ``draws``."""
+    return replace(side, dice=_StandingDice(_values_given(side.dice, draws, thrower, further_faces=[])))
+
+
+def _values_given(dice: Dice, draws: Sequence[Draw], thrower: str, further_faces: list[int]) -> Distribution:
+    """Return what some dice come to with the faces that stand, and then these further ones.
+
+    That is nearly always one number. But under new modifiers, a die that had stopped exploding may go on.
+    """
+    charge_work(_STEPS_PER_THROW)
+    try:
+        thrown = throw(dice, KeptFaces(draws, TypedFaces(further_faces)), thrower)
+    except FaceNeededError as needed:
+        cases = [(1, _values_given(dice, draws, thrower, [*further_faces, face])) for face in needed.wanted.die.faces]
+        return Distribution.mixture(cases)
+    return Distribution({thrown.value: 1})

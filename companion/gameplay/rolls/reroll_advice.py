@@ -1,0 +1,142 @@
+"""What a re-roll would give, with the dice that stand taken into account.
+
+A ``side`` says whose dice in the roll are meant: ACTOR, OPPONENT or a member's name.
+"""
+
+from fractions import Fraction
+
+from msgspec import Struct
+
+from companion.dice.percent import percent
+from companion.dice.work_budget import INSTANT_BUDGET, OutOfReachError, separate_budget
+from companion.engine.chances import Odds
+from companion.engine.check import Check, Solo
+from companion.engine.game import Game
+from companion.engine.odds import odds_of, with_tags_and_tallies
+from companion.engine.outcomes import SUCCESS, Outcome
+from companion.engine.report import named_figures
+from companion.engine.roll import OPPONENT, Roll
+from companion.engine.rolling import Picked
+from companion.engine.second_throws import after_first_throw, second_throw_of
+from companion.engine.stakes import NO_FORECAST
+from companion.engine.standing import check_of_reroll, first_throw
+from companion.errors import InputError
+from companion.gameplay.table import Table
+from companion.storage.entry import Entry
+
+_BUDGET = 6 * INSTANT_BUDGET  # The result's buttons wait for the advice.
+
+
+class Advice(Struct, frozen=True):
+    """What a re-roll would give: in ``brief`` for its button, as in "wins 29.8%, worse 4%", and in ``full``."""
+
+    brief: str = ""
+    full: str = ""
+    throws_nothing: bool = False  # The player has yet to pick a die.
+
+
+class DicePick(Struct, frozen=True):
+    """The dice of a second throw that its player picks. Each die goes by ``die_in`` of its slot."""
+
+    pickable: tuple[str, ...]
+    picked: tuple[str, ...]
+    most: int
+
+    def toggled(self, die: str) -> tuple[str, ...]:
+        """Return what is picked after a click on a die. One die too many pushes out the one that was picked first."""
+        if die in self.picked:
+            return tuple(other for other in self.picked if other != die)
+        return (*self.picked, die)[-self.most :]
+
+
+def dice_pick(entry: Entry, table: Table, picked: Picked) -> DicePick | None:
+    """Return the choice of dice for a roll's second throw, or None if its player has none to make.
+
+    ``picked`` is what they have picked so far. With None, the rule's usual dice are picked.
+    """
+    roll = entry.roll
+    if roll is None or not roll.reroll or entry.system not in table.games:
+        return None
+    try:
+        check = _check_of(roll, table.games[entry.system])
+        if not (isinstance(check, Solo) and second_throw_of(check)):
+            return None
+        second = after_first_throw(check, first_throw(check, roll.draws), picked)
+    except InputError:  # The dice allow no second throw, or the homebrew has been changed since.
+        return None
+    if not second.pickable:
+        return None
+    in_order_picked = second.thrown_again
+    if picked is not None:
+        in_order_picked = tuple(die for die in picked if die in second.thrown_again)
+    return DicePick(tuple(die.dice[0] for die in second.pickable), in_order_picked, second.most_picked)
+
+
+def reroll_advice(entry: Entry, table: Table, side: str, picked: Picked = None) -> Advice:
+    """Return what one side's re-roll of a roll would give. ``picked`` is for a second throw whose dice are picked."""
+    roll = entry.versions[-1].roll
+    try:
+        game = table.game(entry.system)
+        if without_new_dice := game.rerolls.without_rethrow(roll):
+            return Advice(f"{without_new_dice.label.lower()} 100%", "No dice are thrown.")
+        if (pick := dice_pick(entry, table, picked)) and not pick.picked:
+            return Advice("pick a die first", throws_nothing=True)
+        with separate_budget(_BUDGET):
+            odds = reroll_odds(roll, game, side, picked)
+    except OutOfReachError:
+        return Advice("odds unknown", "It has too many possibilities to count.")
+    except InputError:
+        return Advice("odds unknown", "The game’s rules have changed since this roll.")
+    return Advice(_in_brief(roll, odds, side), _in_full(odds, side))
+
+
+def reroll_odds(roll: Roll, game: Game, side: str, picked: Picked = None) -> Odds:
+    """Return the odds of a roll's outcome once ``side`` has re-rolled; or of that member's own, if each has one."""
+    check = check_of_reroll(_check_of(roll, game), roll.draws, side, picked)
+    odds = with_tags_and_tallies(check, odds_of(check, with_figures=False))
+    if odds.has_overall_outcome:
+        return odds
+    return dict(odds.parts)[side]
+
+
+def _check_of(roll: Roll, game: Game) -> Check:
+    return game.check(game.setup_of(roll))
+
+
+def _in_brief(roll: Roll, odds: Odds, side: str) -> str:
+    """Return the chance that matters most to whoever re-rolls, followed by that of anything getting worse."""
+    chances = odds.chances()
+    outcomes = list(chances)  # From worst to best, for whoever re-rolls.
+    if side == OPPONENT:
+        outcomes.reverse()
+    outcome_now = roll.outcome_by_member.get(side, roll.outcome)
+    place_now = next((place for place, outcome in enumerate(outcomes) if outcome.id == outcome_now), None)
+    if place_now is None:  # A homebrew's outcomes have been changed since.
+        return ""
+    figures = [_gain(roll, odds, outcomes, place_now)]
+    figures.append(("worse", sum((chances[outcome] for outcome in outcomes[:place_now]), Fraction())))
+    figures += [(tag.label.lower(), tag.chance) for tag in odds.tags if tag.id not in roll.tags]
+    return ", ".join(f"{name} {percent(chance, places=1)}" for name, chance in figures if chance) or "no better"
+
+
+def _gain(roll: Roll, odds: Odds, outcomes: list[Outcome], place_now: int) -> tuple[str, Fraction]:
+    """Return what a re-roll may gain, with its chance: a win or a success, a better outcome, or else a higher total."""
+    chances = odds.chances()
+    better = outcomes[place_now + 1 :]
+    if odds.contested:
+        return "wins", sum((chances[outcome] for outcome in better[-1:]), Fraction())
+    if SUCCESS not in outcomes[place_now].tags and odds.chance_tagged(SUCCESS):
+        return "success", odds.chance_tagged(SUCCESS)
+    if not better and odds.spread and odds.spread.name != "Total":  # It counts something, such as hits.
+        return f"{odds.spread.name.lower()} up", odds.spread.values.chance(lambda total: total > roll.total)
+    return "better", sum((chances[outcome] for outcome in better), Fraction())
+
+
+def _in_full(odds: Odds, side: str) -> str:
+    """Return a sentence with the chance of every outcome, and a homebrew's further figures."""
+    figures = [(outcome.label, percent(chance, places=1)) for outcome, chance in odds.chances().items() if chance]
+    figures += named_figures(odds, NO_FORECAST, places=1)
+    whose = "It would give"
+    if side == OPPONENT:
+        whose = "It would leave the roller with"
+    return f"{whose}: {'; '.join(f'{name} {value}' for name, value in figures)}."
