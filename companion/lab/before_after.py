@@ -26,18 +26,9 @@ class _Leap(NamedTuple):
 def study(question: Question) -> Iterator[Study]:
     """Tabulate, for the same throws, how often each outcome before a change becomes each outcome after it."""
     outcomes = question.outcomes or ()
-    names = question.names
     pairs = question.before_and_after()
-    if question.axes:  # Each setup is compared with itself, at the two ends of what is varied.
-        (axis,) = question.axes
-        before_name = f"{axis.variable.title} {axis.variable.label(axis.first)}"
-        after_name = f"{axis.variable.title} {axis.variable.label(axis.last)}"
-    else:
-        # The first setup is the "before" of every pair, so only the others get rows.
-        before_name, *names = names
-        after_name = "each other setup"
-        if len(names) == 1:
-            after_name = names[0]
+    names = _pair_names(question)
+    before_name, after_name = _before_and_after_names(question)
     if len(pairs) > 1:
         groups = names
     else:
@@ -64,6 +55,25 @@ def study(question: Question) -> Iterator[Study]:
     return fill_cells(empty, jobs, partial(_concluded, names))
 
 
+def _pair_names(question: Question) -> list[str]:
+    """Return a name for each pair of setups that is compared."""
+    if question.axes:  # Each setup is compared with itself, at the two ends of what is varied.
+        return question.names
+    return question.names[1:]  # The first setup is the "before" of every pair, which is named for its "after".
+
+
+def _before_and_after_names(question: Question) -> tuple[str, str]:
+    """Return what "before" and "after" stand for, such as "Extra modifier +0" and "Extra modifier +5"."""
+    if question.axes:
+        (axis,) = question.axes
+        variable = axis.variable
+        return f"{variable.title} {variable.label(axis.first)}", f"{variable.title} {variable.label(axis.last)}"
+    first_name, *other_names = question.names
+    if len(other_names) == 1:
+        return first_name, other_names[0]
+    return first_name, "each other setup"
+
+
 def _table(before: LabSetup | None, after: LabSetup | None, outcomes: Sequence[Outcome]) -> list[Fraction]:
     """Return the chance that a throw gives each outcome before and each outcome after, row by row."""
     if before is None or after is None:
@@ -80,28 +90,39 @@ def _concluded(names: Sequence[str], done: Study) -> Study:
     ``names`` has a name for each pair of setups that is compared. If there is only one pair, the finding also tells how
     often a throw does better and worse.
     """
-    outcome_count = len(done.columns)
-    figures = done.figures
-    leaps = []
-    for (row, column), chance in figures.items():
-        outcome_before = row % outcome_count  # Each setup has its own block of rows.
-        if chance and outcome_before != column:
-            leaps.append(_Leap(old=outcome_before, new=column))
+    leaps = _possible_leaps(done)
     if not leaps:
-        if figures:
+        if done.figures:
             return done.with_finding("No throw changes its outcome.")
         return done.with_finding()  # Every cell is a gap, and the finding says why.
     old, new = max(leaps, key=lambda leap: abs(leap.new - leap.old))
+    outcome_count = len(done.columns)
     block_starts = range(0, len(done.rows), outcome_count)
-    marked = [(block_start + old, new) for block_start in block_starts]  # That leap's cell in each block.
+    marked = [(block_start + old, new) for block_start in block_starts]  # That leap's cell for each pair.
     leap_words = f"go from {done.columns[old].name} to {done.columns[new].name}"
     has_several_pairs = len(marked) > 1
     if has_several_pairs:
         shares = by_setup(names, [done.text(place) for place in marked])
         return done.with_finding(f"Of all throws, this many {leap_words}.", shares, marked=marked)
+    leap_sentence = f"{done.text(marked[0])} {leap_words}."
+    return done.with_finding(_better_and_worse(done), leap_sentence, marked=marked)
+
+
+def _possible_leaps(done: Study) -> list[_Leap]:
+    """Return the changes of outcome that some throw makes, in any pair of setups."""
+    outcome_count = len(done.columns)
+    leaps = []
+    for (row, outcome_after), chance in done.figures.items():
+        outcome_before = row % outcome_count  # Each pair has its own block of rows.
+        if chance and outcome_before != outcome_after:
+            leaps.append(_Leap(old=outcome_before, new=outcome_after))
+    return leaps
+
+
+def _better_and_worse(done: Study) -> str:
+    """Say how often a throw does better after the change, and how often worse, in a study of one pair of setups."""
+    figures = done.figures
     # Outcomes run from the worst to the best, so the cells right of the diagonal are the throws that do better.
     better = sum((chance for (row, column), chance in figures.items() if column > row), Fraction())
     worse = sum((chance for (row, column), chance in figures.items() if column < row), Fraction())
-    overall_sentence = f"Of all throws, {percent(better)} do better and {percent(worse)} worse."
-    leap_sentence = f"{done.text(marked[0])} {leap_words}."
-    return done.with_finding(overall_sentence, leap_sentence, marked=marked)
+    return f"Of all throws, {percent(better)} do better and {percent(worse)} worse."

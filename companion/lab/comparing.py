@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.dice.distribution import Distribution
 from companion.dice.percent import decimal, percent
-from companion.engine.outcomes import SUCCESS
+from companion.engine.outcomes import SUCCESS, Outcome
 from companion.errors import InputError
 from companion.lab.findings import by_setup, meaning_of_success
 from companion.lab.measures import FOR_ANY_OUTCOMES, Measure
@@ -55,6 +55,14 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     for column, setup in enumerate(question.setups):
         whole_column = [(row, column) for row in range(len(outcomes))]
         jobs.append(CellWork(places=whole_column, work_out=partial(_outcome_chances, setup)))
+    return fill_cells(empty, jobs, partial(_with_success_finding, question.names, outcomes))
+
+
+def _with_success_finding(names: Sequence[str], outcomes: Sequence[Outcome], done: Study) -> Study:
+    """Complete a study with each setup's chance of success, as in "A: 62% for any success".
+
+    The study has a row for each of the ``outcomes``, and a column for each of the setups' ``names``.
+    """
     success_rows = [row for row, outcome in enumerate(outcomes) if SUCCESS in outcome.tags]
     if not success_rows:
         success_rows = [len(outcomes) - 1]  # The game calls no outcome a success, so the best stands in.
@@ -62,20 +70,15 @@ def _every_outcome(question: Question) -> Iterator[Study]:
         success_name = "any success"
     else:
         success_name = outcomes[success_rows[0]].label
-
-    def conclude(done: Study) -> Study:
-        """Return the study with a finding that gives, for each setup, the summed chance of the success rows."""
-        figures = done.figures
-        clauses = []
-        for column in range(len(done.columns)):
-            chances = [figures[row, column] for row in success_rows if (row, column) in figures]
-            if chances:
-                clauses.append(f"{percent(sum(chances, Fraction()))} for {success_name}")
-            else:
-                clauses.append("")  # This setup has no figures, so the finding leaves it out.
-        return done.with_finding(by_setup(question.names, clauses))
-
-    return fill_cells(empty, jobs, conclude)
+    figures = done.figures
+    clauses = []
+    for column in range(len(done.columns)):
+        chances = [figures[row, column] for row in success_rows if (row, column) in figures]
+        if chances:
+            clauses.append(f"{percent(sum(chances, Fraction()))} for {success_name}")
+        else:
+            clauses.append("")  # This setup has no figures, so the finding leaves it out.
+    return done.with_finding(by_setup(names, clauses))
 
 
 def _outcome_chances(setup: LabSetup) -> list[Fraction]:

@@ -106,10 +106,11 @@ def solve_for_aim(
 
 
 def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
-    """Say what a grid's second row is worth in steps along its columns, and return the cells that show it.
+    """Put the gain from a grid's first row to its second in terms of its columns. Also return the cells that show it.
 
-    For example: "Boosted is worth between 2 and 3 bonus dice." The steps start from ``column``. The sentence is empty
-    unless the grid has one setup and exactly two rows.
+    For example, with the rows Boosted off and on, and a column for each number of bonus dice: "Boosted is worth between
+    2 and 3 bonus dice." The gain is measured in ``column``. The sentence is empty unless the grid has one setup and
+    exactly two rows.
     """
     figures = study.figures
     second_row = 1

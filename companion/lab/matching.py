@@ -100,21 +100,34 @@ def _closest_thresholds(wanted: Sequence[Fraction], values: Distribution) -> lis
     totals = list(values.weights)[1:]  # A threshold at the lowest total would leave the first tier empty.
     if len(totals) < len(wanted):
         raise InputError(f"Those dice have too few totals for {len(wanted) + 1} tiers.")
-    # The chance of reaching each of ``totals``.
-    reached = [1 - Fraction(below, values.total) for below in accumulate(values.weights.values())]
+    chances_to_reach = [1 - Fraction(below, values.total) for below in accumulate(values.weights.values())]
     # best[n] is the best fit of the thresholds so far that uses only the first n totals. None if there is none.
     best: list[_Fit | None] = [_Fit(Fraction(), thresholds=[])] * (len(totals) + 1)
     for wanted_chance in wanted:
-        with_one_more: list[_Fit | None] = [None]  # The next ``best``. With no totals, no threshold fits.
-        for total, chance, earlier_fit in zip(totals, reached, best, strict=False):
-            # The next threshold is either at a lower total, as already worked out, or at this total.
-            fits = [with_one_more[-1]]
-            if earlier_fit:
-                fits.append(_Fit(earlier_fit.error + abs(chance - wanted_chance), [*earlier_fit.thresholds, total]))
-            with_one_more.append(min(filter(None, fits), default=None))
-        best = with_one_more
+        best = _with_next_threshold(best, wanted_chance, totals, chances_to_reach)
     assert best[-1]
     return best[-1].thresholds
+
+
+def _with_next_threshold(
+    best: Sequence[_Fit | None], wanted_chance: Fraction, totals: Sequence[int], chances_to_reach: Sequence[Fraction]
+) -> list[_Fit | None]:
+    """Return the ``best`` fits with one more threshold, which the dice should reach with the ``wanted_chance``.
+
+    In both lists of fits, item n is the closest fit that uses only the first n ``totals``, or None if they are too few.
+    ``chances_to_reach`` has the chance of rolling at least each of the totals.
+    """
+    extended: list[_Fit | None] = [None]  # With no totals, no threshold fits.
+    for total, chance, fit_below_total in zip(totals, chances_to_reach, best, strict=False):
+        # The new threshold is either at a lower total, as already worked out, or at this total.
+        candidates = []
+        if at_lower_total := extended[-1]:
+            candidates.append(at_lower_total)
+        if fit_below_total:
+            error = fit_below_total.error + abs(chance - wanted_chance)
+            candidates.append(_Fit(error, [*fit_below_total.thresholds, total]))
+        extended.append(min(candidates, default=None))  # Fits compare by their error first.
+    return extended
 
 
 def _listed(numbers: Sequence[int]) -> str:

@@ -59,6 +59,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def variables(self) -> list[Variable]:
+        """Everything that the user may choose to vary in these setups."""
         return variables_of(self.setups)
 
     def variables_still_free(self, axes: Sequence[Axis]) -> dict[str, Variable]:
@@ -234,25 +235,24 @@ class Question(Struct, frozen=True, eq=False, dict=True):
                 raise InputError(refusal)
 
     def before_and_after(self) -> list[tuple[LabSetup | None, LabSetup | None]]:
-        """Return the pairs of setups to compare. None stands for one that cannot be rolled.
+        """Return the (before, after) pairs of setups to compare. None stands for a setup that cannot be rolled.
 
-        With an axis, a pair is a setup at its two ends. With none, it is the first setup and another.
+        If something is varied, each setup at its first value is paired with itself at its last. Otherwise the first
+        setup is paired with each of the others.
         """
         if not self.axes:
-            return [
-                (self._varied_if_rollable(self.setups[0], positions=()), self._varied_if_rollable(setup, positions=()))
-                for setup in self.setups[1:]
-            ]
+            before, *others = [self._varied_if_rollable(setup, positions=()) for setup in self.setups]
+            return [(before, after) for after in others]
         first, last = self.axes[0].first, self.axes[0].last
         return [
             (self._varied_if_rollable(setup, [first]), self._varied_if_rollable(setup, [last])) for setup in self.setups
         ]
 
     def _points_to_sample(self) -> list[tuple[int, ...]]:
-        """Return the points at which to sample the setups. A point has one position for each axis.
+        """Return the points at which to see what outcomes the setups have. A point has a position for each axis.
 
-        One axis moves at a time, while the others stay at their first position. Every option of a choice is tried. Of a
-        number, only its first two values, its last and its present one are.
+        One axis moves at a time, while the others stay at their first position: (0, 0), (1, 0), (5, 0), (0, 1). Every
+        option of a choice is tried. Of a number, only its first two values, its last and its present one are.
         """
         starts = [axis.first for axis in self.axes]
         points = [tuple(starts)]
@@ -260,8 +260,10 @@ class Question(Struct, frozen=True, eq=False, dict=True):
             numbers_to_try = (*axis.positions[:2], axis.last, axis.variable.position)
             for position in axis.positions:
                 if axis.variable.options or position in numbers_to_try:
-                    points.append((*starts[:index], position, *starts[index + 1 :]))
-        return list(dict.fromkeys(points))
+                    point = list(starts)
+                    point[index] = position
+                    points.append(tuple(point))
+        return list(dict.fromkeys(points))  # Without repeats.
 
     def _has_pair_with_same_dice(self) -> bool:
         """Return whether any before-and-after pair can both be rolled and throw the same dice, as that study needs."""

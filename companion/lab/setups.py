@@ -34,6 +34,7 @@ class LabSetup(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def values(self) -> Setup:
+        """The controls' values as the rule reads them, with those that do not apply back at their defaults."""
         return self.game.effective(self.draft)
 
     def with_values(self, values: Setup) -> LabSetup:

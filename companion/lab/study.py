@@ -20,6 +20,7 @@ class Unit(Enum):
     NUMBER = auto()
 
     def text(self, figure: Fraction) -> str:
+        """Return a figure as it is written in this unit. For example, 1/4 as a chance is "25%"."""
         if self is Unit.POINTS:
             return points(figure) or "0"  # No difference is worded as "", which would leave the cell blank.
         if self is Unit.CHANCE:
@@ -96,6 +97,7 @@ class Study(Struct, frozen=True, kw_only=True):
 
     @property
     def grouped(self) -> bool:
+        """Whether the rows are listed in titled groups, one for each of several setups."""
         return any(row.group for row in self.rows)
 
     @property
@@ -112,7 +114,7 @@ class Study(Struct, frozen=True, kw_only=True):
         return self.columns[column].unit.text(cell)
 
     def explained(self, place: Place) -> str:
-        """Return the figure, or why there is none."""
+        """Return a cell's text for a tooltip: its figure, or else the reason why it has none."""
         cell = self.cells.get(place, _PENDING)
         if isinstance(cell, Gap):
             return cell.why

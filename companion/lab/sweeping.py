@@ -34,9 +34,8 @@ def grid(question: Question) -> Iterator[Study]:
     groups = [""]  # A lone setup's rows need no title.
     if len(question.setups) > 1:
         groups = question.names
-    first_axis_runs_down = _first_axis_runs_down(*question.axes)
-    if first_axis_runs_down:
-        across, down = reversed(question.axes)
+    if _first_axis_runs_down(*question.axes):
+        down, across = question.axes
     else:
         across, down = question.axes
     rows = []
@@ -52,6 +51,12 @@ def grid(question: Question) -> Iterator[Study]:
         columns=[Column(label, unit=measure.unit) for label in across.labels],
         aim=question.aim,
     )
+    return fill_cells(study, _grid_jobs(question, measure, across, down), partial(_concluded_grid, question, across))
+
+
+def _grid_jobs(question: Question, measure: Measure, across: Axis, down: Axis) -> list[CellWork]:
+    """Return a job for each cell of a grid. The rows run through ``down`` once for each setup."""
+    first_axis_runs_down = down is question.axes[0]
     jobs = []
     for row, (setup, position_down) in enumerate(product(question.setups, down.positions)):
         for column, position_across in enumerate(across.positions):
@@ -60,11 +65,9 @@ def grid(question: Question) -> Iterator[Study]:
                 positions = (position_down, position_across)
             else:
                 positions = (position_across, position_down)
-            jobs.append(
-                CellWork(places=[(row, column)], work_out=partial(_figures_at, question, [measure], setup, positions))
-            )
-
-    return fill_cells(study, jobs, partial(_concluded_grid, question, across))
+            work_out = partial(_figures_at, question, [measure], setup, positions)
+            jobs.append(CellWork(places=[(row, column)], work_out=work_out))
+    return jobs
 
 
 def _concluded_grid(question: Question, across: Axis, done: Study) -> Study:
@@ -181,21 +184,24 @@ def _one_measure(question: Question) -> Iterator[Study]:
     jobs = []
     for row, position in enumerate(axis.positions):
         for column, setup in enumerate(question.setups):
-            jobs.append(
-                CellWork(places=[(row, column)], work_out=partial(_figures_at, question, [measure], setup, (position,)))
-            )
+            work_out = partial(_figures_at, question, [measure], setup, (position,))
+            jobs.append(CellWork(places=[(row, column)], work_out=work_out))
+    return fill_cells(study, jobs, partial(_concluded_sweep, question))
+
+
+def _concluded_sweep(question: Question, done: Study) -> Study:
+    """Complete a sweep, which has a column for each setup, with its finding.
+
+    If a chance is being solved for, the finding names each setup's closest row. Otherwise it gives each setup's range,
+    as in "from 10% at -2 to 60% at +3".
+    """
     places_by_setup = []
-    for column in range(len(columns)):
-        places_by_setup.append([(row, column) for row in range(len(study.rows))])
-
-    def conclude(done: Study) -> Study:
-        """Complete the study with each setup's row closest to the chance solved for; or else with its range."""
-        if done.aim is not None:
-            return solve_for_aim(question, done, places_by_setup, partial(_row_name, done))
-        ranges = by_setup(question.names, [extremes(done, places) for places in places_by_setup])
-        return done.with_finding(ranges, meaning_of_success(question))
-
-    return fill_cells(study, jobs, conclude)
+    for column in range(len(done.columns)):
+        places_by_setup.append([(row, column) for row in range(len(done.rows))])
+    if done.aim is not None:
+        return solve_for_aim(question, done, places_by_setup, partial(_row_name, done))
+    ranges = by_setup(question.names, [extremes(done, places) for places in places_by_setup])
+    return done.with_finding(ranges, meaning_of_success(question))
 
 
 def _figures_at(

@@ -78,11 +78,14 @@ class Variable(Struct, frozen=True, eq=False, dict=True):
     @property
     def position(self) -> int | None:
         """The position of the present value, or None if the variable is unset."""
-        if self.is_unset or not self.options:
-            return cast("int | None", self.now)
+        if self.is_unset:
+            return None
+        if not self.options:
+            return cast("int", self.now)  # A number is its own position.
         return [value for value, _ in self.options].index(self.now)
 
     def label(self, position: int) -> str:
+        """Return the text for the value at a position, such as "+2" for a modifier or "Hard" for a difficulty."""
         if isinstance(self.control, Number):
             return self.control.text(position)
         _, text = self.options[position]
@@ -105,6 +108,7 @@ class Axis(Struct, frozen=True):
 
     @property
     def positions(self) -> range:
+        """Every position from the first to the last, both included. It counts down if the last is the lower."""
         if self.last >= self.first:
             step = 1
         else:
@@ -281,6 +285,7 @@ def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
 
 
 def _set_controls(keys: Sequence[str], setup: LabSetup, value: object) -> LabSetup:
+    """Return the setup with each of these controls set to the same value."""
     return setup.with_values(dict.fromkeys(keys, value))
 
 
@@ -312,6 +317,7 @@ def _options_with_same_outcomes(variable: Variable, setup: LabSetup) -> tuple[in
     runs = groupby(range(len(variable.options)), lambda position: outcomes_in(variable.at(setup, position)))
 
     def preference(run: list[int]) -> tuple[bool, int]:
+        """Rank a run: first by whether it holds the present option along with others, and then by its length."""
         has_present_option = len(run) > 1 and variable.position in run
         return has_present_option, len(run)
 
