@@ -12,8 +12,8 @@ _INTRODUCTION = "Set up a roll on the left, then choose what to vary and what to
 
 
 class ExamplesCard(Card):
-    chosen = Signal(object)
-    closed = Signal()
+    chosen = Signal(object)  # The Example whose button was pressed.
+    closed = Signal()  # The user wants their own setup instead.
 
     def __init__(self) -> None:
         super().__init__("examples")

@@ -21,6 +21,8 @@ _BETWEEN_CARDS = 10
 
 
 class LabPage(QWidget):
+    """The Lab tab: the setups on the left, and on the right the question, above its answer or the worked examples."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._background = Background(self)
@@ -36,6 +38,10 @@ class LabPage(QWidget):
 
         self.question = Question(tuple(self.setups.setups))
         self.asking.show_question(self.question)
+        self._connect_cards()
+
+    def _connect_cards(self) -> None:
+        """Make each edit ask the question again, and send the answers to the results card."""
         self.setups.changed.connect(self._follow_setups)
         self.asking.edited.connect(self._ask)
         self.examples.chosen.connect(self._start_from)
@@ -59,6 +65,7 @@ class LabPage(QWidget):
         self._ask(replace(previous, setups=setups, varied=tuple(varied)))
 
     def _start_from(self, example: Example) -> None:
+        """Replace the setups and the question with a worked example's, and start answering it."""
         self.setups.show_setups(example.question.setups)
         self._ask(example.question, example.title)
 

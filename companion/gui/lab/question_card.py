@@ -23,6 +23,10 @@ class _AxisRow(QWidget):
     span_changed = Signal()
 
     def __init__(self, name: str) -> None:
+        """Make the list of variables, and for each end both a number box and a list. ``show_axis`` shows one of them.
+
+        ``name``, such as "Vary", starts each field's name for a screen reader.
+        """
         super().__init__()
         self._axis: Axis | None = None
         self._variable = named(ComboBox(), name)
@@ -43,6 +47,7 @@ class _AxisRow(QWidget):
 
     @property
     def key(self) -> str:
+        """The key of the variable that is chosen in the list, or _NOTHING_VARIED."""
         return str(self._variable.currentData())
 
     @property
@@ -76,16 +81,21 @@ class _AxisRow(QWidget):
             option.setVisible(bool(options))
             option.offer_in_full(options, end)
             if axis and not options:
-                with QSignalBlocker(number):
-                    # Setting the range or the value again would replace what is being typed.
-                    if (number.minimum(), number.maximum()) != axis.variable.limits:
-                        number.setRange(*axis.variable.limits)
-                    if number.value() != end:
-                        number.setValue(end)
+                _show_number(number, axis.variable.limits, end)
+
+
+def _show_number(box: NumberBox, limits: tuple[int, int], value: int) -> None:
+    """Set a box's lowest and highest values and its present one, without reporting that as an edit."""
+    with QSignalBlocker(box):
+        # Setting the same range or value again would replace what is being typed.
+        if (box.minimum(), box.maximum()) != limits:
+            box.setRange(*limits)
+        if box.value() != value:
+            box.setValue(value)
 
 
 class QuestionCard(Card):
-    edited = Signal(object)
+    edited = Signal(object)  # The Question as the user has changed it.
 
     def __init__(self) -> None:
         super().__init__("question")
@@ -104,6 +114,7 @@ class QuestionCard(Card):
         self._connect_edits()
 
     def _lay_out(self) -> None:
+        """Arrange three rows, "Vary", "and" and "Measure", each with its heading at the left of its fields."""
         grid = QGridLayout()
         grid.setHorizontalSpacing(10)
         grid.setVerticalSpacing(6)
@@ -115,6 +126,7 @@ class QuestionCard(Card):
             grid.addWidget(axis, index, 1)
         measure_row = len(self._axes)
         grid.addLayout(row(self._measure, self._solving, self._matching, STRETCH, gap=16), measure_row, 1)
+        # In a narrow window the rows scroll sideways.
         area = SnugArea(as_widget(grid))
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

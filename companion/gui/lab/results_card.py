@@ -94,6 +94,7 @@ class ResultsCard(Card):
         self._draw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """Draw the study again, as the new width decides whether its table fits beside its chart."""
         if self.study:
             self._draw()
 
@@ -111,9 +112,7 @@ class ResultsCard(Card):
             layout = ChartLayout(study, theme)
             if as_table or study.chart is Chart.LINES:
                 self.table.show_study(study)
-            spacing = _CARD_MARGINS + _BETWEEN_CHART_AND_TABLE + theme.px(SCROLL_BAR_WIDTH)
-            room_for_chart = self.width() - spacing - self.table.least_width
-            side_by_side = study.chart is Chart.LINES and layout.least_width <= room_for_chart
+            side_by_side = study.chart is Chart.LINES and layout.least_width <= self._room_beside_table()
             if side_by_side or not as_table:
                 self.chart.show_chart(layout)
         self._chart_or_table.setVisible(study is not None and not side_by_side)
@@ -123,6 +122,11 @@ class ResultsCard(Card):
             self.table.setFixedWidth(self.table.least_width)
         else:
             self.table.setFixedWidth(self.width() - _CARD_MARGINS)
+
+    def _room_beside_table(self) -> int:
+        """Return the width that is left for a chart if the table is shown too."""
+        spacing = _CARD_MARGINS + _BETWEEN_CHART_AND_TABLE + self._context.theme.px(SCROLL_BAR_WIDTH)
+        return self.width() - spacing - self.table.least_width
 
     def _export(self, form: str) -> None:
         """Ask where to save the study, and save it as a spreadsheet or a picture. ``form`` is the file's suffix."""
@@ -141,6 +145,7 @@ class ResultsCard(Card):
             self._context.notice.tell(f"Saved {path}.")
 
     def _save_homebrew(self) -> None:
+        """Ask for a name, and install under it the homebrew that "The same tiers on other dice" has found."""
         if study := self.study:
             ask_text(
                 self,

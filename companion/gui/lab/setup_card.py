@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QButtonGroup, QSizePolicy
 
 from companion.engine.game import Game
 from companion.games import tiers
@@ -23,12 +23,7 @@ class LabSetupCard(Card):
         self._context = context
         self.setups: list[LabSetup] = []
         self._shown_place = 0
-        letter_buttons = [
-            named(button(letter, role="segment"), f"Setup {letter}", f"Show setup {letter}.") for letter in LETTERS
-        ]
-        for letter_button in letter_buttons:
-            letter_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._letters = make_exclusive(self, letter_buttons, self._turn_to)
+        self._letters = self._make_letter_buttons()
         self._letter_row = as_widget(row(*self._letters.buttons(), gap=3))
         take_tip = "Study the roll that was last set up on a game’s tab."
         take = button("From the table", self._take_from_table, "quiet", take_tip)
@@ -51,7 +46,17 @@ class LabSetupCard(Card):
         game = context.selection.now.game
         self.show_setups([LabSetup(game, game.defaults)])
 
+    def _make_letter_buttons(self) -> QButtonGroup:
+        """Make the buttons A to F, each of which shows the setup with that letter."""
+        letter_buttons = []
+        for letter in LETTERS:
+            letter_button = named(button(letter, role="segment"), f"Setup {letter}", f"Show setup {letter}.")
+            letter_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            letter_buttons.append(letter_button)
+        return make_exclusive(self, letter_buttons, self._turn_to)
+
     def show_setups(self, setups: Sequence[LabSetup]) -> None:
+        """Replace all the setups, and show the first. This does not emit ``changed``."""
         self.setups = list(setups)
         self._show(0)
 
@@ -75,7 +80,7 @@ class LabSetupCard(Card):
         self._shown_place = index
         setup = self.setups[index]
         games = self._known_games
-        self._games_in_dropdown = games
+        self._games_in_dropdown = games  # So that ``_follow_games`` can tell when they change.
         for place, letter_button in enumerate(self._letters.buttons()):
             letter_button.setVisible(place < len(self.setups))
         self._letters.button(index).setChecked(True)
@@ -126,6 +131,7 @@ class LabSetupCard(Card):
         self.changed.emit()
 
     def _choose_game(self) -> None:
+        """Start the visible setup afresh in the game that has been picked in the dropdown, if that is another game."""
         game = self._known_games[self._games.currentData()]
         if game is not self.setups[self._shown_place].game:
             self._replace_shown(LabSetup(game, game.defaults))
@@ -142,6 +148,7 @@ class LabSetupCard(Card):
         self._replace_shown(LabSetup(roll.game, roll.game.whole_setup_from(roll.setup), copied_from=title))
 
     def _add_copy(self) -> None:
+        """Add a copy of the visible setup, and show it, so that it can be changed and compared."""
         self.setups.append(replace(self.setups[self._shown_place]))
         self._show(len(self.setups) - 1)
         self.changed.emit()

@@ -15,9 +15,13 @@ _CELL_TEXT_SIZE = 14
 _PADDING = 18
 _WIDEST_HEADING = 110
 _WIDEST_NAME = 260
+_HEADING_PADDING = 12  # Above and below together.
+_ROW_PADDING = 10
 
 
 class _Figures(QAbstractTableModel):
+    """Qt's model for the table: a study as ``headings``, and ``lines`` of text with a cell under each heading."""
+
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
@@ -106,20 +110,22 @@ class StudyTable(QTableView):
         # A change of model can resize the table at once, and the old widths do not fit the new columns.
         self._widths = []
         self._figures.show_study(study)
-        ruler = ChartDrawing(self._theme)
-        px = self._theme.px
-        widths = []
-        for index, heading in enumerate(self._figures.headings):
-            cells = list({line[index] for line in self._figures.lines})
-            widest_cell = max((ruler.width(cell, _CELL_TEXT_SIZE) for cell in cells), default=0)
-            for_cells = min(widest_cell, px(_WIDEST_NAME))
-            for_heading = min(ruler.width(heading, bold=True), px(_WIDEST_HEADING))
-            longest_word = max(
-                ruler.longest_word_width(cells, _CELL_TEXT_SIZE), ruler.longest_word_width([heading], bold=True)
-            )
-            widths.append(max(for_cells, for_heading, longest_word) + px(_PADDING))
-        self._widths = widths
+        ruler = ChartDrawing(self._theme)  # It only measures text.
+        self._widths = [self._column_width(ruler, index) for index in range(len(self._figures.headings))]
         self._fit()
+
+    def _column_width(self, ruler: ChartDrawing, index: int) -> int:
+        """Return the width that a column needs: that of its cells or heading, up to a limit, or of its longest word."""
+        px = self._theme.px
+        heading = self._figures.headings[index]
+        cells = list({line[index] for line in self._figures.lines})
+        widest_cell = max((ruler.width(cell, _CELL_TEXT_SIZE) for cell in cells), default=0)
+        for_cells = min(widest_cell, px(_WIDEST_NAME))
+        for_heading = min(ruler.width(heading, bold=True), px(_WIDEST_HEADING))
+        longest_word = max(
+            ruler.longest_word_width(cells, _CELL_TEXT_SIZE), ruler.longest_word_width([heading], bold=True)
+        )
+        return max(for_cells, for_heading, longest_word) + px(_PADDING)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -129,20 +135,26 @@ class StudyTable(QTableView):
         """Share the spare width among the columns, and make the heading and rows tall enough for wrapped text."""
         if not self._widths:
             return
-        ruler = ChartDrawing(self._theme)
-        px = self._theme.px
-        figures = self._figures
-        spare = max(0, self.width() - self.least_width) // len(self._widths)
-        text_widths = [width + spare - px(_PADDING) for width in self._widths]
+        spare_for_each = max(0, self.width() - self.least_width) // len(self._widths)
+        text_widths = [width + spare_for_each - self._theme.px(_PADDING) for width in self._widths]
         for index, width in enumerate(self._widths):
-            self.setColumnWidth(index, width + spare)
-        headings = zip(figures.headings, text_widths, strict=True)
-        heading_height = max(ruler.height(text, width, bold=True) for text, width in headings)
-        self.horizontalHeader().setFixedHeight(heading_height + px(12))
+            self.setColumnWidth(index, width + spare_for_each)
+        ruler = ChartDrawing(self._theme)  # It only measures text.
+        self.horizontalHeader().setFixedHeight(self._heading_height(ruler, text_widths))
         self.updateGeometries()  # Or a taller heading would cover the first row.
+        self.verticalHeader().setDefaultSectionSize(self._row_height(ruler, text_widths))
+
+    def _heading_height(self, ruler: ChartDrawing, text_widths: list[int]) -> int:
+        """Return the height of the tallest heading, when each wraps to its column's width in ``text_widths``."""
+        headings = zip(self._figures.headings, text_widths, strict=True)
+        tallest = max(ruler.height(text, width, bold=True) for text, width in headings)
+        return tallest + self._theme.px(_HEADING_PADDING)
+
+    def _row_height(self, ruler: ChartDrawing, text_widths: list[int]) -> int:
+        """Return the height that every row gets: that of the tallest name, wrapped to its column's width."""
         names: set[tuple[str, int]] = set()  # Each name, with the width that it has to fit.
-        for line in figures.lines:
-            # Only the first two columns can hold names, which wrap.
+        for line in self._figures.lines:
+            # Only the first two columns can hold names: a setup's and a row's. Figures never wrap.
             names.update(zip(line[:2], text_widths, strict=False))
         tallest = max((ruler.height(text, width, _CELL_TEXT_SIZE) for text, width in names), default=0)
-        self.verticalHeader().setDefaultSectionSize(tallest + px(10))
+        return tallest + self._theme.px(_ROW_PADDING)

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import product
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF
+from PySide6.QtGui import QColor
 
 from companion.gui.lab.charts.drawing import Body, ChartDrawing, Polyline, TooltipArea
 from companion.gui.widgets.drawing import CENTRE, LEFT, RIGHT, Box
@@ -13,6 +14,9 @@ from companion.lab.study import Study, Unit
 _SHORTEST_ROW = 24
 _TALLEST_ROW = 64
 _THICKEST_BAR = 48
+_SHORTEST_STACK = 420
+_LEAST_ROOM_FOR_A_BAR = 40
+_AIM_MARK_LENGTH = 8
 _SEAM = 1.5  # Between the parts of a stacked bar.
 _SHORTEST_BAR = 2  # So that a figure just above zero can be seen.
 _RING_MARGINS = QMarginsF(3, 2, 5, 2)
@@ -22,6 +26,8 @@ _LEAST_SCALE = {Unit.CHANCE: Fraction(1, 2), Unit.POINTS: Fraction(1, 5), Unit.N
 
 
 class _NamedRows(Body):
+    """A chart with the rows' names down the left. The bars start at x = ``left``."""
+
     def __init__(self, drawing: ChartDrawing, study: Study) -> None:
         super().__init__(drawing, study)
         self._names_width = drawing.name_width([row.name for row in study.rows])
@@ -53,40 +59,45 @@ class Stacks(_NamedRows):
     legend = True
 
     def least_width(self) -> float:
-        return self.left + self.px(420)
+        return self.left + self.px(_SHORTEST_STACK)
 
     def draw(self, area: QRectF) -> float:
         """Draw each row as one bar, divided among the columns. Return where the drawing ends."""
-        drawing = self.drawing
         colours = self.drawing.column_colours(self.study)
         row_areas = self.draw_row_names(area)
         for row, room in enumerate(row_areas):
             # A row is worked out all at once, so if its first cell has no figure, none of them has.
             first_cell = (row, 0)
-            if first_cell not in self.figures:
-                drawing.write(room, self.figure(first_cell), "muted")
-                continue
-            left = room.left()
-            for column, colour in enumerate(colours):
-                width = room.width() * float(self.figures[row, column])
-                words = self.figure((row, column))
-                part = QRectF(left, room.top(), max(1, width - _SEAM), room.height())
-                if width:
-                    drawing.boxes.append(Box(part, colour))
-                if drawing.width(words) <= part.width():
-                    ink = "text"
-                    is_full_strength = colour == drawing.theme[self.study.columns[column].tone]
-                    if is_full_strength:
-                        ink = "on_tone"  # The colour of text that can be read on a strong background.
-                    drawing.write(part, words, ink, CENTRE)
-                left += width
+            if first_cell in self.figures:
+                self._draw_stack(row, room, colours)
+            else:
+                self.drawing.write(room, self.figure(first_cell), "muted")
         return row_areas[-1].bottom()
+
+    def _draw_stack(self, row: int, room: QRectF, colours: list[QColor]) -> None:
+        """Fill the ``room`` with a part for each column, as wide as its chance, and write the chances that fit."""
+        drawing = self.drawing
+        left = room.left()
+        for column, colour in enumerate(colours):
+            width = room.width() * float(self.figures[row, column])
+            words = self.figure((row, column))
+            part = QRectF(left, room.top(), max(1, width - _SEAM), room.height())
+            if width:
+                drawing.boxes.append(Box(part, colour))
+            if drawing.width(words) <= part.width():
+                ink = "text"
+                is_full_strength = colour == drawing.theme[self.study.columns[column].tone]
+                if is_full_strength:
+                    ink = "on_tone"  # The colour of text that can be read on a strong background.
+                drawing.write(part, words, ink, CENTRE)
+            left += width
 
 
 class Bars(_NamedRows):
     """A panel of bars for each column, with their figures at their ends. Panels of one unit share a scale."""
 
     def __init__(self, drawing: ChartDrawing, study: Study) -> None:
+        """Word each cell's figure, and measure the room that the widest needs at the end of its bar."""
         super().__init__(drawing, study)
         places = product(range(len(study.rows)), range(len(study.columns)))
         self._words = {place: self.figure(place) for place in places}
@@ -94,15 +105,16 @@ class Bars(_NamedRows):
         if len(study.columns) > 1:
             self._headings = [column.name for column in study.columns]
         else:
-            self._headings = []
+            self._headings = []  # A lone panel needs no heading.
 
     def least_width(self) -> float:
-        panel_width = max(
-            self._figure_width + self.px(40), self.drawing.longest_word_width(self._headings, bold=True) + self.px(8)
-        )
-        return self.left + panel_width * len(self.study.columns)
+        """Return the width of the rows' names, plus a panel for each column that holds a short bar and its heading."""
+        for_bar_and_figure = self._figure_width + self.px(_LEAST_ROOM_FOR_A_BAR)
+        for_heading = self.drawing.longest_word_width(self._headings, bold=True) + self.px(8)
+        return self.left + max(for_bar_and_figure, for_heading) * len(self.study.columns)
 
     def draw(self, area: QRectF) -> float:
+        """Draw the columns' panels of bars side by side, under their headings. Return where the drawing ends."""
         study = self.study
         px = self.px
         panel_width = (area.width() - self.left) / len(study.columns)
@@ -111,7 +123,7 @@ class Bars(_NamedRows):
         self._draw_bars(row_areas, panel_width)
         if study.aim is not None:  # The chance that the user asked to solve for.
             self._draw_aim(study.aim, row_areas, panel_width)
-        return row_areas[-1].bottom() + px(8)
+        return row_areas[-1].bottom() + px(_AIM_MARK_LENGTH)
 
     def _draw_headings(self, top: float, panel_width: float) -> int:
         """Write each panel's heading, and return the height that they take."""
@@ -151,11 +163,11 @@ class Bars(_NamedRows):
         """Mark the chance that was solved for. The mark is drawn between the bars, so that it crosses no figure."""
         x = self.left + (panel_width - self._figure_width) * float(aim / self._full_scale(Unit.CHANCE))
         for room in row_areas:
-            ends = [QPointF(x, room.bottom()), QPointF(x, room.bottom() + self.px(8))]
+            ends = [QPointF(x, room.bottom()), QPointF(x, room.bottom() + self.px(_AIM_MARK_LENGTH))]
             self.drawing.lines.append(Polyline(ends, self.drawing.theme["text"], width=1.5))
 
     def _full_scale(self, unit: Unit) -> Fraction:
-        """Return the figure that a bar of full length stands for."""
+        """Return the figure that a bar of full length stands for: the greatest in this unit, but never a small one."""
         columns = self.study.columns
         sizes = [abs(figure) for (_, column), figure in self.figures.items() if columns[column].unit is unit]
         return max([*sizes, self.study.aim or Fraction(), _LEAST_SCALE[unit]])

@@ -94,6 +94,7 @@ class Body:
         self.px = drawing.theme.px
 
     def least_width(self) -> float:
+        """Return the narrowest width, in pixels, at which this chart can be read. With less room, it scrolls."""
         raise NotImplementedError
 
     def draw(self, area: QRectF) -> float:

@@ -18,10 +18,13 @@ _SHORTEST_CELL = 22
 _TALLEST_CELL = 72
 _WIDEST_ROWS_TITLE = 130  # A longer one wraps.
 _LARGE_TEXT_SIZE = 16
+_SPARE_WIDTH_FOR_LARGE_TEXT = 16
+_SHORTEST_CELL_FOR_LARGE_TEXT = 30
 
 
 class Heat(Body):
     def __init__(self, drawing: ChartDrawing, study: Study) -> None:
+        """Word each cell's figure, and measure the column of names and the narrowest that a cell can be."""
         super().__init__(drawing, study)
         places = product(range(len(study.rows)), range(len(study.columns)))
         self._words = {place: self.figure(place) for place in places}
@@ -40,6 +43,7 @@ class Heat(Body):
         self._least_cell_width = max(heading_width, figure_width)
 
     def least_width(self) -> float:
+        """Return the width of the rows' names plus the cells, which are together at least as wide as their title."""
         return self._cells_left + max(self._least_cell_width * len(self._headings), self.px(_WIDEST_CELL))
 
     def draw(self, area: QRectF) -> float:
@@ -47,14 +51,11 @@ class Heat(Body):
         drawing = self.drawing
         study = self.study
         px = self.px
-        width_to_fill_area = (area.width() - self._cells_left) / len(self._headings)
-        width = max(self._least_cell_width, min(px(_WIDEST_CELL), width_to_fill_area))
+        width = self._cell_width(area.width())
         top = self._draw_headings(area.top(), width)
         groups = self._row_groups()
         title_heights = [self._title_height(name, area.width()) for name, _ in groups]
-        least_height = max(px(_SHORTEST_CELL), *(drawing.height(row.name, self._names_width) + 2 for row in study.rows))
-        height_to_fill_area = (area.bottom() - top - sum(title_heights)) // len(study.rows)
-        height = max(least_height, min(px(_TALLEST_CELL), height_to_fill_area))
+        height = self._cell_height(room_for_rows=area.bottom() - top - sum(title_heights))
         text_size = self._text_size(width, height)
         low, high = min(self._heats.values(), default=0), max(self._heats.values(), default=0)
         for (name, indexes), title_height in zip(groups, title_heights, strict=True):
@@ -69,6 +70,19 @@ class Heat(Body):
                 top += height
         return top + 2
 
+    def _cell_width(self, chart_width: float) -> float:
+        """Return the width at which the cells fill the chart, but no less than their text needs, and up to a limit."""
+        width_to_fill = (chart_width - self._cells_left) / len(self._headings)
+        return max(self._least_cell_width, min(self.px(_WIDEST_CELL), width_to_fill))
+
+    def _cell_height(self, room_for_rows: float) -> float:
+        """Return the height at which the rows fill their room, but no less than their names need, and up to a limit."""
+        rows = self.study.rows
+        tallest_name = max(self.drawing.height(row.name, self._names_width) for row in rows)
+        least_height = max(self.px(_SHORTEST_CELL), tallest_name + 2)
+        height_to_fill = room_for_rows // len(rows)
+        return max(least_height, min(self.px(_TALLEST_CELL), height_to_fill))
+
     def _row_groups(self) -> list[tuple[str, list[int]]]:
         """Return each group's name, with the indexes of its rows. Rows that are in no group have an empty name."""
         rows = self.study.rows
@@ -80,18 +94,22 @@ class Heat(Body):
     def _text_size(self, cell_width: float, cell_height: float) -> int:
         """Return the size of the figures, which is large if every one has room to spare in its cell."""
         widths = (self.drawing.width(words, _LARGE_TEXT_SIZE) for words in set(self._words.values()))
-        all_fit = all(width + self.px(16) < cell_width for width in widths)
-        if all_fit and cell_height >= self.px(30):
+        all_fit = all(width + self.px(_SPARE_WIDTH_FOR_LARGE_TEXT) < cell_width for width in widths)
+        if all_fit and cell_height >= self.px(_SHORTEST_CELL_FOR_LARGE_TEXT):
             return _LARGE_TEXT_SIZE
         return TEXT_SIZE
 
     def _title_height(self, group_name: str, width: float) -> int:
+        """Return the height of the title over a group of rows. A group with no name has none."""
         if not group_name:
             return 0
         return self.drawing.height(group_name, width, bold=True) + self.px(8)
 
     def _draw_headings(self, top: float, cell_width: float) -> float:
-        """Draw the titles and the columns' names, and return where they end."""
+        """Draw what stands above the cells, and return the y at which it ends.
+
+        The columns' title is over their names, and the rows' title is in the corner at their left.
+        """
         drawing = self.drawing
         study = self.study
         title_width = max(cell_width * len(self._headings), self.px(_WIDEST_CELL))
@@ -102,17 +120,20 @@ class Heat(Body):
 
         title_area = QRectF(self._cells_left, bottom - names_height - title_height, title_width, title_height)
         drawing.write(title_area, study.columns_title, "muted", CENTRE, bold=True)
-        # Only in a before-and-after study do the rows have tones. Its columns are outcomes too, and are coloured alike.
-        shows_outcomes = any(row.tone for row in study.rows)
-        for index, column in enumerate(study.columns):
-            name_area = QRectF(self._cells_left + cell_width * index, bottom - names_height, cell_width, names_height)
-            ink = "text"
-            if shows_outcomes:
-                ink = column.tone
-            drawing.write(name_area, column.name, ink, CENTRE)
+        self._draw_column_names(bottom - names_height, cell_width, names_height)
         corner_area = QRectF(0, bottom - corner_height, self._names_width, corner_height)
         drawing.write(corner_area, study.rows_title, "muted", RIGHT, bold=True)
         return bottom
+
+    def _draw_column_names(self, top: float, cell_width: float, height: float) -> None:
+        # Only in a before-and-after study do the rows have tones. Its columns are outcomes too, and are coloured alike.
+        shows_outcomes = any(row.tone for row in self.study.rows)
+        for index, column in enumerate(self.study.columns):
+            name_area = QRectF(self._cells_left + cell_width * index, top, cell_width, height)
+            ink = "text"
+            if shows_outcomes:
+                ink = column.tone
+            self.drawing.write(name_area, column.name, ink, CENTRE)
 
     def _draw_cell(self, place: Place, cell: QRectF, text_size: int, low: float, high: float) -> None:
         """Draw a cell's figure, on a tint that is faintest at ``low`` and strongest at ``high``."""

@@ -21,10 +21,14 @@ _ENTRY_WIDTH_WITHOUT_NAME = 34  # The indent, and the gap before the next entry.
 
 
 class ChartLayout:
+    """A study's whole chart, which can be drawn at any size from its ``least_width`` up."""
+
     def __init__(self, study: Study, theme: Theme) -> None:
         self.study = study
         self.theme = theme
-        self._body = _BODIES[study.chart](ChartDrawing(theme), study)
+        body_class = _BODIES[study.chart]
+        self._body = body_class(ChartDrawing(theme), study)
+        # Titles and names wrap between words, so the chart must also be as wide as their longest word.
         names = {
             study.title,
             study.caption,

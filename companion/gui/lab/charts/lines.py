@@ -11,7 +11,11 @@ from companion.gui.widgets.drawing import CENTRE, RIGHT, Box
 from companion.lab.study import Study, Unit
 
 _MOST_DOTS = 45
+_LEAST_PLOT_WIDTH = 320
 _LEAST_PLOT_HEIGHT = 150
+_ABOVE_PLOT = 10
+_ABOVE_NAMES = 8
+_AROUND_NAMES = 12  # Above and below them together.
 _RING_RADIUS = 7
 _MOST_TICK_STEPS = 6
 _ROUNDING_SLACK = 1e-9  # So that a float's error adds no tick at either end.
@@ -21,6 +25,7 @@ class Lines(Body):
     """A chart of lines. Numbers along the foot are thinned out to fit, but names all stay, and wrap."""
 
     def __init__(self, drawing: ChartDrawing, study: Study) -> None:
+        """Work out each point's height and the ticks of the upright scale, and measure the labels of both axes."""
         super().__init__(drawing, study)
         self.legend = len(study.columns) > 1
         self._unit = study.columns[0].unit
@@ -33,7 +38,7 @@ class Lines(Body):
             always_on_scale = [0, chance_solved_for * 100]
         self._heights = {place: float(figure) * scale for place, figure in study.figures.items()}
         self._ticks = _ticks([*self._heights.values(), *always_on_scale])
-        self._tick_words = [f"{tick:.10g}" for tick in self._ticks]
+        self._tick_words = [f"{tick:.10g}" for tick in self._ticks]  # So 0.30000000000000004 reads "0.3".
         if self._unit is Unit.CHANCE:
             self._tick_words = [f"{words}%" for words in self._tick_words]
         self._axis_width = max(map(drawing.width, self._tick_words)) + self.px(8)
@@ -42,10 +47,11 @@ class Lines(Body):
         self._name_width = drawing.longest_word_width(self._names) + self.px(8)
 
     def least_width(self) -> float:
+        """Return the width of the upright scale, plus a plot that has room for the names along its foot."""
         names_to_fit = 2  # Numbers can be thinned out.
         if self._rows_are_words:
             names_to_fit = len(self._names)
-        return self._axis_width + max(self.px(320), self._name_width * names_to_fit)
+        return self._axis_width + max(self.px(_LEAST_PLOT_WIDTH), self._name_width * names_to_fit)
 
     def draw(self, area: QRectF) -> float:
         """Draw the scale, the names along the foot, and the lines. Return where the drawing ends."""
@@ -58,21 +64,29 @@ class Lines(Body):
         rows_per_name = math.ceil(self._name_width / step)
         names_height = max((drawing.height(name, step * rows_per_name) for name in self._names), default=0)
         title_height = drawing.height(study.rows_title, width)
-        plot = QRectF(self._axis_width, area.top() + px(10), width, 0)
-        plot.setHeight(max(px(_LEAST_PLOT_HEIGHT), area.bottom() - plot.top() - names_height - title_height - px(12)))
+        # The plot gets the height that the names and the title below it leave.
+        plot = QRectF(self._axis_width, area.top() + px(_ABOVE_PLOT), width, 0)
+        height_left = area.bottom() - plot.top() - names_height - title_height - px(_AROUND_NAMES)
+        plot.setHeight(max(px(_LEAST_PLOT_HEIGHT), height_left))
+
         self._draw_scale(plot)
         self._add_tooltips(plot, step)
-        name_room = step * rows_per_name
-        for row, name in enumerate(self._names):
-            left = plot.left() + step * row
-            label = QRectF(left + (step - name_room) / 2, plot.bottom() + px(8), name_room, names_height)
-            label_fits = label.left() >= 0 and label.right() <= area.right() + 0.5
-            if label_fits and self._is_named(row, rows_per_name):
-                drawing.write(label, name, "muted", CENTRE)
-        foot = QRectF(plot.left(), plot.bottom() + names_height + px(12), width, title_height)
-        drawing.write(foot, study.rows_title, "muted", CENTRE)
+        self._draw_names(plot, step, rows_per_name, names_height)
+        title_area = QRectF(plot.left(), plot.bottom() + names_height + px(_AROUND_NAMES), width, title_height)
+        drawing.write(title_area, study.rows_title, "muted", CENTRE)
         self._plot(plot, step)
-        return foot.bottom()
+        return title_area.bottom()
+
+    def _draw_names(self, plot: QRectF, step: float, rows_per_name: int, height: float) -> None:
+        """Write one name in every ``rows_per_name`` under the plot, centred on its row. Rows are ``step`` apart."""
+        name_room = step * rows_per_name
+        top = plot.bottom() + self.px(_ABOVE_NAMES)
+        for row, name in enumerate(self._names):
+            row_left = plot.left() + step * row
+            label = QRectF(row_left + (step - name_room) / 2, top, name_room, height)
+            is_inside_chart = label.left() >= 0 and label.right() <= plot.right() + 0.5  # Half a pixel for rounding.
+            if is_inside_chart and self._is_named(row, rows_per_name):
+                self.drawing.write(label, name, "muted", CENTRE)
 
     def _add_tooltips(self, plot: QRectF, step: float) -> None:
         """Give each row an upright strip of the plot, ``step`` wide, in which the pointer shows its figures."""
@@ -116,6 +130,7 @@ class Lines(Body):
         """Draw each column as a line, with its points ``step`` apart, and ring those that the finding speaks of."""
 
         def point(row: int, column: int) -> QPointF:
+            """Return where a cell's figure is plotted: in the middle of its row's strip, at its height on the scale."""
             return QPointF(plot.left() + step * (row + 0.5), self._y(plot, self._heights[row, column]))
 
         for column, colour in enumerate(self.drawing.column_colours(self.study)):
@@ -147,7 +162,7 @@ def _round_step(least: float) -> float:
 
 
 def _ticks(heights: list[float]) -> list[float]:
-    """Return a few round numbers that span the heights."""
+    """Return a few round numbers that span the heights. For example, 3 to 47 gives 0, 10, 20, 30, 40 and 50."""
     low, high = min(heights, default=0), max(heights, default=100)
     is_flat = high - low < 1e-6
     if is_flat:

@@ -42,6 +42,8 @@ def picture(layout: ChartLayout, form: str) -> bytes:
 
 
 class Canvas(QWidget):
+    """Paints a chart's drawing, and highlights the part under the pointer. ``StudyChart`` scrolls it."""
+
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self.drawing = ChartDrawing(theme)
@@ -56,6 +58,7 @@ class Canvas(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Paint the chart, over a highlight for the part that the pointer is on."""
         with QPainter(self) as painter:
             if self._pointed:
                 painter.fillRect(self._pointed.area, self.drawing.theme["raised"])
@@ -73,6 +76,7 @@ class Canvas(QWidget):
             self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
+        """Remove the highlight when the pointer leaves the chart."""
         self._pointed = None
         self.update()
 
@@ -88,6 +92,7 @@ class StudyChart(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def show_chart(self, layout: ChartLayout) -> None:
+        """Draw a chart to fill this area, less the room for a scroll bar, and describe it for a screen reader."""
         self._layout = layout
         study = layout.study
         room = self.size() - QSize(layout.theme.px(SCROLL_BAR_WIDTH), 0)
