@@ -13,6 +13,7 @@ _ROUNDED_FROM_PIXELS = 40
 _CORNER_RADIUS = 4
 _EVERYWHERE = QRectF(0, -1e9, 1e5, 2e9)  # In the chart's units: larger than any chart.
 _LEAST_BAR_PIXELS = 2
+_LEAST_PLOT_PIXELS = 10  # The tallest bar's height, however little room the text leaves.
 _LEAST_TALLEST = 1e-9  # The scale divides by the tallest bar, which must not be zero.
 
 
@@ -31,15 +32,26 @@ class _RoundedBars(pg.GraphicsObject):  # type: ignore[misc]
         return _EVERYWHERE
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        """Paint in pixels, where a corner is round and a possible outcome is never too thin to see."""
-        transform = painter.worldTransform()
-        pixels_per_bar = transform.m11()
-        pixels_per_unit_height = -transform.m22()
-        left = transform.dx()
-        foot = round(transform.dy())
-        width = pixels_per_bar * self.bar_width
+        """Paint the bars. This is done in pixels, not the chart's units, so that the corners are not stretched."""
+        chart_to_pixels = painter.worldTransform()
         painter.setWorldTransform(QTransform())
         painter.setPen(Qt.PenStyle.NoPen)
+        for tone, bars in self._bars_by_tone(chart_to_pixels).items():
+            painter.setBrush(self._theme[tone])
+            if bars[0].width() < _ROUNDED_FROM_PIXELS:  # They are all equally wide.
+                painter.drawRects(bars)
+            else:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                for bar in bars:
+                    painter.drawRoundedRect(bar, _CORNER_RADIUS, _CORNER_RADIUS)
+
+    def _bars_by_tone(self, chart_to_pixels: QTransform) -> dict[str, list[QRect]]:
+        """Return the bars' rectangles in pixels, grouped by colour. Any bar above zero is tall enough to be seen."""
+        pixels_per_bar = chart_to_pixels.m11()  # The scale in x.
+        pixels_per_unit_height = -chart_to_pixels.m22()  # The scale in y, which is negative as pixels count downwards.
+        left = chart_to_pixels.dx()
+        foot = round(chart_to_pixels.dy())
+        width = pixels_per_bar * self.bar_width
         whole_width = max(1, int(width))
         bars_by_tone: dict[str, list[QRect]] = {}
         for index, (chance, tone) in enumerate(zip(self.heights, self.tones, strict=True)):
@@ -47,14 +59,7 @@ class _RoundedBars(pg.GraphicsObject):  # type: ignore[misc]
                 start = round(left + (index + 0.5) * pixels_per_bar - width / 2)
                 height = max(_LEAST_BAR_PIXELS, round(chance * pixels_per_unit_height))
                 bars_by_tone.setdefault(tone, []).append(QRect(start, foot - height, whole_width, height))
-        for tone, bars in bars_by_tone.items():
-            painter.setBrush(self._theme[tone])
-            if whole_width < _ROUNDED_FROM_PIXELS:
-                painter.drawRects(bars)
-            else:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                for bar in bars:
-                    painter.drawRoundedRect(bar, _CORNER_RADIUS, _CORNER_RADIUS)
+        return bars_by_tone
 
 
 class BarChart(pg.GraphicsView):  # type: ignore[misc]
@@ -104,7 +109,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         raise NotImplementedError
 
     def changed_area(self) -> QRect:
-        """Return what must be painted again for new bars."""
+        """Return the part of the chart to repaint when the bars change. A subclass may narrow it."""
         return QRect(self.rect())
 
     def point(self, x: float, y: float, down: float = 0) -> QPointF:
@@ -127,7 +132,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         colour: str = "text",
         bold: bool = False,
     ) -> None:
-        """Write text centred on a baseline, smaller if it must be to fit the room."""
+        """Write a line with its baseline centred on ``at``. If wider than ``room``, it shrinks or ends in "…"."""
         needed = self.theme.width(text, size, bold)
         if needed > room:
             size = int(size * room / needed)
@@ -139,18 +144,20 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self.theme.write_line(painter, QPointF(round(at.x() - needed / 2), round(top)), text, size, bold)
 
     def draw_outline(self, painter: QPainter, index: int, width: float, height: float) -> None:
-        """Draw a dashed bar in the place of bar ``index``."""
+        """Draw a dashed bar in the place of bar ``index``. ``width`` and ``height`` are as for ``draw_bars``."""
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(self.theme["text"], 1, Qt.PenStyle.DashLine))
-        corners = self.point(index + (1 - width) / 2, height), self.point(index + (1 + width) / 2, 0)
+        top_left = self.point(index + (1 - width) / 2, height)
+        bottom_right = self.point(index + (1 + width) / 2, 0)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, on=False)  # Sharper, and much quicker for dashes.
-        painter.drawRect(QRectF(*corners).toRect().adjusted(-1, -1, 0, 0))
+        painter.drawRect(QRectF(top_left, bottom_right).toRect().adjusted(-1, -1, 0, 0))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def drawBackground(self, painter: QPainter, area: QRectF) -> None:
         painter.fillRect(area, self.theme["card"])
 
     def drawForeground(self, painter: QPainter, area: QRectF) -> None:
+        """Draw the chart's words and marks. Qt calls this after it has painted the bars."""
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.annotate(painter, area)
 
@@ -163,7 +170,8 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         """Scale the bars to fill the chart, less the room for text above and below them."""
         self._pixels_per_bar = self.width() / self._count
         self._foot = self.height() - self.below
-        self._pixels_per_unit_height = max(10, self._foot - self.above) / self._tallest
+        self._pixels_per_unit_height = max(_LEAST_PLOT_PIXELS, self._foot - self.above) / self._tallest
         assert self.bars
+        # The bars' heights count up from their foot, whereas pixels count down from the top.
         self.bars.setTransform(QTransform(self._pixels_per_bar, 0, 0, -self._pixels_per_unit_height, 0, self._foot))
         self.viewport().update(self.changed_area())

@@ -28,6 +28,7 @@ class CountChart(BarChart):
         self.setMinimumHeight(theme.px(70))
 
     def show_counts(self, counts: list[Count]) -> None:
+        """Draw a bar for each count seen, on a scale that also fits those expected."""
         self.counts = counts
         self.setAccessibleDescription(
             ". ".join(f"{count.name}: {count.seen} seen, {count.expected:.1f} expected" for count in counts)
@@ -36,6 +37,7 @@ class CountChart(BarChart):
         self.draw_bars([count.seen for count in counts], [count.tone for count in counts], _WIDTH, tallest)
 
     def fit(self) -> None:
+        """Scale the bars, leaving a line for the counts above them and a line for the names below."""
         self.above = self.below = self.theme.px(24)
         super().fit()
 
@@ -43,6 +45,7 @@ class CountChart(BarChart):
         """Outline the count expected over each bar, and write the names and counts that fit."""
         if not self.counts:
             self.write(painter, QPointF(self.rect().center()), self.width(), "No rolls yet", size=15, colour="muted")
+        # With many bars, as for a d100, only the last of every few is named, and no counts are written.
         bars_per_label = math.ceil(len(self.counts) / _MOST_LABELS)
         for index, count in enumerate(self.counts):
             self.draw_outline(painter, index, _WIDTH, count.expected)

@@ -55,31 +55,17 @@ class OutcomeChart(BarChart):
         compared_chances = {}
         if compared:
             compared_chances = compared.chances()
-        self.columns = []
-        changes = []  # In words, for a screen reader.
-        for outcome, chance in odds.chances().items():
-            compared_chance = compared_chances.get(outcome)
-            preview = ""
-            difference = ""
-            if compared_chance is not None and compared_chance != chance:
-                if previewing:
-                    preview = percent(compared_chance, places=1)
-                    changes.append(f"{outcome.label} would be {preview}")
-                else:
-                    difference = points(chance - compared_chance)
-                    changes.append(f"{outcome.label} {difference} points")
-            figure = percent(chance, places=1)
-            self.columns.append(
-                OutcomeBar(outcome, chance, figure, totals_giving(odds, outcome), compared_chance, preview, difference)
-            )
+        self.columns = [
+            _outcome_bar(odds, outcome, chance, compared_chances.get(outcome), previewing)
+            for outcome, chance in odds.chances().items()
+        ]
         self.draw_bars(
             [float(column.chance) for column in self.columns],
             [column.outcome.tone for column in self.columns],
             _BAR_WIDTH,
             tallest=float(max(column.outline or 0 for column in self.columns)),
         )
-        lines = [joined(", ", f"{column.outcome.label}: {column.percent}", column.detail) for column in self.columns]
-        self.setAccessibleDescription(". ".join(lines + changes))
+        self.setAccessibleDescription(_description(self.columns))
 
     def fit(self) -> None:
         """Leave the room that the words need above and below the bars, and lay the words out."""
@@ -156,27 +142,16 @@ class OutcomeChart(BarChart):
         return _NAME_SIZES[-1]
 
     def _add_names(self, drawing: Drawing, top: float, column_width: float) -> float:
-        """Write each outcome's name under its bar, and if there is room, its totals. Returns where they end."""
+        """Write each outcome's name under its bar, and below that its totals if they fit. Return the y at the end."""
         size = self._name_size(drawing, column_width)
-        bottom = top
-        for index, column in enumerate(self.columns):
-            name = Writing(column.outcome.label, size, column.outcome.tone, bold=True)
-            bottom = max(
-                bottom, drawing.paragraph(name, index * column_width, top + drawing.px(3), column_width, CENTRE)
-            )
+        names = [Writing(column.outcome.label, size, column.outcome.tone, bold=True) for column in self.columns]
+        names_bottom = _write_in_columns(drawing, names, top + drawing.px(3), column_width)
         details = [column.detail for column in self.columns]
-        if (
-            self.height() < self.theme.px(_LEAST_HEIGHT_FOR_DETAILS)
-            or drawing.longest_word_width(details) > column_width
-        ):
-            return bottom
-        top = bottom
-        for index, detail in enumerate(details):
-            bottom = max(
-                bottom,
-                drawing.paragraph(Writing(detail, colour="muted"), index * column_width, top, column_width, CENTRE),
-            )
-        return bottom
+        is_too_low = self.height() < self.theme.px(_LEAST_HEIGHT_FOR_DETAILS)
+        if is_too_low or drawing.longest_word_width(details) > column_width:
+            return names_bottom
+        muted_details = [Writing(detail, colour="muted") for detail in details]
+        return _write_in_columns(drawing, muted_details, names_bottom, column_width)
 
     def _add_figure(self, column: OutcomeBar, figure: Writing, foot: QPointF, column_width: float) -> None:
         """Write a bar's chance, standing on ``foot``: as "36% → 21%" in a preview, or with what the last change did.
@@ -225,6 +200,40 @@ class OutcomeChart(BarChart):
         """Return the width of some texts side by side, with the gaps between them."""
         widths = [self.drawing.width_of(part) for part in parts if part.text]
         return sum(widths) + self.drawing.px(4) * (len(widths) - 1)
+
+
+def _write_in_columns(drawing: Drawing, texts: list[Writing], top: float, column_width: float) -> float:
+    """Write each text centred in its own column, from left to right. Return the y at which the tallest ends."""
+    bottom = top
+    for index, text in enumerate(texts):
+        bottom = max(bottom, drawing.paragraph(text, index * column_width, top, column_width, CENTRE))
+    return bottom
+
+
+def _outcome_bar(
+    odds: Odds, outcome: Outcome, chance: Fraction, compared_chance: Fraction | None, previewing: bool
+) -> OutcomeBar:
+    """Return an outcome's bar. A ``compared_chance`` that differs is worded as a preview, or else as points gained."""
+    preview = ""
+    difference = ""
+    if compared_chance is not None and compared_chance != chance:
+        if previewing:
+            preview = percent(compared_chance, places=1)
+        else:
+            difference = points(chance - compared_chance)
+    figure = percent(chance, places=1)
+    return OutcomeBar(outcome, chance, figure, totals_giving(odds, outcome), compared_chance, preview, difference)
+
+
+def _description(columns: list[OutcomeBar]) -> str:
+    """Return the chart in words for a screen reader: each outcome's chance, and then each change."""
+    lines = [joined(", ", f"{column.outcome.label}: {column.percent}", column.detail) for column in columns]
+    for column in columns:
+        if column.preview:
+            lines.append(f"{column.outcome.label} would be {column.preview}")
+        elif column.outline is not None and column.outline != column.chance:
+            lines.append(f"{column.outcome.label} {column.difference} points")
+    return ". ".join(lines)
 
 
 def _rounded(chance: Fraction) -> str:

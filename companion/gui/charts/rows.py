@@ -12,6 +12,12 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.drawing import CENTRE, RIGHT, Drawing, Writing
 
 _GAP = 8
+# Shares of a row's width.
+_BAR_SHARE = 0.55
+_BAR_SHARE_BESIDE_NOTES = 0.3
+_MOST_NOTE_SHARE = 0.55  # Of what the bar leaves.
+_SEAM = 1.5  # Pixels between the parts of a bar.
+_THINNEST_PART = 1.5
 
 
 class TargetBar(Struct, frozen=True):
@@ -35,14 +41,15 @@ def rows_drawing(theme: Theme, width: int, rows: Sequence[TargetBar], with_bars:
     """Draw each row's names and note, which wrap; and if ``with_bars``, a bar that is divided by its outcomes."""
     drawing = Drawing(theme)
     gap = drawing.px(_GAP)
+    # Every row has the same three columns: the names, the note and the bar.
     widest_note = max((drawing.width(row.note) for row in rows if row.note), default=0)
     bar_width = 0.0
     if with_bars and widest_note:
-        bar_width = width * 0.3
+        bar_width = width * _BAR_SHARE_BESIDE_NOTES
     elif with_bars:
-        bar_width = width * 0.55
+        bar_width = width * _BAR_SHARE
     words_width = width - bar_width - gap
-    note_width = min(widest_note, words_width * 0.55)
+    note_width = min(widest_note, words_width * _MOST_NOTE_SHARE)
     name_width = words_width - note_width - gap
 
     for row in rows:
@@ -61,7 +68,7 @@ def _add_bar(drawing: Drawing, bar: QRectF, odds: Odds) -> None:
     for outcome, chance in odds.chances().items():
         if not chance:
             continue
-        part = QRectF(left, bar.top(), max(1.5, bar.width() * float(chance) - 1.5), bar.height())
+        part = QRectF(left, bar.top(), max(_THINNEST_PART, bar.width() * float(chance) - _SEAM), bar.height())
         left += bar.width() * float(chance)
         drawing.box(part, outcome.tone, radius=3)
         figure = percent(chance, places=1)

@@ -50,6 +50,7 @@ class SpreadChart(BarChart):
         self.draw_bars(self._heights, [bar.tone for bar in self.bins], width=0.86)
 
     def fit(self) -> None:
+        """Scale the bars, leaving room for the labels below them, and for the arrow and any chances above."""
         self.below = self.theme.px(20)
         self.above = self.theme.px(16)  # For the arrow over the total that was rolled.
         if self._with_figures:
@@ -60,32 +61,32 @@ class SpreadChart(BarChart):
         """Label the bars that have room, and point at the total that was rolled."""
         if not self.bins:
             return
+        self._write_labels(painter)
+        if self._with_figures:
+            self._write_figures(painter)
+            self._draw_marker(painter, lift=17)  # Clear of the bar's chance.
+        else:
+            self._draw_marker(painter, lift=4)
+
+    def _write_labels(self, painter: QPainter) -> None:
+        """Write the totals under as many bars as have room for them."""
+        # The longest label is at one end. Each gets room for that many digits, and one more as a gap.
         longest_label = max(len(self._label(self.bins[0])), len(self._label(self.bins[-1])))
         room = self.theme.width("0" * (longest_label + 1), 12)
         for index in self._labelled_bars(room):
-            self.write(
-                painter,
-                self.point(index + 0.5, 0, down=15),
-                room,
-                self._label(self.bins[index]),
-                size=12,
-                colour="muted",
-            )
-        marker_lift = 4
-        if self._with_figures:
-            self._write_figures(painter)
-            marker_lift = 17
-        self._draw_marker(painter, marker_lift)
+            under_bar = self.point(index + 0.5, 0, down=15)
+            self.write(painter, under_bar, room, self._label(self.bins[index]), size=12, colour="muted")
 
     def _draw_marker(self, painter: QPainter, lift: int) -> None:
         """Draw an arrow that points down at the total that was rolled, ``lift`` pixels above its bar."""
         for index, bar in enumerate(self.bins):
             if self.marked is not None and bar.low <= self.marked <= bar.high:
                 tip = self.point(index + 0.5, self._heights[index], down=-lift)
-                size = self.theme.px(7)
+                half_width = self.theme.px(7)
+                height = 1.7 * half_width  # So that its three sides are about equal.
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(self.theme["focus"])
-                painter.drawPolygon([tip, tip + QPointF(-size, -1.7 * size), tip + QPointF(size, -1.7 * size)])
+                painter.drawPolygon([tip, tip + QPointF(-half_width, -height), tip + QPointF(half_width, -height)])
 
     def _write_figures(self, painter: QPainter) -> None:
         """Write each bar's chance above it, unless that would run into the one before or off the chart."""
@@ -105,10 +106,13 @@ class SpreadChart(BarChart):
                 free_from_x = at.x() + half_width + 3
 
     def _labelled_bars(self, label_width: float) -> list[int]:
-        """Return the bars that can have a label this wide: at round values, and clear of the edges."""
+        """Return the indexes of the bars to label, so that labels this wide neither overlap nor pass the edges.
+
+        If not all fit, those at round values are chosen, such as 5, 10 and 15.
+        """
         bar_width = self.width() / len(self.bins)
         bars_per_label = math.ceil(label_width / bar_width)
-        if bars_per_label > 2:
+        if bars_per_label > 2:  # Round up, so that every third bar becomes every fifth.
             bars_per_label = _ROUND_STEP * math.ceil(bars_per_label / _ROUND_STEP)
         # A label is centred on its bar, so the first and last bars may lack the room beside them.
         room_lacking = (label_width - bar_width) / 2 - _OVERHANG
