@@ -33,7 +33,7 @@ class ActsWhenTicked(_AnyButton):
             self.setChecked(not self.isChecked())
 
     def checkStateSet(self) -> None:
-        """Turn a tick that came from outside the app into a click."""
+        """Turn a tick that a screen reader has set into a click. Qt calls this whenever the tick is set."""
         # A group's owner listens for ticks already, as the arrow keys send no click either.
         if not self._we_are_ticking and self.group() is None:
             self.setChecked(not self.isChecked())  # Take the tick back, so that the click can make it.

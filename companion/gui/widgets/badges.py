@@ -11,6 +11,7 @@ _BETWEEN_CHIPS = 3
 
 
 def badge_size(drawing: Drawing) -> int:
+    """Return the diameter of the disc that holds a hero's initial, which is a little more than a line of small text."""
     return round(drawing.line_height(12) * 1.4)
 
 
@@ -37,12 +38,13 @@ def add_chips(drawing: Drawing, chips: Iterable[Writing], fill: str, area: QRect
     top = area.top()
     for chip in chips:
         width = min(area.width(), drawing.width_of(chip) + 2 * padding)
-        if places and left + width > area.right():
+        needs_new_line = bool(places) and left + width > area.right()
+        if needs_new_line:
             left = area.left()
             top = max(place.bottom() for place in places) + gap
         height = drawing.height(chip.text, width - 2 * padding, chip.size, chip.bold) + 2
         place = QRectF(left, top, width, height)
-        if not drawing.withholding:
+        if not drawing.withholding:  # While a result is held back, a chip takes its room but is not seen.
             drawing.box(place, fill, radius=drawing.line_height(chip.size) / 2 + 1)
         drawing.write(place.adjusted(padding, 0, -padding, 0), chip.text, chip.colour, CENTRE, chip.size, chip.bold)
         places.append(place)

@@ -34,6 +34,7 @@ class Label(QLabel):
         self.setProperty("role", role)
 
     def setText(self, text: str) -> None:
+        """Show a text, which reads from left to right even if it starts with a name in Arabic or Hebrew."""
         super().setText(left_to_right(text))
 
 
@@ -56,6 +57,7 @@ class ShrinkingLabel(Label):
         self._shrinks_to = shrinks_to
 
     def minimumSizeHint(self) -> QSize:
+        """Ask for one line of height but no width, so that a layout may squeeze the text."""
         return QSize(0, self.fontMetrics().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -80,7 +82,7 @@ class _OnceButton(_Button):
     """A button that ignores the second press of a double click."""
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        pass
+        """Ignore the second press of a double click, which Qt would otherwise count as another click."""
 
 
 def button(
@@ -116,6 +118,7 @@ def make_exclusive(
         group.addButton(option, place)
 
     def report(place: int, on: bool) -> None:
+        """Call ``chosen`` for the button that came on. Qt also reports the one that went off."""
         if on:
             chosen(place)
 
@@ -165,6 +168,8 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 
 class ComboBox(QComboBox):
+    """A dropdown that follows the style sheet, and that the mouse wheel never changes."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setItemDelegate(QStyledItemDelegate(self))  # The default one ignores the style sheet.

@@ -11,6 +11,9 @@ from companion.gui.widgets.basic import button, label, named, set_tone
 from companion.gui.widgets.layouts import GUTTER, STRETCH, WINDOW_FRAME, Item, column, order_focus, row
 
 _LEAST_LETTERS_WIDE = 52
+_MESSAGE_WIDTH = 460
+_MESSAGE_WIDTH_WITH_DETAILS = 560
+_LINES_OF_DETAILS = 12
 
 
 class Dialog(QDialog):
@@ -88,6 +91,7 @@ class Dialog(QDialog):
         return super().focusNextPrevChild(forwards)
 
     def accept(self) -> None:
+        """Submit what was entered, and close. If that is refused, the dialog shows why and stays open."""
         if self._submit is None or self.attempt(self._submit):
             super().accept()
 
@@ -106,11 +110,11 @@ def show_message(parent: QWidget, title: str, text: str, details: str = "", unfo
     dialog = Dialog(parent, title)
     message = label(text, wrap=True)
     message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    message.setMinimumWidth(460)
+    message.setMinimumWidth(_MESSAGE_WIDTH)
     if details:
-        message.setMinimumWidth(560)
+        message.setMinimumWidth(_MESSAGE_WIDTH_WITH_DETAILS)
     details_box = named(QPlainTextEdit(details, readOnly=True, tabChangesFocus=True), "Details")
-    details_box.setFixedHeight(12 * details_box.fontMetrics().height())
+    details_box.setFixedHeight(_LINES_OF_DETAILS * details_box.fontMetrics().height())
     unfold = button("Show the details", details_box.show)
     unfold.clicked.connect(unfold.hide)
     unfold.clicked.connect(dialog.adjustSize)

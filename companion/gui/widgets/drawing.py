@@ -78,6 +78,7 @@ class Drawing:
         return math.ceil(self.theme.width(words, size * self.zoom, bold)) + _SPARE_PIXELS
 
     def width_of(self, words: Writing) -> int:
+        """Return the width of a text on one line, in its own size and weight. An empty text takes no room."""
         if not words.text:
             return 0
         return self.width(words.text, words.size, words.bold)
@@ -170,11 +171,13 @@ class Drawing:
         self.theme.write_line(painter, QPointF(round(left), round(top)), text.words, text.size, text.bold)
 
     def _add_caption(self, area: QRectF, words: Writing, flags: int) -> None:
+        """Add a text to be painted in an area, unless texts are being withheld. ``flags`` align and wrap it."""
         if words.text and not self.withholding:
             size = words.size * self.zoom
             self.texts.append(Caption(area, words.text, self.theme[words.colour], flags, size, words.bold))
 
     def _wrapped_height(self, words: str, width: float, size: float, bold: bool, wrapping: int) -> int:
+        """Return the height of some words in a width. ``wrapping`` is the flag that ``_wrapping`` gave for them."""
         if wrapping == _NO_WRAPPING:
             return self.line_height(size)
         return self.theme.wrapped_height(words, width, size * self.zoom, bold, wrapping)
@@ -200,6 +203,7 @@ def first_that_fits(drawings: Iterable[Drawing], height: float) -> Drawing:
 
 
 def _paint_box(painter: QPainter, box: Box) -> None:
+    """Paint a rounded box: filled with its colour, or else only outlined in it."""
     if box.filled:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(box.colour)

@@ -14,6 +14,8 @@ _SCROLL_BAR_WIDTH = 11
 
 
 class DrawingView(QWidget):
+    """Paints a drawing on the card's colour. ``name`` is what a screen reader calls it."""
+
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__()
         self.drawing = Drawing(theme)

@@ -15,6 +15,12 @@ _ODDS_ROLE = Qt.ItemDataRole.UserRole + 1
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ROOM_FOR_ODDS = 40
 _LETTERS_FOR_ODDS = 12
+_WIDEST_OPTION = 500
+_LEAST_WIDTH = 60
+_LEFT_PADDING = 10
+_ROOM_FOR_ARROW = 24
+_ODDS_SIZE = 13
+_SMALLEST_NAME_SIZE = 12
 
 
 class _OptionPainter(QStyledItemDelegate):
@@ -27,6 +33,7 @@ class _OptionPainter(QStyledItemDelegate):
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
+        """Paint an option's name as Qt does, and then its odds at the right."""
         super().paint(painter, option, index)
         painter.setFont(self._theme.font(14))
         painter.setPen(self._theme["text"])
@@ -36,8 +43,8 @@ class _OptionPainter(QStyledItemDelegate):
 class OddsDropdown(ComboBox):
     """A dropdown whose list shows odds. With ``always``, the chosen option's odds show while it is closed too."""
 
-    chosen = Signal(object)
-    pointed = Signal(object)
+    chosen = Signal(object)  # The value of the option that the user has picked.
+    pointed = Signal(object)  # The value of the option that is highlighted in the open list.
     opened = Signal()
     closed = Signal()
 
@@ -95,7 +102,7 @@ class OddsDropdown(ComboBox):
             # The padding keeps room for odds that are still being worked out.
             text = self.itemText(index) + figure.ljust(_LETTERS_FOR_ODDS)
             widest = max(widest, self.fontMetrics().horizontalAdvance(text))
-        self.view().setMinimumWidth(min(widest, self._theme.px(500)) + self._theme.px(_ROOM_FOR_ODDS))
+        self.view().setMinimumWidth(min(widest, self._theme.px(_WIDEST_OPTION)) + self._theme.px(_ROOM_FOR_ODDS))
         super().showPopup()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -106,27 +113,20 @@ class OddsDropdown(ComboBox):
         return False
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self._theme.px(60), super().minimumSizeHint().height())
+        """Let the box be narrower than its text, which ``paintEvent`` shrinks to fit."""
+        return QSize(self._theme.px(_LEAST_WIDTH), super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        """Draw the chosen option and its odds. Where room is short its name is smaller, and then the odds go."""
+        """Draw the closed box, with the chosen option's name at the left and any odds at the right."""
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         theme = self._theme
-        figure = ""
-        if self._odds_while_closed:
-            figure = self.currentData(_ODDS_ROLE) or ""
-        area = self.rect().adjusted(theme.px(10), 0, -theme.px(24), 0)
-        room: float = area.width()
-        odds_width = theme.width(figure, 13) + 6  # With a gap before them.
-        if theme.width(self.currentText(), 12) + odds_width > room:
-            figure = ""
-        if figure:
-            room -= odds_width
+        area = self.rect().adjusted(theme.px(_LEFT_PADDING), 0, -theme.px(_ROOM_FOR_ARROW), 0)
+        figure, room = self._odds_and_room_for_name(area.width())
         size = self._size_that_fits(room)
         with QStylePainter(self) as painter:
             self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
-            painter.setFont(theme.font(13))
+            painter.setFont(theme.font(_ODDS_SIZE))
             painter.setPen(theme["muted"])
             painter.drawText(area, _RIGHT, figure)
             painter.setFont(theme.font(size))
@@ -134,16 +134,30 @@ class OddsDropdown(ComboBox):
             name = theme.metrics(size).elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room + 1)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, name)
 
+    def _odds_and_room_for_name(self, width: float) -> tuple[str, float]:
+        """Return the odds to show in the closed box, and how much of its ``width`` they leave for the option's name.
+
+        The odds are left out if the name would not fit beside them even at its smallest.
+        """
+        figure = self.currentData(_ODDS_ROLE)
+        if not (figure and self._odds_while_closed):
+            return "", width
+        odds_width = self._theme.width(figure, _ODDS_SIZE) + 6  # With a gap before them.
+        if self._theme.width(self.currentText(), _SMALLEST_NAME_SIZE) + odds_width > width:
+            return "", width
+        return figure, width - odds_width
+
     def _size_that_fits(self, room: float) -> int:
         """Return the largest size of text at which the chosen option's name fits a width, or else the smallest."""
         for size in (14, 13):
             if self._theme.width(self.currentText(), size) <= room:
                 return size
-        return 12
+        return _SMALLEST_NAME_SIZE
 
     def _report_chosen(self, index: int) -> None:
         self.chosen.emit(self._values[index])
 
     def _report_pointed_at(self, index: int) -> None:
+        """Emit the value of the option that is highlighted in the open list, so that its odds can be previewed."""
         if self._open:
             self.pointed.emit(self._values[index])

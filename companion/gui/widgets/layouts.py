@@ -53,6 +53,7 @@ def _box(direction: QBoxLayout.Direction, items: tuple[Item, ...], gap: int, gro
 
 
 def as_widget(layout: QLayout) -> QWidget:
+    """Wrap a layout in a plain widget, which can then be hidden or scrolled as one."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget
@@ -76,6 +77,7 @@ class CardBacking(QWidget):
         self.setLayout(layout)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Fill the widget with the card's colour, and tell Qt that nothing behind it needs painting."""
         # This is set here because each new style sheet clears it.
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         with QPainter(self) as painter:
@@ -95,6 +97,7 @@ class SnugArea(QScrollArea):
         return self._content.sizeHint()
 
     def minimumSizeHint(self) -> QSize:
+        """Let the area be squeezed to a sliver, in which its content scrolls."""
         return QSize(0, 20)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -117,6 +120,7 @@ class Leftover(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def hasHeightForWidth(self) -> bool:
+        """Tell Qt that the height does not depend on the width, so that wrapped text inside claims no more room."""
         return False
 
 

@@ -30,7 +30,8 @@ def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = F
         first_width = theme.width(first, size, bold)
         second_width = theme.width(second, size, bold)
         fits_at_a_comma = second_width <= room and first.endswith(",")
-        return first_width > room, not fits_at_a_comma, max(first_width, second_width)
+        first_overflows = first_width > room
+        return first_overflows, not fits_at_a_comma, max(first_width, second_width)  # False sorts before True.
 
     return min(breaks, key=badness, default=[text])
 
@@ -63,6 +64,7 @@ class NameLabel(Label):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
+        """Ask for the height of two small lines, and for no width: the name is fitted to whatever it gets."""
         return QSize(0, 2 * self._theme.text_px(SMALL + 1))
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -18,7 +18,9 @@ _WIDTH_IN_LINE_HEIGHTS = 17
 
 
 class Notice(QFrame):
-    restore_wanted = Signal(object)
+    """A message in the window's bottom right corner, with Dismiss and perhaps a button that offers an action."""
+
+    restore_wanted = Signal(object)  # The path of a campaign whose latest backup the user wants to open.
 
     def __init__(self) -> None:
         super().__init__()
@@ -55,22 +57,27 @@ class Notice(QFrame):
         announce(self, text)
 
     def place(self) -> None:
-        """Put the notice in the corner of the window. Until it has a window, it waits."""
+        """Show any message in the window's bottom right corner. Until the notice has a window, it waits."""
         window = self.parentWidget()
         if not window or not self._has_message:
             return
         self.show()
-        least_width = self.minimumSizeHint().width()
-        usual_width = max(self.fontMetrics().height() * _WIDTH_IN_LINE_HEIGHTS, least_width)
-        width = min(window.width() - 2 * _SIDE_MARGIN, usual_width)
-        if self.beside and self.beside.isVisible():  # Avoid covering that widget, if there is room to its right.
-            right_edge = self.beside.mapTo(window, self.beside.rect().topRight()).x()
-            room = window.width() - right_edge - _SIDE_MARGIN - 2
-            if room >= least_width:
-                width = min(width, room)
+        width = self._width_in(window)
         height = min(window.height(), self.heightForWidth(width))
         self.setGeometry(window.width() - width - _SIDE_MARGIN, window.height() - height - GUTTER, width, height)
         self.raise_()
+
+    def _width_in(self, window: QWidget) -> int:
+        """Return the notice's usual width, or less to fit the window, or to leave the widget ``beside`` uncovered."""
+        least_width = self.minimumSizeHint().width()
+        usual_width = max(self.fontMetrics().height() * _WIDTH_IN_LINE_HEIGHTS, least_width)
+        width = min(window.width() - 2 * _SIDE_MARGIN, usual_width)
+        if self.beside and self.beside.isVisible():
+            right_edge = self.beside.mapTo(window, self.beside.rect().topRight()).x()
+            room_at_right = window.width() - right_edge - _SIDE_MARGIN - 2
+            if room_at_right >= least_width:
+                return min(width, room_at_right)
+        return width
 
     def withdraw(self, *offers: str) -> None:
         """Dismiss the notice if its button has one of these labels, for when that would no longer do what it says."""
@@ -105,6 +112,7 @@ class Notice(QFrame):
                 self._dismiss_timer.start()
 
     def _accept_offer(self) -> None:
+        """Dismiss the notice, and do the action that its button offered."""
         self.dismiss()
         if self._action:
             self._action()

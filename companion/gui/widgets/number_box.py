@@ -65,5 +65,6 @@ class NumberBox(QSpinBox):
         announce(self, why)
 
     def _finish(self) -> None:
+        """Clear the mark of any mistake when editing ends. Qt has by then put the last good value back in the box."""
         set_tone(self, "")
         self._note_value()

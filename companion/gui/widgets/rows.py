@@ -27,10 +27,11 @@ class RowButton(ActsWhenTicked, QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
+        """Ask for a square of the row's height. A layout ignores the width, and stretches the row."""
         return QSize(self.theme.px(self._height), self.theme.px(self._height))
 
     def nextCheckState(self) -> None:
-        """Leave the tick alone on a click."""
+        """Do nothing, where Qt would toggle the tick on a click. The row's owner decides which row is chosen."""
 
     def enterEvent(self, event: QEvent) -> None:
         self.pointed.emit(True)
@@ -70,6 +71,7 @@ class RowButton(ActsWhenTicked, QAbstractButton):
             self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def come_into_view(self) -> None:
+        """Scroll the list that the row is in, so that the row can be seen."""
         if area := self._scroll_area():
             area.ensureWidgetVisible(self, 0, 2)  # The margins to keep around it, in x and y.
 

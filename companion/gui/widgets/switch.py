@@ -11,6 +11,9 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.accessible import ActsWhenTicked
 from companion.gui.widgets.layouts import STRETCH, as_widget, column, scrolling
 
+_TRACK_HEIGHT = 23  # The track is twice as wide.
+_ROOM_FOR_TRACK = 60  # With a gap after the words.
+
 
 class Switch(ActsWhenTicked, QAbstractButton):
     def __init__(self, text: str, theme: Theme) -> None:
@@ -23,16 +26,19 @@ class Switch(ActsWhenTicked, QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance(self._words) + self._theme.px(60), self._theme.px(28))
+        return QSize(
+            self.fontMetrics().horizontalAdvance(self._words) + self._theme.px(_ROOM_FOR_TRACK), self._theme.px(28)
+        )
 
     def minimumSizeHint(self) -> QSize:
+        """Ask for room for the track alone. The words are cut short if they must be."""
         return QSize(self._theme.px(50), self._theme.px(26))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Draw the words on the left, and on the right a track whose knob slides over when it is on."""
         theme = self._theme
         on = self.isChecked()
-        height = theme.px(23)
+        height = theme.px(_TRACK_HEIGHT)
         track = QRectF(self.width() - 2 * height - 1, (self.height() - height) / 2, 2 * height, height)
         knob = QRectF(track.left(), track.top(), height, height).adjusted(3, 3, -3, -3)
         track_colour = "line"
