@@ -31,33 +31,39 @@ class AdjustDialog(Dialog):
         use: Callable[[Adjustment], object],
     ) -> None:
         super().__init__(parent, f"Change the hit on {hit.name}")
-        table = context.campaign.table
-        fight = table.fight_in(entry.system)
+        fight = context.campaign.table.fight_in(entry.system)
         assert fight
         self._fight = fight
         self._roller_id = entry.character_id
+        self._make_damage_fields(present, context)
+        self._make_condition_fields(hit, present, context)
+        self.fill(*self._sections(hit), accept="Done", submit=lambda: use(self._adjustment()))
+        self._type.setVisible(bool(fight.vocabulary.types))
+        self._extra.setFocus()
+        self.open()
+
+    def _make_damage_fields(self, present: Adjustment, context: Context) -> None:
+        """Make the fields that add to the damage, change its type and halve it, filled in from ``present``."""
         self._extra = named(QLineEdit(placeholderText="Such as 3, -2 or 1d6"), "More or less damage")
         if present.extra:
             self._extra.setText(f"{present.extra:+}")
-        types = {name: name.capitalize() for name in (UNTYPED, *fight.vocabulary.types)}
+        types = {name: name.capitalize() for name in (UNTYPED, *self._fight.vocabulary.types)}
         self._type = dropdown("Type of damage", {"": "Its own type", **types}, present.damage_type)
         self._halved = _switch("Half damage", present.halved, context)
+
+    def _make_condition_fields(self, hit: HitView, present: Adjustment, context: Context) -> None:
+        """Make a switch for each condition that the hit gives or the GM has added, and the dropdowns to add another."""
         self._hit_condition_switches = {
             name: _switch(name.capitalize(), name not in present.skipped, context) for name in hit.conditions
         }
         self._added_condition_switches = {
             condition: _switch(condition.name.capitalize(), True, context) for condition in present.added
         }
-        self._addable_conditions = {name: Condition(name) for name in fight.conditions}
-        self._addable_conditions |= {own.name: own for own in table.options.own_conditions}
+        self._addable_conditions = {name: Condition(name) for name in self._fight.conditions}
+        self._addable_conditions |= {own.name: own for own in context.campaign.table.options.own_conditions}
         names = {name: name.capitalize() for name in self._addable_conditions}
         self._new_condition = dropdown("Add a condition", {"": "Add a condition…", **names})
         self._ends = dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
-
-        self.fill(*self._sections(hit), accept="Done", submit=lambda: use(self._adjustment()))
-        self._type.setVisible(bool(fight.vocabulary.types))
-        self._extra.setFocus()
-        self.open()
 
     def _sections(self, hit: HitView) -> list[Item]:
         """Lay out the dialog: what the hit does, then the fields for damage, then those for conditions."""

@@ -24,6 +24,8 @@ _NUMBER = Number(key="number", label="How many", help="Minions come as a squad."
 
 
 class Bestiary(Dialog):
+    """A search of the imported monsters, beside the highlighted one's statblock, with a button to bring it in."""
+
     def __init__(self, parent: QWidget, context: Context, clear_foes: Callable[[], object]) -> None:
         super().__init__(parent, "Monsters")
         self._campaign = context.campaign
@@ -45,20 +47,25 @@ class Bestiary(Dialog):
         side_by_side = row(self.list, preview_card, gap=12, grow=self.list)
         side_by_side.setStretchFactor(preview_card, 1)
         self.fill(self.search, side_by_side, bringing, self._hidden, self.status, extra=(clear,), grow=side_by_side)
+        self._connect_search_and_keys()
+        context.campaign.table_changed.connect(self._show_status)
+        self.resize(context.theme.px(900), context.theme.px(600))
+        self._list_matches()
+        self.open()
+
+    def _connect_search_and_keys(self) -> None:
+        """Make typing filter the list, Up and Down move through it, and Enter or a double click bring a monster."""
         self.confirm.setDefault(False)
         self._bring.setDefault(True)
         self.search.textChanged.connect(self._list_matches)
         self.list.currentRowChanged.connect(self._suggest_number)
         self.list.currentRowChanged.connect(self._show_preview)
         self.list.itemDoubleClicked.connect(self._bring_highlighted)
-        context.campaign.table_changed.connect(self._show_status)
         for key, by in (("Down", 1), ("Up", -1)):
             QShortcut(QKeySequence(key), self, partial(self._move_highlight, by))
-        self.resize(context.theme.px(900), context.theme.px(600))
-        self._list_matches()
-        self.open()
 
     def _list_matches(self) -> None:
+        """List the monsters that match the search, and highlight the first."""
         self._found = monsters.matching_monsters(self._campaign.table.bestiary, self.search.text())
         self.list.clear()
         self.list.addItems([_line(character) for character in self._found[:_MOST_LISTED]])

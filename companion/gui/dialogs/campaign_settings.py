@@ -59,6 +59,7 @@ class CampaignSettings(Dialog):
         return card
 
     def _more_games_card(self) -> Card:
+        """Return the card of the games that come with the app but must be added, each with its switch and credit."""
         layout = column(label("More games", "heading"), label(_INDEPENDENT, "muted", wrap=True), gap=2)
         for game in sorted(map(shipped_game, self._addable_ids), key=lambda game: game.title.casefold()):
             layout.addSpacing(self._context.theme.px(8))

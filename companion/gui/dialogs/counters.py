@@ -34,6 +34,7 @@ class CountersDialog(Dialog):
         self.open()
 
     def _refresh(self) -> None:
+        """Rebuild the rows from the character's counters as they are now."""
         table = self._context.campaign.table
         clear(self._rows)
         for counter in counting.counters_of(table, self._game, table.characters[self._id]):
@@ -55,9 +56,11 @@ class CountersDialog(Dialog):
         self._edit(lambda editor: counting.nudge_counter(editor, self._id, self._game, counter.name, by))
 
     def _remove(self, counter: CounterView) -> None:
+        """Take a counter off the character, by setting its count to None."""
         self._edit(lambda editor: counting.set_counter(editor, self._id, self._game, counter.name, None))
 
     def _add(self) -> None:
+        """Give the character a counter with the typed name, and clear the field if that worked."""
         who = self._context.campaign.table.characters[self._id]
         if self._edit(lambda editor: counting.add_counter(editor, who, self._game, self._name.text())):
             self._name.clear()

@@ -30,7 +30,7 @@ class ErrorReporter(QObject):
         self._happened.emit()
 
     def _apologise(self) -> None:
-        """Own up to an error. There is one dialog at a time, even for an error that comes with every repaint."""
+        """Tell the user that something went wrong. Only one dialog is open at a time, as an error may keep coming."""
         if not self._dialog_is_open:
             self._dialog_is_open = True
             words = "Sorry, that did not work. Every roll that you have seen is saved, and you can carry on."

@@ -6,7 +6,7 @@ import segno
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSpinBox, QWidget
 
 from companion.gameplay.players.seats import Seat
 from companion.gui.context import Context
@@ -29,53 +29,68 @@ _MAY_SLEEP = " This system would not let the app keep the laptop awake, so check
 
 class Invite(Dialog):
     def __init__(self, parent: QWidget, context: Context) -> None:
+        """Open the dialog, and start sharing if that is off."""
         super().__init__(parent, "Invite players")
         self._context = context
         self._sharing = context.sharing
-        sharing = context.sharing
+        self._switches: dict[int, Switch] = {}  # Each character's "open to players" switch, by their id.
+        connection = self._make_code_and_address()
+        lists = self._make_character_and_phone_lists()
+        body = row(connection, lists, gap=24, grow=lists)
+        self.power = button("Stop sharing", self._start_or_stop, once=True)
+        self.renew = button(
+            "Renew the code", self._renew_join_code, tip="Disconnects every phone. Each has to scan the new code."
+        )
+        self._warning = label(role="muted", wrap=True)
+        self.fill(body, self._warning, extra=(self.power, self.renew), grow=body)
+
+        self.hosts.activated.connect(self._start_sharing)
+        self._sharing.changed.connect(self._refresh)
+        context.campaign.table_changed.connect(self._list_characters)
+        if self._sharing.lobby is None:
+            self._start_at_last_address()
+        self._list_characters()
+        self._refresh()
+        self.confirm.setFocus()
+        self.open()
+
+    def _make_code_and_address(self) -> QBoxLayout:
+        """Make the left side: the QR code, the link that it holds, and the boxes for the address and port."""
         self.code = named(label(), "QR code")
-        self.address = label(role="muted")
         self.code.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.code.setMinimumSize(_CODE_PIXELS, _CODE_PIXELS)
+        self.address = label(role="muted")
         self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.hosts = named(ComboBox(), "Address")
         self.port = named(NumberBox(), "Port")
         self.port.setRange(0, 65535)
         self.port.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.port.setProperty("role", "boxed")
-        self.port.setValue(sharing.port)
-        self.power = button("Stop sharing", self._start_or_stop, once=True)
-        self.renew = button(
-            "Renew the code", self._renew_join_code, tip="Disconnects every phone. Each has to scan the new code."
-        )
+        self.port.setValue(self._sharing.port)
+        network = row(self.hosts, label("Port"), self.port, grow=self.hosts)
+        return column(self.code, self.address, network)
+
+    def _make_character_and_phone_lists(self) -> QWidget:
+        """Make the right side: lists, empty so far, of the characters who may be played and of the joined phones."""
         self._characters = column()
         self._seats = column()
-        self._switches: dict[int, Switch] = {}
-
         everyone = button("Open all", self._open_heroes, "quiet", "Open every hero to players, and no foe.")
         people = column(row(label("Open to players", "heading"), STRETCH, everyone), self._characters, gap=4)
         lists = scrolling(as_widget(column(people, label("Phones", "heading"), self._seats, STRETCH, gap=10)))
-        lists.setMinimumWidth(context.theme.px(400))
-        network = row(self.hosts, label("Port"), self.port, grow=self.hosts)
-        body = row(column(self.code, self.address, network), lists, gap=24, grow=lists)
-        self._warning = label(role="muted", wrap=True)
-        self.fill(body, self._warning, extra=(self.power, self.renew), grow=body)
+        lists.setMinimumWidth(self._context.theme.px(400))
+        return lists
 
-        self.hosts.activated.connect(self._start_sharing)
-        sharing.changed.connect(self._refresh)
-        context.campaign.table_changed.connect(self._list_characters)
-        if sharing.lobby is None:  # Opening this dialog starts sharing.
-            host = ""  # Unless the last address is still one of the laptop's, leave the choice to ``start``.
-            if sharing.host in addresses():
-                host = sharing.host
-            self.attempt(lambda: sharing.start(host, sharing.port))
-        self._list_characters()
-        self._refresh()
-        self.confirm.setFocus()
-        self.open()
+    def _start_at_last_address(self) -> None:
+        """Start sharing where it was last done. If the laptop no longer has that address, another is picked."""
+        sharing = self._sharing
+        host = ""  # This leaves the choice to ``start``.
+        if sharing.host in addresses():
+            host = sharing.host
+        self.attempt(lambda: sharing.start(host, sharing.port))
 
     @property
     def _playable(self) -> list[Character]:
+        """The characters that the GM could open to phones."""
         return [character for character in self._context.campaign.table.not_deleted if character.playable]
 
     def _start_sharing(self) -> None:
@@ -84,17 +99,20 @@ class Invite(Dialog):
         self._refresh()
 
     def _start_or_stop(self) -> None:
+        """Stop sharing if it is on, which is when there is a lobby, and otherwise start it."""
         if self._sharing.lobby:
             self._sharing.stop_for_good()
         else:
             self._start_sharing()
 
     def _renew_join_code(self) -> None:
+        """Change the code that phones join with, which disconnects them all."""
         if self._sharing.lobby:
             self._sharing.lobby.renew()
             self._sharing.refresh()
 
     def _remove(self, seat: Seat) -> None:
+        """Disconnect one phone. That also changes the code that new phones join with."""
         if self._sharing.lobby:
             self._sharing.lobby.remove(seat)
             self._sharing.refresh()
@@ -109,6 +127,7 @@ class Invite(Dialog):
         self.attempt(lambda: self._context.campaign.edit(lambda editor: editor.update(words, ids, change)))
 
     def _open_heroes(self) -> None:
+        """Let phones play every hero. The foes stay as they are."""
         self._set_open([character for character in self._playable if not character.foe], opened=True)
 
     def _set_character_open(self, character_id: int, opened: bool) -> None:
@@ -133,11 +152,7 @@ class Invite(Dialog):
         """Show the address, its QR code and the phones that have joined, or else that sharing is off."""
         sharing = self._sharing
         lobby = self._sharing.lobby
-        known = {host: f"{host} ({name})" for host, name in addresses().items()}
-        if sharing.host:
-            known = {sharing.host: sharing.host} | known  # The address in use comes first.
-        self.hosts.offer(known)
-        self.hosts.setCurrentIndex(0)
+        self._offer_addresses()
         self.port.setEnabled(lobby is None)
         self.port.setValue(sharing.port)
         self.renew.setEnabled(lobby is not None)
@@ -157,6 +172,14 @@ class Invite(Dialog):
             self.code.setText("Phones are off.")
         if not self._seats.count():
             self._seats.addWidget(label("None yet. Players scan the code with their camera.", "muted", wrap=True))
+
+    def _offer_addresses(self) -> None:
+        """List the laptop's network addresses in the dropdown, with the one in use first and chosen."""
+        labels = {host: f"{host} ({name})" for host, name in addresses().items()}
+        if host_in_use := self._sharing.host:
+            labels = {host_in_use: host_in_use} | labels
+        self.hosts.offer(labels)
+        self.hosts.setCurrentIndex(0)
 
     def _seat_row(self, seat: Seat) -> QWidget:
         """Return one phone's row: its request for a character with Give and Refuse, or else its name and Remove."""

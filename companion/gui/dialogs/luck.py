@@ -24,10 +24,29 @@ class LuckDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, table: TableLuck) -> None:
         super().__init__(parent, "Are my dice cursed?")
         self._table = table
-        self.who = named(ComboBox(), "Whose rolls")
-        self.dice = named(ComboBox(), "Which dice")
+        self._make_whose_rolls_dropdowns(context)
+        self.verdict = label(role="title", wrap=True)
         self.game = named(ComboBox(), "Game")
         self.die = named(ComboBox(), "Die")
+        self.outcomes = CountChart(context.theme, "Outcomes seen")
+        self.faces = CountChart(context.theme, "Faces seen")
+        cards = column(
+            self._chart_card("Outcomes", self.game, self.outcomes),
+            self._chart_card("Faces", self.die, self.faces),
+            gap=10,
+        )
+        self._scope = label(role="muted")
+        self.fill(row(self.who, self.dice, STRETCH), self.verdict, cards, extra=(self._scope,), grow=cards)
+        self.who.activated.connect(self._refresh)
+        self.dice.activated.connect(self._refresh)
+        self.resize(context.theme.px(820), context.theme.px(660))
+        self._refresh()
+
+    def _make_whose_rolls_dropdowns(self, context: Context) -> None:
+        """Make the dropdowns that pick the rolls to judge: whose they are, and whether the dice were real."""
+        table = self._table
+        self.who = named(ComboBox(), "Whose rolls")
+        self.dice = named(ComboBox(), "Which dice")
         rollers = [
             character for character in context.campaign.stored.roster.everyone() if table.sees_target(character.id)
         ]
@@ -37,27 +56,19 @@ class LuckDialog(Dialog):
         only_real_dice = table.luck_of(None, real=True).faces and not table.luck_of(None, real=False).faces
         if only_real_dice:
             self.dice.setCurrentText("Real dice")
-        self.verdict = label(role="title", wrap=True)
-        self.outcomes = CountChart(context.theme, "Outcomes seen")
-        self.faces = CountChart(context.theme, "Faces seen")
-        cards = column(gap=10)
-        for title, chooser, chart in (("Outcomes", self.game, self.outcomes), ("Faces", self.die, self.faces)):
-            card = Card("counts")
-            header = row(
-                label(title, "heading"), chooser, STRETCH, label("bars: seen · dashed: expected", "muted"), gap=12
-            )
-            card.fill(column(header, chart, grow=chart))
-            cards.addWidget(card)
-            chooser.activated.connect(self._draw)
-        self._scope = label(role="muted")
-        self.fill(row(self.who, self.dice, STRETCH), self.verdict, cards, extra=(self._scope,), grow=cards)
-        self.who.activated.connect(self._refresh)
-        self.dice.activated.connect(self._refresh)
-        self.resize(context.theme.px(820), context.theme.px(660))
-        self._refresh()
+
+    def _chart_card(self, title: str, chooser: ComboBox, chart: CountChart) -> Card:
+        """Return a card with a chart, under its title and the dropdown that chooses what it shows."""
+        card = Card("counts")
+        legend = label("bars: seen · dashed: expected", "muted")
+        header = row(label(title, "heading"), chooser, STRETCH, legend, gap=12)
+        card.fill(column(header, chart, grow=chart))
+        chooser.activated.connect(self._draw)
+        return card
 
     @property
     def _luck(self) -> Luck:
+        """The counts for the roller and the kind of dice that are chosen in the dropdowns."""
         return self._table.luck_of(self.who.currentData(), self.dice.currentData())
 
     def _refresh(self) -> None:

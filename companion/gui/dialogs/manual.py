@@ -38,6 +38,7 @@ class _Pages(QTextBrowser):
         return fitted
 
     def _blocks(self) -> Iterator[QTextBlock]:
+        """Yield the page's blocks of text in order: each paragraph, heading, table cell and line of code."""
         block = self.document().begin()
         while block.isValid():
             yield block

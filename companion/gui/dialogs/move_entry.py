@@ -72,6 +72,31 @@ class MoveEntry(QWidget):
         self._form = form
         self._move = move
         prefix = f"{form.move_word.capitalize()} {number}"
+        self._make_roll_fields(theme, prefix)
+        self._make_texts_button(prefix)
+        self._make_other_values(prefix)
+        tools = [
+            _tool_button("↑", "Move up", partial(shift, self, -1), prefix),
+            _tool_button("↓", "Move down", partial(shift, self, 1), prefix),
+            _tool_button("×", "Delete", partial(delete, self), prefix),
+        ]
+        for tool in (*tools, self._clear):
+            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._make_second_line(theme, prefix)
+        self.setLayout(column(self._roll_line(tools), self._second_line, gap=2))
+        self._show_second_line()
+        has_other_values = bool(self._other_values.text())
+        # With no field for keywords, the label stays even when it is empty, and fills the spare width.
+        self._other_values.setVisible(has_other_values or not form.help_for_keywords)
+        self._clear.setVisible(has_other_values)
+
+    def _make_roll_fields(self, theme: Theme, prefix: str) -> None:
+        """Make the fields for the move's name, stats, keywords, values and targets.
+
+        ``prefix``, such as "Move 2", starts each field's name for a screen reader.
+        """
+        form = self._form
+        move = self._move
         self.name = named(QLineEdit(move.name, placeholderText=f"A new {form.move_word}"), f"{prefix}: Name")
         self.name.setFixedWidth(theme.px(_NAME_WIDTH))
         # "Uses" says which of the character's stats the move rolls with.
@@ -89,28 +114,31 @@ class MoveEntry(QWidget):
         ]
         # Whom the move is for, and how many of them. The choice's default is what the move has now.
         self._aimed_at = ValueEntry(form.aim_choice(move), value=None, theme=theme, prefix=f"{prefix}: ")
+
+    def _make_texts_button(self, prefix: str) -> None:
+        """Make the button that unfolds the second line. It starts on if that has contents, or the game has wounds."""
+        move = self._move
         self._texts_button = named(
             button("Texts", self._show_second_line, "quiet"), f"{prefix}: Texts", "Say what happens on each result."
         )
         self._texts_button.setCheckable(True)
         uses_second_line = any(move.effects.values()) or bool(move.spends or move.no_roll)
-        self._texts_button.setChecked(form.has_wounds or uses_second_line)
-        # The move may have values that have no field here, such as a saved difficulty. They can only be cleared.
-        self._other_values = ShrinkingLabel(form.other_values(move), "muted")
+        self._texts_button.setChecked(self._form.has_wounds or uses_second_line)
+
+    def _make_other_values(self, prefix: str) -> None:
+        """Make a label for the move's values that have no field, such as a saved difficulty, and its Clear button."""
+        self._other_values = ShrinkingLabel(self._form.other_values(self._move), "muted")
         self._clear = named(
             button("Clear", self._clear_other_values, "quiet"),
             f"{prefix}: Clear",
             "Remove these values, so that the table’s are used.",
         )
-        tools = [
-            _tool_button("↑", "Move up", partial(shift, self, -1), prefix),
-            _tool_button("↓", "Move down", partial(shift, self, 1), prefix),
-            _tool_button("×", "Delete", partial(delete, self), prefix),
-        ]
-        for tool in (*tools, self._clear):
-            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def _make_second_line(self, theme: Theme, prefix: str) -> None:
+        """Make the line that says what the move does, and what it takes to use in a fight."""
+        move = self._move
         self._effects: dict[str, QLineEdit] = {}  # The field for each outcome's text, by the outcome's id.
-        self._in_a_fight = _FightFields(form, theme, move, prefix)
+        self._in_a_fight = _FightFields(self._form, theme, move, prefix)
         self._outcome_texts = as_widget(self._effects_line(prefix))
         # A move with no roll has one text, in place of one for each outcome.
         self._no_roll_text = named(QLineEdit(move.text, placeholderText="What it does"), f"{prefix}: What it does")
@@ -119,12 +147,6 @@ class MoveEntry(QWidget):
         second_line.setStretchFactor(self._no_roll_text, 1)
         self._second_line = as_widget(second_line)
         self._in_a_fight.no_roll.toggled.connect(self._show_second_line)
-        self.setLayout(column(self._roll_line(tools), self._second_line, gap=2))
-        self._show_second_line()
-        has_other_values = bool(self._other_values.text())
-        # With no field for keywords, the label stays even when it is empty, and fills the spare width.
-        self._other_values.setVisible(has_other_values or not form.help_for_keywords)
-        self._clear.setVisible(has_other_values)
 
     def is_optional(self, field: QWidget) -> bool:
         """Return whether a widget is one of this move's optional fields, which Enter skips as few moves need them."""
@@ -208,6 +230,7 @@ class MoveEntry(QWidget):
             raise InputError(f"{name}: {error}") from None
 
     def _clear_other_values(self) -> None:
+        """Drop the move's values that have no field here, such as a saved difficulty, when Clear is pressed."""
         self._move = self._form.without_other_values(self._move)
         self._other_values.clear()
         self._clear.hide()

@@ -41,6 +41,7 @@ class Progress(Dialog):
         QTimer.singleShot(_UNSEEN_MS, self, self._open_if_busy)
 
     def done(self, code: int) -> None:
+        """Abandon the job if it is still running, and close. Qt calls this however the dialog is closed."""
         self._background.abandon()
         super().done(code)
 
@@ -55,9 +56,11 @@ class Progress(Dialog):
             self.bar.setValue(int(self._last * _BAR_STEPS))
 
     def _finish(self) -> None:
+        """Close the dialog, and hand on the job's result, which is the last value that it yielded."""
         self.accept()
         self._on_finished(self._last)
 
     def _fail(self, error: Exception) -> None:
+        """Show why the job failed, opening the dialog if it was not yet in view."""
         self.show_problem(str(error))
         self.open()

@@ -33,37 +33,21 @@ class SheetDialog(Dialog):
             unnamed = "New foe"
         super().__init__(parent, f"{character.name or unnamed} – {game.title}")
         self._context = context
-        self._opened = character
+        self._opened = character  # As they were when the dialog opened.
         self._form = form = SheetForm(character, game, context.campaign.table.house_rules(game.id))
         self._name = named(QLineEdit(character.name, placeholderText="Name"), "Name")
-        self._foe = Switch("A foe", theme)
-        self._foe.setChecked(character.foe)
-        self._stats = [ValueEntry(control, value, theme) for control, value in form.stat_fields()]
-        self._counters = [ValueEntry(control, count, theme) for control, count in form.counter_fields()]
-        titled = {entry: _titled(entry) for entry in (*self._stats, *self._counters)}
-        # The fields that show only for a foe. A foe's stat that has a value always shows, so a hero's can be cleared.
-        self._for_foes = [titled[entry] for entry in self._stats if entry.control.foes_only and not entry.value()]
-        usual = {entry: widget for entry, widget in titled.items() if not entry.control.seldom_used}
-        seldom_used = {entry: widget for entry, widget in titled.items() if entry.control.seldom_used}
-        self._more_stats = as_widget(_stats_layout(seldom_used))
-        self._more_button = button(
-            "More stats", role="quiet", tip="Show or hide the stats that only a whole fight needs."
-        )
-        self._more_button.setCheckable(True)
-        self._more_button.toggled.connect(self._more_stats.setVisible)
-        self._hidden = Switch("Hidden from the players", theme)
-        self._hidden.setChecked(character.hidden)
-        self._for_foes.append(self._hidden)
-        self._foe.toggled.connect(self._show_fields_for_foes)
+        usual_stats = self._make_stat_fields()
+        self._make_foe_switches()
         self._moves: list[MoveEntry] = []
         self._entries_made = 0  # Numbers each move's fields for a screen reader. No number is used twice.
         self._list = column(gap=8)
         self._area = scrolling(as_widget(column(self._list, STRETCH)))
+
         has_stats = character.id != GM_ID  # The GM's sheet has only moves.
         above_moves: list[Item] = []
         if has_stats:
             first_line = row(self._name, self._more_button, self._hidden, self._foe, gap=24, grow=self._name)
-            above_moves = [first_line, _stats_layout(usual), self._more_stats]
+            above_moves = [first_line, _stats_layout(usual_stats), self._more_stats]
         hint = label(f"Enter goes to the next field. {native(_SAVE)} saves.", "muted")
         self.fill(
             *above_moves,
@@ -80,14 +64,44 @@ class SheetDialog(Dialog):
         QShortcut(QKeySequence(_SAVE), self, self.accept)
         room = parent.window().size()
         self.resize(min(theme.px(1160), room.width()), min(theme.px(680), room.height() - 20))
+
         if has_stats:
             self._more_stats.hide()
-            self._more_button.setVisible(bool(seldom_used))
+            self._more_button.setVisible(any(entry.control.seldom_used for entry in (*self._stats, *self._counters)))
             self._show_fields_for_foes()
             self._name.setFocus()
         else:
             self._moves[0].name.setFocus()
         self.open()
+
+    def _make_stat_fields(self) -> dict[ValueEntry, QWidget]:
+        """Make an entry for each stat and counter, and put those that are seldom used behind "More stats".
+
+        Return the others, each with its labelled widget, to be laid out.
+        """
+        theme = self._context.theme
+        self._stats = [ValueEntry(control, value, theme) for control, value in self._form.stat_fields()]
+        self._counters = [ValueEntry(control, count, theme) for control, count in self._form.counter_fields()]
+        titled = {entry: _titled(entry) for entry in (*self._stats, *self._counters)}
+        # The fields that show only for a foe. A foe's stat that has a value always shows, so a hero's can be cleared.
+        self._for_foes = [titled[entry] for entry in self._stats if entry.control.foes_only and not entry.value()]
+        seldom_used = {entry: widget for entry, widget in titled.items() if entry.control.seldom_used}
+        self._more_stats = as_widget(_stats_layout(seldom_used))
+        self._more_button = button(
+            "More stats", role="quiet", tip="Show or hide the stats that only a whole fight needs."
+        )
+        self._more_button.setCheckable(True)
+        self._more_button.toggled.connect(self._more_stats.setVisible)
+        return {entry: widget for entry, widget in titled.items() if not entry.control.seldom_used}
+
+    def _make_foe_switches(self) -> None:
+        """Make the switch "A foe", and the switch "Hidden from the players", which shows only for a foe."""
+        self._foe = Switch("A foe", self._context.theme)
+        self._foe.setChecked(self._opened.foe)
+        self._hidden = Switch("Hidden from the players", self._context.theme)
+        self._hidden.setChecked(self._opened.hidden)
+        self._for_foes.append(self._hidden)
+        self._foe.toggled.connect(self._show_fields_for_foes)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Make Enter go to the next field, and save from the blank last move. Keep Esc from dropping changes."""
@@ -108,6 +122,7 @@ class SheetDialog(Dialog):
         self._scroll_to_focus()  # If saving was refused, the field at fault has the focus.
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Move the focus for Tab or Enter, and scroll to the move that then has it."""
         moved = super().focusNextPrevChild(forwards)
         self._scroll_to_focus()
         return moved
@@ -120,6 +135,7 @@ class SheetDialog(Dialog):
         return has_nothing_to_type or any(entry.is_optional(field) for entry in self._moves)
 
     def _show_fields_for_foes(self) -> None:
+        """Show the fields that only a foe needs while "A foe" is on, and hide them otherwise."""
         for field in self._for_foes:
             field.setVisible(self._foe.isChecked())
 
@@ -132,11 +148,13 @@ class SheetDialog(Dialog):
             return True
 
     def _scroll_to_focus(self) -> None:
+        """Scroll the list of moves to the one that has the keyboard, if any has."""
         for entry in self._moves:
             if (focused := self.focusWidget()) and entry.isAncestorOf(focused):
                 self._area.ensureWidgetVisible(entry, 0, 8)
 
     def _add(self, move: Move) -> None:
+        """Add a move's fields at the end of the list."""
         self._entries_made += 1
         entry = MoveEntry(self._form, self._context.theme, move, self._entries_made, self._shift, self._delete)
         entry.name.textEdited.connect(self._keep_one_blank)
@@ -161,6 +179,7 @@ class SheetDialog(Dialog):
         self._keep_one_blank()
 
     def _delete(self, entry: MoveEntry) -> None:
+        """Take a move's fields out of the list. The stored sheet loses the move only on Save."""
         self._moves.remove(entry)
         self._list.removeWidget(entry)
         entry.hide()

@@ -43,20 +43,8 @@ class WoundsDialog(Dialog):
         self._amount.setMinimumWidth(context.theme.px(140))
         self._damage_type = dropdown("Type of damage", _damage_types(fight))
         hurt = button("Damage", self._hurt, tip="Deal this much damage, after weakness and immunity (Enter).")
-        self._ends = dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
-        self._source = dropdown("Caused by", {other.id: f"By {other.name}" for other in self._possible_causers()})
-        set_tip(self._source, f"Who causes the condition, if it is {listed(fight.with_source, 'or')}.")
-        self._own_name = named(QLineEdit(placeholderText="Another, such as marked"), "Another condition")
-        self._own_gives = dropdown("It gives", {"": "No edge or bane", **fight.own_condition_effects})
-        self._add_own = button("Add", self._inflict_own)
+        adding = self._make_condition_adder()
         self._condition_rows = column(gap=2)
-        self._condition_buttons = QGridLayout()
-        adding = column(
-            label("Add a condition", "heading"),
-            row(self._ends, self._source),
-            self._condition_buttons,
-            row(self._own_name, self._own_gives, self._add_own, grow=self._own_name),
-        )
         # The conditions that they have come last, so that no button moves when one is added.
         self.fill(
             self.state,
@@ -80,8 +68,29 @@ class WoundsDialog(Dialog):
         self._amount.setFocus()
         self.open()
 
+    def _make_condition_adder(self) -> QBoxLayout:
+        """Make the "Add a condition" section: how long it lasts and who caused it, and then which condition it is.
+
+        That is picked from a grid of buttons, which ``_offer_conditions`` fills, or else named by the GM.
+        """
+        fight = self._fight
+        self._ends = dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
+        self._source = dropdown("Caused by", {other.id: f"By {other.name}" for other in self._possible_causers()})
+        set_tip(self._source, f"Who causes the condition, if it is {listed(fight.with_source, 'or')}.")
+        self._own_name = named(QLineEdit(placeholderText="Another, such as marked"), "Another condition")
+        self._own_gives = dropdown("It gives", {"": "No edge or bane", **fight.own_condition_effects})
+        self._add_own = button("Add", self._inflict_own)
+        self._condition_buttons = QGridLayout()
+        return column(
+            label("Add a condition", "heading"),
+            row(self._ends, self._source),
+            self._condition_buttons,
+            row(self._own_name, self._own_gives, self._add_own, grow=self._own_name),
+        )
+
     @property
     def _character(self) -> Character:
+        """The character as they are now, with any changes since the dialog opened."""
         return self._context.campaign.table.characters[self._id]
 
     def _other_health_buttons(self) -> list[QPushButton]:
@@ -160,6 +169,7 @@ class WoundsDialog(Dialog):
         others = (character for character in at_table if character.id not in (GM_ID, victim.id))
 
         def unlikeliness(character: Character) -> tuple[bool, bool, bool, bool]:
+            """Return a sort key that puts the likeliest cause of a condition first."""
             is_down = not selection.table.is_in_play(character, self._game)
             is_an_ally = character.foe == victim.foe
             is_not_rolling = character.id != selection.character.id
@@ -218,6 +228,7 @@ class WoundsDialog(Dialog):
         self.accept()
 
     def _hurt(self) -> None:
+        """Deal the typed amount as damage of the chosen type."""
         self._change_by_amount(partial(by_hand.hurt, damage_type=self._damage_type.currentData()))
 
     def _change_by_amount(self, change: Callable[[Editor, Character, Game, int], str]) -> None:
@@ -225,6 +236,7 @@ class WoundsDialog(Dialog):
         typed = self._amount.text().strip()
 
         def with_amount(editor: Editor, who: Character, game: Game) -> str:
+            """Make the change, and return what came of it in words, after what any dice came to."""
             if not typed:
                 raise InputError("Type the amount first.")
             amount = thrown_amount(typed, RandomFaces(), "the amount")
@@ -244,6 +256,7 @@ class WoundsDialog(Dialog):
             self._own_name.clear()
 
     def _inflict_own(self) -> None:
+        """Give the character a condition that the GM has named in the text field, such as "marked"."""
         self._inflict(Condition(self._own_name.text().strip().casefold(), gives=self._own_gives.currentData() or None))
 
     def _change(self, change: _Change) -> bool:
@@ -256,6 +269,7 @@ class WoundsDialog(Dialog):
         return self.attempt(change_and_show)
 
     def _change_and_close(self, change: _Change) -> None:
+        """Make a change, pass what came of it to ``tell``, and close. If it is refused, the dialog stays open."""
         if self._change(change):
             self._tell(f"{self._last_change.text()}.")
             self.accept()
