@@ -17,6 +17,7 @@ from companion.gui.widgets.layouts import STRETCH, as_widget, column, row
 
 _MOST_STACKED = 2  # An opponent with more controls than this gets a page of their own.
 _LETTERS_PER_ROW = 34
+_PADDING_IN_LETTERS = 4  # Added to each field's share of a row, so that a short label is not squeezed.
 _SIDES = ("Your side", "Opponent")
 _ROLLERS_PAGE = 0
 _OPPONENTS_PAGE = 1
@@ -41,13 +42,8 @@ class ControlPanel(QWidget):
         self._sides = _SIDES
         self._roomy = False
         self._filling_fields = False
-        self._side_buttons = [button("", role="segment", tip="Show this side’s controls.") for _ in _SIDES]
-        for side_button in self._side_buttons:
-            side_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._on_opponents_page = False
-        make_exclusive(self, self._side_buttons, self._show_side)
-        self._side_buttons[_ROLLERS_PAGE].setChecked(True)
-        self._side_switch = as_widget(row(*self._side_buttons, gap=4))
+        self._make_side_switch()
         self._more = named(
             button("More…", self._show_again, "quiet"), "More modifiers", "Show or hide the rarer modifiers."
         )
@@ -58,6 +54,15 @@ class ControlPanel(QWidget):
         }
         self._layout = column(self._side_switch, *self._headings.values(), gap=4)
         self.setLayout(self._layout)
+
+    def _make_side_switch(self) -> None:
+        """Make the two buttons that turn to the roller's page and the opponent's. ``_arrange`` gives them titles."""
+        self._side_buttons = [button("", role="segment", tip="Show this side’s controls.") for _ in _SIDES]
+        for side_button in self._side_buttons:
+            side_button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        make_exclusive(self, self._side_buttons, self._show_side)
+        self._side_buttons[_ROLLERS_PAGE].setChecked(True)
+        self._side_switch = as_widget(row(*self._side_buttons, gap=4))
 
     def show_controls(self, offered: Sequence[Offered], sides: tuple[str, str] = _SIDES, roomy: bool = False) -> None:
         """Show these controls with their values. Those that are seldom used wait behind More, unless they are set.
@@ -99,6 +104,7 @@ class ControlPanel(QWidget):
             field.show_odds({value: figure for (key, value), figure in odds.items() if key == field.key})
 
     def make_field(self, control: Control) -> Field:
+        """Return a new widget for a control. A subclass overrides this to handle more kinds of control."""
         if isinstance(control, Notation):
             from companion.gui.panel.notation import NotationField  # Imported late, for a quicker start.
 
@@ -116,7 +122,8 @@ class ControlPanel(QWidget):
             self._layout.setSpacing(7)
         self._layout.addWidget(self._side_switch)
         for side_button, side in zip(self._side_buttons, self._sides, strict=True):
-            named(side_button, side, side_button.accessibleDescription()).setText(escape_ampersands(side))
+            named(side_button, side, tip=side_button.accessibleDescription())  # The tip stays as it is.
+            side_button.setText(escape_ampersands(side))
         self._add_rows(shown)
         self._side_switch.setVisible(paged)
         for heading in self._headings.values():
@@ -206,7 +213,7 @@ def _row_of(fields: Sequence[Field]) -> QBoxLayout:
     """Return a row in which a field with a longer label is somewhat wider."""
     line = row(gap=6)
     for field in fields:
-        line.addWidget(field, stretch=_letters(field) + 4)
+        line.addWidget(field, stretch=_letters(field) + _PADDING_IN_LETTERS)
     return line
 
 
@@ -225,4 +232,5 @@ def _on_page(control: Control, opponents_page: bool) -> bool:
 
 
 def _shares_a_row(offered: Offered) -> bool:
+    """Return whether a control may stand beside others in a row. Only the switches that last one roll do."""
     return isinstance(offered.control, Toggle) and offered.control.layer is Layer.ROLL

@@ -54,19 +54,9 @@ class ValueEntry(QWidget):
             self._input = Switch("", theme)
             self._input.setChecked(bool(shown))
         elif isinstance(control, Choice):
-            self._input = _TypedChoice([str(option) for option in control.options])
-            self._input.setMinimumContentsLength(max(map(len, control.options.values())) + 1)
-            self._input.offer(dict(enumerate(control.options.values())))
-            if shown not in control.options:  # An edited homebrew may no longer have the stored value.
-                shown = control.default
-            self._input.setCurrentIndex(list(control.options).index(shown))
+            self._input = _choice_box(control, shown)
         else:
-            self._input = QLineEdit(typed_text(control, value), placeholderText=typed_text(control, control.default))
-            self._input.setCursorPosition(0)
-            if isinstance(control, Number):
-                self._input.setFixedWidth(theme.px(_NUMBER_WIDTH))
-                self._input.setAlignment(Qt.AlignmentFlag.AlignCenter)
-                self._input.selectAll()  # In a dialog that opens on this field, typing then replaces the number.
+            self._input = _text_field(control, value, theme)
         self.setFocusProxy(self._input)
         self.setLayout(row(named(self._input, prefix + control.label, control.help)))
         self._initial_value = self._entered_value()
@@ -100,6 +90,28 @@ class ValueEntry(QWidget):
             assert isinstance(self.control, Choice)
             return list(self.control.options)[self._input.currentIndex()]
         return self._input.text().strip()
+
+
+def _choice_box(control: Choice, chosen: Any) -> ComboBox:
+    """Return a dropdown of a control's options, as wide as the longest, with one of them ``chosen``."""
+    box = _TypedChoice([str(option) for option in control.options])
+    box.setMinimumContentsLength(max(map(len, control.options.values())) + 1)
+    box.offer(dict(enumerate(control.options.values())))
+    if chosen not in control.options:  # An edited homebrew may no longer have the stored value.
+        chosen = control.default
+    box.setCurrentIndex(list(control.options).index(chosen))
+    return box
+
+
+def _text_field(control: Control, value: Any, theme: Theme) -> QLineEdit:
+    """Return a field in which a control's value is typed. While it is empty, it shows the default as a hint."""
+    field = QLineEdit(typed_text(control, value), placeholderText=typed_text(control, control.default))
+    field.setCursorPosition(0)
+    if isinstance(control, Number):
+        field.setFixedWidth(theme.px(_NUMBER_WIDTH))
+        field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        field.selectAll()  # In a dialog that opens on this field, typing then replaces the number.
+    return field
 
 
 def typed_text(control: Control, value: Any) -> str:

@@ -39,6 +39,7 @@ class Field(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def show_value(self, value: Any) -> None:
+        """Note the value that is in force. Each subclass also shows it in its widgets."""
         self.value = value
 
     def visible_options(self) -> list[Any]:
@@ -53,6 +54,7 @@ class Field(QWidget):
         self.edited.emit(self.key, self.control.after(self.value, by))
 
     def retitle(self, text: str) -> None:
+        """Change the title beside the field, as to "Opponent’s die". A field with no title is left as it is."""
         if self._title:
             self._title.setText(text)
 
@@ -64,9 +66,11 @@ class Field(QWidget):
         self.updateGeometry()
 
     def sizeHint(self) -> QSize:
+        """Ask for the least size, plus any height that ``set_roomy`` has added."""
         return self.minimumSizeHint() + QSize(0, self._extra_height)
 
     def _make_title(self) -> ShrinkingLabel:
+        """Return a label with the control's name, and keep it so that ``retitle`` can change it."""
         self._title = ShrinkingLabel(self.control.label, "name", shrinks_to=0.8)
         return self._title
 
@@ -99,6 +103,7 @@ class Field(QWidget):
         return value_button
 
     def _handle_click(self) -> None:
+        """Ask for the value that the clicked button stands for."""
         self._ask_for(self._value_asked(self.sender()))
 
     def _ask_for(self, value: object) -> None:
@@ -129,6 +134,7 @@ class _NumberBox(NumberBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def textFromValue(self, value: int) -> str:
+        """Write a number as its control does, such as "+2" for a modifier. Qt calls this to fill the box."""
         return self._control.text(value)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -166,6 +172,7 @@ class Stepper(Field):
         self.box.setValue(self.box.value() + by)
 
     def _report_typed_value(self, value: int) -> None:
+        """Report the box's new value as an edit, unless ``show_value`` has just put it there."""
         if value != self.value:
             self.edited.emit(self.key, value)
 
@@ -179,6 +186,7 @@ class Steps(Field):
         self.setLayout(row(*self.buttons, gap=6))
 
     def show_value(self, value: int) -> None:
+        """Light the first ``value`` buttons, and no others."""
         super().show_value(value)
         for index, step in enumerate(self.buttons):
             step.setChecked(value > index)
@@ -209,6 +217,7 @@ class OnOff(Field):
         self.button.setChecked(value)
 
     def _value_asked(self, pressed: QObject) -> bool:
+        """Return the value that a click asks for, which is the opposite of the present one."""
         return not self.value
 
 
@@ -240,6 +249,7 @@ class Segments(Field):
         return list(self._options_with_odds)
 
     def show_odds(self, odds: Mapping[Any, str]) -> None:
+        """Write each option's odds on its button after its name, as in "Hard 36%"."""
         for value, text in self._options_with_odds.items():
             self.buttons[value].setText(escape_ampersands(f"{text} {odds.get(value, '')}".strip()))
 
@@ -248,10 +258,13 @@ class Segments(Field):
         self.buttons[value].setChecked(True)
 
     def _value_asked(self, pressed: QObject) -> object:
+        """Return the option that a button stands for."""
         return next(value for value, segment in self.buttons.items() if segment is pressed)
 
 
 class Dropdown(Field):
+    """A choice as a dropdown beside its title. The open list shows each option's odds."""
+
     def __init__(self, control: Choice, theme: Theme) -> None:
         super().__init__(control)
         self._options = control.options
@@ -308,6 +321,7 @@ class SwitchedDropdown(Dropdown):
         return self.button
 
     def _value_asked(self, pressed: QObject) -> object:
+        """Return the value that a click on the button asks for: the second option if it is off, or else the first."""
         off, simply_on, *_ = self._options
         if self.value == off:
             return simply_on

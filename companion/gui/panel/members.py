@@ -46,12 +46,7 @@ class MemberList(Field):
         members = self.members.listed(value)  # Each one's name, and their values by control key.
         names = [name for name, _ in members]
         if names != self._names:
-            self._names = names
-            clear(self._rows)
-            self._buttons = []
-            self._details = []
-            for index, name in enumerate(self._names):
-                self._rows.addWidget(self._row(index, name))
+            self._rebuild_rows(names)
         without_buttons = [field for field in self.members.fields if field not in self._quick]
         for buttons, details, (_, values) in zip(self._buttons, self._details, members, strict=True):
             details.setText(self.members.details(values, without_buttons))
@@ -59,6 +54,15 @@ class MemberList(Field):
                 toggle.setChecked(bool(values[control.key]))
                 toggle.setText(control.button_text(values[control.key]))
         self.add.setEnabled(len(value) < MOST_MEMBERS)
+
+    def _rebuild_rows(self, names: list[str]) -> None:
+        """Replace the rows with one for each name. They show no values until ``show_value`` fills them."""
+        self._names = names
+        clear(self._rows)
+        self._buttons = []
+        self._details = []
+        for index, name in enumerate(names):
+            self._rows.addWidget(self._row(index, name))
 
     def put(self, index: int, *members: Member) -> None:
         """Replace the member at ``index`` with ``members``.
@@ -78,16 +82,7 @@ class MemberList(Field):
     def _row(self, index: int, name: str) -> QWidget:
         """Build one member's row: their name, a button to remove them, and their quick switches."""
         title = named(button(name, partial(self._edit, index), "member"), f"Edit {name}", f"Edit {name}.")
-        toggles = []
-        for control in self._quick:
-            # This text becomes the button's name for a screen reader. ``show_value`` sets the text that is seen.
-            text_when_off = control.button_text(0)
-            toggle = button(
-                f"{name}: {text_when_off}", partial(self._step, index, control), role="segment", tip=control.help
-            )
-            toggle.setCheckable(True)
-            toggle.setProperty("tone", control.tone)
-            toggles.append(toggle)
+        toggles = [self._quick_button(index, name, control) for control in self._quick]
         self._buttons.append(toggles)
         details = label(role="small", wrap=True)
         details.setIndent(3)
@@ -105,6 +100,15 @@ class MemberList(Field):
         )
         return as_widget(column(row(title, remove, grow=title), line, gap=0))
 
+    def _quick_button(self, index: int, name: str, control: SmallCount | Toggle) -> QPushButton:
+        """Return the button in a member's row that sets one of their controls for this roll, such as an edge."""
+        # This text becomes the button's name for a screen reader. ``show_value`` sets the text that is seen.
+        spoken_name = f"{name}: {control.button_text(0)}"
+        toggle = button(spoken_name, partial(self._step, index, control), role="segment", tip=control.help)
+        toggle.setCheckable(True)
+        toggle.setProperty("tone", control.tone)
+        return toggle
+
     def _step(self, index: int, control: SmallCount | Toggle) -> None:
         """Handle a press of one member's quick button: flip the switch, or go on to the next count."""
         member = self.value[index]
@@ -112,5 +116,6 @@ class MemberList(Field):
         self.put(index, {**member, control.key: next_value})
 
     def _edit(self, index: int) -> None:
+        """Open the dialog for the member at ``index``. Saving it replaces that member."""
         name, values = self.members.listed(self.value)[index]
         self._edit_member(name, values, partial(self.put, index))

@@ -30,6 +30,10 @@ class NotationField(Field):
         self.line.returnPressed.connect(self.line.selectAll)
         self.problem = label(role="name", wrap=True)
         set_tone(self.problem, "bad")
+        self.setLayout(column(self.line, self.problem, self._dice_buttons()))
+
+    def _dice_buttons(self) -> QGridLayout:
+        """Return a grid of buttons that each add a die to the expression, with Clear beside them."""
         grid = QGridLayout()
         grid.setSpacing(4)
         keys = [button(die, partial(self._add, die), "segment", f"Add a {die}.") for die in _DICE]
@@ -39,10 +43,10 @@ class NotationField(Field):
         rows_spanned = grid.rowCount()
         # Clear takes a whole column, to the right of the dice.
         grid.addWidget(clear, 0, _DICE_ACROSS, rows_spanned, 1)
-        self.setLayout(column(self.line, self.problem, grid))
+        return grid
 
     def show_value(self, value: str) -> None:
-        """Show the typed dice, and under them a pointer to any mistake."""
+        """Show the typed dice, and under them the text around any mistake, with "▸" at the place."""
         super().show_value(value)
         if self.line.text() != value:
             self.line.setText(value)

@@ -41,6 +41,7 @@ class SetupForm(ControlPanel):
             field.setEnabled(key not in keys)
 
     def make_field(self, control: Control) -> Field:
+        """Return a new widget for a control, which here may also be a list of a group's members."""
         if isinstance(control, Members):
             return MemberList(control, partial(self._edit_member, control))
         field = super().make_field(control)
@@ -62,10 +63,12 @@ class SetupForm(ControlPanel):
         dialog.open()
 
     def _set(self, key: str, value: object) -> None:
+        """Put a field's edit into the draft, show the controls that then apply, and report the change."""
         self._show(self._controls.with_value(self.draft, key, value))
         self.changed.emit()
 
     def _show(self, draft: Setup) -> None:
+        """Keep a new draft, and show the controls that apply to it."""
         self.draft = draft
         offers = [offer for offer in setup_controls(self._controls, draft) if offer.control.key not in self._left_out]
         self.show_controls(offers, self._controls.sides)

@@ -29,6 +29,7 @@ class SheetView(ScrollingDrawing):
         self._draw()
 
     def setVisible(self, visible: bool) -> None:
+        """Show or hide the view. A sheet that was given while it was hidden is laid out now."""
         super().setVisible(visible)
         self._draw()
 
