@@ -86,7 +86,9 @@ def repaint(folder):
 def rounds(folder):
     folders = (folder / str(number) for number in count())
     (times,) = alternating(5, lambda: child("window", "rounds", folder=next(folders)))
-    compare("the list with the round's odds, beside without", {"time": times["round"]}, {"time": times["list"]}, "time", 10)
+    compare(
+        "the list with the round's odds, beside without", {"time": times["round"]}, {"time": times["list"]}, "time", 10
+    )
     compare("the same, beside one roll", {"time": times["round"]}, {"time": times["roll"]}, "time", 5)
 
 

@@ -123,7 +123,11 @@ def rounds():
     with_round = lists()
     assert "down this round" in window.setup.moves._rows[0].accessibleDescription()
     window.context.restyle(tumble=False)
-    return {"list": without, "round": with_round, "roll": statistics.median(timed(lambda: roll(window)) for _ in range(21))}
+    return {
+        "list": without,
+        "round": with_round,
+        "roll": statistics.median(timed(lambda: roll(window)) for _ in range(21)),
+    }
 
 
 def history():
@@ -177,4 +181,3 @@ def leaks():
 if __name__ == "__main__":
     benchmarks = {each.__name__: each for each in (repaint, repaint_full_table, rounds, history, ledger, leaks)}
     print(json.dumps(benchmarks[sys.argv[1]]()))
-    )

@@ -128,7 +128,7 @@ def test_symbols_are_typed_as_they_read_and_the_result_has_its_tags_and_tallies(
 
 def test_the_manuals_formulas(game):
     rows = re.findall(
-        r"^\| `(.+?)` \| .* \| (-?\d+) \|$", MANUAL.partition("## Formulas")[2].partition("## L")[0], re.M
+        r"^\| `(.+?)` \| .* \| (-?\d+) \|$", MANUAL.partition("## Formulas")[2].partition("\n## ")[0], re.M
     )
     assert len(rows) == 8
     for formula, value in rows:

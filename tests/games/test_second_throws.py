@@ -1,6 +1,7 @@
 """Homebrews' second throws, against a brute force that shares no code with the app."""
 
 import random
+import re
 from collections import Counter
 from fractions import Fraction
 from itertools import product
@@ -10,6 +11,7 @@ import pytest
 from companion.errors import InputError
 from companion.games.homebrew.reading import parse_homebrew
 from companion.launch import main
+from tests.games.test_homebrew import MANUAL
 
 D6 = range(1, 7)
 D10 = range(1, 11)
@@ -202,3 +204,11 @@ def test_a_control_called_after_or_round_keeps_its_flag(cli, tmp_path):
     (tmp_path / "t.toml").write_text(text)
     odds = cli("odds", "--round", 10, tmp_path / "t.toml", "--after", 10, "--json")
     assert chances(odds["outcomes"])["won"] == Fraction(1, 288)
+
+
+def test_the_manuals_second_throw_fits_its_first_example(cli, tmp_path):
+    first, *others = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
+    (tmp_path / "t.toml").write_text(first + next(text for text in others if text.startswith("[second_throw]")))
+    assert (
+        chances(cli("odds", tmp_path / "t.toml", "--json")["second_throw"]["outcomes"])["caught"] == Fraction(5, 6) ** 4
+    )

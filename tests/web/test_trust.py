@@ -154,7 +154,7 @@ def test_a_result_and_its_reroll_outlast_a_reload(page, load_dice):
     text(page, "result strong").to_have_text("Failure")
     page.reload()
     text(page, "result strong").to_have_text("Failure")
-    text(page, "result button").to_have_text("Re-roll")
+    text(page, "result button").to_have_text("Re-rollsuccess 56.1%, worse 0.29%")
 
 
 def test_modifiers_outlast_another_game_a_call_and_a_reload(page, host):

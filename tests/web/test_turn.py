@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from tests.gameplay.fight import POWER, listed_roll, sheet
 from tests.statblocks import write
-from tests.web.conftest import ODD_NAME, choose_game, cut, roll, tap, text
+from tests.web.conftest import ODD_NAME, SKIP_A_SECOND, choose_game, cut, roll, tap, text
 
 
 def skill(name, modifier):
@@ -34,6 +34,7 @@ def wren(page, host, cli, tmp_path):
     host.click("Phones are on", "Open all", "Close", "Start a fight", "Wren", "Start Wren’s turn")
     tap(page, "Table", "Play someone else", "Give up", "Wren")
     text(page, "state").to_have_text("Your turn · winded")
+    page.evaluate(SKIP_A_SECOND)  # A tap just after the laptop has changed the roll would not count.
     return page
 
 

@@ -48,7 +48,7 @@ class LuckDialog(Dialog):
         self.who = named(ComboBox(), "Whose rolls")
         self.dice = named(ComboBox(), "Which dice")
         rollers = [
-            character for character in context.campaign.stored.roster.everyone() if table.sees_target(character.id)
+            character for character in context.campaign.stored.roster.everyone() if table.has_rolls_by(character.id)
         ]
         # Each option's key is passed to ``luck_of``: a character's id or None for all, and whether the dice were real.
         self.who.offer({None: "The whole table"} | {roller.id: roller.name for roller in rollers})
