@@ -23,6 +23,12 @@ from companion.engine.odds import odds_of
 from companion.engine.report import outcome_lines, percent_or_unknown, tally_line
 from companion.engine.roll import ACTOR, OPPONENT
 from companion.engine.rolling import roll_game
+from companion.engine.second_throws import (
+    WITH_A_SECOND_THROW,
+    chance_with_second_throw,
+    odds_with_second_throw,
+    second_throw_of,
+)
 from companion.engine.stakes import NO_FORECAST
 from companion.engine.standing import check_of_reroll
 from companion.errors import InputError, StorageError
@@ -156,6 +162,8 @@ def _odds(options: Namespace) -> None:
     if check.why:  # The reasons for its modifiers, such as an edge.
         headline += f" ({check.why})"
     print(headline, *outcome_lines(odds, forecast), *map(tally_line, odds.tallies), sep="\n")
+    if second_throw_of(check):
+        print(f"{WITH_A_SECOND_THROW}: {chance_with_second_throw(odds_with_second_throw(check), places=2)}")
     if options.round:
         print(f"Down this round: {percent_or_unknown(down_this_round, places=2)}")
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from companion.dice.distribution import Distribution
 from companion.engine.chances import Odds
 from companion.engine.check import Check, Solo
-from companion.engine.second_throws import second_throw_of
+from companion.engine.second_throws import odds_with_second_throw, second_throw_of
 from companion.engine.stakes import Forecast
 from companion.gameplay.choosing.resolving import ResolvedRoll
 
@@ -38,10 +38,10 @@ def _homebrews_json(check: Solo, odds: Odds) -> dict[str, object]:
     if check.tallies:
         counts = {tally.id: _chances_json(tally.values) for tally in odds.tallies}
         described["tallies"] = {tally.id: counts.get(tally.id) for tally in check.tallies}
-    if odds.with_second_throw:
-        described["second_throw"] = {"outcomes": _outcomes_json(odds.with_second_throw)}
-    elif second_throw_of(check):
+    if second_throw_of(check):
         described["second_throw"] = None
+        if with_second_throw := odds_with_second_throw(check):
+            described["second_throw"] = {"outcomes": _outcomes_json(with_second_throw)}
     return described
 
 

@@ -6,6 +6,7 @@ what the standing dice give to the second throw's readings, and which dice are s
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from companion.dice.distribution import Distribution
@@ -14,7 +15,7 @@ from companion.dice.readings import MOST_POSSIBLE_THROWS, Readings
 from companion.dice.rethrowing import Rethrow
 from companion.dice.work_budget import OutOfReachError, charge_work
 
-_STEPS_PER_PAIR = 12  # Of a case and a face.
+_STEPS_PER_PAIR = 15  # Of a case and a face.
 
 
 class Remainder(NamedTuple):
@@ -31,7 +32,12 @@ class _Kind(NamedTuple):
     state_if_left: int  # What it gives if it stands after all, because lower dice fill the pick.
 
 
-_Case = tuple[int, int, tuple[int, ...]]  # The first throw's state, and then the two parts of a ``Remainder``.
+class _Case(NamedTuple):
+    """One way for some dice of the first throw to fall: what they read as, and what they leave for the second."""
+
+    first_state: int = 0
+    standing: int = 0
+    set_aside: tuple[int, ...] = ()
 
 
 class TwoThrows:
@@ -61,7 +67,7 @@ class TwoThrows:
 
     def first_throws(self) -> Iterator[tuple[Readings, Remainder, int]]:
         """Yield each case of the first throw: its readings, what it leaves for a second throw, and its weight."""
-        cases: dict[_Case, int] = {(0, 0, ()): 1}
+        cases: dict[_Case, int] = {_Case(): 1}
         for pool in self._pools:
             faces = self._cases_of_one_die(pool)
             for _ in range(pool.dice_thrown):
@@ -86,26 +92,31 @@ class TwoThrows:
             yield dict(zip(self._second_readings, self._second_code.values(state), strict=True)), weight
 
     def _sort_faces_into_kinds(self) -> None:
-        """Give a kind to each face that is usually thrown again. Kinds are listed in the order of being picked."""
+        """Give a kind to each face that is usually thrown again, so that faces which are alike make one case, not many.
+
+        In Vampire, the faces 1 to 5 of a regular die are all one kind. Kinds are listed in the order of being picked.
+        """
         faces = []
-        for place, pool in enumerate(self._pools):
-            values = pool.values
-            charge_work(5 * len(values.weights))
+        for pool in self._pools:
+            charge_work(5 * len(pool.values.weights))
             states_if_thrown = tuple(states_of_one_die(pool, self._second_code).weights.items())
-            for value in values.weights:
+            for value, state in self._second_code.state_of_die[pool.key].items():
                 if self._rethrow.usually_takes(pool.key, value):
-                    faces.append((value, place, pool.key, states_if_thrown))
-        for value, _place, key, states_if_thrown in sorted(faces):
-            if self._rethrow.most_picked is None:  # All are thrown again, so their order does not matter.
-                kind = _Kind(states_if_thrown, state_if_left=0)
-                if kind not in self._kinds:
-                    self._kinds.append(kind)
-                self._kind_by_face[key, value] = self._kinds.index(kind)
-            else:  # Only neighbours can be merged, or the wrong dice would count as the lowest.
-                kind = _Kind(states_if_thrown, self._second_code.state_of_die[key][value])
-                if self._kinds[-1:] != [kind]:
-                    self._kinds.append(kind)
-                self._kind_by_face[key, value] = len(self._kinds) - 1
+                    faces.append((value, pool.key, _Kind(states_if_thrown, state_if_left=state)))
+        lowest_first = sorted(faces, key=itemgetter(0))
+        for value, key, kind in lowest_first:
+            self._kind_by_face[key, value] = self._place_of(kind)
+
+    def _place_of(self, kind: _Kind) -> int:
+        """Return a kind's place in the list, adding it unless one that is there already will serve."""
+        if self._rethrow.most_picked is None:  # None is ever left standing, and their order does not matter.
+            kind = kind._replace(state_if_left=0)
+            if kind in self._kinds:
+                return self._kinds.index(kind)
+        # With a pick, only neighbours can be merged, or the wrong dice would count as the lowest.
+        if not self._kinds or self._kinds[-1] != kind:
+            self._kinds.append(kind)
+        return len(self._kinds) - 1
 
     def _cases_of_one_die(self, pool: NamedPool) -> Counter[_Case]:
         """Return the cases of a first throw that has only one die of a pool."""
@@ -113,27 +124,31 @@ class TwoThrows:
         for value, weight in pool.values.weights.items():
             state = self._first_code.state_of_die[pool.key][value]
             if (pool.key, value) in self._kind_by_face:
-                cases[state, 0, (self._kind_by_face[pool.key, value],)] += weight
+                cases[_Case(state, set_aside=(self._kind_by_face[pool.key, value],))] += weight
             else:
-                cases[state, self._second_code.state_of_die[pool.key][value], ()] += weight
+                cases[_Case(state, standing=self._second_code.state_of_die[pool.key][value])] += weight
         return cases
 
-    def _with_die(self, cases: dict[_Case, int], faces: Counter[_Case]) -> dict[_Case, int]:
-        """Return the cases with one more die. If too many are then set aside, the highest of those stands."""
-        charge_work(_STEPS_PER_PAIR * len(cases) * len(faces))
-        most = self._rethrow.most_picked
+    def _with_die(self, cases: dict[_Case, int], one_die: Counter[_Case]) -> dict[_Case, int]:
+        """Return the weighted cases of the dice so far together with one more die."""
+        charge_work(_STEPS_PER_PAIR * len(cases) * len(one_die))
         with_die = defaultdict[_Case, int](int)
-        for (state, standing, set_aside), weight in cases.items():
-            for (faces_state, faces_standing, faces_kind), faces_weight in faces.items():
-                now_standing = self._second_code.sum_of(standing, faces_standing)
-                now_aside = tuple(sorted(set_aside + faces_kind))
-                if most is not None and len(now_aside) > most:
-                    now_standing = self._second_code.sum_of(now_standing, self._kinds[now_aside[-1]].state_if_left)
-                    now_aside = now_aside[:-1]
-                with_die[self._first_code.sum_of(state, faces_state), now_standing, now_aside] += weight * faces_weight
+        for case, weight in cases.items():
+            for face, faces_weight in one_die.items():
+                with_die[self._joined(case, face)] += weight * faces_weight
             if len(with_die) > MOST_POSSIBLE_THROWS:
                 raise OutOfReachError
         return with_die
+
+    def _joined(self, case: _Case, face: _Case) -> _Case:
+        """Add one die's face to a case. If more dice are then set aside than may be picked, the highest stands."""
+        standing = self._second_code.sum_of(case.standing, face.standing)
+        set_aside = sorted(case.set_aside + face.set_aside)
+        most = self._rethrow.most_picked
+        if most is not None and len(set_aside) > most:
+            highest = self._kinds[set_aside.pop()]
+            standing = self._second_code.sum_of(standing, highest.state_if_left)
+        return _Case(self._first_code.sum_of(case.first_state, face.first_state), standing, tuple(set_aside))
 
     def _states_of(self, set_aside: tuple[int, ...]) -> Distribution:
         """Return the states that some dice can give when they are thrown again."""

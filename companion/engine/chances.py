@@ -10,7 +10,7 @@ from companion.engine.outcomes import Outcome, net_label
 
 Figure = tuple[str, Fraction]  # A label and a chance, such as that of a critical hit.
 IT_DEPENDS = Outcome(id="", label="it depends on the dice", tone="muted")
-WITH_A_SECOND_THROW = "With a second throw"
+PLAIN_TOTAL = "Total"
 
 
 class Spread(Struct, frozen=True, eq=False):
@@ -24,7 +24,7 @@ class Spread(Struct, frozen=True, eq=False):
     outcomes: Mapping[int, Outcome]
     of_margins: bool = False
     flagged: frozenset[int] = frozenset()
-    name: str = "Total"
+    name: str = PLAIN_TOTAL
 
 
 class TagOdds(Struct, frozen=True):
@@ -79,7 +79,6 @@ class Odds(Struct, frozen=True, eq=False):
     times: int = 1  # How often the roll is repeated.
     contested: bool = False
     of_squad: bool = False  # Each of several minions rolls, and the outcomes count how many succeed.
-    with_second_throw: "Odds | None" = None  # If a homebrew's is taken whenever the first throw is no success.
     unknown_figures: tuple[str, ...] = ()  # The names of any further figures that are out of reach.
 
     def comparable_with(self, other: "Odds") -> bool:

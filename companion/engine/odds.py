@@ -16,10 +16,9 @@ from companion.dice.distribution import Distribution
 from companion.dice.named_pools import NamedPools
 from companion.dice.readings import MOST_POSSIBLE_THROWS, NATURAL
 from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, charge_work, product_steps, work_budget
-from companion.engine.chances import IT_DEPENDS, WITH_A_SECOND_THROW, Odds, Spread, TagOdds, TallyOdds
+from companion.engine.chances import IT_DEPENDS, Odds, Spread, TagOdds, TallyOdds
 from companion.engine.check import TOTAL, Check, Contest, Crowd, Series, Side, Solo, Tag, Tally
 from companion.engine.outcomes import SUCCESS, Outcome
-from companion.engine.second_throws import odds_with_second_throw, second_throw_of
 
 # The odds of a crowd's counts, such as how many members succeed, as (code, weight) pairs. A *code* is all the counts
 # packed into one number by ``_packed_counts``.
@@ -54,16 +53,8 @@ def odds_of(check: Check, with_figures: bool = True) -> Odds:
 
 
 def _with_figures(check: Check, odds: Odds) -> Odds:
-    """Add the game's further chances, such as that of a critical hit, and a homebrew's with a second throw."""
-    odds = with_tags_and_tallies(check, replace(odds, figures=tuple(check.figures(odds))))
-    if not (isinstance(check, Solo) and second_throw_of(check)):
-        return odds
-    try:
-        with_second_throw = odds_with_second_throw(check)
-    except OutOfReachError:
-        return replace(odds, unknown_figures=(*odds.unknown_figures, WITH_A_SECOND_THROW))
-    figure = WITH_A_SECOND_THROW, with_second_throw.chance_tagged(SUCCESS)
-    return replace(odds, with_second_throw=with_second_throw, figures=(*odds.figures, figure))
+    """Add the game's further chances, such as that of a critical hit, and those of a homebrew's tags and tallies."""
+    return with_tags_and_tallies(check, replace(odds, figures=tuple(check.figures(odds))))
 
 
 def with_tags_and_tallies(check: Check, odds: Odds) -> Odds:

@@ -46,7 +46,7 @@ class _Played(Struct, frozen=True):
 
 
 class Again(Struct, frozen=True):
-    """Asks for a homebrew's roll together with its second throw."""
+    """Says that a roll is a re-roll. The dice that stand are those that its source of faces keeps."""
 
     picked: Picked = None
 
@@ -66,8 +66,8 @@ def roll_game(
     """
     setup = game.validate(values)
     check = game.check(values, names)
-    if again:
-        played = _play_second_throw(check, source, again.picked)
+    if again and isinstance(check, Solo):
+        played = _play_again(check, source, again.picked)
     elif isinstance(check, Series):
         played = _play_series(check, source)
     elif isinstance(check, Crowd):
@@ -156,11 +156,13 @@ def _play(check: Solo | Contest, thrown: Thrown, source: FaceSource, member_name
     return played
 
 
-def _play_second_throw(check: Check, source: FaceSource, picked: Picked) -> _Played:
-    """Make a homebrew's first throw, throw some of its dice again, and judge the new set of faces."""
-    if not (isinstance(check, Solo) and second_throw_of(check)):
+def _play_again(check: Solo, source: FaceSource, picked: Picked) -> _Played:
+    """Re-roll a roll that nobody opposes. A homebrew's second throw follows the first, which ``source`` has kept."""
+    if check.reroll is None:
         raise InputError("This game no longer has a second throw.")
     first = throw(check.actor.dice, source)
+    if check.reroll.second_throw is None:  # No die stands, so these faces are all new.
+        return _play_solo(check, first)
     second = after_first_throw(check, first, picked)
     if not second.taken:
         raise InputError("No die would be thrown again.")

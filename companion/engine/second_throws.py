@@ -9,17 +9,20 @@ from msgspec.structs import replace
 
 from companion.dice.distribution import Distribution
 from companion.dice.named_pools import NamedPools
+from companion.dice.percent import percent
 from companion.dice.readings import Readings
 from companion.dice.rethrow_odds import Remainder, TwoThrows
 from companion.dice.rethrowing import FallenDie, fallen_dice
 from companion.dice.throwing import Thrown
-from companion.dice.work_budget import charge_work
+from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, charge_work, separate_budget
 from companion.engine.chances import Odds
 from companion.engine.check import Check, SecondThrow, Solo
 from companion.engine.outcomes import SUCCESS
+from companion.engine.report import UNKNOWN
 from companion.errors import InputError
 
-NOT_ALLOWED = "The first throw allows no second throw."
+WITH_A_SECOND_THROW = "With a second throw"
+_NOT_ALLOWED = "The first throw allows no second throw."
 
 
 class AfterFirstThrow(Struct, frozen=True):
@@ -47,7 +50,7 @@ def why_no_second_throw(check: Solo, first: Thrown) -> str:
     """Return why nobody could take a second throw after this first one; or "" if they could."""
     rule = _rule_of(check)
     if not rule.when.of(first.readings):
-        return NOT_ALLOWED
+        return _NOT_ALLOWED
     if not any(rule.dice.allows(die.pool, die.value) for die in fallen_dice(_pools_of(check), first)):
         return "None of these dice can be thrown again."
     return ""
@@ -57,7 +60,7 @@ def after_first_throw(check: Solo, first: Thrown, picked: Collection[str] | None
     """Return the second throw of the ``picked`` dice, or with None of the usual ones. Refuses if none is allowed."""
     rule = _rule_of(check)
     if not rule.when.of(first.readings):
-        raise InputError(NOT_ALLOWED)
+        raise InputError(_NOT_ALLOWED)
     fallen = fallen_dice(_pools_of(check), first)
     taken = rule.dice.taken(fallen, picked)
     standing = defaultdict[str, list[int]](list)
@@ -72,8 +75,28 @@ def after_first_throw(check: Solo, first: Thrown, picked: Collection[str] | None
     return AfterFirstThrow(second_check, taken, pickable, rule.dice.most_picked or 0)
 
 
-def odds_with_second_throw(check: Solo) -> Odds:
-    """Return the odds of the outcomes if a second throw is taken whenever it may be and the first is no success."""
+def odds_with_second_throw(check: Check, budget: int = FULL_BUDGET) -> Odds | None:
+    """Return the odds of the outcomes if a second throw is taken whenever it may be and the first is no success.
+
+    The check must have a second throw. Returns None if the odds would take more work than the ``budget``.
+    """
+    assert isinstance(check, Solo)
+    try:
+        with separate_budget(budget):
+            return _odds_of_both_throws(check)
+    except OutOfReachError:
+        return None
+
+
+def chance_with_second_throw(odds: Odds | None, places: int) -> str:
+    """Return the chance of success as text, given what ``odds_with_second_throw`` has returned."""
+    if odds is None:
+        return UNKNOWN
+    return percent(odds.chance_tagged(SUCCESS), places)
+
+
+def _odds_of_both_throws(check: Solo) -> Odds:
+    """Judge every first throw, and then every second throw that follows one of them."""
     rule = _rule_of(check)
     first_pools = _pools_of(check)
     first_reads = check.reads.union(rule.when.reads, *(number.reads for number in rule.carried.values()))

@@ -14,7 +14,7 @@ from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered
 from companion.gameplay.choosing.resolving import ResolvedRoll
-from companion.gameplay.odds.calculations import odds_calculation, worth_calculation
+from companion.gameplay.odds.calculations import odds_calculation, second_throw_calculation, worth_calculation
 from companion.gameplay.odds.comparing import (
     Worth,
     candidates,
@@ -24,7 +24,7 @@ from companion.gameplay.odds.comparing import (
     unknown_worth,
 )
 from companion.gameplay.odds.follow_ups import Lineup, lineup_in_fight
-from companion.gameplay.odds.planned_view import planned_view
+from companion.gameplay.odds.planned_view import planned_view, shows_second_throw
 from companion.gameplay.odds.round_odds import RoundOdds, round_calculation
 from companion.gameplay.odds.round_words import may_see_round, round_figure, worth_with_round
 from companion.gameplay.players.acting import PlayerActs
@@ -83,6 +83,8 @@ def form_of(player: PlayerSession) -> View:
     if view.odds:
         if lineup := _visible_lineup(roll, player.audience):
             view = replace(view, round=round_figure(_round_odds(roll, lineup, allowance), lineup))
+        if shows_second_throw(roll, player.audience.table):
+            view = replace(view, with_second_throw=second_throw_calculation(roll, BRIEF_BUDGET).awaited(allowance))
         return form | odds_view(view, chances.before_last_change)
     if chances.rollable:  # It can be rolled, but its odds are hidden from this player or could not be worked out.
         return form | {"problem": view.placeholder}

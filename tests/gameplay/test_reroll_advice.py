@@ -12,7 +12,9 @@ from companion.errors import InputError
 from companion.gameplay.history.luck import TableLuck
 from companion.gameplay.rolls.reroll_advice import dice_pick, reroll_advice, reroll_odds
 from companion.gameplay.rolls.rerolling import reroll_offers
+from companion.games.homebrew.reading import parse_homebrew
 from tests.gameplay.fight import sheet
+from tests.games.test_second_throws import homebrew
 
 VAMPIRE = "homebrew:vampire"
 
@@ -129,3 +131,14 @@ def test_the_player_picks_up_to_three_dice_and_a_void_gives_the_counter_back(emp
     )
     empty.void(second)
     assert empty.session.table.count_of(first.character_id, VAMPIRE, "Willpower") == 1
+
+
+def test_an_offer_is_refused_once_the_file_has_lost_its_second_throw(empty):
+    games = empty.games = dict(empty.games) | {"homebrew:t": parse_homebrew("homebrew:t", homebrew("[second_throw]"))}
+    empty.restart()
+    empty.choose(lambda now: now.with_game("homebrew:t"))
+    first = empty.roll(1, 2, 3)
+    empty.games = games | {"homebrew:t": parse_homebrew("homebrew:t", homebrew(""))}
+    empty.restart()
+    with pytest.raises(InputError, match="no longer has a second throw"):
+        empty.reroll(first, 4, 4, 4)

@@ -118,6 +118,13 @@ def test_a_doubt_that_no_later_roll_would_feel_does_not_matter(seated):
     assert round_of(seated(sheet("Tam", slow), *trio(), sheet("Last", trip))).chance_down
 
 
+def test_a_dozen_who_each_give_conditions_are_within_reach(seated):
+    move = listed_roll("Hit", "2 damage", "3 damage; prone", "4 damage; frightened")
+    assert round_of(
+        seated(*trio(max_stamina=60, stamina=60), *(sheet(f"Ally {n}", move) for n in range(12)))
+    ).chance_down
+
+
 def test_there_are_no_odds_outside_a_fight_or_against_a_squad_a_friend_or_the_fallen(empty):
     empty.seat(*trio(), sheet("Rats", foe=True, minions=4, max_stamina=4), sheet("Gone", foe=True, stamina=0))
     assert round_of(empty) is None

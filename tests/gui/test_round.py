@@ -43,6 +43,13 @@ def test_the_gm_can_leave_someone_out_or_choose_their_move_for_this_round_only(f
     assert fight.figures[WITH_BOTH] == "82.4%"
 
 
+def test_the_gms_choices_do_not_come_back_in_the_next_fight(fight):
+    fight.click("This round", "Ilse", "Close", "Round 1")
+    fight.pick("End the fight")
+    fight.click("Start a fight")
+    assert fight.figures[WITH_BOTH] == "82.4%"
+
+
 def test_a_foe_has_it_against_a_hero(fight):
     fight.click("Warden", "Maul", "Target Ilse")
     assert fight.figures["down this round, with nobody else ▾"] == "21%"

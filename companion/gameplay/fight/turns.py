@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource, PartOfThrow
 from companion.engine.amounts import has_dice, thrown_amount
@@ -95,6 +96,8 @@ class Turns:
                 raise InputError("A fight has already started.")
             steps = _steps_for_everyone(table, game, [Phase.FIGHT_STARTS, Phase.ROUND_STARTS], round_number=1)
             self._journal.record(Event(cause=Cause.ROUND, words="The fight starts: round 1", steps=steps))
+            if table.options.round_plan:  # It is from the last fight, whose rounds had the same numbers.
+                self._journal.put_options(replace(table.options, round_plan=None))
 
     def end_fight(self, game: Game, with_award: bool) -> None:
         """End the fight at once, with no further saves. ``with_award`` gives each living hero the game's award."""

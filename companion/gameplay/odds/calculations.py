@@ -22,6 +22,7 @@ from companion.engine.chances import Odds
 from companion.engine.controls import Setup
 from companion.engine.game import Game
 from companion.engine.odds import odds_of
+from companion.engine.second_throws import WITH_A_SECOND_THROW, chance_with_second_throw, odds_with_second_throw
 from companion.engine.stakes import Forecast, Stakes
 from companion.errors import InputError
 from companion.gameplay.choosing.resolving import ResolvedRoll
@@ -136,6 +137,16 @@ def forecast_calculation(roll: ResolvedRoll, odds: Odds) -> Calculation[Forecast
     """Return the calculation of a roll's forecast from its odds."""
     key = roll.game, json.encode((roll.setup, roll.situation))
     return Calculation(partial(roll.stakes.forecast, odds), key, SMALL_ANSWERS)
+
+
+def second_throw_calculation(roll: ResolvedRoll, budget: int = FULL_BUDGET) -> Calculation[str]:
+    """Return the calculation of a homebrew roll's chance of success with its second throw, as text such as "86.9%"."""
+    key = roll.game, json.encode(roll.setup), budget, WITH_A_SECOND_THROW
+    return Calculation(partial(_chance_with_second_throw, roll.game, roll.setup, budget), key, SMALL_ANSWERS)
+
+
+def _chance_with_second_throw(game: Game, setup: Setup, budget: int) -> str:
+    return chance_with_second_throw(odds_with_second_throw(game.check(setup), budget), places=1)
 
 
 def plain_odds(game: Game, setup: Setup) -> Odds:

@@ -6,7 +6,9 @@ from msgspec.structs import replace
 from companion.engine.chances import Odds
 from companion.engine.check import Check, Contest, Crowd
 from companion.engine.moves import in_lines
+from companion.engine.outcomes import SUCCESS
 from companion.engine.report import DROPS_IT, EXPECTED_DAMAGE, screen_figures
+from companion.engine.second_throws import WITH_A_SECOND_THROW, second_throw_of
 from companion.engine.stakes import NO_FORECAST, Forecast, Stakes
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
@@ -14,6 +16,7 @@ from companion.gameplay.choosing.costs import price_notes, price_of
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.targets import whom
 from companion.gameplay.odds.round_words import RoundFigure
+from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID
 from companion.storage.entry import Entry
 from companion.words import joined, listed
@@ -37,6 +40,7 @@ class PlannedView(Struct, frozen=True, kw_only=True):
     odds: Odds | None = None
     forecast: Forecast = NO_FORECAST
     round: RoundFigure | None = None  # For an attack on one enemy in a fight.
+    with_second_throw: str = ""  # A homebrew's chance of success with its second throw, as text.
     placeholder: str = ""
 
     @property
@@ -47,12 +51,15 @@ class PlannedView(Struct, frozen=True, kw_only=True):
         it also takes that of the roll's own chance to drop the target.
         """
         assert self.odds
+        figures = screen_figures(self.odds, self.forecast)
+        if self.with_second_throw:
+            figures.insert(0, (WITH_A_SECOND_THROW, self.with_second_throw))
         if self.round is None:
-            return screen_figures(self.odds, self.forecast)
+            return figures
         replaced = [EXPECTED_DAMAGE]
         if self.round.is_roll_alone:
             replaced.append(DROPS_IT)
-        return [(name, value) for name, value in screen_figures(self.odds, self.forecast) if name not in replaced]
+        return [(name, value) for name, value in figures if name not in replaced]
 
     @property
     def why_unknown(self) -> str:
@@ -114,13 +121,25 @@ def planned_view(
 
 def _without_spent_reroll(odds: Odds, roll: ResolvedRoll, audience: Audience) -> Odds:
     """Return the odds without the chance that a re-roll would give, if the roller has none left."""
-    rules = roll.game.rerolls
-    if rules.counter is None:
+    if _has_reroll_left(roll, audience.table):
         return odds
-    holder = rules.counter.side or roll.character.id
-    if audience.table.count_of(holder, roll.game.id, rules.counter.name) != 0:  # Some are left, or nobody is counting.
-        return odds
-    return replace(odds, figures=tuple((name, chance) for name, chance in odds.figures if name != rules.chance_label))
+    label = roll.game.rerolls.chance_label
+    return replace(odds, figures=tuple((name, chance) for name, chance in odds.figures if name != label))
+
+
+def shows_second_throw(roll: ResolvedRoll, table: Table) -> bool:
+    """Return whether the odds of a roll that can be made should include its chance with a second throw."""
+    if not (second_throw_of(roll.check) and _has_reroll_left(roll, table)):
+        return False
+    return any(SUCCESS in outcome.tags for outcome in roll.check.outcomes)
+
+
+def _has_reroll_left(roll: ResolvedRoll, table: Table) -> bool:
+    """Return whether the roller could pay for a re-roll: some are left, or nobody is counting them."""
+    counter = roll.game.rerolls.counter
+    if counter is None:
+        return True
+    return table.count_of(counter.side or roll.character.id, roll.game.id, counter.name) != 0
 
 
 def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> str:

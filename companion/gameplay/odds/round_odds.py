@@ -59,7 +59,7 @@ def _round_odds(lineup: Lineup, move_name: str, setup: Setup, situation: Situati
     try:
         with separate_budget(budget):
             everyone = follow_ups(lineup)
-            health_left = _Round(lineup, RoundOdds(everyone).counted).health_left(move_name, setup, situation)
+            health_left = _Round(lineup, everyone).health_left(move_name, setup, situation)
     except OutOfReachError:
         return RoundOdds(everyone, why_unknown="The round has too many possibilities to count.")
     except InputError as error:
@@ -70,10 +70,11 @@ def _round_odds(lineup: Lineup, move_name: str, setup: Setup, situation: Situati
 class _Round:
     """Adds up the damage of a round. Its methods raise InputError, with the reason, if any of that is unknown."""
 
-    def __init__(self, lineup: Lineup, counted: list[FollowUp]) -> None:
+    def __init__(self, lineup: Lineup, everyone: tuple[FollowUp, ...]) -> None:
         self._lineup = lineup
         self._fight = lineup.fight
-        self._counted = counted
+        self._later_rolls = [(follow_up.who, follow_up.move) for follow_up in everyone if follow_up.move]
+        self._damage_by_case: dict[tuple[int, Conditions], Distribution] = {}  # The answers of ``_damage_from``.
         self._stats = lineup.target.stats_in(lineup.game.id)
         health = self._fight.health_of(self._stats)
         if health is None:
@@ -83,27 +84,32 @@ class _Round:
 
     def health_left(self, move_name: str, setup: Setup, situation: Situation) -> Distribution:
         """Return the odds of the target's health after a first roll and all the follow-ups."""
-        blows = self._blows(move_name, setup, situation, later_rolls=len(self._counted))
-        damage = self._with_later_damage(blows, tuple(conditions_in(self._stats)), partial(self._damage_from, 0))
+        blows = self._blows(move_name, setup, situation, is_last=not self._later_rolls)
+        damage = self._with_later_damage(blows, tuple(conditions_in(self._stats)), self._damage_of_follow_ups)
         # Temporary health is lost first, and what is left of it is not counted.
         return damage.map(lambda dealt: min(self._health, self._damage_to_drop - dealt))
 
+    def _damage_of_follow_ups(self, conditions: Conditions) -> Distribution:
+        """Return the damage of all the follow-ups, if the target has these conditions before them. Moves share this."""
+        return remembered((self._lineup.key, conditions), partial(self._damage_from, 0, conditions))
+
     def _damage_from(self, place: int, conditions: Conditions) -> Distribution:
         """Return the damage of the follow-ups from this ``place`` on, if the target has these conditions by then."""
-        if place == len(self._counted):
+        if place == len(self._later_rolls):
             return Distribution({0: 1})
+        if (place, conditions) not in self._damage_by_case:
+            blows = remembered((self._lineup.key, place, conditions), partial(self._blows_at, place, conditions))
+            damage = self._with_later_damage(blows, conditions, partial(self._damage_from, place + 1))
+            self._damage_by_case[place, conditions] = damage
+        return self._damage_by_case[place, conditions]
 
-        def work() -> Distribution:
-            follow_up = self._counted[place]
-            assert follow_up.move
-            roll = follow_up_roll(self._lineup, follow_up.who, follow_up.move, conditions)
-            later_rolls = len(self._counted) - place - 1
-            blows = self._blows(roll.what, roll.setup, roll.situation, later_rolls)
-            return self._with_later_damage(blows, conditions, partial(self._damage_from, place + 1))
+    def _blows_at(self, place: int, conditions: Conditions) -> list[Blow]:
+        """Return what each outcome of one follow-up does to the target, who has these conditions by then."""
+        who, move = self._later_rolls[place]
+        roll = follow_up_roll(self._lineup, who, move, conditions)
+        return self._blows(roll.what, roll.setup, roll.situation, is_last=place == len(self._later_rolls) - 1)
 
-        return remembered((self._lineup.key, place, conditions), work)
-
-    def _blows(self, move_name: str, setup: Setup, situation: Situation, later_rolls: int) -> list[Blow]:
+    def _blows(self, move_name: str, setup: Setup, situation: Situation, is_last: bool) -> list[Blow]:
         """Return what each outcome of a roll does. A doubt about its conditions matters only to later rolls."""
         odds = plain_odds(self._lineup.game, setup)
         whose_move = f"{situation.roller.name}’s {move_name}"
@@ -114,7 +120,7 @@ class _Round:
         except InputError as error:
             raise InputError(f"{whose_move}: {error}") from None
         for blow in blows:
-            if blow.why_conditions_unknown and later_rolls:
+            if blow.why_conditions_unknown and not is_last:
                 raise InputError(f"{whose_move}: {blow.why_conditions_unknown}")
         return blows
 

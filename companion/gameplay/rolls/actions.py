@@ -20,7 +20,6 @@ from companion.engine.moves import Move, move_with_id
 from companion.engine.names import Names
 from companion.engine.roll import ACTOR, Roll
 from companion.engine.rolling import Again, Picked, roll_game
-from companion.engine.second_throws import second_throw_of
 from companion.engine.situation import Situation
 from companion.errors import InputError
 from companion.gameplay.choosing.costs import price_of
@@ -136,10 +135,8 @@ class Actions:
         # Some re-rolls change the result with no new dice, as when a hero token passes a failed save.
         without_new_dice = game.rerolls.without_rethrow(roll)
         if without_new_dice is None:
-            setup = game.flags.read(roll.setup)
-            if second_throw_of(game.check(setup)):  # The first throw stays in the roll, and the second is added to it.
-                return self._rethrown(entry, setup, KeptFaces(roll.draws, source), Again(picked))
-            return self._rethrown(entry, setup, KeptFaces(standing_dice(entry, side), source))
+            faces = KeptFaces(standing_dice(entry, game, side), source)
+            return self._rethrown(entry, game.flags.read(roll.setup), faces, Again(picked))
         if entry.situation is None:  # The roll does nothing to anyone, so there is no impact to work out.
             return without_new_dice
         impact = game.stakes(entry.situation).impact(without_new_dice.outcome, outcome_by_target={}, source=source)
@@ -163,10 +160,9 @@ class Actions:
             table = self._tables.read()
             refuse(reroll_refusal(entry, table, side))
             roll = self.throw_again(entry, side, source, picked)
-            # The old faces are all in the new roll after a second throw, and after a hero token on a save.
-            kept_draws = entry.draws
-            if self.reroll_needs_dice(entry) and not roll.thrown_again:
-                kept_draws = standing_dice(entry, side)
+            kept_draws = list(roll.draws)  # All the dice stand if nothing is thrown, as for a hero token on a save.
+            if self.reroll_needs_dice(entry):
+                kept_draws = standing_dice(entry, table.game(entry.system), side)
             origin = replace(
                 entry.origin,
                 rerolled=(*entry.origin.rerolled, side),

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from companion.dice.percent import percent
 from companion.dice.work_budget import INSTANT_BUDGET, OutOfReachError, separate_budget
-from companion.engine.chances import Odds
+from companion.engine.chances import PLAIN_TOTAL, Odds
 from companion.engine.check import Check, Solo
 from companion.engine.game import Game
 from companion.engine.odds import odds_of, with_tags_and_tallies
@@ -116,19 +116,28 @@ def _in_brief(roll: Roll, odds: Odds, side: str) -> str:
     figures = [_gain(roll, odds, outcomes, place_now)]
     figures.append(("worse", sum((chances[outcome] for outcome in outcomes[:place_now]), Fraction())))
     figures += [(tag.label.lower(), tag.chance) for tag in odds.tags if tag.id not in roll.tags]
-    return ", ".join(f"{name} {percent(chance, places=1)}" for name, chance in figures if chance) or "no better"
+    return ", ".join(f"{name} {_short_percent(chance)}" for name, chance in figures if chance) or "no better"
+
+
+def _short_percent(chance: Fraction) -> str:
+    """Return a chance in few enough letters for a button. A tiny one would otherwise read "1 in 234 million"."""
+    if chance < Fraction(1, 1000):
+        return "<0.1%"
+    return percent(chance, places=1)
 
 
 def _gain(roll: Roll, odds: Odds, outcomes: list[Outcome], place_now: int) -> tuple[str, Fraction]:
     """Return what a re-roll may gain, with its chance: a win or a success, a better outcome, or else a higher total."""
     chances = odds.chances()
     better = outcomes[place_now + 1 :]
-    if odds.contested:
-        return "wins", sum((chances[outcome] for outcome in better[-1:]), Fraction())
-    if SUCCESS not in outcomes[place_now].tags and odds.chance_tagged(SUCCESS):
+    if odds.contested and better:
+        winning = outcomes[-1]
+        return "wins", chances[winning]
+    if SUCCESS not in outcomes[place_now].tags and odds.chance_tagged(SUCCESS) and not odds.contested:
         return "success", odds.chance_tagged(SUCCESS)
-    if not better and odds.spread and odds.spread.name != "Total":  # It counts something, such as hits.
-        return f"{odds.spread.name.lower()} up", odds.spread.values.chance(lambda total: total > roll.total)
+    # A homebrew can give its total a name, such as "Hits". More of those is a gain even when the outcome is the best.
+    if not better and odds.spread and odds.spread.name != PLAIN_TOTAL:
+        return f"more {odds.spread.name.lower()}", odds.spread.values.chance(lambda total: total > roll.total)
     return "better", sum((chances[outcome] for outcome in better), Fraction())
 
 

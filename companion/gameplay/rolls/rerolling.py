@@ -7,7 +7,9 @@ from msgspec import Struct
 
 from companion.dice.faces import Draw
 from companion.engine.counters import FOES_SIDE, HEROES_SIDE, SIDE_NAMES
+from companion.engine.game import Game
 from companion.engine.roll import ACTOR, OPPONENT, Shape
+from companion.engine.second_throws import second_throw_of
 from companion.gameplay.audience import Audience
 from companion.gameplay.history.roll_view import is_kept_from, name_of_side
 from companion.gameplay.rolls.refusals import edit_refusal
@@ -105,9 +107,14 @@ def supply_of(entry: Entry, table: Table, side: str) -> Supply | None:
     return Supply(holder, counter.name, table.count_of(holder, game.id, counter.name))
 
 
-def standing_dice(entry: Entry, side: str) -> list[Draw]:
-    """Return the dice that stay as they fell when ``side`` re-rolls: everyone else's."""
+def standing_dice(entry: Entry, game: Game, side: str) -> list[Draw]:
+    """Return the faces that the new roll keeps when ``side`` re-rolls: everyone else's.
+
+    A homebrew's second throw keeps them all, as its record has the first throw too.
+    """
     draws = entry.draws
+    if second_throw_of(game.check(game.setup_of(entry.versions[-1].roll))):
+        return draws
     if side == ACTOR:
         return [draw for draw in draws if not draw.thrown_by_actor]
     if side == OPPONENT:

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from companion.dice.die import BLANK, number_in
-from companion.engine.chances import WITH_A_SECOND_THROW
 from companion.engine.controls import Control, Layer
 from companion.engine.counters import CounterRule
 from companion.engine.game import Game
@@ -102,7 +101,7 @@ def read_version_2(game_id: str, file: Section) -> Game:
         character_rules=HomebrewCharacters(tuple(controls.values())),
         credit=file.text("credit", default="", max_length=_MOST_CREDIT),
         counters=tuple(filter(None, [counter])),
-        rerolls=RerollRules(counter, chance_label=WITH_A_SECOND_THROW),
+        rerolls=RerollRules(counter),
     )
     # Try the defaults now, to find mistakes early. One that shows only with other values is refused when they are set.
     rule(game.defaults)
@@ -115,9 +114,10 @@ def _second_throw(file: Section, known: FormulaNames) -> SecondThrowPlan | None:
         return None
     section = file.section(SECOND_THROW)
     section.allow("label", "when", "dice", "pick", "usually", "counter")
-    when = _parse_formula(section, "when", "true", known)
     if "when" in section.values:
         when = _formula(section, "when", known)
+    else:
+        when = _parse_formula(section, "when", "true", known)
     dice = usually = _tests_of_dice(section, "dice", known)
     most_picked = None
     if "pick" in section.values:

@@ -7,13 +7,14 @@ from PySide6.QtCore import QObject, Signal
 
 from companion.dice.work_budget import INSTANT_BUDGET
 from companion.engine.chances import Odds
+from companion.engine.report import UNKNOWN
 from companion.engine.stakes import NO_FORECAST, Forecast
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.resolving import ResolvedRoll
-from companion.gameplay.odds.calculations import forecast_calculation, odds_calculation
+from companion.gameplay.odds.calculations import forecast_calculation, odds_calculation, second_throw_calculation
 from companion.gameplay.odds.follow_ups import Lineup, lineup_in_fight
-from companion.gameplay.odds.planned_view import PlannedView, planned_view
+from companion.gameplay.odds.planned_view import PlannedView, planned_view, shows_second_throw
 from companion.gameplay.odds.round_odds import RoundOdds, round_calculation
 from companion.gameplay.odds.round_words import may_see_round, round_figure
 from companion.gui.models.calculator import Calculator
@@ -46,6 +47,8 @@ class OddsModel(QObject):
         self.lineup: Lineup | None = None  # Only for an attack on one enemy in a fight.
         self._round = round_calculator(self)
         self._round.changed.connect(self.changed)
+        self._second_throw = Calculator[str](self, INSTANT_BUDGET, pending="…", unknown=lambda _: UNKNOWN)
+        self._second_throw.changed.connect(self.changed)
         self._selected_odds.changed.connect(self._ask_forecast)
         self._selected_odds.changed.connect(self.changed)
         self._forecast.changed.connect(self.changed)
@@ -84,6 +87,8 @@ class OddsModel(QObject):
         audience = Audience(session.table, gm)
         forecast = next(iter(self._forecast.answers), None)  # There is none until the odds are known.
         view = planned_view(self._selection.roll, self.odds, audience, session.concealed, forecast)
+        if view.odds and self._second_throw.answers:
+            return replace(view, with_second_throw=self._second_throw.answers[0])
         if view.odds and self.lineup and may_see_round(self.lineup, audience):
             return replace(view, round=round_figure(self.round_odds, self.lineup))
         return view
@@ -114,12 +119,17 @@ class OddsModel(QObject):
             self._round.ask([])
 
     def _ask_forecast(self) -> None:
-        """Ask what the roll can be expected to do to its targets. That needs the odds, so without them, ask nothing."""
+        """Ask what the roll may do to its targets, and what a second throw would add. Without odds, ask neither."""
         odds = self.odds
+        roll = self._selection.roll
+        forecasts = []
+        second_throws = []
         if isinstance(odds, Odds):
-            self._forecast.ask([forecast_calculation(self._selection.roll, odds)])
-        else:
-            self._forecast.ask([])
+            forecasts.append(forecast_calculation(roll, odds))
+            if shows_second_throw(roll, self._selection.now.table):
+                second_throws.append(second_throw_calculation(roll))
+        self._forecast.ask(forecasts)
+        self._second_throw.ask(second_throws)
 
     def _compare(self, other: ResolvedRoll | None, previewing: bool) -> None:
         """Ask for the odds of another roll in the same game, to be drawn dashed if it differs from the selected one.

@@ -70,7 +70,7 @@ class _MoveRow(RowButton):
             figure = figure_text(worth, heading)
             damage = worth.damage
         # A longer figure, such as "mean: 7" under the heading "success", needs the damage column's room too.
-        figure_fits_its_column = ":" not in figure
+        figure_fits_its_column = worth is None or not figure.startswith(f"{worth.measure}:")
         if has_damage_column and not damage and figure_fits_its_column:
             damage = " "  # Unlike an empty text, this takes up the column, which keeps the rows in line.
         name = candidate.name

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy, QStacke
 
 from companion.engine.chances import Odds
 from companion.engine.report import figure_lines, outcome_lines, spread_lines, tally_line
+from companion.engine.second_throws import WITH_A_SECOND_THROW
 from companion.gameplay.odds.planned_view import PlannedView, marked_value
 from companion.gui.context import Context
 from companion.gui.views.odds_view import OddsView
@@ -140,6 +141,8 @@ def _odds_as_text(view: PlannedView) -> str:
         lines += figure_lines(odds, view.forecast)
     else:
         lines += outcome_lines(odds, view.forecast)
+    if view.with_second_throw:
+        lines.append(f"{WITH_A_SECOND_THROW}: {view.with_second_throw}")
     if view.round:
         lines.append(joined(" ", view.round.value, view.round.name, view.round.why_unknown))
     lines += map(tally_line, odds.tallies)
