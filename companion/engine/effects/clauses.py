@@ -141,6 +141,7 @@ class Clause(Struct, frozen=True):
 
     @property
     def damage(self) -> list[Damage]:
+        """The amounts of damage among the clause's pieces: two for "3 damage and 2 fire damage"."""
         return [piece for piece in self.pieces if isinstance(piece, Damage)]
 
     def words(self, numbers: Numbers, faces: Faces | None) -> str:
@@ -193,6 +194,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
 
     @property
     def dice(self) -> tuple[DamageDice, ...]:
+        """All the damage dice in the text, including those that depend on a potency."""
         dice: list[DamageDice] = []
         for clause in self.clauses:
             for damage in clause.damage:

@@ -128,7 +128,9 @@ class _Reader:
                 return None  # Its damage may yet be read.
             return Clause((text,), unread=True)
         # In "you and each ally nearby gain", only the GM knows who those allies are.
-        return Clause((text,), grant=Grant(int(found["amount"]), bool(found["you"])), unread=bool(found["others"]))
+        names_others = bool(found["others"])
+        grant = Grant(int(found["amount"]), to_roller=bool(found["you"]))
+        return Clause((text,), grant=grant, unread=names_others)
 
     def _clauses(self, phrases: list[Phrase], text: str) -> list[Clause]:
         """Group the phrases of ``text`` into clauses. A potency holds for all that follows it, so it starts a clause.
@@ -182,7 +184,10 @@ class _Reader:
     def _leaves_something_out(self, run: list[Phrase]) -> bool:
         """Return whether prose speaks of a condition or of temporary health, as "one target is grabbed" does."""
         kept_track_of = [*self._vocabulary.conditions, self._vocabulary.temporary_health or NEVER]
-        return any(re.search(words, phrase.prose, re.I) for phrase in run if phrase.prose for words in kept_track_of)
+        for phrase in run:
+            if phrase.prose and any(re.search(pattern, phrase.prose, re.I) for pattern in kept_track_of):
+                return True
+        return False
 
     def _with_condition(self, earlier: list[Inflicted], phrase: Phrase) -> list[Inflicted]:
         """Return a clause's ``earlier`` conditions, followed by any condition that this phrase gives.

@@ -37,6 +37,7 @@ class DamageTerm(Struct, frozen=True):
 
     @property
     def text(self) -> str:
+        """The term as it was written, such as "2d6", "3" or "2x M". The fields that it does not use are empty."""
         return self.dice + self.number + self.multiplier + self.scores
 
 
