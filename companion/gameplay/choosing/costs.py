@@ -44,15 +44,18 @@ def price_of(table: Table, game: Game, user: Character, move: Move | None) -> Pr
     if not (move.spends or limits):
         return FREE
 
+    # Spend from the counters, but only if they all hold enough.
     costs = _counter_costs(table, game, user, move)
     changes_by_holder: defaultdict[int, list[Change]] = defaultdict(list)
     if not costs.shortage:
         for holder, spend in costs.spends:
             changes_by_holder[holder].append(spend)
+
+    # Use up each limited action, and warn of the first that has been used already.
     used_words = ""
     for limit in limits:
         holder = user.id
-        if limit.shared:
+        if limit.shared:  # The whole side has one use between them, as with a villain action.
             holder = side_of(user.foe)
         already_used = table.trackers_of(holder, game.id).get(limit.tracker, ())
         if limit.name in already_used and not used_words:

@@ -45,14 +45,26 @@ def request_by_names(
     )
     # These flags describe the other side, which is also what the targets do, so the two can clash.
     opposing_flags = [game.flags.by_key[key] for key in flags if game.flags.by_key[key].opposing]
-    if not at:
-        if opposing_flags:
-            return replace(request, targets=())  # The flag takes the place of the members that the move lists.
-        return request
+    if at:
+        _refuse_flags_that_replace_targets(opposing_flags)
+        return _with_checked_targets(request, table)
+    if opposing_flags:
+        return replace(request, targets=())  # The flag takes the place of the members that the move lists.
+    return request
+
+
+def _refuse_flags_that_replace_targets(opposing_flags: Sequence[Control]) -> None:
+    """Raise InputError for a flag that names other opponents than --at does, such as a team.
+
+    A flag may still adjust the opponent's numbers, or switch a contest on.
+    """
     for control in opposing_flags:
-        # A flag may adjust the opponent's numbers or switch a contest on, but not name other opponents.
         if not (control.belongs_to_opponent or isinstance(control, Toggle)):
             raise InputError(f"--at would be ignored here: {control.key} takes its place.")
+
+
+def _with_checked_targets(request: RollRequest, table: Table) -> RollRequest:
+    """Return a request with any repeated target merged. Raises InputError if those given by --at do not suit it."""
     roll = resolve(request, table)
     if roll.targeting is None:
         raise InputError(f"--at would be ignored here: {roll.heading} takes no target.")

@@ -151,6 +151,7 @@ class _Place(NamedTuple):
 
 
 def _place(offer: Offered) -> _Place:
+    """Return the key by which a control is sorted in the panel."""
     return _Place(
         layer=_LAYER_ORDER.index(offer.layer),
         lists_members=isinstance(offer.control, Members),

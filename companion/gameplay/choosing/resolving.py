@@ -64,6 +64,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def stakes(self) -> Stakes:
+        """What the roll's outcomes would do to those in it, such as their damage and conditions."""
         return self.game.stakes(self.situation)
 
     @property
@@ -138,6 +139,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
         return notes
 
     def target(self, name: str) -> ResolvedTarget:
+        """Return the target with that name in the roll. Raises InputError if there is none."""
         for target in self.targets:
             if target.name == name:
                 return target
@@ -207,22 +209,19 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
     # Lay the values over each other: the roller's own, the scene, this roll's changes, and any flags.
     base = own_values(game, table.house_rules(game.id), stats, move, request.typed)
     base = base.with_layer(Layer.SCENE, request.scene)
-    # A change to a move's numbers waits while no move is selected, as the panel then has no place to show it.
-    overrides = {key: change for key, change in request.overrides.items() if move or game.layer_of(key) is Layer.ROLL}
+    overrides = _overrides_in_force(request, game, move)
     layered = base.changed_by(overrides)
     flag_values = _values_from_flags(request, game, layered.values)
     layered = layered.with_layer(Layer.ROLL, flag_values)
 
-    # Bring in the targets, and then what conditions and circumstances add.
+    # Bring in the targets. The flags are laid on again, so that they win over what the targets give.
     targeting = rules.targeting(layered.values)
-    targets: tuple[ResolvedTarget, ...] = ()
-    if targeting and reuse_targets_of and _has_same_targets(reuse_targets_of, targeting, move):
-        targets = reuse_targets_of.targets
-    elif targeting:
-        targets = resolve_targets(request, table, stats, move, targeting)
+    targets = _targets(request, table, stats, move, targeting, reuse_targets_of)
     opponents = [(target.name, target.values) for target in targets]
     setup = game.effective({**rules.setup(layered.values, opponents), **flag_values})
     values = {**layered.values, **setup}
+
+    # Add what conditions and circumstances give.
     explicit_values = {key: values[key] for key in layered.sources}  # Those that a layer has set: no mere defaults.
     situation = _situation(table.participant(character, game), move, explicit_values, targets)
     situation = replace(situation, sources=_condition_sources(table, game, stats))
@@ -234,17 +233,6 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
     # Put the roll into words.
     description = rules.describe(stats, move, base.values, values)
     what, difficulty = _name_and_difficulty(move, request.title, description)
-    names = Names(description.terms, reasons=adjusted.reasons)
-    if len(targets) == 1:
-        names = replace(names, opponent=targets[0].name, opponent_terms=_terms_of(targets[0], game))
-
-    # Note any stored value that the game no longer takes, as after a homebrew is edited. A change to a number is only
-    # an amount to add, so it cannot be checked against the control's range.
-    stored_values = request.typed
-    if move:
-        stored_values = move.setup
-    replacements = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
-    misfits = game.misfits({**stored_values, **replacements, **flag_values})
     return ResolvedRoll(
         request=request,
         game=game,
@@ -256,14 +244,61 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
         values=values,
         sources=layered.sources,
         setup=adjusted.setup,
-        names=names,
+        names=_names(game, description, adjusted, targets),
         what=what,
         against=against_words(difficulty, targeting, targets),
-        misfits=misfits,
+        misfits=_misfits(request, game, move, overrides, flag_values),
         situation=situation,
         adjusted=adjusted,
         description=description,
     )
+
+
+def _overrides_in_force(request: RollRequest, game: Game, move: Move | None) -> dict[str, Any]:
+    """Return the request's changes for this roll that count now.
+
+    A change to a move's numbers waits while no move is selected, as the panel then has no place to show it.
+    """
+    if move:
+        return request.overrides
+    return {key: change for key, change in request.overrides.items() if game.layer_of(key) is Layer.ROLL}
+
+
+def _targets(
+    request: RollRequest,
+    table: Table,
+    roller_stats: Stats,
+    move: Move | None,
+    targeting: Targeting | None,
+    reuse_targets_of: ResolvedRoll | None,
+) -> tuple[ResolvedTarget, ...]:
+    """Look up the request's targets, or take them from ``reuse_targets_of`` if they would come out the same."""
+    if targeting is None:  # This kind of roll takes no targets.
+        return ()
+    if reuse_targets_of and _has_same_targets(reuse_targets_of, targeting, move):
+        return reuse_targets_of.targets
+    return resolve_targets(request, table, roller_stats, move, targeting)
+
+
+def _names(game: Game, description: Description, adjusted: AdjustedSetup, targets: Sequence[ResolvedTarget]) -> Names:
+    """Return what to call a roll's modifiers when it is explained; and with a lone target, that target and theirs."""
+    names = Names(description.terms, reasons=adjusted.reasons)
+    if len(targets) != 1:
+        return names
+    [opponent] = targets
+    return replace(names, opponent=opponent.name, opponent_terms=_terms_of(opponent, game))
+
+
+def _misfits(
+    request: RollRequest, game: Game, move: Move | None, overrides: Setup, flag_values: Setup
+) -> Sequence[str]:
+    """Return a note for each of a roll's values that the game no longer takes, as after a homebrew is edited."""
+    stored_values = request.typed
+    if move:
+        stored_values = move.setup
+    # A change to a number is only an amount to add, so it cannot be checked against the control's range.
+    replacements = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
+    return game.misfits({**stored_values, **replacements, **flag_values})
 
 
 def _name_and_difficulty(move: Move | None, requested_title: str, description: Description) -> tuple[str, str]:

@@ -1,6 +1,7 @@
 """Sets up a roll again: from a request, from a stored roll, or from a whole setup."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import convert, structs
 
@@ -9,6 +10,7 @@ from companion.engine.layering import overrides_giving
 from companion.engine.moves import Move, id_of
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
+from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.scene import listed_targets
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.table import Table
@@ -101,14 +103,23 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     chosen = chosen.with_targets(targets or listed_targets(chosen.table, game, given))
 
     # Whatever still differs from the setup becomes a change for this roll alone.
-    unchanged_roll = chosen.resolved
     wanted = {key: value for key, value in values.items() if game.layer_of(key) in changeable_layers}
+    return chosen.with_pick(overrides=_overrides_to_reach(wanted, chosen.resolved))
+
+
+def _overrides_to_reach(wanted: Setup, roll: ResolvedRoll) -> dict[str, Any]:
+    """Return the changes for one roll that would give ``roll``, which has none yet, the ``wanted`` values.
+
+    A wanted count includes what conditions give, and they will give it again. So if two banes are wanted and being
+    prone gives one, the change is one bane.
+    """
+    game = roll.game
+    before_conditions = dict(wanted)
     for key, value in wanted.items():
         if isinstance(game.by_key.get(key), SmallCount):
-            # A count such as banes includes those that conditions give. They will give them again, so leave them out.
-            from_conditions = unchanged_roll.setup[key] - unchanged_roll.values[key]
-            wanted[key] = max(0, value - from_conditions)
-    return chosen.with_pick(overrides=overrides_giving(game, unchanged_roll.base, wanted))
+            from_conditions = roll.setup[key] - roll.values[key]
+            before_conditions[key] = max(0, value - from_conditions)
+    return overrides_giving(game, roll.base, before_conditions)
 
 
 def _matching_move(selection: Selection, name: str, values: Setup) -> Move | None:

@@ -65,11 +65,13 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def game(self) -> Game:
+        """The chosen game; or the first that is played, if that one is hidden or gone."""
         games = self.table.played_games
         return games.get(self.system) or next(iter(games.values()))
 
     @cached_property
     def character(self) -> Character:
+        """The chosen character; or the GM, if they have left the table."""
         return self.table.at_table.get(self.character_id) or self.table.characters[GM_ID]
 
     @cached_property
@@ -78,6 +80,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def moves(self) -> tuple[Move, ...]:
+        """The chosen character's moves in the chosen game: their own, and then the game's standard ones."""
         return self.table.moves_of(self.character, self.game, self.scene.values)
 
     @cached_property
@@ -100,9 +103,9 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         the next save, then takes its place.
         """
         move = move_with_id(self.moves, self.pick.move)
-        was_standard = self.pick.move is not None and self.pick.move < 0
+        was_standard = self.pick.move is not None and self.pick.move < 0  # Standard moves have ids below 0.
         if move is None and was_standard:
-            return self._first_of(self.kind_of(None))
+            return self._first_of(self.kind_of(move=None))  # ``with_move`` left its kind in the custom roll.
         return move
 
     @cached_property
@@ -156,6 +159,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def controls(self) -> list[Offered]:
+        """The controls that the panel offers for the selected roll, each with its value."""
         return offered_controls(self.resolved)
 
     def values_of(self, move: Move | None) -> dict[str, Any]:
@@ -165,6 +169,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         return dict(own_values(self.game, house_rules, stats, move, self.pick.typed).values)
 
     def can_target(self, character_id: int) -> bool:
+        """Return whether the selected roll takes targets, and this character may be one."""
         return self.targeting is not None and self._may_choose(Target(character=character_id))
 
     def with_table(self, table: Table) -> "Selection":
@@ -182,6 +187,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         return replace(self, scenes=scenes)
 
     def with_game(self, system: str) -> "Selection":
+        """Choose the game whose id is ``system``. Raises InputError if it is hidden or not installed."""
         game = self.table.game(system)
         if system not in self.table.played_games:
             raise InputError(f"{game.title} is hidden in this campaign. Show it under File > Campaign settings.")
@@ -254,6 +260,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def kind(self) -> str:
+        """The kind of the selected roll, such as "test". It is empty in a game that has no kinds."""
         return self.kind_of(self.move)
 
     def kind_of(self, move: Move | None) -> str:
@@ -279,6 +286,8 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             last_of_kind.pop(self.kind, None)
         else:
             last_of_kind[self.kind] = id_of(self.move)
+
+        # Go back to what was last selected of the new kind. A remembered None stands for the custom roll.
         was_custom_roll = kind in last_of_kind and last_of_kind[kind] is None
         if was_custom_roll:
             move = None
@@ -380,6 +389,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         return replace(self, picks={**self.picks, (pick.character, pick.system): pick})
 
     def with_scene(self, scene: Scene) -> "Selection":
+        """Replace the chosen game's scene."""
         return replace(self, scenes={**self.scenes, self.game.id: scene})
 
     def with_scene_concealed(self, system: str, roll_id: int) -> "Selection":
@@ -477,6 +487,7 @@ def _has_fallen(target: Target, system: str, before: Table, after: Table) -> boo
 
 
 def _offered_with_key(controls: Iterable[Offered], key: str) -> Offered:
+    """Return the offered control with that key. Raises InputError if there is none."""
     for offered in controls:
         if offered.control.key == key:
             return offered

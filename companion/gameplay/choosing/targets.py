@@ -42,54 +42,48 @@ def resolve_targets(
     resolved = []
     for name, target in zip(_names(request, table), request.targets, strict=True):
         character = table.characters.get(target.character or NOBODY)
-        stats = {}
+        participant = Participant()  # A stand-in has no sheet.
         if character:
-            stats = character.stats_in(game.id)
+            participant = table.participant(character, game)
 
         # What the target rolls: one of their own moves in a contest, or the roller's move if they resist it.
         is_contest = targeting.targets_answer
-        possible_moves: tuple[Move, ...] = ()
+        possible_answers: tuple[Move, ...] = ()
         their_move = None
         if character and is_contest:
-            their_moves = table.moves_of(character, game, request.scene)
-            possible_moves = tuple(
-                answer for answer in their_moves if targeting.can_answer(answer) and not answer.no_roll
-            )
-            their_move = answering_move(possible_moves, target.move, move, targeting, request.namesake_answers)
+            possible_answers = _possible_answers(table.moves_of(character, game, request.scene), targeting)
+            their_move = answering_move(possible_answers, target.move, move, targeting, request.namesake_answers)
         elif character and move and targeting.is_resisted:
             their_move = _for_anyone(move)
 
         # Their values for this roll. Their sheet gives values only if they roll.
-        rolling_stats = {}
+        rolling_stats: Stats = {}
         if their_move or is_contest:
-            rolling_stats = stats
+            rolling_stats = participant.stats
         base = own_values(game, table.house_rules(game.id), rolling_stats, their_move, target.values)
-        controls = controls_for_target(game, targeting, roller_stats, stats)
+        controls = controls_for_target(game, targeting, roller_stats, participant.stats)
         values = base.changed_by(_allowed_overrides(target.overrides, controls)).values
+        chosen = {control.key: values[control.key] for control in controls if values[control.key] != control.default}
 
-        participant = Participant()
-        if character:
-            participant = table.participant(character, game)
-        participant = replace(
-            participant,
-            name=name,
-            uses=uses_of(their_move),
-            chosen={control.key: values[control.key] for control in controls if values[control.key] != control.default},
-        )
         resolved.append(
             ResolvedTarget(
                 requested=target,
                 name=name,
                 character=character,
                 move=their_move,
-                possible_answers=possible_moves,
+                possible_answers=possible_answers,
                 base=base.values,
                 values=values,
                 controls=controls,
-                participant=participant,
+                participant=replace(participant, name=name, uses=uses_of(their_move), chosen=chosen),
             )
         )
     return tuple(resolved)
+
+
+def _possible_answers(moves: Sequence[Move], targeting: Targeting) -> tuple[Move, ...]:
+    """Return those of a target's moves that they could roll in this contest."""
+    return tuple(move for move in moves if targeting.can_answer(move) and not move.no_roll)
 
 
 def _names(request: RollRequest, table: Table) -> list[str]:
@@ -175,7 +169,7 @@ def against_words(difficulty: str, targeting: Targeting | None, targets: Sequenc
 
 
 def whom(targets: Sequence[ResolvedTarget]) -> str:
-    """Name a few targets, or count many."""
+    """Name one or two targets, as in "Orc and Imp"; or count more, as in "3 foes"."""
     if len(targets) <= _MOST_NAMED:
         return listed([target.name for target in targets])
     if all(target.character and target.character.foe for target in targets):
