@@ -32,11 +32,8 @@ def captaincy_events(table: Table, hurt_or_healed: Container[int]) -> list[Event
                 changes.append(SetTracker(game.fight.captain.key, None))
             if changes:
                 step = table.step_for(squad.id, game.id, *changes)
-                events.append(
-                    Event(
-                        cause=Cause.CAPTAIN, words=_captaincy_words(squad.name, captain, should_be_led), steps=(step,)
-                    )
-                )
+                words = _captaincy_words(squad.name, captain, should_be_led)
+                events.append(Event(cause=Cause.CAPTAIN, words=words, steps=(step,)))
     return events
 
 

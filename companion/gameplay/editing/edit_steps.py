@@ -31,18 +31,10 @@ def steps_for_edit(
     the conditions that they caused end.
     """
     changes: defaultdict[tuple[int, str], list[Change]] = defaultdict(list)  # By character's id and game's id.
-    fights = {system: game.fight for system, game in after.games.items() if game.fight}
     as_edited = replace(after, characters={**after.characters, **{new.id: new for _, new in pairs}})
-    for stored, new in pairs:
-        old = stored
-        was_in_campaign = old.id in before.characters
-        if was_in_campaign and _starts_afresh(old, new):
-            for system in fights.keys() | old.trackers.keys():
-                changes[new.id, system].append(StartAfresh())
-                if old.removed:  # A deleted namesake's wounds are not the newcomer's, so they are not compared.
-                    old = _with_only_counters(old, system)
-        for system in old.trackers | new.trackers:
-            changes[new.id, system] += _tracker_changes(old, new, system, as_edited, keeps_wounds)
+    for old, new in pairs:
+        for system, change in _changes_to_character(old, new, before, as_edited, keeps_wounds):
+            changes[new.id, system].append(change)
 
     leaving = [old for old, new in pairs if old.seated and not new.seated]
     for holder, system, change in _changes_on_leaving(leaving, before, after):
@@ -53,6 +45,25 @@ def steps_for_edit(
         if holders_changes:
             steps.append(after.step_for(holder, system, *holders_changes))
     return tuple(steps)
+
+
+def _changes_to_character(
+    old: Character, new: Character, before: Table, as_edited: Table, keeps_wounds: bool
+) -> Iterator[tuple[str, Change]]:
+    """Yield each change that takes one character's trackers from ``old`` to ``new``, with its game's id.
+
+    ``before`` is the table before the edit, and ``as_edited`` has all the edited characters as they are to be.
+    """
+    was_in_campaign = old.id in before.characters
+    if was_in_campaign and _starts_afresh(old, new):
+        systems_with_fights = {system for system, game in as_edited.games.items() if game.fight}
+        for system in systems_with_fights | old.trackers.keys():
+            yield system, StartAfresh()
+            if old.removed:  # A deleted namesake's wounds are not the newcomer's, so they are not compared.
+                old = _with_only_counters(old, system)
+    for system in old.trackers | new.trackers:
+        for change in _tracker_changes(old, new, system, as_edited, keeps_wounds):
+            yield system, change
 
 
 def _changes_on_leaving(leaving: Sequence[Character], before: Table, after: Table) -> Iterator[tuple[int, str, Change]]:

@@ -35,6 +35,7 @@ class Editor:
 
     @property
     def table(self) -> Table:
+        """The table as it is stored now."""
         return self._tables.read()
 
     def add(self, character: Character) -> Character:

@@ -49,16 +49,8 @@ class SheetForm:
         self._character = character
         self._game = game
         self._house_rules = house_rules
+        self._counters = _counter_controls(game, character)
         rules = game.character_rules
-        # A counter that a whole side shares is on nobody's sheet.
-        self._counters = {
-            rule.name: counter_field(rule.name, rule.help)
-            for rule in game.counters
-            if not rule.side and rule.always_offered
-        }
-        for name in counters_in(character.stats_in(game.id)):
-            least = least_count(game.fight, character.stats_in(game.id), name)
-            self._counters.setdefault(name, replace(counter_field(name, least=least), seldom_used=True))
         # A move's fields are those that the game lists; or if it lists none, every control that a move stores.
         usual = rules.move_controls
         if usual is None:
@@ -209,6 +201,7 @@ class SheetForm:
         return replace(character, moves=(*placed, *waiting))
 
     def _has_field(self, key: str) -> bool:
+        """Return whether the editor has a field for this one of a move's values."""
         return any(key == control.key for control in self.move_controls)
 
     def _uses(self, text: str) -> tuple[str, ...]:
@@ -222,3 +215,16 @@ class SheetForm:
             if found:
                 uses.append(found[0])
         return tuple(dict.fromkeys(uses))
+
+
+def _counter_controls(game: Game, character: Character) -> dict[str, Control]:
+    """Return a field for each counter on a sheet, by name: those that everyone is offered, then the character's own."""
+    controls: dict[str, Control] = {}
+    for rule in game.counters:
+        if rule.always_offered and not rule.side:  # A counter that a whole side shares is on nobody's sheet.
+            controls[rule.name] = counter_field(rule.name, rule.help)
+    stats = character.stats_in(game.id)
+    for name in counters_in(stats):
+        least = least_count(game.fight, stats, name)
+        controls.setdefault(name, replace(counter_field(name, least=least), seldom_used=True))
+    return controls
