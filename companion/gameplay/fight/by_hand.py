@@ -49,6 +49,7 @@ def hurt(editor: Editor, who: Character, game: Game, amount: int, damage_type: s
 
 
 def heal(editor: Editor, who: Character, game: Game, amount: int) -> str:
+    """Give someone back some health. Raises InputError for a squad, or if their sheet has no health."""
     _refuse_without_health(who, game)
     _refuse_squad(who, game, "heal")
     return _change(editor, who, game, [Heal(amount)], f"{who.name} heals {amount}", f"heal {who.name}")
@@ -211,5 +212,6 @@ def _refuse_without_health(who: Character, game: Game) -> None:
 
 
 def _refuse_squad(who: Character, game: Game, what_it_cannot_do: str) -> None:
+    """Raise InputError if ``who`` is a squad. ``what_it_cannot_do`` goes in the message, as "heal" does."""
     if fight_of(game).squad_size(who.stats_in(game.id)):
         raise InputError(f"A squad cannot {what_it_cannot_do}. To correct its pool, set that instead.")

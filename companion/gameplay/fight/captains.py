@@ -11,6 +11,7 @@ from companion.storage.characters import Character
 
 
 def can_have_captain(squad: Character, game: Game) -> bool:
+    """Return whether a character is a squad of minions, in a game whose squads have captains."""
     fight = game.fight
     return bool(fight and fight.captain and fight.squad_size(squad.stats_in(game.id)))
 

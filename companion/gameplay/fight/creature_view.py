@@ -59,6 +59,7 @@ class CreatureView(Struct, frozen=True, kw_only=True):
 
     @property
     def marked_name(self) -> str:
+        """The name with any ``mark`` before it, as in "→ Korva"."""
         return joined("\N{NO-BREAK SPACE}", self.mark, self.name)
 
 
@@ -172,7 +173,7 @@ def _states(fight: FightRules, stats: Stats, foe: bool, for_gm: bool) -> tuple[s
 
 
 def _with_health(view: CreatureView, fight: FightRules, stats: Stats) -> CreatureView:
-    """Add a health bar, and the ``beside_name`` beside the name: such as "24", "down", or "5 of 8" for a squad."""
+    """Return the view with a health bar, and the text beside the name: such as "24", "down", or a squad's "5 of 8"."""
     health = fight.health_of(stats)
     full = fight.full_health_of(stats)
     if health is None:

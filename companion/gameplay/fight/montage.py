@@ -81,6 +81,7 @@ def rules_of(game: Game) -> MontageRules:
 
 
 def with_montage(selection: Selection, montage: Montage | None) -> Selection:
+    """Return the selection with this montage in the chosen game's scene. With None, the montage is ended."""
     return selection.with_scene(replace(selection.scene, montage=montage))
 
 
@@ -108,7 +109,9 @@ def with_turn_by_hand(selection: Selection, result: str, history: History) -> Se
     if not (montage and turns):
         raise InputError("That montage has ended.")
     # The latest roll's id says where this turn falls among those that were rolled.
-    new_turn = (history.newest_id(), turns[0].hero, result)
+    latest_roll_id = history.newest_id()
+    next_hero = turns[0].hero
+    new_turn = (latest_roll_id, next_hero, result)
     return with_montage(selection, replace(montage, by_hand=(*montage.by_hand, new_turn)))
 
 
@@ -195,9 +198,9 @@ def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_
             continue
         setup = game.setup_of(entry.roll)
         if entry.character_id in montage.heroes and rules_of(game).counts(setup):
-            successes = [outcome.id for outcome in game.check(setup).outcomes if SUCCESS in outcome.tags]
+            successful_outcomes = [outcome.id for outcome in game.check(setup).outcomes if SUCCESS in outcome.tags]
             result = LOST
-            if entry.roll.outcome in successes:
+            if entry.roll.outcome in successful_outcomes:
                 result = WON
             taken.append(_TakenTurn(first_roll_id, by_hand=False, hero=entry.character_id, result=result))
     # A turn by hand has the id of the roll before it, so it sorts after that roll's own turn.

@@ -65,17 +65,20 @@ def next_change(table: Table, game: Game, chosen: Character) -> TurnChange | Non
 
 
 def turn_start(table: Table, game: Game, who: Character) -> TurnChange:
+    """Return the change that starts someone's turn. Nothing happens until ``Turns.advance`` is given it."""
     state = table.fight_state(game.id)
     return TurnChange(words=f"Start {who.name}’s turn", system=game.id, state=state, starts_turn_of=who.id)
 
 
 def turn_end(table: Table, game: Game) -> TurnChange:
+    """Return the change that ends the turn in progress, for ``Turns.advance``."""
     state = table.fight_state(game.id)
     assert state.turn_of
     return TurnChange(words=f"End {table.characters[state.turn_of].name}’s turn", system=game.id, state=state)
 
 
 def round_start(table: Table, game: Game) -> TurnChange:
+    """Return the change that starts the next round, for ``Turns.advance``."""
     state = table.fight_state(game.id)
     return TurnChange(words=f"Start round {state.round + 1}", system=game.id, state=state, starts_round=True)
 
@@ -130,7 +133,8 @@ class Turns:
 
     def advance(self, change: TurnChange, source: FaceSource) -> None:
         """End any turn in progress, with its saves, and start what comes next. ``source`` gives the dice."""
-        with self._journal.step(change.words[0].lower() + change.words[1:]):
+        undo_words = change.words[0].lower() + change.words[1:]  # ``lower`` on all of it would spoil a name.
+        with self._journal.step(undo_words):
             table = self._tables.read()
             game = table.game(change.system)
             if table.fight_state(game.id) != change.state:
@@ -172,7 +176,7 @@ class Turns:
         return ids
 
     def _rolls_of_this_turn(self, table: Table, game: Game) -> list[Entry]:
-        """Return the rolls that stand of those made since the turn in progress began. Empty between turns."""
+        """Return the rolls made since the turn in progress began, less any voided or re-rolled. Empty between turns."""
         if not table.fight_state(game.id).turn_of:
             return []
         campaign = self._tables.campaign
@@ -200,7 +204,9 @@ class Turns:
         changes = _changes_counting_a_turn(stats, rules.turns_per_round(stats))
         if game.fight:
             changes.append(EndConditions(ends=TURN))
-        steps = table.step_for(who.id, game.id, *changes), table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, None))
+        creatures_step = table.step_for(who.id, game.id, *changes)
+        nobodys_turn = table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, None))
+        steps = (creatures_step, nobodys_turn)
         self._journal.record(Event(cause=Cause.TURN, words=f"{who.name}’s turn ends", steps=steps))
         for save in saves:
             # It is resolved again, because the turn's end and any earlier save have changed the sheet.
@@ -230,6 +236,7 @@ def _start_of_turn(table: Table, game: Game, who: Character, source: FaceSource)
 
 
 def _faces_for_save(save: ResolvedRoll, source: FaceSource) -> FaceSource:
+    """Return a source that takes one save's dice from ``source``, and asks for them as "Korva’s save against…"."""
     return PartOfThrow(source, purpose=f"{save.character.name}’s {save.what.lower()}")
 
 
