@@ -54,6 +54,7 @@ def _condition_words(before: Stats, after: Stats) -> list[str]:
 
 
 def _counter_words(before: Mapping[str, int], after: Mapping[str, int]) -> list[str]:
+    """Describe each counter that has changed, as in "Fury 2 → 4"."""
     changed = [name for name in {**before, **after} if before.get(name) != after.get(name)]
     return [_count_words(name, before.get(name), after.get(name)) for name in changed]
 

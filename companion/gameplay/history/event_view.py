@@ -46,6 +46,7 @@ class EventView(Struct, frozen=True, kw_only=True):
 
     @property
     def _details(self) -> tuple[str, ...]:
+        """What follows the title: the changes, or else why there are none."""
         if self.struck:
             return ("taken back",)
         if self.came_to_nothing:
@@ -107,9 +108,9 @@ def _is_only_bookkeeping(stored: StoredEvent, has_changes_to_tell: bool) -> bool
 def _was_meant_to_change_someone(event: Event) -> bool:
     """Return whether an event applies a roll, or by hand wounds, heals, or changes a condition or a counter."""
     if event.cause is Cause.HAND:
-        return any(
-            not isinstance(change, UseUp | SetLed | SetTracker) for step in event.steps for change in step.changes
-        )
+        # Using up an action, choosing a captain or typing in a value may rightly show no change.
+        changes = [change for step in event.steps for change in step.changes]
+        return any(not isinstance(change, UseUp | SetLed | SetTracker) for change in changes)
     return event.cause is Cause.APPLY
 
 

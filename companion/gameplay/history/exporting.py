@@ -36,6 +36,8 @@ def exported_batches(
 
 @dataclass(frozen=True)
 class ExportedRoll:
+    """A stored roll in each form that an export can take: a line of text, a row of cells, or JSON."""
+
     entry: Entry
     view: RollView
 
@@ -104,12 +106,15 @@ class ExportedRoll:
 
 @dataclass(frozen=True)
 class _ExportedEvent:
+    """An event of the ledger in the same three forms as ``ExportedRoll``."""
+
     view: EventView
 
     def as_line(self) -> str:
         return f"{self.view.at:%Y-%m-%d %H:%M}  {self.view.line}"
 
     def as_cells(self) -> Cells:
+        """Return the event as a row of a spreadsheet, by column heading. It shares the columns of the rolls."""
         view = self.view
         marks = "event"
         if view.struck:

@@ -70,24 +70,23 @@ class Luck(Struct):
 
     def findings(self) -> list[_Finding]:
         """Run the statistical tests that have enough data: one on the outcomes, and one on each die's faces."""
-        found = []
+        found = [self._test_of_outcomes()]
+        for die_name, seen in self.faces.items():
+            found.append(_test_of_faces(die_name, seen))
+        return [finding for finding in found if finding is not None]
+
+    def _test_of_outcomes(self) -> _Finding | None:
+        """Test whether the outcomes have been better or worse than their odds. None if there is too little data."""
         # With little variance, as when most rolls were all but certain, the normal curve is a poor guide.
-        if self.rolls >= _FEWEST_ROLLS and self.variance >= 1:
-            # A two-sided test against the normal curve. The 0.25 is a continuity correction: the lead moves in jumps,
-            # and without it the curve would overstate the surprise.
-            strayed = max(0, abs(self.lead) - 0.25) / math.sqrt(2 * self.variance)
-            direction = "worse"
-            if self.lead > 0:
-                direction = "better"
-            found.append(_Finding(math.erfc(strayed), f"the outcomes are {direction} than their odds"))
-        for name, seen in self.faces.items():
-            die = Die.named(name)
-            expected = seen.total() / die.sides
-            if expected >= _FEWEST_PER_FACE and die.sides > 1:
-                statistic = sum((seen[face] - expected) ** 2 for face in die.faces) / expected
-                chance = chi_square_tail(statistic, freedom=die.sides - 1)
-                found.append(_Finding(chance, f"the faces of the {name} are uneven"))
-        return found
+        if self.rolls < _FEWEST_ROLLS or self.variance < 1:
+            return None
+        # A two-sided test against the normal curve. The 0.25 is a continuity correction: the lead moves in jumps,
+        # and without it the curve would overstate the surprise.
+        strayed = max(0, abs(self.lead) - 0.25) / math.sqrt(2 * self.variance)
+        direction = "worse"
+        if self.lead > 0:
+            direction = "better"
+        return _Finding(math.erfc(strayed), f"the outcomes are {direction} than their odds")
 
     @property
     def verdict(self) -> str:
@@ -107,6 +106,17 @@ class Luck(Struct):
         zeros = math.floor(-math.log10(chance))
         times = 10 ** min(6, zeros)
         return f"Really unusual: {what}, by more than fair dice manage one time in {times:,}."
+
+
+def _test_of_faces(die_name: str, seen: Counter[int]) -> _Finding | None:
+    """Test by chi-square whether a die's faces have come up evenly. None if it has been thrown too few times."""
+    die = Die.named(die_name)
+    expected_per_face = seen.total() / die.sides
+    if expected_per_face < _FEWEST_PER_FACE or die.sides <= 1:
+        return None
+    statistic = sum((seen[face] - expected_per_face) ** 2 for face in die.faces) / expected_per_face
+    chance = chi_square_tail(statistic, freedom=die.sides - 1)
+    return _Finding(chance, f"the faces of the {die_name} are uneven")
 
 
 class TableLuck:

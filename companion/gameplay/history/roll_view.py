@@ -61,6 +61,7 @@ class RollView(Struct, frozen=True, kw_only=True):
 
     @property
     def title(self) -> str:
+        """Who rolled what, as in "Vex · Hammer on Orc"."""
         return joined(" · ", self.who, self.heading)
 
     @property
@@ -117,29 +118,7 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         return _secret_view(entry, audience)
     if hits is None:
         hits = hits_of(entry, audience.table)
-    view = RollView(
-        id=entry.id,
-        at=entry.at,
-        who=entry.who,
-        colour=audience.table.hero_colours.get(entry.character_id),
-        heading=heading_of(entry),
-        shape=roll.shape,
-        label=roll.label,
-        short_label=_short_label(roll),
-        detail=roll.detail,
-        tone=roll.tone,
-        summary=roll.summary,
-        voided=entry.voided,
-        replaced=entry.rerolled,
-        marks=_marks(entry, audience.table),
-        answers=entry.origin.answers,
-        steps=_visible_steps(entry, roll, audience),
-        hands=_visible_hands(entry, roll, audience),
-        changes=_visible_changes(entry, hits, audience),
-    )
-    if roll.critical:
-        _, _, special = roll.label.rpartition(", ")  # The label ends with the name of the special throw.
-        view = replace(view, special=special)
+    view = _basic_view(entry, roll, hits, audience)
 
     # The reasons for modifiers, and what the move does, are told only to those who may know the roller's numbers.
     wording_by_target = {}
@@ -159,6 +138,34 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         # Players read the changes to the sheets among the results. The GM sees them beside the Undo button instead.
         results += view.changes
     return replace(view, damage=damage, results=tuple(results), effects=_effects(wording_by_target))
+
+
+def _basic_view(entry: Entry, roll: Roll, hits: Sequence[HitView], audience: Audience) -> RollView:
+    """Return who rolled what and its outcome, with the dice, arithmetic and changes that an audience may see."""
+    special = ""
+    if roll.critical:
+        _, _, special = roll.label.rpartition(", ")  # The label ends with the name of the special throw.
+    return RollView(
+        id=entry.id,
+        at=entry.at,
+        who=entry.who,
+        colour=audience.table.hero_colours.get(entry.character_id),
+        heading=heading_of(entry),
+        shape=roll.shape,
+        label=roll.label,
+        short_label=_short_label(roll),
+        special=special,
+        detail=roll.detail,
+        tone=roll.tone,
+        summary=roll.summary,
+        voided=entry.voided,
+        replaced=entry.rerolled,
+        marks=_marks(entry, audience.table),
+        answers=entry.origin.answers,
+        steps=_visible_steps(entry, roll, audience),
+        hands=_visible_hands(entry, roll, audience),
+        changes=_visible_changes(entry, hits, audience),
+    )
 
 
 def is_kept_from(entry: Entry, audience: Audience) -> bool:
@@ -190,6 +197,7 @@ def name_of_side(entry: Entry, side: str) -> str:
 
 
 def gm_view(entry: Entry, table: Table) -> RollView:
+    """Word a stored roll as the GM sees it."""
     return roll_view(entry, Audience(table, gm=True))
 
 
@@ -373,7 +381,7 @@ def _effects(wording_by_target: Mapping[str, Wording]) -> tuple[str, ...]:
     for name, wording in wording_by_target.items():
         targets_by_text.setdefault(wording.text, []).append(name)
     if len(targets_by_text) == 1:
-        return tuple(filter(None, targets_by_text))
+        return tuple(text for text in targets_by_text if text)
     return tuple(f"{text}: {', '.join(names)}" for text, names in targets_by_text.items() if text)
 
 
