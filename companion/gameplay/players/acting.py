@@ -48,6 +48,7 @@ class PlayerActs:
         return " ".join(["Your turn has ended.", *results])
 
     def nudge_counter(self, character_id: int, game: Game, name: str, by: int) -> str:
+        """Add ``by``, which is 1 or -1, to one of the player's counters. A phone cannot start a new counter."""
         if name not in counters_in(self._tables.read().trackers_of(character_id, game.id)):
             raise InputError("You no longer have that counter.")
         return counting.nudge_counter(self._editor, character_id, game, name, by)
@@ -62,6 +63,10 @@ class PlayerActs:
         return by_hand.use_without_roll(self._editor, chosen)
 
     def toggle_extra(self, character_id: int, roll_id: int, label: str) -> str:
+        """Choose an extra for the player's roll, such as surges, by its ``label``; or take it back if it is chosen.
+
+        It returns no words, as nothing changes until the GM applies the roll.
+        """
         campaign = self._tables.campaign
         audience = Audience(self._tables.read(), player=character_id)
         toggle_extra(campaign.history.entry(roll_id), audience, campaign, self.actions.journal, label)

@@ -17,7 +17,7 @@ from companion.gameplay.table import Table
 
 
 class CalledRoll(Struct, frozen=True, eq=False, dict=True):
-    """``players_values`` are the controls that the player has set, by their keys."""
+    """The GM's call with what the player has added. ``players_values`` are the controls that they have set, by key."""
 
     table: Table
     call: Call
@@ -63,20 +63,32 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
         In a secret call, seeing which controls apply, or what the GM set them to, would give the roll away. So the
         player then gets all the game's usual one-roll modifiers, each showing only what they have added themselves.
         """
-        offers = []
         if self.secret:
-            for control in self.selection.game.controls:
-                if control.layer is Layer.ROLL and not control.seldom_used:
-                    offers.append(
-                        Offered(control, self.players_values.get(control.key, control.default), control.layer)
-                    )
+            offers = self._offers_in_secret_call()
         else:
-            for offer in self.selection.controls:
-                if offer.control.key not in self.call.request.overrides:
-                    offers.append(offer)
-                elif isinstance(offer.control, SmallCount):
-                    offers.append(replace(offer, least=self._as_called.resolved.values[offer.control.key]))
+            offers = self._offers_in_open_call()
         return [offer for offer in offers if player_may_set(offer, in_call=True)]
+
+    def _offers_in_secret_call(self) -> list[Offered]:
+        """Return the game's usual one-roll modifiers, each with only what the player has set it to."""
+        offers = []
+        for control in self.selection.game.controls:
+            if control.layer is Layer.ROLL and not control.seldom_used:
+                value = self.players_values.get(control.key, control.default)
+                offers.append(Offered(control, value, control.layer))
+        return offers
+
+    def _offers_in_open_call(self) -> list[Offered]:
+        """Return the roll's controls, less those that the GM has set. A count such as edges stays, to be raised."""
+        offers = []
+        for offer in self.selection.controls:
+            key = offer.control.key
+            if key not in self.call.request.overrides:
+                offers.append(offer)
+            elif isinstance(offer.control, SmallCount):
+                gms_count = self._as_called.resolved.values[key]
+                offers.append(replace(offer, least=gms_count))
+        return offers
 
     def with_value(self, offer: Offered, value: object) -> "CalledRoll":
         """Set one of the offered ``controls``."""
@@ -87,6 +99,7 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _as_called(self) -> Selection:
+        """The roll just as the GM called for it, with nothing that the player has added."""
         request = self.call.request
         return replace(with_request(Selection(self.table), request), secret=request.secret, title=request.title)
 

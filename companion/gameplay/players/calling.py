@@ -35,7 +35,7 @@ def open_calls(campaign: Campaign) -> dict[int, Call]:
 
 
 def gms_answers(campaign: Campaign, last_known: Answers) -> Answers:
-    """Return the answers that the GM has chosen for the heroes' opponents.
+    """Return the move that the GM has chosen for each foe to roll back with, when a hero contests them.
 
     While a game's scene is hidden because of a secret roll, its answers stay as they were ``last_known``.
     """
@@ -94,8 +94,8 @@ def _request_for(character: Character, selection: Selection) -> RollRequest:
     """
     request = selection.resolved.request
     game = selection.game
-    # Which skill helps is each player's own choice, so it is not passed on. A ``switched`` choice is one that is off,
-    # or on in one of several ways, and the skill is the only such control.
+    # Which skill helps is each player's own choice, so it is not passed on. The skill is the only choice that
+    # has an option for being off.
     skill_keys = {
         key for key, control in game.all_controls.items() if isinstance(control, Choice) and control.has_off_option
     }

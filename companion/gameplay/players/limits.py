@@ -34,12 +34,16 @@ class PlayersFaces(FaceSource):
         self._player_name = player_name
 
     def next(self, wanted: Wanted) -> Draw:
+        """Return the next face: from what the player typed if the die is theirs, and otherwise at random."""
         # In a group roll, the player's dice go by their name like any other member's.
-        if thrower_of(wanted.slot) in ("", self._player_name):
+        thrower = thrower_of(wanted.slot)
+        is_players_die = thrower in ("", self._player_name)  # The roller's own dice have no thrower's name.
+        if is_players_die:
             return self._own.next(wanted)
         return self._others.next(wanted)
 
     def finish(self) -> None:
+        """Raise InputError if the player typed more faces than the roll used."""
         self._own.finish()
 
 

@@ -77,6 +77,7 @@ class PlayerSession:
 
     @property
     def choices(self) -> Choices:
+        """The session as it is stored, so that it can go on after a restart."""
         choices = Choices(
             system=self.own.system,
             picks=tuple(self.own.picks.values()),
@@ -112,6 +113,7 @@ class PlayerSession:
 
     @property
     def audience(self) -> Audience:
+        """The player as a viewer, which decides whose numbers their phone is given."""
         return Audience(self.selection.table, player=self.character_id, player_set_the_scene=not self.in_call)
 
     @property
@@ -255,6 +257,7 @@ class PlayerSession:
         self._renew_serial_if_changed()
 
     def show_result(self, roll_id: int) -> None:
+        """Have the phone show the result of this roll, until the player next chooses something."""
         self.last_roll = roll_id
         self.just_rolled = True
         self.notice = ""
@@ -278,16 +281,17 @@ class PlayerSession:
         self.notice = _what_was_lost(own_before, self.own) or self.notice
 
     def _follow_call(self, table: Table, call: Call | None) -> None:
+        """Take up the GM's call if it is new, and drop one that has been withdrawn or can no longer be rolled."""
         was_called = self.called
         if call is None:
             self.called = None
-        elif was_called is None or was_called.call.id != call.id:
+        elif was_called is None or was_called.call.id != call.id:  # A new call: switch the phone to it.
             self.called = CalledRoll(table, call)
             self.in_call = True
             self.before = None
             self.just_rolled = False
             self.notice = ""
-        elif was_called.table is not table:
+        elif was_called.table is not table:  # The same call, at a table that has changed.
             self.called = replace(was_called, table=table)
         if self.called and not self.called.still_stands:
             self.called = None

@@ -47,6 +47,7 @@ class Lobby:
             return list(self._seats.values())
 
     def seat(self, token: str) -> Seat | None:
+        """Return the seat of the phone that has this token, or None if it has none."""
         return self._seats.get(token)
 
     def why_unseated(self, token: str) -> str:
@@ -140,6 +141,8 @@ class Lobby:
 
 
 class Server(Protocol):
+    """A running server for phones, as the window sees it."""
+
     port: int
 
     def stop(self) -> None: ...
@@ -149,6 +152,7 @@ Serve = Callable[[Lobby, str, int], Server]  # Starts a server for a lobby, at a
 
 
 def _unguessable() -> str:
+    """Return a random secret that can go in a web address, for a join code or a seat's token."""
     import secrets  # Imported late, for a quicker start.
 
     return secrets.token_urlsafe(16)
