@@ -120,6 +120,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         return shown or self.games
 
     def game(self, system: str) -> Game:
+        """Return the game whose id is ``system``. Raises InputError if it is not installed."""
         if system not in self.games:
             raise InputError(f"The game {system} is not installed.")
         return self.games[system]
@@ -244,7 +245,10 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         return self.by_id_or_name(condition.source)
 
     def by_id_or_name(self, reference: int | str | None) -> Character | None:
-        """Return the character whom a tracker refers to. Only one who was not in the campaign then goes by name."""
+        """Return the character whom a tracker refers to, such as a captain, or None if there is nobody.
+
+        A tracker holds an id. It holds a name only if that character was not in the campaign when it was set.
+        """
         if isinstance(reference, str):
             return self.named(reference)
         if reference is None:
@@ -252,6 +256,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         return self.characters.get(reference)
 
     def with_character(self, character: Character) -> "Table":
+        """Return a copy of the table with this character put in. Nothing is stored."""
         return replace(self, characters={**self.characters, character.id: character})
 
 
