@@ -10,10 +10,12 @@ ESCAPE_TIERS = ("still held", f"you get free; {_DRAWBACK}", "you get free")
 
 
 def _by_tier(texts: tuple[str, ...]) -> dict[str, str]:
+    """Return three tiers' texts as a move stores them: by the outcomes' ids, "tier_1" to "tier_3"."""
     return {f"tier_{number}": text for number, text in enumerate(texts, 1)}
 
 
 def _on_one_creature(move_id: int, name: str, texts: tuple[str, ...]) -> Move:
+    """Return a melee maneuver that uses Might against one target. ``texts`` say what its three tiers do."""
     return Move(
         id=move_id,
         name=name,

@@ -120,7 +120,8 @@ def _tiers_with_change(roller: Roller, change: TierChange) -> Solo:
 def _tiers_by_edges(roller: Roller) -> Solo:
     """Return a 2d10 roll for tiers. One edge or bane changes the total by 2, and two move the tier by one instead."""
     net = _net_edges(roller)
-    if abs(net) < 2:
+    is_double = abs(net) == 2
+    if not is_double:
         side = _dice_and_modifiers(roller, from_edges=EDGE_BONUS * net)
         return Solo(actor=side, outcomes=TIERS, judge=lambda readings: Verdict(_tier_of(readings)))
 
@@ -151,6 +152,7 @@ def _shifted(tier: Outcome, steps: int) -> Outcome:
 
 
 def _tier_change_words(before: Outcome, after: Outcome) -> str:
+    """Say what a change did to the tier, as in "Tier 1 becomes Tier 2" or "Tier 3 stays Tier 3"."""
     if before is after:
         return f"{before.label} stays {after.label}"
     return f"{before.label} becomes {after.label}"
@@ -318,6 +320,7 @@ def _net_edges(roller: Roller) -> int:
 
 
 def _edge_name(net: int) -> str:
+    """Name what is left when edges and banes have cancelled: ``net`` is from -2, a double bane, to 2."""
     return {-2: "double bane", -1: "bane", 0: "no edge", 1: "edge", 2: "double edge"}[net]
 
 

@@ -36,6 +36,8 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     if not is_draw_steel(values):
         return AdjustedSetup(setup, notes=_idle_circumstances(values, applicable=()))
     is_own_ability = kind_of(values) == ABILITY and not setup["resisted"]  # The targets roll a resisted one.
+
+    # Find what could give this roll an edge or a bane.
     circumstances: Sequence[Source] = ()
     if is_own_ability:
         circumstances = edges.circumstances_for(situation)
@@ -46,6 +48,7 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     active = [condition for condition in conditions if not values[condition.control.key]]
     active += [circumstance for circumstance in circumstances if values[circumstance.control.key]]
 
+    # Explain them, before the setup's own edges and banes are mixed with theirs.
     notes = _idle_circumstances(values, circumstances) + _notes_for_roller(setup, situation, is_own_ability)
     toggle_by_key = {source.control.key: source.control for source in (*circumstances, *conditions)}
     reasons = edges.reasons(active)
@@ -56,10 +59,17 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     if is_own_ability:
         cannot_be_critical = setup[NO_CRITICAL.key] or situation.action != MAIN_ACTION
         setup = {**setup, NO_CRITICAL.key: cannot_be_critical}
-        if is_strike(situation) and (captains_bonus := creature_of(situation.roller.stats).captain_bonus("bonus")):
+        if captains_bonus := _captains_bonus(situation):
             setup["bonus"] = min(setup["bonus"] + captains_bonus, MOST_MODIFIER)
             reasons += (f"{captains_bonus:+} from the captain",)
     return AdjustedSetup(setup, reasons, tuple(toggle_by_key.values()), notes)
+
+
+def _captains_bonus(situation: Situation) -> int:
+    """Return what the roller's captain adds to the roll's total. It is 0 unless a led squad makes a strike."""
+    if not is_strike(situation):
+        return 0
+    return creature_of(situation.roller.stats).captain_bonus("bonus")
 
 
 def _notes_for_roller(setup: Setup, situation: Situation, is_own_ability: bool) -> list[str]:

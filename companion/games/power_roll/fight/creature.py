@@ -105,7 +105,9 @@ class Creature(Struct, frozen=True, cache_hash=True):
             return False
         if self.full_stamina is None:
             return None
-        return stamina_left <= dies_at(self.full_stamina) < self.stamina
+        fatal_stamina = dies_at(self.full_stamina)
+        was_alive = self.stamina > fatal_stamina
+        return was_alive and stamina_left <= fatal_stamina
 
     def _past_temporary(self, damage: int) -> int:
         """Return the part of some damage that temporary Stamina does not take."""
@@ -128,6 +130,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
         return max(0, damage.amount + max(extra_by_type))
 
     def conditions_named(self, name: str) -> list[Condition]:
+        """Return the creature's conditions of one name, such as "frightened": one for each source that gave it."""
         return [condition for condition in self.conditions if condition.key == name]
 
 
@@ -209,6 +212,7 @@ def dies_at(full_stamina: int) -> int:
 
 
 def is_dead_hero(stats: Stats) -> bool:
+    """Return whether a hero's Stamina has fallen as far as minus half of its maximum. False if either is unknown."""
     return "stamina" in stats and "max_stamina" in stats and stats["stamina"] <= dies_at(stats["max_stamina"])
 
 

@@ -42,6 +42,7 @@ def lands(clause: Clause, attack: Attack) -> bool | None:
 
 
 def _potency_lands(potency: Potency, attack: Attack) -> bool | None:
+    """Return whether a potency such as "M < 2" affects the target; None if a sheet lacks a number that it needs."""
     threshold = potency.threshold(attack.roller.numbers)
     score = attack.target.score_against_potency(potency.score)
     if threshold is None or score is None:

@@ -162,8 +162,9 @@ def conditions_on_ability(situation: Situation) -> Iterator[Source]:
 def _marks(bearer: Participant, amounts: Mapping[str, int], switch: Toggle, goes_to: str) -> Iterator[Source]:
     """Yield the edges and banes from a creature's conditions of the GM's own naming, such as "marked".
 
-    ``amounts`` has what each kind of effect adds to this roll, and ``switch`` is the toggle that sets them all aside.
-    ``goes_to`` is a target's name, or EVERY_TARGET.
+    ``amounts`` says which effects count here, and for how much: {EDGE: 1, BANE: -1} for whoever rolls. ``switch`` is
+    the toggle that sets them all aside. ``goes_to`` is the name of the one target against whom they hold, or
+    EVERY_TARGET.
     """
     for condition in creature_of(bearer.stats).conditions:
         if condition.gives and condition.gives in amounts:

@@ -65,15 +65,8 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
     """
     tiers_by_target = [[_tier_against(effect, attack) for effect in effects] for attack, _ in attacks]
     odds_by_target = [odds for _, odds in attacks]
-    # A case is a pair: its chance, and for each target the weights of the three tiers. Within a case the targets'
-    # tiers are independent. Separate rolls are so already, and make one case. A shared throw is split into cases that
-    # each fix every target's tier.
-    if shared:
-        cases = list(_cases_of_one_throw(odds_by_target))
-    else:
-        cases = [(Fraction(1), [tuple(odds.weights.values()) for odds in odds_by_target])]
     chances: dict[int, Fraction] = {}
-    for case_chance, weights_by_target in cases:
+    for case_chance, weights_by_target in _independent_cases(odds_by_target, shared):
         possible_tiers, dice = _possible_tiers_and_dice(tiers_by_target, weights_by_target)
         if ways_to_fall(dice) > MOST_DAMAGE_SUMS:
             return ()
@@ -82,6 +75,18 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
         for number, weight in weight_by_number.items():
             chances[number] = chances.get(number, 0) + case_chance * Fraction(weight, weight_by_number.total())
     return tuple(chances.get(number, Fraction()) for number in range(max(chances) + 1))
+
+
+def _independent_cases(odds_by_target: Sequence[Odds], shared: bool) -> list[tuple[Fraction, list[tuple[int, ...]]]]:
+    """Split a roll into cases, within each of which the targets' tiers are independent of each other.
+
+    A case is a pair: its chance, and for each target the weights of the three tiers. Separate rolls are independent
+    already, and make one case. A ``shared`` throw is split into cases that each fix every target's tier.
+    """
+    if shared:
+        return list(_cases_of_one_throw(odds_by_target))
+    weights_by_target = [tuple(odds.weights.values()) for odds in odds_by_target]
+    return [(Fraction(1), weights_by_target)]
 
 
 def _possible_tiers_and_dice(

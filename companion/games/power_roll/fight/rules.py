@@ -85,14 +85,20 @@ class DrawSteelFight(FightRules):
         return tuple(counts)
 
     def most_attackers(self, roller: Stats) -> Setup:
+        """Return the choice that has a squad attack one target with as many minions as may: up to three.
+
+        It is empty for a roller who is not a squad.
+        """
         if "minions" not in roller:
             return {}
         return {"attackers": min(creature_of(roller).standing_now, squads.MOST_ATTACKERS)}
 
     def blows(self, situation: Situation, odds: Odds) -> list[Blow]:
+        """Return what each tier does to the roll's one target, for the odds of a round."""
         return blows_of(situation, odds)
 
     def toll_for_acting(self, situation: Situation) -> Toll | None:
+        """Return the Stamina that the roller loses for making this move, which is only ever to bleeding."""
         return bleeding_due(situation)
 
     def free_strike(self, roller: Stats, target_values: Setup) -> TakeDamage | None:
@@ -111,6 +117,7 @@ class DrawSteelFight(FightRules):
         return full_stamina_of(stats)
 
     def temporary_health_of(self, stats: Stats) -> int:
+        """Return a creature's temporary Stamina. A squad cannot have any."""
         if is_squad(stats):
             return 0
         return super().temporary_health_of(stats)
@@ -160,14 +167,17 @@ class DrawSteelFight(FightRules):
         return listed(words)
 
     def why_not_gained(self, creature: Participant, condition: Condition) -> str:
+        """Return why a creature cannot gain a condition, as in "immune to slowed"; or "" if it can."""
         return dict(barred_conditions(creature)).get(condition.key, "")
 
     def lowest_health(self, stats: Stats) -> int:
+        """Return the lowest that damage can take a creature's Stamina."""
         if is_squad(stats):
             return 0  # A squad's pool runs out, where one creature's Stamina goes on below 0.
         return self.health.low
 
     def damage_taken(self, stats: Stats, damage: TakeDamage) -> int:
+        """Return the Stamina that a creature loses to some damage, after its weaknesses and immunities."""
         return creature_of(stats).stamina_lost_to(damage)
 
     def conditions_after_gaining(self, stats: Stats, new: Condition) -> list[Condition]:
@@ -217,6 +227,7 @@ class DrawSteelFight(FightRules):
         return is_dead_hero(stats)
 
     def can_act(self, stats: Stats) -> bool:
+        """Return whether a creature that is not down can take its turn. An unconscious one cannot."""
         return not creature_of(stats).conditions_named("unconscious")
 
     def public_stats(self, stats: Stats) -> Stats:
@@ -235,6 +246,7 @@ class DrawSteelFight(FightRules):
         return 0
 
     def squad_stats(self, size: int) -> Stats:
+        """Return the stats that turn one minion's sheet into that of a squad of this size."""
         return {"minions": size}
 
     def encounter_words(self, foes: Sequence[Stats]) -> str:

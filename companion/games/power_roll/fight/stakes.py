@@ -58,6 +58,7 @@ class DrawSteelStakes(WoundingStakes):
 
     @cached_property
     def numbers(self) -> Numbers:
+        """The roller's numbers that a tier's text can name, such as "might" or the "weak" potency."""
         return self.roller.numbers
 
     @property
@@ -68,6 +69,7 @@ class DrawSteelStakes(WoundingStakes):
 
     @property
     def creatures_hit(self) -> int:
+        """How many creatures the roll is aimed at, counting each minion that is hit in a squad."""
         return sum(target.chosen.get("minions_hit", 1) for target in self.situation.targets)
 
     def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
@@ -78,46 +80,60 @@ class DrawSteelStakes(WoundingStakes):
         outcomes = tuple(odds.weights)
         if not self.effects or outcomes != TIERS:  # Only an ability's tiers meet a target's defences.
             return super().forecast(odds)
+
+        # Pair the attack on each target with the odds of that target's tiers.
         odds_by_target = {}
         if not odds.has_overall_outcome:  # Each target gets a tier of their own.
             odds_by_target = dict(odds.parts)
         targets = self.affected(odds_by_target)
-        effects = tuple(self.effects.get(tier.id, Effect()) for tier in TIERS)
-        # Each attack is paired with the odds of that target's tiers.
-        attacks = [(self.attack_on(target), odds_by_target.get(target.name, odds)) for target in targets]
-        any_stamina_known = any(attack.target.stamina is not None for attack, _ in attacks)
+        attacks = [self.attack_on(target) for target in targets]
+        tier_odds = [odds_by_target.get(target.name, odds) for target in targets]
+
         wordings = {}
         if not brief:
-            wordings = self._wordings([attack for attack, _ in attacks])
+            wordings = self._wordings(attacks)
+        effects = tuple(self.effects.get(tier.id, Effect()) for tier in TIERS)
         if any(ways_to_fall(effect.dice) > MOST_DAMAGE_SUMS for effect in effects):
-            return Forecast(
-                wordings=wordings,
-                deals_damage=True,
-                overall=_unknown_prospect([attack for attack, _ in attacks]),
-                can_drop_targets=any_stamina_known,
-                why_unknown=TOO_MANY_DICE,
-            )
+            return _forecast_with_too_many_dice(attacks, wordings)
 
-        prospects = [prospect_of(effects, attack, attacks_odds) for attack, attacks_odds in attacks]
+        forecast = self._forecast_of_means(targets, attacks, tier_odds, effects, wordings)
+        if brief or not forecast.can_drop_targets or forecast.overall.drops is None:
+            return forecast
+        attacks_with_odds = list(zip(attacks, tier_odds, strict=True))
+        return replace(forecast, dropped=dropped_odds(effects, attacks_with_odds, shared=not self._is_resisted))
+
+    def _forecast_of_means(
+        self,
+        targets: Sequence[Participant],
+        attacks: Sequence[Attack],
+        tier_odds: Sequence[Odds],
+        effects: tuple[Effect, ...],
+        wordings: dict[str, Wording],
+    ) -> Forecast:
+        """Return a forecast of what each target can expect, and of the sums, without the odds of each number dropped.
+
+        ``attacks`` and ``tier_odds`` have an item for each of the ``targets``, and ``effects`` has one for each tier.
+        """
+        prospects = []
+        prospect_by_name = {}
+        for target, attack, odds in zip(targets, attacks, tier_odds, strict=True):
+            prospect = prospect_of(effects, attack, odds)
+            prospects.append(prospect)
+            if target.name:  # The stand-in for no target has no name.
+                prospect_by_name[target.name] = prospect
+
         damage = _summed([prospect.damage for prospect in prospects])
         mean_dropped = _summed([prospect.drops for prospect in prospects])
-        chance_by_number_dropped: tuple[Fraction, ...] = ()
-        if any_stamina_known and mean_dropped is not None and not brief:
-            chance_by_number_dropped = dropped_odds(effects, attacks, shared=not self._is_resisted)
+        any_stamina_known = _any_stamina_known(attacks)
         why_unknown = ""
         if damage is None or (any_stamina_known and mean_dropped is None):
             why_unknown = self.why_unknown(targets)
-        prospect_by_name = {}
-        for target, prospect in zip(targets, prospects, strict=True):
-            if target.name:  # The stand-in for no target has no name.
-                prospect_by_name[target.name] = prospect
         return Forecast(
             wordings=wordings,
             deals_damage=self.deals_damage,
             overall=_overall_prospect(targets, prospects, damage, mean_dropped),
             targets=prospect_by_name,
             can_drop_targets=any_stamina_known,
-            dropped=chance_by_number_dropped,
             why_unknown=why_unknown,
         )
 
@@ -157,23 +173,22 @@ class DrawSteelStakes(WoundingStakes):
         if surges := sum(extra.amount for extra in extras):
             words_besides_damage.append(f"with {counted(surges, 'surge')}")
         words_besides_damage += target.adjustment.words
+        actual = Wording(damage_words(plain, effect, attack, faces), joined("; ", *words_besides_damage))
+
         dealt = damage_dealt(effect, attack, faces)
         conditions = self.conditions_that_land(effect, attack)
-        temporary_stamina_gains = [
-            GainTemporary(grant.amount) for grant in _temporary_stamina_grants(effect) if not grant.to_roller
-        ]
-        damage_changes = dealt or []  # Damage that cannot be worked out changes nothing.
+        changes: list[Change] = list(dealt or [])  # Damage that cannot be worked out changes nothing.
+        for grant in _temporary_stamina_grants(effect):
+            if not grant.to_roller:
+                changes.append(GainTemporary(grant.amount))
+        changes += _condition_changes(target, attack, target.adjustment.conditions(conditions))
         return Hit(
             name=target.name,
             character=target.character,
             outcome=outcome,
             plain=plain,
-            actual=Wording(damage_words(plain, effect, attack, faces), joined("; ", *words_besides_damage)),
-            changes=(
-                *damage_changes,
-                *temporary_stamina_gains,
-                *_condition_changes(target, attack, target.adjustment.conditions(conditions)),
-            ),
+            actual=actual,
+            changes=tuple(changes),
             unread=any(clause.unread for clause in effect.clauses),
             conditions=tuple(dict.fromkeys(condition.name for condition in conditions)),
             taken=damage_of(effect, attack, faces),
@@ -265,8 +280,10 @@ class DrawSteelStakes(WoundingStakes):
         grant = GainTemporary(max(amounts))
         for place, hit in enumerate(hits):
             if hit.character == self.situation.roller.character:  # The roller is among the targets.
-                return *hits[:place], replace(hit, changes=(*hit.changes, grant)), *hits[place + 1 :]
-        return *hits, self._on_roller(hits[0].outcome, Wording(rest=f"{grant.amount} temporary Stamina"), grant)
+                with_grant = replace(hit, changes=(*hit.changes, grant))
+                return *hits[:place], with_grant, *hits[place + 1 :]
+        words = Wording(rest=f"{grant.amount} temporary Stamina")
+        return *hits, self._on_roller(hits[0].outcome, words, grant)
 
     def _on_roller(self, outcome: str, words: Wording, *changes: Change) -> Hit:
         """Return a hit that falls on the roller. It is worded the same whether or not their sheet may be known."""
@@ -390,11 +407,23 @@ def _stronger_potency_matters(clause: Clause, attack: Attack, strengthened: Atta
     return lands(clause, strengthened) is not False
 
 
-def _unknown_prospect(attacks: Sequence[Attack]) -> Prospect:
-    """Return a prospect in which nothing is known, except that no hero dies if none is a target."""
+def _any_stamina_known(attacks: Sequence[Attack]) -> bool:
+    """Return whether any target's sheet gives their Stamina, without which nobody can be dropped."""
+    return any(attack.target.stamina is not None for attack in attacks)
+
+
+def _forecast_with_too_many_dice(attacks: Sequence[Attack], wordings: dict[str, Wording]) -> Forecast:
+    """Return a forecast with the tiers' texts but no figures, except that no hero dies if none is a target."""
+    overall = Prospect()
     if any(attack.target_is_hero for attack in attacks):
-        return Prospect(kills=None)
-    return Prospect()
+        overall = Prospect(kills=None)
+    return Forecast(
+        wordings=wordings,
+        deals_damage=True,
+        overall=overall,
+        can_drop_targets=_any_stamina_known(attacks),
+        why_unknown=TOO_MANY_DICE,
+    )
 
 
 def _scores_added_to_damage(clauses: Sequence[Clause]) -> set[str]:

@@ -54,6 +54,7 @@ class DrawSteelTurns(TurnRules):
         return []
 
     def gain_at_turn_start(self, stats: Stats) -> Gain | None:
+        """Return the heroic resource that a hero gains as their turn starts, such as 1d3 Fury; or None."""
         resource = heroic_resource(stats)
         if resource and "resource_per_turn" in stats:
             return Gain(resource, stats["resource_per_turn"])
@@ -72,6 +73,7 @@ class DrawSteelTurns(TurnRules):
         return []
 
     def left_to_the_gm(self, phase: Phase, stats: Stats) -> str:
+        """Return a note for the GM if a respite cannot restore a hero's Recoveries; otherwise ""."""
         if phase is Phase.REST and RECOVERIES.name in counters_in(stats) and "max_recoveries" not in stats:
             return "Recoveries stay as they are, because the sheet has no Full Recoveries"
         return ""
