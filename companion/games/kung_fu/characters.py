@@ -32,6 +32,7 @@ class KungFuCharacters(CharacterRules):
         return tuple(offered)
 
     def targeting(self, values: Setup) -> Targeting:
+        """Return the part that targets play: in every roll, they are opponents who roll back."""
         return _OPPONENTS
 
     def setup(self, values: Setup, opponents: Opponents) -> Setup:
@@ -49,9 +50,11 @@ class KungFuCharacters(CharacterRules):
         return values
 
     def move_line(self, values: Setup) -> str:
+        """Return the text beside a Trait's name: its die and any modifier, such as "d8"."""
         return f"d{values['die']}{plus(values['modifier'])}"
 
     def sheet_words(self, stats: Stats) -> list[str]:
+        """Return what the roster shows of a sheet, such as "Level 2" and "Champion"."""
         words = [f"Level {stats.get('power_level', 1)}"]
         if stats.get("champion"):
             words.append("Champion")

@@ -73,6 +73,7 @@ def _dice_thrown(side: Side) -> int:
 
 
 def _outcome_for_beating(beaten: int, team_size: int) -> Outcome:
+    """Return the outcome of beating so many of a team: "Beats none", "Beats 2" or "Beats all"."""
     if beaten == 0:
         words = "none"
     elif beaten == team_size:
