@@ -28,6 +28,7 @@ class RunepunkCharacters(CharacterRules):
     stats = (for_foes(MINIONS),)
 
     def targeting(self, values: Setup) -> Targeting:
+        """Return the part that a target plays: in every roll, they are the one opponent, who rolls a reaction."""
         return _REACTION
 
     def setup(self, values: Setup, opponents: Opponents) -> Setup:
@@ -55,9 +56,11 @@ class RunepunkCharacters(CharacterRules):
         return Description(difficulty=difficulty, terms=terms, notes=notes)
 
     def move_line(self, values: Setup) -> str:
+        """Return the text beside a skill's name: its modifier, such as "+4"."""
         return f"{values['modifier']:+}"
 
     def sheet_words(self, stats: Stats) -> list[str]:
+        """Return what the roster shows of a sheet, which is only a squad's size, such as "4 minions"."""
         if "minions" in stats:
             return [counted(stats["minions"], "minion")]
         return []

@@ -108,7 +108,8 @@ def _wins_by_throw(
             if natural in actions.weights:
                 weights[natural + lead] = actions.weights[natural]
         wins_by_level.append(_RunningWeights(weights).above(reaction_naturals))
-    return list(map(sum, zip(*wins_by_level, strict=True)))  # Each throw's wins, added up over the levels.
+    levels_wins_by_throw = zip(*wins_by_level, strict=True)
+    return list(map(sum, levels_wins_by_throw))  # Each throw's wins, added up over the levels.
 
 
 def _opponent_rerolling(check: Contest) -> Fraction:
@@ -120,24 +121,39 @@ def _opponent_rerolling(check: Contest) -> Fraction:
     """
     actions = check.actor.dice.distribution()
     chance = Fraction()
-    for opponent, naturals in _naturals_by_reaction(check):
-        dice = _dice(opponent)
-        # For each action, the natural that the reaction needs for a tie. Any lower one is beaten.
-        needed_to_tie = [natural + check.actor.bonus - opponent.bonus for natural in naturals]
-        reactions = _RunningWeights(dice.distribution().weights)
-        barred = _RunningWeights(_barred_naturals(opponent).weights)
-        # ``barred`` takes a Chaos 1 as given. Out of this larger total, its weights include the chance of that 1.
-        barred_out_of = barred.total * dice.wild.sides
-        # The multiplications by totals bring each term to the one denominator that ``weight`` is divided by below.
-        weight = 0
-        cases = zip(naturals, reactions.below(needed_to_tie), barred.below(needed_to_tie), strict=True)
-        for natural, beaten, barred_beaten in cases:
-            beaten_for_good = barred_beaten * reactions.total
-            beaten_but_rerolls = beaten * barred_out_of - beaten_for_good
-            beaten_twice = beaten_but_rerolls * beaten
-            weight += actions.weights[natural] * (beaten_for_good * reactions.total + beaten_twice)
-        chance += Fraction(weight, actions.total * barred_out_of * reactions.total**2)
+    for reaction, naturals in _naturals_by_reaction(check):
+        chance += _beats_reaction_and_reroll(actions, naturals, check.actor.bonus, reaction)
     return chance
+
+
+def _beats_reaction_and_reroll(
+    actions: Distribution, naturals: list[int], actors_bonus: int, reaction: Side
+) -> Fraction:
+    """Return the chance that the action is one of these ``naturals``, and beats both the reaction and any re-roll.
+
+    ``actions`` has the weight of every natural of the action. The given ones all meet this same ``reaction``.
+    """
+    dice = _dice(reaction)
+    reactions = _RunningWeights(dice.distribution().weights)
+    barred = _RunningWeights(_barred_naturals(reaction).weights)
+    # For each action, the natural that the reaction needs for a tie. Any lower one is beaten.
+    needed_to_tie = [natural + actors_bonus - reaction.bonus for natural in naturals]
+
+    # ``barred`` takes a Chaos 1 as given. Out of this larger total, its weights include the chance of that 1.
+    barred_out_of = barred.total * dice.wild.sides
+    first_throw_out_of = barred_out_of * reactions.total
+    both_throws_out_of = first_throw_out_of * reactions.total
+    weight = 0
+    cases = zip(naturals, reactions.below(needed_to_tie), barred.below(needed_to_tie), strict=True)
+    for natural, beaten, barred_beaten in cases:
+        # These two are out of ``first_throw_out_of``.
+        beaten_and_barred = barred_beaten * reactions.total
+        beaten_but_rerolls = beaten * barred_out_of - beaten_and_barred
+        # These two are out of ``both_throws_out_of``.
+        beaten_for_good = beaten_and_barred * reactions.total
+        beaten_twice = beaten_but_rerolls * beaten
+        weight += actions.weights[natural] * (beaten_for_good + beaten_twice)
+    return Fraction(weight, actions.total * both_throws_out_of)
 
 
 def _naturals_by_reaction(check: Contest) -> list[tuple[Side, list[int]]]:

@@ -40,6 +40,7 @@ def rule(setup: RunepunkSetup) -> Check:
 
 
 def _outcome(total: int) -> Outcome:
+    """Return the outcome of a total, from a critical failure below 6 to Success 4 at 50 or more."""
     thresholds_reached = bisect_right((_FAILURE_STARTS, *SUCCESS_LEVEL_STARTS), total)
     return OUTCOMES[thresholds_reached]
 
