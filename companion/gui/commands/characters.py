@@ -19,6 +19,8 @@ from companion.storage.characters import GM_ID, Character
 
 
 class CharacterCommands:
+    """The commands on characters. It also holds those for undo, moves, fights, turns and counters."""
+
     def __init__(self, window: QWidget, context: Context) -> None:
         self._window = window
         self._context = context
@@ -33,9 +35,11 @@ class CharacterCommands:
         self._open_sheet(Character(name="", foe=foe))
 
     def edit_chosen(self) -> None:
+        """Open the sheet of the character who is chosen to roll."""
         self._open_sheet(self._context.selection.now.character)
 
     def offer_menu(self, character_id: int, at: QPoint) -> None:
+        """Open a character's right-click menu at a point on the screen."""
         menu = one_use_menu(self._window)
         self.fill_menu(menu, character_id)
         menu.popup(at)
@@ -46,29 +50,39 @@ class CharacterCommands:
         add_command(menu, "Edit the &sheet…", partial(self._open_sheet, character), "sheet")
         if character_id == GM_ID:
             return
-        if fight_rules := self._context.selection.now.game.fight:
-            words = f"{escape_ampersands(fight_rules.health.label)} and cond&itions…"
-            add_command(menu, words, partial(self.fight.edit_wounds, character_id), "wounds")
-        add_command(menu, "Counters…", partial(self.counters.show_all, character_id))
-        if self._context.campaign.table.fight_state(self._context.selection.now.game.id).round:
-            add_command(menu, "Start their turn", partial(self.turns.start_turn_of, character))
+        self._add_fight_commands(menu, character)
         self._add_effect_choices(menu, character)
         add_command(menu, "&Rename…", partial(self._rename, character))
         add_command(menu, "Move u&p", partial(self._shift, character_id, by=-1))
         add_command(menu, "Move dow&n", partial(self._shift, character_id, by=1))
+        self._add_side_commands(menu, character)
+        add_command(menu, "&Delete", partial(self._change, character, f"delete {character.name}", removed=True))
+
+    def _add_fight_commands(self, menu: QMenu, character: Character) -> None:
+        """Add the items for a character's wounds and counters, and during a fight, for starting their turn."""
+        game = self._context.selection.now.game
+        if game.fight:
+            words = f"{escape_ampersands(game.fight.health.label)} and cond&itions…"
+            add_command(menu, words, partial(self.fight.edit_wounds, character.id), "wounds")
+        add_command(menu, "Counters…", partial(self.counters.show_all, character.id))
+        if self._context.campaign.table.fight_state(game.id).round:
+            add_command(menu, "Start their turn", partial(self.turns.start_turn_of, character))
+
+    def _add_side_commands(self, menu: QMenu, character: Character) -> None:
+        """Add the item that makes a hero a foe or the reverse; and for a foe, those that hide or remove them."""
         other_side = "foe"
         if character.foe:
             other_side = "hero"
         change_side = partial(self._change, character, f"make {character.name} a {other_side}", foe=not character.foe)
         add_command(menu, f"Ma&ke a {other_side}", change_side)
-        if character.foe:
-            name_for_undo = f"hide {character.name}"
-            if character.hidden:
-                name_for_undo = f"bring {character.name} out"
-            toggle_hidden = partial(self._change, character, name_for_undo, hidden=not character.hidden)
-            tick(add_command(menu, "Hidden from the pla&yers", toggle_hidden), character.hidden)
-            add_command(menu, "Remove from the &table", partial(self.fight.send_away, character))
-        add_command(menu, "&Delete", partial(self._change, character, f"delete {character.name}", removed=True))
+        if not character.foe:
+            return
+        name_for_undo = f"hide {character.name}"
+        if character.hidden:
+            name_for_undo = f"bring {character.name} out"
+        toggle_hidden = partial(self._change, character, name_for_undo, hidden=not character.hidden)
+        tick(add_command(menu, "Hidden from the pla&yers", toggle_hidden), character.hidden)
+        add_command(menu, "Remove from the &table", partial(self.fight.send_away, character))
 
     def _add_effect_choices(self, menu: QMenu, character: Character) -> None:
         """Add an item for each choice between versions of a character's moves, such as which kit's bonus counts."""
@@ -79,6 +93,8 @@ class CharacterCommands:
             tick(add_command(menu, escape_ampersands(choice), choose), choice in in_force)
 
     def _choose_effects(self, character_id: int, choice: str) -> None:
+        """Switch all of a character's moves to one version of their texts, such as that with another kit's bonus."""
+
         def with_choice(character: Character) -> Character:
             return replace(character, moves=tuple(move.with_effects_chosen(choice) for move in character.moves))
 
@@ -91,6 +107,8 @@ class CharacterCommands:
         SheetDialog(self._window, self._context, character)
 
     def _rename(self, character: Character) -> None:
+        """Ask for a new name for a character, and store it."""
+
         def rename(name: str) -> None:
             words = f"rename {character.name}"
             self._context.campaign.edit(lambda editor: editor.edit(words, character, replace(character, name=name)))

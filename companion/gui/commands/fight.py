@@ -73,6 +73,7 @@ class FightCommands:
             self._undo.offer(news)
 
     def find_monsters(self) -> None:
+        """Open the bestiary, from which monsters are brought to the table."""
         from companion.gui.dialogs.bestiary import Bestiary
 
         Bestiary(self._window, self._context, self.clear_foes)

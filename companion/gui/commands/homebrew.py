@@ -47,4 +47,5 @@ def open_homebrew_folder(context: Context) -> None:
 
 
 def _open(path: Path) -> None:
+    """Open a file or a folder in the system's own program for it."""
     QDesktopServices.openUrl(QUrl.fromLocalFile(path))

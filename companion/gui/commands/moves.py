@@ -69,6 +69,7 @@ class MoveCommands:
         dialog.open()
 
     def offer_menu(self, character_id: int, move_id: int, at: QPoint) -> None:
+        """Open a saved move's right-click menu at a point on the screen."""
         menu = one_use_menu(self._window)
         self.fill_menu(menu, character_id, move_id)
         menu.popup(at)
@@ -85,17 +86,14 @@ class MoveCommands:
         else:
             updated = move
         update = partial(self._update, character, updated)
-        add_command(menu, f"&Keep these modifiers in {escape_ampersands(move.name)}", update).setEnabled(
-            updated != move
-        )
+        keep_item = add_command(menu, f"&Keep these modifiers in {escape_ampersands(move.name)}", update)
+        keep_item.setEnabled(updated != move)
         # A move can be marked as the way out of a condition, such as being grabbed. ``system`` is its game's id.
         if fight_rules := self._context.campaign.table.fight_in(move.system):
             for condition in fight_rules.escapable:
                 toggle = partial(self._toggle_escape, character, move, condition)
-                tick(
-                    add_command(menu, f"&Escapes from being {escape_ampersands(condition)}", toggle),
-                    move.escapes == condition,
-                )
+                escape_item = add_command(menu, f"&Escapes from being {escape_ampersands(condition)}", toggle)
+                tick(escape_item, move.escapes == condition)
         add_command(menu, "&Rename…", partial(self._rename, character, move))
         add_command(menu, "Move &up", partial(self._shift, character, move, by=-1))
         add_command(menu, "Move dow&n", partial(self._shift, character, move, by=1))
@@ -121,6 +119,8 @@ class MoveCommands:
             self._edit(f"change {move.name}", character, character.with_move(replace(move, escapes=escapes)))
 
     def _rename(self, character: Character, move: Move) -> None:
+        """Ask for a new name for a move, and store it."""
+
         def rename(name: str) -> None:
             self._edit(f"rename {move.name}", character, character.with_move(replace(move, name=name)))
 
@@ -132,6 +132,7 @@ class MoveCommands:
             self._edit(f"move {move.name}", character, character.with_move_shifted(move, by))
 
     def _delete(self, character: Character, move: Move) -> None:
+        """Delete one of a character's moves, and offer to undo that."""
         with self._context.notice.explaining():
             others = tuple(other for other in character.moves if other is not move)
             self._edit(f"delete {move.name}", character, replace(character, moves=others))

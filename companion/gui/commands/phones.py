@@ -20,6 +20,7 @@ from companion.gui.widgets.switch import SwitchList
 from companion.words import counted, listed
 
 _RESUME = "Resume sharing"
+_MOST_LETTERS_IN_NAME = 28  # On the button that gives a character to another phone.
 
 
 class PhoneCommands:
@@ -68,6 +69,7 @@ class PhoneCommands:
         self._refresh()
 
     def invite(self) -> None:
+        """Open the dialog that shares the table with phones, and shows the code to scan."""
         from companion.gui.dialogs.invite import Invite
 
         Invite(self._window, self._context)
@@ -132,12 +134,14 @@ class PhoneCommands:
         menu.popup(below(self._withdraw))
 
     def _end_calls(self, calls: Sequence[Call]) -> None:
+        """Withdraw these calls, so that the phones no longer ask their players for the rolls."""
         with self._context.notice.explaining():
             for call in calls:
                 self._context.campaign.stored.phones.end_call(call.id)
         self._context.sharing.refresh()
 
     def _resume_sharing(self) -> None:
+        """Share the table again at the address last used, so that the phones keep their seats."""
         try:
             self._context.sharing.start(self._context.sharing.host, self._context.sharing.port)
         except (InputError, StorageError) as error:
@@ -155,37 +159,44 @@ class PhoneCommands:
     def _refresh(self) -> None:
         """Show the buttons that apply now: to resume sharing, answer a phone, make a call or withdraw one."""
         sharing = self._context.sharing
-        selection = self._context.selection.now
-        calls = sharing.calls
+        is_sharing = sharing.lobby is not None
         seats = []
         if sharing.lobby:
             seats = sharing.lobby.seats
-        # A seat ``wants`` the id of a character whom another phone has. The GM answers one such request at a time.
+        self.strip.setVisible(bool(is_sharing or sharing.resumable))
+        self._resume.setVisible(sharing.resumable is not None)
+        self._show_character_request(seats)
+        # While a phone waits for an answer, the button for that takes the place of the buttons for calling.
+        self._show_call_buttons(can_call=is_sharing and self._character_request is None)
+        self._phones_on_sign.setVisible(is_sharing)
+        awake_seats = [seat for seat in seats if awake(seat)]
+        self._phones_on_sign.setText(f"● Phones on: {len(awake_seats)}")
+
+    def _show_character_request(self, seats: Sequence[Seat]) -> None:
+        """Show the button that answers the first phone to ask for a character whom another phone has, if any does."""
         self._character_request = None
         for seat in seats:
             if seat.wants:
                 self._character_request = (seat, seat.wants)
                 break
-        # While a phone waits for an answer, the button for that takes the place of the buttons for calling.
-        can_call = sharing.lobby is not None and self._character_request is None
-        self.strip.setVisible(bool(sharing.lobby or sharing.resumable))
-        self._resume.setVisible(sharing.resumable is not None)
         self._give_button.setVisible(self._character_request is not None)
-        if self._character_request:
-            seat, character_id = self._character_request
-            name = self._name(character_id)
-            named(self._give_button, f"Give {name}", self._give_button.accessibleDescription())
-            self._give_button.setText(
-                escape_ampersands(f"{seat.address} asks for {textwrap.shorten(name, 28, placeholder='…')}: agree")
-            )
-        self._call.setVisible(can_call and selection.character.id in selection.table.players)
-        self._call_several_button.setVisible(
-            can_call and not selection.character.foe and len(selection.table.players) > 0
-        )
+        if self._character_request is None:
+            return
+        seat, character_id = self._character_request
+        name = self._name(character_id)
+        short_name = textwrap.shorten(name, _MOST_LETTERS_IN_NAME, placeholder="…")
+        named(self._give_button, f"Give {name}", self._give_button.accessibleDescription())
+        self._give_button.setText(escape_ampersands(f"{seat.address} asks for {short_name}: agree"))
+
+    def _show_call_buttons(self, can_call: bool) -> None:
+        """Show the buttons that call for the selected roll or withdraw open calls. Unless ``can_call``, hide them."""
+        selection = self._context.selection.now
+        players = selection.table.players
+        self._call.setVisible(can_call and selection.character.id in players)
+        self._call_several_button.setVisible(can_call and not selection.character.foe and len(players) > 0)
+
+        calls = self._context.sharing.calls
         self._withdraw.setVisible(can_call and bool(calls))
         self._withdraw.setText(f"Withdraw {counted(len(calls), 'call')}")
         awaited = listed([self._name(call.request.character) for call in calls])
         named(self._withdraw, "Withdraw a call", f"Waiting for {awaited}.")
-        self._phones_on_sign.setVisible(sharing.lobby is not None)
-        awake_seats = [seat for seat in seats if awake(seat)]
-        self._phones_on_sign.setText(f"● Phones on: {len(awake_seats)}")

@@ -17,6 +17,8 @@ _SHOW = "Show it"
 
 
 class TurnReminder:
+    """Watches each game's turns, and warns the GM when one ends with a roll that is still to be applied."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         # For each game in which it is someone's turn: whose, and the id of the last roll before it began.
@@ -26,6 +28,7 @@ class TurnReminder:
         context.campaign.table_changed.connect(self._follow_table)
 
     def _start_afresh(self) -> None:
+        """Forget the turns that were being watched, because another campaign has been opened."""
         self._turns = {}
         self._reminded_of = None
         self._follow_table()
@@ -72,5 +75,6 @@ class TurnReminder:
         return words
 
     def _show(self, roll_id: int) -> None:
+        """Show a roll on the result card. The reminder's button does this."""
         with self._context.notice.explaining():
             self._context.results.show(self._context.campaign.stored.history.entry(roll_id), expanded=True)

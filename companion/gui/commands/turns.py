@@ -82,6 +82,7 @@ class TurnCommands:
                 record(RandomFaces())
 
     def _end_fight(self, with_award: bool) -> None:
+        """End the fight, and offer to undo that. ``with_award`` gives each hero the game's award, such as a Victory."""
         game = self._context.selection.now.game
         if self._try_step(lambda turns: turns.end_fight(game, with_award)):
             self._undo.offer("The fight is over.")
