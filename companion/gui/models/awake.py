@@ -15,6 +15,7 @@ class StayingAwake:
         self.is_granted = False
 
     def hold(self, holder: object) -> None:
+        """Keep the laptop awake until ``holder``, such as the player display, calls ``release``."""
         from wakepy import keep  # Imported late, for a quicker start.
 
         if not self._holders:
@@ -23,6 +24,7 @@ class StayingAwake:
         self._holders.add(holder)
 
     def release(self, holder: object) -> None:
+        """Let the laptop sleep again, unless another holder still needs it awake."""
         self._holders.discard(holder)
         if not self._holders:
             self._request.close()

@@ -64,12 +64,14 @@ class Background(QObject):
         return self._run is not None
 
     def start(self, job: Job[Any]) -> None:
+        """Start a job in a worker process, abandoning any that is still running."""
         self.abandon()
         self._run = _Run(job)
         self._run.start()
         self._timer.start()
 
     def abandon(self) -> None:
+        """Tell any running job to stop, and pass on nothing more from it."""
         if self._run:
             self._timer.stop()
             self._run.abandoned.set()

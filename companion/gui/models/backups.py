@@ -17,6 +17,8 @@ _FIRST_MS = 5000
 
 
 class BackupSchedule(QObject):
+    """Backs up the open campaign on a timer, and once more when the window closes."""
+
     _failed = Signal(object)
 
     def __init__(self, campaign: CampaignModel, settings: Settings, notice: Notice) -> None:

@@ -59,6 +59,7 @@ class Calculator(QObject, Generic[T]):
         self.changed.emit()
 
     def _give_up(self, error: Exception) -> None:
+        """Answer every calculation that is still waiting as unknown, because the worker has failed."""
         for place in self._waiting:
             self.answers[place] = self._unknown(str(error))
         self._waiting = {}

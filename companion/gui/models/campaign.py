@@ -82,9 +82,11 @@ class CampaignModel(QObject):
         return self._last_update is not None
 
     def open(self, path: Path) -> None:
+        """Close this campaign, and open the one in the file at ``path``."""
         self._switch(Campaign(path, _LOCK_TIMEOUT_SECONDS, settings=self._settings))
 
     def create(self, name: str) -> None:
+        """Close this campaign, and open a new one of that name."""
         self._switch(new_campaign(self._settings.folder, name, _LOCK_TIMEOUT_SECONDS))
 
     def rename(self, name: str) -> None:
@@ -151,6 +153,7 @@ class CampaignModel(QObject):
             self._settings.update(desk_of=self.key, **self.session.to_remember())
 
     def close(self) -> None:
+        """Stop watching the campaign, and close its file. A roll that is being revealed is shown whole first."""
         self.reveal.finish()
         self._timer.stop()
         self.stored.close()

@@ -60,6 +60,7 @@ class HistoryModel(QAbstractListModel):
         self.fetchMore()
 
     def row_of_roll(self, roll_id: int) -> int | None:
+        """Return the number of a roll's row, or None if it is filtered out or has not been loaded."""
         for place, row in enumerate(self.rows):
             if isinstance(row, RollView) and row.id == roll_id:
                 return place
@@ -75,6 +76,7 @@ class HistoryModel(QAbstractListModel):
         return super().flags(index)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
+        """Return a row's plain text, as for a screen reader, or its tooltip. ``RowPainter`` draws what is seen."""
         if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return row_text(self.rows[index.row()])
         if role == Qt.ItemDataRole.ToolTipRole:
@@ -82,6 +84,7 @@ class HistoryModel(QAbstractListModel):
         return None
 
     def canFetchMore(self, parent: Index = _ROOT) -> bool:
+        """Tell Qt whether older rows remain to be read. While a search is reading them itself, say no."""
         return self._read_back_to != START and not self._timer.isActive()
 
     def fetchMore(self, parent: Index = _ROOT) -> None:
@@ -163,6 +166,7 @@ class HistoryModel(QAbstractListModel):
             self.searching.emit("")
 
     def _replace_rows(self, loaded: _ViewsByPosition) -> None:
+        """List these rolls and events in place of all the present rows."""
         self.beginResetModel()
         self._loaded = loaded
         self.rows = _with_evenings(loaded, above={})
@@ -194,6 +198,7 @@ def _with_evenings(views: _ViewsByPosition, above: _ViewsByPosition) -> list[His
 
 
 def row_text(row: HistoryRow) -> str:
+    """Return a row as plain text: the date of an evening, an event, or a roll with its amendments."""
     if isinstance(row, date):
         return f"{row:%A} {row.day} {row:%B %Y}"
     if isinstance(row, EventView):

@@ -77,6 +77,7 @@ class Reveal(QObject):
         return False
 
     def _tick(self) -> None:
+        """Signal the next frame of the reveal; and once the verdict shows, do what was waiting for it."""
         if self._roll_id is not None:
             if self.clock.currentTime() >= _VERDICT:
                 self._run_after_verdict()

@@ -29,6 +29,7 @@ class SelectionModel(QObject):
 
     @property
     def now(self) -> Selection:
+        """The selection as it is now."""
         return self._campaign.session.selection
 
     @property
@@ -66,6 +67,7 @@ class SelectionModel(QObject):
                 self._campaign.refresh()
 
     def set_secret(self, secret: bool) -> None:
+        """Switch Secret on or off for the next roll."""
         with self._changing() as session:
             # The earlier roll that the odds are compared with stays the same.
             session.select(self.now.with_secret(secret), before=session.before)

@@ -43,6 +43,19 @@ def awake(seat: Seat) -> bool:
     return bool(seat.listening) or time.monotonic() - seat.last_heard < _AWAKE_SECONDS
 
 
+def _usual_host(last: Shared | None) -> str:
+    """Return the address to share at: that of the ``last`` sharing if this laptop still has it, or else the likeliest.
+
+    Raises InputError if the laptop is on no network.
+    """
+    available = addresses()
+    if last and last.host in available:
+        return last.host
+    if not available:
+        raise InputError("This laptop is on no network. Join the players’ Wi-Fi, or a phone’s hotspot, and try again.")
+    return next(iter(available))
+
+
 class Sharing(QObject):
     """Shares the table with phones. The ``lobby``, which holds a seat for each phone, is None while sharing is off."""
 
@@ -103,13 +116,7 @@ class Sharing(QObject):
         Resuming at the same host and port keeps the join code and the seats, so that nobody has to scan again.
         """
         last = self.resumable
-        if not host and last and last.host in addresses():
-            host = last.host
-        host = host or next(iter(addresses()), "")
-        if not host:
-            raise InputError(
-                "This laptop is on no network. Join the players’ Wi-Fi, or a phone’s hotspot, and try again."
-            )
+        host = host or _usual_host(last)
         if self.lobby and (host, port) == (self.host, self.port):
             return
         self.stop_for_good()
@@ -143,6 +150,7 @@ class Sharing(QObject):
             self._stop(resumable_as=self._as_shared())
 
     def _stop(self, resumable_as: Shared | None) -> None:
+        """Stop the server. ``resumable_as`` is what to store so that phones can come back, or None to store nothing."""
         assert self._server
         self._timer.stop()
         self._server.stop()
@@ -194,5 +202,6 @@ class Sharing(QObject):
             self._settings.update(shared=shared)
 
     def _send_games_to_phones(self) -> None:
+        """Give the server the games as they are now, because a homebrew has been added, edited or removed."""
         if self.lobby:
             self.lobby.offer(self._games.games)

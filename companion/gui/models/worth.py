@@ -24,6 +24,8 @@ def round_calculator(parent: QObject) -> Calculator[RoundOdds]:
 
 
 class WorthModel(Calculator[Worth]):
+    """Works out the worth of several rolls, so that moves or options can be compared."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(
             parent, _STEPS_AT_ONCE, _PENDING, unknown=lambda why: Worth(measure="", figure=UNKNOWN, why_unknown=why)
