@@ -14,9 +14,13 @@ from companion.gui.widgets.layouts import clear, row
 from companion.words import joined
 
 _MOST_LETTERS = 12
+_TEXT_SIZE = 13
+_PADDING = 4
 
 
 class CounterStepper(QFrame):
+    """One counter, such as "Fury 3", between a minus and a plus. A click on the count asks for a new one."""
+
     def __init__(self, counter: CounterView, commands: CounterCommands, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
@@ -29,6 +33,7 @@ class CounterStepper(QFrame):
         self.show_counter(counter)
 
     def show_counter(self, counter: CounterView) -> None:
+        """Show a counter's label and count, and grey the minus if the count can go no lower."""
         self._counter = counter
         label = counter.label
         if len(label) > _MOST_LETTERS:  # The tooltip has it in full.
@@ -39,8 +44,8 @@ class CounterStepper(QFrame):
         self._count.setText(escape_ampersands(joined(" ", label, count)))
         # It has room for two digits whatever it holds, so that the plus does not move as the count rises.
         widest_count = "0" * max(2, len(count))
-        text_width = self._theme.width(f"{label} {widest_count}", 13)
-        self._count.setFixedWidth(math.ceil(text_width) + 4)
+        text_width = self._theme.width(f"{label} {widest_count}", _TEXT_SIZE)
+        self._count.setFixedWidth(math.ceil(text_width) + _PADDING)
         named(self._count, counter.name, joined("\n", f"{counter.name} {count}. Click to type it.", counter.help))
         self._less.setEnabled(counter.count is not None and counter.count > counter.least)
 
@@ -72,4 +77,5 @@ class CounterRow(QWidget):
 
 
 def _identities(counters: Sequence[CounterView]) -> list[tuple[int, str]]:
+    """Return which counters these are, whatever their counts: the holder and the name of each."""
     return [(counter.holder, counter.name) for counter in counters]

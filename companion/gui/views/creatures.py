@@ -33,6 +33,8 @@ def add_creature(drawing: Drawing, creature: CreatureView, area: QRectF, name_si
         bottom = bar.bottom()
     if creature.colour is not None:
         add_badge(drawing, creature.name, creature.colour, area.left(), middle=(area.top() + bottom) / 2)
+
+    # Under those go the conditions and remarks, as chips, with any figure that had no room beside the name.
     chips = [Writing(words, 12) for words in (*creature.states, *left_over, *creature.remarks)]
     if chips:
         places = add_chips(drawing, chips, "line", QRectF(left, bottom + drawing.px(3), area.right() - left, 0))
@@ -54,6 +56,7 @@ def _add_name_line(
     turn_is_over = creature.acted and not creature.has_turn
     if turn_is_over:
         name = Writing(creature.name, name_size, "muted")
+
     # The mark is an arrow for whoever has the turn, or a tick for those who have acted.
     if creature.in_fight or creature.mark:  # Everyone keeps room for a mark, so that getting one moves no row.
         room_for_mark = drawing.width_of(Writing("→", name_size)) + drawing.px(3)
@@ -65,6 +68,8 @@ def _add_name_line(
     else:
         figure = Writing(creature.beside_name, name_size, ink, bold=True)
         least_for_name = drawing.longest_word_width([name.text], name_size, name.bold)
+
+    # The figure stays on the line only if that leaves the name the least that it needs.
     name_width = area.right() - left - drawing.width_of(figure) - drawing.px(4)
     left_over = []
     if figure.text and least_for_name > name_width:

@@ -15,6 +15,7 @@ from companion.gui.widgets.layouts import row
 
 _TURN_BUTTON_WIDTH = 176  # It never changes with its words, so that it stays under the pointer.
 _PADDING = 16
+_TEXT_SIZE = 14
 
 
 class FightBar(QWidget):
@@ -69,12 +70,12 @@ class FightBar(QWidget):
         """Return words such as "Start Goblin Warrior’s turn", or "Start: Goblin War…" if they are too wide."""
         theme = self._context.theme
         room = theme.px(_TURN_BUTTON_WIDTH - _PADDING)
-        if theme.width(words, 14, bold=True) <= room:
+        if theme.width(words, _TEXT_SIZE, bold=True) <= room:
             return words
         start_or_end, *_ = words.split()
         name = words.removeprefix(f"{start_or_end} ").removesuffix("’s turn")
-        room_for_name = room - theme.width(f"{start_or_end}: ", 14, bold=True)
-        metrics = QFontMetrics(theme.font(14, bold=True))
+        room_for_name = room - theme.width(f"{start_or_end}: ", _TEXT_SIZE, bold=True)
+        metrics = QFontMetrics(theme.font(_TEXT_SIZE, bold=True))
         short_name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(room_for_name))
         return f"{start_or_end}: {short_name}"
 
@@ -84,6 +85,7 @@ class FightBar(QWidget):
         named(self._turn, name, f"{tip} ({key_for('turn')}).")
 
     def _offer_menu(self) -> None:
+        """Open the menu under the round button, which starts the next round or ends the fight."""
         menu = one_use_menu(self)
         self._turns.fill_menu(menu)
         menu.popup(below(self._round))

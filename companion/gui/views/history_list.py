@@ -18,6 +18,8 @@ from companion.storage.history import Filter, RollUpdate
 
 
 class _HistoryView(QTableView):
+    """The history's rows, as a table of one column with no headers, in which each row has a height of its own."""
+
     def __init__(self) -> None:
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
@@ -46,6 +48,8 @@ class _SearchBox(QLineEdit):
 
 
 class HistoryList(QWidget):
+    """The list of past rolls and events, under a search field and filters. A click on a roll shows it."""
+
     def __init__(self, context: Context, commands: RollCommands) -> None:
         super().__init__()
         self._context = context
@@ -66,33 +70,51 @@ class HistoryList(QWidget):
         self._search_area = as_widget(column(row(self.search, self.filter, gap=2, grow=self.search), self._filters))
         self.setLayout(column(self._search_area, self.status, self.view, grow=self.view))
 
+        self._connect_filters()
+        self._connect_clicks()
+        self._connect_row_sizing()
+        self._connect_marking()
+        self._reset_filters()
+
+    def _connect_filters(self) -> None:
+        """Have the list follow the search and the filters, which are cleared when another campaign is opened."""
         self.search.textChanged.connect(self._apply_filters)
         self.who.activated.connect(self._apply_filters)
         self.game.activated.connect(self._apply_filters)
+        self.model.searching.connect(self._show_status)
+        self._context.campaign.opened.connect(self._reset_filters)
+
+    def _connect_clicks(self) -> None:
+        """Have a click on a row show its roll, a double click set it up again, and a right click open its menu."""
         self.view.selectionModel().currentChanged.connect(self._show_roll_of_row)
         self.view.clicked.connect(self._show_roll_of_row)
-        self.view.clicked.connect(context.results.expand)
+        self.view.clicked.connect(self._context.results.expand)
         self.view.doubleClicked.connect(self._set_roll_up_again)
         self.view.customContextMenuRequested.connect(self._offer_menu)
+
+    def _connect_row_sizing(self) -> None:
+        """Keep each row as tall as its drawing, as rows come and go and as the width or the theme changes."""
         self.view.horizontalHeader().sectionResized.connect(self._draw_rows_afresh)
         self.model.modelReset.connect(self._size_rows)
         self.model.rowsInserted.connect(self._size_new_rows)
+        self._context.theme.changed.connect(self._draw_rows_afresh)
+
+    def _connect_marking(self) -> None:
+        """Keep selected the row of the roll that the result card shows."""
         self.model.modelReset.connect(self._mark_shown_roll)
-        context.campaign.entries_changed.connect(self._follow_changes)
-        self.model.searching.connect(self._show_status)
-        context.theme.changed.connect(self._draw_rows_afresh)
-        context.results.shown_changed.connect(self._mark_shown_roll)
-        context.campaign.opened.connect(self._reset_filters)
-        self._reset_filters()
+        self._context.campaign.entries_changed.connect(self._follow_changes)
+        self._context.results.shown_changed.connect(self._mark_shown_roll)
 
     def offer_search(self, offered: bool) -> None:
         """Show or hide the search field and the filters."""
         self._search_area.setVisible(offered)
 
     def showEvent(self, event: QShowEvent) -> None:
+        """Size the rows, which waits until the list is shown and so has its width."""
         self._draw_rows_afresh()
 
     def _reset_filters(self) -> None:
+        """Clear the search and close the filters, so that the whole history is listed."""
         self.filter.setChecked(False)
         self.search.clear()
         self._toggle_filters()
@@ -114,9 +136,11 @@ class HistoryList(QWidget):
         self._apply_filters()
 
     def _apply_filters(self) -> None:
+        """List only what matches the search text, and the chosen character and game."""
         self.model.apply(Filter(self.search.text().strip(), self.who.currentData(), self.game.currentData()))
 
     def _show_status(self, words: str) -> None:
+        """Show a line such as "Searching… 40%" above the list, or hide it if there are no words."""
         self.status.setText(words)
         self.status.setVisible(bool(words))
 

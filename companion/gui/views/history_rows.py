@@ -16,6 +16,7 @@ from companion.gui.widgets.drawing import Drawing, Writing
 from companion.storage.events import Cause
 
 # Sizes in pixels, at the usual size of text.
+_NAME_SIZE = 14
 _INDENT = 13
 _PADDING = 6
 _SCROLL_BAR = 11
@@ -25,6 +26,8 @@ _MOST_CHANGES_LISTED = 4
 
 
 class RowPainter(QStyledItemDelegate):
+    """Paints the history's rows. Each is laid out once, and its drawing is kept."""
+
     def __init__(self, view: QWidget, model: HistoryModel, theme: Theme) -> None:
         super().__init__(model)
         self._view = view
@@ -77,31 +80,41 @@ class RowPainter(QStyledItemDelegate):
 
 
 def _add_roll(drawing: Drawing, roll: RollView, width: int) -> None:
-    """Draw who rolled and the outcome, and under them what was rolled. A long name sends the outcome a line down."""
+    """Draw who rolled and the outcome, under them what was rolled, and a stripe of the outcome's colour beside it."""
     tone = roll.tone
     if roll.voided or roll.replaced:
         tone = "muted"
     left = drawing.px(_INDENT)
     top = drawing.px(_PADDING)
-    name = Writing(roll.who, 14, bold=True)
-    outcome = Writing(roll.short_label, 14, tone, bold=True)
-    middle = top + drawing.line_height(14) / 2
-    name_left: float = left
-    if roll.colour is not None:
-        add_badge(drawing, roll.who, roll.colour, left, middle - 1)
-        name_left += badge_size(drawing) + drawing.px(5)
-
-    bottom = drawing.paragraph(name, name_left, top, width - name_left) + drawing.px(2)
-    if name_left + drawing.width_of(name) + drawing.px(4) + drawing.width_of(outcome) <= width:
-        drawing.put_before(outcome, width, middle)
-    else:
-        bottom = drawing.paragraph(outcome, left, bottom, width - left)
-    if roll.voided:  # Strike it through.
-        drawing.box(QRectF(name_left, middle, width - name_left, 1), "text", radius=0)
+    bottom = _add_roller_and_outcome(drawing, roll, tone, left, top, width)
     bottom = _add_lines(drawing, roll.log_lines, QRectF(left, bottom, width - left, 0))
     side_stripe = QRectF(drawing.px(3), top, drawing.px(4), bottom - top)
     drawing.box(side_stripe, tone, radius=2)
     drawing.bottom = bottom + drawing.px(_PADDING)
+
+
+def _add_roller_and_outcome(drawing: Drawing, roll: RollView, tone: str, left: int, top: int, right: int) -> float:
+    """Add a roll's first line, and return where it ends: the roller on the left, and the outcome on the right.
+
+    A long name sends the outcome a line down. ``tone`` names the outcome's colour.
+    """
+    name = Writing(roll.who, _NAME_SIZE, bold=True)
+    outcome = Writing(roll.short_label, _NAME_SIZE, tone, bold=True)
+    middle = top + drawing.line_height(_NAME_SIZE) / 2
+    name_left: float = left
+    if roll.colour is not None:  # Only a hero has a colour, and with it a badge.
+        add_badge(drawing, roll.who, roll.colour, left, middle - 1)
+        name_left += badge_size(drawing) + drawing.px(5)
+    bottom = drawing.paragraph(name, name_left, top, right - name_left) + drawing.px(2)
+
+    outcome_fits_beside_name = name_left + drawing.width_of(name) + drawing.px(4) + drawing.width_of(outcome) <= right
+    if outcome_fits_beside_name:
+        drawing.put_before(outcome, right, middle)
+    else:
+        bottom = drawing.paragraph(outcome, left, bottom, right - left)
+    if roll.voided:  # Strike it through.
+        drawing.box(QRectF(name_left, middle, right - name_left, 1), "text", radius=0)
+    return bottom
 
 
 def _add_event(drawing: Drawing, event: EventView, width: int) -> None:
@@ -110,9 +123,10 @@ def _add_event(drawing: Drawing, event: EventView, width: int) -> None:
     top: float = drawing.px(3)
     if event.cause is Cause.ROUND and not event.struck:  # It is a heading for what follows.
         top = drawing.paragraph(Writing(event.title, 12, bold=True), 2, top, width)
-        texts = texts[1:]
+        texts = texts[1:]  # The first is that title.
     if event.roll_id is None and len(event.changes) > _MOST_CHANGES_LISTED:
-        texts = [*texts[: -len(event.changes)], f"{len(event.changes):,} changes"]  # The row's tooltip lists them.
+        before_changes = texts[: -len(event.changes)]  # The changes are the last of the texts.
+        texts = [*before_changes, f"{len(event.changes):,} changes"]  # The row's tooltip lists them.
     left = drawing.px(_INDENT)
     drawing.bottom = _add_lines(drawing, texts, QRectF(left, top, width - left, 0)) + drawing.px(3)
 

@@ -70,6 +70,7 @@ class MontageCard(Card):
             self._show(montage.montage_view(selection, running, self._rolls, with_odds), rules)
 
     def _reload_rolls(self) -> None:
+        """Read the montage's rolls again and show the new tally, because the history has changed."""
         self._rolls = None
         self.refresh()
 
@@ -106,6 +107,7 @@ class MontageCard(Card):
         return words
 
     def _add_endings(self, endings: Sequence[Outcome]) -> None:
+        """Make a label for each way that the montage can end, side by side, in place of any earlier labels."""
         clear(self._endings_row)
         self.endings = {ending: label(role=self._label_role, wrap=True) for ending in endings}
         for ending, line in self.endings.items():

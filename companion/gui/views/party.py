@@ -40,6 +40,7 @@ class PartyView(ScrollingDrawing):
         self._draw()
 
     def _draw(self) -> None:
+        """Show the roomiest drawing that fits the height, and describe it for a screen reader."""
         self.fill(lambda width: first_that_fits(self._drawings(width), self.height()))
         self.view.setAccessibleDescription(". ".join(map(_name_and_state, self._creatures)))
 
@@ -122,4 +123,5 @@ def _state_text(creature: CreatureView) -> str:
 
 
 def _name_and_state(creature: CreatureView) -> str:
+    """Return a creature on one line, such as "→ Korva: 24, bleeding"."""
     return joined(": ", creature.marked_name, _state_text(creature))

@@ -52,15 +52,7 @@ class PlayerDisplay(QWidget):
         self._party_card = Card("display-party")
         self._odds_card = Card("display-odds")
         self._result_card = Card("display-result")
-        self._party_card.fill(column(self.party))
-        self._odds_card.fill(column(self.who, self.chart, grow=self.chart))
-        self._result_card.fill(column(self.title, self.result, gap=2, grow=self.result))
-        self._odds_card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        rolls = column(self.montage, self._odds_card, self._result_card, gap=_MARGIN, grow=self._odds_card)
-        layout = row(self._party_card, rolls, gap=_MARGIN, grow=rolls)
-        layout.setContentsMargins(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
-        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # Or grown text would keep it from shrinking.
-        self.setLayout(layout)
+        self._lay_out()
 
         QShortcut(QKeySequence(FULL_SCREEN), self, self._toggle_full_screen)
         QShortcut(QKeySequence("Esc"), self, self.showNormal)
@@ -71,24 +63,43 @@ class PlayerDisplay(QWidget):
         self.setMinimumSize(640, 360)
         self.resize(960, 540)
         gms_window.destroyed.connect(self.deleteLater)
-        gms_screen = gms_window.screen()
+        self._move_to_other_screen()
+
+    def _lay_out(self) -> None:
+        """Put the party on the left. On the right go any montage, the odds and the result, from the top down."""
+        self._party_card.fill(column(self.party))
+        self._odds_card.fill(column(self.who, self.chart, grow=self.chart))
+        self._result_card.fill(column(self.title, self.result, gap=2, grow=self.result))
+        self._odds_card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        rolls = column(self.montage, self._odds_card, self._result_card, gap=_MARGIN, grow=self._odds_card)
+        layout = row(self._party_card, rolls, gap=_MARGIN, grow=rolls)
+        layout.setContentsMargins(_MARGIN, _MARGIN, _MARGIN, _MARGIN)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # Or grown text would keep it from shrinking.
+        self.setLayout(layout)
+
+    def _move_to_other_screen(self) -> None:
+        """Move to a screen that the GM's window is not on, if there is one, as that is likely to be the players'."""
+        gms_screen = self._gms_window.screen()
         other_screens = [screen for screen in gms_screen.virtualSiblings() if screen is not gms_screen]
-        if other_screens:  # A second screen is likely to be the players'.
+        if other_screens:
             self.move(other_screens[0].availableGeometry().topLeft())
 
     def showEvent(self, event: QShowEvent) -> None:
+        """Keep the screens awake, and catch up with the odds and the result, which are not followed while hidden."""
         self._context.staying_awake.hold(self)
         self.montage.refresh()
         self._show_odds()
         self._show_result()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        """Let the screens sleep again."""
         self._context.staying_awake.release(self)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._toggle_full_screen()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """Scale the text and the cards to the window's new size."""
         self._restyle()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -150,6 +161,7 @@ class PlayerDisplay(QWidget):
         self._party_card.setVisible(bool(creatures))
 
     def _show_result(self) -> None:
+        """Show the table's latest roll, as far as the players may see it."""
         if not self.isVisible():
             return
         results = self._context.results
@@ -180,16 +192,21 @@ class PlayerDisplay(QWidget):
         result_hides_odds = has_odds and height == most_height
         self._odds_card.setVisible(not result_hides_odds)
         if result_hides_odds:  # The result takes the room that was kept for that heading.
-            height += self.who.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER + _MARGIN
+            height += self._height_of_odds_heading(width) + _MARGIN
         self._result_card.setFixedHeight(height)
         self.result.show_result(self.result.board, expanded=is_fresh or not has_odds)
 
     def _most_height_for_result(self, width: int) -> int:
         """Return the height that is left by the margins, any montage, and the heading of the odds."""
-        height = self.height() - 3 * _MARGIN - self.who.heightForWidth(width - 2 * GUTTER) - 2 * GUTTER
+        margins = 3 * _MARGIN  # Above the odds, between them and the result, and below that.
+        height = self.height() - margins - self._height_of_odds_heading(width)
         if not self.montage.isHidden():
             height -= self.montage.heightForWidth(width) + _MARGIN
         return height
+
+    def _height_of_odds_heading(self, width: int) -> int:
+        """Return the height of the odds card at this width, if it held nothing but its heading."""
+        return self.who.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER
 
     def _height_of_fresh_result(self, width: int, most_height: int) -> int:
         """Return the height that a result needs to be shown in full.

@@ -22,6 +22,8 @@ _HANDLE_WIDTH = 26
 
 
 class RecordCard(Card):
+    """The card with tabs for the history and the chosen character's sheet. With no characters, it has a welcome."""
+
     def __init__(
         self, context: Context, files: FileCommands, characters: CharacterCommands, rolls: RollCommands
     ) -> None:
@@ -53,6 +55,7 @@ class RecordCard(Card):
         context.selection.changed.connect(self._show_chosen_sheet)
 
     def show_history(self) -> None:
+        """Switch to the History tab."""
         self._history_tab.setChecked(True)
 
     def refresh(self) -> None:
@@ -96,6 +99,7 @@ class FoldHandle(RowButton):
         self.clicked.connect(lambda: toggle())
 
     def sizeHint(self) -> QSize:
+        """Ask for the strip's width. Its height is whatever the window gives it."""
         return QSize(self.theme.px(_HANDLE_WIDTH), 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -17,6 +17,7 @@ from companion.words import joined
 # Sizes at the usual scale.
 _HEIGHT = 62
 _FORMULA_SIZES = (21, 18, 15)
+_REASON_SIZES = (13, 12)
 _CHIP_PADDING = 9
 _GAP = 8
 
@@ -30,6 +31,7 @@ class _TargetChip(RowButton):
         self.words = ""
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw the words in a rounded outline, which is filled while the chip has the pointer or the keyboard."""
         area = QRectF(self.rect()).adjusted(1, 1, -1, -1)
         padding = self.theme.px(_CHIP_PADDING) - 1
         drawing = Drawing(self.theme)
@@ -90,10 +92,11 @@ class RollSummary(DrawingView):
     def _lay_out(self) -> None:
         """Draw the formula, and under it the reasons if they fit at either size. Otherwise they are ``left_out``."""
         drawing = Drawing(self._theme)
-        self.setFixedHeight(max(drawing.px(_HEIGHT), 4 * drawing.line_height(12)))
+        four_small_lines = 4 * drawing.line_height(min(_REASON_SIZES))
+        self.setFixedHeight(max(drawing.px(_HEIGHT), four_small_lines))
         top = self._add_formula(drawing) + 1
         left_out = self._why
-        for size in (13, 12):
+        for size in _REASON_SIZES:
             has_a_line_left = top + drawing.line_height(size) <= self.height()
             if has_a_line_left and top + drawing.height(self._why, self.width(), size) <= self.height():
                 drawing.paragraph(Writing(self._why, size, "muted"), 0, top, self.width(), CENTRE)
@@ -116,6 +119,8 @@ class RollSummary(DrawingView):
             chip_width = min(width, drawing.width(self.chip.words) + padding)
             gap = drawing.px(_GAP)
             chip_height = drawing.height(self.chip.words, chip_width - padding) + drawing.px(6)
+
+        # Centre the two on one line, at the largest size at which they fit.
         line_height = drawing.line_height(_FORMULA_SIZES[0])
         for size in _FORMULA_SIZES:
             formula = Writing(self.formula, size, bold=True)
@@ -125,7 +130,9 @@ class RollSummary(DrawingView):
                 self.chip.setGeometry(round(left), max(0, line_height - chip_height) // 2, chip_width, chip_height)
                 return line_height
 
-        small_formula = Writing(shortened(drawing, self.formula, width * 0.8, most_lines=2), 15, bold=True)
+        # They fit at no size. So the formula wraps at the smallest, and the chip goes under it.
+        short_formula = shortened(drawing, self.formula, width * 0.8, most_lines=2)
+        small_formula = Writing(short_formula, _FORMULA_SIZES[-1], bold=True)
         top = drawing.paragraph(small_formula, 0, 0, width, CENTRE)
         if not self.against:
             return top

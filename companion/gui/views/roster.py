@@ -83,6 +83,7 @@ class _Side(QWidget):
         self._monsters.setVisible(self._is_foes and bool(selection.table.bestiary))
 
     def _add_row(self, creature: CreatureView) -> RosterRow:
+        """Add and return a character's row, with its name, wounds, ring and menu connected to their commands."""
         character_id = creature.id
         roster_row = RosterRow(self._context.theme, creature)
         selection = self._context.selection
@@ -96,6 +97,7 @@ class _Side(QWidget):
         return roster_row
 
     def _toggle_target(self, character_id: int, was_targeted: bool) -> None:
+        """Make a character a target, or stop targeting them, after a click on their ring."""
         self._context.selection.adjust(lambda now: now.with_targeted([character_id], not was_targeted))
 
     def _toggle_whole_side(self) -> None:

@@ -17,6 +17,9 @@ from companion.words import joined
 _LEAST_HEIGHT = 30
 _RING_SIZE = 30
 _PADDING = 4
+_LEFT_MARGIN = 8
+_LEAST_WIDTH = 60  # For the name and all that is under it.
+_NAME_SIZE = 14
 
 
 class Ring(RowButton):
@@ -45,6 +48,7 @@ class _WoundsButton(RowButton):
     """Lies over a character's bar and chips, so that a click on those edits them."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw an outline while the button has the pointer or the keyboard. Otherwise it cannot be seen."""
         if self.underMouse() or self.hasFocus():
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -101,9 +105,11 @@ class RosterRow(RowButton):
             self.hatched = hatched
 
     def sizeHint(self) -> QSize:
+        """Ask for the height of the character's drawing. The width is whatever the roster has."""
         return QSize(0, max(self.theme.px(_LEAST_HEIGHT), round(self.drawing.bottom)))
 
     def showEvent(self, event: QShowEvent) -> None:
+        """Lay the row out, which waits until it is shown and so has its width."""
         self._lay_out()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -132,24 +138,31 @@ class RosterRow(RowButton):
         ring_size = px(_RING_SIZE)
         top = px(_PADDING)
         if self.creature.bar is None:  # Its one line then stands level with the ring.
-            top = (px(_LEAST_HEIGHT) - self.theme.line_height(14)) // 2
-        area = QRectF(px(8), top, max(px(60), self.width() - px(8) - ring_size - px(4)), 0)
+            top = (px(_LEAST_HEIGHT) - self.theme.line_height(_NAME_SIZE)) // 2
+        left = px(_LEFT_MARGIN)
+        width_before_ring = self.width() - left - ring_size - px(_PADDING)
+        area = QRectF(left, top, max(px(_LEAST_WIDTH), width_before_ring), 0)
         drawn_from = (self.creature, area.width(), self.theme.name, self.theme.scale)
         if drawn_from != self._drawn_from:
             self._drawn_from = drawn_from
             self.drawing = Drawing(self.theme)
-            self._areas = add_creature(self.drawing, self.creature, area, name_size=14)
+            self._areas = add_creature(self.drawing, self.creature, area, _NAME_SIZE)
             self.drawing.bottom = self._areas.bottom + px(_PADDING + 1)
 
+        self._place_buttons(area)
+        self.show_expected_loss(self._expected_loss)
+        self.updateGeometry()
+        self.update()
+
+    def _place_buttons(self, area: QRectF) -> None:
+        """Put the ring at the row's right end, and the wounds button over all of ``area`` that is below the name."""
+        ring_size = self.theme.px(_RING_SIZE)
         self.ring.setGeometry(self.width() - ring_size - 2, (self.height() - ring_size) // 2, ring_size, ring_size)
         below_name = QRectF(QPointF(area.left(), self._areas.name_bottom), QPointF(area.right(), self.height() - 1))
         if self.creature.bar:
             below_name.setLeft(self._areas.bar.left())
         self.wounds.setGeometry(below_name.adjusted(-2, 0, 2, 0).toRect())
         self.wounds.setVisible(bool(self._health_label and (self.creature.bar or self.creature.states)))
-        self.show_expected_loss(self._expected_loss)
-        self.updateGeometry()
-        self.update()
 
 
 def _paint_hatching(painter: QPainter, theme: Theme, area: QRect) -> None:

@@ -55,9 +55,25 @@ class _Reminder(QWidget):
 
 
 class SetupCard(Card):
+    """The card on which a roll is set up: who rolls, their moves, the modifiers, and the Roll button."""
+
     def __init__(self, context: Context, characters: CharacterCommands, rolls: RollCommands) -> None:
         super().__init__("setup")
         self._context = context
+        self._make_header(characters)
+        self._make_move_list(characters)
+        self._make_control_panels(rolls)
+        self._make_roll_buttons(rolls)
+        self._divider = QFrame()
+        self._divider.setObjectName("divider")
+        self._pinned = SnugArea(CardBacking(column(self.panel)))
+        self._lay_out()
+        context.selection.changed.connect(self.refresh)
+        context.theme.changed.connect(self._show_counters)
+
+    def _make_header(self, characters: CharacterCommands) -> None:
+        """Make the roller's name, the buttons beside it, and the row of their counters."""
+        context = self._context
         self.who = NameLabel(context.theme, size=13, colour="muted")
         self._save_move = button("", characters.moves.save_new, "compact")
         self._edit_sheet = button("Edit", characters.edit_chosen, "compact")
@@ -66,12 +82,19 @@ class SetupCard(Card):
         named(all_counters, "All counters", "Show all their counters, or add one.")
         self._counter_holder = as_widget(row(self._counters, STRETCH, all_counters, gap=0))
         self._counters_drawn_from: object = None
+
+    def _make_move_list(self, characters: CharacterCommands) -> None:
+        """Make the row for the kinds of roll, the list of moves, and the reminder that stands in for an empty list."""
+        context = self._context
         self._kind_buttons: dict[str, QPushButton] = {}
         self._kind_row = row(gap=5)
         self._kind_holder = as_widget(self._kind_row)
         self.moves = MoveList(context, characters.moves, characters.fight.free_strike)
         self._reminder = _Reminder()
 
+    def _make_control_panels(self, rolls: RollCommands) -> None:
+        """Make the two panels of modifiers, and what works out the odds beside their options."""
+        context = self._context
         self._under_kind = ControlPanel(context.theme)  # The choices that go right under the kind of roll.
         self.panel = ControlPanel(context.theme)
         for panel in (self._under_kind, self.panel):
@@ -86,6 +109,9 @@ class SetupCard(Card):
         self._comparisons_timer = QTimer(self, singleShot=True, interval=_AFTER_THE_BARS_MS)
         self._comparisons_timer.timeout.connect(self._refresh_comparisons)
 
+    def _make_roll_buttons(self, rolls: RollCommands) -> None:
+        """Make the summary of what will be rolled, and the buttons under it: Roll, real dice and Secret."""
+        context = self._context
         clear_targets = partial(context.selection.choose, lambda now: now.with_targets(()))
         self.summary = RollSummary(context.theme, clear_targets)
         self.roll = button("Roll", rolls.roll, "roll", f"Roll these dice ({key_for('roll')}).", once=True)
@@ -93,13 +119,6 @@ class SetupCard(Card):
         self.secret = button("Secret", tip="Hide the next result until you reveal it (S).")
         self.secret.setCheckable(True)
         self.secret.clicked.connect(context.selection.set_secret)
-
-        self._divider = QFrame()
-        self._divider.setObjectName("divider")
-        self._pinned = SnugArea(CardBacking(column(self.panel)))
-        self._lay_out()
-        context.selection.changed.connect(self.refresh)
-        context.theme.changed.connect(self._show_counters)
 
     def _lay_out(self) -> None:
         """Stack the card's parts. Spare height goes to the moves, or to the reminder that stands in for them."""
@@ -238,6 +257,7 @@ class SetupCard(Card):
             self._kind_buttons[selection.kind].setChecked(True)
 
     def _choose_kind(self, place: int) -> None:
+        """Switch to the kind of roll whose button has been ticked. ``place`` is that button's index in the row."""
         kind = list(self._kind_buttons)[place]
         if kind != self._context.selection.now.kind:
             self._context.selection.choose(lambda now: now.with_kind(kind))
@@ -256,5 +276,6 @@ class SetupCard(Card):
         self._show_odds_of_options()
 
     def _show_odds_of_options(self) -> None:
+        """Write beside each option the odds that ``_compare_options`` asked for, as far as they have come."""
         texts = [option_text(worth) for worth in self._worths.answers]
         self.panel.show_odds(dict(zip(self._options_with_odds, texts, strict=True)))

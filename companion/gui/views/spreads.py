@@ -15,6 +15,8 @@ _LEAST_FOR_TWO_CHARTS = 220
 
 
 class Spreads(QWidget):
+    """The charts of how a roll's totals and tallies are spread, each under its title."""
+
     def __init__(self, theme: Theme) -> None:
         super().__init__()
         self._theme = theme
@@ -37,7 +39,11 @@ class Spreads(QWidget):
         self._show_title(odds, spread)
         self._show_tallies(odds.tallies[:_MOST_TALLIES])
 
-        with_at_least = odds.outcomes_are_totals and self.height() >= self._theme.px(_LEAST_FOR_TWO_CHARTS)
+        has_room_for_two = self.height() >= self._theme.px(_LEAST_FOR_TWO_CHARTS)
+        self._show_at_least(spread, marked, with_at_least=odds.outcomes_are_totals and has_room_for_two)
+
+    def _show_at_least(self, spread: Spread, marked: int | None, with_at_least: bool) -> None:
+        """Show the second chart, of the chance of at least each total; or hide it, unless ``with_at_least``."""
         self._at_least_title.setVisible(with_at_least)
         if with_at_least and not self.at_least:  # It is made at first use, as most rolls have none.
             self.at_least = SpreadChart(self._theme, cumulative=True)

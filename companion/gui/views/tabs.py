@@ -20,6 +20,8 @@ _LAB_PAGE = 1
 
 
 class Tabs(QTabBar):
+    """The bar with a tab for each game and for the Lab. ``pages`` holds the two pages that it switches between."""
+
     def __init__(self, context: Context, table: QWidget) -> None:
         super().__init__(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone)
         self.setAccessibleName("Games")

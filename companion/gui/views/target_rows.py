@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from companion.dice.percent import percent
 from companion.engine import controls
@@ -57,18 +57,7 @@ class _TargetRow(QWidget):
             layout.addWidget(self._answers, stretch=1)
         self._buttons: dict[str, QPushButton] = {}
         self._dropdowns: dict[str, OddsDropdown] = {}
-        for offered in self._offered:
-            if isinstance(offered.control, SmallCount | Toggle):
-                layout.addWidget(self._step_button(offered.control))
-            elif isinstance(offered.control, controls.Choice):
-                layout.addWidget(self._choice_dropdown(offered.control))
-        self._more = named(
-            button("More", self._open_more_dialog, "compact"), f"More for {target.name}", "Their numbers for this roll."
-        )
-        self._more.setCheckable(True)
-        # Any control with neither a button nor a dropdown is a number.
-        self._has_numbers = len(self._buttons) + len(self._dropdowns) < len(self._offered)
-        layout.addWidget(self._more)
+        self._add_modifiers(layout)
         if target.character is None:  # They are not in the roster, so they have no ring there to untick.
             drop = partial(context.selection.adjust_target, self._without_this_target)
             layout.addWidget(named(button("×", drop, "quiet"), f"Remove {target.name}", f"Remove {target.name}."))
@@ -78,6 +67,21 @@ class _TargetRow(QWidget):
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.chance.setVisible(_has_own_chances(roll))
+
+    def _add_modifiers(self, layout: QBoxLayout) -> None:
+        """Add a button for each count or toggle, a dropdown for each choice, and then More, which has the numbers."""
+        for offered in self._offered:
+            if isinstance(offered.control, SmallCount | Toggle):
+                layout.addWidget(self._step_button(offered.control))
+            elif isinstance(offered.control, controls.Choice):
+                layout.addWidget(self._choice_dropdown(offered.control))
+        self._more = named(
+            button("More", self._open_more_dialog, "compact"), f"More for {self.name}", "Their numbers for this roll."
+        )
+        self._more.setCheckable(True)
+        # Any control with neither a button nor a dropdown is a number.
+        self._has_numbers = len(self._buttons) + len(self._dropdowns) < len(self._offered)
+        layout.addWidget(self._more)
 
     def width_needed(self) -> int:
         """Return the least width at which all the controls show, and the whole name on two small lines.
@@ -116,6 +120,7 @@ class _TargetRow(QWidget):
         return self._answers.currentText()
 
     def set_answers_width(self, least: int) -> None:
+        """Make the dropdown of answers at least this wide, if the row has one."""
         if self._answers is not None:
             self._answers.setMinimumWidth(least)
 
@@ -126,11 +131,9 @@ class _TargetRow(QWidget):
     def show_target(self, roll: ResolvedRoll, target: ResolvedTarget) -> None:
         """Show the target's present answer and modifiers in the row's controls."""
         self._offered = target_controls(roll, target)
-        if (
-            self._answers is not None
-            and (target.character, target.possible_answers, target.move) != self._shown_answers
-        ):
-            self._shown_answers = target.character, target.possible_answers, target.move
+        answers = (target.character, target.possible_answers, target.move)
+        if self._answers is not None and answers != self._shown_answers:
+            self._shown_answers = answers
             chosen_id = _NO_MOVE_ID
             if target.move:
                 chosen_id = target.move.id
@@ -207,6 +210,7 @@ class _TargetRow(QWidget):
         return selection.with_target_value(self.name, key, offered.control.after(offered.value))
 
     def _without_this_target(self, selection: Selection) -> Selection:
+        """Return the selection with this row's target removed."""
         target = selection.resolved.target(self.name).requested
         return selection.with_target(target)  # This replaces the target, and with no replacement removes it.
 
@@ -230,9 +234,11 @@ class _TargetDialog(Dialog):
         self.open()
 
     def _set(self, key: str, value: object) -> None:
+        """Set one of the target's controls for this roll, after it has been edited in the panel."""
         self._context.selection.adjust_target(lambda now: now.with_target_value(self._name, key, value))
 
     def _refresh(self) -> None:
+        """Show the target's controls as they are now, or close if they are no longer a target."""
         roll = self._context.selection.roll
         try:
             self._panel.show_controls(target_controls(roll, roll.target(self._name)))
@@ -241,6 +247,8 @@ class _TargetDialog(Dialog):
 
 
 class TargetRows(QWidget):
+    """A grid with a row of each target's own choices, such as an edge against them or the move they answer with."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
@@ -288,6 +296,7 @@ class TargetRows(QWidget):
             self._arrange()
 
     def _make_rows(self, roll: ResolvedRoll, targets: list[ResolvedTarget]) -> None:
+        """Replace all the rows with a new one for each of these targets. ``_arrange`` puts them in the grid."""
         self._open_dropdown = None
         clear(self._grid)
         self._rows = [_TargetRow(self._context, self, roll, target) for target in targets]
@@ -297,6 +306,7 @@ class TargetRows(QWidget):
             target_row.setParent(self)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """Arrange the rows again if the width has changed, as that decides how many share a line."""
         if event.size().width() != event.oldSize().width():
             self._arrange()
 
@@ -334,6 +344,7 @@ class TargetRows(QWidget):
 
     @property
     def count(self) -> int:
+        """How many targets have a row."""
         return len(self._rows)
 
     def compare_answers(self, target_row: _TargetRow, dropdown: OddsDropdown) -> None:
@@ -348,6 +359,7 @@ class TargetRows(QWidget):
         self._show_odds_of_answers()
 
     def _show_odds_of_answers(self) -> None:
+        """Write beside each move in the open dropdown the odds that ``compare_answers`` asked for."""
         if self._open_dropdown is not None:
             texts = [option_text(worth, named=True) for worth in self._worths.answers]
             self._open_dropdown.show_odds(dict(zip(self._open_dropdown.wanted, texts, strict=False)))

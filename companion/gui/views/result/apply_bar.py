@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from cachetools import LRUCache
 from msgspec.structs import replace
@@ -28,6 +29,16 @@ _MOST_CHANGES_LISTED = 2
 _MOST_ROLLS_REMEMBERED = 20
 
 
+class _Choices(NamedTuple):
+    """What the GM has chosen for one roll, before applying it."""
+
+    extras: Sequence[Extra]
+    adjustments: Adjustments
+
+
+_NOTHING_CHOSEN = _Choices(extras=(), adjustments={})
+
+
 class ApplyBar(QWidget):
     """The bar under a result that applies it, takes it back or corrects it.
 
@@ -44,7 +55,7 @@ class ApplyBar(QWidget):
         self._chosen_extras: Sequence[Extra] = ()
         self._adjustments: Adjustments = {}
         # The choices for each roll, by its id, so that a look at the history does not lose them.
-        self._choices_by_roll = LRUCache[int, tuple[Sequence[Extra], Adjustments]](_MOST_ROLLS_REMEMBERED)
+        self._choices_by_roll = LRUCache[int, _Choices](_MOST_ROLLS_REMEMBERED)
         self._players_extras_by_roll = LRUCache[int, Sequence[Extra]](_MOST_ROLLS_REMEMBERED)
         context.campaign.opened.connect(self._choices_by_roll.clear)
         context.campaign.opened.connect(self._players_extras_by_roll.clear)
@@ -77,7 +88,7 @@ class ApplyBar(QWidget):
             # Nothing could be applied to a campaign that cannot be read.
             with suppress(StorageError):
                 self._follow_players_extras(entry)
-                self._chosen_extras, self._adjustments = self._choices_by_roll.get(entry.id, ((), {}))
+                self._chosen_extras, self._adjustments = self._choices_by_roll.get(entry.id, _NOTHING_CHOSEN)
                 self._offer = campaign.session.actions.applier.offer(
                     entry, campaign.table, self._chosen_extras, self._adjustments
                 )
@@ -94,6 +105,7 @@ class ApplyBar(QWidget):
         return self._offer.hits
 
     def apply(self) -> None:
+        """Apply the shown roll with the chosen extras and adjustments, unless it has been applied already."""
         if self._entry and self._offer and not self._offer.done:
             self._commands.apply(self._entry, self._chosen_extras, self._adjustments)
 
@@ -105,6 +117,7 @@ class ApplyBar(QWidget):
         return {hit.name: self._adjustment_of(hit.name).halved for hit in self._offer.adjustable}
 
     def toggle_halving(self, name: str) -> None:
+        """Halve the hit on the target of this name, or stop halving it."""
         adjustment = self._adjustment_of(name)
         assert self._entry
         self._keep_adjustment(self._entry.id, name, replace(adjustment, halved=not adjustment.halved))
@@ -124,10 +137,11 @@ class ApplyBar(QWidget):
         extras = players_extras(entry, self._context.campaign.stored)
         if extras != self._players_extras_by_roll.get(entry.id, ()):
             self._players_extras_by_roll[entry.id] = extras
-            _, adjustments = self._choices_by_roll.get(entry.id, ((), {}))
-            self._choices_by_roll[entry.id] = extras, adjustments
+            chosen = self._choices_by_roll.get(entry.id, _NOTHING_CHOSEN)
+            self._choices_by_roll[entry.id] = _Choices(extras, chosen.adjustments)
 
     def _adjustment_of(self, name: str) -> Adjustment:
+        """Return the GM's changes to the shown roll's hit on the target of this name."""
         return self._adjustments.get(name, NO_ADJUSTMENT)
 
     def _keep_adjustment(self, roll_id: int, name: str, adjustment: Adjustment) -> None:
@@ -135,8 +149,8 @@ class ApplyBar(QWidget):
 
         The roll may not be the one that is shown: a phone's roll can arrive while the dialog is open.
         """
-        extras, adjustments = self._choices_by_roll.get(roll_id, ((), {}))
-        self._choices_by_roll[roll_id] = extras, {**adjustments, name: adjustment}
+        chosen = self._choices_by_roll.get(roll_id, _NOTHING_CHOSEN)
+        self._choices_by_roll[roll_id] = _Choices(chosen.extras, {**chosen.adjustments, name: adjustment})
         self.choices_changed.emit()
 
     def _show_changes(self, offer: Application) -> None:
@@ -184,12 +198,14 @@ class ApplyBar(QWidget):
         menu.popup(below(self._extras))
 
     def _add_extra(self, menu: QMenu, extra: Extra) -> None:
+        """Add a menu item for one extra, such as "2 surges: potency +1". It is ticked if it is already chosen."""
         command = add_command(menu, extra.label, partial(self._choose_extras, with_extra(self._chosen_extras, extra)))
         tick(command, extra in self._chosen_extras)
 
     def _choose_extras(self, extras: Sequence[Extra]) -> None:
+        """Keep these as the extras to spend on the shown roll when it is applied."""
         assert self._entry
-        self._choices_by_roll[self._entry.id] = extras, self._adjustments
+        self._choices_by_roll[self._entry.id] = _Choices(extras, self._adjustments)
         self.choices_changed.emit()
 
 

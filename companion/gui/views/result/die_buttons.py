@@ -41,6 +41,7 @@ class DieButtons(QObject):
             old.deleteLater()
 
     def _new_button(self, name: str) -> QPushButton:
+        """Make, show and keep the button for the die that has this name in the roll."""
         new = button("", partial(self.clicked.emit, name), "over_die")
         new.setCheckable(True)
         new.setParent(self._canvas)

@@ -21,6 +21,8 @@ _TOTAL_SIZE = 52
 _VERDICT_SIZES = (38, 32, 26, 21)
 _LEAST_FOR_WORDS = 170
 _GAP = 12
+_ONE_LINE_SIZES = (25, 20, 16, 13)
+_LARGEST_DIE_IN_ONE_LINE = 48
 _MOST_SMALL_PRINT = 600  # In characters.
 
 
@@ -65,7 +67,8 @@ def _add_dice_and_find_line(
     if dice_count == 0:
         return QRectF(0, 0, width, 0)
     least_die_size = max(drawing.px(_LEAST_DIE_BESIDE_WORDS), smallest_die(drawing.theme))
-    if room_for_dice / dice_count < least_die_size:
+    dice_need_own_line = room_for_dice / dice_count < least_die_size
+    if dice_need_own_line:
         size = max(smallest_die(drawing.theme), min(drawing.px(_LARGEST_DIE_ON_ITS_OWN_LINE), width / dice_count))
         dice_bottom = add_dice(drawing, board.dice, QRectF(0, 0, width, 0), size, stage.motion)
         return QRectF(0, dice_bottom, width, 0)
@@ -84,9 +87,10 @@ def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bo
     drawing = Drawing(theme)
     gap = drawing.px(10)
     words = joined(" ", board.total, board.verdict)
-    size = _largest_that_fits(drawing, words, width, sizes=(25, 20, 16, 13))
+    size = _largest_that_fits(drawing, words, width, _ONE_LINE_SIZES)
     spare = width - drawing.width(words, size, bold=True)
 
+    # The change in health goes at the right end, if the words leave room for it.
     right = float(width)
     harmed = [row for row in board.rows if row.health]
     if len(harmed) == 1:
@@ -94,8 +98,10 @@ def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bo
         if drawing.width_of(change) + gap <= spare:
             right = drawing.put_before(change, width, height / 2) - gap
             spare -= drawing.width_of(change) + gap
+
+    # The dice go at the left end, if there is still room.
     left = 0.0
-    die_size = min(height, drawing.px(48))
+    die_size = min(height, drawing.px(_LARGEST_DIE_IN_ONE_LINE))
     if board.dice and len(board.dice) * die_size + gap <= spare:
         at_rest = Stage().motion
         add_dice(drawing, board.dice, QRectF(0, (height - die_size) / 2, width, 0), die_size, at_rest)

@@ -40,6 +40,7 @@ class HitButtons(QObject):
             half.setChecked(halved[name])
 
     def _new_pair(self, name: str) -> tuple[QPushButton, QPushButton]:
+        """Make and show the Half and Change buttons for the target of this name. ``_fit_pair`` labels them."""
         half = button("", partial(self.halving_toggled.emit, name), "in_row")
         half.setCheckable(True)
         named(half, f"Half damage to {name}", f"Halve the damage to {name}.")

@@ -51,28 +51,35 @@ class RowsDrawer:
         if any(row.colour is not None for row in rows):
             self._name_left += badge_size(drawing) + drawing.px(6)
 
-        # The names come first, and get at least the room for their longest word. The figures have next claim.
-        self._column_widths = _column_widths(drawing, rows)
-        figures_width = sum(column_width + self._gap for column_width in self._column_widths if column_width)
-        widest_name = max(drawing.width(row.name, _NAME_SIZE, bold=True) for row in rows)
-        longest_word = drawing.longest_word_width([row.name for row in rows], _NAME_SIZE, bold=True)
-        least_for_names = max(longest_word, min(widest_name, drawing.px(_LEAST_FOR_NAMES)))
+        # Share out the width: first the least that the names need, then the figures, and then the dice.
+        least_for_names = _least_width_for_names(drawing, rows)
         spare = self._right - self._name_left - least_for_names
-        self._figures_are_below = figures_width > spare
-        if not self._figures_are_below:
-            spare -= figures_width
+        spare -= self._make_room_for_figures(spare)
+        spare -= self._make_room_for_dice(spare)
+        self._name_width = least_for_names + spare
 
-        # The dice are as large as the rest allows, and whatever they leave goes to the names.
-        most_dice = min(MOST_DRAWN, max(len(row.dice) for row in rows))
-        self._die_size: float = smallest_die(drawing.theme)
+    def _make_room_for_figures(self, spare: float) -> float:
+        """Decide whether the figures fit in the ``spare`` width, and return how much they take: 0 if they go below."""
+        self._column_widths = _column_widths(self._drawing, self._rows)
+        figures_width = sum(column_width + self._gap for column_width in self._column_widths if column_width)
+        self._figures_are_below = figures_width > spare
+        if self._figures_are_below:
+            return 0
+        return figures_width
+
+    def _make_room_for_dice(self, spare: float) -> float:
+        """Size the dice for the ``spare`` width, and return how much of it they take: 0 if they go below the names."""
+        most_dice = min(MOST_DRAWN, max(len(row.dice) for row in self._rows))
+        self._die_size: float = smallest_die(self._drawing.theme)
         self._dice_are_below = most_dice * self._die_size + self._gap > spare
         self._dice_width = 0.0
-        if most_dice and not self._dice_are_below:
-            if not dense:
-                self._die_size = max(self._die_size, min(drawing.px(_LARGEST_DIE), (spare - self._gap) / most_dice))
-            self._dice_width = most_dice * self._die_size
-            spare -= self._dice_width + self._gap
-        self._name_width = least_for_names + spare
+        if most_dice == 0 or self._dice_are_below:
+            return 0
+        if not self._dense:  # Dense rows keep the smallest dice.
+            largest_that_fits = min(self._drawing.px(_LARGEST_DIE), (spare - self._gap) / most_dice)
+            self._die_size = max(self._die_size, largest_that_fits)
+        self._dice_width = most_dice * self._die_size
+        return self._dice_width + self._gap
 
     def add(self, top: float, stage: Stage) -> float:
         """Add the rows, each on a box of its own, and return where the last one ends."""
@@ -95,42 +102,25 @@ class RowsDrawer:
         name = Writing(row.name, _NAME_SIZE, bold=True)
         detail = _detail(row)
 
-        # Measure the first line, on whose middle the name, the dice and the figures all stand.
-        name_height = drawing.height(name.text, self._name_width, _NAME_SIZE, bold=True)
-        first_line_height = max(name_height, drawing.line_height(_NAME_SIZE))
-        detail_is_beside_dice = self._dice_width > 0 and not self._dense
-        words_height = name_height
-        if detail_is_beside_dice:  # The dice are as tall as two lines, so the detail fits under the name.
-            words_height += drawing.height(detail.text, self._name_width, _DETAIL_SIZE)
-        if self._dice_width:
-            first_line_height = max(words_height, round(self._die_size))
+        # The name, the dice and the figures all stand on the middle of the first line.
+        words_height, first_line_height = self._measure_first_line(name, detail)
         middle = top + first_line_height / 2
-        bottom = top + first_line_height
-
         if row.colour is not None:
             add_badge(drawing, row.name, row.colour, self._left, middle)
         name_bottom = drawing.paragraph(name, self._name_left, middle - words_height / 2, self._name_width)
-        if row.dice and self._dice_are_below:
-            area = QRectF(self._name_left, bottom, self._right - self._name_left, 0)
-            bottom = add_dice(drawing, row.dice, area, self._die_size, stage.motion)
-        elif row.dice:
-            left = self._name_left + self._name_width + self._gap
-            area = QRectF(left, middle - self._die_size / 2, self._dice_width, 0)
-            add_dice(drawing, row.dice, area, self._die_size, stage.motion)
-        if self._figures_are_below:
-            bottom = self._add_figures_below(row, bottom, stage)
-        else:
-            self._add_figures(row, middle, stage)
+        bottom = self._add_dice_and_figures(row, middle, top + first_line_height, stage)
 
+        # Leave a place for any buttons, which the detail must keep clear of.
         detail_width = self._right - self._name_left
         buttons = QRectF()
         if row.name in self._with_buttons:
             buttons = drawing.places[row.name] = self._place_for_buttons(top, bottom)
             detail_width = min(detail_width, buttons.left() - self._name_left)
 
-        drawing.withholding = not stage.has_verdict  # The detail may give away what the roll does to them.
+        # The detail goes under the name, or after it, or else on a line of its own.
+        drawing.withholding = not stage.has_verdict  # It may give away what the roll does to them.
         after_name = drawing.width_of(name) + self._gap
-        if detail_is_beside_dice:
+        if self._details_are_beside_dice:
             drawing.paragraph(detail, self._name_left, name_bottom, self._name_width)
         elif self._dense and after_name + drawing.width_of(detail) <= self._name_width:
             drawing.put(detail, self._name_left + after_name, middle)
@@ -138,6 +128,38 @@ class RowsDrawer:
             bottom = drawing.paragraph(detail, self._name_left, bottom, detail_width)
         drawing.withholding = False
         return max(bottom, buttons.bottom())
+
+    @property
+    def _details_are_beside_dice(self) -> bool:
+        """Whether the dice make the first line as tall as two, so that a row's detail fits in it under the name."""
+        return self._dice_width > 0 and not self._dense
+
+    def _measure_first_line(self, name: Writing, detail: Writing) -> tuple[float, float]:
+        """Return the height of the words at the left of a row's first line, and the height of that whole line."""
+        drawing = self._drawing
+        words_height = drawing.height(name.text, self._name_width, _NAME_SIZE, bold=True)
+        if self._details_are_beside_dice:
+            words_height += drawing.height(detail.text, self._name_width, _DETAIL_SIZE)
+        if self._dice_width:
+            return words_height, max(words_height, round(self._die_size))
+        return words_height, max(words_height, drawing.line_height(_NAME_SIZE))
+
+    def _add_dice_and_figures(self, row: ScoreRow, middle: float, bottom: float, stage: Stage) -> float:
+        """Add a row's dice and figures, each on its first line or else below it, and return where the row now ends.
+
+        ``middle`` and ``bottom`` are those of the first line.
+        """
+        if row.dice and self._dice_are_below:
+            area = QRectF(self._name_left, bottom, self._right - self._name_left, 0)
+            bottom = add_dice(self._drawing, row.dice, area, self._die_size, stage.motion)
+        elif row.dice:
+            left = self._name_left + self._name_width + self._gap
+            area = QRectF(left, middle - self._die_size / 2, self._dice_width, 0)
+            add_dice(self._drawing, row.dice, area, self._die_size, stage.motion)
+        if self._figures_are_below:
+            return self._add_figures_below(row, bottom, stage)
+        self._add_figures(row, middle, stage)
+        return bottom
 
     def _place_for_buttons(self, top: float, bottom: float) -> QRectF:
         """Return where a row's buttons go: after its figures in a dense row, and otherwise under them.
@@ -179,6 +201,13 @@ class RowsDrawer:
         self._drawing.withholding = not stage.has_verdict
         if column == _TOTALS_COLUMN:
             self._drawing.withholding = not stage.has_total
+
+
+def _least_width_for_names(drawing: Drawing, rows: Sequence[ScoreRow]) -> float:
+    """Return the width that keeps short names on one line, and lets long ones wrap without breaking a word."""
+    widest_name = max(drawing.width(row.name, _NAME_SIZE, bold=True) for row in rows)
+    longest_word = drawing.longest_word_width([row.name for row in rows], _NAME_SIZE, bold=True)
+    return max(longest_word, min(widest_name, drawing.px(_LEAST_FOR_NAMES)))
 
 
 def _column_widths(drawing: Drawing, rows: Sequence[ScoreRow]) -> list[int]:

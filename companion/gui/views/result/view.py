@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import QRectF, Qt
@@ -22,9 +23,17 @@ from companion.gui.widgets.drawing import CENTRE, Drawing, Writing, first_that_f
 from companion.gui.widgets.drawing_view import ScrollingDrawing
 from companion.words import joined
 
-# The ways to draw a result, largest first: each is a zoom, and whether its rows are dense.
-_ENLARGED = [(1.6, False), (1.3, False)]  # These only fill room that is there anyway.
-_USUAL = [(1.0, False), (0.86, False), (0.86, True), (0.72, True)]
+
+class _Layout(NamedTuple):
+    """One way to draw a result. ``dense`` rows have little padding."""
+
+    zoom: float
+    dense: bool = False
+
+
+# The ways to draw a result, largest first.
+_ENLARGED = [_Layout(1.6), _Layout(1.3)]  # These only fill room that is there anyway.
+_USUAL = [_Layout(1.0), _Layout(0.86), _Layout(0.86, dense=True), _Layout(0.72, dense=True)]
 _MANY_ROWS = 7
 _MOST_ROWS = 30
 _MOST_EFFECT_LINES = 4
@@ -77,6 +86,7 @@ class ResultView(ScrollingDrawing):
         self._place_die_buttons()
 
     def _place_die_buttons(self) -> None:
+        """Lay a button over each die that can be picked for a second throw, once the verdict shows."""
         if self.stage.has_verdict:
             self.die_buttons.place(self.view.drawing.dice, self._pick)
         else:  # The rings would give away which dice have failed.
@@ -97,6 +107,7 @@ class ResultView(ScrollingDrawing):
         self._draw()
 
     def _draw(self) -> None:
+        """Show the largest drawing that fits, describe it for a screen reader, and lay the buttons over it."""
         if self.isVisible():
             self.fill(lambda width: first_that_fits(self._drawings(width), self.height()))
             self.view.setAccessibleDescription(self._description())
@@ -139,7 +150,7 @@ class ResultView(ScrollingDrawing):
             yield one_line(self.theme, self.board, width, self.height(), faded=not self._expanded)
 
     def _full_drawings(
-        self, board: Scoreboard, width: int, height: int, layouts: Sequence[tuple[float, bool]]
+        self, board: Scoreboard, width: int, height: int, layouts: Sequence[_Layout]
     ) -> Iterator[Drawing]:
         """Yield a drawing in each of the ``layouts``, which go from the largest to the smallest.
 
