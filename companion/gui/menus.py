@@ -138,6 +138,7 @@ class _Menu:
 
 
 def _refill(items: _Menu, fill: Callable[[_Menu], None]) -> None:
+    """Empty a menu that is about to open, and have ``fill`` add the items that apply now."""
     for submenu in items.menu.findChildren(QMenu):  # Clearing a menu leaves its submenus alive.
         submenu.deleteLater()
     items.menu.clear()

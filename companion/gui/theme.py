@@ -99,9 +99,11 @@ class Theme(QObject):
         return Template(sheet).substitute(colours, arrow=resource("arrow.svg").as_posix())
 
     def __getitem__(self, name: str) -> QColor:
+        """Return the palette's colour of that name, such as "muted" or "good"."""
         return self._colours[name]
 
     def text_colour(self, enabled: bool) -> QColor:
+        """Return the colour for a control's text, which is muted while the control is disabled."""
         if enabled:
             return self["text"]
         return self["muted"]
@@ -128,6 +130,7 @@ class Theme(QObject):
         return _metrics(self.text_px(size), bold)
 
     def width(self, text: str, size: float, bold: bool = False) -> float:
+        """Return the width in pixels of a text on one line. It is measured once, and then remembered."""
         key = (text, size, bold)
         if key not in self._widths:
             if len(self._widths) > _MOST_WIDTHS_KEPT:
@@ -146,6 +149,7 @@ class Theme(QObject):
         painter.drawStaticText(top_left, line)
 
     def line_height(self, size: float) -> int:
+        """Return the height in pixels of one line of text of a size. It is measured once, and then remembered."""
         if size not in self._line_heights:
             self._line_heights[size] = math.ceil(self.metrics(size).height())
         return self._line_heights[size]
@@ -167,6 +171,7 @@ def _laid_out(text: str, pixels: int, bold: bool) -> tuple[QFont, QStaticText]:
 
 @lru_cache(maxsize=2000)
 def _wrapped_height(text: str, width: float, pixels: int, bold: bool, wrap_flag: int) -> int:
+    """Measure the height of a text that wraps at ``width``, in a font that is ``pixels`` tall."""
     room = QRectF(0, 0, width, _UNLIMITED_HEIGHT)
     return math.ceil(_metrics(pixels, bold).boundingRect(room, wrap_flag, text).height())
 
