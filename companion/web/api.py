@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from http import HTTPStatus
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -48,6 +49,8 @@ class _SeatAsked(msgspec.Struct):
 
 
 class Api:
+    """Answers the phones' requests, and limits how fast each phone may make them."""
+
     def __init__(self, lobby: Lobby, store: Store) -> None:
         self._lobby = lobby
         self._store = store
@@ -76,7 +79,7 @@ class Api:
         seat = self._lobby.join(asked.code, address)
         if seat is None:
             # The code is wrong. With no token, the message is the one for a phone that has never had a seat.
-            raise RefusedError(401, self._lobby.why_unseated(token=""))
+            raise RefusedError(HTTPStatus.UNAUTHORIZED, self._lobby.why_unseated(token=""))
         return web.json_response({"token": seat.token})
 
     async def _news(self, request: web.Request) -> web.Response:
@@ -87,15 +90,7 @@ class Api:
         """
         seat = self._admit(request, _COST_OF_NEWS)
         after = _id_in(request.query.get("after", ""))
-        if seat.listening >= _MOST_LISTENING:
-            raise RefusedError(429, "Too many pages are open.", wait=2)
-        seat.listening += 1
-        try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_LISTEN_SECONDS):
-                    await self._store.wait_for_news(after, request.query.get("version", ""))
-        finally:
-            seat.listening -= 1
+        await self._wait_for_news(seat, after, request.query.get("version", ""))
         self._admit(request, cost=0)  # The seat may have ended during the wait.
         version = self._store.version
         visibility = f"{self._store.visibility}.{self._player_id(seat)}"
@@ -114,6 +109,18 @@ class Api:
             news["table"] = table_view(self._store.table, self._lobby, seat)
         return web.json_response(news)
 
+    async def _wait_for_news(self, seat: Seat, after: int | None, version: str) -> None:
+        """Wait until there is something that a phone has not seen, or time is up. Only a few of its pages may wait."""
+        if seat.listening >= _MOST_LISTENING:
+            raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, "Too many pages are open.", wait=2)
+        seat.listening += 1
+        try:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LISTEN_SECONDS):
+                    await self._store.wait_for_news(after, version)
+        finally:
+            seat.listening -= 1
+
     async def _older(self, request: web.Request) -> web.Response:
         """Send the rolls that come before the oldest that a phone has."""
         seat = self._admit(request, _COST_OF_OLDER_ROLLS)
@@ -126,7 +133,7 @@ class Api:
         seat = self._admit(request)
         chosen = (await read_body(request, _SeatAsked)).character
         if chosen is not None and chosen not in self._store.table.players:
-            raise RefusedError(403, "The GM has not opened that character to players.")
+            raise RefusedError(HTTPStatus.FORBIDDEN, "The GM has not opened that character to players.")
         self._lobby.sit(seat, chosen)
         return web.json_response({})
 
@@ -214,9 +221,10 @@ class Api:
         token = request.headers.get("Authorization", "").removeprefix("Bearer ")
         seat = self._lobby.seat(token)
         if seat is None and self._lobby.has_ended:
-            raise RefusedError(410, self._lobby.why_unseated(token))  # The phone should not try to join again.
+            # This status tells the phone not to try to join again.
+            raise RefusedError(HTTPStatus.GONE, self._lobby.why_unseated(token))
         if seat is None:
-            raise RefusedError(401, self._lobby.why_unseated(token))
+            raise RefusedError(HTTPStatus.UNAUTHORIZED, self._lobby.why_unseated(token))
         seat.last_heard = time.monotonic()
         bucket = self._buckets.setdefault(seat, Bucket(BURST, PER_SECOND))
         if cost:  # What is free is let through even when the phone is in debt.
@@ -224,6 +232,7 @@ class Api:
         return seat
 
     def _entry_view(self, seat: Seat, entry: Entry) -> View:
+        """Return a stored roll as the player at this seat may see it."""
         return entry_view(entry, Audience(self._store.table, player=self._player_id(seat)))
 
     def _player_id(self, seat: Seat) -> int:

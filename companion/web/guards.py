@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from collections.abc import Awaitable, Callable
+from http import HTTPStatus
 from typing import Any, TypeVar
 
 import msgspec
@@ -53,7 +54,7 @@ class Bucket:
         if self._left < cost:
             seconds = (cost - self._left) / self._rate
             rounded_up_to_tenths = math.ceil(seconds * 10) / 10
-            raise RefusedError(429, "Too fast. One moment…", wait=rounded_up_to_tenths)
+            raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, "Too fast. One moment…", wait=rounded_up_to_tenths)
         self._left -= cost
 
     def charge(self, cost: float) -> None:
@@ -62,6 +63,7 @@ class Bucket:
         self._left -= cost
 
     def _refill(self) -> None:
+        """Add what has been earned since the last refill, up to the most that the bucket holds."""
         now = time.monotonic()
         earned = (now - self._refilled_at) * self._rate
         self._left = min(self._burst, self._left + earned)
@@ -82,11 +84,11 @@ def guarded(host: str) -> Any:
         except RefusedError as refusal:
             response = _error(refusal.status, str(refusal), **refusal.details)
         except FaceNeededError as needed:
-            response = _error(400, f"Needed next: {needed.wanted.description}.")
+            response = _error(HTTPStatus.BAD_REQUEST, f"Needed next: {needed.wanted.description}.")
         except InputError as error:
-            response = _error(400, str(error))
+            response = _error(HTTPStatus.BAD_REQUEST, str(error))
         except StorageError:
-            response = _error(507, "The laptop could not store that. Tell the GM.")
+            response = _error(HTTPStatus.INSUFFICIENT_STORAGE, "The laptop could not store that. Tell the GM.")
         except web.HTTPException as error:
             response = _error(error.status, error.reason)
         response.headers.update(_HEADERS)
@@ -98,7 +100,7 @@ def guarded(host: str) -> Any:
 async def read_body(request: web.Request, shape: type[T]) -> T:
     """Return a request's JSON as an instance of ``shape``, or refuse it."""
     if request.content_type != "application/json":
-        raise RefusedError(415, "Send JSON.")
+        raise RefusedError(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Send JSON.")
     try:
         async with asyncio.timeout(_BODY_SECONDS):
             body = await request.read()
@@ -122,10 +124,11 @@ def _check_source(request: web.Request, host: str) -> None:
     own_origin = f"http://{host_header}"
     origin = request.headers.get("Origin", own_origin).lower()  # Browsers send none when a page GETs from its own site.
     if host_header not in allowed_hosts or origin != own_origin:
-        raise RefusedError(403, "Use the address that the GM's laptop shows.")
+        raise RefusedError(HTTPStatus.FORBIDDEN, "Use the address that the GM's laptop shows.")
 
 
 def _as_in_a_url(host: str) -> str:
+    """Return a host as a browser writes it: an IPv6 address in brackets, and a name in lower case."""
     if ":" in host:
         return f"[{host}]"  # IPv6.
     return host.lower()

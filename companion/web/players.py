@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from http import HTTPStatus
 
 import msgspec
 from msgspec import Struct
@@ -50,6 +51,7 @@ class Player(Struct):
 
     @property
     def progress(self) -> _Progress:
+        """The player's choices and finished requests as they are now, in the form that is stored."""
         return replace(self.stored, choices=self.session.choices, last_change=self.last_change)
 
     def change(self, asked: ChangeAsked) -> str:
@@ -86,7 +88,7 @@ class Players:
             await store.look()
             still_has_character = seat.character_id == character_id
             if not (still_has_character and character_id in store.table.players):
-                raise RefusedError(403, "This phone has no character.")
+                raise RefusedError(HTTPStatus.FORBIDDEN, "This phone has no character.")
             if character_id not in self._players:
                 self._players[character_id] = await store.run(partial(self._load_player, character_id))
             player = self._players[character_id]
@@ -205,7 +207,7 @@ class Players:
         entry = campaign.history.entry(roll_id)
         is_secret = entry.roll is None
         if entry.character_id != session.character_id or is_secret:
-            raise RefusedError(403, "That roll is not yours.")
+            raise RefusedError(HTTPStatus.FORBIDDEN, "That roll is not yours.")
         faces = _faces(session, asked.faces)
         entry = self._store.acts.actions.reroll(roll_id, ACTOR, faces, ticket=asked.request, picked=asked.dice)
         session.show_result(entry.id)
@@ -213,10 +215,12 @@ class Players:
 
 
 def _faces(session: PlayerSession, typed: str | None) -> PlayersFaces:
+    """Return the source of a roll's faces: any that the player ``typed`` for their own dice, and else random ones."""
     return PlayersFaces(typed, session.own.character.name)
 
 
 def _store_progress(campaign: Campaign, player: Player, progress: _Progress) -> None:
+    """Write a player's progress to the campaign, unless it is what is stored already."""
     if progress != player.stored:
         campaign.phones.put_choices(player.session.character_id, encoded(progress))
         player.stored = progress

@@ -47,6 +47,7 @@ class PhoneServer:
         started.result()
 
     def stop(self) -> None:
+        """Tell the server's thread to stop, and wait a few seconds at most for it to end."""
         self._stop.set_result(None)
         self._thread.join(timeout=3)
 

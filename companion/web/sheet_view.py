@@ -84,4 +84,5 @@ def _own_state(view: CreatureView, character: Character, game: Game, table: Tabl
 
 
 def _counter(counter: CounterView) -> View:
+    """Return one of the player's counters as the page takes it. ``least`` is the lowest that it can go."""
     return {"name": counter.name, "count": counter.count, "least": counter.least, "help": counter.help}

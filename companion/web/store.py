@@ -29,12 +29,14 @@ class _ChangeCount:
         self._run_id = secrets.token_hex(4)  # So that a phone can tell that the laptop has started again.
 
     def note(self, state: object) -> None:
+        """Count a change if ``state`` differs from the last one that was noted."""
         if state != self._last_seen:
             self._last_seen = state
             self._count += 1
 
     @property
     def text(self) -> str:
+        """A text that differs after every change, and after a restart."""
         return f"{self._run_id}.{self._count}"
 
 
@@ -103,10 +105,16 @@ class Store:
             await self._looked.wait_for(has_news)
 
     def _read(self, campaign: Campaign) -> tuple[int, int, dict[int, Call], Answers, Table]:
+        """Read what ``look`` needs, on the campaign's thread.
+
+        Returns the id of the last update to a roll, the campaign's revision, the open calls, the foes' answers and the
+        table.
+        """
         last_update = campaign.history.last_update()
         revision = campaign.revision
         return last_update, revision, open_calls(campaign), gms_answers(campaign, self.answers), self._tables.read()
 
     async def close(self) -> None:
+        """Close the campaign's connection, on its own thread, and then end that thread."""
         await self.run(Campaign.close)
         self._thread.shutdown()
