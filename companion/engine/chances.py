@@ -81,6 +81,14 @@ class Odds(Struct, frozen=True, eq=False):
     of_squad: bool = False  # Each of several minions rolls, and the outcomes count how many succeed.
     unknown_figures: tuple[str, ...] = ()  # The names of any further figures that are out of reach.
 
+    @property
+    def further_tallies(self) -> tuple[TallyOdds, ...]:
+        """The tallies that tell something: not one that is certain to be 0, nor one that only repeats the total."""
+        total_name = self.spread and self.spread.name
+        return tuple(
+            tally for tally in self.tallies if tally.label != total_name and tally.values.weights.keys() != {0}
+        )
+
     def comparable_with(self, other: "Odds") -> bool:
         """Return whether the two have the same outcomes, so that their bars can be set side by side."""
         return not self.outcomes_are_totals and other.weights.keys() == self.weights.keys()

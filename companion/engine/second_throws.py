@@ -21,8 +21,8 @@ from companion.engine.outcomes import SUCCESS
 from companion.engine.report import UNKNOWN
 from companion.errors import InputError
 
-WITH_A_SECOND_THROW = "With a second throw"
-_NOT_ALLOWED = "The first throw allows no second throw."
+WITH_A_SECOND_THROW = "Success with a second throw"
+_NOT_ALLOWED = "The rules allow no second throw after that result."
 
 
 class AfterFirstThrow(Struct, frozen=True):

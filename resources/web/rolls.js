@@ -19,7 +19,7 @@ export function resultCard(entry, brief, reroll, showExtras, pickDie) {
     if (spent > 0) text = `${name} chosen: ${spent}`;
     headline.append(make("button", { key: "extras", label: name, onclick: showExtras }, text));
   }
-  if (pick) return [headline, pickRow(entry.dice, pick, pickDie)];
+  if (pick) return [headline, pickRow(entry, pick, pickDie)];
   if (brief) return [headline];
   const lines = [...entry.results, entry.heading, ...entry.steps, entry.reroll?.refusal].filter(Boolean);
   const details = make("small", {}, lines.join("\n"));
@@ -28,13 +28,13 @@ export function resultCard(entry, brief, reroll, showExtras, pickDie) {
 }
 
 // Returns the dice of a roll whose player picks those to throw again. Each that can be picked is a button.
-function pickRow(dice, pick, pickDie) {
-  const faces = dice.map((die, place) => {
+function pickRow(entry, pick, pickDie) {
+  const faces = entry.dice.map((die, place) => {
     if (!die.kept || !pick.pickable.includes(die.id)) return dieFace(die);
     const properties = { key: die.id, label: `Die ${place + 1}: ${die.value}`, onclick: () => pickDie(die.id) };
     return toggle(pick.picked.includes(die.id), properties, dieFace(die));
   });
-  const hint = make("small", {}, `Tap the dice to throw again: up to ${pick.most}.`);
+  const hint = make("small", {}, `Tap up to ${pick.most} dice to throw again. ${entry.summary}`);
   return make("div", { key: "pick", className: "dice pick" }, ...faces, hint);
 }
 

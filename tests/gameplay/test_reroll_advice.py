@@ -72,7 +72,7 @@ def test_in_a_group_test_the_others_dice_stand(empty):
 def test_a_reroll_that_could_make_things_worse_says_so(empty):
     empty.choose(lambda now: now.with_game("runepunk"))
     assert brief(empty, empty.roll(2, 2, 2, 2)) == "success 56.1%, worse 0.29%"
-    assert brief(empty, empty.roll(4, 4, 4, 4)) == "better 17.5%, worse 43.9%"
+    assert brief(empty, empty.roll(4, 4, 4, 4)) == "better 17.5%, fails 43.9%"
 
 
 def test_a_lost_contest_gives_the_chance_to_win_against_the_dice_that_stand(empty):
@@ -84,7 +84,7 @@ def test_a_lost_contest_gives_the_chance_to_win_against_the_dice_that_stand(empt
 def test_a_push_throws_only_its_dice_and_is_final(empty):
     playing(empty, "homebrew:year-zero", base=3, skill=2, gear=1)
     first = empty.roll(1, 3, 4, 1, 5, 1)
-    assert brief(empty, first) == "success 51.8%"
+    assert brief(empty, first) == "success 51.8%, base ones 100%, gear ones 100%"
     pushed = empty.reroll(first, 1, 2, 6, 3)
     assert [die.value for die in pushed.roll.hands[0].dice] == [1, 1, 2, 6, 3, 1]
     assert (pushed.roll.outcome, pushed.roll.tallies) == ("success", {"successes": 1, "base_ones": 2, "gear_ones": 1})
@@ -105,7 +105,7 @@ def test_amending_a_second_throw_keeps_both_throws_and_asks_only_for_new_dice(em
 def test_an_amendment_after_which_no_second_throw_was_allowed_is_refused(empty):
     playing(empty, "homebrew:cthulhu", skill=40)
     pushed = empty.reroll(empty.roll("50", 5), "90", 1)
-    with pytest.raises(InputError, match="allows no second throw"):
+    with pytest.raises(InputError, match="allow no second throw"):
         empty.amend(pushed, skill=60)
 
 

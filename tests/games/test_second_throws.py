@@ -132,7 +132,7 @@ def test_the_odds_after_some_faces_equal_a_brute_force(cli, game):
 def test_year_zeros_worked_figures(cli):
     asked = ["odds", "homebrew:year-zero", *YearZero(3, 2, 1).flags]
     assert "Success (1 or more): 66.51%" in cli(*asked)
-    assert "With a second throw: 86.88%" in cli(*asked)
+    assert "Success with a second throw: 86.88%" in cli(*asked)
     assert "Success (1 or more): 51.77%" in cli(*asked, "--after", "1,3,4,1,5,1")
 
 

@@ -43,6 +43,19 @@ def test_the_gm_can_leave_someone_out_or_choose_their_move_for_this_round_only(f
     assert fight.figures[WITH_BOTH] == "82.4%"
 
 
+def test_the_dialog_keeps_its_size_and_shows_everyone(table):
+    table.click("Start a fight", "Korva", "Target Jade Ogre", "This round")
+    before = table.front().geometry(), table.find("Tam’s move").currentText()
+    table.click("Tam")
+    assert (table.front().geometry(), table.find("Tam’s move").currentText()) == before
+    assert not table.find("Wren’s move").visibleRegion().isEmpty()
+
+
+def test_a_roller_who_has_acted_is_said_to_roll_again(fight):
+    fight.click("Start Korva’s turn", "End Korva’s turn")
+    assert "down this round, with another roll by Korva, Ilse and Wren ▾" in fight.figures
+
+
 def test_the_gms_choices_do_not_come_back_in_the_next_fight(fight):
     fight.click("This round", "Ilse", "Close", "Round 1")
     fight.pick("End the fight")
@@ -57,7 +70,8 @@ def test_a_foe_has_it_against_a_hero(fight):
 
 
 def test_the_player_display_has_it_only_where_foes_numbers_are_shown(fight):
-    assert fight.window.context.odds.view(gm=False).round is None
+    fight.menu("View", "Player display")
+    assert "this round" not in fight.reads(fight.window.display)
     fight.menu("File", "Campaign settings")
     fight.click("Players see the foes’ numbers", "Save")
-    assert fight.window.context.odds.view(gm=False).round.value == "82.4%"
+    assert "82.4% down this round, with Ilse and Wren" in fight.reads(fight.window.display)

@@ -12,7 +12,7 @@ def play(gm, title):
 @pytest.fixture
 def rolled(gm, load_dice):
     play(gm, "Vampire")
-    assert gm.figures["with a second throw"] == "83.7%"
+    assert gm.figures["success with a second throw"] == "83.7%"
     load_dice(5, 2, 7, 1, 3)
     gm.click("Roll")
     return gm

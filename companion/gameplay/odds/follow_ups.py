@@ -76,11 +76,19 @@ class Option(Struct, frozen=True):
 
 
 class FollowUp(Struct, frozen=True):
-    """Someone who has yet to act. They are counted if they have a ``move``."""
+    """Someone who has yet to act. ``would_use`` is None if they have no usual move, and the GM has chosen none."""
 
     who: Character
     options: tuple[Option, ...]
-    move: Move | None
+    would_use: Move | None
+    left_out: bool
+
+    @property
+    def move(self) -> Move | None:
+        """The move that the round's odds count on, or None if they are not counted."""
+        if self.left_out:
+            return None
+        return self.would_use
 
 
 def why_no_lineup(roll: ResolvedRoll) -> str:
@@ -131,7 +139,8 @@ def _follow_ups(lineup: Lineup) -> tuple[FollowUp, ...]:
     found = []
     for who in lineup.yet_to_act:
         if options := _options(lineup, who):
-            found.append(FollowUp(who, options, _move_to_use(options, who, lineup.plan)))
+            move = _move_to_use(options, who, lineup.plan)
+            found.append(FollowUp(who, options, move, left_out=who.id in lineup.plan.left_out))
     return tuple(found)
 
 
@@ -152,9 +161,7 @@ def _options(lineup: Lineup, who: Character) -> tuple[Option, ...]:
 
 
 def _move_to_use(options: tuple[Option, ...], who: Character, plan: RoundPlan) -> Move | None:
-    """Return the GM's choice for someone, or else their usual move with the highest damage. None leaves them out."""
-    if who.id in plan.left_out:
-        return None
+    """Return the GM's choice for someone, or else their usual move with the highest damage, or else None."""
     for option in options:
         if option.move.id == plan.moves.get(who.id):
             return option.move

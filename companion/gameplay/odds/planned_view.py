@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.dice.percent import percent
 from companion.engine.chances import Odds
 from companion.engine.check import Check, Contest, Crowd
 from companion.engine.moves import in_lines
@@ -54,6 +55,9 @@ class PlannedView(Struct, frozen=True, kw_only=True):
         figures = screen_figures(self.odds, self.forecast)
         if self.with_second_throw:
             figures.insert(0, (WITH_A_SECOND_THROW, self.with_second_throw))
+            has_several_successes = sum(SUCCESS in outcome.tags for outcome in self.odds.weights) > 1
+            if has_several_successes:  # No one bar then shows what the second throw adds to.
+                figures.insert(0, ("Any success", percent(self.odds.chance_tagged(SUCCESS), places=1)))
         if self.round is None:
             return figures
         replaced = [EXPECTED_DAMAGE]
@@ -113,8 +117,7 @@ def planned_view(
     view = replace(view, formulas=formulas, own_formula=own_formula, why=why)
     if isinstance(odds, str):
         return replace(view, placeholder=odds)
-    # A tally that only a second throw counts is certain to be 0, and would tell nothing.
-    odds = replace(odds, tallies=tuple(tally for tally in odds.tallies if tally.values.weights.keys() != {0}))
+    odds = replace(odds, tallies=odds.further_tallies)
     visible_odds = _visible_odds(check, _without_spent_reroll(odds, roll, audience), known_by_name, opponent_known)
     return replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from companion.dice.percent import decimal, percent
 from companion.engine.report import UNKNOWN
+from companion.engine.turns import ACTED
 from companion.gameplay.audience import Audience
 from companion.gameplay.odds.comparing import DOWN_THIS_ROUND, Worth
 from companion.gameplay.odds.follow_ups import Lineup
@@ -26,6 +27,10 @@ class RoundFigure(Struct, frozen=True):
     why_unknown: str = ""
     is_roll_alone: bool = False  # Nobody follows up, so it only repeats the roll's own chance to drop the target.
 
+    @property
+    def text(self) -> str:
+        return f"{self.value} {self.name}"
+
 
 def may_see_round(lineup: Lineup, audience: Audience) -> bool:
     """Return whether an audience may see a round's odds, which tell of the foes' numbers and of who is to act."""
@@ -42,9 +47,11 @@ def round_figure(odds: RoundOdds, lineup: Lineup) -> RoundFigure:
     if odds.health_left is None:
         return RoundFigure("Unknown", DOWN_THIS_ROUND, odds.why_unknown)
     if odds.chance_down:
-        name = f"{DOWN_THIS_ROUND}, {_with_whom(odds)}"
+        name = f"{DOWN_THIS_ROUND}, {_with_whom(odds, lineup)}"
         return RoundFigure(percent(odds.chance_down, places=1), name, is_roll_alone=not odds.counted)
-    return RoundFigure(_likely_range(odds), f"{lineup.fight.health.label} likely left this round, {_with_whom(odds)}")
+    return RoundFigure(
+        _likely_range(odds), f"{lineup.fight.health.label} likely left this round, {_with_whom(odds, lineup)}"
+    )
 
 
 def worth_with_round(worth: Worth, odds: RoundOdds) -> Worth:
@@ -72,8 +79,11 @@ def round_sentence(odds: RoundOdds, lineup: Lineup) -> str:
     )
 
 
-def _with_whom(odds: RoundOdds) -> str:
+def _with_whom(odds: RoundOdds, lineup: Lineup) -> str:
+    """Name who is counted. A roller who has already acted is named too, as the figure has them roll once more."""
     names = [follow_up.who.name for follow_up in odds.counted]
+    if lineup.roller.stats_in(lineup.game.id).get(ACTED):
+        names.insert(0, f"another roll by {lineup.roller.name}")
     if not names:
         return "with nobody else"
     if len(names) > _MOST_NAMED:

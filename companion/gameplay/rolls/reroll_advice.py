@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from companion.dice.percent import percent
 from companion.dice.work_budget import INSTANT_BUDGET, OutOfReachError, separate_budget
-from companion.engine.chances import PLAIN_TOTAL, Odds
+from companion.engine.chances import PLAIN_TOTAL, Figure, Odds
 from companion.engine.check import Check, Solo
 from companion.engine.game import Game
 from companion.engine.odds import odds_of, with_tags_and_tallies
@@ -105,17 +105,14 @@ def _check_of(roll: Roll, game: Game) -> Check:
 
 def _in_brief(roll: Roll, odds: Odds, side: str) -> str:
     """Return the chance that matters most to whoever re-rolls, followed by that of anything getting worse."""
-    chances = odds.chances()
-    outcomes = list(chances)  # From worst to best, for whoever re-rolls.
+    outcomes = list(odds.weights)  # From worst to best, for whoever re-rolls.
     if side == OPPONENT:
         outcomes.reverse()
     outcome_now = roll.outcome_by_member.get(side, roll.outcome)
     place_now = next((place for place, outcome in enumerate(outcomes) if outcome.id == outcome_now), None)
     if place_now is None:  # A homebrew's outcomes have been changed since.
         return ""
-    figures = [_gain(roll, odds, outcomes, place_now)]
-    figures.append(("worse", sum((chances[outcome] for outcome in outcomes[:place_now]), Fraction())))
-    figures += [(tag.label.lower(), tag.chance) for tag in odds.tags if tag.id not in roll.tags]
+    figures = [_gain(roll, odds, outcomes, place_now), *_losses(odds, outcomes, place_now), *_side_effects(roll, odds)]
     return ", ".join(f"{name} {_short_percent(chance)}" for name, chance in figures if chance) or "no better"
 
 
@@ -128,17 +125,38 @@ def _short_percent(chance: Fraction) -> str:
 
 def _gain(roll: Roll, odds: Odds, outcomes: list[Outcome], place_now: int) -> tuple[str, Fraction]:
     """Return what a re-roll may gain, with its chance: a win or a success, a better outcome, or else a higher total."""
-    chances = odds.chances()
     better = outcomes[place_now + 1 :]
     if odds.contested and better:
         winning = outcomes[-1]
-        return "wins", chances[winning]
+        return "wins", _chance_of_any(odds, [winning])
     if SUCCESS not in outcomes[place_now].tags and odds.chance_tagged(SUCCESS) and not odds.contested:
         return "success", odds.chance_tagged(SUCCESS)
-    # A homebrew can give its total a name, such as "Hits". More of those is a gain even when the outcome is the best.
-    if not better and odds.spread and odds.spread.name != PLAIN_TOTAL:
+    # A homebrew can give its total a name, such as "Hits". More of those is a gain even if the outcome cannot improve.
+    if not _chance_of_any(odds, better) and odds.spread and odds.spread.name != PLAIN_TOTAL:
         return f"more {odds.spread.name.lower()}", odds.spread.values.chance(lambda total: total > roll.total)
-    return "better", sum((chances[outcome] for outcome in better), Fraction())
+    return "better", _chance_of_any(odds, better)
+
+
+def _losses(odds: Odds, outcomes: list[Outcome], place_now: int) -> list[Figure]:
+    """Return the chance of a worse outcome. After a success, a lesser success is told apart from a failure."""
+    worse = outcomes[:place_now]
+    if odds.contested or SUCCESS not in outcomes[place_now].tags:
+        return [("worse", _chance_of_any(odds, worse))]
+    lesser_successes = [outcome for outcome in worse if SUCCESS in outcome.tags]
+    return [("lesser success", _chance_of_any(odds, lesser_successes)), ("fails", 1 - odds.chance_tagged(SUCCESS))]
+
+
+def _side_effects(roll: Roll, odds: Odds) -> list[Figure]:
+    """Return the chance of each homebrew tag or tally that the roll does not have yet, such as a glitch."""
+    figures = [(tag.label.lower(), tag.chance) for tag in odds.tags if tag.id not in roll.tags]
+    for tally in odds.further_tallies:
+        if not (tally.opposite or roll.tallies.get(tally.id)):
+            figures.append((tally.label.lower(), tally.values.chance(lambda count: count != 0)))
+    return figures
+
+
+def _chance_of_any(odds: Odds, outcomes: list[Outcome]) -> Fraction:
+    return Fraction(sum(odds.weights[outcome] for outcome in outcomes), odds.total)
 
 
 def _in_full(odds: Odds, side: str) -> str:

@@ -155,7 +155,12 @@ def _offer(entry: Entry, table: Table, candidate: _Candidate) -> RerollOffer:
         label = f"{label} for {name_of_side(entry, side)}"
     supply = supply_of(entry, table, side)
     if supply and supply.left is not None:
-        label = f"{label} ({supply.left} left)"
+        # "Re-roll (2 left)" says what is counted, but "Push" would not.
+        names_the_counter = supply.counter.removesuffix("s") in label
+        if names_the_counter:
+            label += f" ({supply.left} left)"
+        else:
+            label += f" ({supply.left} {supply.counter} left)"
     refusal = _refusal(entry, side) or candidate.barred or _none_left(supply, table)
     return RerollOffer(side, label, refusal)
 

@@ -22,7 +22,9 @@ from companion.words import joined
 
 _DOWN = Outcome("down", "Down", "good")
 _STANDING = Outcome("standing", "Still standing", "muted")
-_CHART_SIZE = (560, 170)
+_LEAST_WIDTH = 720
+_ROOM_FOR_SCROLL_BAR = 30
+_CHART_HEIGHT = 150
 
 
 class RoundPlanDialog(Dialog):
@@ -38,12 +40,15 @@ class RoundPlanDialog(Dialog):
         self._first = label(wrap=True)
         self.sentence = label(role="name", wrap=True)
         self.chart = SpreadChart(context.theme)
-        self.chart.setMinimumSize(*map(context.theme.px, _CHART_SIZE))
+        self.chart.setFixedHeight(context.theme.px(_CHART_HEIGHT))
+        self.sentence.setMinimumHeight(2 * self.sentence.fontMetrics().height())  # So that no change moves a switch.
         self._caption = label(f"The {lineup.fight.health.label} that would be left. 0 is down.", "small")
         followers = SnugArea(as_widget(self._grid))
-        self.fill(self._first, followers, self.sentence, self.chart, self._caption, grow=self.chart)
+        self.fill(self._first, followers, self.sentence, self.chart, self._caption, grow=followers)
         context.odds.changed.connect(self._refresh)
         self._refresh()
+        width = max(context.theme.px(_LEAST_WIDTH), self.sizeHint().width())
+        self.resize(width, self.heightForWidth(width))
 
     def _refresh(self) -> None:
         """Show the round as it is now. Close if there no longer is one, as when a phone's roll ends the fight."""
@@ -62,7 +67,7 @@ class RoundPlanDialog(Dialog):
         self._caption.setVisible(odds.health_left is not None)
         if odds.health_left:
             spread = _as_spread(odds.health_left, f"{lineup.fight.health.label} left")
-            self.chart.show_spread(spread, marked=None, with_figures=False)
+            self.chart.show_spread(spread, marked=None, with_figures=True)
 
     def _show_follow_ups(self, follow_ups: tuple[FollowUp, ...]) -> None:
         """Show a switch and a list of moves for each who could follow up. Hide those of anyone who no longer can."""
@@ -72,8 +77,8 @@ class RoundPlanDialog(Dialog):
             switch, moves = self._fields[follow_up.who.id]
             switch.setChecked(follow_up.move is not None)
             moves.setEnabled(follow_up.move is not None)
-            if follow_up.move:
-                moves.setCurrentIndex(moves.findData(follow_up.move.id))
+            if follow_up.would_use:
+                moves.setCurrentIndex(moves.findData(follow_up.would_use.id))
         shown_ids = [follow_up.who.id for follow_up in follow_ups]
         for who_id, fields in self._fields.items():
             for field in fields:
@@ -84,6 +89,7 @@ class RoundPlanDialog(Dialog):
         switch = Switch(who.name, self._context.theme)
         moves = named(ComboBox(), f"{who.name}’s move")
         moves.offer({option.move.id: _option_text(option) for option in follow_up.options})
+        moves.view().setMinimumWidth(moves.view().sizeHintForColumn(0) + _ROOM_FOR_SCROLL_BAR)
         switch.clicked.connect(partial(self._count_or_leave_out, follow_up))
         moves.activated.connect(lambda: self._store(self._plan.with_move(who.id, moves.currentData())))
         self._grid.addWidget(switch, len(self._fields), 0)

@@ -144,7 +144,7 @@ def _odds_as_text(view: PlannedView) -> str:
     if view.with_second_throw:
         lines.append(f"{WITH_A_SECOND_THROW}: {view.with_second_throw}")
     if view.round:
-        lines.append(joined(" ", view.round.value, view.round.name, view.round.why_unknown))
+        lines.append(joined(". ", view.round.text, view.round.why_unknown))
     lines += map(tally_line, odds.tallies)
     if odds.spread:
         lines += ["", *spread_lines(odds.spread)]

@@ -131,6 +131,9 @@ class OddsView(QWidget):
             if 0 < height <= room - gap:
                 heights[part] = height
                 room -= height + gap
+        if height := self._draw_figures(most_height=room - gap):
+            heights[self.figures] = height
+            room -= height + gap
         if self.rows:
             can_scroll = not self._brief and room - gap >= px(_LEAST_FOR_ROWS)
             if rows_height <= room - gap or can_scroll:
@@ -146,7 +149,7 @@ class OddsView(QWidget):
         return heights | {self.outcomes: for_charts}
 
     def _draw_texts(self, odds: Odds) -> list[tuple[QWidget, int]]:
-        """Lay out the remarks, effects and figures. Returns each with its height, the most important first."""
+        """Lay out the remarks and the effects. Returns each with its height, the more important first."""
         forecast = self._view.forecast
         wordings = []
         if forecast.wordings:
@@ -155,22 +158,24 @@ class OddsView(QWidget):
         return [
             (self.remarks, self._draw_remarks(odds)),
             (self.effects, self.effects.draw(effects_drawing, width, wordings)),
-            (self.figures, self._draw_figures()),
         ]
 
-    def _draw_figures(self) -> int:
-        """Lay out the tiles, with the round's first, and return their height. The GM can click the round's tile."""
+    def _draw_figures(self, most_height: int) -> int:
+        """Lay out as many tiles as fit, with the round's first, and return their height; or 0 if none fits."""
         figures = [(name.lower(), value) for name, value in self._view.figures]
-        figure = self._view.round
-        self.round_button.setVisible(figure is not None and not self._brief)
-        if figure is None:
-            return self.figures.draw(tiles_drawing, self.width(), figures)
-        name = figure.name
-        if not self._brief:
-            name += " ▾"
-        height = self.figures.draw(tiles_drawing, self.width(), [(name, figure.value), *figures])
-        self.round_button.setGeometry(self.figures.drawing.places[name].toRect())
-        named(self.round_button, "This round", f"{figure.value} {figure.name}. Click to change who follows up.")
+        round_figure = None
+        if self._view.round and not self._brief:  # A brief view has it among the remarks, which take less room.
+            round_figure = self._view.round
+            figures.insert(0, (f"{round_figure.name} ▾", round_figure.value))
+        height = self.figures.draw(tiles_drawing, self.width(), figures)
+        while figures and height > most_height:
+            figures = figures[:-1]
+            height = self.figures.draw(tiles_drawing, self.width(), figures)
+        self.round_button.setVisible(bool(round_figure and figures))
+        if round_figure and figures:
+            first_tile, *_ = self.figures.drawing.places.values()
+            self.round_button.setGeometry(first_tile.toRect())
+            named(self.round_button, "This round", f"{round_figure.text}. Click to change who follows up.")
         return height
 
     def _draw_remarks(self, odds: Odds) -> int:
@@ -178,6 +183,8 @@ class OddsView(QWidget):
         view = self._view
         forecast = view.forecast
         remarks = [Writing(note, colour="bad") for note in view.notes]
+        if view.round and self._brief:
+            remarks.append(Writing(view.round.text, bold=True))
         asides = [self._aside, view.hint, dropped_line(forecast), view.why_unknown]
         if self._rows_differ and not odds.has_overall_outcome:
             first_target = self.rows[0].names[0]
