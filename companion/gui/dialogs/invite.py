@@ -46,6 +46,7 @@ class Invite(Dialog):
 
         self.hosts.activated.connect(self._start_sharing)
         self._sharing.changed.connect(self._refresh)
+        self._sharing.changed.connect(self.grow_to_fit)
         context.campaign.table_changed.connect(self._list_characters)
         if self._sharing.lobby is None:
             self._start_at_last_address()

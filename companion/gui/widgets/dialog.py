@@ -72,6 +72,10 @@ class Dialog(QDialog):
         self.error.setVisible(bool(problem))
         if problem:
             announce(self, problem)
+        self.grow_to_fit()
+
+    def grow_to_fit(self) -> None:
+        """Make an open dialog taller if a text in it has come to need more lines. Qt would let its parts overlap."""
         if self.isVisible():
             self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
