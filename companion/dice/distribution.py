@@ -123,6 +123,20 @@ class Distribution:
                 combined[operation(left, right)] += left_weight * right_weight
         return Distribution(combined)
 
+    def higher(self, other: Distribution) -> Distribution:
+        """Return the higher of two independent values. Both are at most a value in the product of each one's ways."""
+        values = sorted({*self.weights, *other.weights})
+        charge_work(len(values) * (3 + product_steps(self.total.bit_length(), other.total.bit_length())))
+        weights = {}
+        own_ways = others_ways = ways_for_lower = 0
+        for value in values:
+            own_ways += self.weights.get(value, 0)
+            others_ways += other.weights.get(value, 0)
+            ways_for_at_most = own_ways * others_ways
+            weights[value] = ways_for_at_most - ways_for_lower
+            ways_for_lower = ways_for_at_most
+        return Distribution(weights)
+
     def __neg__(self) -> Distribution:
         return Distribution({-value: weight for value, weight in self.weights.items()})
 

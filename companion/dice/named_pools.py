@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from companion.dice.distribution import Distribution
 from companion.dice.pool import Dice, Pool, Term
+from companion.dice.ranking import Handful, Ranking, ranked_together
 from companion.dice.readings import MOST_POSSIBLE_THROWS, NATURAL, Derived, Reading, Readings
 from companion.dice.states import StateCode
 from companion.dice.work_budget import OutOfReachError, charge_work
@@ -26,7 +27,7 @@ class NamedPool:
     tone: str
     term: Term
 
-    @property
+    @cached_property
     def plain_dice(self) -> Pool | None:
         """The pool, if its dice are read one by one; otherwise None."""
         term = self.term
@@ -65,17 +66,31 @@ class NamedPool:
         pool = self.plain_dice
         if pool is None:
             return self.term.distribution()
-        if pool.compound:
+        if pool.compound or pool.reroll_first:
             return replace(pool, count=1).distribution()
+        if pool.floor is None:
+            return Distribution(pool.face_weights)
         return Distribution(pool.face_weights).map(pool.floored)
 
     @property
     def largest_value(self) -> int:
         """A bound on the absolute size of any one value that the pool gives."""
         term = self.term
-        if self.plain_dice:
+        if self.plain_dice and self.plain_dice.count > 1:
             term = replace(self.plain_dice, count=1)
         return max(map(abs, term.bounds()))
+
+
+class _NotingReadings(dict[str, int]):
+    """Readings that note which of them a formula asks for. An "if" asks only for those of the branch that it takes."""
+
+    def __init__(self, readings: Readings) -> None:
+        super().__init__(readings)
+        self.asked_for: set[str] = set()
+
+    def __getitem__(self, name: str) -> int:
+        self.asked_for.add(name)
+        return super().__getitem__(name)
 
 
 @dataclass(frozen=True)
@@ -87,7 +102,7 @@ class NamedPools(Dice):
     """
 
     named: tuple[NamedPool, ...]
-    readings: Mapping[str, Reading] = field(compare=False)
+    readings: Mapping[str, Reading | Ranking] = field(compare=False)
     total: Derived = field(compare=False)
     total_name: str = field(compare=False)
     caption: str = field(compare=False)
@@ -114,7 +129,17 @@ class NamedPools(Dice):
         """Return the readings with their total added, under the name ``NATURAL``."""
         return {**readings, NATURAL: self.total.of(readings)}
 
-    def needed_for(self, reads: Collection[str]) -> dict[str, Reading]:
+    def dice_to_mark(self, values: Mapping[str, Sequence[int]]) -> set[tuple[str, int]]:
+        """Return the dice that one throw's total keeps, and those of any set, by their pool's key and their place."""
+        readings = _NotingReadings(self.read(values))
+        self.total.of(readings)
+        marked = set()
+        for name, reading in self.readings.items():
+            if name in readings.asked_for or (isinstance(reading, Ranking) and reading.finds_sets):
+                marked.update(reading.dice_used(values))
+        return marked
+
+    def needed_for(self, reads: Collection[str]) -> dict[str, Reading | Ranking]:
         """Return the readings that are named in ``reads``. Asking for the total asks for all that it is made of."""
         names = set(reads)
         if NATURAL in reads:
@@ -146,30 +171,57 @@ class NamedPools(Dice):
 
 
 def read_together(
-    pools: Sequence[NamedPool], readings: Sequence[Reading], standing: Mapping[str, Sequence[int]]
-) -> Iterable[tuple[list[int], int]]:
-    """Return each set of values that one throw can give the readings, with its weight.
+    pools: Sequence[NamedPool], readings: Sequence[Reading | Ranking], standing: Mapping[str, Sequence[int]]
+) -> Iterator[tuple[list[int], int]]:
+    """Yield each set of values that one throw can give the readings, with its weight.
 
-    The dice are added one at a time. A *state* is what every reading comes to so far, packed into one integer.
-    ``standing`` has the values of any dice that are not thrown, by their pool's key.
+    ``standing`` has the values of any dice that are not thrown, by their pool's key. A *state* is what the ordinary
+    readings come to so far, packed into one integer. Dice that no ranking reads are added one by one.
     """
-    keys_read: set[str] = set()
-    for reading in readings:
-        keys_read.update(reading.scores)
-    pools_read = [pool for pool in pools if pool.key in keys_read]
-    code = state_code_for(pools_read, readings)
+    ordinary = [reading for reading in readings if isinstance(reading, Reading)]
+    rankings = [reading for reading in readings if isinstance(reading, Ranking)]
+    ranked = [pool for pool in pools if any(pool.key in ranking.numbers for ranking in rankings)]
+    unranked = [pool for pool in pools if pool not in ranked and any(pool.key in read.scores for read in ordinary)]
+    code = state_code_for([*ranked, *unranked], ordinary)
+    others = _states_of(unranked, code, standing)
+    states_by_results = {tuple[int, ...](): others}
+    if rankings:
+        found = ranked_together(_handfuls(ranked, standing), rankings, code)
+        states_by_results = {results: code.together(Distribution(found[results]), others) for results in found}
+    throws = sum(len(states.weights) for states in states_by_results.values())
+    if throws > MOST_POSSIBLE_THROWS:
+        raise OutOfReachError
+    charge_work(throws * (10 + 5 * len(readings)))
+    places_of_rankings = [place for place, reading in enumerate(readings) if isinstance(reading, Ranking)]
+    for results, states in states_by_results.items():
+        for state, weight in states.weights.items():
+            values = code.values(state)
+            for place, result in zip(places_of_rankings, results, strict=True):
+                values.insert(place, result)
+            yield values, weight
+
+
+def _states_of(pools: Sequence[NamedPool], code: StateCode, standing: Mapping[str, Sequence[int]]) -> Distribution:
+    """Return the states that some pools give together, where the ``standing`` values are not thrown."""
     states = Distribution({0: 1})  # With no dice yet, the only state is 0.
-    for pool in pools_read:
+    for pool in pools:
         standing_values = standing.get(pool.key, ())
         for value in standing_values:
             states = code.together(states, Distribution({code.state_of_die[pool.key][value]: 1}))
         one_die = states_of_one_die(pool, code)
         for _ in range(pool.dice_thrown - len(standing_values)):
             states = code.together(states, one_die)
-    if len(states.weights) > MOST_POSSIBLE_THROWS:
-        raise OutOfReachError
-    charge_work(len(states.weights) * (10 + 5 * len(readings)))
-    return ((code.values(state), weight) for state, weight in states.weights.items())
+    return states
+
+
+def _handfuls(pools: Sequence[NamedPool], standing: Mapping[str, Sequence[int]]) -> list[Handful]:
+    """Group the pools' dice into those that are alike. Dice that stand can show only the value that they have."""
+    handfuls = []
+    for pool in pools:
+        standing_values = Counter(standing.get(pool.key, ()))
+        handfuls.append(Handful(pool.key, pool.dice_thrown - standing_values.total(), pool.values))
+        handfuls += [Handful(pool.key, count, Distribution({value: 1})) for value, count in standing_values.items()]
+    return handfuls
 
 
 def state_code_for(pools: Sequence[NamedPool], readings: Sequence[Reading]) -> StateCode:

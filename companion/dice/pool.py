@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from msgspec import Struct
@@ -111,6 +111,7 @@ class Pool(Term):
     stop_after: int | None = None
     reroll_on: range = NEVER
     reroll_once: bool = False
+    reroll_first: range = NEVER  # Re-rolled once, but not after an explosion. It is for pools with no other re-roll.
     floor: int | None = None
     success_on: range | None = None
     failure_on: range = NEVER
@@ -274,6 +275,8 @@ def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
     With ``scoring_each_face``, an exploding die adds up what its faces score, such as 1 for a success, instead of the
     faces themselves. A die that cannot explode is never scored here.
     """
+    if pool.reroll_first:
+        return _with_first_face_rerolled(pool)
     if not pool.explode_on:
         return Distribution(pool.face_weights)
     faces = []
@@ -283,6 +286,19 @@ def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
             score = pool.score(face)
         faces.append(ScoredFace(score, weight, explodes=face in pool.explode_on))
     return _sum_with_explosions(faces, pool.most_explosions)
+
+
+def _with_first_face_rerolled(pool: Pool) -> Distribution:
+    """Return what one die comes to if only its first face can be re-rolled. Any explosions are added to it."""
+    first_faces = replace(pool, reroll_on=pool.reroll_first, reroll_once=True).face_weights
+    cases = []
+    for face, weight in first_faces.items():
+        if face in pool.explode_on and pool.most_explosions:
+            rest = replace(pool, count=1, keeps=(), success_on=None, floor=None, reroll_first=NEVER)
+            cases.append((weight, replace(rest, stop_after=pool.most_explosions - 1).distribution().shifted(face)))
+        else:
+            cases.append((weight, Distribution({face: 1})))
+    return Distribution.mixture(cases)
 
 
 def _sum_with_explosions(faces: Sequence[ScoredFace], most_explosions: int) -> Distribution:

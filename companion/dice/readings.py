@@ -40,3 +40,14 @@ class Reading(Struct, frozen=True):
         if scored:
             return self.fold(scored)
         return 0
+
+    def dice_used(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
+        """Return the one die that a highest or a lowest takes from among several, as its pool's key and its place."""
+        scores: dict[tuple[str, int], int] = {}
+        for key, score in self.scores.items():
+            scores |= {(key, place): score(value) for place, value in enumerate(values[key])}
+        is_only_a_test = set(scores.values()) <= {0, 1}  # As in any(…), which singles out no die.
+        if self.fold is sum or len(scores) < 2 or is_only_a_test:
+            return []
+        result = self.of(values)
+        return [next(die for die, score in scores.items() if score == result)]

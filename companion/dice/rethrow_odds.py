@@ -5,13 +5,14 @@ what the standing dice give to the second throw's readings, and which dice are s
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from operator import itemgetter
 from typing import NamedTuple
 
 from companion.dice.distribution import Distribution
 from companion.dice.named_pools import NamedPool, NamedPools, state_code_for, states_of_one_die
-from companion.dice.readings import MOST_POSSIBLE_THROWS, Readings
+from companion.dice.ranking import Ranking
+from companion.dice.readings import MOST_POSSIBLE_THROWS, Reading, Readings
 from companion.dice.rethrowing import Rethrow
 from companion.dice.work_budget import OutOfReachError, charge_work
 
@@ -56,8 +57,8 @@ class TwoThrows:
     ) -> None:
         self._pools = first.named
         self._rethrow = rethrow
-        self._first_readings = first.needed_for(first_reads)
-        self._second_readings = second.needed_for(second_reads)
+        self._first_readings = _ordinary(first.needed_for(first_reads))
+        self._second_readings = _ordinary(second.needed_for(second_reads))
         self._first_code = state_code_for(self._pools, list(self._first_readings.values()))
         self._second_code = state_code_for(self._pools, list(self._second_readings.values()))
         self._kinds: list[_Kind] = []
@@ -157,3 +158,11 @@ class TwoThrows:
             others = self._states_of(set_aside[:-1])
             self._states_by_set_aside[set_aside] = self._second_code.together(others, last_die)
         return self._states_by_set_aside[set_aside]
+
+
+def _ordinary(readings: Mapping[str, Reading | Ranking]) -> dict[str, Reading]:
+    """Return the readings, or raise OutOfReachError if one is a ranking, which cannot be followed die by die."""
+    ordinary = {name: reading for name, reading in readings.items() if isinstance(reading, Reading)}
+    if len(ordinary) < len(readings):
+        raise OutOfReachError
+    return ordinary

@@ -54,6 +54,9 @@ class StateCode:
 
     def together(self, some: Distribution, more: Distribution) -> Distribution:
         """Return the states of two sets of dice that are thrown together."""
+        is_one_rank = len(self._fields) == 1 and self._rank_mask
+        if is_one_rank:  # The better rank is then simply the larger state.
+            return some.higher(more)
         size_of_state = 1 + self._bits_used // 500  # A very long state takes the memory of several.
         pairs = len(some.weights) * len(more.weights) * size_of_state
         if pairs > MOST_PAIRS:

@@ -32,6 +32,7 @@ class ThrownDie(Struct, frozen=True, omit_defaults=True):
     mark: str = ""
     tone: str = ""
     slot: str = ""
+    chosen: bool = False  # A homebrew's formula singles it out: it is one of the best dice, say, or of a set.
 
     @property
     def value(self) -> int:
@@ -75,7 +76,10 @@ class _Chain(Struct):
     def add(self, face: int) -> None:
         """Record a face, and decide whether the die must be thrown again."""
         has_had_its_reroll = self.rerolling and self.pool.reroll_once
+        is_first_face = not (self.faces or self.discarded)
         self.rerolling = face in self.pool.reroll_on and not has_had_its_reroll
+        if is_first_face and face in self.pool.reroll_first:
+            self.rerolling = True
         if self.rerolling:
             self.discarded.append(_Face(face, self._next_slot))
         else:
@@ -182,6 +186,7 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
     """
     values: dict[str, list[int]] = {}
     dice: list[ThrownDie] = []
+    slots: dict[tuple[str, int], str] = {}  # Of each die that is read by itself, by its pool's key and its place.
     brief_texts = []
     full_texts = []
     remaining_throws = iter(thrown)
@@ -193,6 +198,7 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
         has_symbols = any(die.mark and number_in(die.mark) is None for die in kept)
         if named.plain_dice:  # These are read one by one, so they are listed instead of added up.
             values[named.key] = [die.value for die in kept]
+            slots |= {(named.key, place): die.slot for place, die in enumerate(kept)}
             separator = ", "
             if has_symbols:
                 separator = " "
@@ -207,9 +213,10 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
             brief = f"{named.label} {brief}".strip()
         brief_texts.append(brief)
         full_texts.append(f"{named.label} {full}".strip())
+    chosen_slots = {slots.get(die) for die in pools.dice_to_mark(values)}
     return Thrown(
         readings=pools.read(values),
-        dice=tuple(dice),
+        dice=tuple(replace(die, chosen=die.slot in chosen_slots) for die in dice),
         brief="; ".join(brief_texts) or "no dice",
         full="; ".join(full_texts) or "no dice",
         values=values,

@@ -138,6 +138,7 @@ def entry_view(entry: Entry, audience: Audience) -> View:
                 "die": die.die,
                 "value": die.mark or die.value,
                 "kept": die.kept,
+                "chosen": die.chosen,
                 "special": bool(die.name or die.exploded),  # The page highlights these.
                 "tone": die.tone,
             }

@@ -56,7 +56,8 @@ export function extrasPanel(entry, act) {
 }
 
 function dieFace(die) {
-  const className = classes({ die: true, [die.die]: true, dropped: !die.kept, special: die.special });
+  const { special, chosen } = die;
+  const className = classes({ die: true, [die.die]: true, dropped: !die.kept, special, chosen });
   const face = make("span", { className }, `${die.value}`);
   if (die.tone) face.style.cssText = `background: var(--${die.tone}); color: var(--on_tone)`;
   return face;

@@ -48,7 +48,7 @@ def compare(name, ours, base, key, at_most):
 
 def odds(_):
     beside_icepool(CASES, each=3, mean=20)
-    beside_icepool(HOMEBREWS, each=1, mean=3)
+    beside_icepool(HOMEBREWS, each=3, mean=3)
 
 
 def beside_icepool(names, each, mean):

@@ -130,7 +130,7 @@ def test_the_manuals_formulas(game):
     rows = re.findall(
         r"^\| `(.+?)` \| .* \| (-?\d+) \|$", MANUAL.partition("## Formulas")[2].partition("\n## ")[0], re.M
     )
-    assert len(rows) == 8
+    assert len(rows) == 14
     for formula, value in rows:
         path = game(formula)
         assert companion.roll(path, faces=[6, 2, 2, 5]).total == int(value), formula

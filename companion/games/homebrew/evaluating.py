@@ -2,18 +2,29 @@
 
 import operator
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from operator import itemgetter
 
 from msgspec import Struct
 
 from companion.dice.die import number_in
-from companion.dice.named_pools import NamedPool
+from companion.dice.named_pools import NamedPool, adds_dice
 from companion.dice.notation.text import LARGEST
+from companion.dice.ranking import Ranking, best_dice, highest_set, largest_set, nth_highest
 from companion.dice.readings import Derived, Fold, Reading, Readings, Score
 from companion.engine.check import TOTAL
 from companion.engine.controls import Setup
 from companion.errors import InputError
-from companion.games.homebrew.formulas import ADD_ALL, ALL_DICE, FIRST, FOLDS, SECOND_THROW, THROWN_TOTAL, Formula
+from companion.games.homebrew.formulas import (
+    ADD_ALL,
+    ALL_DICE,
+    FIRST,
+    FOLDS,
+    RANKINGS,
+    SECOND_THROW,
+    THROWN_TOTAL,
+    Formula,
+)
 
 _DIE = "die"  # The name of the one reading inside a fold: the die that is being looked at.
 _FOLDS: dict[str, Fold] = {"count": sum, "sum": sum, "highest": max, "lowest": min, "any": max}
@@ -30,12 +41,7 @@ _TESTS: dict[str, Callable[..., int]] = {
 }
 
 
-def _choose(test: int, then: int, otherwise: int) -> int:
-    if test:
-        return then
-    return otherwise
-
-
+_RANKING_RULES = {"best": best_dice, "nth": nth_highest, "highest_set": highest_set, "largest_set": largest_set}
 _OPERATIONS: dict[str, Callable[..., int]] = _TESTS | {
     "+": operator.add,
     ADD_ALL: lambda *numbers: sum(numbers),
@@ -45,7 +51,7 @@ _OPERATIONS: dict[str, Callable[..., int]] = _TESTS | {
     "min": min,
     "max": max,
     "abs": abs,
-    "if": _choose,
+    "%": operator.mod,
 }
 
 
@@ -60,6 +66,7 @@ class _Value(Struct, frozen=True):
     bound: int
     reads: frozenset[str] = frozenset()
     summed_scores: Mapping[str, Score] | None = None
+    score: Score | None = None  # For what one die shows: the same as ``of``, but given the die's value. It is quicker.
 
 
 class Evaluator:
@@ -75,7 +82,7 @@ class Evaluator:
         self._first_throw = first_throw
         self.carried: dict[str, Derived] = {}
         self._value_by_formula: dict[Formula, _Value] = {}
-        self.readings: dict[str, Reading] = {}
+        self.readings: dict[str, Reading | Ranking] = {}
 
     def number(self, formula: Formula) -> int:
         """Return the value of a formula that reads no dice."""
@@ -138,11 +145,34 @@ class Evaluator:
         """Work out a node that may depend on whole pools, or on which throw this is."""
         if formula.operation in FOLDS:
             return self._fold_value(formula)
+        if formula.operation in RANKINGS:
+            return self._ranking_value(formula)
         if formula.operation == SECOND_THROW:
             return _constant(self._first_throw is not None)
         if formula.operation == FIRST:
             return self._on_first_throw(formula.parts[0])
         return self._operator_value(formula, pool)
+
+    def _ranking_value(self, formula: Formula) -> _Value:
+        """Work out a function that looks at dice in order, such as best(dice, 2)."""
+        which_dice, *sizes = formula.parts
+        size = 1  # For largest_set, which has none.
+        if sizes:
+            size = self.number(sizes[0])
+        takes_part = self.tests_of_one_die(which_dice)
+        if size < 1 or not takes_part:
+            return _constant(0)
+        numbers = {}
+        bound = 0
+        for pool in self.pools:
+            if pool.key in takes_part:
+                _refuse_unless_rankable(pool, formula.operation)
+                shown = _shown_on_die(pool, symbol="")
+                numbers[pool.key] = _as_score(shown)
+                bound += max(1, shown.bound) * pool.most_dice
+        name = str(len(self.readings))
+        self.readings[name] = Ranking(_RANKING_RULES[formula.operation], size, numbers, takes_part)
+        return _Value(of=itemgetter(name), bound=_checked_size(bound), reads=frozenset([name]))
 
     def _on_first_throw(self, formula: Formula) -> _Value:
         """Work out what a formula came to on the first throw. For a second throw, that is a reading of its own."""
@@ -169,6 +199,8 @@ class Evaluator:
             if operation == "and" and not holds:
                 return _constant(0)
         parts = [first, *(self._value(part, pool) for part in formula.parts[1:])]
+        if operation == "if":
+            return _one_or_other(*parts)
         if operation in ("+", "-"):
             left, right = parts
             if left.summed_scores is not None and right.summed_scores is not None:
@@ -229,13 +261,35 @@ class Evaluator:
         )
 
 
+def _refuse_unless_rankable(pool: NamedPool, function: str) -> None:
+    """Refuse a pool whose dice cannot be put in order: it is one number, or it is not known how many dice it has."""
+    if not pool.is_read_die_by_die:
+        raise InputError(f"{pool.term.formula} is one number, so {function}(…) cannot read it. Make it plain dice.")
+    if adds_dice(pool.plain_dice):
+        raise InputError(f"{pool.term.formula} adds dice as it explodes, so {function}(…) cannot read it. Write !!.")
+
+
+def _one_or_other(test: _Value, then: _Value, otherwise: _Value) -> _Value:
+    """Return the value of an "if" whose test reads the dice. Only the branch that is taken is worked out."""
+
+    def of(readings: Readings) -> int:
+        if test.of(readings):
+            return then.of(readings)
+        return otherwise.of(readings)
+
+    return _Value(of, bound=max(then.bound, otherwise.bound), reads=test.reads | then.reads | otherwise.reads)
+
+
 def _constant(number: int) -> _Value:
     return _Value(of=lambda _: number, bound=abs(number))
 
 
+_NOTHING = _constant(0)
+
+
 def _as_score(one_die: _Value) -> Score:
     """Turn a value that reads one die into a function of what that die shows."""
-    return lambda value: int(one_die.of({_DIE: value}))
+    return one_die.score or (lambda value: int(one_die.of({_DIE: value})))
 
 
 def _shown_on_die(pool: NamedPool, symbol: str) -> _Value:
@@ -244,18 +298,26 @@ def _shown_on_die(pool: NamedPool, symbol: str) -> _Value:
     if pool.plain_dice:
         marks = pool.plain_dice.die.marks
     if symbol and symbol not in "".join(marks):
-        return _constant(0)
+        return _NOTHING
     if not marks:
-        return _Value(of=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]))
-    if symbol:
-        number_by_face = [mark.count(symbol) for mark in marks]
-    else:
-        number_by_face = [number_in(mark) or 0 for mark in marks]  # A face with no number counts as 0.
-    # A marked die's reading is the place of its face, counted from 1.
+        return _Value(of=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]), score=int)
+    return _shown_on_marked_die(marks, symbol)
+
+
+@lru_cache(maxsize=1024)
+def _shown_on_marked_die(marks: tuple[str, ...], symbol: str) -> _Value:
+    """Return how many of a ``symbol`` a die with these ``marks`` shows; or if ``symbol`` is empty, its number."""
+    number_by_face = {}
+    for face, mark in enumerate(marks, 1):  # A marked die's value is the place of its face, counted from 1.
+        if symbol:
+            number_by_face[face] = mark.count(symbol)
+        else:
+            number_by_face[face] = number_in(mark) or 0  # A face with no number counts as 0.
     return _Value(
-        of=lambda readings: number_by_face[readings[_DIE] - 1],
-        bound=max(map(abs, number_by_face)),
+        of=lambda readings: number_by_face[readings[_DIE]],
+        bound=max(map(abs, number_by_face.values())),
         reads=frozenset([_DIE]),
+        score=number_by_face.__getitem__,
     )
 
 
@@ -265,8 +327,10 @@ def _combined_scores(
     """Add or subtract two sums over dice, by combining the scores of each pool."""
 
     def combined_score(pool_key: str) -> Score:
-        left_score = left.get(pool_key, lambda _: 0)
         right_score = right[pool_key]
+        if pool_key not in left:
+            return lambda value: operation(0, right_score(value))
+        left_score = left[pool_key]
         return lambda value: operation(left_score(value), right_score(value))
 
     # A pool that is only on the left keeps its score.
@@ -277,7 +341,7 @@ def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
     """Apply an operation to its parts: now if they read no dice, or else once the dice have fallen."""
     apply = _OPERATIONS[operation]
     functions = [part.of for part in parts]
-    if operation == "/":
+    if operation in ("/", "%"):
         _dividend, divisor = parts
         if divisor.of({}) == 0:  # A divisor never reads the dice, so it is known already.
             raise InputError("this divides by zero. Give the control a higher min, or test it first with if.")

@@ -26,9 +26,13 @@ SECOND_THROW = "second_throw"
 FIRST = "first"
 # A fold is a function that looks at each die of a pool, and gives one number for them all.
 FOLDS = ("count", "sum", "highest", "lowest", "any")
+# A ranking looks at a pool's dice in order. Each has a number after the pool, except the last. Their names are not
+# taken: a file may also call a value "best".
+RANKINGS = ("best", "nth", "highest_set", "largest_set")
 # How many arguments each function takes.
 _FUNCTIONS = {"min": range(2, MOST_PARTS), "max": range(2, MOST_PARTS), "abs": range(1, 2)}
 _TRUTH_VALUES = {"true": 1, "false": 0}
+_TEST_OPERATIONS = ("==", "!=", "<", "<=", ">", ">=", "and", "or", "not")
 WORDS = ("if", "then", "else", "and", "or", "not", "true", "false", ALL_DICE, *FOLDS, *_FUNCTIONS)
 
 _GRAMMAR = r"""
@@ -44,7 +48,7 @@ _GRAMMAR = r"""
 
 COMPARE: /[<>!=]=|[<>=]/
 SIGN: /[-+]/
-TIMES: /[*\/]/
+TIMES: /[*\/%]/
 NUMBER: /[0-9]+/
 NAME: /[a-z][a-z0-9_]*/
 OPTION: /'[a-z0-9_]*'/
@@ -116,7 +120,7 @@ class FormulaNames(Struct):
         if operation in ("and", "or") and has_bare_number:
             raise InputError(f"each side of {operation} needs a whole test, as in dice == 5 {operation} dice == 6.")
         parts = [self._from_tree(child, each_die, depth + 1) for child in children]
-        if operation == "/":
+        if operation in ("/", "%"):
             _dividend, divisor = parts
             _refuse_dice_as_divisor(divisor)
         if operation == "=":
@@ -127,14 +131,16 @@ class FormulaNames(Struct):
         """Return a call such as ``max(a, b)``. Inside a fold, such as ``count(…)``, a pool's name means each die."""
         function = str(tree.children[0])
         arguments = tree.children[1:]
-        inside_fold = each_die or function in FOLDS
+        inside_fold = each_die or function in FOLDS or function in RANKINGS
         parts = [self._from_tree(argument, inside_fold, depth + 1) for argument in arguments]
         if function in FOLDS:
             return _fold_over_pool(function, parts)
+        if function in RANKINGS:
+            return _ranking_of_pool(function, parts)
         if function == FIRST and SECOND_THROW in self.values and len(parts) == 1 and not each_die:
             return replace(_operation(FIRST, *parts), needs_throw=True)
         if function not in _FUNCTIONS or len(parts) not in _FUNCTIONS[function]:
-            usage = f"min(a, b), max(a, b) and abs(a), and {', '.join(FOLDS)} of a pool"
+            usage = f"min(a, b), max(a, b) and abs(a), and {', '.join([*FOLDS, *RANKINGS])} of a pool"
             raise InputError(f"{function[:MOST_QUOTED]}(…) cannot be used so. The functions are {usage}.")
         return _operation(function, *parts)
 
@@ -231,6 +237,22 @@ def _fold_over_pool(fold: str, parts: list[Formula]) -> Formula:
     return Formula(
         fold, whole.parts, about=pool, needs_throw=True, controls=whole.controls, size=whole.size, depth=whole.depth
     )
+
+
+def _ranking_of_pool(function: str, parts: list[Formula]) -> Formula:
+    """Return a function such as best(dice > 1, 2). It takes a pool, or a test that picks among its dice."""
+    which_dice, *sizes = parts
+    usage = f"{function}(dice, 2), or {function}(dice > 1, 2) for only some dice"
+    sizes_wanted = 1
+    if function == "largest_set":
+        usage = f"{function}(dice), or {function}(dice > 1) for only some dice"
+        sizes_wanted = 0
+    names_one_pool = len(which_dice.pools) == 1 and which_dice.operation in ("die", *_TEST_OPERATIONS)
+    reads_dice_elsewhere = which_dice.needs_throw or any(size.needs_throw or size.pools for size in sizes)
+    if len(sizes) != sizes_wanted or not names_one_pool or reads_dice_elsewhere:
+        raise InputError(f"write it as in {usage}. Only its first part can read dice.")
+    (pool,) = which_dice.pools
+    return replace(_operation(function, *parts), about=pool, pools=frozenset(), needs_throw=True)
 
 
 def _misused_choice(choice: Choice) -> InputError:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace as replace_dice
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.dice.die import Die
-from companion.dice.named_pools import NamedPool, NamedPools
+from companion.dice.named_pools import NamedPool, NamedPools, adds_dice
 from companion.dice.notation.advice import RuleInWordsError
 from companion.dice.notation.grammar import parse
 from companion.dice.pool import Pool, Term
@@ -26,6 +27,7 @@ from companion.words import plus
 MOST_DICE = 200
 _NO_DICE = re.compile(r"0\s*(?P<after_count>d[^-+*/]*)", re.IGNORECASE)  # As in "0d6kh1".
 _NEGATIVE_COUNT = re.compile(r"\(-[0-9]+\)\s*d", re.IGNORECASE)  # As in "(-1)d6".
+_RANGE_OF_FACES = re.compile(r"(?P<low>-?[0-9]{1,7})(?: ?\.\. ?(?P<high>-?[0-9]{1,7}))?")
 _BASE_JUDGING_STEPS = 20  # The work of judging one throw, apart from its formulas.
 
 
@@ -52,6 +54,7 @@ class PoolPlan(Struct, frozen=True):
     dice: tuple[tuple[FileFormula | None, Template], ...] = ()
     count: FileFormula | None = None
     marks: tuple[str, ...] = ()
+    reroll_first: Template = ()  # The faces, as in "1" or "1..2", that are re-rolled once if they come first.
 
 
 class TagOrTally(Struct, frozen=True):
@@ -275,7 +278,22 @@ def _dice_from_notation(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
         term = parse(text).term
     if empty:
         return None
+    if plan.reroll_first:
+        with errors_under_key(f"pools.{plan.key}.reroll_first"):
+            return _rerolling_first_faces(term, _filled(plan.reroll_first, evaluator, pools={}))
     return term
+
+
+def _rerolling_first_faces(term: Term, faces: str) -> Term:
+    """Return some dice with a re-roll of these ``faces``, such as "1..2", on each die's first throw only."""
+    found = _RANGE_OF_FACES.fullmatch(faces)
+    if not found:
+        raise InputError('write a face or a range of them, as in "1" or "1..2".')
+    if not isinstance(term, Pool) or term.reroll_on or adds_dice(term):
+        raise InputError("it needs dice of one kind with no other re-roll. To make them explode, write !!.")
+    lowest = max(int(found["low"]), term.die.lowest)
+    highest = min(int(found["high"] or found["low"]), term.die.faces[-1])
+    return replace_dice(term, reroll_first=range(lowest, highest + 1))
 
 
 def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], negative_format: str = "{}") -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Any
 
 from companion.dice.die import BLANK, number_in
@@ -44,6 +45,7 @@ _MOST_CREDIT = 200  # Characters.
 _MOST_INSTEAD = 10
 _MOST_PICKED = 30
 _MOST_SYMBOLS_ON_A_FACE = 4
+_RUN_OF_NUMBERS = re.compile(r"(?P<first>[0-9]{1,3}) ?\.\. ?(?P<last>[0-9]{1,3})")
 _TOTAL = "total"
 _OTHERWISE = "otherwise"
 _TAKEN = (*WORDS, _TOTAL, _OTHERWISE)
@@ -57,7 +59,7 @@ def read_version_2(game_id: str, file: Section) -> Game:
     controls = dict(_controls(file))
     known = FormulaNames(controls)
     symbols = _symbols(file, known)
-    pools = _pools(file, known, symbols)
+    pools = _pools(file, _with_values_that_read_no_dice(file, known), symbols)
     # Pools and symbols become known only now, so that no pool's size can depend on what is thrown.
     known.pools = [pool.key for pool in pools]
     known.symbols = symbols
@@ -151,6 +153,16 @@ def _counter_for_second_throw(file: Section) -> CounterRule | None:
     if not name:
         return None
     return CounterRule(name=name, singular=name.lower(), help="A second throw spends one. Leave it empty not to count.")
+
+
+def _with_values_that_read_no_dice(file: Section, known: FormulaNames) -> FormulaNames:
+    """Return the names that a pool may use: the controls, and those [values] that need nothing more."""
+    for_pools = FormulaNames(known.controls)
+    for name, section in file.entries("values", fewest=0, most=MOST_VALUES, shorthand_key="formula"):
+        # One that reads dice cannot be parsed yet. Any real mistake is reported when all the values are read.
+        with suppress(InputError):
+            for_pools.values[name] = _formula(section, "formula", for_pools).formula
+    return for_pools
 
 
 def _add_values(file: Section, known: FormulaNames) -> None:
@@ -266,8 +278,11 @@ def _pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple
             pools.append(PoolPlan(key, label, tone, count=count, marks=marks))
             continue
         # This pool has no "faces". The key is listed so that the advice for a misspelt key can offer it.
-        section.allow("dice", "instead", "label", "tone", "faces")
-        pools.append(PoolPlan(key, label, tone, dice=_dice_choices(section, known)))
+        section.allow("dice", "instead", "reroll_first", "label", "tone", "faces")
+        reroll_first: Template = ()
+        if "reroll_first" in section.values:
+            reroll_first = _template(section, "reroll_first", known)
+        pools.append(PoolPlan(key, label, tone, dice=_dice_choices(section, known), reroll_first=reroll_first))
     return tuple(pools)
 
 
@@ -286,6 +301,9 @@ def _marks(pool: Section, letters: Collection[str]) -> tuple[str, ...]:
     text = pool.text("faces", max_length=MOST_LINE)
     text = re.sub("[−–—]", BLANK, text)  # Pasted text may have any kind of dash for a blank.
     marks = tuple(text.replace(",", " ").split())
+    if run := _RUN_OF_NUMBERS.fullmatch(text):
+        # Each number has as many digits as the first, so that "00..99" gives 00, 01 and so on.
+        marks = tuple(str(number).zfill(len(run["first"])) for number in range(int(run["first"]), int(run["last"]) + 1))
     if not 2 <= len(marks) <= MOST_FACES:
         raise pool.mistake("faces", f"list from 2 to {MOST_FACES} faces, with spaces between them.")
     for mark in marks:

@@ -1,6 +1,7 @@
 """Draws thrown dice in their shapes.
 
-Dropped dice are dimmed, and exploded ones have rays. A die with a name is filled, or outlined in its tone.
+Dropped dice are dimmed, and exploded ones have rays. A die with a name is filled, or outlined in its tone. One that a
+homebrew keeps, or counts in a set, is underlined.
 """
 
 import math
@@ -84,6 +85,10 @@ def _add_die(drawing: Drawing, die: ThrownDie, square: QRectF, motion: Motion, t
     drawing.shapes.append(partial(_paint_die, drawing.theme, die, square, turn, motion.burst))
     if motion.landed < 1:
         return
+    if die.chosen:
+        side = square.width()
+        underline = QRectF(square.left() + 0.2 * side, square.bottom() - 0.05 * side, 0.6 * side, 0.07 * side)
+        drawing.box(underline, "focus", radius=2)
     if motion.burst < 1 and len(die.faces) > 1:
         die = replace(die, faces=die.faces[:1])
     ink = "text"
@@ -153,6 +158,8 @@ def described_die(die: ThrownDie) -> str:
     words = [die.name or die.die, face]
     if die.exploded:
         words.append("exploded")
+    if die.chosen:
+        words.append("counts")
     if die.rerolled:
         words.append("re-rolled")
     elif not die.kept:

@@ -1,0 +1,190 @@
+"""Readings that go through the dice from the highest number down: the best few, the nth highest, and sets.
+
+Each is a small rule that is shown one number at a time, with how many dice show it. A throw and the odds use the same
+rule. The odds deal the dice out to the numbers in the same order, so they never list whole throws.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import groupby
+from math import comb
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from companion.dice.distribution import Distribution
+from companion.dice.readings import MOST_POSSIBLE_THROWS, Score
+from companion.dice.states import StateCode
+from companion.dice.work_budget import OutOfReachError, charge_work
+
+_STEPS_PER_DEAL = 25
+
+
+class Progress(NamedTuple):
+    """How far a rule has got: how many dice it still ``wants``, and its ``result`` so far."""
+
+    wants: int
+    result: int = 0
+
+
+Rule = Callable[[Progress, int, int], Progress]  # It is given a number, and how many dice show that.
+
+
+def best_dice(progress: Progress, number: int, count: int) -> Progress:
+    """Add dice to the result until no more are wanted."""
+    taken = min(progress.wants, count)
+    return Progress(progress.wants - taken, progress.result + taken * number)
+
+
+def nth_highest(progress: Progress, number: int, count: int) -> Progress:
+    """Count dice off, and take the number of the one that ends the count."""
+    if count >= progress.wants > 0:
+        return Progress(0, number)
+    return Progress(max(0, progress.wants - count), progress.result)
+
+
+def highest_set(progress: Progress, number: int, count: int) -> Progress:
+    """Take the first number that at least as many dice show as are wanted."""
+    if count >= progress.wants > 0:
+        return Progress(0, number)
+    return progress
+
+
+def largest_set(progress: Progress, _number: int, count: int) -> Progress:
+    """Keep the most dice that have shown one number."""
+    return Progress(progress.wants, max(progress.result, count))
+
+
+class Ranking(Struct, frozen=True):
+    """A reading made by a ``rule`` that starts by wanting ``size`` dice.
+
+    By each pool's key, ``numbers`` gives the number that a die shows, and ``takes_part`` whether the rule sees it.
+    """
+
+    rule: Rule
+    size: int
+    numbers: Mapping[str, Score]
+    takes_part: Mapping[str, Score]
+
+    @property
+    def finds_sets(self) -> bool:
+        return self.rule in (highest_set, largest_set)
+
+    def of(self, values: Mapping[str, Sequence[int]]) -> int:
+        """Return the reading for one throw, given the values in each pool by its key."""
+        progress = Progress(self.size)
+        count_by_number = Counter(number for number, _ in self._dice_best_first(values))
+        for number, count in count_by_number.items():
+            progress = self.rule(progress, number, count)
+        return progress.result
+
+    def dice_used(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
+        """Return the dice that give a throw's reading, each as its pool's key and its place in that pool."""
+        dice = self._dice_best_first(values)
+        if self.rule is best_dice:
+            return [die for _, die in dice[: self.size]]
+        if self.rule is nth_highest:
+            return [die for _, die in dice[self.size - 1 : self.size]]
+        sets = [[die for _, die in equal] for _, equal in groupby(dice, key=lambda numbered: numbered[0])]
+        least_size = self.size
+        if self.rule is largest_set:
+            least_size = max(2, self.of(values))  # A lone die is not shown as a set.
+        return next((equal for equal in sets if len(equal) >= least_size), [])
+
+    def _dice_best_first(self, values: Mapping[str, Sequence[int]]) -> list[tuple[int, tuple[str, int]]]:
+        """Return each die that takes part as its number, paired with its pool's key and its place there."""
+        dice = []
+        for key, takes_part in self.takes_part.items():
+            for place, value in enumerate(values[key]):
+                if takes_part(value):
+                    dice.append((self.numbers[key](value), (key, place)))
+        return sorted(dice, key=lambda numbered: numbered[0], reverse=True)
+
+
+class Handful(NamedTuple):
+    """Some dice of one pool that are all alike. ``values`` is what each can show."""
+
+    key: str
+    size: int
+    values: Distribution
+
+
+class _Deal(NamedTuple):
+    """One way to have dealt dice out to the numbers so far."""
+
+    left: tuple[int, ...]  # How many dice of each handful have yet to be dealt.
+    state: int  # What the dealt dice give to the ordinary readings.
+    progress: tuple[Progress, ...]  # For each ranking.
+    counts: tuple[int, ...]  # For each ranking, the dice that have been dealt to the number in hand.
+
+
+class _Face(NamedTuple):
+    """A value that one handful's dice can show. ``is_last`` is set on the last of them that dice are dealt to."""
+
+    number: int
+    handful: int  # Its place in the list.
+    weight: int
+    state: int  # What one such die gives to the ordinary readings.
+    counted: tuple[int, ...]  # For each ranking, 1 if it sees such a die, and otherwise 0.
+    is_last: bool
+
+
+def ranked_together(
+    handfuls: Sequence[Handful], rankings: Sequence[Ranking], code: StateCode
+) -> dict[tuple[int, ...], Counter[int]]:
+    """Return, for each set of results that the rankings can have, the weights of the ordinary readings' states."""
+    no_counts = (0,) * len(rankings)
+    left = tuple(handful.size for handful in handfuls)
+    deals = {_Deal(left, 0, tuple(Progress(ranking.size) for ranking in rankings), no_counts): 1}
+    for number, faces in groupby(_faces_best_first(handfuls, rankings, code), key=lambda face: face.number):
+        for face in faces:
+            deals = _dealt_to(face, deals, code)
+        after_number = defaultdict[_Deal, int](int)
+        for deal, weight in deals.items():
+            steps = zip(rankings, deal.progress, deal.counts, strict=True)
+            progress = tuple(ranking.rule(so_far, number, count) for ranking, so_far, count in steps)
+            after_number[_Deal(deal.left, deal.state, progress, no_counts)] += weight
+        deals = after_number
+    states_by_results = defaultdict[tuple[int, ...], Counter[int]](Counter)
+    for deal, weight in deals.items():
+        states_by_results[tuple(progress.result for progress in deal.progress)][deal.state] += weight
+    return states_by_results
+
+
+def _faces_best_first(handfuls: Sequence[Handful], rankings: Sequence[Ranking], code: StateCode) -> list[_Face]:
+    """Return every face of every handful, from the highest number down."""
+    faces = []
+    for place, (key, _size, values) in enumerate(handfuls):
+        charge_work(_STEPS_PER_DEAL * len(values.weights))
+        number_of = next(ranking.numbers[key] for ranking in rankings if key in ranking.numbers)
+        best_first = sorted(values.weights, key=number_of, reverse=True)
+        for value in best_first:
+            counted = tuple(int(key in ranking.takes_part and ranking.takes_part[key](value)) for ranking in rankings)
+            state = code.state_of_die[key][value]
+            faces.append(_Face(number_of(value), place, values.weights[value], state, counted, value == best_first[-1]))
+    return sorted(faces, key=lambda face: face.number, reverse=True)
+
+
+def _dealt_to(face: _Face, deals: Mapping[_Deal, int], code: StateCode) -> dict[_Deal, int]:
+    """Return the weighted deals once any number of one handful's remaining dice have been given this face."""
+    dealt = defaultdict[_Deal, int](int)
+    for deal, weight in deals.items():
+        charge_work(_STEPS_PER_DEAL * (deal.left[face.handful] + 1))
+        for new_deal, ways in _ways_to_deal(face, deal, code):
+            dealt[new_deal] += weight * ways
+        if len(dealt) > MOST_POSSIBLE_THROWS:
+            raise OutOfReachError
+    return dealt
+
+
+def _ways_to_deal(face: _Face, deal: _Deal, code: StateCode) -> Iterator[tuple[_Deal, int]]:
+    """Yield each deal that gives a face to none, one, two or more dice, with the number of ways to do that."""
+    available = deal.left[face.handful]
+    left = list(deal.left)
+    state = deal.state
+    for taken in range(available + 1):
+        if taken == available or not face.is_last:  # The last face gets all the dice that are left.
+            left[face.handful] = available - taken
+            counts = tuple(count + taken * seen for count, seen in zip(deal.counts, face.counted, strict=True))
+            yield _Deal(tuple(left), state, deal.progress, counts), comb(available, taken) * face.weight**taken
+        state = code.sum_of(state, face.state)
