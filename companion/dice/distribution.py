@@ -70,6 +70,26 @@ class Distribution:
             packed += (product * scale) << (bits_per_weight * places_above_lowest)
         return cls.counting_from(lowest, unpack(packed, bytes_per_weight))
 
+    @classmethod
+    def sum_of_few(cls, dice: Sequence[tuple[Distribution, int]]) -> Distribution:
+        """Return the sum of some dice, each given with how many there are of it. It is for sums of small range.
+
+        As in ``__add__``, weights are packed into integers. Here they stay packed until all the dice have been added.
+        """
+        lowest = 0
+        length = 1  # How many sums there can be.
+        total = 1
+        for die, count in dice:
+            lowest += count * die.lowest
+            length += count * (die.highest - die.lowest)
+            total *= die.total**count
+        bytes_per_weight = bytes_to_hold(total)
+        charge_work(length * bytes_per_weight * len(dice))
+        packed_sum = 1
+        for die, count in dice:
+            packed_sum *= pack(die._weights_without_gaps(), bytes_per_weight) ** count
+        return cls.counting_from(lowest, unpack(packed_sum, bytes_per_weight))
+
     @property
     def lowest(self) -> int:
         return next(iter(self.weights))

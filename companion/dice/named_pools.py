@@ -27,7 +27,7 @@ class NamedPool:
     tone: str
     term: Term
 
-    @cached_property
+    @property
     def plain_dice(self) -> Pool | None:
         """The pool, if its dice are read one by one; otherwise None."""
         term = self.term
@@ -203,15 +203,12 @@ def read_together(
 
 def _states_of(pools: Sequence[NamedPool], code: StateCode, standing: Mapping[str, Sequence[int]]) -> Distribution:
     """Return the states that some pools give together, where the ``standing`` values are not thrown."""
-    states = Distribution({0: 1})  # With no dice yet, the only state is 0.
+    dice = []
     for pool in pools:
         standing_values = standing.get(pool.key, ())
-        for value in standing_values:
-            states = code.together(states, Distribution({code.state_of_die[pool.key][value]: 1}))
-        one_die = states_of_one_die(pool, code)
-        for _ in range(pool.dice_thrown - len(standing_values)):
-            states = code.together(states, one_die)
-    return states
+        dice += [(Distribution({code.state_of_die[pool.key][value]: 1}), 1) for value in standing_values]
+        dice.append((states_of_one_die(pool, code), pool.dice_thrown - len(standing_values)))
+    return code.all_together(dice)
 
 
 def _handfuls(pools: Sequence[NamedPool], standing: Mapping[str, Sequence[int]]) -> list[Handful]:

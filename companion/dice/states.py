@@ -9,6 +9,7 @@ from companion.dice.readings import Reading
 from companion.dice.work_budget import OutOfReachError, charge_work
 
 MOST_PAIRS = 2_000_000  # Of states and faces in one step, each of which could need memory of its own.
+_BITS_OF_A_SMALL_SUM = 8
 
 
 class _BitField(NamedTuple):
@@ -52,6 +53,17 @@ class StateCode:
         """
         return one + other - (one & other & self._rank_mask)
 
+    def all_together(self, dice: Sequence[tuple[Distribution, int]]) -> Distribution:
+        """Return the states of some dice. Each is given as the states of one die, with how many there are of it."""
+        has_only_small_sums = not self._rank_mask and self._bits_used <= _BITS_OF_A_SMALL_SUM
+        if has_only_small_sums:
+            return Distribution.sum_of_few(dice)
+        states = Distribution({0: 1})  # With no dice yet, the only state is 0.
+        for one_die, count in dice:
+            for _ in range(count):
+                states = self.together(states, one_die)
+        return states
+
     def together(self, some: Distribution, more: Distribution) -> Distribution:
         """Return the states of two sets of dice that are thrown together."""
         is_one_rank = len(self._fields) == 1 and self._rank_mask
@@ -86,23 +98,26 @@ class StateCode:
 
         A sum gets enough bits for ``most_dice`` dice. A highest or a lowest gets one bit for each distinct score.
         """
-        scores = {}
+        scores_by_pool = {}
+        scores: set[int] = set()
         for key, score_of in reading.scores.items():
-            for value in self.state_of_die[key]:
-                scores[key, value] = score_of(value)
+            scores_by_pool[key] = list(map(score_of, self.state_of_die[key]))
+            scores.update(scores_by_pool[key])
         start = self._bits_used
         if reading.fold is sum:
-            largest_sum = most_dice * max(map(abs, scores.values()), default=0)
+            largest_sum = most_dice * max(map(abs, scores), default=0)
             bit_field = _BitField(start, width=largest_sum.bit_length() + 1, ranked=None)  # One more bit for the sign.
-            bits_by_score = {score: score for score in scores.values()}
+            bits_by_score = {score: score for score in scores}
         else:
-            ranked = sorted(set(scores.values()), reverse=reading.fold is min)
+            ranked = sorted(scores, reverse=reading.fold is min)
             bit_field = _BitField(start, len(ranked), ranked)
             # Ranks 0, 1 and 2 become the bits 1, 11 and 111.
             bits_by_score = {score: (2 << rank) - 1 for rank, score in enumerate(ranked)}
             self._rank_mask = (1 << (start + len(ranked))) - 1
         self._bits_used += bit_field.width
-        charge_work(len(scores) * (5 + self._bits_used / 100))
-        for (key, value), score in scores.items():
-            self.state_of_die[key][value] += bits_by_score[score] << start
+        charge_work(sum(map(len, scores_by_pool.values())) * (5 + self._bits_used / 100))
+        for key, pools_scores in scores_by_pool.items():
+            states = self.state_of_die[key]
+            for value, score in zip(states, pools_scores, strict=True):
+                states[value] += bits_by_score[score] << start
         return bit_field

@@ -22,8 +22,10 @@ from companion.games.homebrew.formulas import (
     FOLDS,
     RANKINGS,
     SECOND_THROW,
+    SYMBOLS,
     THROWN_TOTAL,
     Formula,
+    Worths,
 )
 
 _DIE = "die"  # The name of the one reading inside a fold: the die that is being looked at.
@@ -66,7 +68,6 @@ class _Value(Struct, frozen=True):
     bound: int
     reads: frozenset[str] = frozenset()
     summed_scores: Mapping[str, Score] | None = None
-    score: Score | None = None  # For what one die shows: the same as ``of``, but given the die's value. It is quicker.
 
 
 class Evaluator:
@@ -135,16 +136,15 @@ class Evaluator:
             return _constant(self._setup[str(choice.about)] == about)
         if operation == "die":
             assert pool
-            return _shown_on_die(pool, symbol="")
-        if operation == "symbol":
-            assert pool
-            return _shown_on_die(pool, symbol=str(about))
+            return _number_on_die(pool)
         return self._value_of_throw(formula, pool)
 
     def _value_of_throw(self, formula: Formula, pool: NamedPool | None) -> _Value:
         """Work out a node that may depend on whole pools, or on which throw this is."""
         if formula.operation in FOLDS:
             return self._fold_value(formula)
+        if formula.operation == SYMBOLS:
+            return self._symbols_value(formula.symbols)
         if formula.operation in RANKINGS:
             return self._ranking_value(formula)
         if formula.operation == SECOND_THROW:
@@ -152,6 +152,19 @@ class Evaluator:
         if formula.operation == FIRST:
             return self._on_first_throw(formula.parts[0])
         return self._operator_value(formula, pool)
+
+    def _symbols_value(self, worths: Worths) -> _Value:
+        """Work out what the symbols on all the dice add up to."""
+        scores = {}
+        bound = 0
+        for pool in self.pools:
+            dice = pool.plain_dice
+            if dice and dice.die.marks:
+                worth_by_face, most = _worth_by_face(dice.die.marks, worths)
+                if most:  # Otherwise these dice lack the symbols.
+                    scores[pool.key] = worth_by_face.__getitem__
+                    bound += most * dice.count
+        return self._add_reading(sum, scores, bound)
 
     def _ranking_value(self, formula: Formula) -> _Value:
         """Work out a function that looks at dice in order, such as best(dice, 2)."""
@@ -167,7 +180,7 @@ class Evaluator:
         for pool in self.pools:
             if pool.key in takes_part:
                 _refuse_unless_rankable(pool, formula.operation)
-                shown = _shown_on_die(pool, symbol="")
+                shown = _number_on_die(pool)
                 numbers[pool.key] = _as_score(shown)
                 bound += max(1, shown.bound) * pool.most_dice
         name = str(len(self.readings))
@@ -222,7 +235,7 @@ class Evaluator:
             one_die = self._one_dies_score(formula, pool)
             if fold is sum:
                 if one_die.bound == 0:
-                    continue  # These dice add nothing, as when they lack the symbol.
+                    continue  # These dice add nothing.
                 bound += one_die.bound * pool.most_dice
             else:  # The highest or the lowest is the score of a single die.
                 bound += one_die.bound
@@ -233,7 +246,7 @@ class Evaluator:
         """Work out what one die of a pool adds to a function of whole pools."""
         (inner,) = formula.parts
         # Dice such as "2d6 + 1" give only their total, which can be summed but cannot be read die by die.
-        is_plain_sum = formula.operation == "sum" and inner.operation in ("die", "symbol")
+        is_plain_sum = formula.operation == "sum" and inner.operation == "die"
         if not (pool.is_read_die_by_die or is_plain_sum):
             advice = f"Write {pool.key} by itself, or make it plain dice"
             raise InputError(f"{pool.term.formula} is one number, so {formula.operation}(…) cannot read it. {advice}.")
@@ -284,41 +297,31 @@ def _constant(number: int) -> _Value:
     return _Value(of=lambda _: number, bound=abs(number))
 
 
-_NOTHING = _constant(0)
-
-
 def _as_score(one_die: _Value) -> Score:
     """Turn a value that reads one die into a function of what that die shows."""
-    return one_die.score or (lambda value: int(one_die.of({_DIE: value})))
+    return lambda value: int(one_die.of({_DIE: value}))
 
 
-def _shown_on_die(pool: NamedPool, symbol: str) -> _Value:
-    """Return how many of a ``symbol`` one die shows; or if ``symbol`` is empty, the die's number."""
-    marks: tuple[str, ...] = ()  # What is on each face of a marked die, such as "ss" or "3". A usual die has none.
-    if pool.plain_dice:
-        marks = pool.plain_dice.die.marks
-    if symbol and symbol not in "".join(marks):
-        return _NOTHING
-    if not marks:
-        return _Value(of=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]), score=int)
-    return _shown_on_marked_die(marks, symbol)
+def _number_on_die(pool: NamedPool) -> _Value:
+    """Return the number that one die shows. A marked face with no number counts as 0."""
+    if not (pool.plain_dice and pool.plain_dice.die.marks):
+        return _Value(of=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]))
+    numbers = [number_in(mark) or 0 for mark in pool.plain_dice.die.marks]
+    # A marked die's value is the place of its face, counted from 1.
+    return _Value(
+        of=lambda readings: numbers[readings[_DIE] - 1], bound=max(map(abs, numbers)), reads=frozenset([_DIE])
+    )
 
 
 @lru_cache(maxsize=1024)
-def _shown_on_marked_die(marks: tuple[str, ...], symbol: str) -> _Value:
-    """Return how many of a ``symbol`` a die with these ``marks`` shows; or if ``symbol`` is empty, its number."""
-    number_by_face = {}
-    for face, mark in enumerate(marks, 1):  # A marked die's value is the place of its face, counted from 1.
-        if symbol:
-            number_by_face[face] = mark.count(symbol)
-        else:
-            number_by_face[face] = number_in(mark) or 0  # A face with no number counts as 0.
-    return _Value(
-        of=lambda readings: number_by_face[readings[_DIE]],
-        bound=max(map(abs, number_by_face.values())),
-        reads=frozenset([_DIE]),
-        score=number_by_face.__getitem__,
-    )
+def _worth_by_face(marks: tuple[str, ...], worths: Worths) -> tuple[dict[int, int], int]:
+    """Return what the symbols on each face of a die are worth, by its place from 1; and how far from 0 that can be."""
+    worth_by_face = dict.fromkeys(range(1, len(marks) + 1), 0)
+    for face, mark in enumerate(marks, 1):
+        for letter, worth in worths:
+            if letter in mark:
+                worth_by_face[face] += worth * mark.count(letter)
+    return worth_by_face, max(map(abs, worth_by_face.values()))
 
 
 def _combined_scores(
@@ -327,10 +330,8 @@ def _combined_scores(
     """Add or subtract two sums over dice, by combining the scores of each pool."""
 
     def combined_score(pool_key: str) -> Score:
+        left_score = left.get(pool_key, lambda _: 0)
         right_score = right[pool_key]
-        if pool_key not in left:
-            return lambda value: operation(0, right_score(value))
-        left_score = left[pool_key]
         return lambda value: operation(left_score(value), right_score(value))
 
     # A pool that is only on the left keeps its score.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 
@@ -18,6 +19,8 @@ MOST_DEPTH = 50
 MOST_PARTS = 400
 LARGEST_NUMBER = 999_999
 ALL_DICE = "dice"
+SYMBOLS = "symbols"
+Worths = tuple[tuple[str, int], ...]  # Symbols' letters, each with what it adds: (("s", 1), ("f", -1)).
 # Two operations that no file writes. Files of version 1 are translated into them.
 ADD_ALL = "add all"
 THROWN_TOTAL = "thrown total"
@@ -62,7 +65,8 @@ class Formula(Struct, frozen=True, cache_hash=True):
 
     operation: str
     parts: tuple[Formula, ...] = ()
-    about: str | int = 0  # The number, control, pool or symbol that it concerns.
+    about: str | int = 0  # The number, control or pool that it concerns.
+    symbols: Worths = ()  # For SYMBOLS, which adds up what the symbols on all the dice are worth.
     pools: frozenset[str] = frozenset()  # The pools whose single dice it speaks of.
     needs_throw: bool = False  # It reads whole pools, so it is not known until they are thrown.
     controls: frozenset[str] = frozenset()  # The keys of the controls that it reads.
@@ -120,12 +124,7 @@ class FormulaNames(Struct):
         if operation in ("and", "or") and has_bare_number:
             raise InputError(f"each side of {operation} needs a whole test, as in dice == 5 {operation} dice == 6.")
         parts = [self._from_tree(child, each_die, depth + 1) for child in children]
-        if operation in ("/", "%"):
-            _dividend, divisor = parts
-            _refuse_dice_as_divisor(divisor)
-        if operation == "=":
-            operation = "=="
-        return _operation(operation, *parts)
+        return _operator(operation, parts)
 
     def _call(self, tree: Tree[Token], each_die: bool, depth: int) -> Formula:
         """Return a call such as ``max(a, b)``. Inside a fold, such as ``count(…)``, a pool's name means each die."""
@@ -183,8 +182,7 @@ class FormulaNames(Struct):
                 return die
             return _fold_over_pool("sum", [die])
         if name in self.symbols:  # A symbol's name means how many of it all the dice show.
-            on_one_die = Formula("symbol", about=self.symbols[name], pools=frozenset([ALL_DICE]))
-            return _fold_over_pool("sum", [on_one_die])
+            return Formula(SYMBOLS, symbols=((self.symbols[name], 1),), needs_throw=True)
         if name in self.values:
             return self.values[name]
         close = difflib.get_close_matches(name, self.names, n=1)
@@ -217,6 +215,29 @@ def _operation(operation: str, *parts: Formula, about: str | int = 0) -> Formula
     return Formula(
         operation, parts, about, pools=pools, needs_throw=needs_throw, controls=controls, size=size, depth=depth
     )
+
+
+def _operator(operation: str, parts: list[Formula]) -> Formula:
+    """Return the formula for an operator such as "+", "=" or "if", given the formulas that it joins."""
+    if operation in ("/", "%"):
+        _dividend, divisor = parts
+        _refuse_dice_as_divisor(divisor)
+    if operation in ("+", "-") and all(part.operation == SYMBOLS for part in parts):
+        return _net_symbols(operation, *parts)
+    if operation == "=":
+        return _operation("==", *parts)
+    return _operation(operation, *parts)
+
+
+def _net_symbols(sign: str, left: Formula, right: Formula) -> Formula:
+    """Add or subtract two counts of symbols, as in "success - failure", so that the dice are read once for both."""
+    worth_by_letter = Counter(dict(left.symbols))
+    if sign == "+":
+        worth_by_letter.update(dict(right.symbols))
+    else:
+        worth_by_letter.subtract(dict(right.symbols))
+    measured = _operation(sign, left, right)  # This refuses a formula that is too large.
+    return replace(left, symbols=tuple(worth_by_letter.items()), size=measured.size, depth=measured.depth)
 
 
 def _fold_over_pool(fold: str, parts: list[Formula]) -> Formula:
