@@ -103,7 +103,7 @@ def test_a_sweep_of_difficulty_leaves_out_what_is_not_a_test():
 
 def test_values_with_unlike_outcomes_offer_only_what_they_share():
     question = Question((lab("kung-fu", team=[{}, {"die": 4}]),), (Varied("team size"),))
-    assert list(question.offered) == ["success", "plus one", "best", "worst"]
+    assert list(question.offered) == ["success", "plus one", "best", "worst", "re-roll", "rolls needed", "damage"]
 
 
 def test_one_of_several_targets_is_named_and_can_be_chosen():

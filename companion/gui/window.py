@@ -126,7 +126,18 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.files.import_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        """Open any of the Lab's questions that are dropped on the window, and import all other files."""
+        from companion.lab.question_file import SUFFIX  # Imported late, for a quicker start.
+
+        to_import = []
+        for url in event.mimeData().urls():
+            path = Path(url.toLocalFile())
+            if path.suffix.casefold() == SUFFIX:
+                self.tabs.open_question(path)
+            elif url.isLocalFile():
+                to_import.append(path)
+        if to_import:
+            self.files.import_paths(to_import)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Peek while that key is held. Esc, or Enter in a number box, leaves the field so that letter keys work."""

@@ -5,7 +5,8 @@ from collections.abc import Generator, Iterator
 
 from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, work_budget
 from companion.errors import InputError
-from companion.lab import before_after, comparing, matching, sweeping
+from companion.lab import before_after, comparing, matching, rolls_needed, sweeping
+from companion.lab.further_measures import ROLLS_NEEDED
 from companion.lab.question import BEFORE_AND_AFTER, MATCHING, Question
 from companion.lab.study import Gap, Study
 
@@ -41,6 +42,8 @@ def answer(question: Question) -> Iterator[Study]:
         except OutOfReachError as refusal:
             # The usual message ends "It still rolls", which does not suit the Lab.
             raise InputError(Gap.of(refusal).why) from None
+    elif question.measured == ROLLS_NEEDED and not question.axes:
+        yield from rolls_needed.study(question)
     elif not question.axes:
         yield from comparing.study(question)
     elif len(question.axes) == 1:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from companion.engine.controls import Choice, Control, Kind, Layer, Members, Notation, Number
+from companion.lab.dice_counts import count_key, dice_in, with_count
 from companion.lab.setups import ALL_TOGETHER, LETTERS, LabSetup
 from companion.words import joined
 
@@ -66,6 +67,8 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
             # A field that is varied for every member has a key of two words, such as "team die".
             fixed = [field for field in control.fields if f"{control.key} {field.key}" not in varied]
             words[control.key] = control.describe(value, fixed)
+        elif isinstance(control, Notation):
+            words[control.key] = control.describe(_with_varied_counts_as_letters(value, control.key, varied))
         elif control.belongs_to_opponent:
             words[control.key] = f"opponent’s {control.describe(value)}"
         else:
@@ -75,6 +78,15 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
     if member != ALL_TOGETHER:
         words[_WHOSE_ODDS] = f"odds for {member}"
     return words
+
+
+def _with_varied_counts_as_letters(expression: str, key: str, varied: Collection[str]) -> str:
+    """Write N for each number of dice that the study varies, as in "Nd6kh3"."""
+    # From the last group to the first, because a group with an N in it is no longer found.
+    for place in reversed(range(len(dice_in(expression)))):
+        if count_key(key, place) in varied:
+            expression = with_count(expression, place, "N")
+    return expression
 
 
 def _notable(setup: LabSetup, words: dict[str, str]) -> list[str]:

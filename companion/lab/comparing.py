@@ -12,8 +12,9 @@ from companion.dice.percent import decimal, percent
 from companion.engine.outcomes import SUCCESS, Outcome
 from companion.errors import InputError
 from companion.lab.findings import by_setup, meaning_of_success
-from companion.lab.measures import FOR_ANY_OUTCOMES, Measure
-from companion.lab.question import EVERY_OUTCOME, IN_BRIEF, Question
+from companion.lab.further_measures import SHAPE_OF_TOTAL
+from companion.lab.measures import FOR_ANY_OUTCOMES, Measure, chance_of
+from companion.lab.question import EVERY_OUTCOME, EVERY_TOTAL, IN_BRIEF, TOTAL_IN_BRIEF, Counting, Question
 from companion.lab.setups import LabSetup
 from companion.lab.study import SETUP_TONES, CellWork, Chart, Column, Gap, Place, Row, Study, fill_cells
 
@@ -23,15 +24,17 @@ MOST_TOTALS = 1000
 def study(question: Question) -> Iterator[Study]:
     """Compare the setups as they are, yielding the study as it fills in."""
     if question.measured == EVERY_OUTCOME:
-        if question.outcomes:
-            return _every_outcome(question)
-        return _every_total(question)  # Plain dice have totals, but no outcomes.
+        return _every_outcome(question)
+    if question.measured == EVERY_TOTAL:
+        return _every_total(question)
+    if question.measured == TOTAL_IN_BRIEF:
+        return _chart_measures(question, SHAPE_OF_TOTAL)
     if question.measured == IN_BRIEF:
         return _chart_measures(question, FOR_ANY_OUTCOMES)
     return _chart_measures(question, [question.measures[question.measured]])
 
 
-def _setup_columns(question: Question) -> list[Column]:
+def setup_columns(question: Question) -> list[Column]:
     """Return a column for each setup, in its own colour. A lone setup needs no name, so its column is "Chance"."""
     if len(question.setups) > 1:
         names = question.names
@@ -44,45 +47,39 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     """Chart each outcome's chance in each setup, and conclude with the chance of success."""
     outcomes = question.outcomes or ()
     empty = Study(
-        title="Every outcome",
+        title=f"Every outcome{question.counting.in_title}",
         caption=question.caption,
         chart=Chart.BARS,
         rows_title="Outcome",
         rows=[Row(outcome.label, tone=outcome.tone) for outcome in outcomes],
-        columns=_setup_columns(question),
+        columns=setup_columns(question),
     )
     jobs = []
     for column, setup in enumerate(question.setups):
         whole_column = [(row, column) for row in range(len(outcomes))]
-        jobs.append(CellWork(places=whole_column, work_out=partial(_outcome_chances, setup)))
-    return fill_cells(empty, jobs, partial(_with_success_finding, question.names, outcomes))
+        jobs.append(CellWork(places=whole_column, work_out=partial(_outcome_chances, setup, question.counting)))
+    return fill_cells(empty, jobs, partial(_with_success_finding, question, outcomes))
 
 
-def _with_success_finding(names: Sequence[str], outcomes: Sequence[Outcome], done: Study) -> Study:
-    """Complete a study with each setup's chance of success, as in "A: 62% for any success".
-
-    The study has a row for each of the ``outcomes``, and a column for each of the setups' ``names``.
-    """
-    success_rows = [row for row, outcome in enumerate(outcomes) if SUCCESS in outcome.tags]
-    if not success_rows:
-        success_rows = [len(outcomes) - 1]  # The game calls no outcome a success, so the best stands in.
-    if len(success_rows) > 1:
+def _with_success_finding(question: Question, outcomes: Sequence[Outcome], done: Study) -> Study:
+    """Complete a study, which has a column for each setup, with their chances of success: "A: 62% for any success"."""
+    successes = [outcome for outcome in outcomes if SUCCESS in outcome.tags]
+    if not successes:
+        successes = [outcomes[-1]]  # The game calls no outcome a success, so the best stands in.
+    success_name = successes[0].label
+    if len(successes) > 1:
         success_name = "any success"
-    else:
-        success_name = outcomes[success_rows[0]].label
-    figures = done.figures
     clauses = []
-    for column in range(len(done.columns)):
-        chances = [figures[row, column] for row in success_rows if (row, column) in figures]
-        if chances:
-            clauses.append(f"{percent(sum(chances, Fraction()))} for {success_name}")
+    for column, setup in enumerate(question.setups):
+        if (0, column) in done.figures:
+            clauses.append(f"{percent(chance_of(successes, setup))} for {success_name}")
         else:
             clauses.append("")  # This setup has no figures, so the finding leaves it out.
-    return done.with_finding(by_setup(names, clauses))
+    return done.with_finding(by_setup(question.names, clauses))
 
 
-def _outcome_chances(setup: LabSetup) -> list[Fraction]:
-    return list(setup.odds.chances().values())
+def _outcome_chances(setup: LabSetup, counting: Counting) -> list[Fraction]:
+    return counting.applied(list(setup.odds.chances().values()))
 
 
 def _every_total(question: Question) -> Iterator[Study]:
@@ -91,9 +88,14 @@ def _every_total(question: Question) -> Iterator[Study]:
     The rows are not known until every setup is worked out. Until then the empty study is yielded after each one, which
     gives the caller a chance to abandon the work.
     """
-    columns = _setup_columns(question)
+    columns = setup_columns(question)
     empty = Study(
-        title="Every total", caption=question.caption, chart=Chart.LINES, rows_title="Total", rows=[], columns=columns
+        title=f"Every total{question.counting.in_title}",
+        caption=question.caption,
+        chart=Chart.LINES,
+        rows_title="Total",
+        rows=[],
+        columns=columns,
     )
     yield empty
     spreads: list[Distribution | Gap] = []
@@ -104,10 +106,10 @@ def _every_total(question: Question) -> Iterator[Study]:
         except InputError as refusal:
             spreads.append(Gap.of(refusal))
         yield empty
-    yield _with_totals(empty, spreads, question.names)
+    yield _with_totals(empty, spreads, question)
 
 
-def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], names: Sequence[str]) -> Study:
+def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], question: Question) -> Study:
     """Complete a study with a row for each total.
 
     ``spreads`` has the distribution of each setup's totals, or a Gap if that could not be worked out.
@@ -124,11 +126,11 @@ def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], names: Seq
             cells |= {(row, column): spread for row in range(len(totals))}
             clauses.append("")  # This setup has no figures, so the finding leaves it out.
             continue
-        for row, total in enumerate(totals):
-            cells[row, column] = Fraction(spread.weights.get(total, 0), spread.total)
+        chances = [Fraction(spread.weights.get(total, 0), spread.total) for total in totals]
+        cells |= {(row, column): figure for row, figure in enumerate(question.counting.applied(chances))}
         clauses.append(_mean_and_worth_of_plus_one(spread))
     rows = [Row(str(total), number=total) for total in totals]
-    return replace(empty, rows=rows, cells=cells).with_finding(by_setup(names, clauses))
+    return replace(empty, rows=rows, cells=cells).with_finding(by_setup(question.names, clauses))
 
 
 def _evenly_spaced(totals: Sequence[int]) -> range:

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from companion.dice.percent import percent
 from companion.engine.outcomes import SUCCESS
+from companion.lab.further_measures import ROLLS_NEEDED, WITH_REROLL
 from companion.lab.measures import ANY_SUCCESS, PLUS_ONE, successes_of
 from companion.lab.question import IN_BRIEF, Question
 from companion.lab.study import Place, Study
@@ -40,7 +41,7 @@ def meaning_of_success(question: Question) -> str:
 
     It is empty if there are no such rolls, or if the question does not measure success.
     """
-    if question.measured not in (ANY_SUCCESS.key, PLUS_ONE.key, IN_BRIEF):
+    if question.measured not in (ANY_SUCCESS.key, PLUS_ONE.key, IN_BRIEF, WITH_REROLL.key, ROLLS_NEEDED):
         return ""
     meanings = []
     for check in question.sampled_checks:

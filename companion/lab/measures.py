@@ -71,11 +71,6 @@ def _worst_outcome_chance(setup: LabSetup) -> Fraction:
     return chance_of([worst], setup)
 
 
-def _mean_total(setup: LabSetup) -> Fraction:
-    assert setup.odds.spread
-    return setup.odds.spread.values.mean
-
-
 def _tag_chance(tag_id: str, setup: LabSetup) -> Fraction:
     """Return the chance that one of a homebrew's tags, such as a glitch, comes up."""
     check = setup.check
@@ -94,7 +89,6 @@ ANY_SUCCESS = Measure("success", "Any success", _success_chance, tone="good")
 PLUS_ONE = Measure("plus one", "What +1 is worth, in points", _worth_of_plus_one, Unit.POINTS)
 BEST = Measure("best", "The best outcome", _best_outcome_chance, tone="great")
 WORST = Measure("worst", "The worst outcome", _worst_outcome_chance, tone="bad")
-MEAN = Measure("mean", "Mean total", _mean_total, Unit.NUMBER)
 FOR_ANY_OUTCOMES = (ANY_SUCCESS, PLUS_ONE, BEST, WORST)  # These can compare rolls whose outcomes differ.
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from enum import Enum
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +15,17 @@ from companion.engine.check import Check, Solo
 from companion.engine.outcomes import Outcome
 from companion.errors import InputError, quoted
 from companion.lab.captions import caption_of, names_of
-from companion.lab.measures import FOR_ANY_OUTCOMES, MEAN, PLUS_ONE, Measure, measures_of, tag_and_tally_measures
+from companion.lab.further_measures import (
+    DAMAGE,
+    DEVIATION,
+    MEAN,
+    PERCENTILE,
+    ROLLS_NEEDED,
+    WITH_REROLL,
+    percentile_measure,
+    rolls_needed_measure,
+)
+from companion.lab.measures import FOR_ANY_OUTCOMES, PLUS_ONE, Measure, measures_of, tag_and_tally_measures
 from companion.lab.same_throw import throws_alike
 from companion.lab.setups import LETTERS, LabSetup
 from companion.lab.study import Unit
@@ -24,9 +36,38 @@ MOST_ROLLS = 1200
 _TOO_LONG_FOR_A_CHANCE = 20  # Characters.
 # The measures that are more than one figure.
 EVERY_OUTCOME = "every outcome"
+EVERY_TOTAL = "every total"
+TOTAL_IN_BRIEF = "total in brief"
 IN_BRIEF = "in brief"
 BEFORE_AND_AFTER = "before and after"
 MATCHING = "matching"
+
+
+MOST_NUMBER = 99
+# The measures that need a number, each with what that is called, and with its value until the user chooses.
+_NUMBERS = {PERCENTILE: ("Percentile", 50), ROLLS_NEEDED: ("Successes", 3)}
+
+
+class Counting(Enum):
+    """Whether a row of totals or outcomes has its own chance, or counts those above or below it too."""
+
+    EXACTLY = "exactly"
+    AT_LEAST = "at least"
+    AT_MOST = "at most"
+
+    @property
+    def in_title(self) -> str:
+        if self is Counting.EXACTLY:
+            return ""
+        return f", {self.value}"
+
+    def applied(self, chances: Sequence[Fraction]) -> list[Fraction]:
+        """Return the figure for each row, given each row's own chance from the lowest up."""
+        if self is Counting.AT_MOST:
+            return list(accumulate(chances))
+        if self is Counting.AT_LEAST:
+            return [1 - below for below in accumulate(chances[:-1], initial=Fraction())]
+        return list(chances)
 
 
 class Varied(Struct, frozen=True):
@@ -44,7 +85,8 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     ``varied`` and ``wanted`` are what the user chose to vary and to measure. A choice that does not suit the setups is
     kept but ignored, so ``axes`` and ``measured`` give what is really in force. ``solve_for`` is a chance as it was
-    typed, such as "65". ``new_dice`` are the dice for "The same tiers on other dice".
+    typed, such as "65". ``new_dice`` are the dice for "The same tiers on other dice". ``numbers`` has the number that a
+    measure needs, by its key. ``renamed`` has the user's own words for the chart's title and series, by the usual ones.
     """
 
     setups: tuple[LabSetup, ...]
@@ -52,6 +94,10 @@ class Question(Struct, frozen=True, eq=False, dict=True):
     wanted: str = EVERY_OUTCOME
     solve_for: str = ""
     new_dice: str = "2d8"
+    counting: Counting = Counting.EXACTLY
+    numbers: Mapping[str, int] = {}
+    name: str = ""
+    renamed: Mapping[str, str] = {}
 
     def without_caches(self) -> Question:
         """Return a copy that has none of its cached properties, so that it can be pickled."""
@@ -155,36 +201,79 @@ class Question(Struct, frozen=True, eq=False, dict=True):
             offered = [*measures_of(self.outcomes), PLUS_ONE]
         else:
             offered = []  # Plain dice have no outcomes to measure.
-        totals_matter = all(isinstance(check, Solo) and check.numeric for check in self.sampled_checks)
-        if self.sampled_checks and totals_matter:
-            offered.append(MEAN)
+        if offered:
+            offered += [WITH_REROLL, rolls_needed_measure(self._number_for(ROLLS_NEEDED)), DAMAGE]
+        if self._has_totals:
+            offered += [MEAN, DEVIATION, percentile_measure(self._number_for(PERCENTILE))]
         offered += tag_and_tally_measures(self.sampled_checks)  # A homebrew's tags and tallies.
         if not any(setup.takes_modifier for setup in self.setups):
             offered = [measure for measure in offered if measure is not PLUS_ONE]
         return {measure.key: measure for measure in offered}
+
+    @property
+    def _has_totals(self) -> bool:
+        """Whether every setup comes to one total, as a contest or a group does not."""
+        return bool(self.sampled_checks) and all(isinstance(check, Solo) for check in self.sampled_checks)
+
+    def _number_for(self, key: str) -> int:
+        _, usual = _NUMBERS[key]
+        return self.numbers.get(key, usual)
+
+    @property
+    def number_label(self) -> str:
+        """What the number that the measure needs is called, such as "Percentile"; or "" if it needs none."""
+        label, _ = _NUMBERS.get(self.measured, ("", 0))
+        return label
+
+    @property
+    def number(self) -> int:
+        """The number that the measure needs. Ask only if it has a ``number_label``."""
+        return self._number_for(self.measured)
+
+    @property
+    def can_count(self) -> bool:
+        """Whether "at least" and "at most" apply: the study runs through outcomes, totals or numbers of rolls."""
+        return self.measured == EVERY_OUTCOME or (self.measured in (EVERY_TOTAL, ROLLS_NEEDED) and not self.axes)
+
+    def _overviews(self) -> dict[str, str]:
+        """Return the labels of the studies that show several figures at once, by key."""
+        overviews = {}
+        sweeps_one_setup = len(self.setups) == 1 and len(self.axes) == 1
+        if self.outcomes and (sweeps_one_setup or not self.axes):
+            overviews[EVERY_OUTCOME] = "Every outcome"
+        if self.axes:
+            return overviews
+        if self.outcomes != ():  # Plain dice have only totals.
+            overviews[IN_BRIEF] = "Success, and what +1 is worth"
+        if self._has_totals:
+            overviews[EVERY_TOTAL] = "Every total"
+            overviews[TOTAL_IN_BRIEF] = "Mean, deviation and percentiles"
+        return overviews
+
+    def _single_figures(self) -> dict[str, str]:
+        """Return the labels of the single figures that are worth charting, by key.
+
+        With nothing varied, those that an overview already shows are offered only to compare setups' outcomes.
+        """
+        labels = {key: measure.label for key, measure in self.measures.items()}
+        if PERCENTILE in labels:
+            labels[PERCENTILE] = "A percentile of the total"
+        if ROLLS_NEEDED in labels:
+            labels[ROLLS_NEEDED] = "Rolls to reach some successes"
+        if self.axes:
+            return labels
+        if len(self.setups) > 1 and self.outcomes:
+            return {key: label for key, label in labels.items() if key not in (PLUS_ONE.key, MEAN.key, DEVIATION.key)}
+        return {key: labels[key] for key in (WITH_REROLL.key, ROLLS_NEEDED, DAMAGE.key, PERCENTILE) if key in labels}
 
     @cached_property
     def offered(self) -> dict[str, str]:
         """The label of everything that can be measured, by key. The first is the default."""
         axes = self.axes
         has_one_setup = len(self.setups) == 1
-        sweeps_one_setup = has_one_setup and len(axes) == 1
         is_grid = len(axes) > 1
-        has_only_totals = self.outcomes == ()  # As plain dice do.
         share_outcomes = bool(self.outcomes)  # Every setup has the same named outcomes, at every value.
-        offered = {}
-        # The overviews, which show several figures at once.
-        if has_only_totals and not axes:
-            offered[EVERY_OUTCOME] = "Every total"
-        if share_outcomes and (not axes or sweeps_one_setup):
-            offered[EVERY_OUTCOME] = "Every outcome"
-        if not axes and not has_only_totals:
-            offered[IN_BRIEF] = "Success, and what +1 is worth"
-        # The single figures, which need several values or several setups to compare.
-        if axes:
-            offered |= {key: measure.label for key, measure in self.measures.items()}
-        elif not has_one_setup and share_outcomes:
-            offered |= {key: measure.label for key, measure in self.measures.items() if measure is not PLUS_ONE}
+        offered = self._overviews() | self._single_figures()
         # The two special studies.
         if share_outcomes and not is_grid and self._has_pair_with_same_dice():
             offered[BEFORE_AND_AFTER] = "Before and after, on the same dice"

@@ -1,6 +1,6 @@
 """A study: a table of exact figures, how to chart it, and what it shows in a line."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from fractions import Fraction
 from typing import NamedTuple
@@ -123,13 +123,33 @@ class Study(Struct, frozen=True, kw_only=True):
     def with_finding(self, *sentences: str, marked: Iterable[Place] = ()) -> "Study":
         """Return a copy that is marked complete, with the ``sentences`` as its finding.
 
-        A note is added on what each kind of gap means. ``marked`` are the cells that the sentences speak of.
+        A note is added on why figures are missing. It names no sign, as a line chart draws none. ``marked`` are the
+        cells that the sentences speak of.
         """
         # The cells are taken in reverse, so that the first gap with each sign gives the reason.
         reason_by_sign = {cell.sign: cell.why for cell in reversed(list(self.cells.values())) if isinstance(cell, Gap)}
-        notes = [f"Where it shows {sign}: {why}" for sign, why in reason_by_sign.items()]
-        finding = joined(" ", *sentences, *notes)
+        note = ""
+        if reason_by_sign and self.figures:
+            note = "Some figures are missing."
+        finding = joined(" ", *sentences, note, *reason_by_sign.values())
         return replace(self, complete=True, finding=finding, marked=frozenset(marked))
+
+    def texts_to_rename(self, setup_names: Collection[str]) -> list[str]:
+        """Return the title, and then the name of each series: the columns, or in a grid the setups' blocks of rows."""
+        series = [text for row in self.rows for text in (row.group, row.name) if text in setup_names]
+        if self.chart is not Chart.HEAT:
+            series += [column.name for column in self.columns]
+        return list(dict.fromkeys([self.title, *series]))
+
+    def with_names(self, renamed: Mapping[str, str]) -> "Study":
+        """Return a copy with the user's own words for the title and the series. ``renamed`` has them by the usual."""
+
+        def shown(text: str) -> str:
+            return renamed.get(text, text)
+
+        rows = [replace(row, name=shown(row.name), group=shown(row.group)) for row in self.rows]
+        columns = [replace(column, name=shown(column.name)) for column in self.columns]
+        return replace(self, title=shown(self.title), rows=rows, columns=columns)
 
     def spreadsheet(self) -> list[list[str | float]]:
         """Return the table with its heading. Chances are fractions of 1, as a spreadsheet's percent format expects."""

@@ -7,7 +7,7 @@ from itertools import product
 
 from companion.lab.findings import by_setup, exchange_rate, extremes, meaning_of_success, solve_for_aim
 from companion.lab.measures import Measure, chance_of
-from companion.lab.question import EVERY_OUTCOME, Question
+from companion.lab.question import EVERY_OUTCOME, Counting, Question
 from companion.lab.setups import LabSetup
 from companion.lab.study import SETUP_TONES, CellWork, Chart, Column, Place, Row, Study, fill_cells
 from companion.lab.variables import Axis
@@ -138,15 +138,19 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     [axis] = question.axes
     [setup] = question.setups
     outcomes = question.outcomes or ()
-    measures = [
-        Measure(outcome.id, outcome.label, partial(chance_of, [outcome]), tone=outcome.tone) for outcome in outcomes
-    ]
+    measures = []
+    for place, outcome in enumerate(outcomes):
+        counted = {Counting.AT_LEAST: outcomes[place:], Counting.AT_MOST: outcomes[: place + 1]}
+        read = partial(chance_of, counted.get(question.counting, [outcome]))
+        measures.append(Measure(outcome.id, outcome.label, read, tone=outcome.tone))
     chart = Chart.STACKS
     each_has_own_colour = len({outcome.tone for outcome in outcomes}) == len(outcomes)
     if axis.variable.continuous and each_has_own_colour:
         chart = Chart.LINES
+    elif question.counting is not Counting.EXACTLY:  # These chances overlap, so they cannot be stacked.
+        chart = Chart.HEAT
     study = Study(
-        title=f"Every outcome, by {axis.variable.title}",
+        title=f"Every outcome{question.counting.in_title}, by {axis.variable.title}",
         caption=question.caption,
         chart=chart,
         rows_title=axis.variable.title,

@@ -17,6 +17,7 @@ from companion.engine.controls import (
     Control,
     Kind,
     Members,
+    Notation,
     Number,
     Setup,
     SmallCount,
@@ -25,6 +26,7 @@ from companion.engine.controls import (
 )
 from companion.engine.outcomes import Outcome
 from companion.errors import InputError
+from companion.lab.dice_counts import MOST_VARIED, count_key, dice_in, with_count
 from companion.lab.setups import ALL_TOGETHER, LabSetup
 
 EXTRA_MODIFIER = "extra modifier"
@@ -187,6 +189,8 @@ def _variables(setup: LabSetup) -> Iterator[Variable]:
     for control in applying.values():
         if isinstance(control, Kind):
             yield from _variables_of_other_kinds(control, setup)
+        if isinstance(control, Notation):
+            yield from _dice_count_variables(control, setup)
     for control in varying:
         opponents_key = OPPONENT_PREFIX + control.key
         if opponents_key in applying:
@@ -243,6 +247,23 @@ def _variables_of_other_kinds(kind: Kind, setup: LabSetup) -> Iterator[Variable]
                 apply=partial(_switch_kind_and_set, switch, key),
                 keys=frozenset([key, kind.key]),
             )
+
+
+def _dice_count_variables(notation: Notation, setup: LabSetup) -> Iterator[Variable]:
+    """Yield a variable for how many dice each group in an expression has, such as the d6s of "2d6 + 1d8"."""
+    groups = dice_in(setup.values[notation.key])
+    for place, (count, die) in enumerate(groups):
+        title = "Number of dice"
+        if len(groups) > 1:
+            title = f"Number of {die}s"
+        key = count_key(notation.key, place)
+        number = Number(key=key, label=title, help="", low=1, high=MOST_VARIED)
+        apply = partial(_set_dice_count, notation.key, place)
+        yield Variable(key, title, number, now=min(count, MOST_VARIED), apply=apply, keys=frozenset([key]))
+
+
+def _set_dice_count(key: str, place: int, setup: LabSetup, count: int) -> LabSetup:
+    return setup.with_values({key: with_count(setup.values[key], place, str(count))})
 
 
 def _settings_to_try(control: Number | Toggle | Choice) -> list[Setup]:

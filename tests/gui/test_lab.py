@@ -114,8 +114,9 @@ def test_the_five_questions_are_offered_first_as_worked_examples(designer):
     findings = []
     for example in EXAMPLES:
         designer.click(example.title)
-        findings.append(finding(designer))
-        designer.click("Worked examples")
+        findings.append(finding(designer).partition(" So ")[0])
+        assert finding(designer).endswith(example.answer(results(designer).study))
+        designer.click("Questions")
     assert findings == [
         "A (Boosted off): from 41.41% at d4 to 47.21% at d12. B (Boosted on): from 78.32% at d4 to 77.59% at d12.",
         "Boosted is worth between 2 and 3 bonus dice.",

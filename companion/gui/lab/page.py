@@ -1,19 +1,22 @@
 """The Lab: setups, what to vary and what to measure, and the study that answers them."""
 
 from functools import partial
+from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from companion.gui.context import Context
-from companion.gui.lab.examples_card import ExamplesCard
+from companion.gui.lab.keeping import QuestionKeeper
 from companion.gui.lab.question_card import QuestionCard
+from companion.gui.lab.questions_card import QuestionsCard
 from companion.gui.lab.results_card import ResultsCard
 from companion.gui.lab.setup_card import LabSetupCard
 from companion.gui.models.background import Background
 from companion.gui.widgets.layouts import column, row
 from companion.lab.answering import answer_now_and_then
 from companion.lab.examples import Example
+from companion.lab.further_measures import DAMAGE
 from companion.lab.question import Question, Varied
 from companion.lab.variables import EXTRA_MODIFIER
 
@@ -21,35 +24,66 @@ _BETWEEN_CARDS = 10
 
 
 class LabPage(QWidget):
-    """The Lab tab: the setups on the left, and on the right the question, above its answer or the worked examples."""
+    """The Lab tab: the setups on the left, and on the right the question, above its answer or the questions to open."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._background = Background(self)
+        self._keeper = QuestionKeeper(self, context)
+        self._is_worth_keeping = False  # The question is the user's own work, and not just the Lab's first setup.
         self.setups = LabSetupCard(context)
         self.asking = QuestionCard()
-        self.examples = ExamplesCard()
+        self.questions = QuestionsCard()
         self.results = ResultsCard(context)
         self._answers = QStackedWidget()
-        self._answers.addWidget(self.examples)
+        self._answers.addWidget(self.questions)
         self._answers.addWidget(self.results)
         right = column(self.asking, self._answers, gap=_BETWEEN_CARDS, grow=self._answers)
         self.setLayout(row(self.setups, right, gap=_BETWEEN_CARDS, grow=right))
-
         self.question = Question(tuple(self.setups.setups))
         self.asking.show_question(self.question)
         self._connect_cards()
+        self._list_questions()
+        if last := self._keeper.last_open():
+            self._open(last)
+
+    def open_file(self, path: Path, follows_edits: bool = False) -> None:
+        """Open a question's file. A kept one ``follows_edits`` to its homebrews, and a friend's does not."""
+        if question := self._keeper.read(path, follows_edits):
+            self._open(question)
 
     def _connect_cards(self) -> None:
         """Make each edit ask the question again, and send the answers to the results card."""
         self.setups.changed.connect(self._follow_setups)
-        self.asking.edited.connect(self._ask)
-        self.examples.chosen.connect(self._start_from)
-        self.examples.closed.connect(lambda: self._ask(self.question))
-        self.results.examples_wanted.connect(lambda: self._answers.setCurrentWidget(self.examples))
+        self.asking.edited.connect(self._edit)
+        self.questions.example_chosen.connect(lambda example: self._open(example.question, example))
+        self.questions.kept_chosen.connect(lambda path: self.open_file(path, follows_edits=True))
+        self.questions.delete_wanted.connect(self._delete)
+        self.questions.file_wanted.connect(self._choose_file)
+        self.questions.closed.connect(lambda: self._ask(self.question))
+        self.results.questions_wanted.connect(self._list_questions)
+        self.results.keep_wanted.connect(lambda: self._keeper.ask_name(self.question, self._edit))
+        self.results.file_wanted.connect(lambda: self._keeper.save_for_friend(self.question))
+        self.results.renamed.connect(lambda names: self._edit(replace(self.question, renamed=names)))
         # Each study is a fuller version of the one before, so only the newest is shown.
         self._background.yielded.connect(lambda studies: self.results.show_answer(studies[-1]))
         self._background.failed.connect(self.results.show_answer)
+
+    def _list_questions(self) -> None:
+        """Show the kept questions and the worked examples in place of the answer."""
+        self.questions.show_kept(self._keeper.folder.kept())
+        self._answers.setCurrentWidget(self.questions)
+
+    def _delete(self, path: Path) -> None:
+        """Delete a kept question. If it is the open one, it is not kept again unless it is then changed."""
+        if self._keeper.folder.has_copy_of(self.question):
+            self._is_worth_keeping = False
+        self._keeper.delete(path, undone=self._list_questions)
+        self._list_questions()
+
+    def _choose_file(self) -> None:
+        if path := self._keeper.choose_file():
+            self.open_file(path)
 
     def _follow_setups(self) -> None:
         """Ask the question again with the changed setups."""
@@ -62,19 +96,28 @@ class LabPage(QWidget):
             for place, requested in enumerate(varied):
                 if requested.key != EXTRA_MODIFIER:
                     varied[place] = Varied(requested.key)
-        self._ask(replace(previous, setups=setups, varied=tuple(varied)))
+        self._edit(replace(previous, setups=setups, varied=tuple(varied)))
 
-    def _start_from(self, example: Example) -> None:
-        """Replace the setups and the question with a worked example's, and start answering it."""
-        self.setups.show_setups(example.question.setups)
-        self._ask(example.question, example.title)
+    def _open(self, question: Question, example: Example | None = None) -> None:
+        """Replace the setups and the question with another, once the present one has been kept."""
+        if self._is_worth_keeping and not self._keeper.set_aside(self.question):
+            return
+        self.setups.show_setups(question.setups)
+        self._edit(question, example)
 
-    def _ask(self, question: Question, title: str = "") -> None:
-        """Show a question, and start working out its answer in the background. Only an example has a ``title``."""
+    def _edit(self, question: Question, example: Example | None = None) -> None:
+        """Make a question the open one, on the disk too, and answer it."""
+        self._is_worth_keeping = True
+        self._keeper.remember_open(question)
+        self._ask(question, example)
+
+    def _ask(self, question: Question, example: Example | None = None) -> None:
+        """Show a question, and start working out its answer in the background. It may be a worked ``example``."""
         self.question = question
         self.asking.show_question(question)
         self.setups.mark_varied(question.varied_keys)
-        self.results.await_study(title)
+        self.setups.ask_for_damage(question.measured == DAMAGE.key)
+        self.results.await_study(question, example)
         self._answers.setCurrentWidget(self.results)
         # The job yields the study several times, as it fills in. Caches cannot be pickled for the worker.
         self._background.start(partial(answer_now_and_then, question.without_caches()))

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 
-from companion.gui.widgets.basic import ComboBox, label, named
+from companion.gui.widgets.basic import ComboBox, button, label, make_exclusive, named
 from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, SnugArea, as_widget, column, row
 from companion.gui.widgets.number_box import NumberBox
-from companion.lab.question import MATCHING, Question, Varied
+from companion.lab.question import MATCHING, MOST_NUMBER, Counting, Question, Varied
+from companion.lab.question_file import MOST_TEXT
 from companion.lab.variables import Axis, Variable
 
 _ENDS = ("from", "to")
@@ -110,6 +111,13 @@ class QuestionCard(Card):
         self._dice = named(QLineEdit(), "New dice", "The dice on which to find tiers with the same chances.")
         self._solving = as_widget(row(label("Solve for", "heading"), self._solve_for, label("%"), gap=8))
         self._matching = as_widget(row(label("New dice", "heading"), self._dice, gap=8))
+        self._number_label = label(role="heading")
+        self._number = NumberBox()
+        self._number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self._number.setProperty("role", "boxed")
+        counting_buttons = [button(counting.value.capitalize(), role="compact") for counting in Counting]
+        self._countings = make_exclusive(self, counting_buttons, self._choose_counting)
+        self._counting = as_widget(row(*counting_buttons, gap=3))
         self._lay_out()
         self._connect_edits()
 
@@ -125,7 +133,8 @@ class QuestionCard(Card):
         for index, axis in enumerate(self._axes):
             grid.addWidget(axis, index, 1)
         measure_row = len(self._axes)
-        grid.addLayout(row(self._measure, self._solving, self._matching, STRETCH, gap=16), measure_row, 1)
+        details = self._number_label, self._number, self._counting, self._solving, self._matching
+        grid.addLayout(row(self._measure, *details, STRETCH, gap=12), measure_row, 1)
         # In a narrow window the rows scroll sideways.
         area = SnugArea(as_widget(grid))
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
@@ -144,6 +153,19 @@ class QuestionCard(Card):
         )
         self._solve_for.textEdited.connect(lambda text: self.edited.emit(replace(self._question, solve_for=text)))
         self._dice.textEdited.connect(lambda text: self.edited.emit(replace(self._question, new_dice=text)))
+        self._number.valueChanged.connect(self._change_number)
+        for field in (self._solve_for, self._dice):
+            field.setMaxLength(MOST_TEXT)
+
+    def _choose_counting(self, place: int) -> None:
+        """Emit the question with "Exactly", "At least" or "At most", unless the button only shows what it has."""
+        counting = list(Counting)[place]
+        if counting is not self._question.counting:
+            self.edited.emit(replace(self._question, counting=counting))
+
+    def _change_number(self, number: int) -> None:
+        question = self._question
+        self.edited.emit(replace(question, numbers={**question.numbers, question.measured: number}))
 
     def show_question(self, question: Question) -> None:
         """Make the fields show a question, and hide those that do not apply to it."""
@@ -158,6 +180,13 @@ class QuestionCard(Card):
         measures = question.offered
         self._measure.offer_in_full(measures, chosen=question.measured)
         self._solving.setVisible(question.can_solve)
+        self._counting.setVisible(question.can_count)
+        self._countings.button(list(Counting).index(question.counting)).setChecked(True)
+        self._number_label.setText(question.number_label)
+        for part in (self._number_label, self._number):
+            part.setVisible(bool(question.number_label))
+        if question.number_label:
+            _show_number(named(self._number, question.number_label), (1, MOST_NUMBER), question.number)
         self._matching.setVisible(question.measured == MATCHING)
         for field, text in ((self._solve_for, question.solve_for), (self._dice, question.new_dice)):
             if field.text() != text:  # Setting the same text again would move the cursor while someone types.

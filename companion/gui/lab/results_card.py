@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
@@ -14,10 +15,13 @@ from companion.gui.context import Context
 from companion.gui.lab.charts.drawing import SCROLL_BAR_WIDTH
 from companion.gui.lab.charts.layout import ChartLayout
 from companion.gui.lab.charts.view import StudyChart, picture
+from companion.gui.lab.renaming import ask_names
 from companion.gui.lab.table import StudyTable
 from companion.gui.widgets.basic import button, label, make_exclusive, named, set_tone
 from companion.gui.widgets.dialog import ask_text
 from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, Leftover, as_widget, column, row
+from companion.lab.examples import Example
+from companion.lab.question import Question
 from companion.lab.study import Chart, Study
 from companion.storage.files import write_file
 
@@ -32,13 +36,19 @@ class ResultsCard(Card):
     A line chart has its table beside it if there is room. Other charts need none, as their figures are written on them.
     """
 
-    examples_wanted = Signal()
+    questions_wanted = Signal()
+    keep_wanted = Signal()
+    file_wanted = Signal()
+    renamed = Signal(object)  # With the user's own words for the title and the series, by the usual ones.
 
     def __init__(self, context: Context) -> None:
         super().__init__("results")
         self._context = context
         self.study: Study | None = None
-        self._example_title = label(role="title", wrap=True)
+        self._question: Question
+        self._example: Example | None = None
+        self._texts_to_rename: list[str] = []
+        self._name = label(role="title", wrap=True)
         self.finding = label(role="name", wrap=True)
         self.chart = StudyChart(context.theme)
         self.table = StudyTable(context.theme)
@@ -53,22 +63,26 @@ class ResultsCard(Card):
             named(button(form.upper(), partial(self._export, form), "quiet"), f"Export {form.upper()}")
             for form in ("png", "svg", "csv")
         ]
-        examples = button("Worked examples", self.examples_wanted.emit, "quiet")
-        self._body = Leftover(row(self.chart, self.table, gap=_BETWEEN_CHART_AND_TABLE, grow=self.chart), least=80)
-        tools = row(
-            self._chart_or_table, self._save_button, examples, STRETCH, label("Export", "heading"), *self._exports
+        self._rename = button("Rename…", self._ask_names, "quiet", "Change the chart’s title and the series’ names.")
+        questions = button(
+            "Questions", self.questions_wanted.emit, "quiet", "Open one of your own, or a worked example."
         )
-        self.fill(column(tools, self._example_title, self.finding, self._body, gap=4, grow=self._body))
+        keep = button("Keep…", self.keep_wanted.emit, "quiet", "Name this question, and keep it under Questions.")
+        share = button("Share…", self.file_wanted.emit, "quiet", "Save this question as a small file for a friend.")
+        self._body = Leftover(row(self.chart, self.table, gap=_BETWEEN_CHART_AND_TABLE, grow=self.chart), least=80)
+        tools = row(questions, keep, share, STRETCH, self._rename, label("Export", "heading"), *self._exports)
+        heading = row(self._name, self._save_button, self._chart_or_table, grow=self._name)
+        self.fill(column(tools, heading, self.finding, self._body, gap=4, grow=self._body))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         context.theme.changed.connect(self._draw)
 
-    def await_study(self, title: str) -> None:
-        """Get ready for a new study. The last one stays in view till then, but can no longer be exported.
-
-        ``title`` is that of a worked example, and is empty for the user's own question.
-        """
-        self._example_title.setText(title)
-        self._example_title.setVisible(bool(title))
+    def await_study(self, question: Question, example: Example | None) -> None:
+        """Get ready for a question's study. The last one stays in view till then, but can no longer be exported."""
+        self._question = question
+        self._example = example
+        self._name.setText(question.name)
+        if example:
+            self._name.setText(example.title)
         self.study = None
         self._enable_exports_if_complete()
 
@@ -79,11 +93,14 @@ class ResultsCard(Card):
             finding = str(answer)
             tone = "bad"
         elif answer.complete:
-            self.study = answer
-            finding = answer.finding
+            self._texts_to_rename = answer.texts_to_rename(self._question.names)
+            self.study = answer.with_names(self._question.renamed)
+            if self._example:
+                self.study = replace(self.study, finding=f"{answer.finding} {self._example.answer(answer)}")
+            finding = self.study.finding
             tone = ""
         else:
-            self.study = answer
+            self.study = answer.with_names(self._question.renamed)
             finding = _WORKING
             tone = ""
         self.finding.setText(finding)
@@ -99,7 +116,7 @@ class ResultsCard(Card):
             self._draw()
 
     def _enable_exports_if_complete(self) -> None:
-        for pressable in (*self._exports, self._save_button):
+        for pressable in (*self._exports, self._save_button, self._rename):
             pressable.setEnabled(bool(self.study and self.study.complete))
 
     def _draw(self) -> None:
@@ -143,6 +160,9 @@ class ResultsCard(Card):
         with self._context.notice.explaining():
             write_file(path, data)
             self._context.notice.tell(f"Saved {path}.")
+
+    def _ask_names(self) -> None:
+        ask_names(self, self._texts_to_rename, self._question.renamed, self.renamed.emit)
 
     def _save_homebrew(self) -> None:
         """Ask for a name, and install under it the homebrew that "The same tiers on other dice" has found."""

@@ -1,17 +1,22 @@
 """The setups to study, shown one at a time. They are the Lab's own, and never move the table's controls."""
 
 from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QButtonGroup, QSizePolicy
+from PySide6.QtWidgets import QButtonGroup, QLineEdit, QSizePolicy
 
+from companion.dice.percent import decimal
+from companion.engine.check import outcomes_of
 from companion.engine.game import Game
-from companion.games import tiers
+from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gui.context import Context
+from companion.gui.lab.keeping import games_of_lab
 from companion.gui.panel.setup_form import SetupForm
 from companion.gui.widgets.basic import ComboBox, button, label, make_exclusive, named
 from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scrolling
+from companion.lab.question_file import CARRIED, MOST_TEXT, carried_copy
 from companion.lab.setups import ALL_TOGETHER, LETTERS, MOST_SETUPS, LabSetup
 
 
@@ -38,8 +43,13 @@ class LabSetupCard(Card):
         self._member.setMinimumContentsLength(4)
         self._member.activated.connect(lambda: self._edit(member=self._member.currentData()))
         self._members = as_widget(row(label("Odds for", "name"), self._member, gap=12, grow=self._member))
+        self._damage = named(QLineEdit(placeholderText="0, 5, 2d6 + 3", maxLength=MOST_TEXT), "Damage")
+        self._damage.textEdited.connect(lambda text: self._edit(damage=text))
+        damage_heading = label("Damage of each outcome, worst first", "name", wrap=True)
+        self._damage_row = as_widget(column(damage_heading, self._damage, gap=3))
+        self._damage_row.hide()
         self._form_slot = column()  # It holds the form, which is replaced whenever another setup is shown.
-        form = scrolling(as_widget(column(self._source, self._members, self._form_slot, STRETCH)))
+        form = scrolling(as_widget(column(self._source, self._members, self._damage_row, self._form_slot, STRETCH)))
         heading = row(label("Setup", "heading"), STRETCH, self._remove, take)
         self.fill(column(heading, self._letter_row, self._games, form, self._add, grow=form))
         context.campaign.table_changed.connect(self._follow_games)
@@ -64,10 +74,15 @@ class LabSetupCard(Card):
         """Grey out the controls whose values the study sets."""
         self._form.grey_out(keys)
 
+    def ask_for_damage(self, wanted: bool) -> None:
+        """Show or hide the field for each outcome's damage, which only one measure needs."""
+        self._damage_row.setVisible(wanted)
+
     @property
     def _known_games(self) -> Mapping[str, Game]:
-        """The games that a setup can have, by id: the table's, and the game of tiers, which only the Lab offers."""
-        return {**self._context.campaign.table.games, tiers.GAME.id: tiers.GAME}
+        """The games that a setup can have, by id: the Lab's, and any homebrew that came with the question."""
+        carried = {setup.game.id: setup.game for setup in self.setups if setup.game.id.startswith(CARRIED)}
+        return {**games_of_lab(self._context), **carried}
 
     def _turn_to(self, index: int) -> None:
         """Show the setup whose letter has been pressed."""
@@ -90,6 +105,7 @@ class LabSetupCard(Card):
         self._games.offer({game.id: game.title for game in games.values()})
         self._games.setCurrentIndex(list(games).index(setup.game.id))
         self._replace_form(setup)
+        self._damage.setText(setup.damage)
         self._show_source_and_member()
 
     def _replace_form(self, setup: LabSetup) -> None:
@@ -145,7 +161,8 @@ class LabSetupCard(Card):
             title = f"{roll.character.name} · {roll_name}"
         if len(roll.targets) == 1:
             title += f" against {roll.targets[0].name}"
-        self._replace_shown(LabSetup(roll.game, roll.game.whole_setup_from(roll.setup), copied_from=title))
+        values = roll.game.whole_setup_from(roll.setup)
+        self._replace_shown(LabSetup(roll.game, values, copied_from=title, damage=_damage_of(roll)))
 
     def _add_copy(self) -> None:
         """Add a copy of the visible setup, and show it, so that it can be changed and compared."""
@@ -162,18 +179,14 @@ class LabSetupCard(Card):
     def _follow_games(self) -> None:
         """Update the setups when the installed homebrews change.
 
-        A setup of an edited homebrew moves to its new rules. A setup of a removed homebrew is dropped.
+        A setup of an edited homebrew moves to its new rules. One whose homebrew has gone keeps a copy of the rules.
         """
         games = self._known_games
         before = self.setups
         if games == self._games_in_dropdown:
             return
-        kept = [setup for setup in before if setup.game.id in games]
-        self.setups = [_moved_to(games[setup.game.id], setup) for setup in kept]
-        if not self.setups:
-            first_game = next(iter(games.values()))
-            self.setups = [LabSetup(first_game, first_game.defaults)]
-        self._show(min(self._shown_place, len(self.setups) - 1))
+        self.setups = [_moved_to(games.get(setup.game.id) or carried_copy(setup.game), setup) for setup in before]
+        self._show(self._shown_place)
         if self.setups != before:
             self.changed.emit()
 
@@ -182,4 +195,12 @@ def _moved_to(game: Game, setup: LabSetup) -> LabSetup:
     """Return the setup under ``game``, which is the present version of the setup's own game."""
     if game is setup.game:
         return setup
-    return LabSetup(game, game.whole_setup_from(setup.draft))
+    return LabSetup(game, game.whole_setup_from(setup.draft), damage=setup.damage)
+
+
+def _damage_of(roll: ResolvedRoll) -> str:
+    """Return the mean damage of each of a move's outcomes, before defences, as it would be typed; or "" if unknown."""
+    means = roll.stakes.mean_damage()
+    if means is None or roll.why_not_rollable:
+        return ""
+    return ", ".join(decimal(means.get(outcome.id, Fraction()), places=6) for outcome in outcomes_of(roll.check))

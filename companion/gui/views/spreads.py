@@ -61,7 +61,7 @@ class Spreads(QWidget):
         most_in_a_bar = max(bar.high - bar.low + 1 for bar in self.totals.bins)
         if odds.outcomes_are_totals and most_in_a_bar > 1:  # Its figures are then not those of one total.
             title = f"Totals, {most_in_a_bar:,} to a bar"
-        if IT_DEPENDS in spread.outcomes.values():
+        if any(bar.tone == IT_DEPENDS.tone for bar in self.totals.bins):
             title += " (grey: it depends on the dice)"
         is_plain_totals = title == "Each total"
         needs_title = not is_plain_totals or odds.numeric or bool(odds.tallies)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -64,6 +65,12 @@ class Tabs(QTabBar):
                 self.setCurrentIndex(self._tab_ids.index(_LAB))
             else:
                 self.show_table()
+
+    def open_question(self, path: Path) -> None:
+        """Go to the Lab, and open a question's file there."""
+        self.setCurrentIndex(self._tab_ids.index(_LAB))
+        assert self.lab
+        self.lab.open_file(path)
 
     def _open_tab(self, index: int) -> None:
         """Show a tab's page. The Lab is made when it is first opened, and a game's tab selects that game."""

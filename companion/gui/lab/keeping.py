@@ -1,0 +1,108 @@
+"""Keeps the Lab's questions, so that none is lost to a restart or to opening another."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from companion.engine.game import Game
+from companion.errors import InputError
+from companion.games import tiers
+from companion.gui.commands.files import choose_destination
+from companion.gui.context import Context
+from companion.gui.widgets.dialog import ask_text
+from companion.lab.examples import EXAMPLES
+from companion.lab.question import Question
+from companion.lab.question_file import SUFFIX, question_text
+from companion.storage.files import unused_path, write_file
+from companion.storage.questions import QuestionFolder, open_question, write_question
+from companion.words import MOST_NAME, free_name, tidy_name
+
+
+def games_of_lab(context: Context) -> Mapping[str, Game]:
+    """Return the games that a setup can have, by id: the table's, and the game of tiers, which only the Lab offers."""
+    return {**context.campaign.table.games, tiers.GAME.id: tiers.GAME}
+
+
+class QuestionKeeper:
+    """Stores and fetches questions, and tells the user how that went."""
+
+    def __init__(self, parent: QWidget, context: Context) -> None:
+        self._parent = parent
+        self._context = context
+        self._notice = context.notice
+        self.folder = QuestionFolder(context.settings.folder)
+
+    def last_open(self) -> Question | None:
+        """Return the question that was open when the app last ran, or None if there was none that can be read."""
+        if not self.folder.open_path.exists():
+            return None
+        return self.read(self.folder.open_path, follows_edits=True)
+
+    def remember_open(self, question: Question) -> None:
+        with self._notice.explaining("The Lab’s question was not saved."):
+            write_question(self.folder.open_path, question)
+
+    def read(self, path: Path, follows_edits: bool) -> Question | None:
+        """Return the question in a file; or say why it cannot be read, and return None."""
+        with self._notice.explaining():
+            return open_question(path, games_of_lab(self._context), follows_edits)
+        return None
+
+    def set_aside(self, question: Question) -> bool:
+        """Keep a question that another is about to replace, unless it is kept already. Returns whether it is safe."""
+        is_example = question_text(question) in [question_text(example.question) for example in EXAMPLES]
+        if is_example or self.folder.has_copy_of(question):
+            return True
+        taken = {name.casefold() for name in self.folder.kept().values()}
+        name = free_name(_usual_name(question), lambda name: name.casefold() in taken)
+        with self._notice.explaining("Your question has not been replaced, as it could not be kept."):
+            self.folder.keep(replace(question, name=name))
+            self._notice.tell(f"Your last question is kept under Questions, as “{name}”.")
+            return True
+        return False
+
+    def ask_name(self, question: Question, kept: Callable[[Question], object]) -> None:
+        """Ask what to call a question, keep it under that name, and hand the named question to ``kept``."""
+
+        def keep(typed: str) -> None:
+            named = replace(question, name=tidy_name(typed, "A name"))
+            if named.name != question.name and named.name.casefold() in map(str.casefold, self.folder.kept().values()):
+                raise InputError("Another question has that name.")
+            self.folder.keep(named)
+            self._notice.tell(f"“{named.name}” is kept under Questions.")
+            kept(named)
+
+        ask_text(self._parent, "Keep this question", "Name", _usual_name(question), keep)
+
+    def delete(self, path: Path, undone: Callable[[], object]) -> None:
+        """Delete a kept question, and offer to bring it back. ``undone`` is called if that is taken up."""
+        with self._notice.explaining():
+            data = self.folder.delete(path)
+
+            def bring_back() -> None:
+                with self._notice.explaining():
+                    write_file(path, data)
+                undone()
+
+            self._notice.tell("The question is deleted.", "Bring it back", bring_back)
+
+    def save_for_friend(self, question: Question) -> None:
+        """Ask where to save a question's file, and save it there."""
+        stem = unused_path(Path.home(), _usual_name(question), SUFFIX).stem
+        if path := choose_destination(self._parent, stem, SUFFIX.removeprefix(".")):
+            with self._notice.explaining():
+                write_question(path, question)
+                self._notice.tell(f"Saved {path}. To open it, drop it on the window.")
+
+    def choose_file(self) -> Path | None:
+        name, _ = QFileDialog.getOpenFileName(self._parent, "Open", str(Path.home()), f"Questions (*{SUFFIX})")
+        if name:
+            return Path(name)
+        return None
+
+
+def _usual_name(question: Question) -> str:
+    """Return a question's name; or if it has none, its game and what it measures."""
+    return question.name or f"{question.setups[0].game.title}: {question.offered[question.measured]}"[: MOST_NAME - 4]

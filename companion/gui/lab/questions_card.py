@@ -1,0 +1,53 @@
+"""The questions to open: the user's own, and the worked examples. It is shown when the Lab is first opened."""
+
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy
+
+from companion.gui.widgets.basic import button, label, named
+from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scrolling
+from companion.lab.examples import EXAMPLES
+
+_INTRODUCTION = "Set up a roll on the left, then choose what to vary and what to measure. Or start from a question:"
+
+
+class QuestionsCard(Card):
+    example_chosen = Signal(object)  # With the Example.
+    kept_chosen = Signal(object)  # With the question's file.
+    delete_wanted = Signal(object)
+    file_wanted = Signal()
+    closed = Signal()  # The user wants the setup on the left instead.
+
+    def __init__(self) -> None:
+        super().__init__("examples")
+        self._kept = column(gap=4)
+        questions = column(label(_INTRODUCTION, "name", wrap=True), self._kept, gap=14)
+        for example in EXAMPLES:
+            ask = button(example.title, partial(self.example_chosen.emit, example), "question", example.method)
+            ask.setAutoDefault(True)  # So that Enter presses it too.
+            questions.addLayout(column(ask, label(example.method, "muted", wrap=True), gap=3))
+        questions.addStretch(1)
+        area = scrolling(as_widget(questions))
+        open_file = button("Open a file…", self.file_wanted.emit, "quiet", "Open a question that a friend has sent.")
+        self.fill(
+            column(area, row(open_file, STRETCH, button("Show my own setup", self.closed.emit, "quiet")), grow=area)
+        )
+
+    def show_kept(self, names: Mapping[Path, str]) -> None:
+        """List the user's own questions above the examples. ``names`` has each one's name, by its file."""
+        clear(self._kept)
+        if not names:
+            return
+        self._kept.addWidget(label("Your questions", "heading"))
+        for path, name in names.items():
+            ask = button(name, partial(self.kept_chosen.emit, path), "question")
+            ask.setAutoDefault(True)
+            ask.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            delete = named(
+                button("Delete", partial(self.delete_wanted.emit, path), "quiet", once=True), f"Delete {name}"
+            )
+            self._kept.addWidget(as_widget(row(ask, delete, grow=ask)))
+        self._kept.addWidget(label("Worked examples", "heading"))

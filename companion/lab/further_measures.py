@@ -1,0 +1,109 @@
+"""Measures beyond one outcome's chance: the shape of the total, damage, a re-roll, and rolls in a row."""
+
+import math
+import re
+from fractions import Fraction
+from functools import partial
+
+from companion.dice.distribution import Distribution
+from companion.dice.work_budget import OutOfReachError
+from companion.engine.odds import odds_of
+from companion.engine.outcomes import SUCCESS
+from companion.engine.second_throws import odds_with_second_throw, second_throw_of
+from companion.errors import InputError
+from companion.games.dice import side_of
+from companion.lab.measures import ANY_SUCCESS, Measure
+from companion.lab.setups import LabSetup
+from companion.lab.study import Unit
+
+PERCENTILE = "percentile"
+ROLLS_NEEDED = "rolls needed"
+_ROOT_DIGITS = 15  # A square root is seldom a fraction, so it is taken to this many decimal places.
+_PLAIN_NUMBER = re.compile(r"[0-9]{1,9}(\.[0-9]{1,9})?")
+_COMMA_OUTSIDE_BRACKETS = re.compile(r"[,;](?![^(){}]*[)}])")
+
+
+def totals_of(setup: LabSetup) -> Distribution:
+    """Return the distribution of a setup's total."""
+    if setup.odds.spread is None:
+        raise InputError("This roll has no one total.")
+    return setup.odds.spread.values
+
+
+def _standard_deviation(setup: LabSetup) -> Fraction:
+    """Return the root of the mean squared distance of the total from its mean."""
+    totals = totals_of(setup)
+    mean_square = Fraction(sum(total**2 * weight for total, weight in totals.weights.items()), totals.total)
+    variance = mean_square - totals.mean**2
+    scale = 10**_ROOT_DIGITS
+    return Fraction(math.isqrt(math.floor(variance * scale**2)), scale)
+
+
+def percentile_measure(percent: int) -> Measure:
+    """Return the measure of the lowest total that at least ``percent`` in 100 throws are at or under."""
+    label = f"Percentile {percent}"
+    if percent == 50:
+        label = "Median"
+    return Measure(PERCENTILE, label, partial(_percentile, Fraction(percent, 100)), Unit.NUMBER)
+
+
+def _percentile(share: Fraction, setup: LabSetup) -> Fraction:
+    return Fraction(totals_of(setup).percentile(share))
+
+
+def _expected_damage(setup: LabSetup) -> Fraction:
+    """Return the mean damage, from the amount that has been typed for each of a setup's outcomes."""
+    chances = setup.odds.chances()
+    amounts = [text.strip() for text in _COMMA_OUTSIDE_BRACKETS.split(setup.damage)]
+    if len(amounts) != len(chances) or not all(amounts):
+        names = ", ".join(outcome.label for outcome in chances)
+        raise InputError(f"Under Damage on the left, type a number or dice for each of these, with commas: {names}.")
+    return sum((chance * _mean_of(text) for chance, text in zip(chances.values(), amounts, strict=True)), Fraction())
+
+
+def _mean_of(amount: str) -> Fraction:
+    """Return the mean of some damage, such as "7.5" or "2d6 + 1". A throw that comes to less than 0 deals none."""
+    if _PLAIN_NUMBER.fullmatch(amount):
+        return Fraction(amount)
+    return side_of(amount).dice.distribution().map(lambda total: max(0, total)).mean
+
+
+def _success_with_reroll(setup: LabSetup) -> Fraction:
+    """Return the chance of success if a failure is re-rolled: by the game's own rule, or else simply made again."""
+    check = setup.check
+    names_a_success = any(SUCCESS in outcome.tags for outcome in check.outcomes)
+    if second_throw_of(check) and names_a_success:
+        odds = odds_with_second_throw(check)
+        if odds is None:
+            raise OutOfReachError
+        return odds.chance_tagged(SUCCESS)
+    if check.reroll and setup.game.rerolls.chance_label:
+        return dict(odds_of(check).figures)[setup.game.rerolls.chance_label]
+    return 1 - (1 - ANY_SUCCESS.read(setup)) ** 2
+
+
+def successes_words(successes: int) -> str:
+    """Return a number of successes in words, such as "3 successes"."""
+    if successes == 1:
+        return "1 success"
+    return f"{successes} successes"
+
+
+def rolls_needed_measure(successes: int) -> Measure:
+    """Return the measure of how many rolls it takes on average to succeed so many times."""
+    label = f"Rolls to reach {successes_words(successes)}, mean"
+    return Measure(ROLLS_NEEDED, label, partial(_mean_rolls_needed, successes), Unit.NUMBER)
+
+
+def _mean_rolls_needed(successes: int, setup: LabSetup) -> Fraction:
+    chance = ANY_SUCCESS.read(setup)
+    if chance == 0:
+        raise InputError("This roll never succeeds.")
+    return successes / chance
+
+
+MEAN = Measure("mean", "Mean total", lambda setup: totals_of(setup).mean, Unit.NUMBER)
+DEVIATION = Measure("deviation", "Standard deviation", _standard_deviation, Unit.NUMBER)
+DAMAGE = Measure("damage", "Expected damage", _expected_damage, Unit.NUMBER)
+WITH_REROLL = Measure("re-roll", "Success with a re-roll", _success_with_reroll, tone="good")
+SHAPE_OF_TOTAL = (MEAN, DEVIATION, *map(percentile_measure, (10, 50, 90)))

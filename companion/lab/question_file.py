@@ -1,0 +1,149 @@
+"""A question as a small JSON file. It is data only, and carries the text of any homebrew that it needs."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from companion.engine.game import Game
+from companion.errors import InputError, quoted
+from companion.games.homebrew.reading import MOST_KB as MOST_HOMEBREW_KB
+from companion.games.registry import game_from
+from companion.lab.question import EVERY_OUTCOME, MOST_NUMBER, Counting, Question, Varied
+from companion.lab.setups import MOST_SETUPS, LabSetup
+from companion.textfiles import parse_json
+from companion.words import tidy
+
+SUFFIX = ".question"
+MOST_KB = 1000
+MOST_TEXT = 500
+CARRIED = "carried "  # Before the id of a homebrew that came in a file, so that it never passes for an installed one.
+_FORMAT = "table-companion-question"
+_VERSION = 1
+_Text = Annotated[str, Meta(max_length=MOST_TEXT)]
+
+
+class _StoredSetup(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One setup. ``setup`` has the values that differ from the game's defaults. This is a stored format."""
+
+    system: _Text
+    setup: dict[str, Any] = {}
+    member: _Text = ""
+    copied_from: _Text = ""
+    damage: _Text = ""
+
+
+class _StoredQuestion(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The whole file. ``homebrews`` has each one's text, by its id. This is a stored format."""
+
+    format: str
+    version: int
+    name: _Text = ""
+    setups: Annotated[list[_StoredSetup], Meta(min_length=1, max_length=MOST_SETUPS)]
+    varied: Annotated[tuple[Varied, ...], Meta(max_length=2)] = ()
+    measure: _Text = EVERY_OUTCOME
+    counting: Counting = Counting.EXACTLY
+    numbers: dict[_Text, Annotated[int, Meta(ge=1, le=MOST_NUMBER)]] = {}
+    solve_for: _Text = ""
+    new_dice: _Text = "2d8"
+    renamed: dict[str, _Text] = {}
+    homebrews: dict[_Text, Annotated[str, Meta(min_length=1, max_length=MOST_HOMEBREW_KB * 1000)]] = {}
+
+
+def question_text(question: Question) -> str:
+    """Return the text of a question's file."""
+    setups = []
+    homebrews = {}
+    for setup in question.setups:
+        game = setup.game
+        changed = {key: value for key, value in setup.draft.items() if value != game.defaults[key]}
+        setups.append(
+            _StoredSetup(
+                system=game.id, setup=changed, member=setup.member, copied_from=setup.copied_from, damage=setup.damage
+            )
+        )
+        if game.source:
+            homebrews[game.id] = game.source
+    stored = _StoredQuestion(
+        format=_FORMAT,
+        version=_VERSION,
+        name=question.name,
+        setups=setups,
+        varied=question.varied,
+        measure=question.wanted,
+        counting=question.counting,
+        numbers=dict(question.numbers),
+        solve_for=question.solve_for,
+        new_dice=question.new_dice,
+        renamed=dict(question.renamed),
+        homebrews=homebrews,
+    )
+    return msgspec.json.format(msgspec.json.encode(stored), indent=1).decode() + "\n"
+
+
+def read_question(text: str, games: Mapping[str, Game], follows_edits: bool) -> Question:
+    """Return the question in a file's text. Raises InputError, naming the cause, if there is none.
+
+    ``games`` are those that the Lab has. If one of them is a homebrew that the file carries too, but with other rules,
+    then the user's own question ``follows_edits`` and takes the installed one. A friend's keeps its own.
+    """
+    stored = _stored_question(parse_json(text))
+    game_by_id = {setup.system: _game(setup.system, stored, games, follows_edits) for setup in stored.setups}
+    setups = []
+    for setup in stored.setups:
+        game = game_by_id[setup.system]
+        if not follows_edits and (misfits := game.misfits(setup.setup)):
+            raise InputError(f"In a setup of {game.title}, {misfits[0].removesuffix(', and is left out')}.")
+        values = {key: value for key, value in game.whole_setup_from(setup.setup).items() if key in game.defaults}
+        setups.append(LabSetup(game, values, setup.member, _one_line(setup.copied_from), _one_line(setup.damage)))
+    return Question(
+        tuple(setups),
+        varied=stored.varied,
+        wanted=stored.measure,
+        solve_for=_one_line(stored.solve_for),
+        new_dice=_one_line(stored.new_dice),
+        counting=stored.counting,
+        numbers=stored.numbers,
+        name=_one_line(stored.name),
+        renamed={old: _one_line(new) for old, new in stored.renamed.items()},
+    )
+
+
+def carried_copy(homebrew: Game) -> Game:
+    """Return a homebrew as a question has it when it is not installed."""
+    return game_from(CARRIED + homebrew.id, homebrew.source)
+
+
+def name_in(text: str) -> str:
+    """Return the name of the question in a file's text, without making its games. Raises InputError as above."""
+    return _one_line(_stored_question(parse_json(text)).name)
+
+
+def _stored_question(document: Any) -> _StoredQuestion:
+    """Check that a JSON document is a question of a version that this app reads."""
+    if not isinstance(document, dict) or document.get("format") != _FORMAT:
+        raise InputError("It is not a question for the Lab.")
+    if document.get("version") != _VERSION:
+        raise InputError(f"Its version is {quoted(document.get('version'))}, and this app reads {_VERSION}. Update it.")
+    try:
+        return msgspec.convert(document, _StoredQuestion)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{error}.") from None
+
+
+def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], follows_edits: bool) -> Game:
+    """Return the game that a setup names: an installed one, or else the homebrew that the file carries."""
+    carried_text = stored.homebrews.get(system, "")
+    if system in games and (follows_edits or games[system].source == carried_text):
+        return games[system]
+    if not carried_text:
+        raise InputError(f"It needs a game called {quoted(system)}, which it does not carry.")
+    try:
+        return game_from(CARRIED + system.removeprefix(CARRIED), carried_text)
+    except InputError as error:
+        raise InputError(f"Its homebrew {quoted(system)} has a mistake. {error}") from None
+
+
+def _one_line(text: str) -> str:
+    return tidy(text, "A text in it", MOST_TEXT)

@@ -1,0 +1,81 @@
+"""The study of how many rolls it takes to reach a number of successes."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import comb
+
+from msgspec.structs import replace
+
+from companion.dice.percent import decimal
+from companion.dice.work_budget import charge_work, product_steps
+from companion.errors import InputError
+from companion.lab.comparing import setup_columns
+from companion.lab.findings import by_setup, meaning_of_success
+from companion.lab.further_measures import successes_words
+from companion.lab.measures import ANY_SUCCESS
+from companion.lab.question import Question
+from companion.lab.study import Chart, Gap, Place, Row, Study
+
+MOST_ROLLS_LISTED = 200
+_NEARLY_SURE = Fraction(99, 100)
+
+
+def study(question: Question) -> Iterator[Study]:
+    """Chart the chance of needing each number of rolls, as far as it takes for every setup to be nearly sure."""
+    successes = question.number
+    empty = Study(
+        title=f"Rolls to reach {successes_words(successes)}{question.counting.in_title}",
+        caption=question.caption,
+        chart=Chart.LINES,
+        rows_title="Rolls",
+        rows=[],
+        columns=setup_columns(question),
+    )
+    yield empty
+    chances: list[Fraction | Gap] = []
+    for setup in question.setups:
+        try:
+            chances.append(ANY_SUCCESS.read(setup))
+        except InputError as refusal:
+            chances.append(Gap.of(refusal))
+        yield empty
+    known = [chance for chance in chances if isinstance(chance, Fraction) and chance]
+    most_rolls = max((_rolls_to_be_nearly_sure(chance, successes) for chance in known), default=successes)
+    numbers = range(successes, most_rolls + 1)
+    cells: dict[Place, Fraction | Gap] = {}
+    for column, chance in enumerate(chances):
+        if isinstance(chance, Gap):
+            cells |= {(row, column): chance for row in range(len(numbers))}
+        else:
+            exactly = [_chance_of_needing(rolls, chance, successes) for rolls in numbers]
+            cells |= {(row, column): figure for row, figure in enumerate(question.counting.applied(exactly))}
+    done = replace(empty, rows=[Row(str(rolls), number=rolls) for rolls in numbers], cells=cells)
+    clauses = [_mean_in_words(chance, successes) for chance in chances]
+    yield done.with_finding(by_setup(question.names, clauses), meaning_of_success(question))
+
+
+def _chance_of_needing(rolls: int, chance: Fraction, successes: int) -> Fraction:
+    """Return the chance that the last success comes on exactly this roll. The others fall anywhere before it."""
+    bits = rolls * chance.denominator.bit_length()
+    charge_work(10 * product_steps(bits, bits))  # Fractions are reduced at each step, which costs many products.
+    return comb(rolls - 1, successes - 1) * chance**successes * (1 - chance) ** (rolls - successes)
+
+
+def _rolls_to_be_nearly_sure(chance: Fraction, successes: int) -> int:
+    """Return how many rolls give the successes 99 times in 100, or else the most that are listed."""
+    chance_so_far = Fraction()
+    last = successes + MOST_ROLLS_LISTED - 1
+    for rolls in range(successes, last):
+        chance_so_far += _chance_of_needing(rolls, chance, successes)
+        if chance_so_far >= _NEARLY_SURE:
+            return rolls
+    return last
+
+
+def _mean_in_words(chance: Fraction | Gap, successes: int) -> str:
+    """Return one setup's clause of the finding. It is empty if the setup has no figures."""
+    if isinstance(chance, Gap):
+        return ""
+    if chance == 0:
+        return "it never succeeds"
+    return f"it takes {decimal(successes / chance)} rolls on average"

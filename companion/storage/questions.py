@@ -1,0 +1,73 @@
+"""The Lab's questions on the disk: those that are kept by name, and the one that is open."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from companion.engine.game import Game
+from companion.errors import InputError, StorageError
+from companion.lab.question import Question
+from companion.lab.question_file import MOST_KB, SUFFIX, name_in, question_text, read_question
+from companion.storage.files import make_folder, unused_path, write_file
+from companion.textfiles import read_text
+
+MOST_KEPT = 200
+
+
+class QuestionFolder:
+    """The questions in a user-data folder. Each is a file of its own, like one that is sent to a friend."""
+
+    def __init__(self, data_folder: Path) -> None:
+        self._folder = data_folder / "questions"
+        self.open_path = data_folder / f"open{SUFFIX}"  # The question that is in the Lab now.
+
+    def kept(self) -> dict[Path, str]:
+        """Return the name of each kept question, by its file, in the order of the names."""
+        names = {path: _name_of(path) for path in sorted(self._folder.glob(f"*{SUFFIX}"))[:MOST_KEPT]}
+        return dict(sorted(names.items(), key=lambda named: named[1].casefold()))
+
+    def keep(self, question: Question) -> None:
+        """Keep a question under its name, in place of any that has that name."""
+        kept = self.kept()
+        path = next((path for path, name in kept.items() if name.casefold() == question.name.casefold()), None)
+        if path is None and len(kept) >= MOST_KEPT:
+            raise InputError(f"The Lab keeps at most {MOST_KEPT} questions. Delete one first.")
+        write_question(path or unused_path(make_folder(self._folder), question.name, SUFFIX), question)
+
+    def has_copy_of(self, question: Question) -> bool:
+        """Return whether a question is kept just as it is."""
+        text = question_text(question)
+        return any(name == question.name and _text_of(path) == text for path, name in self.kept().items())
+
+    @staticmethod
+    def delete(path: Path) -> bytes:
+        """Delete a kept question's file, and return what was in it."""
+        try:
+            data = path.read_bytes()
+            path.unlink()
+        except OSError as error:
+            raise StorageError(f"{path.name} could not be deleted: {error.strerror}.") from None
+        return data
+
+
+def write_question(path: Path, question: Question) -> None:
+    write_file(path, question_text(question).encode())
+
+
+def open_question(path: Path, games: Mapping[str, Game], follows_edits: bool) -> Question:
+    """Read a question's file, as ``read_question`` does its text. An error names the file."""
+    try:
+        return read_question(_text_of(path), games, follows_edits)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+
+
+def _text_of(path: Path) -> str:
+    return read_text(path, MOST_KB).text
+
+
+def _name_of(path: Path) -> str:
+    """Return a kept question's name. A damaged file goes by its own name, so that opening it can say what is wrong."""
+    try:
+        return name_in(_text_of(path)) or path.stem
+    except InputError:
+        return path.name
