@@ -1,14 +1,13 @@
 """Refuses what would otherwise be taken for a comment, but means a rule. Where we have that rule, it is offered."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from companion.dice.notation.comparison import COMPARISON
+from companion.dice.notation.offers import NO_PURPOSE, CanRoll, offered, pools_in, whole_roll, with_rule
 from companion.dice.notation.text import DICE, NotationError, Text, without_labels
 from companion.words import listed
-
-CanRoll = Callable[[str], bool]  # Whether some text can be rolled. Nothing is offered that cannot.
-_NO_PURPOSE = ""  # For a spelling that is offered with no words after it, such as "to explode", on what it is for.
 
 _WORD_START = r"(?<![^\W\d_])(?<!['’.])"
 _WORD_END = r"(?:(?<=[0-9])(?=(?:i?e|ir|[tfx])[0-9])|(?![^\W\d_]|['’.0-9]|-[^\W\d]))"  # Or the next rule.
@@ -71,7 +70,30 @@ _RULE_IN_WORDS = re.compile(
     r"(?<![\w'’-])(?:" + "|".join(f"(?P<{kind}>{words})" for kind, words in _RULES.items()) + r")(?![\w'’]|-[^\W\d])",
     re.IGNORECASE,
 )
-_FILLER = re.compile(rf"{_KEEP}|{_DROP}|{_BEST}|{_WORST}|high|low|with|an?|the|on|dice|die|damage|open|ended|re|rolls?")
+_NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
+_COUNT = rf"(?:[0-9]+|{'|'.join(_NUMBERS)})"
+_FACE = r"(?:on )?(?:an? |the )?(?:[0-9]+s?|ones|twos|threes|fours|fives|sixes)"
+_NOUN = r"(?: dice| die| rolls?)?"
+_END = rf"(?:{_BEST}|{_WORST}|high|low)"
+_KEEP_OR_DROP = rf"(?:(?:{_KEEP}|{_DROP}) )?(?:the )?(?:{_COUNT} {_END}|{_END}(?: {_COUNT})?){_NOUN}"
+# Notation is offered only if one of these is all that the words say. Anything more could change the meaning, as in
+# "reroll 2 dice", "reroll ≤2" or "ignore resistance".
+_WHOLE_PHRASES = {
+    "dh": _KEEP_OR_DROP,
+    "dl": _KEEP_OR_DROP,
+    "kh": _KEEP_OR_DROP,
+    "kl": _KEEP_OR_DROP,
+    "keep": _RULES["keep"] + _NOUN,
+    "explode": rf"(?:{_RULES['explode']})(?: {_FACE}|{_NOUN})",
+    "reroll": rf"{_RULES['reroll']}(?: {_FACE})?",
+    "edge": "edge",
+    "bane": "bane",
+    "half": rf"(?:take )?(?:{_RULES['half']})(?: damage)?",
+    "double": rf"(?:{_RULES['double']})(?: damage)?",
+    "triple": rf"{_RULES['triple']}(?: damage)?",
+    "critical": rf"{_RULES['critical']}(?: damage)?",
+    "twice": "(?:roll )?twice",
+}
 _NO_SPELLING = {
     "tier": "Two edges or banes change the tier: use the Power Roll tab",
     "boost": "Use the Kung Fu Demigods tab, or write the dice that it gives, such as 3d8",
@@ -81,7 +103,6 @@ _NO_SPELLING = {
     "round": "Division rounds down. To round a half up, add 1 first, as in (8d6+1)/2",
 }
 _EXAMPLES = "Write each rule in notation, such as 2d20kh1, 4d6dl1, 2d6!, 2d6ro1 or (8d6)/2"
-_NUMBERS = {"one": "1", "ones": "1", "two": "2", "twos": "2", "three": "3", "four": "4", "five": "5", "six": "6"}
 # Something among the plain words that could be dice or arithmetic.
 _COULD_COUNT = re.compile(r"\d|\bd(?:%|f\b)|[+*]|[-/<>=]\s*$|\s[-/]|\b(?:plus|minus|times)\b", re.IGNORECASE)
 
@@ -138,39 +159,37 @@ def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
     found = _COULD_COUNT.search(text.words)
     if found is None:
         return
-    # Put the leading words in brackets, which makes them a label and lets what follows count.
-    words_as_label = re.sub(r"^[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", r"[\g<0>]", text.words)
-    before_words = text.typed[: len(text.expression)]
-    advice = _offered({before_words + words_as_label: _NO_PURPOSE}, can_roll)
+    advice = offered(_spellings_with_label(text), can_roll)
     names_a_target = re.match(r"(?:vs\.?|versus|against|dc|ac)\s*[0-9]", text.words, re.IGNORECASE)
     if names_a_target:
-        advice = "To roll against a number, set a target. What follows a # is only a note"
+        advice = "To roll for a number or more, set a target. What follows a # is only a note"
     advice = advice or "Write any dice or sum before the words. What follows a # is a note, and changes nothing"
     problem = f"this could be dice or arithmetic, but it follows plain words. {advice}."
     raise NotationError(len(text.expression) + found.start(), problem)
 
 
-def _offered(spellings: Mapping[str, str], can_roll: CanRoll) -> str:
-    """Return a sentence that offers the spellings that can be rolled, or "" if none can.
+def _spellings_with_label(text: Text) -> dict[str, str]:
+    """Return the roll with its first words in brackets, which makes them a label and lets what follows count.
 
-    ``spellings`` maps each to its purpose, such as "to explode". An example is "Write 2d6! to explode".
+    Words that count themselves, as in "plus dF", are not offered as a label, which would hide them.
     """
-    offers = []
-    for spelling, purpose in spellings.items():
-        if can_roll(spelling):
-            offers.append(f"{spelling.strip()} {purpose}".strip())
-    if offers:
-        return f"Write {', or '.join(offers)}"
-    return ""
+    label = re.match(r"[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", text.words)
+    if label is None or _COULD_COUNT.search(label[0]):
+        return {}
+    expression = f"{text.expression.strip()} [{label[0]}]{text.words[label.end() :]}"
+    return {whole_roll(expression, text): NO_PURPOSE}
 
 
 def _refuse_comment_mark(text: Text, can_roll: CanRoll) -> None:
     """Refuse a lone ``!`` before words, as in "2d6 ! fire". It could start a comment, or make the dice explode."""
     found = re.search(r"\s!\s*$", text.expression)
     if found and text.words:
-        dice = text.typed[: found.start()].strip()
+        dice = text.expression[: found.start()].strip()
         words = text.words.strip()
-        advice = _offered({f"{dice} # {words}": "for a comment", f"{dice}! # {words}": "to explode"}, can_roll)
+        spellings = {f"{whole_roll(dice, text)} # {words}": "for a comment"}
+        if not dice.endswith("!"):  # Another would spell "!!", which is another rule.
+            spellings[f"{whole_roll(dice + '!', text)} # {words}"] = "to explode"
+        advice = offered(spellings, can_roll)
         raise _refusal(found.start() + 1, f"tools disagree on a ! before words. {advice or _EXAMPLES}.", text)
 
 
@@ -184,9 +203,9 @@ def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
     if is_within_comment:
         return
     spellings = _spellings_of_foreign(text.typed, foreign_rules)
-    advice = (
-        _offered(spellings, can_roll) or "Ours are ! to explode, cs>=7 to count successes, and then cf<=1 for failures"
-    )
+    advice = offered(spellings, can_roll)
+    if not advice:
+        advice = "Ours are ! to explode, cs to count successes and cf for failures, each followed by its condition"
     theirs = listed([match[0].strip() for match in foreign_rules])
     raise _refusal(first_rule.start("letters"), f"other rollers write {theirs}, and we do not. {advice}.", text)
 
@@ -200,14 +219,15 @@ def _spellings_of_foreign(typed: str, foreign_rules: list[re.Match[str]]) -> dic
     is_lone_x = len(foreign_rules) == 1 and first_rule["letters"].lower() == "x"
     if is_lone_x and number:
         # "2d6 x3" could mean three rolls, three times the total, or exploding on a 3.
-        rest = (typed[: first_rule.start()] + typed[first_rule.end() :]).strip()
+        before = typed[: first_rule.start()].strip()
+        after = typed[first_rule.end() :]
         return {
-            f"{number}x {rest}": "to repeat it",
-            f"({rest})*{number}": "to multiply it",
+            f"{number}x {before}{after}": "to repeat it",
+            f"({before})*{number}{after}": "to multiply it",
             spelt_once: "to explode",
         }
     if spelt_once == spelt_repeatedly:
-        return {spelt_once: _NO_PURPOSE}
+        return {spelt_once: NO_PURPOSE}
     return {spelt_once: "to do it once for each die", spelt_repeatedly: "to keep on"}
 
 
@@ -229,46 +249,55 @@ def _foreign_rules(text: Text) -> list[re.Match[str]]:
     return rules
 
 
-def _translated(typed: str, foreign_rules: Iterable[re.Match[str]], repeatedly: bool) -> str:
+def _translated(typed: str, foreign_rules: Sequence[re.Match[str]], repeatedly: bool) -> str:
     """Return the text with each of another roller's rules taken out, and our spelling put on the dice before it.
 
     For example, "6d10 t7" becomes "6d10cs>=7". With ``repeatedly``, a die is re-rolled or explodes for as long as it
-    meets the condition; without, only once, where the other roller's rule could mean either.
+    meets the condition; without, only once, where the other roller's rule could mean either. The result is "" if there
+    is doubt about which dice are meant, as in "(2d6+d8) t4".
     """
+    has_threshold = any(rule["letters"].lower() == "t" for rule in foreign_rules)
     translated = ""
     copied_up_to = 0
-    for match in foreign_rules:
-        translated += typed[copied_up_to : match.start()]
-        dice_with_rules = DICE + r"(?:!o?|c[sf]|r[or]|[<>=]+[0-9]+)*"
-        *_, last_dice = re.finditer(dice_with_rules, without_labels(translated), re.IGNORECASE)
-        our_rule = _our_rule(match, last_dice.group(), repeatedly)
-        translated = translated[: last_dice.end()] + our_rule + translated[last_dice.end() :]
-        copied_up_to = match.end()
+    for rule in foreign_rules:
+        translated += typed[copied_up_to : rule.start()]
+        pools = pools_in(translated)
+        follows_its_dice = pools and pools[-1].end() == len(translated)
+        if not (follows_its_dice or len(pools) == 1):
+            return ""
+        ours = _OURS[rule["letters"].lower()]
+        spelling = ours.once
+        if repeatedly:
+            spelling = ours.repeatedly
+        condition = _our_condition(rule, pools[-1][0], has_threshold)
+        translated = with_rule(translated, pools[-1], spelling.format(condition))
+        if not translated:
+            return ""
+        copied_up_to = rule.end()
     return translated + typed[copied_up_to:]
 
 
-def _our_rule(foreign_rule: re.Match[str], dice: str, repeatedly: bool) -> str:
-    """Return our spelling of another roller's rule: "t7" is "cs>=7".
+def _our_condition(foreign_rule: re.Match[str], dice: str, has_threshold: bool) -> str:
+    """Return our spelling of the faces that another roller's rule is for: ">=7" for "t7". It is "" if none is needed.
 
-    ``dice`` is what it applies to, such as "6d10". ``repeatedly`` picks the re-roll or explosion that keeps on, where
-    the rule could also mean one that happens once.
+    ``dice`` is what the rule applies to, such as "6d10". ``has_threshold`` is whether the roll has a rule such as "t7".
     """
     letters = foreign_rule["letters"].lower()
     number = foreign_rule["number"]
+    if not number:
+        return ""
     ours = _OURS[letters]
-    spelling = ours.once
-    if repeatedly:
-        spelling = ours.repeatedly
-    compare = ours.compare
+    number_is_die_size = re.match(rf"[0-9]*d\s*{number}(?![0-9])", dice, re.IGNORECASE)
+    comparison_follows = re.match(rf"\s*{COMPARISON}", foreign_rule.string[foreign_rule.end() :])
+    # A bare "!" explodes on the highest face, but would take a comparison after it for its own.
+    if ours.once.startswith("!") and number_is_die_size and not comparison_follows:
+        return ""
     follows_a_space = foreign_rule.start() < foreign_rule.start("letters")
-    if not follows_a_space and letters in ("e", "ra"):
-        compare = "="  # Joined to the dice, as in "4d6e5", the number is one face and not a threshold.
-    number_is_die_size = re.search(rf"d\s*{number}(?![0-9])", dice, re.IGNORECASE)
-    explodes_on_highest = spelling.startswith("!") and number_is_die_size  # A bare "!" already means that.
-    condition = ""
-    if number and not explodes_on_highest:
-        condition = compare + number
-    return spelling.format(condition)
+    if letters in ("e", "ra") and not follows_a_space:
+        return f"={number}"  # Joined to the dice, as in "4d6e5", the number is one face and not a threshold.
+    if letters == "f" and not has_threshold:
+        return f"={number}"  # So it is in "6d10cs<4f10". Only the rollers that write "t7" mean "or less".
+    return ours.compare + number
 
 
 def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
@@ -277,66 +306,55 @@ def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
     ``rule`` matched those words in ``text``. If no exact spelling can be offered, the advice is general.
     """
     kind = rule.lastgroup or ""  # The key in ``_RULES`` whose pattern matched, such as "kh" or "half".
-    rule_words = rule[0].lower()
-    numbers, other_words = _numbers_and_other_words(text.words, rule_words)
-    has_arithmetic = re.search(r"[+*/<>]|-\s*\d", text.words)
-    has_no_exact_spelling = kind in _NO_SPELLING or kind == "choose"  # "choose" is vague, as in "keep the middle".
-    # Another word, a sum or a second number could change the meaning, and would be lost from what is offered.
-    says_more_than_the_rule = other_words or len(numbers) > 1 or has_arithmetic
-    if has_no_exact_spelling or says_more_than_the_rule:
+    phrase = " ".join(text.words.lower().split()).removesuffix(".")
+    if kind not in _WHOLE_PHRASES or not re.fullmatch(f"(?:with )?(?:an? )?(?:{_WHOLE_PHRASES[kind]})", phrase):
         return _NO_SPELLING.get(kind, _EXAMPLES)
-    roll = text.typed[: len(text.expression)].strip()
-    number = "".join(numbers)  # The only number, or "" if there is none.
-    spellings = _spellings_on_dice(kind, rule_words, roll, number)
-    if not spellings and not number:
-        spellings = _spellings_on_total(kind, roll)
-    return _offered(spellings, can_roll) or _EXAMPLES
+    roll = text.expression.strip()
+    purpose_by_rule = _rules_on_dice(kind, phrase)
+    if purpose_by_rule:
+        expressions = _spellings_on_dice(purpose_by_rule, roll)
+    else:
+        expressions = _spellings_on_total(kind, roll)
+    spellings = {whole_roll(expression, text): purpose for expression, purpose in expressions.items()}
+    return offered(spellings, can_roll) or _EXAMPLES
 
 
-def _numbers_and_other_words(words: str, rule_words: str) -> tuple[list[str], list[str]]:
-    """Return the numbers among the words after a roll, as digits; and the words that are neither the rule nor filler.
+def _number_in(phrase: str) -> str:
+    """Return the number in a phrase as digits, or "" if it has none: "1" for "reroll the ones"."""
+    found = re.search(rf"\b{_COUNT}", phrase)
+    if found is None:
+        return ""
+    return _NUMBERS.get(found[0], found[0])
 
-    For "reroll the ones stealth", whose ``rule_words`` are "reroll", those are ["1"] and ["stealth"].
+
+def _rules_on_dice(kind: str, phrase: str) -> dict[str, str]:
+    """Return our spellings of a rule that goes on the dice, each with what it is for. Other rules have none.
+
+    For "4d6 keep 3", ``kind`` is "keep" (a key of ``_RULES``), ``phrase`` is "keep 3", and our spelling is "kh3".
     """
-    numbers = []
-    other_words = []
-    for word in re.findall(r"[0-9]+|[^\W\d_]+", words.lower()):
-        if word.isdecimal() or word in _NUMBERS:
-            numbers.append(_NUMBERS.get(word, word))
-        elif word != rule_words and not _FILLER.fullmatch(word):
-            other_words.append(word)
-    return numbers, other_words
-
-
-def _spellings_on_dice(kind: str, rule_words: str, roll: str, number: str) -> dict[str, str]:
-    """Return the spellings of a rule that goes on the dice, each with what it is for. Other rules have none.
-
-    For "4d6 keep 3", ``kind`` is "keep" (a key of ``_RULES``), ``rule_words`` is "keep 3", ``roll`` is "4d6", and
-    ``number`` is "3". ``number`` is "" if the words have none.
-    """
+    number = _number_in(phrase)
     if kind in ("kh", "kl", "dh", "dl"):
-        return {_with_option(roll, f"{kind}{number or 1}"): _NO_PURPOSE}
+        return {f"{kind}{number or 1}": NO_PURPOSE}
+    if kind == "keep" and "keep" in phrase:
+        return {f"kh{number}": "to keep the highest dice"}
     if kind == "keep":
-        option = "dl"
-        if rule_words.startswith("keep"):
-            option = "kh"
-        return {_with_option(roll, option + number): "to keep the highest dice"}
+        return {f"dl{number}": "to drop the lowest dice"}
     if kind == "explode" and number:
-        return {_with_option(roll, f"!={number}"): _NO_PURPOSE}
+        return {f"!={number}": NO_PURPOSE}
     if kind == "explode":
-        return {_with_option(roll, "!"): _NO_PURPOSE}
+        return {"!": NO_PURPOSE}
     if kind == "reroll":
         face = number or 1
-        return {_with_option(roll, f"ro{face}"): "to re-roll it once", _with_option(roll, f"rr{face}"): "to keep on"}
+        return {f"ro{face}": f"to re-roll each {face} once", f"rr{face}": "to keep on"}
     return {}
 
 
-def _with_option(roll: str, option: str) -> str:
-    """Return a roll with an option put on its dice, or "" if there is doubt about which dice are meant."""
-    dice = list(re.finditer(DICE, without_labels(roll), re.IGNORECASE))
-    if len(dice) != 1:
-        return ""
-    return roll[: dice[0].end()] + option + roll[dice[0].end() :]
+def _spellings_on_dice(purpose_by_rule: dict[str, str], roll: str) -> dict[str, str]:
+    """Return the roll with each rule in turn put on its dice. There are none if it is unclear which dice are meant."""
+    pools = pools_in(roll)
+    if len(pools) != 1:
+        return {}
+    return {with_rule(roll, pools[0], rule): purpose for rule, purpose in purpose_by_rule.items()}
 
 
 def _spellings_on_total(kind: str, roll: str) -> dict[str, str]:
@@ -354,12 +372,12 @@ def _spellings_on_total(kind: str, roll: str) -> dict[str, str]:
         return {roll + modifier: f"for the Power Roll’s {kind}"}
     if kind == "critical":
         spellings = {}
-        has_options = re.search(r"d[0-9%f]+\s*[^-+\s0-9]", roll, re.IGNORECASE)
+        has_options = re.search(r"d\s*[0-9%f]+\s*[^-+\s0-9]", roll, re.IGNORECASE)
         if not has_options:  # Twice the dice would change what a rule such as kh3 means.
             spellings[_with_twice_the_dice(roll)] = "for twice the dice"
         return spellings | {f"({roll})*2": "for twice the total"}
     patterns = {"half": "({})/2", "double": "({})*2", "triple": "({})*3", "twice": "2x {}"}
-    return {patterns[kind].format(roll): _NO_PURPOSE}
+    return {patterns[kind].format(roll): NO_PURPOSE}
 
 
 def _with_twice_the_dice(roll: str) -> str:
@@ -369,4 +387,4 @@ def _with_twice_the_dice(roll: str) -> str:
         count = int(dice["count"] or 1)
         return f"{2 * count}{dice['die']}"
 
-    return re.sub(r"(?P<count>[0-9]*)(?P<die>d[0-9%f])", doubled, roll, flags=re.IGNORECASE)
+    return re.sub(r"(?:(?P<count>[0-9]+)\s*)?(?P<die>d\s*[0-9%f])", doubled, roll, flags=re.IGNORECASE)

@@ -1,7 +1,7 @@
 """Builds a term from an expression, and refuses what is ambiguous, endless or past the limits."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
@@ -13,6 +13,8 @@ from msgspec import Struct
 from companion.dice.best_of import BestOf
 from companion.dice.die import FUDGE, Die
 from companion.dice.notation.advice import refuse_hidden_rules
+from companion.dice.notation.comparison import COMPARISON, advice_on_comparison
+from companion.dice.notation.offers import CanRoll
 from companion.dice.notation.spelling import spell_condition, spell_pool
 from companion.dice.notation.text import DICE, LABEL, LARGEST, MOST_NESTING, NotationError, Text, separate
 from companion.dice.pool import Keep, Pool, Term
@@ -76,7 +78,7 @@ def parse(typed: str) -> Expression:
     return first
 
 
-def _rolls(typed: str, can_roll: Callable[[str], bool]) -> tuple[Expression, ...]:
+def _rolls(typed: str, can_roll: CanRoll) -> tuple[Expression, ...]:
     """Parse each roll in a typed line, which the messages call an entry.
 
     ``can_roll`` says whether a text would parse, so that an error suggests only what can be rolled.
@@ -88,18 +90,18 @@ def _rolls(typed: str, can_roll: Callable[[str], bool]) -> tuple[Expression, ...
         if not 1 <= text.times <= MOST_ROLLS - len(rolls):
             raise NotationError(first_column, f"an entry can have from 1 to {MOST_ROLLS} rolls.")
         refuse_hidden_rules(text, can_roll)
-        rolls += [_expression(text, entry_size, first_column)] * text.times
+        rolls += [_expression(text, entry_size, first_column, can_roll)] * text.times
     return tuple(rolls)
 
 
-def _expression(text: Text, entry_size: "_EntrySize", first_column: int) -> Expression:
+def _expression(text: Text, entry_size: "_EntrySize", first_column: int, can_roll: CanRoll) -> Expression:
     """Parse one roll, and add its dice to ``entry_size``. An error about the whole roll points at ``first_column``."""
     _check_nesting(text.expression)
     builder = _Builder(text, entry_size)
     try:
         term: Term = builder.transform(_parser().parse(text.expression))
     except UnexpectedInput as error:
-        raise _explained(error, text.expression) from None
+        raise _explained(error, text, can_roll) from None
     except VisitError as error:  # Lark wraps whatever the builder raises.
         raise error.orig_exc from None
     if not term.pools():
@@ -178,21 +180,18 @@ def _missing_at_end(text: str) -> str:
     return "a number or dice, such as 2d6,"
 
 
-def _explained(error: UnexpectedInput, text: str) -> NotationError:
-    """Turn the parser's error in ``text`` into one that tells the user what to write."""
+def _explained(error: UnexpectedInput, roll: Text, can_roll: CanRoll) -> NotationError:
+    """Turn the parser's error in a roll into one that tells the user what to write."""
+    text = roll.expression
     ends_too_soon = isinstance(error, UnexpectedToken) and error.token.type == "$END"
     if ends_too_soon:
         return NotationError(len(text.rstrip()), f"this is unfinished: {_missing_at_end(text)} must come next.")
     position = error.pos_in_stream or 0
     before = text[:position].strip()
     rest = text[position:]
-    if comparison := re.match(r"[<>=≤≥]+\s*(?P<number>[0-9]*)", rest):
-        number = comparison["number"] or 7  # Any number will do for the example.
-        return NotationError(
-            position,
-            f"tools disagree on a bare comparison. To count dice, write cs>{number} or cs>={number}; "
-            "to test the total, set a target.",
-        )
+    if re.match(COMPARISON, rest):
+        advice = advice_on_comparison(roll, position, can_roll)
+        return NotationError(position, f"tools disagree on a bare comparison. {advice}.")
     starts_with_two_numbers = before.isdecimal() and re.match(r"[0-9]", rest)  # As in "6 4d6".
     if starts_with_two_numbers:
         return NotationError(position, f"an operator is missing here. To repeat a roll, put {before}x before it.")

@@ -1,0 +1,59 @@
+"""Says how to write a bare comparison, such as "6d10<3", which could count dice or test the total."""
+
+import re
+
+from companion.dice.notation.offers import CanRoll, offered, pools_in, whole_roll
+from companion.dice.notation.text import Text
+
+COMPARISON = r"[<>=≤≥]+"
+_WITH_NUMBER = re.compile(rf"(?P<sign>{COMPARISON})\s*(?P<number>[-+]?[0-9]+)(?P<rest>.*)", re.DOTALL)
+_OUR_SIGNS = {
+    "<": "<",
+    "<=": "<=",
+    "=<": "<=",
+    "≤": "<=",
+    ">": ">",
+    ">=": ">=",
+    "=>": ">=",
+    "≥": ">=",
+    "=": "=",
+    "==": "=",
+}
+_GENERAL_ADVICE = "To count dice, put cs between them and the comparison. A target tests for a total or more"
+
+
+def advice_on_comparison(text: Text, position: int, can_roll: CanRoll) -> str:
+    """Return how to write the comparison that starts at ``position``, with no full stop at the end."""
+    roll = text.expression[:position].strip()
+    found = _WITH_NUMBER.match(text.expression, position)
+    if found is None or found["sign"] not in _OUR_SIGNS:
+        return _GENERAL_ADVICE
+    sign = _OUR_SIGNS[found["sign"]]
+    number = int(found["number"])
+    rest = found["rest"].rstrip()
+    sentences = []
+    if _is_one_pool(roll):  # In "5+d20>=15", cs would compare the die alone, and leave the 5 out.
+        spellings = {whole_roll(f"{roll}cs{sign}{number}{rest}", text): "to count dice"}
+        if sign in ("<", ">"):
+            spellings[whole_roll(f"{roll}cs{sign}={number}{rest}", text)] = f"to count each {number} too, as in Roll20"
+        sentences.append(offered(spellings, can_roll))
+    if not rest and can_roll(whole_roll(roll, text)):
+        sentences.append(f"To test the total, write {whole_roll(roll, text)} and {_test_of_total(sign, number)}")
+    return ". ".join(filter(None, sentences)) or _GENERAL_ADVICE
+
+
+def _is_one_pool(roll: str) -> bool:
+    """Return whether a roll is one set of dice with its rules, and nothing else."""
+    return [pool[0] for pool in pools_in(roll)] == [roll]
+
+
+def _test_of_total(sign: str, number: int) -> str:
+    """Return the words for how to compare a total with a number. A target can only ask for a total or more."""
+    if sign == "=":
+        return f"read the chance of {number}"
+    target = number
+    if sign in (">", "<="):
+        target = number + 1
+    if sign in (">", ">="):
+        return f"set a target of {target}"
+    return f"set a target of {target}: “failure” then means {target - 1} or less"
