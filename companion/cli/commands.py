@@ -17,6 +17,7 @@ from companion.cli.odds_json import fraction_text, odds_json
 from companion.dice.faces import FaceSource, face_source_from_text
 from companion.dice.throwing import throw
 from companion.engine.check import Check, Contest, Crowd
+from companion.engine.controls import Notation
 from companion.engine.game import Game
 from companion.engine.moves import SELF
 from companion.engine.odds import odds_of
@@ -220,6 +221,7 @@ def _roll(options: Namespace) -> None:
         else:
             entry = _roll_move(options, tables, source)
         _print_roll(entry, tables, options.json)
+        _print_cautions(game, entry)
         # Odds that were too slow to store with the roll are worked out now that it has been printed.
         owed = campaign.late_odds.newest_owed()
         if owed and owed.roll_id == entry.id:
@@ -242,6 +244,20 @@ def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
     if view.damage:
         lines.append(view.damage)
     print(*lines, *view.results, *view.changes, sep="\n")
+
+
+def _print_cautions(game: Game, entry: Entry) -> None:
+    """Print a note wherever another tool would read a roll's notation differently."""
+    setup = entry.versions[-1].roll.setup
+    for control in game.controls:
+        if isinstance(control, Notation) and control.key in setup:
+            from companion.dice.notation.grammar import parse_rolls  # Imported late, as most games need no parser.
+
+            notes = []
+            for roll in parse_rolls(setup[control.key]):
+                notes += roll.notes
+            for note in dict.fromkeys(notes):
+                _print_note(note)
 
 
 def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> Entry:

@@ -12,8 +12,10 @@ import companion
 from companion.dice.notation.grammar import parse
 from companion.dice.notation.words import in_words
 from companion.dice.work_budget import BRIEF_BUDGET, OutOfReachError, work_budget
+from companion.launch import main
 from tests import oracle
 from tests.exhaustive import every_roll, rolled_odds
+from tests.statblocks import write
 
 ROOT = Path(__file__).parents[2]
 CASES = json.loads((ROOT / "tests" / "cases" / "notation.json").read_text("utf-8"))
@@ -186,6 +188,37 @@ def test_the_modifier_is_for_the_first_roll_and_its_repeats():
 @pytest.mark.parametrize(("text", "words"), [("d66", "d6*10+d6"), ("1d20cs>19", "critical"), ("2d6ro<2", "<=2")])
 def test_the_echo_says_where_another_tool_reads_it_differently(text, words):
     assert words in " ".join(parse(text).notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "ours", "theirs"),
+    [("3d6kh2dl1", "1 of 3", 2), ("5d6dl1dl1", "3 of 5", 4), ("5d6kh3kl2", "2 of 5", 0), ("2d6!kh2dl1", "1 of 5", 2)],
+)
+def test_the_echo_says_how_two_keeps_differ_in_other_rollers(text, ours, theirs):
+    (note,) = parse(text).notes
+    assert note.endswith(f"keeps {ours}: rollers that apply each rule to all the dice keep {theirs}")
+
+
+@pytest.mark.parametrize("text", ["5d6dh1dl1", "5d6!dh1dl1", "5d6kh3kh2", "2d6!!kh2dl1"])
+def test_two_keeps_that_every_roller_reads_alike_have_no_note(text):
+    assert parse(text).notes == ()
+
+
+@pytest.mark.parametrize("text", ["3d6kh2dl1", "2x d66", "d20; 2d6ro<2"])
+def test_roll_prints_the_cautions_that_odds_does(cli, capsys, text):
+    echo = cli("odds", text).splitlines()[0]
+    assert main(["roll", text, "--json"]) == 0
+    printed = capsys.readouterr()
+    (caution,) = printed.err.splitlines()
+    assert caution.removeprefix("table-companion: ").removesuffix(".") in echo
+    assert json.loads(printed.out)["faces"]
+
+
+def test_roll_prints_the_cautions_of_a_saved_move(cli, capsys, tmp_path):
+    move = {"name": "Omen", "system": "dice", "setup": {"expression": "d66"}}
+    cli("import", write(tmp_path / "seer.json", [{"name": "Seer", "rolls": [move]}]))
+    assert main(["roll", "dice", "--who", "Seer", "--move", "Omen"]) == 0
+    assert "d66 is one die" in capsys.readouterr().err
 
 
 @given(st.integers(1, 4), st.integers(3, 6), st.sampled_from(["", "ro1", "rr1"]), st.booleans(), st.data())

@@ -15,7 +15,7 @@ from companion.dice.die import FUDGE, Die
 from companion.dice.notation.advice import refuse_hidden_rules
 from companion.dice.notation.comparison import COMPARISON, advice_on_comparison
 from companion.dice.notation.offers import CanRoll
-from companion.dice.notation.spelling import spell_condition, spell_pool
+from companion.dice.notation.spelling import spell_condition, spell_keep, spell_pool
 from companion.dice.notation.text import DICE, LABEL, LARGEST, MOST_NESTING, NotationError, Text, separate
 from companion.dice.pool import Keep, Pool, Term
 from companion.dice.terms import Arithmetic, Constant, Wrapped
@@ -341,6 +341,8 @@ class _Builder(Transformer[Token, Any]):
             self.notes.append(f"d{digits} is one die: for a die to each digit, write {higher_digits}+{digit_die}")
         if pool.success_on is not None and pool.count == 1:
             self.notes.append("cs counts successes, where Roll20 only marks a critical")
+        if note := _note_on_two_keeps(pool):
+            self.notes.append(note)
 
     def _follows_a_space(self, token: Token) -> bool:
         """Return whether the character that was typed just before a token is a space."""
@@ -410,6 +412,30 @@ class _Builder(Transformer[Token, Any]):
         if throws_per_die > MOST_THROWS_PER_DIE or self._entry_size.throws > MOST_THROWS:
             limits = f"{MOST_THROWS_PER_DIE} throws a die and {MOST_THROWS:,} in all"
             raise _refusal(token, f"this would take too long. The limit is an average of {limits}.")
+
+
+def _note_on_two_keeps(pool: Pool) -> str:
+    """Return a note if a pool has two rules that keep or drop dice, and other rollers would keep other dice, or "".
+
+    Our second rule chooses among the dice that the first has left. Theirs chooses among all the dice.
+    """
+    if len(pool.keeps) < 2:
+        return ""
+    first, second = pool.keeps
+    most_dice = pool.count
+    if pool.explode_on and not pool.compound:  # The readings may part only once explosions have added dice.
+        most_dice += 1 + min(max(first.count, second.count), MOST_DICE)
+    for rolled in (pool.count, most_dice):
+        ours = set(pool.kept_places(rolled))
+        kept_by_first = replace(pool, keeps=(first,)).kept_places(rolled)
+        kept_by_second = replace(pool, keeps=(second,)).kept_places(rolled)
+        theirs = set(kept_by_first) & set(kept_by_second)
+        if ours != theirs:
+            return (
+                f"{spell_keep(second)} applies to the dice that {spell_keep(first)} leaves, so this keeps {len(ours)} "
+                f"of {rolled}: rollers that apply each rule to all the dice keep {len(theirs)}"
+            )
+    return ""
 
 
 def _refuse_endless(pool: Pool, token: Token) -> None:

@@ -2,7 +2,7 @@
 
 from companion.dice.die import Die
 from companion.dice.notation.text import LARGEST
-from companion.dice.pool import Pool
+from companion.dice.pool import Keep, Pool
 
 
 def spell_pool(pool: Pool) -> str:
@@ -18,12 +18,17 @@ def spell_pool(pool: Pool) -> str:
     if pool.floor is not None:
         text += f"min{pool.floor}"
     for keep in pool.keeps:
-        text += f"{keep.verb[0]}{keep.named_end[0]}{keep.count}"  # By initials: "keep highest 3" is kh3.
+        text += spell_keep(keep)
     if pool.success_on is not None:
         text += f"cs{spell_condition(pool.success_on, die)}"
     if pool.failure_on:
         text += f"cf{spell_condition(pool.failure_on, die)}"
     return text
+
+
+def spell_keep(keep: Keep) -> str:
+    """Return a rule that keeps or drops dice by its initials: "keep highest 3" is kh3."""
+    return f"{keep.verb[0]}{keep.named_end[0]}{keep.count}"
 
 
 def _spell_explosion(pool: Pool) -> str:
