@@ -211,9 +211,45 @@ def test_a_bare_reroll_keeps_its_condition(condition, faces):
         ("4d6 minimum 3", "4d6min3", 4 @ d6.clip(3)),
         ("6d10 successes", "6d10cs>=7", successes(6, d10, [7, 8, 9, 10])),
         ("8d6/2 round up", "(8d6+1)/2", (8 @ d6).map(lambda total: total // 2 + total % 2)),
+        ("4dF.2", "4dF", 4 @ icepool.Die([-1, 0, 1])),
+        ("4dF.1", "4d6cs6cf1", 4 @ icepool.Die([-1, 0, 0, 0, 0, 1])),
+        ("4d6max3", "min(d6, 3)", icepool.Die([1, 2, 3, 3, 3, 3])),
+        ("floor(d8/2)", "d6/2", icepool.Die([0, 1, 1, 2, 2, 3])),
+        ("ceil(d8/2)", "(d6+2)/3", icepool.Die([1, 1, 1, 2, 2, 2])),
+        ("round(d8/2)", "(d6+2)/4", icepool.Die([0, 1, 1, 1, 1, 2])),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_an_example_does_what_the_refusal_says(typed, example, meant):
-    assert example in refusal(typed)
+    assert f" {example}" in refusal(typed)
     assert_means(example, meant)
+
+
+@pytest.mark.parametrize(
+    ("typed", "named"),
+    [
+        ("4dF.2+1", "dF.2"),
+        ("4d6max3", "a cap on each die (max3)"),
+        ("4d6 ma3", "a cap on each die (ma3)"),
+        ("2d6!p", "penetrating dice (!p)"),
+        ("2d6!!p>4", "penetrating dice (!!p)"),
+        ("2d6!pkh1", "penetrating dice (!p)"),
+        ("d20 + FLOOR(5/2)", "floor()"),
+        ("abs(dF)", "abs()"),
+        ("4d6s", "sorting"),
+        ("4dFsa + 1", "sorting"),
+        ("4d6kh3sd", "sorting"),
+        ("4d6!sdkh3", "sorting"),
+    ],
+)
+def test_what_we_lack_is_named(typed, named):
+    assert re.match(rf"{re.escape(named)} (is|are) not supported", refusal(typed))
+
+
+@pytest.mark.parametrize("typed", ["d6 round (first)", "d6 [max3]", "d6 # floor(2)", "d6 sd", "d6 go!p", "d6 rods"])
+def test_a_comment_is_not_taken_for_what_we_lack(typed):
+    assert_means(typed, d6)
+
+
+def test_a_word_that_is_joined_to_the_dice_is_not_taken_for_sorting():
+    assert "does not belong here" in refusal("2d6slashing")

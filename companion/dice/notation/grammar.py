@@ -17,6 +17,7 @@ from companion.dice.notation.comparison import COMPARISON, advice_on_comparison
 from companion.dice.notation.offers import CanRoll
 from companion.dice.notation.spelling import spell_condition, spell_keep, spell_pool
 from companion.dice.notation.text import DICE, LABEL, LARGEST, MOST_NESTING, NotationError, Text, separate
+from companion.dice.notation.unsupported import refuse_unsupported
 from companion.dice.pool import Keep, Pool, Term
 from companion.dice.terms import Arithmetic, Constant, Wrapped
 from companion.dice.work_budget import BRIEF_BUDGET, OutOfReachError, separate_budget
@@ -89,6 +90,7 @@ def _rolls(typed: str, can_roll: CanRoll) -> tuple[Expression, ...]:
         first_column = len(text.typed) - len(text.typed.lstrip())
         if not 1 <= text.times <= MOST_ROLLS - len(rolls):
             raise NotationError(first_column, f"an entry can have from 1 to {MOST_ROLLS} rolls.")
+        refuse_unsupported(text)
         refuse_hidden_rules(text, can_roll)
         rolls += [_expression(text, entry_size, first_column, can_roll)] * text.times
     return tuple(rolls)
