@@ -166,6 +166,7 @@ def test_what_is_offered_keeps_the_meaning(typed):
         "2d6 double dice",
         "4d6! explode",
         "4d6! e6",
+        "4d6ra6",
         "6d10x10>=8",
         "(2d6+d8) t4",
         "2d6 plus dF",

@@ -265,7 +265,10 @@ def _translated(typed: str, foreign_rules: Sequence[re.Match[str]], repeatedly: 
         follows_its_dice = pools and pools[-1].end() == len(translated)
         if not (follows_its_dice or len(pools) == 1):
             return ""
-        ours = _OURS[rule["letters"].lower()]
+        letters = rule["letters"].lower()
+        if letters == "ra" and not re.match("1?d", pools[-1][0], re.IGNORECASE):
+            return ""  # It adds one die at most, where our "!o" could add one for each.
+        ours = _OURS[letters]
         spelling = ours.once
         if repeatedly:
             spelling = ours.repeatedly
