@@ -10,6 +10,7 @@ from msgspec import Struct
 from companion.errors import InputError
 from companion.exchange import forge_steel
 from companion.exchange.character_file import is_character_file, read_character_file
+from companion.exchange.other_files import kind_of_document, kind_of_file
 from companion.exchange.report import Report
 from companion.exchange.steel_compendium import read_monster, statblocks_in
 from companion.storage.characters import BySystem, Character
@@ -20,6 +21,8 @@ MOST_KB = 10_000
 MOST_FILES = 20_000
 MOST_CHARACTERS = 5000
 _MOST_ARRIVALS = 2 * MOST_CHARACTERS  # One character may arrive from several files.
+_MOST_REASONS = 3  # How many of the reasons why a file adds nothing are told.
+_WHAT_IMPORTS = "Steel Compendium statblocks, Forge Steel heroes and exports of characters can be imported."
 _WHOLE_FILE = 1  # The share of a file that has been read, once all of it has.
 
 
@@ -34,24 +37,46 @@ class Arrival(Struct, frozen=True):
     is_heros_own_file: bool = False
 
 
+class _NothingToImportError(InputError):
+    """A file is sound, but holds no character. Each of the ``reasons`` is a clause, as in "it holds no statblock"."""
+
+    def __init__(self, reasons: list[str]) -> None:
+        told = reasons[:_MOST_REASONS]
+        if len(reasons) > _MOST_REASONS:
+            told.append(f"and {len(reasons) - _MOST_REASONS:,} more")
+        super().__init__(f"It adds nothing: {'; '.join(told)}. {_WHAT_IMPORTS}")
+        self.reasons = reasons
+
+
 def read_paths(
     paths: Sequence[Path], house_rules: BySystem, arrivals: list[Arrival], report: Report
 ) -> Iterator[float]:
-    """Add the characters in files and folders to ``arrivals``. Yields the share done so far."""
+    """Add the characters in files and folders to ``arrivals``. Yields the share done so far.
+
+    A file that holds no character is an error if it was chosen by name or has a hero file's suffix. Any other was only
+    found in a folder, and is skipped, unless the whole import comes to nothing.
+    """
     files: list[Path] = []
     for path in paths:
         yield from _find_files(path, files, report)
     chosen_by_name = set(paths)
     for files_done, file in enumerate(files):
         try:
-            for share_of_file, arrival in _read_file(file, file in chosen_by_name, house_rules, report):
+            for share_of_file, arrival in _read_file(file, house_rules, report):
                 yield (files_done + share_of_file) / len(files)
                 if arrival:
                     arrivals.append(arrival)
+        except _NothingToImportError as error:
+            if file in chosen_by_name or file.suffix.lower() in forge_steel.SUFFIXES:
+                report.broken.append(f"{file}: {error}")
+            else:
+                report.skipped += [f"{file.name}: {reason}." for reason in error.reasons]
         except InputError as error:
             report.broken.append(f"{file}: {error}")
         if len(arrivals) > _MOST_ARRIVALS:
             raise InputError(f"That is too many characters: a campaign can import {MOST_CHARACTERS:,}.")
+    if not (arrivals or report.broken):  # There were only folders, and every file in them was skipped.
+        report.broken += [f"{folder}: None of its files adds anything. {_WHAT_IMPORTS}" for folder in paths]
 
 
 def _find_files(path: Path, files: list[Path], report: Report) -> Iterator[float]:
@@ -75,47 +100,56 @@ def _find_files(path: Path, files: list[Path], report: Report) -> Iterator[float
         report.broken.append(f"{path}: It holds no .json or .ds-hero files.")
 
 
-def _read_file(
-    file: Path, chosen: bool, house_rules: BySystem, report: Report
-) -> Iterator[tuple[float, Arrival | None]]:
-    """Read the characters in one file. Yields pairs of the share read so far, and a character or None.
-
-    A file of an unknown format is an error if it was ``chosen`` by name or has a hero file's suffix. Any other was
-    only found in a folder, and is skipped.
-    """
-    decoded = read_text(file, MOST_KB)
-    document = parse_json(decoded.text)
-    if old_encoding := decoded.legacy:  # The file is not Unicode, so the user is told how it was read.
-        report.legacy_files.setdefault(old_encoding, []).append(file.name)
+def _read_file(file: Path, house_rules: BySystem, report: Report) -> Iterator[tuple[float, Arrival | None]]:
+    """Read the characters in one file. Yields pairs of the share read so far, and a character or None."""
+    document = _read_document(file, report)
     if is_character_file(document):
-        for character in read_character_file(document, house_rules):
+        characters = read_character_file(document, house_rules)
+        if not characters:
+            raise _NothingToImportError(["it is an export of characters, but lists none"])
+        for character in characters:
             yield _WHOLE_FILE, Arrival(file, character)
-        return
-    if forge_steel.is_hero(document):
+    elif forge_steel.is_hero(document):
         hero = forge_steel.read_hero(document, fallback_name=file.stem, remarks=report.remarks)
         yield _WHOLE_FILE, Arrival(file, hero, is_heros_own_file=True)
-        return
-    blocks = statblocks_in(document)
-    must_be_readable = chosen or file.suffix.lower() in forge_steel.SUFFIXES
-    if blocks is None and must_be_readable:
-        raise InputError("It is neither a statblock, a Forge Steel hero nor an export of characters.")
-    yield from _read_statblocks(file, blocks or [], report)
+    else:
+        yield from _read_statblocks(file, document, report)
 
 
-def _read_statblocks(file: Path, blocks: list[Any], report: Report) -> Iterator[tuple[float, Arrival | None]]:
+def _read_document(file: Path, report: Report) -> Any:
+    """Return the JSON in a file. If the file is not Unicode, the report is told how it was read."""
+    try:
+        decoded = read_text(file, MOST_KB)
+        document = parse_json(decoded.text)
+    except InputError:
+        kind = kind_of_file(file)
+        if kind and os.path.isfile(file):
+            raise _NothingToImportError([f"it seems to be {kind}"]) from None
+        raise
+    if old_encoding := decoded.legacy:
+        report.legacy_files.setdefault(old_encoding, []).append(file.name)
+    return document
+
+
+def _read_statblocks(file: Path, document: Any, report: Report) -> Iterator[tuple[float, Arrival | None]]:
     """Read each statblock, yielding the share of the file that is done and the monster, if there is one."""
+    blocks = statblocks_in(document) or []
     if len(blocks) > MOST_CHARACTERS:
         raise InputError(f"It lists more than {MOST_CHARACTERS:,} monsters.")
-    skipped = []
-    if not blocks:
-        skipped.append("it holds no statblock")
+    skipped: list[str] = []
+    blocks_skipped = 0
     for done, block in enumerate(blocks, 1):
         arrival = None
         try:
             if monster := read_monster(block, skipped):
                 arrival = Arrival(file, monster)
+            else:
+                blocks_skipped += 1
         except InputError as error:
             report.broken.append(f"{file}: {error}")
         yield done / len(blocks), arrival
+    if blocks_skipped == len(blocks):
+        if kind := kind_of_document(document):
+            raise _NothingToImportError([f"it seems to be {kind}"])
+        raise _NothingToImportError(skipped or ["it holds no statblock"])
     report.skipped += [f"{file.name}: {reason}." for reason in skipped]
-    yield _WHOLE_FILE, None

@@ -37,7 +37,7 @@ def test_importing_never_overwrites_and_never_repeats(tmp_path, cli):
         (character_file(HAMMER | {"system": "power_roll"}), "must be one of"),
         (character_file(HAMMER | {"system": "dice", "setup": {"expression": "banana"}}), "Column 1"),
         (character_file(HAMMER | {"system": "homebrew:x", "setup": {"n": float("nan")}}), "whole numbers"),
-        ('[{"name": "Longsword", "cost": 15}]', "neither a statblock"),
+        ('[{"name": "Longsword", "cost": 15}]', "holds no statblock"),
         (character_file({"name": "Axe"}), "system"),
         (character_file(HAMMER)[:-3], "line 1"),
         ('{"a": 1, "a": 2}', "twice"),

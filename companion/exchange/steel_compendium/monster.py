@@ -102,10 +102,17 @@ def _kind_of_monster(list_name: str) -> str:
 
 
 def _not_a_statblock_words(block: object) -> str:
-    """Return the reason for skipping a block. It quotes the block's type, or the block itself if it has none."""
-    if isinstance(block, dict) and "type" in block:
+    """Return the reason for skipping a block. It quotes the block's type or its name, if either is text."""
+    if isinstance(block, dict) and isinstance(block.get("type"), str):
         return f"its type, {quoted(block['type'])}, is not a statblock"
-    return f"{quoted(block)} is not a statblock"
+    return f"{_quoted_name(block)} is not a statblock"
+
+
+def _quoted_name(block: object) -> str:
+    """Return what a message calls a block: its name in quotes, if it has one."""
+    if isinstance(block, dict) and isinstance(block.get("name"), str):
+        return quoted(block["name"])
+    return "an entry with no name"
 
 
 def _checked_statblock(block: dict[str, Any]) -> Statblock:
@@ -115,7 +122,7 @@ def _checked_statblock(block: dict[str, Any]) -> Statblock:
         # Not strict, so that a number saved as text is still a number.
         return msgspec.convert(fields, Statblock, strict=False)
     except msgspec.ValidationError as error:
-        raise InputError(f"The statblock {quoted(block.get('name'))} is not laid out as expected: {error}.") from None
+        raise InputError(f"The statblock of {_quoted_name(block)} is not laid out as expected: {error}.") from None
 
 
 def _kind(block: object) -> str:
