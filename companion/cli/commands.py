@@ -248,16 +248,17 @@ def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
 
 def _print_cautions(game: Game, entry: Entry) -> None:
     """Print a note wherever another tool would read a roll's notation differently."""
-    setup = entry.versions[-1].roll.setup
+    assert entry.roll
+    setup = entry.roll.setup
+    notes: list[str] = []
     for control in game.controls:
         if isinstance(control, Notation) and control.key in setup:
             from companion.dice.notation.grammar import parse_rolls  # Imported late, as most games need no parser.
 
-            notes = []
             for roll in parse_rolls(setup[control.key]):
                 notes += roll.notes
-            for note in dict.fromkeys(notes):
-                _print_note(note)
+    for note in dict.fromkeys(notes):
+        _print_note(note)
 
 
 def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> Entry:
