@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from companion.errors import InputError
 from companion.exchange import forge_steel
-from companion.exchange.character_file import is_character_file, read_character_file
+from companion.exchange.character_file import MOST_CHARACTERS, MOST_KB, is_character_file, read_character_file
 from companion.exchange.other_files import kind_of_document, kind_of_file
 from companion.exchange.report import Report
 from companion.exchange.steel_compendium import read_monster, statblocks_in
@@ -17,9 +17,7 @@ from companion.storage.characters import BySystem, Character
 from companion.textfiles import parse_json, read_text
 
 SUFFIXES = (".json", *forge_steel.SUFFIXES)
-MOST_KB = 10_000
 MOST_FILES = 20_000
-MOST_CHARACTERS = 5000
 _MOST_ARRIVALS = 2 * MOST_CHARACTERS  # One character may arrive from several files.
 _MOST_REASONS = 3  # How many of the reasons why a file adds nothing are told.
 _WHAT_IMPORTS = "Steel Compendium statblocks, Forge Steel heroes and exports of characters can be imported."
@@ -123,7 +121,7 @@ def _read_document(file: Path, report: Report) -> Any:
         document = parse_json(decoded.text)
     except InputError:
         kind = kind_of_file(file)
-        if kind and os.path.isfile(file):
+        if kind and os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises if the folder cannot be read.
             raise _NothingToImportError([f"it seems to be {kind}"]) from None
         raise
     if old_encoding := decoded.legacy:

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from companion.engine.counters import counters_in
 from companion.engine.moves import Move
 from companion.errors import InputError
-from companion.exchange.character_file import listed_setup, stored_move
+from companion.exchange.character_file import MOST_CHARACTERS, listed_setup, stored_move
 from companion.exchange.forge_steel.renewing import with_draw_steel_rules, with_wounds_kept
-from companion.exchange.importing import MOST_CHARACTERS, Arrival
+from companion.exchange.importing import Arrival
 from companion.exchange.markup import plain
 from companion.exchange.report import Report
 from companion.exchange.steel_compendium.fight_stats import has_fight_stats

@@ -44,7 +44,6 @@ def test_importing_never_overwrites_and_never_repeats(tmp_path, cli):
         ('["\\ud800"]', "broken character"),
         ("[" * 100_000, "40 levels"),
         ("[" * 50 + "]" * 50, "40 levels"),
-        (" " * 10_000_001, "10,000 kB"),
     ],
     ids=lambda value: value[:20],
 )

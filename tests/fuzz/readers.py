@@ -11,6 +11,7 @@ from companion.engine.report import outcome_lines
 from companion.engine.rolling import roll_game
 from companion.exchange.character_file import character_file_text, is_character_file, read_character_file
 from companion.exchange.forge_steel import is_hero, read_hero
+from companion.exchange.other_files import kind_of_document
 from companion.exchange.steel_compendium import read_monster, statblocks_in
 from companion.games.homebrew.reading import parse_homebrew
 from companion.resources import resource
@@ -48,15 +49,20 @@ def formula(data):
 
 
 def imports(data):
+    """Whatever is imported must export, which checks that it would import again."""
+    characters = []
     with suppress(companion.InputError):
         document = parse_json(decode(data).text)
+        kind_of_document(document)
         if is_character_file(document):
             characters = read_character_file(document, house_rules={})
         elif is_hero(document):
             characters = [read_hero(document, "Hero", [])]
         else:
-            characters = filter(None, [read_monster(block, []) for block in statblocks_in(document) or ()])
-        character_file_text(characters, {}).encode()
+            characters = [read_monster(block, []) for block in statblocks_in(document) or ()]
+    creatures = [character for character in characters if character and not character.lends_to]
+    if creatures:
+        character_file_text(creatures, {})
 
 
 _FORMULAS = """
@@ -82,6 +88,9 @@ SAMPLES = {
         b"/r (d%-2dF)*3 # x",
         b"5d10rr<2!>8dl1cs>=7 hits",
         b"2x max(d20,3d6min2dh1dl1) adv; {d4!o,d6}kh1+6d10cs>7cf1 half e6",
+        b"6d10<3",
+        b"3d6kh2dl1 reroll ones with advantage",
+        b"floor(4dF.2max3!psd/2)",
     ],
     formula: [
         b"if way == 'a' and not on then count(a >= 3) - star else max(v, abs(-e)) / n",

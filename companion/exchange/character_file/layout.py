@@ -13,6 +13,9 @@ from companion.words import MOST_NAME
 
 FORMAT = "table-companion-characters"
 VERSION = 3
+# An export keeps within the limits of an import.
+MOST_KB = 100_000
+MOST_CHARACTERS = 5000  # Besides the GM.
 # Version 1 had stats for this system alone, and kept a monster's under a separate key, ``characteristics``.
 VERSION_1_SYSTEM = "power-roll"
 _Words = Annotated[tuple[ShortText, ...], msgspec.Meta(max_length=MOST_LISTED)]

@@ -6,7 +6,14 @@ import msgspec
 from msgspec.structs import replace
 
 from companion.errors import InputError
-from companion.exchange.character_file.layout import FORMAT, VERSION, VERSION_1_SYSTEM, ListedRoll, ListedSheet
+from companion.exchange.character_file.layout import (
+    FORMAT,
+    MOST_CHARACTERS,
+    VERSION,
+    VERSION_1_SYSTEM,
+    ListedRoll,
+    ListedSheet,
+)
 from companion.exchange.character_file.moves import checked_move
 from companion.exchange.character_file.stats import tidied_texts, with_stats
 from companion.storage.characters import BySystem, Character
@@ -30,6 +37,9 @@ def read_character_file(document: Any, house_rules: BySystem) -> list[Character]
     if isinstance(document, dict):
         version = _checked_version(document)
         document = document.get("characters")
+    most_sheets = MOST_CHARACTERS + 1  # The GM has a sheet, but is no character.
+    if isinstance(document, list) and len(document) > most_sheets:
+        raise InputError(f"It lists more than {MOST_CHARACTERS:,} characters.")
     try:
         sheets = msgspec.convert(document, list[ListedSheet])
     except msgspec.ValidationError as error:

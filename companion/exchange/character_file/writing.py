@@ -13,8 +13,11 @@ from companion.engine.layering import whole_setup
 from companion.engine.moves import Move
 from companion.engine.situation import Participant, Situation
 from companion.engine.stakes import Stakes
+from companion.errors import InputError
 from companion.exchange.character_file.layout import (
     FORMAT,
+    MOST_CHARACTERS,
+    MOST_KB,
     VERSION,
     VERSION_1_SYSTEM,
     ListedAbility,
@@ -22,25 +25,45 @@ from companion.exchange.character_file.layout import (
     ListedSheet,
     counter_rules,
 )
+from companion.exchange.character_file.reading import read_character_file
 from companion.games.registry import GAMES
 from companion.storage.characters import GM_ID, BySystem, Character
+
+_WHOLE_CAMPAIGN_INSTEAD = "To hand over the whole campaign, choose File > Save a copy."
 
 
 def listing(everyone: Collection[Character], house_rules: BySystem) -> list[Any]:
     """Return the characters as the file holds them, less the deleted. The GM is listed only once they have a move."""
     names = {character.id: character.name for character in everyone}
-    sheets = []
-    for character in everyone:
-        is_gm_without_moves = character.id == GM_ID and not character.moves
-        if not (character.removed or character.lends_to or is_gm_without_moves):
-            sheets.append(_listed_character(character, house_rules, names))
+    sheets = [_listed_character(character, house_rules, names) for character in everyone if _is_listed(character)]
     return list(msgspec.to_builtins(sheets))
 
 
 def character_file_text(characters: Collection[Character], house_rules: BySystem) -> str:
-    """Return the JSON text of a character file that holds these characters."""
+    """Return the JSON text of a character file that holds these characters.
+
+    Raises InputError if the file could not be imported: it is empty, is past a limit, or has a value that is refused.
+    """
+    listed_ids = [character.id for character in characters if _is_listed(character)]
+    if not listed_ids:
+        raise InputError("There are no characters to export.")
+    if len(listed_ids) - listed_ids.count(GM_ID) > MOST_CHARACTERS:
+        raise InputError(f"A file can hold at most {MOST_CHARACTERS:,} characters. {_WHOLE_CAMPAIGN_INSTEAD}")
     document = {"format": FORMAT, "version": VERSION, "characters": listing(characters, house_rules)}
-    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+    text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+    if len(text.encode()) > MOST_KB * 1000:
+        raise InputError(f"The file would be larger than the limit of {MOST_KB:,} kB. {_WHOLE_CAMPAIGN_INSTEAD}")
+    try:
+        read_character_file(json.loads(text), house_rules={})
+    except InputError as error:
+        raise InputError(f"Nothing was exported, as the file could not be imported. {error}") from None
+    return text
+
+
+def _is_listed(character: Character) -> bool:
+    """Return whether a character belongs in the file."""
+    is_gm_without_moves = character.id == GM_ID and not character.moves
+    return not (character.removed or character.lends_to or is_gm_without_moves)
 
 
 def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dict[str, Any]:
