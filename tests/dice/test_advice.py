@@ -167,6 +167,7 @@ def test_what_is_offered_keeps_the_meaning(typed):
         "4d6! explode",
         "4d6! e6",
         "4d6ra6",
+        "dF t4 e6",
         "6d10x10>=8",
         "(2d6+d8) t4",
         "2d6 plus dF",
