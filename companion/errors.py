@@ -30,6 +30,10 @@ def quoted(value: object) -> str:
     """Return a value as an error message shows it: short, whatever was passed."""
     if isinstance(value, int) and value.bit_length() > _MOST_QUOTED_BITS:
         return "a huge number"
+    if isinstance(value, dict):
+        return "a group of named values"
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        return "a list of groups"
     text = repr(value)
     if len(text) <= MOST_QUOTED:
         return text

@@ -134,7 +134,9 @@ def test_the_manuals_file():
     ("change", "cause"),
     [
         ({"format": "other"}, "not a question"),
-        ({"version": 2}, "Update it"),
+        ({"version": 2}, "need an update"),
+        ({"varied": [{"key": "Base"}]}, "can vary: base, skill"),
+        ({"measure": "luck"}, "these setups have: success"),
         ({"setups": []}, "length >= 1"),
         ({"setups": [{"system": "dice"}] * 7}, "length <= 6"),
         ({"setups": [{"system": "homebrew:lost"}]}, "does not carry"),

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from companion.dice.work_budget import is_abandoned
+from companion.exchange.character_file import character_file_text
 from companion.exchange.exports import export_to
 from companion.exchange.report import Report
 from companion.gameplay.editing.editor import Editor
@@ -20,6 +21,7 @@ from companion.gameplay.table import TableReader
 from companion.games.registry import GAMES
 from companion.storage.campaign import Campaign
 from companion.storage.edits import ListedEdit
+from companion.storage.files import write_file
 
 T = TypeVar("T")
 
@@ -55,6 +57,15 @@ def export_history(path: Path, form: str, secrets: bool, events: bool, campaign:
     """
     batches = exported_batches(campaign.history, _tables(campaign).last_read, secrets, events)
     return export_to(path, batches, form)
+
+
+def export_characters(path: Path, campaign: Campaign) -> Iterator[float]:
+    """Write everyone to a character file at ``path``."""
+    table = _tables(campaign).read()
+    text = character_file_text(table.characters.values(), table.options.house_rules)
+    yield 0.9  # The job can be cancelled here, before anything is written.
+    write_file(path, text.encode())
+    yield 1
 
 
 def save_copy(path: Path, campaign: Campaign) -> Iterator[float]:

@@ -136,6 +136,12 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         return axes
 
     @property
+    def varied_in_force(self) -> list[Varied]:
+        """What the question asks to vary, without whatever its setups no longer have."""
+        keys_in_force = {axis.variable.key for axis in self.axes}
+        return [varied for varied in self.varied if varied.key in keys_in_force]
+
+    @property
     def varied_keys(self) -> set[str]:
         """The keys of the controls whose own values are ignored, because an axis sets them or switches them off."""
         keys: set[str] = set()

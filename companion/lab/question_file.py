@@ -10,7 +10,7 @@ from companion.engine.game import Game
 from companion.errors import InputError, quoted
 from companion.games.homebrew.reading import MOST_KB as MOST_HOMEBREW_KB
 from companion.games.registry import game_from
-from companion.lab.question import EVERY_OUTCOME, MOST_NUMBER, Counting, Question, Varied
+from companion.lab.question import MOST_NUMBER, Counting, Question, Varied
 from companion.lab.setups import MOST_SETUPS, LabSetup
 from companion.textfiles import parse_json
 from companion.words import tidy
@@ -42,7 +42,7 @@ class _StoredQuestion(Struct, kw_only=True, omit_defaults=True, forbid_unknown_f
     name: _Text = ""
     setups: Annotated[list[_StoredSetup], Meta(min_length=1, max_length=MOST_SETUPS)]
     varied: Annotated[tuple[Varied, ...], Meta(max_length=2)] = ()
-    measure: _Text = EVERY_OUTCOME
+    measure: _Text = ""  # With none, the first that suits the setups.
     counting: Counting = Counting.EXACTLY
     numbers: dict[_Text, Annotated[int, Meta(ge=1, le=MOST_NUMBER)]] = {}
     solve_for: _Text = ""
@@ -70,8 +70,8 @@ def question_text(question: Question) -> str:
         version=_VERSION,
         name=question.name,
         setups=setups,
-        varied=question.varied,
-        measure=question.wanted,
+        varied=tuple(question.varied_in_force),
+        measure=question.measured,
         counting=question.counting,
         numbers=dict(question.numbers),
         solve_for=question.solve_for,
@@ -97,7 +97,7 @@ def read_question(text: str, games: Mapping[str, Game], follows_edits: bool) -> 
             raise InputError(f"In a setup of {game.title}, {misfits[0].removesuffix(', and is left out')}.")
         values = {key: value for key, value in game.whole_setup_from(setup.setup).items() if key in game.defaults}
         setups.append(LabSetup(game, values, setup.member, _one_line(setup.copied_from), _one_line(setup.damage)))
-    return Question(
+    question = Question(
         tuple(setups),
         varied=stored.varied,
         wanted=stored.measure,
@@ -108,6 +108,21 @@ def read_question(text: str, games: Mapping[str, Game], follows_edits: bool) -> 
         name=_one_line(stored.name),
         renamed={old: _one_line(new) for old, new in stored.renamed.items()},
     )
+    if not follows_edits:
+        _refuse_what_would_be_ignored(question)
+    return question
+
+
+def _refuse_what_would_be_ignored(question: Question) -> None:
+    """Raise InputError if a file asks to vary or to measure something that its setups lack."""
+    for varied in question.varied:
+        if varied not in question.varied_in_force:
+            keys = ", ".join(variable.key for variable in question.variables) or "nothing"
+            raise InputError(f"It varies {quoted(varied.key)}, but these setups can vary: {keys}.")
+    if question.wanted and question.wanted not in question.offered:
+        raise InputError(
+            f"It measures {quoted(question.wanted)}, but these setups have: {', '.join(question.offered)}."
+        )
 
 
 def carried_copy(homebrew: Game) -> Game:
@@ -125,7 +140,8 @@ def _stored_question(document: Any) -> _StoredQuestion:
     if not isinstance(document, dict) or document.get("format") != _FORMAT:
         raise InputError("It is not a question for the Lab.")
     if document.get("version") != _VERSION:
-        raise InputError(f"Its version is {quoted(document.get('version'))}, and this app reads {_VERSION}. Update it.")
+        version = quoted(document.get("version"))
+        raise InputError(f"Its version is {version}, and this app reads the number {_VERSION}. It may need an update.")
     try:
         return msgspec.convert(document, _StoredQuestion)
     except msgspec.ValidationError as error:

@@ -1,4 +1,4 @@
-"""python -m tests.fuzz notation|homebrew|formula|imports [libFuzzer options, such as -max_total_time=300]"""
+"""python -m tests.fuzz notation|homebrew|formula|imports|question [libFuzzer options, such as -max_total_time=300]"""
 
 import sys
 import tempfile

@@ -1,19 +1,29 @@
 """Each reader as a function of bytes, with samples to start from. Only InputError may come out of one."""
 
 import json
+import re
 from contextlib import suppress
+from itertools import islice
+from pathlib import Path
 
 import companion
 from companion.dice.faces import RandomFaces
 from companion.dice.work_budget import INSTANT_BUDGET, work_budget
 from companion.engine.odds import odds_of
 from companion.engine.report import outcome_lines
-from companion.engine.rolling import roll_game
+from companion.engine.rolling import Again, roll_game
+from companion.engine.second_throws import odds_with_second_throw, second_throw_of
+from companion.engine.standing import check_of_reroll
 from companion.exchange.character_file import character_file_text, is_character_file, read_character_file
 from companion.exchange.forge_steel import is_hero, read_hero
 from companion.exchange.other_files import kind_of_document
 from companion.exchange.steel_compendium import read_monster, statblocks_in
+from companion.games import tiers
 from companion.games.homebrew.reading import parse_homebrew
+from companion.games.registry import GAMES
+from companion.lab.answering import answer
+from companion.lab.examples import EXAMPLES
+from companion.lab.question_file import question_text, read_question
 from companion.resources import resource
 from companion.textfiles import decode, parse_json
 from tests.heroes import hero
@@ -33,7 +43,22 @@ def homebrew(data):
     with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
         game = parse_homebrew("fuzzed", decode(data).text)
         roll_game(game, {}, RandomFaces(1))
-        outcome_lines(odds_of(game.check({})))
+        check = game.check({})
+        outcome_lines(odds_of(check))
+        if second_throw_of(check):
+            odds = odds_with_second_throw(check, INSTANT_BUDGET)
+            assert odds is None or sum(odds.chances().values()) == 1
+            again = roll_game(game, {}, RandomFaces(1), again=Again())
+            assert odds_of(check_of_reroll(check, again.draws, "")).chance_by_outcome_id()[again.outcome] > 0
+
+
+def question(data):
+    with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
+        asked = read_question(decode(data).text, GAMES | {tiers.GAME.id: tiers.GAME}, follows_edits=False)
+        question_text(asked)
+        assert asked.offered
+        for study in islice(answer(asked), 20):
+            study.with_names(asked.renamed)
 
 
 def formula(data):
@@ -95,8 +120,16 @@ SAMPLES = {
     formula: [
         b"if way == 'a' and not on then count(a >= 3) - star else max(v, abs(-e)) / n",
         b"any(dice = 1) or highest(m * 2) + lowest(c) <= sum(min(a, n)) != true",
+        b"best(a > 1, n) % 3 + nth(m, 2) - largest_set(a) * highest_set(b, 1) + star - star",
     ],
-    homebrew: [path.read_bytes() for path in resource("homebrew").glob("*.toml")],
+    question: [
+        *(question_text(example.question).encode() for example in EXAMPLES),
+        (Path(__file__).parents[1] / "cases" / "version-1.question").read_bytes(),
+    ],
+    homebrew: [
+        *(path.read_bytes() for path in resource("homebrew").glob("*.toml")),
+        *re.findall(rb"```toml\n(version.*?)```", (Path(__file__).parents[2] / "docs/homebrew.md").read_bytes(), re.S),
+    ],
     imports: [
         json.dumps(document).encode()
         for document in (

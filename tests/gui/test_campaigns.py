@@ -27,6 +27,7 @@ def test_a_renamed_campaign_is_among_the_recent_ones(party, cli):
 def test_characters_are_handed_to_another_campaign_once(party, cli, save_as, open_files):
     handed, sheets = save_as("party.json"), cli("characters", "--json")
     party.menu("File", "Export characters")
+    party.finish_job()
     new_campaign(party, "Mondays")
     open_files(handed)
     for words in ("2 characters added", "2 already here"):

@@ -14,7 +14,6 @@ from companion.gui.widgets.basic import ComboBox, escape_ampersands, named
 from companion.gui.widgets.dialog import Dialog, ask_text, show_message
 from companion.gui.widgets.switch import Switch
 from companion.storage.campaign import SUFFIX, campaigns_folder
-from companion.storage.files import write_file
 from companion.words import counted
 
 _IMPORTS = "Characters, heroes and monsters (*.json *.ds-hero *.drawsteel-hero);;All (*)"
@@ -125,13 +124,12 @@ class FileCommands:
             self.import_paths([Path(name)])
 
     def _export_characters(self) -> None:
-        from companion.exchange.character_file import character_file_text
+        """Ask where to save the character file, and have a worker write it."""
+        from companion.gameplay.campaign_jobs import export_characters
 
         if path := choose_destination(self._window, "characters", "json"):
-            table = self._campaign.table
-            with self._notice.explaining():
-                write_file(path, character_file_text(table.characters.values(), table.options.house_rules).encode())
-                self._notice.tell(f"Saved {path}.")
+            job = self._campaign.job(partial(export_characters, path))
+            Progress(self._window, "Exporting", job, lambda _: self._notice.tell(f"Saved {path}."))
 
     def _ask_export(self) -> None:
         """Ask for a file format and what to include, and export the history."""

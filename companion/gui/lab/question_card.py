@@ -194,7 +194,7 @@ class QuestionCard(Card):
 
     def _choose_variable(self, index: int) -> None:
         """Emit the question with one axis changed to the newly chosen variable, or removed if "Nothing" was chosen."""
-        varied = self._still_varied()
+        varied = self._question.varied_in_force
         key = self._axes[index].key
         chose_the_same_again = index < len(varied) and varied[index].key == key
         if chose_the_same_again:
@@ -207,12 +207,7 @@ class QuestionCard(Card):
 
     def _change_span(self, index: int) -> None:
         """Emit the question with the "from" and "to" ends that the axis at ``index`` now shows."""
-        varied = self._still_varied()
+        varied = self._question.varied_in_force
         axis_row = self._axes[index]
         before, after = varied[:index], varied[index + 1 :]
         self.edited.emit(replace(self._question, varied=(*before, Varied(axis_row.key, axis_row.span), *after)))
-
-    def _still_varied(self) -> list[Varied]:
-        """Return what the question asks to vary, without whatever its setups no longer have."""
-        keys_in_force = {axis.variable.key for axis in self._question.axes}
-        return [varied for varied in self._question.varied if varied.key in keys_in_force]
