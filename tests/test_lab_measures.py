@@ -10,13 +10,14 @@ from pathlib import Path
 import pytest
 
 from companion.errors import InputError
+from companion.games.homebrew.reading import parse_homebrew
 from companion.games.homebrew.shipped import shipped_game
 from companion.games.registry import GAMES
 from companion.lab.answering import answer
-from companion.lab.dice_counts import dice_in
+from companion.lab.dice_counts import dice_counts
 from companion.lab.examples import EXAMPLES
 from companion.lab.question import Counting, Question, Varied
-from companion.lab.question_file import question_text, read_question
+from companion.lab.question_file import is_same_question, question_text, read_question
 from companion.lab.setups import LabSetup
 
 YEAR_ZERO = shipped_game("homebrew:year-zero")
@@ -57,7 +58,7 @@ def test_at_least_and_at_most():
 
 def test_expected_damage_takes_numbers_and_dice():
     assert figures(setup("power-roll", "2, 1.5, max(d2, d2) - 2"), wanted="damage") == [Fraction(1625, 1000)]
-    assert "Tier 1, Tier 2, Tier 3" in study(setup("power-roll", "2, 5"), wanted="damage").finding
+    assert "Tier 1 / Tier 2 / Tier 3" in study(setup("power-roll", "2, 5"), wanted="damage").finding
 
 
 def test_a_reroll_follows_the_games_own_rule_or_else_is_the_whole_roll_again():
@@ -76,16 +77,19 @@ def test_rolls_to_reach_some_successes():
     coin = setup("dice", expression="d2", target=2)
     asked = {"wanted": "rolls needed", "numbers": {"rolls needed": 2}}
     assert figures(coin, **asked)[:3] == [Fraction(1, 4), Fraction(2, 8), Fraction(3, 16)]
-    assert study(coin, **asked).finding == "It takes 4 rolls on average."
+    assert study(coin, **asked).finding == "The mean number of rolls is 4."
     assert figures(coin, counting=Counting.AT_MOST, **asked)[-1] >= Fraction(99, 100)
     assert figures(coin, varied=(Varied("target", (1, 3)),), **asked) == [2, 4]
 
 
 def test_the_number_of_dice_can_be_varied():
-    done = study(setup("dice", expression="d6 + 2d8kh1"), varied=(Varied("expression count 0", (1, 3)),), wanted="mean")
+    done = study(
+        setup("dice", expression="d6 + 2d8kh1"), varied=(Varied("expression count d6", (1, 3)),), wanted="mean"
+    )
     assert list(done.figures.values()) == [n * Fraction(7, 2) + Fraction(93, 16) for n in (1, 2, 3)]
     assert (done.rows_title, "Nd6 + 2d8kh1" in done.caption) == ("Number of d6s", True)
-    assert dice_in("4d6dl1 + 4dF + D% [hard 20]") == [(4, "d6"), (4, "dF"), (1, "D%")]
+    counts = dice_counts("e", "4d6dl1 + 4dF + D% [or 2d4] + 2d6 # not 1d8")
+    assert [(each.key, each.count) for each in counts] == [("e count d6", 4), ("e count df", 4), ("e count d%", 1)]
 
 
 def test_each_worked_example_ends_in_its_answer():
@@ -122,6 +126,26 @@ def test_a_friends_homebrew_is_not_mistaken_for_an_installed_one_of_that_name():
     installed = {YEAR_ZERO.id: shipped_game("homebrew:blades")}
     assert read_question(text, installed, follows_edits=False).setups[0].game.title == "Year Zero"
     assert read_question(text, installed, follows_edits=True).setups[0].game is installed[YEAR_ZERO.id]
+
+
+def test_two_versions_of_one_homebrew_stay_apart_however_often_a_question_is_passed_on():
+    others = parse_homebrew(YEAR_ZERO.id, YEAR_ZERO.source.replace("successes > 0", "successes > 1"))
+    theirs = read_question(question_text(Question((setup("year-zero"),))), {others.id: others}, follows_edits=False)
+    question = Question((*theirs.setups, LabSetup(others, others.defaults)))
+    for follows_edits in (False, True):
+        question = read_question(question_text(question), GAMES, follows_edits)
+        assert [each.game.source for each in question.setups] == [YEAR_ZERO.source, others.source]
+
+
+def test_an_edit_that_makes_a_kept_value_unfit_is_told_and_makes_no_copy():
+    text = question_text(Question((setup("year-zero", base=8),)))
+    edited = parse_homebrew(YEAR_ZERO.id, YEAR_ZERO.source.replace("max = 10, default", "max = 6, default"))
+    warnings = []
+    read_question(text, {edited.id: edited}, follows_edits=True, warn=warnings.append)
+    assert warnings == ["In a setup of Year Zero, base 8 no longer fits this game, and is left out."]
+    assert is_same_question(
+        question_text(Question((setup("year-zero"),))), Question((LabSetup(edited, edited.defaults),))
+    )
 
 
 def test_the_manuals_file():

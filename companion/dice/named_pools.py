@@ -130,12 +130,17 @@ class NamedPools(Dice):
         return {**readings, NATURAL: self.total.of(readings)}
 
     def dice_to_mark(self, values: Mapping[str, Sequence[int]]) -> set[tuple[str, int]]:
-        """Return the dice that one throw's total keeps, and those of any set, by their pool's key and their place."""
+        """Return the dice that one throw's total singles out, by their pool's key and their place there.
+
+        If it singles out none, they are those of the first set that any other formula finds.
+        """
         readings = _NotingReadings(self.read(values))
-        self.total.of(readings)
+        self.total.of(readings)  # The result is not wanted, only which readings it asks for.
         marked = set()
-        for name, reading in self.readings.items():
-            if name in readings.asked_for or (isinstance(reading, Ranking) and reading.finds_sets):
+        for name in readings.asked_for & self.readings.keys():
+            marked.update(self.readings[name].dice_used(values))
+        for reading in self.readings.values():
+            if not marked and isinstance(reading, Ranking) and reading.finds_sets:
                 marked.update(reading.dice_used(values))
         return marked
 

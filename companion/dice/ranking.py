@@ -7,7 +7,7 @@ rule. The odds deal the dice out to the numbers in the same order, so they never
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
-from math import comb
+from math import comb, prod
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -21,7 +21,10 @@ _STEPS_PER_DEAL = 25
 
 
 class Progress(NamedTuple):
-    """How far a rule has got: how many dice it still ``wants``, and its ``result`` so far."""
+    """How far a rule has got: its ``result`` so far, and how many more dice it ``wants`` to see. At 0 it has finished.
+
+    For ``highest_set`` those dice must all show one number. ``largest_set`` never finishes, so its count stays at 1.
+    """
 
     wants: int
     result: int = 0
@@ -136,18 +139,25 @@ def ranked_together(
     no_counts = (0,) * len(rankings)
     left = tuple(handful.size for handful in handfuls)
     deals = {_Deal(left, 0, tuple(Progress(ranking.size) for ranking in rankings), no_counts): 1}
+    states_by_results = defaultdict[tuple[int, ...], Counter[int]](Counter)
+    weight_to_come = [
+        handful.values.total for handful in handfuls
+    ]  # Of each handful's faces that are still to be dealt.
     for number, faces in groupby(_faces_best_first(handfuls, rankings, code), key=lambda face: face.number):
         for face in faces:
             deals = _dealt_to(face, deals, code)
-        after_number = defaultdict[_Deal, int](int)
+            weight_to_come[face.handful] -= face.weight
+        going_on = defaultdict[_Deal, int](int)
         for deal, weight in deals.items():
             steps = zip(rankings, deal.progress, deal.counts, strict=True)
             progress = tuple(ranking.rule(so_far, number, count) for ranking, so_far, count in steps)
-            after_number[_Deal(deal.left, deal.state, progress, no_counts)] += weight
-        deals = after_number
-    states_by_results = defaultdict[tuple[int, ...], Counter[int]](Counter)
-    for deal, weight in deals.items():
-        states_by_results[tuple(progress.result for progress in deal.progress)][deal.state] += weight
+            nothing_reads_the_rest = code.is_empty and not any(so_far.wants for so_far in progress)
+            if nothing_reads_the_rest or not any(deal.left):
+                ways_for_the_rest = prod(map(pow, weight_to_come, deal.left))
+                states_by_results[tuple(so_far.result for so_far in progress)][deal.state] += weight * ways_for_the_rest
+            else:
+                going_on[_Deal(deal.left, deal.state, progress, no_counts)] += weight
+        deals = going_on
     return states_by_results
 
 

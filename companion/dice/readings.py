@@ -31,6 +31,7 @@ class Reading(Struct, frozen=True):
 
     fold: Fold
     scores: Mapping[str, Score]
+    is_test: bool = False  # It only tells whether any die passes, and so singles out none.
 
     def of(self, values: Mapping[str, Sequence[int]]) -> int:
         """Return the reading for one throw, given the values in each pool by its key."""
@@ -46,8 +47,7 @@ class Reading(Struct, frozen=True):
         scores: dict[tuple[str, int], int] = {}
         for key, score in self.scores.items():
             scores |= {(key, place): score(value) for place, value in enumerate(values[key])}
-        is_only_a_test = set(scores.values()) <= {0, 1}  # As in any(…), which singles out no die.
-        if self.fold is sum or len(scores) < 2 or is_only_a_test:
+        if self.fold is sum or self.is_test or len(scores) < 2:
             return []
         result = self.of(values)
         return [next(die for die, score in scores.items() if score == result)]

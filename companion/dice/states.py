@@ -46,6 +46,11 @@ class StateCode:
         # Half of each sum's range is added before it is read, so that a negative one borrows nothing from the next.
         self._halves = sum(1 << (start + width - 1) for start, width, ranked in self._fields if ranked is None)
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether there are no readings, so that every state is 0."""
+        return not self._fields
+
     def sum_of(self, one: int, other: int) -> int:
         """Return the state of two sets of dice together.
 

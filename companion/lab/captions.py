@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from companion.engine.controls import Choice, Control, Kind, Layer, Members, Notation, Number
-from companion.lab.dice_counts import count_key, dice_in, with_count
+from companion.lab.dice_counts import dice_counts
 from companion.lab.setups import ALL_TOGETHER, LETTERS, LabSetup
 from companion.words import joined
 
@@ -82,10 +82,10 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
 
 def _with_varied_counts_as_letters(expression: str, key: str, varied: Collection[str]) -> str:
     """Write N for each number of dice that the study varies, as in "Nd6kh3"."""
-    # From the last group to the first, because a group with an N in it is no longer found.
-    for place in reversed(range(len(dice_in(expression)))):
-        if count_key(key, place) in varied:
-            expression = with_count(expression, place, "N")
+    # From the last to the first, so that no change moves those that are still to come.
+    for dice in reversed(dice_counts(key, expression)):
+        if dice.key in varied:
+            expression = dice.written(expression, "N")
     return expression
 
 

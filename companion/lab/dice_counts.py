@@ -2,23 +2,36 @@
 
 import re
 
+from msgspec import Struct
+
 MOST_VARIED = 100
-_DICE = re.compile(r"(?<![\w\]])(?P<count>[0-9]*)(?P<die>d(?:[0-9]+|%|f\b))", re.IGNORECASE)
-_MOST_KINDS = 3
+# Labels and comments are matched too, so that dice which are only mentioned in them are passed over.
+_DICE = re.compile(r"\[[^\]]*\]|#.*|(?<![\w\]])(?P<count>[0-9]{0,6})(?P<die>d(?:[0-9]+|%|f\b))", re.IGNORECASE)
 
 
-def dice_in(expression: str) -> list[tuple[int, str]]:
-    """Return the count and the die of an expression's first few groups: [(2, "d6"), (1, "d8")] for "2d6 + d8"."""
-    found = list(_DICE.finditer(expression))[:_MOST_KINDS]
-    return [(int(group["count"] or 1), group["die"]) for group in found]
+class DiceCount(Struct, frozen=True):
+    """One number of dice in an expression, and where its digits ``start`` and ``end``."""
+
+    key: str  # Of its variable. The same key in two setups means that they can be varied together.
+    title: str
+    count: int
+    start: int
+    end: int
+
+    def written(self, expression: str, count: str) -> str:
+        """Return the expression with another count in this one's place."""
+        return expression[: self.start] + count + expression[self.end :]
 
 
-def with_count(expression: str, place: int, count: str) -> str:
-    """Return an expression with another ``count`` for its group of dice at this ``place``, where the first is 0."""
-    group = list(_DICE.finditer(expression))[place]
-    return expression[: group.start()] + count + expression[group.end("count") :]
-
-
-def count_key(control_key: str, place: int) -> str:
-    """Return the key of the variable for how many dice one group of a control's expression has."""
-    return f"{control_key} count {place}"
+def dice_counts(control_key: str, expression: str) -> list[DiceCount]:
+    """Return the numbers of dice that can be varied: that of the only group, or else the first of each size of die."""
+    groups = [group for group in _DICE.finditer(expression) if group["die"]]
+    counts: dict[str, DiceCount] = {}
+    for group in groups:
+        key = f"{control_key} count"
+        title = "Number of dice"
+        if len(groups) > 1:
+            key += f" {group['die'].lower()}"
+            title = f"Number of {group['die']}s"
+        counts.setdefault(key, DiceCount(key, title, int(group["count"] or 1), *group.span("count")))
+    return list(counts.values())

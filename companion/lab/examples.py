@@ -9,6 +9,7 @@ from companion.engine.game import Game
 from companion.games import kung_fu, power_roll, runepunk, tiers
 from companion.lab.measures import ANY_SUCCESS
 from companion.lab.question import BEFORE_AND_AFTER, Question, Varied
+from companion.lab.question_file import question_text
 from companion.lab.setups import LabSetup
 from companion.lab.study import Study
 from companion.lab.variables import EXTRA_MODIFIER
@@ -50,6 +51,12 @@ def _tier_1_to_tier_3(study: Study) -> str:
     return (
         f"So it is easier on smaller dice: +5 does it {on_2d6} of the time on 2d6, {on_2d8} on 2d8, {on_2d10} on 2d10."
     )
+
+
+def example_for(question: Question) -> Example | None:
+    """Return the worked example that a question is, or None if it is none of them or has been changed."""
+    text = question_text(question)
+    return next((example for example in EXAMPLES if question_text(example.question) == text), None)
 
 
 def _setup(game: Game, **flags: object) -> LabSetup:

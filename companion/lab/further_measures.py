@@ -10,7 +10,7 @@ from companion.dice.work_budget import OutOfReachError
 from companion.engine.odds import odds_of
 from companion.engine.outcomes import SUCCESS
 from companion.engine.second_throws import odds_with_second_throw, second_throw_of
-from companion.errors import InputError
+from companion.errors import InputError, quoted
 from companion.games.dice import side_of
 from companion.lab.measures import ANY_SUCCESS, Measure
 from companion.lab.setups import LabSetup
@@ -56,9 +56,17 @@ def _expected_damage(setup: LabSetup) -> Fraction:
     chances = setup.odds.chances()
     amounts = [text.strip() for text in _COMMA_OUTSIDE_BRACKETS.split(setup.damage)]
     if len(amounts) != len(chances) or not all(amounts):
-        names = ", ".join(outcome.label for outcome in chances)
-        raise InputError(f"Under Damage on the left, type a number or dice for each of these, with commas: {names}.")
-    return sum((chance * _mean_of(text) for chance, text in zip(chances.values(), amounts, strict=True)), Fraction())
+        names = " / ".join(outcome.label for outcome in chances)
+        raise InputError(f"Under Damage on the left, type {len(chances)} numbers or dice with commas, for: {names}.")
+    damage = Fraction()
+    for (outcome, chance), amount in zip(chances.items(), amounts, strict=True):
+        try:
+            damage += chance * _mean_of(amount)
+        except OutOfReachError:
+            raise
+        except InputError as error:
+            raise InputError(f"The damage for {outcome.label}, {quoted(amount)}, cannot be read. {error}") from None
+    return damage
 
 
 def _mean_of(amount: str) -> Fraction:

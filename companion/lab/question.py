@@ -86,7 +86,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
     ``varied`` and ``wanted`` are what the user chose to vary and to measure. A choice that does not suit the setups is
     kept but ignored, so ``axes`` and ``measured`` give what is really in force. ``solve_for`` is a chance as it was
     typed, such as "65". ``new_dice`` are the dice for "The same tiers on other dice". ``numbers`` has the number that a
-    measure needs, by its key. ``renamed`` has the user's own words for the chart's title and series, by the usual ones.
+    measure needs, by its key. ``renamed`` has the user's own words for the title and the columns, by the usual ones.
     """
 
     setups: tuple[LabSetup, ...]
@@ -150,9 +150,31 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         return keys
 
     @property
-    def names(self) -> list[str]:
+    def usual_names(self) -> list[str]:
         """A name for each setup: its letter and what sets it apart, such as "B: Boosted on"."""
         return names_of(self.setups, self.varied_keys)
+
+    @property
+    def names(self) -> list[str]:
+        """Each setup's name: the user's own, or else the usual one."""
+        return [setup.name or usual for setup, usual in zip(self.setups, self.usual_names, strict=True)]
+
+    @property
+    def own_words(self) -> dict[str, str]:
+        """All that the user has renamed, setups included, by the usual text."""
+        own_names = {
+            usual: setup.name for setup, usual in zip(self.setups, self.usual_names, strict=True) if setup.name
+        }
+        return {**self.renamed, **own_names}
+
+    def with_own_words(self, words: Mapping[str, str]) -> Question:
+        """Return the question with these in place of its ``own_words``. A setup's name stays with that setup."""
+        usual_names = self.usual_names
+        setups = [
+            replace(setup, name=words.get(usual, "")) for setup, usual in zip(self.setups, usual_names, strict=True)
+        ]
+        renamed = {usual: own for usual, own in words.items() if usual not in usual_names}
+        return replace(self, setups=tuple(setups), renamed=renamed)
 
     @property
     def caption(self) -> str:
@@ -257,20 +279,19 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         return overviews
 
     def _single_figures(self) -> dict[str, str]:
-        """Return the labels of the single figures that are worth charting, by key.
-
-        With nothing varied, those that an overview already shows are offered only to compare setups' outcomes.
-        """
+        """Return the labels of the single figures that are worth charting, by key."""
         labels = {key: measure.label for key, measure in self.measures.items()}
         if PERCENTILE in labels:
             labels[PERCENTILE] = "A percentile of the total"
         if ROLLS_NEEDED in labels:
             labels[ROLLS_NEEDED] = "Rolls to reach some successes"
-        if self.axes:
+        if self.axes:  # Any figure can be charted against what is varied.
             return labels
-        if len(self.setups) > 1 and self.outcomes:
-            return {key: label for key, label in labels.items() if key not in (PLUS_ONE.key, MEAN.key, DEVIATION.key)}
-        return {key: labels[key] for key in (WITH_REROLL.key, ROLLS_NEEDED, DAMAGE.key, PERCENTILE) if key in labels}
+        if len(self.setups) > 1 and self.outcomes:  # One outcome's chance is worth setting side by side.
+            in_an_overview = (PLUS_ONE.key, MEAN.key, DEVIATION.key)
+            return {key: label for key, label in labels.items() if key not in in_an_overview}
+        in_no_overview = (WITH_REROLL.key, ROLLS_NEEDED, DAMAGE.key, PERCENTILE)
+        return {key: label for key, label in labels.items() if key in in_no_overview}
 
     @cached_property
     def offered(self) -> dict[str, str]:

@@ -1,10 +1,12 @@
 """A question as a small JSON file. It is data only, and carries the text of any homebrew that it needs."""
 
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from companion.engine.game import Game
 from companion.errors import InputError, quoted
@@ -18,7 +20,7 @@ from companion.words import tidy
 SUFFIX = ".question"
 MOST_KB = 1000
 MOST_TEXT = 500
-CARRIED = "carried "  # Before the id of a homebrew that came in a file, so that it never passes for an installed one.
+CARRIED = "carried "  # The start of the id of a friend's homebrew, so that it never passes for an installed one.
 _FORMAT = "table-companion-question"
 _VERSION = 1
 _Text = Annotated[str, Meta(max_length=MOST_TEXT)]
@@ -32,6 +34,7 @@ class _StoredSetup(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fiel
     member: _Text = ""
     copied_from: _Text = ""
     damage: _Text = ""
+    name: _Text = ""
 
 
 class _StoredQuestion(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -60,7 +63,12 @@ def question_text(question: Question) -> str:
         changed = {key: value for key, value in setup.draft.items() if value != game.defaults[key]}
         setups.append(
             _StoredSetup(
-                system=game.id, setup=changed, member=setup.member, copied_from=setup.copied_from, damage=setup.damage
+                system=game.id,
+                setup=changed,
+                member=setup.member,
+                copied_from=setup.copied_from,
+                damage=setup.damage,
+                name=setup.name,
             )
         )
         if game.source:
@@ -82,21 +90,27 @@ def question_text(question: Question) -> str:
     return msgspec.json.format(msgspec.json.encode(stored), indent=1).decode() + "\n"
 
 
-def read_question(text: str, games: Mapping[str, Game], follows_edits: bool) -> Question:
+def read_question(
+    text: str, games: Mapping[str, Game], follows_edits: bool, warn: Callable[[str], object] = lambda _: None
+) -> Question:
     """Return the question in a file's text. Raises InputError, naming the cause, if there is none.
 
     ``games`` are those that the Lab has. If one of them is a homebrew that the file carries too, but with other rules,
-    then the user's own question ``follows_edits`` and takes the installed one. A friend's keeps its own.
+    then the user's own question ``follows_edits`` and takes the installed one. A friend's keeps its own. ``warn`` is
+    told of any value that such an edit has made unfit.
     """
     stored = _stored_question(parse_json(text))
     game_by_id = {setup.system: _game(setup.system, stored, games, follows_edits) for setup in stored.setups}
     setups = []
     for setup in stored.setups:
         game = game_by_id[setup.system]
-        if not follows_edits and (misfits := game.misfits(setup.setup)):
-            raise InputError(f"In a setup of {game.title}, {misfits[0].removesuffix(', and is left out')}.")
+        for misfit in game.misfits(setup.setup):
+            if not follows_edits:
+                raise InputError(f"In a setup of {game.title}, {misfit.removesuffix(', and is left out')}.")
+            warn(f"In a setup of {game.title}, {misfit}.")
         values = {key: value for key, value in game.whole_setup_from(setup.setup).items() if key in game.defaults}
-        setups.append(LabSetup(game, values, setup.member, _one_line(setup.copied_from), _one_line(setup.damage)))
+        copied_from, damage, name = map(_one_line, (setup.copied_from, setup.damage, setup.name))
+        setups.append(LabSetup(game, values, setup.member, copied_from, damage, name))
     question = Question(
         tuple(setups),
         varied=stored.varied,
@@ -125,9 +139,10 @@ def _refuse_what_would_be_ignored(question: Question) -> None:
         )
 
 
-def carried_copy(homebrew: Game) -> Game:
-    """Return a homebrew as a question has it when it is not installed."""
-    return game_from(CARRIED + homebrew.id, homebrew.source)
+def is_same_question(text: str, question: Question) -> bool:
+    """Return whether a file's text holds just this question, though its homebrews may have been edited since."""
+    stored, other = (_stored_question(parse_json(each)) for each in (text, question_text(question)))
+    return replace(stored, homebrews={}) == replace(other, homebrews={})
 
 
 def name_in(text: str) -> str:
@@ -155,8 +170,11 @@ def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], follo
         return games[system]
     if not carried_text:
         raise InputError(f"It needs a game called {quoted(system)}, which it does not carry.")
+    game_id = system  # The user's own homebrew keeps its id while its file is missing, and is followed once it is back.
+    if not follows_edits:
+        game_id = CARRIED + hashlib.sha256(carried_text.encode(errors="replace")).hexdigest()[:16]
     try:
-        return game_from(CARRIED + system.removeprefix(CARRIED), carried_text)
+        return game_from(game_id, carried_text)
     except InputError as error:
         raise InputError(f"Its homebrew {quoted(system)} has a mistake. {error}") from None
 

@@ -24,7 +24,7 @@ def study(question: Question) -> Iterator[Study]:
     """Chart the chance of needing each number of rolls, as far as it takes for every setup to be nearly sure."""
     successes = question.number
     empty = Study(
-        title=f"Rolls to reach {successes_words(successes)}{question.counting.in_title}",
+        title=f"Chance of needing {question.counting.value} this many rolls for {successes_words(successes)}",
         caption=question.caption,
         chart=Chart.LINES,
         rows_title="Rolls",
@@ -78,4 +78,4 @@ def _mean_in_words(chance: Fraction | Gap, successes: int) -> str:
         return ""
     if chance == 0:
         return "it never succeeds"
-    return f"it takes {decimal(successes / chance)} rolls on average"
+    return f"the mean number of rolls is {decimal(successes / chance)}"

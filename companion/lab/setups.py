@@ -25,7 +25,7 @@ class LabSetup(Struct, frozen=True, eq=False, dict=True):
 
     ``draft`` has the values as they were entered, and ``values`` has them as the rule reads them. ``member`` names the
     member of a crowd whose odds are wanted. ``copied_from`` names the table's roll that the setup began as, if any.
-    ``damage`` has an amount for each outcome, worst first, as it was typed: "0, 2d6 + 3".
+    ``damage`` has an amount for each outcome, worst first, as it was typed: "0, 2d6 + 3". ``name`` is the user's own.
     """
 
     game: Game
@@ -33,6 +33,7 @@ class LabSetup(Struct, frozen=True, eq=False, dict=True):
     member: str = ALL_TOGETHER
     copied_from: str = ""
     damage: str = ""
+    name: str = ""
 
     @cached_property
     def values(self) -> Setup:

@@ -135,21 +135,15 @@ class Study(Struct, frozen=True, kw_only=True):
         return replace(self, complete=True, finding=finding, marked=frozenset(marked))
 
     def texts_to_rename(self, setup_names: Collection[str]) -> list[str]:
-        """Return the title, and then the name of each series: the columns, or in a grid the setups' blocks of rows."""
-        series = [text for row in self.rows for text in (row.group, row.name) if text in setup_names]
-        if self.chart is not Chart.HEAT:
-            series += [column.name for column in self.columns]
-        return list(dict.fromkeys([self.title, *series]))
+        """Return the title, and then the name of each series that is not one of the setups. A grid has no series."""
+        if self.chart is Chart.HEAT:
+            return [self.title]
+        return [self.title, *(column.name for column in self.columns if column.name not in setup_names)]
 
     def with_names(self, renamed: Mapping[str, str]) -> "Study":
-        """Return a copy with the user's own words for the title and the series. ``renamed`` has them by the usual."""
-
-        def shown(text: str) -> str:
-            return renamed.get(text, text)
-
-        rows = [replace(row, name=shown(row.name), group=shown(row.group)) for row in self.rows]
-        columns = [replace(column, name=shown(column.name)) for column in self.columns]
-        return replace(self, title=shown(self.title), rows=rows, columns=columns)
+        """Return a copy with the user's own words for the title and the columns. ``renamed`` has them by the usual."""
+        columns = [replace(column, name=renamed.get(column.name, column.name)) for column in self.columns]
+        return replace(self, title=renamed.get(self.title, self.title), columns=columns)
 
     def spreadsheet(self) -> list[list[str | float]]:
         """Return the table with its heading. Chances are fractions of 1, as a spreadsheet's percent format expects."""

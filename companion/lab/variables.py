@@ -26,7 +26,7 @@ from companion.engine.controls import (
 )
 from companion.engine.outcomes import Outcome
 from companion.errors import InputError
-from companion.lab.dice_counts import MOST_VARIED, count_key, dice_in, with_count
+from companion.lab.dice_counts import MOST_VARIED, dice_counts
 from companion.lab.setups import ALL_TOGETHER, LabSetup
 
 EXTRA_MODIFIER = "extra modifier"
@@ -251,19 +251,18 @@ def _variables_of_other_kinds(kind: Kind, setup: LabSetup) -> Iterator[Variable]
 
 def _dice_count_variables(notation: Notation, setup: LabSetup) -> Iterator[Variable]:
     """Yield a variable for how many dice each group in an expression has, such as the d6s of "2d6 + 1d8"."""
-    groups = dice_in(setup.values[notation.key])
-    for place, (count, die) in enumerate(groups):
-        title = "Number of dice"
-        if len(groups) > 1:
-            title = f"Number of {die}s"
-        key = count_key(notation.key, place)
-        number = Number(key=key, label=title, help="", low=1, high=MOST_VARIED)
-        apply = partial(_set_dice_count, notation.key, place)
-        yield Variable(key, title, number, now=min(count, MOST_VARIED), apply=apply, keys=frozenset([key]))
+    for dice in dice_counts(notation.key, setup.values[notation.key]):
+        number = Number(key=dice.key, label=dice.title, help="", low=1, high=MOST_VARIED)
+        apply = partial(_set_dice_count, notation.key, dice.key)
+        now = min(dice.count, MOST_VARIED)
+        yield Variable(dice.key, dice.title, number, now=now, apply=apply, keys=frozenset([dice.key]))
 
 
-def _set_dice_count(key: str, place: int, setup: LabSetup, count: int) -> LabSetup:
-    return setup.with_values({key: with_count(setup.values[key], place, str(count))})
+def _set_dice_count(control_key: str, variable_key: str, setup: LabSetup, count: int) -> LabSetup:
+    """Return the setup with another number of dice in one group of its expression."""
+    expression = setup.values[control_key]
+    dice = next(dice for dice in dice_counts(control_key, expression) if dice.key == variable_key)
+    return setup.with_values({control_key: dice.written(expression, str(count))})
 
 
 def _settings_to_try(control: Number | Toggle | Choice) -> list[Setup]:

@@ -1,14 +1,16 @@
 """The Lab's questions on the disk: those that are kept by name, and the one that is open."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from companion.engine.game import Game
 from companion.errors import InputError, StorageError
 from companion.lab.question import Question
-from companion.lab.question_file import MOST_KB, SUFFIX, name_in, question_text, read_question
+from companion.lab.question_file import MOST_KB, SUFFIX, is_same_question, name_in, question_text, read_question
 from companion.storage.files import make_folder, unused_path, write_file
 from companion.textfiles import read_text
+from companion.words import free_name
 
 MOST_KEPT = 200
 
@@ -35,8 +37,15 @@ class QuestionFolder:
 
     def has_copy_of(self, question: Question) -> bool:
         """Return whether a question is kept just as it is."""
-        text = question_text(question)
-        return any(name == question.name and _text_of(path) == text for path, name in self.kept().items())
+        with suppress(InputError):  # A damaged file is a copy of nothing.
+            namesakes = [path for path, name in self.kept().items() if name == question.name]
+            return any(is_same_question(_text_of(path), question) for path in namesakes)
+        return False
+
+    def free_name(self, wanted: str) -> str:
+        """Return a name that no kept question has: the ``wanted`` one, with a number after it if need be."""
+        taken = {name.casefold() for name in self.kept().values()}
+        return free_name(wanted, lambda name: name.casefold() in taken)
 
     @staticmethod
     def delete(path: Path) -> bytes:
@@ -53,10 +62,12 @@ def write_question(path: Path, question: Question) -> None:
     write_file(path, question_text(question).encode())
 
 
-def open_question(path: Path, games: Mapping[str, Game], follows_edits: bool) -> Question:
+def open_question(
+    path: Path, games: Mapping[str, Game], follows_edits: bool, warn: Callable[[str], object]
+) -> Question:
     """Read a question's file, as ``read_question`` does its text. An error names the file."""
     try:
-        return read_question(_text_of(path), games, follows_edits)
+        return read_question(_text_of(path), games, follows_edits, warn)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
 

@@ -71,6 +71,7 @@ def largest(numbers):
             lambda d: 10 * largest(n for n in d if n > 1) + largest(d[:2]),
         ),
         ("highest_set(dice, 2)", lambda d: max((n for n in d if d.count(n) >= 2), default=0)),
+        ("best(dice, 2) * 10 + nth(blue, 1)", lambda d: sum(sorted(d)[-2:]) * 10 + max(d[2:4])),
     ],
 )
 def test_odds_and_rolls_equal_a_brute_force(saved, cli, total, expected):
@@ -93,7 +94,8 @@ def test_a_second_throw_counts_the_dice_that_stand(saved, cli):
     ("text", "faces", "chosen"),
     [
         (EXAMPLES["Best two"], [6, 1, 2, 8, 6, 1], [0, 3]),
-        (EXAMPLES["Sets"], [8, 2, 2, 8, 2, 1, 3, 4, 5, 6], [0, 1, 2, 3, 4]),
+        (EXAMPLES["Sets"], [8, 2, 2, 8, 2, 1, 3, 4, 5, 6], [0, 3]),
+        (game("red", 'red = "3d6"', 'width = "largest_set(red)"'), [4, 1, 4], [0, 2]),
         (shipped_game("homebrew:blades").source, [3, 5], [1]),
         (shipped_game("homebrew:shadowrun").source, [1, 2, 3, 4, 5, 6, 6, 6], []),
     ],
@@ -122,7 +124,8 @@ def test_a_tally_out_of_reach_leaves_the_outcomes_their_odds(saved, cli):
         (game("red", 'red = { dice = "3d6!", reroll_first = "1" }'), "reroll_first: it needs"),
         (game("red", 'red = { dice = "3d6", reroll_first = "low" }'), "a face or a range"),
         (game("red", 'red = { count = 1, faces = "0..999" }'), "from 2 to 100"),
-        (game("red", 'red = "{high}d6"', '[values]\nhigh = "highest(red)"'), "is not known here"),
+        (game("red", 'red = "{high}d6"', '[values]\nhigh = "2 + typo"'), "see values.high: 'typo' is not known"),
+        (game("largest_set(red)", 'red = { count = 3, faces = "s -" }', '[symbols]\ns = "star"'), "has symbols"),
     ],
 )
 def test_a_mistake_is_named(text, advice):

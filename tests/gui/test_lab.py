@@ -90,7 +90,7 @@ def test_what_difficulty_gives_about_65(designer):
     designer.choose("Vary", "Difficulty")
     designer.choose("Measure", "Any success")
     designer.type("Solve for", 65)
-    assert finding(designer) == "The closest to 65% is Difficulty Hard -3, at 65.53%."
+    assert finding(designer) == "The closest to 65% is Difficulty Hard -3, at 65.53%. So set the difficulty to Hard -3."
     designer.choose("Measure", "At least Success 2")
     assert finding(designer) == "The closest to 65% is Difficulty Routine +3, at 74.24%."
 

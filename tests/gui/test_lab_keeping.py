@@ -66,12 +66,23 @@ def test_a_shared_file_has_the_edited_names_and_so_does_an_export(designer, save
     exported = save_as("edge.svg")
     designer.click("Export SVG")
     assert all(text in exported.read_text("utf-8") for text in ("What an edge does", "Plain"))
+    designer.click("Setup B", "Second edge")
+    assert finding(designer).startswith("Plain: ")
+
+
+def test_a_friends_question_never_replaces_one_of_the_same_name(designer):
+    designer.click("Keep…")
+    designer.answer("Name", "Is a push worth it?")
+    drop(designer, RELEASED)
+    designer.click("Keep…")
+    designer.press("Return")
+    assert len(list((designer.folder / "questions").iterdir())) == 2
 
 
 def test_a_dropped_file_opens_the_lab_with_its_homebrew_and_installs_nothing(gm, tmp_path):
     drop(gm, RELEASED)
     assert results(gm).study.title == "Pushing"
-    assert (gm.find("Game").currentText(), gm.homebrew_tabs) == ("Year Zero", [])
+    assert (gm.find("Game").currentText(), gm.homebrew_tabs) == ("Year Zero (from the file)", [])
     (tmp_path / "bad.question").write_text("{")
     drop(gm, tmp_path / "bad.question")
     assert "bad.question:" in gm.reads()
@@ -92,4 +103,4 @@ def test_a_measure_that_needs_a_number_asks_for_it(designer):
     assert "Mean, deviation and percentiles" in options(designer, "Measure")
     designer.choose("Measure", "Rolls to reach some successes")
     designer.type("Successes", 9)
-    assert "it takes 20 rolls on average" in finding(designer)
+    assert "the mean number of rolls is 20" in finding(designer)

@@ -262,6 +262,15 @@ def test_a_move_called_escape_grab_in_format_2_still_escapes(mid_fight):
     }
 
 
+def test_a_second_throw_and_a_rounds_plan_of_format_3_are_read_whole(path, folder):
+    install("format-3", path)
+    laptop = Laptop(folder)
+    pushed = laptop.session.campaign.history.newest("homebrew:year-zero")
+    assert (pushed.roll.faces, pushed.roll.thrown_again) == ((1, 3, 4, 6, 2), ("/Base d6/1", "/Base d6/2"))
+    assert laptop.session.table.options.round_plan.moves == {3: 1}
+    laptop.close()
+
+
 def test_the_ledger_of_format_3_is_read_whole(cli, path):
     expected = install("format-3", path)["events"]
     assert old_keys([each for each in cli("history", "--json", "--events") if "event" in each], expected) == expected

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from msgspec import Struct
 
-from companion.dice.die import number_in
+from companion.dice.die import BLANK, number_in
 from companion.dice.named_pools import NamedPool, adds_dice
 from companion.dice.notation.text import LARGEST
 from companion.dice.ranking import Ranking, best_dice, highest_set, largest_set, nth_highest
@@ -164,7 +164,7 @@ class Evaluator:
                 if most:  # Otherwise these dice lack the symbols.
                     scores[pool.key] = worth_by_face.__getitem__
                     bound += most * dice.count
-        return self._add_reading(sum, scores, bound)
+        return self._add_reading(Reading(sum, scores), bound)
 
     def _ranking_value(self, formula: Formula) -> _Value:
         """Work out a function that looks at dice in order, such as best(dice, 2)."""
@@ -183,9 +183,7 @@ class Evaluator:
                 shown = _number_on_die(pool)
                 numbers[pool.key] = _as_score(shown)
                 bound += max(1, shown.bound) * pool.most_dice
-        name = str(len(self.readings))
-        self.readings[name] = Ranking(_RANKING_RULES[formula.operation], size, numbers, takes_part)
-        return _Value(of=itemgetter(name), bound=_checked_size(bound), reads=frozenset([name]))
+        return self._add_reading(Ranking(_RANKING_RULES[formula.operation], size, numbers, takes_part), bound)
 
     def _on_first_throw(self, formula: Formula) -> _Value:
         """Work out what a formula came to on the first throw. For a second throw, that is a reading of its own."""
@@ -220,7 +218,7 @@ class Evaluator:
                 # Two sums over dice, as in "successes - failures", become one sum of each die's net score. One reading
                 # in the place of two leaves far fewer cases for the odds to go through.
                 scores = _combined_scores(_OPERATIONS[operation], left.summed_scores, right.summed_scores)
-                return self._add_reading(sum, scores, left.bound + right.bound)
+                return self._add_reading(Reading(sum, scores), left.bound + right.bound)
         return _applied(operation, parts)
 
     def _fold_value(self, formula: Formula) -> _Value:
@@ -240,7 +238,7 @@ class Evaluator:
             else:  # The highest or the lowest is the score of a single die.
                 bound += one_die.bound
             scores[pool.key] = _as_score(one_die)
-        return self._add_reading(fold, scores, bound)
+        return self._add_reading(Reading(fold, scores, is_test=formula.operation == "any"), bound)
 
     def _one_dies_score(self, formula: Formula, pool: NamedPool) -> _Value:
         """Work out what one die of a pool adds to a function of whole pools."""
@@ -258,24 +256,22 @@ class Evaluator:
             return _constant(1)
         return _applied("!=", [value, _constant(0)])
 
-    def _add_reading(self, fold: Fold, scores: Mapping[str, Score], bound: int) -> _Value:
-        """Add a reading of the dice to ``readings``, and return the value that looks it up.
-
-        ``scores`` has, by pool, a function that scores one die, and ``fold`` combines the dice's scores into one
-        number. That number is never further from 0 than ``bound``.
-        """
+    def _add_reading(self, reading: Reading | Ranking, bound: int) -> _Value:
+        """Add a reading that is never further from 0 than ``bound``, and return the value that looks it up."""
         name = str(len(self.readings))  # Readings are named "0", "1" and so on.
-        self.readings[name] = Reading(fold, scores)
+        self.readings[name] = reading
         summed_scores = None
-        if fold is sum:
-            summed_scores = scores
+        if isinstance(reading, Reading) and reading.fold is sum:
+            summed_scores = reading.scores
         return _Value(
             of=itemgetter(name), bound=_checked_size(bound), reads=frozenset([name]), summed_scores=summed_scores
         )
 
 
 def _refuse_unless_rankable(pool: NamedPool, function: str) -> None:
-    """Refuse a pool whose dice cannot be put in order: it is one number, or it is not known how many dice it has."""
+    """Refuse a pool whose dice cannot be put in order: it has symbols, is one number, or can gain more dice."""
+    if pool.plain_dice and any(mark != BLANK and number_in(mark) is None for mark in pool.plain_dice.die.marks):
+        raise InputError(f"{function}(…) reads numbers, and {pool.key} has symbols. Count those by their names.")
     if not pool.is_read_die_by_die:
         raise InputError(f"{pool.term.formula} is one number, so {function}(…) cannot read it. Make it plain dice.")
     if adds_dice(pool.plain_dice):

@@ -81,6 +81,7 @@ class FormulaNames(Struct):
     pools: list[str] = []
     symbols: dict[str, str] = {}
     values: dict[str, Formula] = {}
+    unusable: dict[str, str] = {}  # For a pool's formulas: why each of the other values cannot be used in them.
 
     @property
     def names(self) -> list[str]:
@@ -185,12 +186,16 @@ class FormulaNames(Struct):
             return Formula(SYMBOLS, symbols=((self.symbols[name], 1),), needs_throw=True)
         if name in self.values:
             return self.values[name]
-        close = difflib.get_close_matches(name, self.names, n=1)
-        if close:
+        raise InputError(self._why_not_known(name))
+
+    def _why_not_known(self, name: str) -> str:
+        """Say that a name stands for nothing here, with advice."""
+        if name in self.unusable:
+            return f"{quoted(name)} is not known before the throw. It reads dice, or see {self.unusable[name]}"
+        advice = f"The names so far are: {', '.join(self.names) or 'none'}."
+        if close := difflib.get_close_matches(name, self.names, n=1):
             advice = f"Did you mean {close[0]}?"
-        else:
-            advice = f"The names so far are: {', '.join(self.names) or 'none'}."
-        raise InputError(f"{quoted(name)} is not known here. {advice}")
+        return f"{quoted(name)} is not known here. {advice}"
 
     @staticmethod
     def _control(key: str) -> Formula:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from typing import Any
 
 from companion.dice.die import BLANK, number_in
@@ -45,7 +44,7 @@ _MOST_CREDIT = 200  # Characters.
 _MOST_INSTEAD = 10
 _MOST_PICKED = 30
 _MOST_SYMBOLS_ON_A_FACE = 4
-_RUN_OF_NUMBERS = re.compile(r"(?P<first>[0-9]{1,3}) ?\.\. ?(?P<last>[0-9]{1,3})")
+_RUN_OF_NUMBERS = re.compile(r"(?P<first>-?[0-9]{1,3}) ?\.\. ?(?P<last>-?[0-9]{1,3})")
 _TOTAL = "total"
 _OTHERWISE = "otherwise"
 _TAKEN = (*WORDS, _TOTAL, _OTHERWISE)
@@ -159,9 +158,10 @@ def _with_values_that_read_no_dice(file: Section, known: FormulaNames) -> Formul
     """Return the names that a pool may use: the controls, and those [values] that need nothing more."""
     for_pools = FormulaNames(known.controls)
     for name, section in file.entries("values", fewest=0, most=MOST_VALUES, shorthand_key="formula"):
-        # One that reads dice cannot be parsed yet. Any real mistake is reported when all the values are read.
-        with suppress(InputError):
+        try:
             for_pools.values[name] = _formula(section, "formula", for_pools).formula
+        except InputError as error:  # Usually it just reads dice. That matters only if a pool uses it.
+            for_pools.unusable[name] = str(error)
     return for_pools
 
 
@@ -302,8 +302,10 @@ def _marks(pool: Section, letters: Collection[str]) -> tuple[str, ...]:
     text = re.sub("[−–—]", BLANK, text)  # Pasted text may have any kind of dash for a blank.
     marks = tuple(text.replace(",", " ").split())
     if run := _RUN_OF_NUMBERS.fullmatch(text):
-        # Each number has as many digits as the first, so that "00..99" gives 00, 01 and so on.
-        marks = tuple(str(number).zfill(len(run["first"])) for number in range(int(run["first"]), int(run["last"]) + 1))
+        digits = 1
+        if run["first"].startswith("0"):  # As in "00..99", which gives 00, 01 and so on.
+            digits = len(run["first"])
+        marks = tuple(str(number).zfill(digits) for number in range(int(run["first"]), int(run["last"]) + 1))
     if not 2 <= len(marks) <= MOST_FACES:
         raise pool.mistake("faces", f"list from 2 to {MOST_FACES} faces, with spaces between them.")
     for mark in marks:

@@ -12,12 +12,12 @@ from companion.games import tiers
 from companion.gui.commands.files import choose_destination
 from companion.gui.context import Context
 from companion.gui.widgets.dialog import ask_text
-from companion.lab.examples import EXAMPLES
+from companion.lab.examples import example_for
 from companion.lab.question import Question
-from companion.lab.question_file import SUFFIX, question_text
+from companion.lab.question_file import SUFFIX
 from companion.storage.files import unused_path, write_file
 from companion.storage.questions import QuestionFolder, open_question, write_question
-from companion.words import MOST_NAME, free_name, tidy_name
+from companion.words import MOST_NAME, tidy_name
 
 
 def games_of_lab(context: Context) -> Mapping[str, Game]:
@@ -45,18 +45,22 @@ class QuestionKeeper:
             write_question(self.folder.open_path, question)
 
     def read(self, path: Path, follows_edits: bool) -> Question | None:
-        """Return the question in a file; or say why it cannot be read, and return None."""
+        """Return the question in a file; or say why it cannot be read, and return None.
+
+        A friend's question gives way if one of the user's own has its name, so that keeping it replaces nothing.
+        """
         with self._notice.explaining():
-            return open_question(path, games_of_lab(self._context), follows_edits)
+            question = open_question(path, games_of_lab(self._context), follows_edits, warn=self._notice.tell)
+            if follows_edits or not question.name or self.folder.has_copy_of(question):
+                return question
+            return replace(question, name=self.folder.free_name(question.name))
         return None
 
     def set_aside(self, question: Question) -> bool:
         """Keep a question that another is about to replace, unless it is kept already. Returns whether it is safe."""
-        is_example = question_text(question) in [question_text(example.question) for example in EXAMPLES]
-        if is_example or self.folder.has_copy_of(question):
+        if example_for(question) or self.folder.has_copy_of(question):
             return True
-        taken = {name.casefold() for name in self.folder.kept().values()}
-        name = free_name(_usual_name(question), lambda name: name.casefold() in taken)
+        name = self.folder.free_name(_usual_name(question))
         with self._notice.explaining("Your question has not been replaced, as it could not be kept."):
             self.folder.keep(replace(question, name=name))
             self._notice.tell(f"Your last question is kept under Questions, as “{name}”.")
@@ -68,13 +72,14 @@ class QuestionKeeper:
 
         def keep(typed: str) -> None:
             named = replace(question, name=tidy_name(typed, "A name"))
-            if named.name != question.name and named.name.casefold() in map(str.casefold, self.folder.kept().values()):
+            if named.name != question.name and self.folder.free_name(named.name) != named.name:
                 raise InputError("Another question has that name.")
             self.folder.keep(named)
             self._notice.tell(f"“{named.name}” is kept under Questions.")
             kept(named)
 
-        ask_text(self._parent, "Keep this question", "Name", _usual_name(question), keep)
+        suggested = question.name or self.folder.free_name(_usual_name(question))
+        ask_text(self._parent, "Keep this question", "Name", suggested, keep)
 
     def delete(self, path: Path, undone: Callable[[], object]) -> None:
         """Delete a kept question, and offer to bring it back. ``undone`` is called if that is taken up."""

@@ -15,7 +15,7 @@ from companion.gui.lab.setup_card import LabSetupCard
 from companion.gui.models.background import Background
 from companion.gui.widgets.layouts import column, row
 from companion.lab.answering import answer_now_and_then
-from companion.lab.examples import Example
+from companion.lab.examples import example_for
 from companion.lab.further_measures import DAMAGE
 from companion.lab.question import Question, Varied
 from companion.lab.variables import EXTRA_MODIFIER
@@ -56,7 +56,7 @@ class LabPage(QWidget):
         """Make each edit ask the question again, and send the answers to the results card."""
         self.setups.changed.connect(self._follow_setups)
         self.asking.edited.connect(self._edit)
-        self.questions.example_chosen.connect(lambda example: self._open(example.question, example))
+        self.questions.example_chosen.connect(lambda example: self._open(example.question))
         self.questions.kept_chosen.connect(lambda path: self.open_file(path, follows_edits=True))
         self.questions.delete_wanted.connect(self._delete)
         self.questions.file_wanted.connect(self._choose_file)
@@ -64,7 +64,7 @@ class LabPage(QWidget):
         self.results.questions_wanted.connect(self._list_questions)
         self.results.keep_wanted.connect(lambda: self._keeper.ask_name(self.question, self._edit))
         self.results.file_wanted.connect(lambda: self._keeper.save_for_friend(self.question))
-        self.results.renamed.connect(lambda names: self._edit(replace(self.question, renamed=names)))
+        self.results.renamed.connect(self._rename)
         # Each study is a fuller version of the one before, so only the newest is shown.
         self._background.yielded.connect(lambda studies: self.results.show_answer(studies[-1]))
         self._background.failed.connect(self.results.show_answer)
@@ -80,6 +80,12 @@ class LabPage(QWidget):
             self._is_worth_keeping = False
         self._keeper.delete(path, undone=self._list_questions)
         self._list_questions()
+
+    def _rename(self, own_words: dict[str, str]) -> None:
+        """Use the user's own words for the title and the series. They are given by the usual ones."""
+        question = self.question.with_own_words(own_words)
+        self.setups.show_setups(question.setups)
+        self._edit(question)
 
     def _choose_file(self) -> None:
         if path := self._keeper.choose_file():
@@ -98,26 +104,26 @@ class LabPage(QWidget):
                     varied[place] = Varied(requested.key)
         self._edit(replace(previous, setups=setups, varied=tuple(varied)))
 
-    def _open(self, question: Question, example: Example | None = None) -> None:
+    def _open(self, question: Question) -> None:
         """Replace the setups and the question with another, once the present one has been kept."""
         if self._is_worth_keeping and not self._keeper.set_aside(self.question):
             return
         self.setups.show_setups(question.setups)
-        self._edit(question, example)
+        self._edit(question)
 
-    def _edit(self, question: Question, example: Example | None = None) -> None:
+    def _edit(self, question: Question) -> None:
         """Make a question the open one, on the disk too, and answer it."""
         self._is_worth_keeping = True
         self._keeper.remember_open(question)
-        self._ask(question, example)
+        self._ask(question)
 
-    def _ask(self, question: Question, example: Example | None = None) -> None:
-        """Show a question, and start working out its answer in the background. It may be a worked ``example``."""
+    def _ask(self, question: Question) -> None:
+        """Show a question, and start working out its answer in the background."""
         self.question = question
         self.asking.show_question(question)
         self.setups.mark_varied(question.varied_keys)
         self.setups.ask_for_damage(question.measured == DAMAGE.key)
-        self.results.await_study(question, example)
+        self.results.await_study(question, example_for(question))
         self._answers.setCurrentWidget(self.results)
         # The job yields the study several times, as it fills in. Caches cannot be pickled for the worker.
         self._background.start(partial(answer_now_and_then, question.without_caches()))

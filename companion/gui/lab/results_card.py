@@ -94,6 +94,8 @@ class ResultsCard(Card):
             tone = "bad"
         elif answer.complete:
             self._texts_to_rename = answer.texts_to_rename(self._question.names)
+            if len(self._question.setups) > 1:
+                self._texts_to_rename += self._question.usual_names
             self.study = answer.with_names(self._question.renamed)
             if self._example:
                 self.study = replace(self.study, finding=f"{answer.finding} {self._example.answer(answer)}")
@@ -162,7 +164,7 @@ class ResultsCard(Card):
             self._context.notice.tell(f"Saved {path}.")
 
     def _ask_names(self) -> None:
-        ask_names(self, self._texts_to_rename, self._question.renamed, self.renamed.emit)
+        ask_names(self, self._texts_to_rename, self._question.own_words, self.renamed.emit)
 
     def _save_homebrew(self) -> None:
         """Ask for a name, and install under it the homebrew that "The same tiers on other dice" has found."""

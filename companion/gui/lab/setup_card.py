@@ -16,7 +16,7 @@ from companion.gui.lab.keeping import games_of_lab
 from companion.gui.panel.setup_form import SetupForm
 from companion.gui.widgets.basic import ComboBox, button, label, make_exclusive, named
 from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scrolling
-from companion.lab.question_file import CARRIED, MOST_TEXT, carried_copy
+from companion.lab.question_file import CARRIED, MOST_TEXT
 from companion.lab.setups import ALL_TOGETHER, LETTERS, MOST_SETUPS, LabSetup
 
 
@@ -80,9 +80,11 @@ class LabSetupCard(Card):
 
     @property
     def _known_games(self) -> Mapping[str, Game]:
-        """The games that a setup can have, by id: the Lab's, and any homebrew that came with the question."""
-        carried = {setup.game.id: setup.game for setup in self.setups if setup.game.id.startswith(CARRIED)}
-        return {**games_of_lab(self._context), **carried}
+        """The games that a setup can have, by id: the Lab's, and any homebrew that only the question has."""
+        games = dict(games_of_lab(self._context))
+        for setup in self.setups:
+            games.setdefault(setup.game.id, setup.game)
+        return games
 
     def _turn_to(self, index: int) -> None:
         """Show the setup whose letter has been pressed."""
@@ -102,7 +104,7 @@ class LabSetupCard(Card):
         self._letter_row.setVisible(len(self.setups) > 1)
         self._remove.setVisible(len(self.setups) > 1)
         self._add.setEnabled(len(self.setups) < MOST_SETUPS)
-        self._games.offer({game.id: game.title for game in games.values()})
+        self._games.offer({game.id: _title_in_list(game) for game in games.values()})
         self._games.setCurrentIndex(list(games).index(setup.game.id))
         self._replace_form(setup)
         self._damage.setText(setup.damage)
@@ -166,7 +168,7 @@ class LabSetupCard(Card):
 
     def _add_copy(self) -> None:
         """Add a copy of the visible setup, and show it, so that it can be changed and compared."""
-        self.setups.append(replace(self.setups[self._shown_place]))
+        self.setups.append(replace(self.setups[self._shown_place], name=""))
         self._show(len(self.setups) - 1)
         self.changed.emit()
 
@@ -185,7 +187,7 @@ class LabSetupCard(Card):
         before = self.setups
         if games == self._games_in_dropdown:
             return
-        self.setups = [_moved_to(games.get(setup.game.id) or carried_copy(setup.game), setup) for setup in before]
+        self.setups = [_moved_to(games[setup.game.id], setup) for setup in before]
         self._show(self._shown_place)
         if self.setups != before:
             self.changed.emit()
@@ -195,7 +197,13 @@ def _moved_to(game: Game, setup: LabSetup) -> LabSetup:
     """Return the setup under ``game``, which is the present version of the setup's own game."""
     if game is setup.game:
         return setup
-    return LabSetup(game, game.whole_setup_from(setup.draft), damage=setup.damage)
+    return LabSetup(game, game.whole_setup_from(setup.draft), damage=setup.damage, name=setup.name)
+
+
+def _title_in_list(game: Game) -> str:
+    if game.id.startswith(CARRIED):
+        return f"{game.title} (from the file)"
+    return game.title
 
 
 def _damage_of(roll: ResolvedRoll) -> str:
