@@ -33,9 +33,11 @@ def test_a_missing_library_is_named_with_the_command_that_installs_it(tmp_path, 
 def test_with_no_console_a_failure_to_start_is_logged_and_shown_in_a_box(tmp_path, folder):
     (tmp_path / "zenity").write_text(f'#!/bin/sh\necho "$@" > "{tmp_path}/shown"')
     (tmp_path / "zenity").chmod(0o755)
-    broken = "import sys; sys.stderr = sys.modules['pyqtgraph'] = None; import companion.__main__"
+    (tmp_path / "pyqtgraph.py").write_text("import a_library_that_is_not_installed")
+    environment = os.environ | {"PATH": str(tmp_path), "PYTHONPATH": str(tmp_path)}
+    without_console = "import sys; sys.stderr = None; import companion.__main__"
     # The box's program inherits the pipe, so this waits for that too.
-    subprocess.run([sys.executable, "-c", broken], env=os.environ | {"PATH": str(tmp_path)}, capture_output=True)
+    subprocess.run([sys.executable, "-c", without_console], env=environment, capture_output=True)
     assert "ModuleNotFoundError" in (folder / "errors.log").read_text("utf-8")
     assert "A library is missing" in (tmp_path / "shown").read_text()
 
