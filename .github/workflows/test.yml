@@ -14,8 +14,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux bundle needs a glibc as new as its builder's, so the builder is the oldest that Qt allows.
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        # A Linux bundle needs a glibc as new as its builder's, so the builder is GitHub's oldest supported Ubuntu.
+        system: [ubuntu-24.04, windows-latest, macos-latest]
         python: ["3.11", "3.15"]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 40
@@ -23,8 +23,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - name: Install the libraries that Qt needs
@@ -49,7 +49,7 @@ jobs:
         run: |
           if [ -d "dist/Table Companion.app" ]; then made="Table Companion.app"; else made=table-companion; fi
           tar -czf table-companion.tar.gz -C dist "$made"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: matrix.python == '3.11'
         with:
           name: table-companion-${{ runner.os }}
