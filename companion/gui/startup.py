@@ -5,8 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from companion.gameplay.players.seats import Serve
@@ -15,6 +14,11 @@ from companion.gui.dialogs.error_report import ErrorReporter
 from companion.gui.window import Window
 from companion.storage.error_log import ErrorLog
 from companion.storage.files import data_folder
+
+_GARBAGE_CHECK_MS = 2000
+# Older objects are many, and are seldom garbage, so only one collection in this many goes through them.
+_MIDDLE_GENERATION_EVERY = 10
+_ALL_GENERATIONS_EVERY = 100
 
 
 def run(serve: Serve, share_at: tuple[str, int] | None, log: ErrorLog, fail: Callable[[str], int]) -> int:
@@ -33,15 +37,43 @@ def run(serve: Serve, share_at: tuple[str, int] | None, log: ErrorLog, fail: Cal
     if share_at:
         window.phones.share(*share_at)
     code = application.exec()
-    collector.timer.stop()
+    collector.stop()
     return code
 
 
-def start_collecting() -> GarbageCollector:
+class _GarbageTimer(QTimer):
+    """Collects garbage at each tick, if enough objects have been made since the last collection.
+
+    It counts its own collections to know when older objects are due. Python's counts would not do, as on 3.14.0 to
+    3.14.4 they never call for a full collection.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._collections = 0
+        self.timeout.connect(self._collect)
+
+    def _collect(self) -> None:
+        new_objects = gc.get_count()[0]
+        if new_objects <= gc.get_threshold()[0]:
+            return
+        self._collections += 1
+        if self._collections % _ALL_GENERATIONS_EVERY == 0:
+            gc.collect()
+        elif self._collections % _MIDDLE_GENERATION_EVERY == 0:
+            gc.collect(generation=1)
+        else:
+            gc.collect(generation=0)
+
+
+def start_collecting() -> QTimer:
     """Collect garbage on the GUI thread only, as Qt objects must not be destroyed by a worker."""
+    gc.disable()
     # What has been imported stays for good, and going through it all would pause the window for a quarter of a second.
     gc.freeze()
-    return GarbageCollector(interval=2)
+    timer = _GarbageTimer()
+    timer.start(_GARBAGE_CHECK_MS)
+    return timer
 
 
 def _application(fail: Callable[[str], int]) -> QApplication:
