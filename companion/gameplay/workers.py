@@ -117,6 +117,7 @@ def _serve(connection: Any, abandoned: c_bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The app handles Ctrl+C. This process ends when the app does.
     if hasattr(os, "nice"):
         os.nice(5)  # A lower priority keeps the window quick.
+    threading.Thread(target=_abandon_when_the_app_ends, args=(abandoned,), daemon=True).start()
     with suppress(EOFError, OSError):
         while True:
             job = connection.recv()
@@ -125,6 +126,18 @@ def _serve(connection: Any, abandoned: c_bool) -> None:
             with Allowance(abandoned=lambda: abandoned.value).in_force():
                 error = _work(job, connection.send)
             connection.send(_Ended(time.process_time() - began, error))
+
+
+def _abandon_when_the_app_ends(abandoned: c_bool) -> None:
+    """Wait for the app's process to end, and then tell this worker to give up its job.
+
+    A busy worker does not read its connection, so it would not notice that the app had been killed. Giving up, unlike
+    exiting at once, lets the job delete a file that it has half written.
+    """
+    app = multiprocessing.parent_process()
+    assert app is not None
+    app.join()
+    abandoned.value = True
 
 
 def _work(job: Job[T], send: Callable[[T], None]) -> Exception | None:

@@ -27,14 +27,25 @@ from companion.games.registry import GAMES
 from companion.lab.answering import answer_now_and_then
 from companion.lab.question import Question
 from companion.lab.setups import LabSetup
+from companion.storage.files import replacing
 
-PARENT = """
+APP_WITH_AN_IDLE_WORKER = """
 import os, sys
 from functools import partial
 from companion.gameplay.odds.calculations import each_answer
 from companion.gameplay.workers import run_in_worker
-print(list(run_in_worker(partial(each_answer, [(0, os.getpid)])))[0][1], flush=True)
+[(_, worker_id)] = run_in_worker(partial(each_answer, [(0, os.getpid)]))
+print(worker_id, flush=True)
 sys.stdin.read()
+"""
+APP_WITH_A_BUSY_WORKER = """
+import sys
+from functools import partial
+from pathlib import Path
+from companion.gameplay.workers import run_in_worker
+from tests.gameplay.test_workers import write_for_ever
+for worker_id in run_in_worker(partial(write_for_ever, Path(sys.argv[1]))):
+    print(worker_id, flush=True)
 """
 
 
@@ -84,15 +95,38 @@ def test_a_worker_that_dies_is_told_of_and_replaced():
     assert answers(partial(abs, -2)) == [2]
 
 
-def test_a_worker_ends_when_the_app_is_killed():
-    with subprocess.Popen([sys.executable, "-c", PARENT], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as app:
+def write_for_ever(path):
+    """A job that begins a file, yields its process's id, and then works until it is abandoned."""
+    with replacing(path) as scratch:
+        scratch.touch()
+        yield os.getpid()
+        while True:
+            charge_work(1)
+
+
+def kill_the_app_and_wait_for_its_worker(script, *arguments):
+    """Runs a script that prints its worker's id, and kills it. Fails if the worker lives on."""
+    command = [sys.executable, "-c", script, *arguments]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as app:
         worker = psutil.Process(int(app.stdout.readline()))
         worker.parent().kill()
     deadline = time.monotonic() + 20
     with suppress(psutil.NoSuchProcess):
         while worker.status() != psutil.STATUS_ZOMBIE:
-            assert time.monotonic() < deadline
+            if time.monotonic() > deadline:
+                worker.kill()
+                pytest.fail("The worker outlived the app.")
             time.sleep(0.05)
+
+
+def test_an_idle_worker_ends_when_the_app_is_killed():
+    kill_the_app_and_wait_for_its_worker(APP_WITH_AN_IDLE_WORKER)
+
+
+def test_a_busy_worker_ends_when_the_app_is_killed_and_leaves_no_half_written_file(tmp_path):
+    exports = tmp_path / "exports"
+    kill_the_app_and_wait_for_its_worker(APP_WITH_A_BUSY_WORKER, exports / "history.csv")
+    assert list(exports.iterdir()) == []
 
 
 def test_many_jobs_at_once_share_a_few_processes():
