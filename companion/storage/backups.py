@@ -68,6 +68,8 @@ def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool]) -
     """
     with replacing(target) as scratch, closing(sqlite3.connect(read_only_uri(campaign.absolute()), uri=True)) as source:
         source.set_progress_handler(abandoned, _STEPS_BETWEEN_CHECKS)
+        # The copy is written with this connection's settings. On macOS, a plain sync leaves it in the drive's cache.
+        source.execute("PRAGMA fullfsync = ON")
         source.execute("VACUUM INTO ?", (os.fspath(scratch),))
 
 

@@ -1,5 +1,7 @@
 import os
+import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
@@ -92,6 +94,21 @@ def test_a_file_that_is_held_for_a_moment_is_written_all_the_same(tmp_path, monk
 def test_a_campaign_is_synced_through_the_drives_own_cache(tmp_path):
     with closing(Campaign(tmp_path / "ours.sqlite", create=True)) as campaign:
         assert campaign.database.value("PRAGMA fullfsync") == 1
+
+
+def test_a_backup_is_synced_through_the_drives_own_cache(tmp_path, monkeypatch):
+    full_sync_while_copying = []
+
+    class WatchedConnection(sqlite3.Connection):
+        def execute(self, sql, *parameters):
+            if sql.startswith("VACUUM INTO"):
+                full_sync_while_copying.extend(super().execute("PRAGMA fullfsync").fetchone())
+            return super().execute(sql, *parameters)
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=WatchedConnection))
+    with closing(Campaign(tmp_path / "ours.sqlite", create=True)) as campaign:
+        campaign.database.back_up("by hand")
+    assert full_sync_while_copying == [1]
 
 
 def test_a_homebrew_whose_suffix_is_in_capitals_is_found_by_its_name(folder, cli):
