@@ -85,7 +85,7 @@ def test_a_roll_is_applied_and_taken_back_among_wounds_by_hand(brawl, load_dice)
 
 def test_a_reroll_spends_a_creatures_counter_and_the_sheet_sets_it(brawl, load_dice):
     load_dice(1, 2)
-    brawl.click("Roll", "Try again (2 left)")
+    brawl.click("Roll", "Try again (2 Grit left)")
     assert state(brawl, "Ada") == "9 of 9 · 1 grit"
     brawl.click("Edit the sheet")
     brawl.type("Grit", 4)
