@@ -48,14 +48,15 @@ def test_killed_at_a_hundred_moments_every_roll_shown_is_there(cli, path):
     with subprocess.Popen(
         [sys.executable, "-c", ROLLER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as roller:
-        for _ in range(100):
+        for attempt in range(100):
             print(file=roller.stdin, flush=True)
             pid = next(int(line.split()[1]) for line in roller.stdout if line.startswith("pid"))
+            if attempt % 2:  # Or on a busy machine every kill would come before the first roll.
+                shown.append(json.loads(roller.stdout.readline()))
             time.sleep(moments.uniform(0, 0.06))
             os.kill(pid, 9)
             shown += [json.loads(line) for line in iter(roller.stdout.readline, "dead\n") if line.endswith("}\n")]
     stored = {roll["id"]: roll for roll in cli("history", "--json")}
-    assert shown
     assert all(stored[roll["id"]] == roll for roll in shown)
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
