@@ -29,7 +29,7 @@ class _Pages(QTextBrowser):
         """Load a page or a picture. A picture is made no wider than the page."""
         if not QUrl(name).path().endswith(".png"):
             return super().loadResource(kind, name)
-        picture = QImage(str(manual_folder() / QUrl(name).path()))
+        picture = QImage.fromData(super().loadResource(kind, name))
         width = min(picture.width(), self.viewport().width() - 3 * _MARGIN)
         fitted = picture.scaledToWidth(
             round(width * self.devicePixelRatio()), Qt.TransformationMode.SmoothTransformation
