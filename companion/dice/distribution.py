@@ -85,7 +85,7 @@ class Distribution:
             total *= die.total**count
         bytes_per_weight = bytes_to_hold(total)
         charge_work(length * bytes_per_weight * len(dice))
-        packed_sum = 1
+        packed_sum = 1  # Multiplying packed weights adds the dice, so a power adds several of one kind.
         for die, count in dice:
             packed_sum *= pack(die._weights_without_gaps(), bytes_per_weight) ** count
         return cls.counting_from(lowest, unpack(packed_sum, bytes_per_weight))
@@ -144,9 +144,15 @@ class Distribution:
         return Distribution(combined)
 
     def higher(self, other: Distribution) -> Distribution:
-        """Return the higher of two independent values. Both are at most a value in the product of each one's ways."""
+        """Return the distribution of the higher of two independent values.
+
+        The higher is at most v when both are, so the ways for that are a product. Taking away the ways for it to be
+        below v leaves the ways for exactly v.
+        """
         values = sorted({*self.weights, *other.weights})
-        charge_work(len(values) * (3 + product_steps(self.total.bit_length(), other.total.bit_length())))
+        steps_to_add_up = 3
+        steps_to_multiply = product_steps(self.total.bit_length(), other.total.bit_length())
+        charge_work(len(values) * (steps_to_add_up + steps_to_multiply))
         weights = {}
         own_ways = others_ways = ways_for_lower = 0
         for value in values:

@@ -38,6 +38,7 @@ class Draw(Struct, frozen=True, array_like=True, omit_defaults=True):
 
     @property
     def thrower(self) -> str:
+        """The name of whoever threw the die, or "" for the actor."""
         return thrower_of(self.slot)
 
 
@@ -118,6 +119,7 @@ class TypedFaces(FaceSource):
         return wanted.drawn(face, real=True)
 
     def finish(self) -> None:
+        """Refuse any typed faces that the roll did not use."""
         if self._used < len(self._faces):
             raise InputError(f"Too many faces: this roll uses {self._used}, and {len(self._faces)} were given.")
 
@@ -131,9 +133,11 @@ class KeptFaces(FaceSource):
         self._more = more
 
     def next(self, wanted: Wanted) -> Draw:
+        """Return the face that this die already shows, or a new one if it has not been thrown."""
         return self._kept.get(wanted.slot) or self._more.next(wanted)
 
     def finish(self) -> None:
+        """Check that no new face is left over. Kept dice may go unused."""
         self._more.finish()
 
 
@@ -146,6 +150,7 @@ class PartOfThrow(FaceSource):
         self._purpose = purpose
 
     def next(self, wanted: Wanted) -> Draw:
+        """Ask the shared source for a face, naming its purpose, as in "a d3 for Fury"."""
         return self._whole.next(Wanted(wanted.slot, wanted.die, f"a {wanted.die.name} for {self._purpose}"))
 
 

@@ -294,8 +294,10 @@ def _with_first_face_rerolled(pool: Pool) -> Distribution:
     cases = []
     for face, weight in first_faces.items():
         if face in pool.explode_on and pool.most_explosions:
-            rest = replace(pool, count=1, keeps=(), success_on=None, floor=None, reroll_first=NEVER)
-            cases.append((weight, replace(rest, stop_after=pool.most_explosions - 1).distribution().shifted(face)))
+            # What follows is one plain exploding die, with one explosion fewer left.
+            bare_die = replace(pool, count=1, keeps=(), success_on=None, floor=None, reroll_first=NEVER)
+            later_throws = replace(bare_die, stop_after=pool.most_explosions - 1).distribution()
+            cases.append((weight, later_throws.shifted(face)))
         else:
             cases.append((weight, Distribution({face: 1})))
     return Distribution.mixture(cases)

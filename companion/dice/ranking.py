@@ -20,7 +20,7 @@ from companion.dice.work_budget import OutOfReachError, charge_work
 _STEPS_PER_DEAL = 25
 
 
-class Progress(NamedTuple):
+class RuleProgress(NamedTuple):
     """How far a rule has got: its ``result`` so far, and how many more dice it ``wants`` to see. At 0 it has finished.
 
     For ``highest_set`` those dice must all show one number. ``largest_set`` never finishes, so its count stays at 1.
@@ -30,32 +30,32 @@ class Progress(NamedTuple):
     result: int = 0
 
 
-Rule = Callable[[Progress, int, int], Progress]  # It is given a number, and how many dice show that.
+Rule = Callable[[RuleProgress, int, int], RuleProgress]  # It is given a number, and how many dice show that.
 
 
-def best_dice(progress: Progress, number: int, count: int) -> Progress:
-    """Add dice to the result until no more are wanted."""
+def best_dice(progress: RuleProgress, number: int, count: int) -> RuleProgress:
+    """Advance the sum of the best dice: add the ``count`` dice that show ``number``, or as many as are still wanted."""
     taken = min(progress.wants, count)
-    return Progress(progress.wants - taken, progress.result + taken * number)
+    return RuleProgress(progress.wants - taken, progress.result + taken * number)
 
 
-def nth_highest(progress: Progress, number: int, count: int) -> Progress:
-    """Count dice off, and take the number of the one that ends the count."""
+def nth_highest(progress: RuleProgress, number: int, count: int) -> RuleProgress:
+    """Advance the search for the nth highest die: count off those that show ``number``, and stop if it is one."""
     if count >= progress.wants > 0:
-        return Progress(0, number)
-    return Progress(max(0, progress.wants - count), progress.result)
+        return RuleProgress(0, number)
+    return RuleProgress(max(0, progress.wants - count), progress.result)
 
 
-def highest_set(progress: Progress, number: int, count: int) -> Progress:
-    """Take the first number that at least as many dice show as are wanted."""
+def highest_set(progress: RuleProgress, number: int, count: int) -> RuleProgress:
+    """Advance the search for the highest set: stop at ``number`` if as many dice show it as are wanted."""
     if count >= progress.wants > 0:
-        return Progress(0, number)
+        return RuleProgress(0, number)
     return progress
 
 
-def largest_set(progress: Progress, _number: int, count: int) -> Progress:
-    """Keep the most dice that have shown one number."""
-    return Progress(progress.wants, max(progress.result, count))
+def largest_set(progress: RuleProgress, _number: int, count: int) -> RuleProgress:
+    """Advance the search for the largest set: keep the largest ``count`` of dice that have shown one number."""
+    return RuleProgress(progress.wants, max(progress.result, count))
 
 
 class Ranking(Struct, frozen=True):
@@ -71,11 +71,12 @@ class Ranking(Struct, frozen=True):
 
     @property
     def finds_sets(self) -> bool:
+        """Whether the rule looks for dice that show the same number."""
         return self.rule in (highest_set, largest_set)
 
     def of(self, values: Mapping[str, Sequence[int]]) -> int:
         """Return the reading for one throw, given the values in each pool by its key."""
-        progress = Progress(self.size)
+        progress = RuleProgress(self.size)
         count_by_number = Counter(number for number, _ in self._dice_best_first(values))
         for number, count in count_by_number.items():
             progress = self.rule(progress, number, count)
@@ -88,6 +89,7 @@ class Ranking(Struct, frozen=True):
             return [die for _, die in dice[: self.size]]
         if self.rule is nth_highest:
             return [die for _, die in dice[self.size - 1 : self.size]]
+        # The other two rules use the highest group of equal dice that is large enough.
         sets = [[die for _, die in equal] for _, equal in groupby(dice, key=lambda numbered: numbered[0])]
         least_size = self.size
         if self.rule is largest_set:
@@ -117,7 +119,7 @@ class _Deal(NamedTuple):
 
     left: tuple[int, ...]  # How many dice of each handful have yet to be dealt.
     state: int  # What the dealt dice give to the ordinary readings.
-    progress: tuple[Progress, ...]  # For each ranking.
+    progress: tuple[RuleProgress, ...]  # For each ranking.
     counts: tuple[int, ...]  # For each ranking, the dice that have been dealt to the number in hand.
 
 
@@ -135,29 +137,41 @@ class _Face(NamedTuple):
 def ranked_together(
     handfuls: Sequence[Handful], rankings: Sequence[Ranking], code: StateCode
 ) -> dict[tuple[int, ...], Counter[int]]:
-    """Return, for each set of results that the rankings can have, the weights of the ordinary readings' states."""
+    """Return the odds of the rankings' results, together with those of the other readings of the same dice.
+
+    A key has one result for each ranking. Its value has the weight of each *state*: the other readings, as ``code``
+    packs them. The numbers are taken from the highest down, and a *deal* is one way to have given them to dice so far.
+    """
     no_counts = (0,) * len(rankings)
-    left = tuple(handful.size for handful in handfuls)
-    deals = {_Deal(left, 0, tuple(Progress(ranking.size) for ranking in rankings), no_counts): 1}
+    nothing_dealt = _Deal(
+        left=tuple(handful.size for handful in handfuls),
+        state=0,
+        progress=tuple(RuleProgress(ranking.size) for ranking in rankings),
+        counts=no_counts,
+    )
+    deals = {nothing_dealt: 1}
+    weight_to_come = [handful.values.total for handful in handfuls]  # Of each handful's faces that are yet to be dealt.
     states_by_results = defaultdict[tuple[int, ...], Counter[int]](Counter)
-    weight_to_come = [
-        handful.values.total for handful in handfuls
-    ]  # Of each handful's faces that are still to be dealt.
+
     for number, faces in groupby(_faces_best_first(handfuls, rankings, code), key=lambda face: face.number):
+        # Let any of the remaining dice show this number.
         for face in faces:
             deals = _dealt_to(face, deals, code)
             weight_to_come[face.handful] -= face.weight
-        going_on = defaultdict[_Deal, int](int)
+
+        # Tell each ranking how many do. A deal is finished once no die is left, or the rest can change nothing.
+        unfinished = defaultdict[_Deal, int](int)
         for deal, weight in deals.items():
             steps = zip(rankings, deal.progress, deal.counts, strict=True)
             progress = tuple(ranking.rule(so_far, number, count) for ranking, so_far, count in steps)
             nothing_reads_the_rest = code.is_empty and not any(so_far.wants for so_far in progress)
             if nothing_reads_the_rest or not any(deal.left):
-                ways_for_the_rest = prod(map(pow, weight_to_come, deal.left))
-                states_by_results[tuple(so_far.result for so_far in progress)][deal.state] += weight * ways_for_the_rest
+                ways_for_the_rest = prod(map(pow, weight_to_come, deal.left))  # Each die left shows any lower face.
+                results = tuple(so_far.result for so_far in progress)
+                states_by_results[results][deal.state] += weight * ways_for_the_rest
             else:
-                going_on[_Deal(deal.left, deal.state, progress, no_counts)] += weight
-        deals = going_on
+                unfinished[_Deal(deal.left, deal.state, progress, no_counts)] += weight
+        deals = unfinished
     return states_by_results
 
 
@@ -166,17 +180,28 @@ def _faces_best_first(handfuls: Sequence[Handful], rankings: Sequence[Ranking], 
     faces = []
     for place, (key, _size, values) in enumerate(handfuls):
         charge_work(_STEPS_PER_DEAL * len(values.weights))
+        # Every ranking reads the same number from a die, so any one that knows this pool will do.
         number_of = next(ranking.numbers[key] for ranking in rankings if key in ranking.numbers)
         best_first = sorted(values.weights, key=number_of, reverse=True)
         for value in best_first:
             counted = tuple(int(key in ranking.takes_part and ranking.takes_part[key](value)) for ranking in rankings)
-            state = code.state_of_die[key][value]
-            faces.append(_Face(number_of(value), place, values.weights[value], state, counted, value == best_first[-1]))
+            face = _Face(
+                number=number_of(value),
+                handful=place,
+                weight=values.weights[value],
+                state=code.state_of_die[key][value],
+                counted=counted,
+                is_last=value == best_first[-1],
+            )
+            faces.append(face)
     return sorted(faces, key=lambda face: face.number, reverse=True)
 
 
 def _dealt_to(face: _Face, deals: Mapping[_Deal, int], code: StateCode) -> dict[_Deal, int]:
-    """Return the weighted deals once any number of one handful's remaining dice have been given this face."""
+    """Return the deals that follow from these once none, some or all of the remaining dice show a ``face``.
+
+    A *deal* is one way for the dice so far to have fallen. Each is given, and returned, with its weight.
+    """
     dealt = defaultdict[_Deal, int](int)
     for deal, weight in deals.items():
         charge_work(_STEPS_PER_DEAL * (deal.left[face.handful] + 1))
@@ -196,5 +221,6 @@ def _ways_to_deal(face: _Face, deal: _Deal, code: StateCode) -> Iterator[tuple[_
         if taken == available or not face.is_last:  # The last face gets all the dice that are left.
             left[face.handful] = available - taken
             counts = tuple(count + taken * seen for count, seen in zip(deal.counts, face.counted, strict=True))
-            yield _Deal(tuple(left), state, deal.progress, counts), comb(available, taken) * face.weight**taken
-        state = code.sum_of(state, face.state)
+            ways = comb(available, taken) * face.weight**taken  # Which dice show it, and how each can.
+            yield _Deal(tuple(left), state, deal.progress, counts), ways
+        state = code.sum_of(state, face.state)  # The next pass has one more such die.

@@ -43,7 +43,10 @@ class Reading(Struct, frozen=True):
         return 0
 
     def dice_used(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
-        """Return the one die that a highest or a lowest takes from among several, as its pool's key and its place."""
+        """Return the die to underline as this reading's highest or lowest, as its pool's key and its place there.
+
+        The list is empty for a sum or a test, which singles out no die, and if there is only one die to choose from.
+        """
         scores: dict[tuple[str, int], int] = {}
         for key, score in self.scores.items():
             scores |= {(key, place): score(value) for place, value in enumerate(values[key])}

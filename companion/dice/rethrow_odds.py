@@ -10,12 +10,16 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from companion.dice.distribution import Distribution
-from companion.dice.named_pools import NamedPool, NamedPools, state_code_for, states_of_one_die
+from companion.dice.named_pool import NamedPool
+from companion.dice.named_pools import NamedPools
 from companion.dice.ranking import Ranking
+from companion.dice.reading_odds import state_code_for, states_of_one_die
 from companion.dice.readings import MOST_POSSIBLE_THROWS, Reading, Readings
 from companion.dice.rethrowing import Rethrow
+from companion.dice.states import steps_to_unpack
 from companion.dice.work_budget import OutOfReachError, charge_work
 
+_STEPS_PER_FACE = 5
 _STEPS_PER_PAIR = 15  # Of a case and a face.
 
 
@@ -59,11 +63,13 @@ class TwoThrows:
         self._rethrow = rethrow
         self._first_readings = _ordinary(first.needed_for(first_reads))
         self._second_readings = _ordinary(second.needed_for(second_reads))
+        # Each throw's readings are packed into one integer, a *state*, by a code of that throw's own.
         self._first_code = state_code_for(self._pools, list(self._first_readings.values()))
         self._second_code = state_code_for(self._pools, list(self._second_readings.values()))
         self._kinds: list[_Kind] = []
         self._kind_by_face: dict[tuple[str, int], int] = {}  # By a pool's key and a value. Absent if it stands.
         self._sort_faces_into_kinds()
+        # The answers of ``_states_of``. With no dice to throw, the only state is 0.
         self._states_by_set_aside = {tuple[int, ...](): Distribution({0: 1})}
 
     def first_throws(self) -> Iterator[tuple[Readings, Remainder, int]]:
@@ -73,13 +79,18 @@ class TwoThrows:
             faces = self._cases_of_one_die(pool)
             for _ in range(pool.dice_thrown):
                 cases = self._with_die(cases, faces)
-        charge_work(len(cases) * (10 + 5 * len(self._first_readings)))
+        charge_work(len(cases) * steps_to_unpack(len(self._first_readings)))
         for (state, standing, set_aside), weight in cases.items():
             readings = dict(zip(self._first_readings, self._first_code.values(state), strict=True))
             yield readings, Remainder(standing, set_aside), weight
 
     def second_throws(self, remainders: Iterable[tuple[Remainder, int]]) -> Iterator[tuple[Readings, int]]:
-        """Yield the readings that a second throw can give, with their weights, after these weighted remainders."""
+        """Yield the readings that a second throw can give, with their weights.
+
+        ``remainders`` has what each first throw leaves, with that throw's weight: the dice that stand, and those set
+        aside to be thrown again.
+        """
+        # First throws that set aside the same dice are taken together, so that those dice are thrown only once.
         standing_by_set_aside = defaultdict[tuple[int, ...], Counter[int]](Counter)
         for remainder, weight in remainders:
             standing_by_set_aside[remainder.set_aside][remainder.standing] += weight
@@ -88,7 +99,7 @@ class TwoThrows:
             states = self._second_code.together(Distribution(standing), self._states_of(set_aside))
             parts.append((standing.total(), states))
         weight_by_state = Distribution.mixture(parts).weights
-        charge_work(len(weight_by_state) * (10 + 5 * len(self._second_readings)))
+        charge_work(len(weight_by_state) * steps_to_unpack(len(self._second_readings)))
         for state, weight in weight_by_state.items():
             yield dict(zip(self._second_readings, self._second_code.values(state), strict=True)), weight
 
@@ -99,7 +110,7 @@ class TwoThrows:
         """
         faces = []
         for pool in self._pools:
-            charge_work(5 * len(pool.values.weights))
+            charge_work(_STEPS_PER_FACE * len(pool.values.weights))
             states_if_thrown = tuple(states_of_one_die(pool, self._second_code).weights.items())
             for value, state in self._second_code.state_of_die[pool.key].items():
                 if self._rethrow.usually_takes(pool.key, value):
@@ -109,8 +120,8 @@ class TwoThrows:
             self._kind_by_face[key, value] = self._place_of(kind)
 
     def _place_of(self, kind: _Kind) -> int:
-        """Return a kind's place in the list, adding it unless one that is there already will serve."""
-        if self._rethrow.most_picked is None:  # None is ever left standing, and their order does not matter.
+        """Return the index of a kind of die in ``_kinds``, adding it unless an equal one that is there will serve."""
+        if self._rethrow.most_picked is None:  # Every such die is thrown again, so their order does not matter.
             kind = kind._replace(state_if_left=0)
             if kind in self._kinds:
                 return self._kinds.index(kind)
@@ -120,7 +131,10 @@ class TwoThrows:
         return len(self._kinds) - 1
 
     def _cases_of_one_die(self, pool: NamedPool) -> Counter[_Case]:
-        """Return the cases of a first throw that has only one die of a pool."""
+        """Return the ways in which one of a pool's dice can fall on the first throw, with their weights.
+
+        Each face is either set aside to be thrown again, or stands, and so counts towards the second throw as it is.
+        """
         cases = Counter[_Case]()
         for value, weight in pool.values.weights.items():
             state = self._first_code.state_of_die[pool.key][value]

@@ -37,9 +37,11 @@ class Rethrow(Struct, frozen=True, kw_only=True):
     most_picked: int | None = None
 
     def allows(self, pool: str, value: int) -> bool:
+        """Return whether a die of this pool that shows ``value`` may be thrown again."""
         return pool in self.may and bool(self.may[pool](value))
 
     def usually_takes(self, pool: str, value: int) -> bool:
+        """Return whether such a die is thrown again when the player makes no choice of their own."""
         return self.allows(pool, value) and pool in self.usual and bool(self.usual[pool](value))
 
     def taken(self, fallen: Sequence[FallenDie], picked: Collection[str] | None) -> list[FallenDie]:

@@ -10,6 +10,17 @@ from companion.dice.work_budget import OutOfReachError, charge_work
 
 MOST_PAIRS = 2_000_000  # Of states and faces in one step, each of which could need memory of its own.
 _BITS_OF_A_SMALL_SUM = 8
+_BITS_OF_A_USUAL_STATE = 500
+
+# Rough timings, for the work budget.
+_STEPS_PER_STATE = 10
+_STEPS_PER_FIELD = 5
+_BITS_PER_STEP = 100
+
+
+def steps_to_unpack(reading_count: int) -> int:
+    """Estimate the work of turning one state back into this many readings."""
+    return _STEPS_PER_STATE + _STEPS_PER_FIELD * reading_count
 
 
 class _BitField(NamedTuple):
@@ -74,7 +85,7 @@ class StateCode:
         is_one_rank = len(self._fields) == 1 and self._rank_mask
         if is_one_rank:  # The better rank is then simply the larger state.
             return some.higher(more)
-        size_of_state = 1 + self._bits_used // 500  # A very long state takes the memory of several.
+        size_of_state = 1 + self._bits_used // _BITS_OF_A_USUAL_STATE  # A long one takes the memory of several.
         pairs = len(some.weights) * len(more.weights) * size_of_state
         if pairs > MOST_PAIRS:
             raise OutOfReachError
@@ -99,15 +110,27 @@ class StateCode:
         return values
 
     def _add_field(self, reading: Reading, most_dice: int) -> _BitField:
-        """Give a reading the next free bits of a state, and record what each value of each die puts in those bits.
-
-        A sum gets enough bits for ``most_dice`` dice. A highest or a lowest gets one bit for each distinct score.
-        """
-        scores_by_pool = {}
+        """Give a reading the next free bits of a state, and record what each value of each die puts in those bits."""
+        scores_by_pool = {}  # What the reading scores for each value that a pool's die can show.
         scores: set[int] = set()
         for key, score_of in reading.scores.items():
             scores_by_pool[key] = list(map(score_of, self.state_of_die[key]))
             scores.update(scores_by_pool[key])
+        bit_field, bits_by_score = self._reserve_bits(reading, scores, most_dice)
+
+        faces = sum(map(len, scores_by_pool.values()))
+        charge_work(faces * (_STEPS_PER_FIELD + self._bits_used / _BITS_PER_STEP))
+        for key, pools_scores in scores_by_pool.items():
+            states = self.state_of_die[key]
+            for value, score in zip(states, pools_scores, strict=True):
+                states[value] += bits_by_score[score] << bit_field.start
+        return bit_field
+
+    def _reserve_bits(self, reading: Reading, scores: set[int], most_dice: int) -> tuple[_BitField, dict[int, int]]:
+        """Take the next free bits for a reading. Return where they are, and what each of a die's ``scores`` puts there.
+
+        A sum gets enough bits for ``most_dice`` dice. A highest or a lowest gets one bit for each distinct score.
+        """
         start = self._bits_used
         if reading.fold is sum:
             largest_sum = most_dice * max(map(abs, scores), default=0)
@@ -120,9 +143,4 @@ class StateCode:
             bits_by_score = {score: (2 << rank) - 1 for rank, score in enumerate(ranked)}
             self._rank_mask = (1 << (start + len(ranked))) - 1
         self._bits_used += bit_field.width
-        charge_work(sum(map(len, scores_by_pool.values())) * (5 + self._bits_used / 100))
-        for key, pools_scores in scores_by_pool.items():
-            states = self.state_of_die[key]
-            for value, score in zip(states, pools_scores, strict=True):
-                states[value] += bits_by_score[score] << start
-        return bit_field
+        return bit_field, bits_by_score

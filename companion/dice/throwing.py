@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from companion.dice.die import number_in
 from companion.dice.faces import FaceSource, Wanted
+from companion.dice.named_pool import NamedPool
 from companion.dice.named_pools import NamedPools
 from companion.dice.pool import Dice, Pool, Term
 from companion.dice.readings import NATURAL, Readings
@@ -36,6 +37,7 @@ class ThrownDie(Struct, frozen=True, omit_defaults=True):
 
     @property
     def value(self) -> int:
+        """What the die counts as: its face with any explosions added, or else the floor that it was raised to."""
         if self.raised_to is None:
             return sum(self.faces)
         return self.raised_to
@@ -55,6 +57,7 @@ class Thrown(Struct, frozen=True):
 
     @property
     def value(self) -> int:
+        """What the dice come to, before any modifier."""
         return self.readings[NATURAL]
 
 
@@ -125,15 +128,8 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", throw_number: int =
     ``throw_number`` counts the actor's own. They keep each throw's slots apart, so that an amended roll finds the same
     faces again, and they say whose dice are meant when someone is asked to type real ones.
     """
-    if throw_number > 1:
-        owner = f"throw {throw_number}’s"
-        slot_prefix = "/again" * (throw_number - 1)
-    elif thrower:
-        owner = f"{thrower}’s"
-        slot_prefix = thrower
-    else:
-        owner = "the"
-        slot_prefix = ""
+    owner, slot_prefix = _owner_and_slot_prefix(thrower, throw_number)
+    # A *chain* is one die with its re-rolls and explosions.
     chains_by_pool = _new_chains(dice, slot_prefix)
     chains: list[_Chain] = []
     for pool_chains in chains_by_pool:
@@ -152,6 +148,15 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", throw_number: int =
         return _read_by_name(dice, thrown)
     assert isinstance(dice, Term)
     return _added_up(dice, thrown)
+
+
+def _owner_and_slot_prefix(thrower: str, throw_number: int) -> tuple[str, str]:
+    """Return the word for whose dice are asked for, as in "Tam’s d6" or "the d6"; and the start of their slots."""
+    if throw_number > 1:
+        return f"throw {throw_number}’s", "/again" * (throw_number - 1)
+    if thrower:
+        return f"{thrower}’s", thrower
+    return "the", ""
 
 
 def _new_chains(dice: Dice, slot_prefix: str) -> list[list[_Chain]]:
@@ -195,24 +200,15 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
         result = _added_up(named.term, thrown_for_name)
         dice += [replace(die, name=named.label, tone=named.tone) for die in result.dice]
         kept = [die for die in result.dice if die.kept]
-        has_symbols = any(die.mark and number_in(die.mark) is None for die in kept)
-        if named.plain_dice:  # These are read one by one, so they are listed instead of added up.
+        if named.plain_dice:  # These are read one by one.
             values[named.key] = [die.value for die in kept]
             slots |= {(named.key, place): die.slot for place, die in enumerate(kept)}
-            separator = ", "
-            if has_symbols:
-                separator = " "
-            brief = separator.join(die.mark or str(die.value) for die in kept)
-            full = separator.join(map(_spelled, kept)) + _discarded_text(result.dice)
         else:
             values[named.key] = [result.value]
-            brief = result.brief
-            full = result.full
-        # Symbols mean the same whichever die shows them, so they need no label.
-        if not has_symbols:
-            brief = f"{named.label} {brief}".strip()
+        brief, full = _named_pools_texts(named, result)
         brief_texts.append(brief)
-        full_texts.append(f"{named.label} {full}".strip())
+        full_texts.append(full)
+
     chosen_slots = {slots.get(die) for die in pools.dice_to_mark(values)}
     return Thrown(
         readings=pools.read(values),
@@ -221,6 +217,24 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
         full="; ".join(full_texts) or "no dice",
         values=values,
     )
+
+
+def _named_pools_texts(named: NamedPool, thrown: Thrown) -> tuple[str, str]:
+    """Return how one named pool fell, in brief and in full, as in "Stress 6, 2" and "Stress 6, 2 [re-rolled 1]"."""
+    kept = [die for die in thrown.dice if die.kept]
+    has_symbols = any(die.mark and number_in(die.mark) is None for die in kept)
+    if named.plain_dice:  # These are read one by one, so they are listed instead of added up.
+        separator = ", "
+        if has_symbols:
+            separator = " "
+        brief = separator.join(die.mark or str(die.value) for die in kept)
+        full = separator.join(map(_spelled, kept)) + _discarded_text(thrown.dice)
+    else:
+        brief = thrown.brief
+        full = thrown.full
+    if not has_symbols:  # Symbols mean the same whichever die shows them, so they need no label.
+        brief = f"{named.label} {brief}".strip()
+    return brief, f"{named.label} {full}".strip()
 
 
 def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:

@@ -1,0 +1,85 @@
+"""One of a homebrew's pools: some dice, and the name by which formulas read them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from companion.dice.distribution import Distribution
+from companion.dice.pool import Pool, Term
+
+
+@dataclass(frozen=True)
+class NamedPool:
+    """A pool that a homebrew's formulas read by its ``key``.
+
+    Plain dice are read one by one. Where some are kept, counted or added up, they are read as one number.
+    """
+
+    key: str
+    label: str
+    tone: str
+    term: Term
+
+    @property
+    def plain_dice(self) -> Pool | None:
+        """The pool, if its dice are read one by one; otherwise None."""
+        term = self.term
+        if isinstance(term, Pool) and not term.keeps and term.success_on is None:
+            return term
+        return None
+
+    @property
+    def is_read_die_by_die(self) -> bool:
+        """Whether every value that the pool gives is one die's own, as in 3d6 or 2d20kh1, and not a sum or a count."""
+        term = self.term
+        if not isinstance(term, Pool) or term.success_on is not None:
+            return False
+        if not term.keeps:
+            return True
+        # Exactly one die must be kept, whether no dice explode or all do.
+        return all(len(term.kept_places(count)) == 1 for count in (term.count, _most_dice(term)))
+
+    @property
+    def dice_thrown(self) -> int:
+        """How many dice the pool starts with. One that is read as one number counts as a single die."""
+        if self.plain_dice:
+            return self.plain_dice.count
+        return 1
+
+    @property
+    def most_dice(self) -> int:
+        """The most values that one throw of the pool can give. A pool that is read as one number gives one."""
+        if self.plain_dice:
+            return _most_dice(self.plain_dice)
+        return 1
+
+    @cached_property
+    def values(self) -> Distribution:
+        """What one die of the pool can show; or for a pool that is read as one number, that number."""
+        pool = self.plain_dice
+        if pool is None:
+            return self.term.distribution()
+        if pool.compound or pool.reroll_first:
+            return replace(pool, count=1).distribution()
+        if pool.floor is None:
+            return Distribution(pool.face_weights)
+        return Distribution(pool.face_weights).map(pool.floored)
+
+    @property
+    def largest_value(self) -> int:
+        """A bound on the absolute size of any one value that the pool gives."""
+        term = self.term
+        if self.plain_dice and self.plain_dice.count > 1:
+            term = replace(self.plain_dice, count=1)
+        return max(map(abs, term.bounds()))
+
+
+def adds_dice(pool: Pool | None) -> bool:
+    """Return whether a pool's explosions are dice of their own, instead of being added to the die that exploded."""
+    return bool(pool and pool.explode_on and not pool.compound)
+
+
+def _most_dice(pool: Pool) -> int:
+    """Return the most dice that a pool can end up with, counting those that its explosions add."""
+    if adds_dice(pool):
+        return pool.count * (pool.most_explosions + 1)
+    return pool.count

@@ -1,0 +1,108 @@
+"""The exact odds of several readings of the same dice, such as their highest and their number of sixes."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from companion.dice.distribution import Distribution
+from companion.dice.named_pool import NamedPool, adds_dice
+from companion.dice.ranking import Handful, Ranking, ranked_together
+from companion.dice.readings import MOST_POSSIBLE_THROWS, Reading
+from companion.dice.states import StateCode, steps_to_unpack
+from companion.dice.work_budget import OutOfReachError, charge_work
+
+
+def read_together(
+    pools: Sequence[NamedPool], readings: Sequence[Reading | Ranking], standing: Mapping[str, Sequence[int]]
+) -> Iterator[tuple[list[int], int]]:
+    """Yield each list of values that one throw can give the ``readings``, with its weight.
+
+    For the highest die and the sum of 2d6, one item is ([4, 7], 2). ``standing`` has the values of any dice that are
+    not thrown, by their pool's key.
+    """
+    # Ordinary readings are packed into one integer, a *state*, die by die. Rankings need all their dice in order.
+    ordinary = [reading for reading in readings if isinstance(reading, Reading)]
+    rankings = [reading for reading in readings if isinstance(reading, Ranking)]
+    ranked = [pool for pool in pools if any(pool.key in ranking.numbers for ranking in rankings)]
+    unranked = [pool for pool in pools if pool not in ranked and any(pool.key in read.scores for read in ordinary)]
+    code = state_code_for([*ranked, *unranked], ordinary)
+
+    unranked_states = _states_of(unranked, code, standing)
+    states_by_results: dict[tuple[int, ...], Distribution] = {}  # The results are a number for each ranking.
+    if rankings:
+        for results, ranked_states in ranked_together(_handfuls(ranked, standing), rankings, code).items():
+            states_by_results[results] = code.together(Distribution(ranked_states), unranked_states)
+    else:
+        states_by_results[()] = unranked_states
+    yield from _unpacked(states_by_results, readings, code)
+
+
+def _unpacked(
+    states_by_results: Mapping[tuple[int, ...], Distribution], readings: Sequence[Reading | Ranking], code: StateCode
+) -> Iterator[tuple[list[int], int]]:
+    """Yield the values of all the ``readings``, in their order, with a weight for each such list.
+
+    The keys of ``states_by_results`` are the rankings' values, and each state holds those of the other readings.
+    """
+    throws = sum(len(states.weights) for states in states_by_results.values())
+    if throws > MOST_POSSIBLE_THROWS:
+        raise OutOfReachError
+    charge_work(throws * steps_to_unpack(len(readings)))
+    places_of_rankings = [place for place, reading in enumerate(readings) if isinstance(reading, Ranking)]
+    for results, states in states_by_results.items():
+        for state, weight in states.weights.items():
+            values = code.values(state)
+            for place, result in zip(places_of_rankings, results, strict=True):
+                values.insert(place, result)
+            yield values, weight
+
+
+def _states_of(pools: Sequence[NamedPool], code: StateCode, standing: Mapping[str, Sequence[int]]) -> Distribution:
+    """Return the odds of each state, or packed set of readings, that some pools give together.
+
+    ``standing`` has the values of any dice that are not thrown again, by their pool's key.
+    """
+    dice = []  # The states that one die can give, paired with how many such dice there are.
+    for pool in pools:
+        standing_values = standing.get(pool.key, ())
+        for value in standing_values:
+            certain_state = Distribution({code.state_of_die[pool.key][value]: 1})
+            dice.append((certain_state, 1))
+        dice.append((states_of_one_die(pool, code), pool.dice_thrown - len(standing_values)))
+    return code.all_together(dice)
+
+
+def _handfuls(pools: Sequence[NamedPool], standing: Mapping[str, Sequence[int]]) -> list[Handful]:
+    """Group the pools' dice into those that are alike. Dice that stand can show only the value that they have."""
+    handfuls = []
+    for pool in pools:
+        standing_values = Counter(standing.get(pool.key, ()))
+        handfuls.append(Handful(pool.key, pool.dice_thrown - standing_values.total(), pool.values))
+        handfuls += [Handful(pool.key, count, Distribution({value: 1})) for value, count in standing_values.items()]
+    return handfuls
+
+
+def state_code_for(pools: Sequence[NamedPool], readings: Sequence[Reading]) -> StateCode:
+    """Return the code that packs these readings of these pools into one state."""
+    values_by_pool = {pool.key: pool.values for pool in pools}
+    return StateCode(readings, values_by_pool, most_dice=sum(pool.most_dice for pool in pools))
+
+
+def states_of_one_die(named: NamedPool, code: StateCode) -> Distribution:
+    """Return the states that one die gives, together with any dice that its explosions add.
+
+    A state is the value of every reading, packed into one integer by ``code``.
+    """
+    state_by_value = code.state_of_die[named.key]
+    pool = named.plain_dice
+    chain = named.values.map(state_by_value.__getitem__)  # So far, one die with no explosions after it.
+    if not (pool and adds_dice(pool)):
+        return chain
+    exploding_faces = {face: weight for face, weight in pool.face_weights.items() if face in pool.explode_on}
+    ending_faces = {face: weight for face, weight in pool.face_weights.items() if face not in pool.explode_on}
+    exploding = Distribution(exploding_faces).map(lambda face: state_by_value[pool.floored(face)])
+    ending = Distribution(ending_faces).map(lambda face: state_by_value[pool.floored(face)])
+    # Each pass lets the chain run one die longer: its first die either explodes into the chain so far, or ends it.
+    for _ in range(pool.most_explosions):
+        parts = [(exploding.total, code.together(exploding, chain)), (ending.total, ending)]
+        chain = Distribution.mixture((share, states) for share, states in parts if share)
+    return chain
