@@ -19,12 +19,17 @@ def is_amount(text: str) -> bool:
     terms = _terms(text)
     highest = 0
     for term in terms:
-        if term["sign"] == "+":
-            highest += int(term["number"] or int(term["count"] or 1) * int(term["sides"]))
+        if term["sign"] == "-":
+            continue
+        if term["number"]:
+            highest += int(term["number"])
+        else:
+            highest += int(term["count"] or 1) * int(term["sides"])
     return bool(terms) and highest <= MOST_AMOUNT
 
 
 def has_dice(text: str) -> bool:
+    """Return whether an amount needs a throw, as "1d6+1" does and "4+2" does not."""
     return any(term["sides"] for term in _terms(text))
 
 

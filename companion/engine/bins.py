@@ -31,6 +31,7 @@ class Bin(Struct, frozen=True):
 
     @property
     def label(self) -> str:
+        """The text under the bar: "12", or "10–14" if it covers several values."""
         if self.low == self.high:
             return f"{self.low:,}"
         return f"{self.low:,}–{self.high:,}"

@@ -28,6 +28,8 @@ class Spread(Struct, frozen=True, eq=False):
 
 
 class TagOdds(Struct, frozen=True):
+    """The chance of something that can happen whatever the outcome, such as a glitch."""
+
     id: str
     label: str
     chance: Fraction

@@ -65,6 +65,7 @@ class Side(Struct, frozen=True, dict=True):
 
     @property
     def named_modifiers(self) -> list[str]:
+        """Each modifier that is not 0, in words, such as "Might +2"."""
         return [f"{name} {amount:+}" for name, amount in self.modifiers if amount]
 
     @property
@@ -118,6 +119,7 @@ class _Check(Struct, frozen=True, kw_only=True, eq=False):
 
     @property
     def formula(self) -> str:
+        """The whole roll on one line, such as "2d10 + 3 vs 12"."""
         return joined(" vs ", *self.formulas)
 
 
@@ -144,6 +146,7 @@ class Solo(_Check, frozen=True, kw_only=True):
 
     @property
     def formulas(self) -> tuple[str, str]:
+        """What the roller throws, such as "2d10 + 2 at 12 and 17"; and any number that it must beat."""
         return f"{self.actor.formula} {self.goal}".strip(), self.versus
 
     @property
@@ -187,6 +190,7 @@ class Contest(_Check, frozen=True, kw_only=True):
 
     @property
     def formulas(self) -> tuple[str, str]:
+        """What the actor throws, and what the opponent throws."""
         return self.actor.formula, self.opponent.formula
 
     @property
@@ -224,11 +228,13 @@ class Crowd(_Check, frozen=True, kw_only=True):
 
     @property
     def first_check(self) -> Solo | Contest:
+        """The first member's check, which stands for the rest where only one can be shown."""
         _, check = self.members[0]
         return check
 
     @property
     def formulas(self) -> tuple[str, str]:
+        """What is thrown, and what that is up against, such as "a team of 3"."""
         return self.own_formula, self.versus
 
     def counts(self, outcome: Outcome) -> tuple[int, ...]:

@@ -69,6 +69,7 @@ CONDITIONS_STAT = Record(
 
 
 def conditions_in(stats: Stats) -> list[Condition]:
+    """Return the conditions on a sheet, which stores them as plain dicts."""
     return [Condition(**stored) for stored in stats.get(CONDITIONS, ())]
 
 

@@ -79,6 +79,7 @@ class ControlSet(Struct, frozen=True, eq=False, dict=True):
         return differences
 
     def _control(self, key: str) -> Control:
+        """Return the control with this key, or raise InputError with a list of the keys that there are."""
         if key not in self.by_key:
             known = ", ".join(self.by_key) or "none"
             raise InputError(f"{self.title} has no control {quoted(key)}. Its controls are: {known}.")

@@ -75,6 +75,7 @@ class Control(Struct, frozen=True, kw_only=True, eq=False):
         raise NotImplementedError
 
     def validate(self, value: object) -> Any:
+        """Return the value if the control takes it. Otherwise raise InputError, saying what it does take."""
         if not self.accepts(value):
             raise InputError(f"{self.key} must be {self.allowed}, not {quoted(value)}.")
         return value
@@ -140,6 +141,7 @@ class Number(Control, frozen=True, kw_only=True):
 
     @property
     def allowed(self) -> str:
+        """The values that the control takes, in words that follow "must be" in an error message."""
         return f"a whole number from {self.low} to {self.high}"
 
     def accepts(self, value: object) -> bool:
@@ -157,6 +159,7 @@ class Number(Control, frozen=True, kw_only=True):
         return str(value)
 
     def describe(self, value: int | None) -> str:
+        """Return the value after its label, such as "bonus +2" or "DC 15"."""
         if self.label.isupper():  # An abbreviation, such as DC.
             return f"{self.label} {self.text(value)}"
         return f"{self.label.lower()} {self.text(value)}"
@@ -197,12 +200,14 @@ class Toggle(Control, frozen=True, kw_only=True):
 
     @property
     def allowed(self) -> str:
+        """The values that the control takes, in words that follow "must be" in an error message."""
         return "true or false"
 
     def accepts(self, value: object) -> bool:
         return isinstance(value, bool)
 
     def values_in_turn(self) -> list[Any]:
+        """Return the values that the control's hotkey or button steps through, in order."""
         return [False, True]
 
     def button_text(self, value: object) -> str:
@@ -227,6 +232,7 @@ class Choice(Control, frozen=True, kw_only=True):
 
     @property
     def allowed(self) -> str:
+        """The values that the control takes, in words that follow "must be" in an error message."""
         return f"one of {', '.join(map(str, self.options))}"
 
     def accepts(self, value: object) -> bool:
@@ -234,6 +240,7 @@ class Choice(Control, frozen=True, kw_only=True):
         return type(value) in (int, str) and value in self.options
 
     def values_in_turn(self) -> list[Any]:
+        """Return the values that the control's hotkey or button steps through, in order."""
         return list(self.options)
 
     def parse(self, text: str) -> object:
@@ -244,6 +251,7 @@ class Choice(Control, frozen=True, kw_only=True):
         return text
 
     def describe(self, value: Any) -> str:
+        """Return the chosen option after the label, such as "difficulty Hard"."""
         return f"{self.label.lower()} {self.options.get(value, value)}"
 
 
@@ -258,6 +266,7 @@ class Kind(Choice, frozen=True, kw_only=True):
     opens: Mapping[str, str] = {}
 
     def describe(self, value: str) -> str:
+        """Return the chosen option as it reads within a sentence, such as "against a number"."""
         return self.words[value]
 
 
@@ -266,12 +275,14 @@ class Notation(Control, frozen=True, kw_only=True):
 
     @property
     def allowed(self) -> str:
+        """The values that the control takes, in words that follow "must be" in an error message."""
         return "dice notation, such as 2d6+1"
 
     def accepts(self, value: object) -> bool:
         return isinstance(value, str)
 
     def describe(self, value: str) -> str:
+        """Return the expression as it was typed, which needs no label."""
         return value
 
 
@@ -291,6 +302,7 @@ class Members(Control, frozen=True, kw_only=True):
 
     @property
     def allowed(self) -> str:
+        """The values that the control takes, in words that follow "must be" in an error message."""
         keys = ", ".join(["name", *(field.key for field in self.fields)])
         return f"a JSON list of up to {MOST_MEMBERS} objects, each with any of: {keys}"
 
@@ -398,6 +410,7 @@ def modifier(key: str, label: str, help_text: str, *needs: Need) -> Number:
 
 
 def optional_number(key: str, label: str, help_text: str, low: int, high: int) -> Number:
+    """Return a control for a number that may be left empty, as it is by default."""
     return Number(key=key, label=label, help=help_text, low=low, high=high, default=None)
 
 

@@ -44,12 +44,14 @@ class OverspentError(Exception):
 
 
 def side_of(foe: bool) -> int:
+    """Return the holder of the counters that a foe's or a hero's whole side shares."""
     if foe:
         return FOES_SIDE
     return HEROES_SIDE
 
 
 def counters_in(stats: Stats) -> dict[str, int]:
+    """Return a copy of the counters on a sheet, by name, such as {"Fury": 4}."""
     return dict(stats.get(COUNTERS, {}))
 
 

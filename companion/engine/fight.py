@@ -71,9 +71,8 @@ class FightRules:
     full_health: Number
     temporary_health: Number | None = None  # The tracker that damage comes off first, if the game has one.
     captain: Control | None = None  # The tracker that says who leads a squad, if squads can have captains.
-    own_condition_effects: Mapping[
-        str, str
-    ] = {}  # What a condition of the GM's own naming can give, each with its label.
+    # What a condition of the GM's own naming can give, each with its label.
+    own_condition_effects: Mapping[str, str] = {}
     actions: Mapping[Action, str] = {}  # The parts of a turn that a move can take, each with its label.
     vocabulary = Vocabulary()  # How its outcome texts name conditions and types of damage.
     conditions: tuple[str, ...] = ()  # The conditions that the GM is offered.
@@ -106,11 +105,17 @@ class FightRules:
         return ()
 
     def most_attackers(self, roller: Stats) -> Setup:
-        """Return the choices for a target that make a squad attack it with all the minions that may. Usually none."""
+        """Return the values to set on a target so that a squad attacks it with every minion that may.
+
+        There are none by default, as only some games have squads.
+        """
         return {}
 
     def blows(self, situation: Situation, odds: Odds) -> list[Blow]:
-        """Return what each outcome does to a roll's one target. Raises InputError, saying why, if that is unknown."""
+        """Return what each outcome does to a roll's one target, for the odds of a whole round.
+
+        Only a game that ``looks_ahead`` gives this. It raises InputError, saying why, if the damage is unknown.
+        """
         raise NotImplementedError
 
     def toll_for_acting(self, situation: Situation) -> Toll | None:
@@ -132,9 +137,11 @@ class FightRules:
         return health
 
     def full_health_of(self, stats: Stats) -> int | None:
+        """Return a creature's health when unhurt, or None if the sheet gives none."""
         return stats.get(self.full_health.key)
 
     def temporary_health_of(self, stats: Stats) -> int:
+        """Return a creature's temporary health, which is 0 in a game that has none."""
         if self.temporary_health is None:
             return 0
         return int(stats.get(self.temporary_health.key, 0))

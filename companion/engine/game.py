@@ -70,6 +70,7 @@ class Game(ControlSet, frozen=True, kw_only=True):
 
     @cached_property
     def all_defaults(self) -> Setup:
+        """The default of each of ``all_controls``, by key."""
         return {key: control.default for key, control in self.all_controls.items()}
 
     @cached_property
@@ -116,6 +117,7 @@ class Game(ControlSet, frozen=True, kw_only=True):
         return Stakes(situation)
 
     def is_down(self, stats: Stats, foe: bool) -> bool:
+        """Return whether a creature is out of the fight. Nobody ever is in a game that keeps no wounds."""
         return self.fight is not None and self.fight.is_down(stats, foe)
 
     def state_line(self, stats: Stats, foe: bool) -> str:

@@ -105,6 +105,7 @@ def move_called(moves: Iterable[Move], name: str) -> Move | None:
 
 
 def id_of(move: Move | None) -> int | None:
+    """Return a move's id, or None for a roll that has no move."""
     if move is None:
         return None
     return move.id

@@ -83,6 +83,7 @@ def chance_of_tag(check: Solo, tag: Tag) -> Fraction:
 
 
 def tally_odds(check: Solo, tally: Tally) -> TallyOdds:
+    """Return the chance of each count that a tally, such as Advantage, can have."""
     return TallyOdds(tally.id, tally.label, _distribution_of(check, tally), tally.opposite)
 
 

@@ -23,9 +23,11 @@ class Record(Control, frozen=True, kw_only=True):
 
     @property
     def allowed(self) -> str:
+        """The values that the stat takes, in words that follow "must be" in an error message."""
         return f"laid out like {self.example}"
 
     def accepts(self, value: object) -> bool:
+        """Return whether a value, as read from JSON, has the stat's ``shape``."""
         try:
             convert(value, self.shape)
         except ValidationError:
@@ -68,9 +70,11 @@ class Amounts(Record, frozen=True, kw_only=True):
 
     @property
     def allowed(self) -> str:
+        """The values that the stat takes, in words that follow "must be" in an error message."""
         return f"names with amounts, such as “fire 5, cold 2” (in a file, {self.example})"
 
     def text(self, value: Mapping[str, int]) -> str:
+        """Return the amounts as they would be typed, such as "fire 5, cold 2"."""
         return ", ".join(f"{name} {amount}" for name, amount in value.items())
 
 
@@ -84,6 +88,7 @@ class NamedAmounts(Amounts, frozen=True, kw_only=True):
 
     @property
     def allowed(self) -> str:
+        """The values that the stat takes, in words that follow "must be" in an error message."""
         return f"amounts for any of {', '.join(self.names)}, such as “{self.names[0]} 1” (in a file, {self.example})"
 
 
@@ -93,10 +98,12 @@ class Word(Record, frozen=True, kw_only=True):
     shape: Any = ShortText
 
     def parse(self, text: str) -> object:
+        """Return typed text as it is, even if it looks like a number."""
         return text
 
     @property
     def allowed(self) -> str:
+        """The values that the stat takes, in words that follow "must be" in an error message."""
         return f"a text of up to {MOST_NAME} characters, such as {self.example}"
 
 
@@ -108,4 +115,5 @@ class TypedAmount(Word, frozen=True, kw_only=True):
 
     @property
     def allowed(self) -> str:
+        """The values that the stat takes, in words that follow "must be" in an error message."""
         return f"text that gives {EXAMPLES}"

@@ -87,10 +87,24 @@ def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple
 
     ``places`` is the number of decimal places.
     """
+    figures = _forecast_figures(forecast, places)
+    figures += [(name, percent(chance, places)) for name, chance in odds.figures]
+    if odds.numeric and odds.spread:  # The total itself matters, as with plain dice.
+        values = odds.spread.values
+        figures += [("Mean", decimal(values.mean, places)), ("Range", f"{values.lowest:,} to {values.highest:,}")]
+    for tally in odds.tallies:
+        figures += _tally_figures(tally, places)
+    figures += [(tag.label, percent(tag.chance, places)) for tag in odds.tags]
+    return figures + [(name, UNKNOWN) for name in odds.unknown_figures]
+
+
+def _forecast_figures(forecast: Forecast, places: int) -> list[tuple[str, str]]:
+    """Return the name and value of each figure for what a roll does to its targets: drops, kills, damage, potencies."""
     figures = []
     overall = forecast.overall
     can_drop_a_target = forecast.deals_damage and forecast.can_drop_targets
-    if can_drop_a_target and not (overall.drops == 0 and overall.kills):  # A dying hero cannot be dropped again.
+    can_only_kill = overall.drops == 0 and overall.kills  # A dying hero cannot be dropped again.
+    if can_drop_a_target and not can_only_kill:
         name = "Expected drops"
         if forecast.has_one_creature:  # There is only one creature to drop, so the figure is a chance.
             name = DROPS_IT
@@ -105,15 +119,7 @@ def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple
         if forecast.before_defences:
             name += ", before defences"
         figures.append((name, damage_text(overall.damage, places)))
-    figures += [(name.capitalize(), percent_or_unknown(chance, places)) for name, chance in overall.potencies]
-    figures += [(name, percent(chance, places)) for name, chance in odds.figures]
-    if odds.numeric and odds.spread:  # The total itself matters, as with plain dice.
-        values = odds.spread.values
-        figures += [("Mean", decimal(values.mean, places)), ("Range", f"{values.lowest:,} to {values.highest:,}")]
-    for tally in odds.tallies:
-        figures += _tally_figures(tally, places)
-    figures += [(tag.label, percent(tag.chance, places)) for tag in odds.tags]
-    return figures + [(name, UNKNOWN) for name in odds.unknown_figures]
+    return figures + [(name.capitalize(), percent_or_unknown(chance, places)) for name, chance in overall.potencies]
 
 
 def _tally_figures(tally: TallyOdds, places: int) -> list[tuple[str, str]]:
@@ -198,6 +204,7 @@ def prospect_words(forecast: Forecast, name: str) -> str:
 
 
 def damage_text(expected_damage: Fraction | None, places: int) -> str:
+    """Return a mean damage to so many decimal ``places``, or "?" if it is unknown."""
     if expected_damage is None:
         return UNKNOWN
     return decimal(expected_damage, places)

@@ -11,9 +11,8 @@ class RerollRules:
     """
 
     def __init__(self, counter: CounterRule | None = None, chance_label: str = "") -> None:
-        self.chance_label = (
-            chance_label  # The name of the figure that gives the roller's chance with a re-roll, if there is one.
-        )
+        """``chance_label`` names the figure that gives the roller's chance with a re-roll, if the game has one."""
+        self.chance_label = chance_label
         self.counter = counter
 
     def further_offers(self, roll: Roll) -> list[tuple[str, str]]:

@@ -22,6 +22,7 @@ from companion.engine.report import UNKNOWN
 from companion.errors import InputError
 
 WITH_A_SECOND_THROW = "Success with a second throw"
+_COST_IN_JUDGINGS = 2  # With its total and its bookkeeping, a throw costs about twice what judging it does.
 _NOT_ALLOWED = "The rules allow no second throw after that result."
 
 
@@ -48,7 +49,7 @@ def second_throw_of(check: Check) -> SecondThrow | None:
 
 def why_no_second_throw(check: Solo, first: Thrown) -> str:
     """Return why nobody could take a second throw after this first one; or "" if they could."""
-    rule = _rule_of(check)
+    rule = _second_throw_rule(check)
     if not rule.when.of(first.readings):
         return _NOT_ALLOWED
     if not any(rule.dice.allows(die.pool, die.value) for die in fallen_dice(_pools_of(check), first)):
@@ -57,8 +58,12 @@ def why_no_second_throw(check: Solo, first: Thrown) -> str:
 
 
 def after_first_throw(check: Solo, first: Thrown, picked: Collection[str] | None) -> AfterFirstThrow:
-    """Return the second throw of the ``picked`` dice, or with None of the usual ones. Refuses if none is allowed."""
-    rule = _rule_of(check)
+    """Return the second throw that follows a ``first``: which dice it takes, and the check that judges it.
+
+    ``picked`` names the dice that the player chose, or is None for the rule's usual ones. Raises InputError if the
+    rules allow no second throw.
+    """
+    rule = _second_throw_rule(check)
     if not rule.when.of(first.readings):
         raise InputError(_NOT_ALLOWED)
     fallen = fallen_dice(_pools_of(check), first)
@@ -67,6 +72,7 @@ def after_first_throw(check: Solo, first: Thrown, picked: Collection[str] | None
     for die in fallen:
         if die not in taken:
             standing[die.pool].append(die.value)
+    # The second check is given the dice that stand, so that its odds are those of throwing only the others.
     pools = replace_dice(_pools_of(rule.check), standing=standing, carried=_carried(rule, first.readings))
     pickable = []
     if rule.dice.most_picked:
@@ -96,8 +102,11 @@ def chance_with_second_throw(odds: Odds | None, places: int) -> str:
 
 
 def _odds_of_both_throws(check: Solo) -> Odds:
-    """Judge every first throw, and then every second throw that follows one of them."""
-    rule = _rule_of(check)
+    """Return the odds of the outcomes if each failure is followed by a second throw, where one is allowed.
+
+    An outcome goes by its *place* in the check's list, since a distribution holds only numbers.
+    """
+    rule = _second_throw_rule(check)
     first_pools = _pools_of(check)
     first_reads = check.reads.union(rule.when.reads, *(number.reads for number in rule.carried.values()))
     throws = TwoThrows(first_pools, first_reads, _pools_of(rule.check), rule.check.reads, rule.dice)
@@ -106,14 +115,17 @@ def _odds_of_both_throws(check: Solo) -> Odds:
     weight_by_place = Counter[int]()  # Of the first throws that stand, by their outcome's place.
     remainders_by_carried = defaultdict[tuple[tuple[str, int], ...], list[tuple[Remainder, int]]](list)
     for bare_readings, remainder, weight in throws.first_throws():
-        charge_work(2 * check.steps)
+        charge_work(_COST_IN_JUDGINGS * check.steps)
         readings = first_pools.with_total(bare_readings)
         outcome = check.verdict(readings).outcome
-        if SUCCESS not in outcome.tags and remainder.set_aside and rule.when.of(readings):
-            remainders_by_carried[tuple(_carried(rule, readings).items())].append((remainder, weight))
+        throws_again = SUCCESS not in outcome.tags and remainder.set_aside and rule.when.of(readings)
+        if throws_again:
+            carried = tuple(_carried(rule, readings).items())
+            remainders_by_carried[carried].append((remainder, weight))
         else:
             weight_by_place[check.outcomes.index(outcome)] += weight
 
+    # Judge the second throws of each group, and mix them with the first throws that stand, each by its share.
     cases = []
     if weight_by_place:
         cases.append((weight_by_place.total(), Distribution(weight_by_place)))
@@ -129,7 +141,7 @@ def _outcome_places(check: Solo, carried: Readings, throws: Iterable[tuple[Readi
     pools = _pools_of(check)
     weight_by_place = Counter[int]()
     for readings, weight in throws:
-        charge_work(2 * check.steps)
+        charge_work(_COST_IN_JUDGINGS * check.steps)
         outcome = check.verdict(pools.with_total({**readings, **carried})).outcome
         weight_by_place[check.outcomes.index(outcome)] += weight
     return Distribution(weight_by_place)
@@ -140,12 +152,14 @@ def _carried(rule: SecondThrow, first_readings: Readings) -> Readings:
     return {name: number.of(first_readings) for name, number in rule.carried.items()}
 
 
-def _rule_of(check: Solo) -> SecondThrow:
+def _second_throw_rule(check: Solo) -> SecondThrow:
+    """Return the rule for the second throw of a check that is known to have one."""
     rule = second_throw_of(check)
     assert rule
     return rule
 
 
 def _pools_of(check: Solo) -> NamedPools:
+    """Return the named pools that a homebrew's check throws."""
     assert isinstance(check.actor.dice, NamedPools)  # Only homebrews have second throws, and these are their dice.
     return check.actor.dice

@@ -57,6 +57,7 @@ class Wording(Struct, frozen=True, omit_defaults=True):
 
     @property
     def text(self) -> str:
+        """The whole wording, such as "5 damage; push 2"."""
         return joined("; ", self.damage, self.rest)
 
 

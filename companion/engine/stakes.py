@@ -96,6 +96,7 @@ class Stakes:
 
     @property
     def deals_damage(self) -> bool:
+        """Whether any of the roll's outcomes deals damage."""
         return any(effect.deals_damage for effect in self.effects.values())
 
     @property

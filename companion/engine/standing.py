@@ -39,7 +39,7 @@ def check_of_reroll(check: Check, draws: Sequence[Draw], side: str, picked: Coll
     if isinstance(check, Crowd):
         members = []
         for name, member in check.members:
-            if name == side:
+            if name == side:  # Only this member throws again.
                 members.append((name, member))
             else:
                 members.append((name, replace(member, actor=_standing(member.actor, draws, thrower=name))))
@@ -56,10 +56,12 @@ def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], side: s
     """Return a contest in which only one ``side`` throws. The opponent's answer still follows the actor's total."""
     if side == OPPONENT:
         return replace(contest, actor=_standing(contest.actor, draws, thrower=ACTOR))
+    # The actor re-rolls, so the opponent's dice stand. They are stored under the opponent's name.
     thrower = next(draw.thrower for draw in draws if not draw.thrown_by_actor)
     standing_by_answer: dict[Side, Side] = {}
 
     def standing_answer(actors_total: int) -> Side:
+        """Return the opponent's roll against this total, with their dice fixed as they fell."""
         answer = contest.opponent_for(actors_total)
         if answer not in standing_by_answer:
             standing_by_answer[answer] = _standing(answer, draws, thrower)
@@ -69,7 +71,7 @@ def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], side: s
 
 
 def _standing(side: Side, draws: Sequence[Draw], thrower: str) -> Side:
-    """Return a side whose dice come to what ``thrower`` has thrown among the ``draws``."""
+    """Return a side with its dice fixed as they fell, which is as ``thrower`` threw them among the ``draws``."""
     return replace(side, dice=_StandingDice(_values_given(side.dice, draws, thrower, further_faces=[])))
 
 
@@ -81,7 +83,7 @@ def _values_given(dice: Dice, draws: Sequence[Draw], thrower: str, further_faces
     charge_work(_STEPS_PER_THROW)
     try:
         thrown = throw(dice, KeptFaces(draws, TypedFaces(further_faces)), thrower)
-    except FaceNeededError as needed:
+    except FaceNeededError as needed:  # Try each face of the missing die, all equally likely.
         cases = [(1, _values_given(dice, draws, thrower, [*further_faces, face])) for face in needed.wanted.die.faces]
         return Distribution.mixture(cases)
     return Distribution({thrown.value: 1})

@@ -66,6 +66,7 @@ class TurnRules:
     rest = ""  # What a long rest between fights is called, such as "a respite".
 
     def turns_per_round(self, stats: Stats) -> int:
+        """Return how many turns a creature takes in a round. A game can give more than one, as to a solo monster."""
         return 1
 
     def creature_changes(self, phase: Phase, stats: Stats, foe: bool, round_number: int) -> list[Change]:

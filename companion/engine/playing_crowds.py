@@ -1,0 +1,161 @@
+"""Throws and judges the checks that are made as one roll: a series, several targets, a group or a team."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import partial
+
+from companion.dice.faces import FaceSource
+from companion.dice.pool import Dice
+from companion.dice.throwing import Thrown, throw
+from companion.engine.check import Contest, Crowd, Series
+from companion.engine.playing import Played, full_arithmetic, play_check
+from companion.engine.roll import ACTOR, Hand, Part
+from companion.words import counted, listed
+
+
+def play_series(series: Series, source: FaceSource) -> Played:
+    """Throw and judge each roll of a series in turn. The first one's outcome and total stand for the whole."""
+    plays = {}
+    for number, (name, member) in enumerate(series.members, 1):
+        plays[name] = play_check(member, throw(member.actor.dice, source, throw_number=number), source)
+    steps = []  # One line of arithmetic for each roll.
+    for play in plays.values():
+        steps.append((ACTOR, ", ".join(text for _, text in play.steps)))
+    parts = tuple(_part(name, play, two_throws=False) for name, play in plays.items())
+    # A roll against a target has outcomes. Plain dice have only a total.
+    has_outcomes = [bool(member.outcomes) for _, member in series.members]
+    first_has_outcomes = has_outcomes[0]
+    if first_has_outcomes:
+        summary = _totals_summary(parts, shared=[])
+    else:
+        summary = counted(len(parts), "roll")  # The label already lists the totals.
+    label = _series_label([play.label for play in plays.values()], has_outcomes)
+    first = next(iter(plays.values()))
+    hands = [play.hands[0] for play in plays.values()]  # The first hand of each roll is the actor's.
+    return Played(
+        outcome=first.outcome, label=label, total=first.total, hands=hands, summary=summary, steps=steps, parts=parts
+    )
+
+
+def _series_label(labels: list[str], has_outcomes: list[bool]) -> str:
+    """Join the labels of a series' rolls, as in "Success ×2, Failure" or "Success, then 7".
+
+    ``has_outcomes`` says, for each label, whether it names an outcome. If not, it is a bare total.
+    """
+    if all(has_outcomes):
+        return _counted_labels(labels)
+    words = []
+    for label, is_outcome in zip(labels, has_outcomes, strict=True):
+        if has_outcomes[0] and not is_outcome:
+            words.append(f"then {label}")  # A bare total after an outcome would read as that roll's own.
+        else:
+            words.append(label)
+    return ", ".join(words)
+
+
+def _counted_labels(labels: Iterable[str]) -> str:
+    """Join labels, counting those that repeat, as in "Tier 2 ×3, Tier 1"."""
+    words = []
+    for label, times in Counter(labels).items():
+        if times == 1:
+            words.append(label)
+        else:
+            words.append(f"{label} ×{times}")
+    return ", ".join(words)
+
+
+def play_crowd(crowd: Crowd, source: FaceSource) -> Played:
+    """Throw any dice that the actor rolls for the whole crowd, throw and judge each member's roll, and sum them up."""
+    shared: dict[Dice, Thrown] = {}  # The actor's throws that the members share. Empty if each has their own.
+    for number, side in enumerate(crowd.shared_throws, 1):
+        shared[side.dice] = throw(side.dice, source, throw_number=number)
+    hands = [Hand(ACTOR, shared[side.dice].dice, side.why) for side in crowd.shared_throws]
+    steps: list[tuple[str, str]] = []  # Each line of arithmetic, after the name of its owner.
+    # In contests the actor's throws get lines of their own. Otherwise each member's line includes the arithmetic.
+    if isinstance(crowd.first_check, Contest):
+        for side in crowd.shared_throws:
+            thrown = shared[side.dice]
+            steps.append((ACTOR, full_arithmetic(side, thrown, thrown.value + side.bonus)))
+
+    plays: dict[str, Played] = {}
+    for name, member in crowd.members:
+        thrown = shared.get(member.actor.dice) or throw(member.actor.dice, source, thrower=name)
+        play = play_check(member, thrown, source, member_name=name)
+        plays[name] = play
+        if isinstance(member, Contest):
+            # A contest lists the actor first and the opponent second. The actor's throw is already listed above.
+            _, opponents_step = play.steps[1]
+            _, opponents_hand = play.hands
+            hands.append(opponents_hand)
+            steps.append((name, f"{opponents_step}, {play.outcome.label.lower()}"))
+            continue
+        # A member owns their dice, unless the actor threw them, or the member is one of the actor's own minions.
+        owner = name
+        if shared or crowd.squad:
+            owner = ACTOR
+        if not shared:
+            hands.append(Hand(owner, thrown.dice, member.actor.why))
+        steps.append((owner, f"{name}: {play.label} ({play.summary})"))
+    return _crowds_result(crowd, plays, shared, hands, steps)
+
+
+def _crowds_result(
+    crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Thrown], hands: list[Hand], steps: list[tuple[str, str]]
+) -> Played:
+    """Combine the members' ``plays``, which go by name, into the result of the whole crowd.
+
+    ``shared`` holds any throws that the actor made for them all. ``hands`` and ``steps`` are passed on unchanged.
+    """
+    parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
+    result = partial(Played, hands=hands, steps=steps, parts=parts)  # What every kind of crowd has.
+
+    if crowd.judge is None:
+        # There is no overall outcome, as with several targets. The first member's stands for the roll.
+        first = next(iter(plays.values()))
+        summary = _totals_summary(parts, list(shared.values()))
+        if shared and all(play.summary == first.summary for play in plays.values()):
+            summary = first.summary  # The arithmetic is the same for every member, so it can be shown in full.
+        label = _counted_labels(play.label for play in plays.values())
+        return result(outcome=first.outcome, label=label, total=first.total, summary=summary, flag=first.flag)
+
+    counts = _tag_counts(crowd, plays.values())
+    outcome = crowd.judge(*counts)
+    if crowd.summary:
+        # Only a group test or a squad has a summary. It has no one total, so its first count stands in: the successes.
+        return result(outcome=outcome, label=outcome.label, total=counts[0], summary=crowd.summary(*counts))
+
+    # What is left is a contest of one actor against a whole team.
+    actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared_throws]
+    totals_text = " and ".join(map(str, actors_totals))
+    summary = f"{totals_text} against {', '.join(str(part.total) for part in parts)}"
+    detail = f"with {totals_text}"
+    return result(outcome=outcome, label=outcome.label, total=actors_totals[0], summary=summary, detail=detail)
+
+
+def _tag_counts(crowd: Crowd, plays: Iterable[Played]) -> list[int]:
+    """Count the members whose outcome has each of the crowd's counted tags."""
+    counts_by_member = [crowd.counts(play.outcome) for play in plays]
+    return [sum(column) for column in zip(*counts_by_member, strict=True)]
+
+
+def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
+    """List the members' totals, as in "rolled 12 and 15".
+
+    If they ``shared`` a throw, its dice come first and equal totals are said once: "rolled 7 + 4, for 13 and 15".
+    """
+    totals = [str(part.total) for part in parts]
+    if shared:
+        distinct_totals = list(dict.fromkeys(totals))
+        return f"rolled {shared[0].brief}, for {listed(distinct_totals)}"
+    return f"rolled {listed(totals)}"
+
+
+def _part(name: str, play: Played, two_throws: bool) -> Part:
+    """Return one member's result. If the actor made ``two_throws``, it also records which total the member faced."""
+    # In a contest the play's total is the actor's, and the member's is that less the margin. A solo has no margin.
+    own_total = play.total - (play.margin or 0)
+    faced_total = None
+    if two_throws:
+        faced_total = play.total
+    outcome = play.outcome
+    return Part(name, own_total, outcome=outcome.id, label=outcome.label, faced_total=faced_total, tone=outcome.tone)
