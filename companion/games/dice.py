@@ -100,6 +100,7 @@ def _as_outcome(total: int) -> Verdict:
 
 class _DiceCharacters(CharacterRules):
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
+        """Describe a roll's difficulty as "target 12", if it is against a number."""
         if values["against"] == A_NUMBER:
             return Description(difficulty=f"target {values['target']}")
         return Description()

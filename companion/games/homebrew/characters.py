@@ -25,6 +25,7 @@ class HomebrewCharacters(CharacterRules):
         return shown.describe(values[shown.key])
 
     def sheet_words(self, stats: Stats) -> list[str]:
+        """Describe each stat that is set, such as "skill 3", to stand beside the character's name."""
         return [control.describe(stats[control.key]) for control in self.stats if stats.get(control.key)]
 
     def _controls_in(self, layer: Layer) -> tuple[Control, ...]:

@@ -8,7 +8,7 @@ from operator import itemgetter
 from msgspec import Struct
 
 from companion.dice.die import BLANK, number_in
-from companion.dice.named_pools import NamedPool, adds_dice
+from companion.dice.named_pool import NamedPool, adds_dice
 from companion.dice.notation.text import LARGEST
 from companion.dice.ranking import Ranking, best_dice, highest_set, largest_set, nth_highest
 from companion.dice.readings import Derived, Fold, Reading, Readings, Score
@@ -104,7 +104,7 @@ class Evaluator:
         for pool in self.pools:
             if not formula.pools & {pool.key, ALL_DICE}:
                 continue
-            if formula.operation == "die":
+            if formula.operation == "die":  # The formula is only the pool's name.
                 tests[pool.key] = _as_score(_constant(1))
             else:
                 tests[pool.key] = _as_score(self._value(formula, pool))
@@ -154,7 +154,10 @@ class Evaluator:
         return self._operator_value(formula, pool)
 
     def _symbols_value(self, worths: Worths) -> _Value:
-        """Work out what the symbols on all the dice add up to."""
+        """Work out what the symbols on all the dice add up to.
+
+        ``worths`` says what each letter adds. For "success - failure" it is (("s", 1), ("f", -1)).
+        """
         scores = {}
         bound = 0
         for pool in self.pools:
@@ -167,7 +170,10 @@ class Evaluator:
         return self._add_reading(Reading(sum, scores), bound)
 
     def _ranking_value(self, formula: Formula) -> _Value:
-        """Work out a function that looks at dice in order, such as best(dice, 2)."""
+        """Work out a function that looks at dice in order, such as best(dice, 2).
+
+        Its first argument says which dice take part, and the second, its *size*, how many of them it wants.
+        """
         which_dice, *sizes = formula.parts
         size = 1  # For largest_set, which has none.
         if sizes:
@@ -175,8 +181,8 @@ class Evaluator:
         takes_part = self.tests_of_one_die(which_dice)
         if size < 1 or not takes_part:
             return _constant(0)
-        numbers = {}
-        bound = 0
+        numbers = {}  # By a pool's key, a function that gives the number on one of its dice.
+        bound = 0  # How far from 0 the result can be.
         for pool in self.pools:
             if pool.key in takes_part:
                 _refuse_unless_rankable(pool, formula.operation)
@@ -186,7 +192,11 @@ class Evaluator:
         return self._add_reading(Ranking(_RANKING_RULES[formula.operation], size, numbers, takes_part), bound)
 
     def _on_first_throw(self, formula: Formula) -> _Value:
-        """Work out what a formula came to on the first throw. For a second throw, that is a reading of its own."""
+        """Work out first(…), which is what a formula came to on the first throw.
+
+        During the first throw, that is simply the formula. During the second those dice are gone, so the formula is
+        noted in ``carried``, and its number is later looked up like a reading.
+        """
         if self._first_throw is None:
             return self._value(formula)
         name = f"first {len(self.carried)}"
@@ -290,6 +300,7 @@ def _one_or_other(test: _Value, then: _Value, otherwise: _Value) -> _Value:
 
 
 def _constant(number: int) -> _Value:
+    """Return a value that is the same however the dice fall."""
     return _Value(of=lambda _: number, bound=abs(number))
 
 

@@ -85,6 +85,7 @@ class FormulaNames(Struct):
 
     @property
     def names(self) -> list[str]:
+        """Every name that a formula may use so far."""
         return [*self.controls, *self.pools, *self.symbols, *self.values]
 
     def parse(self, text: str, each_die: bool = False) -> Formula:
@@ -138,6 +139,7 @@ class FormulaNames(Struct):
         if function in RANKINGS:
             return _ranking_of_pool(function, parts)
         if function == FIRST and SECOND_THROW in self.values and len(parts) == 1 and not each_die:
+            # first(…) is what a formula came to on the first throw. Only a file with a second throw has it.
             return replace(_operation(FIRST, *parts), needs_throw=True)
         if function not in _FUNCTIONS or len(parts) not in _FUNCTIONS[function]:
             usage = f"min(a, b), max(a, b) and abs(a), and {', '.join([*FOLDS, *RANKINGS])} of a pool"
@@ -199,10 +201,12 @@ class FormulaNames(Struct):
 
     @staticmethod
     def _control(key: str) -> Formula:
+        """Return the formula for a control's value."""
         return Formula("control", about=key, controls=frozenset([key]))
 
 
 def _number(number: int) -> Formula:
+    """Return the formula for a plain number. Refuse one that is too large."""
     if number > LARGEST_NUMBER:
         raise InputError(f"a number can be at most {LARGEST_NUMBER:,}.")
     return Formula("number", about=number)
@@ -278,6 +282,7 @@ def _ranking_of_pool(function: str, parts: list[Formula]) -> Formula:
     if len(sizes) != sizes_wanted or not names_one_pool or reads_dice_elsewhere:
         raise InputError(f"write it as in {usage}. Only its first part can read dice.")
     (pool,) = which_dice.pools
+    # The result speaks of no single die, so it has no ``pools``. Its pool is in ``about``.
     return replace(_operation(function, *parts), about=pool, pools=frozenset(), needs_throw=True)
 
 
@@ -295,6 +300,7 @@ def _refuse_dice_as_divisor(divisor: Formula) -> None:
 
 
 def _too_large() -> InputError:
+    """Return the error for a formula that has too many parts, or is nested too deeply."""
     limits = f"{MOST_PARTS} parts, nested {MOST_DEPTH} deep"
     return InputError(f"with its values written out, a formula can have {limits}. Make it simpler.")
 

@@ -21,6 +21,7 @@ VERSION = max(_READERS)
 
 
 def read_homebrew(path: Path) -> Game:
+    """Return the game in a homebrew file. Any error starts with the file's name."""
     try:
         return parse_homebrew(PREFIX + path.stem, read_text(path, MOST_KB).text)
     except InputError as error:
@@ -53,14 +54,17 @@ def _toml(text: str) -> dict[str, Any]:
     except RecursionError:
         raise InputError("its brackets are nested far too deeply. A homebrew needs three levels.") from None
     except tomllib.TOMLDecodeError as error:
-        found = re.search(r"\(at line (\d+), column \d+\)$", str(error))
-        if found:
-            line_number = int(found[1])
-            line = text.split("\n")[line_number - 1]
-        else:  # The error is "at end of document", so show the last line.
-            line = text.rstrip().split("\n")[-1]
+        line = _line_at_fault(text, error)
         curly = re.search("[“”‘’]", line)
         advice = "Write each key once, as key = value, with text in quotes"
         if curly:
             advice = "Use straight quotes"
         raise InputError(f"{error}, in {quoted(line.strip())}. {advice}.") from None
+
+
+def _line_at_fault(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Return the line that a TOML error's message names; or the last line, if the error is "at end of document"."""
+    if found := re.search(r"\(at line (\d+), column \d+\)$", str(error)):
+        line_number = int(found[1])
+        return text.split("\n")[line_number - 1]
+    return text.rstrip().split("\n")[-1]

@@ -8,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.dice.die import Die
-from companion.dice.named_pools import NamedPool, NamedPools, adds_dice
+from companion.dice.named_pool import NamedPool, adds_dice
+from companion.dice.named_pools import NamedPools
 from companion.dice.notation.advice import RuleInWordsError
 from companion.dice.notation.grammar import parse
 from companion.dice.pool import Pool, Term
@@ -85,7 +86,10 @@ class NamedDice(Struct, frozen=True, kw_only=True):
         return self.side_read_by(evaluator, remark), evaluator
 
     def side_read_by(self, evaluator: Evaluator, remark: str) -> Side:
-        """Return what is thrown, with the pools and the readings that an evaluator has."""
+        """Return the pools that an ``evaluator`` has as one side of a roll, with their total and their caption.
+
+        A first throw and a second each have their own evaluator. ``remark`` is shown beside the dice.
+        """
         pools = tuple(evaluator.pools)
         total = _derived(self.total, evaluator)
         pool_formulas = {pool.key: pool.term.formula for pool in pools}
@@ -163,15 +167,22 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
         plan = self.second_throw
         if plan is None:
             return check
-        assert isinstance(self.dice, NamedDice)
-        for_second = Evaluator(setup, evaluator.pools, first_throw=evaluator)
-        second_throw = SecondThrow(
-            when=_derived(plan.when, evaluator),
-            dice=plan.rethrow(evaluator),
+        second_throw = self._second_throw(plan, setup, evaluator, remark)
+        return replace(check, reroll=Reroll(plan.label, second_throw=second_throw))
+
+    def _second_throw(self, plan: SecondThrowPlan, setup: Setup, for_first: Evaluator, remark: str) -> SecondThrow:
+        """Return when a second throw is allowed, which dice it takes, and the check that judges it.
+
+        ``for_first`` is the first throw's evaluator. The second needs its own, as formulas can ask which throw it is.
+        """
+        assert isinstance(self.dice, NamedDice)  # Only version 2 has second throws.
+        for_second = Evaluator(setup, for_first.pools, first_throw=for_first)
+        return SecondThrow(
+            when=_derived(plan.when, for_first),
+            dice=plan.rethrow(for_first),
             check=self._check(self.dice.side_read_by(for_second, remark), for_second, remark),
             carried=for_second.carried,
         )
-        return replace(check, reroll=Reroll(plan.label, second_throw=second_throw))
 
     def _check(self, side: Side, evaluator: Evaluator, remark: str) -> Solo:
         """Return the check of one throw. The first outcome whose test holds is taken, and then shifted up or down."""
@@ -303,6 +314,7 @@ def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], 
     """
 
     def text(part: str | Blank) -> str:
+        """Return one piece of the template as text, filling it in if it is a blank."""
         if isinstance(part, str):
             return part
         if part.number is None:  # The blank is for a pool, which is absent from ``pools`` if it is empty.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from companion.dice.named_pools import adds_dice
+from companion.dice.named_pool import adds_dice
 from companion.dice.readings import Score
 from companion.dice.rethrowing import Rethrow
 from companion.errors import InputError
@@ -25,8 +25,11 @@ class SecondThrowPlan(Struct, frozen=True, kw_only=True):
     most_picked: int | None
 
     def rethrow(self, evaluator: Evaluator) -> Rethrow:
-        """Return which dice are thrown again, for the setup and the pools that the ``evaluator`` has."""
-        may = _test_by_pool(self.dice, evaluator)
+        """Return which dice a second throw takes, among the pools that the ``evaluator`` has for its setup.
+
+        Refuses a pool whose dice cannot be told apart well enough to throw some of them again.
+        """
+        may = _test_by_pool(self.dice, evaluator)  # Whether a die may be thrown again, by its pool's key.
         for pool in evaluator.pools:
             if adds_dice(pool.plain_dice):
                 raise InputError(f"second_throw: {pool.term.formula} adds dice as it explodes. Write !! in place of !.")
@@ -46,4 +49,5 @@ def _test_by_pool(formulas: Sequence[FileFormula], evaluator: Evaluator) -> dict
 
 
 def _any_of(tests: Sequence[Score]) -> Score:
+    """Combine tests of one die into a test that passes if any of them does."""
     return lambda value: any(test(value) for test in tests)

@@ -40,6 +40,7 @@ class Section:
         return f"{self.path}{key[:MOST_QUOTED]}"
 
     def mistake(self, key: str, advice: str) -> InputError:
+        """Return the error to raise for a key, as in "pools.red.dice: it is missing"."""
         return InputError(f"{self.where(key)}: {advice}")
 
     def allow(self, *keys: str) -> None:
@@ -70,6 +71,7 @@ class Section:
         return value
 
     def number(self, key: str, default: Any = REQUIRED, low: int = -_LARGEST, high: int = _LARGEST) -> int:
+        """Return a key's whole number, which must be from ``low`` to ``high``."""
         value: int = self.get(key, int, "a whole number without quotes", default)
         if not low <= value <= high:
             raise self.mistake(key, f"choose a number from {low} to {high}, not {quoted(value)}.")

@@ -257,6 +257,7 @@ def _number(number: int) -> Formula:
 
 
 def _value_of(key: str) -> Formula:
+    """Return the formula for a control's value."""
     return Formula("control", about=key)
 
 

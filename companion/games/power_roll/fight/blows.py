@@ -21,7 +21,10 @@ from companion.games.power_roll.sheet import CHARACTERISTICS
 
 
 def blows_of(situation: Situation, odds: Odds) -> list[Blow]:
-    """Return a blow for each tier that can come up. Raises InputError, with the reason, if a damage is unknown."""
+    """Return what each tier that can come up does to the one target: its damage, and its conditions.
+
+    Raises InputError, with the reason, if a tier does something that the odds of a round cannot follow.
+    """
     stakes = DrawSteelStakes(situation)
     (target,) = situation.targets
     attack = stakes.attack_on(target)
@@ -30,7 +33,8 @@ def blows_of(situation: Situation, odds: Odds) -> list[Blow]:
         if not weight:
             continue
         effect = stakes.effects.get(tier.id, Effect())
-        if any(clause.grant and not clause.grant.to_roller for clause in effect.clauses):
+        shields_the_target = any(clause.grant and not clause.grant.to_roller for clause in effect.clauses)
+        if shields_the_target:
             raise InputError("It gives its target temporary Stamina.")
         damage = _damage(effect, attack)
         if damage is None:
@@ -68,11 +72,15 @@ def _for_later_rolls(conditions: list[Condition]) -> tuple[Condition, ...]:
 
 
 def _why_conditions_are_unknown(stakes: DrawSteelStakes, effect: Effect, attack: Attack) -> str:
-    """Say why it is not known whether a tier gives a condition that later rolls would feel. Empty if it is known."""
+    """Say which missing score keeps us from knowing whether a tier's conditions land; or "" if none is missing.
+
+    A potency such as "M < 2, prone" needs the target's Might, and may need the roller's characteristics. Only
+    conditions that could change a later roll matter.
+    """
     for clause in effect.clauses:
         potency = clause.replaced_by or clause.potency
         conditions = _for_later_rolls(stakes.conditions_of(clause))
-        if potency and conditions and lands(clause, attack) is None:
+        if potency and conditions and lands(clause, attack) is None:  # None means that it is unknown.
             (target,) = stakes.situation.targets
             missing = f"{stakes.situation.roller.name}’s characteristics"
             if potency.score not in target.stats:

@@ -1,0 +1,57 @@
+"""Reads the formulas, and the texts with formulas in them, that a homebrew of version 2 has under its keys."""
+
+import re
+
+from companion.errors import InputError
+from companion.games.homebrew.file_formulas import FileFormula
+from companion.games.homebrew.formulas import MOST_LENGTH, WORDS, FormulaNames
+from companion.games.homebrew.rule import Blank, Template
+from companion.games.homebrew.section import MOST_LINE, Section
+
+TOTAL_KEY = "total"
+OTHERWISE = "otherwise"
+RESERVED_NAMES = (*WORDS, TOTAL_KEY, OTHERWISE)
+
+
+def read_formula(section: Section, key: str, known: FormulaNames) -> FileFormula:
+    """Read a key's formula, which may be text or a plain number without quotes."""
+    given = section.values.get(key)
+    if isinstance(given, int):
+        return parse_formula(section, key, str(given), known)
+    return parse_formula(section, key, section.text(key, max_length=MOST_LINE), known)
+
+
+def parse_formula(section: Section, key: str, text: str, known: FormulaNames, each_die: bool = False) -> FileFormula:
+    """Parse a formula's ``text``, which was found under this key. Any error names the key."""
+    try:
+        return FileFormula(section.where(key), known.parse(text, each_die))
+    except InputError as error:
+        raise section.mistake(key, str(error)) from None
+
+
+def read_template(section: Section, key: str, known: FormulaNames) -> Template:
+    """Read a text in which each {…} holds a formula or the name of a pool, such as "{skill}d6 {+bonus}".
+
+    A formula that starts with + is written with its sign, or not at all if it is 0.
+    """
+    parts: list[str | Blank] = []
+    # The pieces take turns: text outside braces, which may be empty, and then what is inside a pair.
+    pieces = re.split(r"\{([^{}]*)\}", section.text(key, max_length=MOST_LENGTH))
+    for place, text in enumerate(pieces):
+        inside = text.strip().lower()
+        is_outside_braces = place % 2 == 0
+        if is_outside_braces:
+            parts.append(text)
+        elif inside in known.pools:
+            parts.append(Blank(pool=inside))
+        else:
+            number = parse_formula(section, key, text, known)
+            if number.formula.needs_throw:
+                raise section.mistake(key, f"{{{text}}} is not known until the dice are thrown. Use only controls.")
+            signed = inside.startswith("+")
+            text_before = str(parts[-1])
+            follows_digit = text_before[-1:].isdecimal()
+            if key == "dice" and follows_digit and not signed:
+                raise section.mistake(key, f"{{{text}}} would run into the number before it. To add it, put + between.")
+            parts.append(Blank(number, signed=signed))
+    return tuple(parts)
