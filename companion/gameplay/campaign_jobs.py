@@ -83,4 +83,5 @@ def count_luck(campaign: Campaign) -> Iterator[float | TableLuck]:
 
 
 def _tables(campaign: Campaign) -> TableReader:
+    """Return a reader of the campaign's table that knows the built-in games, and no homebrews."""
     return TableReader(campaign, lambda: GAMES)

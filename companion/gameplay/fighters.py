@@ -17,6 +17,7 @@ def fighters(table: Table, game: Game) -> list[Character]:
 
 
 def _is_only_in_other_games(creature: Character, game: Game) -> bool:
+    """Return whether a creature has moves, stats or counters in some games, but none in this one."""
     systems = {move.system for move in creature.moves}
     systems.update(system for system, stats in creature.stats.items() if stats)
     systems.update(system for system, trackers in creature.trackers.items() if counters_in(trackers))

@@ -20,7 +20,7 @@ def fill(session: Session) -> None:
     options = editor.table.options
     editor.edit_options("choose the sample’s rules", options, replace(options, house_rules=_HOUSE_RULES))
     for _progress in editor.import_paths([resource("sample.json")], Report()):
-        pass
+        pass  # The import happens as its progress is read.
     session.turns.start_fight(editor.table.game(_DRAW_STEEL))
 
 

@@ -146,6 +146,7 @@ def second_throw_calculation(roll: ResolvedRoll, budget: int = FULL_BUDGET) -> C
 
 
 def _chance_with_second_throw(game: Game, setup: Setup, budget: int) -> str:
+    """Do the work of ``second_throw_calculation``. It is a function of its own so that a worker can be sent it."""
     return chance_with_second_throw(odds_with_second_throw(game.check(setup), budget), places=1)
 
 

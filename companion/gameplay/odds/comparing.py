@@ -26,6 +26,7 @@ _KILLS = "kills"
 DOWN_THIS_ROUND = "down this round"
 _LEFT_THIS_ROUND = "left this round"
 _ANY_MINION = "at least one succeeds"
+_BITS_OF_A_TOTAL = 30  # For the work budget.
 
 
 class Candidate(Struct, frozen=True):
@@ -164,7 +165,11 @@ def option_text(worth: Worth, named: bool = False) -> str:
 
 
 def column_headings(worths: Sequence[Worth], target_count: int) -> tuple[str, str]:
-    """Return the two headings over the list of moves, such as "damage" and "drops". Either may be empty."""
+    """Return the two headings over the list of moves, such as "damage" and "drops". Either may be empty.
+
+    The second names the most telling figure that any move has: one for the whole round, then drops, then kills, and
+    otherwise whatever the first move measures.
+    """
     if not any(worth.damage for worth in worths):
         damage_heading = ""
     elif target_count > 1:
@@ -219,7 +224,7 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     if odds.outcomes_are_totals:
         assert odds.spread
         # Finding the mean multiplies each weight by its total, which is a small number.
-        charge_work(len(odds.weights) * product_steps(odds.total.bit_length(), right_bits=30))
+        charge_work(len(odds.weights) * product_steps(odds.total.bit_length(), right_bits=_BITS_OF_A_TOTAL))
         return Worth("mean", decimal(odds.spread.values.mean, places=1))
     forecast = stakes.forecast(odds, brief=True)
     damage = ""
@@ -238,9 +243,10 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
             measure = "wins"
         elif odds.of_squad:
             measure = _ANY_MINION
-        return Worth(measure, percent(odds.chance_tagged(SUCCESS), places=1), damage, why, drops)
+        figure = percent(odds.chance_tagged(SUCCESS), places=1)
+        return Worth(measure, figure, damage=damage, why_unknown=why, drops=drops)
     measure, figure = _chance_of_best_outcome(odds)
-    return Worth(measure, figure, damage, why, drops, kills)
+    return Worth(measure, figure, damage=damage, why_unknown=why, drops=drops, kills=kills)
 
 
 def _chance_of_best_outcome(odds: Odds) -> tuple[str, str]:

@@ -36,6 +36,7 @@ class Lineup(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def fight(self) -> FightRules:
+        """The game's rules for wounds and conditions. A lineup is made only for a game that has them."""
         assert self.game.fight
         return self.game.fight
 
@@ -136,6 +137,7 @@ def follow_ups(lineup: Lineup) -> tuple[FollowUp, ...]:
 
 
 def _follow_ups(lineup: Lineup) -> tuple[FollowUp, ...]:
+    """Do the work of ``follow_ups``, which caches it: find each waiting ally's moves, and the one to use."""
     found = []
     for who in lineup.yet_to_act:
         if options := _options(lineup, who):
@@ -147,9 +149,10 @@ def _follow_ups(lineup: Lineup) -> tuple[FollowUp, ...]:
 def _options(lineup: Lineup, who: Character) -> tuple[Option, ...]:
     """Return each of someone's moves that could be rolled against the target, in the order listed."""
     options = []
-    roll = None
+    roll = None  # Each roll lends the next its target, already looked up, which saves time.
     for move in lineup.table.moves_of(who, lineup.game, scene={}):
-        if move.no_roll or move.aimed_at or not move.effects:
+        is_not_for_enemies = bool(move.aimed_at)
+        if move.no_roll or is_not_for_enemies or not move.effects:
             continue
         charge_work(STEPS_PER_ROLL)
         roll = resolve(_request(lineup, who, move), lineup.table, reuse_targets_of=roll)
@@ -166,7 +169,7 @@ def _move_to_use(options: tuple[Option, ...], who: Character, plan: RoundPlan) -
         if option.move.id == plan.moves.get(who.id):
             return option.move
     best = None
-    most_damage = Fraction(-1)
+    most_damage = Fraction(-1)  # So that even a move that deals none is better than no move.
     for option in options:
         if not option.is_usual:
             continue

@@ -74,6 +74,7 @@ class PlannedView(Struct, frozen=True, kw_only=True):
 
     @property
     def formula(self) -> str:
+        """The whole roll on one line, such as "2d10 + 3 vs 12"."""
         return joined(" vs ", *self.formulas)
 
 

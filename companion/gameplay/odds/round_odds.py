@@ -34,6 +34,7 @@ class RoundOdds(Struct, frozen=True, eq=False):
 
     @property
     def chance_down(self) -> Fraction | None:
+        """The chance that the target is down when the round ends, or None if that is unknown."""
         if self.health_left is None:
             return None
         return Fraction(self.health_left.weights.get(0, 0), self.health_left.total)
@@ -90,11 +91,14 @@ class _Round:
         return damage.map(lambda dealt: min(self._health, self._damage_to_drop - dealt))
 
     def _damage_of_follow_ups(self, conditions: Conditions) -> Distribution:
-        """Return the damage of all the follow-ups, if the target has these conditions before them. Moves share this."""
+        """Return the damage of all the follow-ups, if the target has these conditions before them.
+
+        It is cached, as it is the same whichever move starts the round.
+        """
         return remembered((self._lineup.key, conditions), partial(self._damage_from, 0, conditions))
 
     def _damage_from(self, place: int, conditions: Conditions) -> Distribution:
-        """Return the damage of the follow-ups from this ``place`` on, if the target has these conditions by then."""
+        """Return the damage of the later rolls from index ``place`` on, if the target has these conditions by then."""
         if place == len(self._later_rolls):
             return Distribution({0: 1})
         if (place, conditions) not in self._damage_by_case:
@@ -131,6 +135,7 @@ class _Round:
 
         The target has ``conditions`` before the roll. ``later_damage`` is given those that they have after it.
         """
+        # Outcomes that leave the same conditions lead to the same later damage, so they are taken together.
         blows_by_conditions: dict[Conditions, list[Blow]] = {}
         for blow in blows:
             blows_by_conditions.setdefault(self._after_gaining(conditions, blow.conditions), []).append(blow)

@@ -29,6 +29,7 @@ class RoundFigure(Struct, frozen=True):
 
     @property
     def text(self) -> str:
+        """The figure as a phrase, such as "82.4% down this round, with Ilse"."""
         return f"{self.value} {self.name}"
 
 
@@ -80,14 +81,18 @@ def round_sentence(odds: RoundOdds, lineup: Lineup) -> str:
 
 
 def _with_whom(odds: RoundOdds, lineup: Lineup) -> str:
-    """Name who is counted. A roller who has already acted is named too, as the figure has them roll once more."""
+    """Name those whom a round's odds count on, as in "with Ilse and Tam".
+
+    A roller who has already acted is named too, as the odds have them roll once more.
+    """
     names = [follow_up.who.name for follow_up in odds.counted]
     if lineup.roller.stats_in(lineup.game.id).get(ACTED):
         names.insert(0, f"another roll by {lineup.roller.name}")
     if not names:
         return "with nobody else"
     if len(names) > _MOST_NAMED:
-        return f"with {', '.join(names[: _MOST_NAMED - 1])} and {len(names) - _MOST_NAMED + 1} more"
+        named = names[: _MOST_NAMED - 1]
+        return f"with {', '.join(named)} and {len(names) - len(named)} more"
     return f"with {listed(names)}"
 
 

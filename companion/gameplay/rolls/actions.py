@@ -12,29 +12,25 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource, KeptFaces
-from companion.engine.changes import Spend
-from companion.engine.check import Crowd
-from companion.engine.controls import Layer, Members, Setup, SmallCount
+from companion.engine.controls import Setup
 from companion.engine.game import Game
-from companion.engine.moves import Move, move_with_id
-from companion.engine.names import Names
-from companion.engine.roll import ACTOR, Roll
-from companion.engine.rolling import Again, Picked, roll_game
-from companion.engine.situation import Situation
+from companion.engine.moves import move_with_id
+from companion.engine.roll import Roll
+from companion.engine.rolling import Again, Picked
 from companion.errors import InputError
-from companion.gameplay.choosing.costs import price_of
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
 from companion.gameplay.editing.journal import Journal
-from companion.gameplay.history.roll_view import name_of_side, title_of
+from companion.gameplay.history.roll_view import title_of
 from companion.gameplay.odds.stored_odds import chances_at_once
 from companion.gameplay.rolls.applying import Applier
+from companion.gameplay.rolls.payments import Payments
 from companion.gameplay.rolls.refusals import CHANGED_ELSEWHERE, edit_refusal, refuse
-from companion.gameplay.rolls.rerolling import reroll_refusal, standing_dice, supply_of
+from companion.gameplay.rolls.remaking import amended_against, names_under, roll_again, situation_under
+from companion.gameplay.rolls.rerolling import reroll_refusal, standing_dice
 from companion.gameplay.table import Table, TableReader
 from companion.storage.characters import GM
 from companion.storage.entry import Chance, Entry, Origin, Version
-from companion.storage.events import Cause, Event
 from companion.storage.late_odds import Owed
 from companion.storage.recorder import Heading
 
@@ -47,6 +43,7 @@ class Actions:
         self._campaign = tables.campaign
         self.journal = Journal(tables, for_phones)
         self.applier = Applier(tables, self.journal)
+        self._payments = Payments(tables, self.journal)
 
     def roll(
         self,
@@ -62,22 +59,7 @@ class Actions:
         The move is paid for, as far as that can be done, unless ``pays`` is False.
         """
         request = shown.request
-        hidden_foes = self._tables.read().hidden_foes
-        participant_ids = [shown.character.id, *shown.members.values()]
-        # A hidden foe may also have caused one of the roller's conditions, such as a taunt.
-        hidden_foe_caused_condition = any(cause.character in hidden_foes for cause in shown.situation.sources)
-        origin = Origin(
-            request=to_builtins(replace(request, secret=False)),  # Secrecy is kept in the heading, below.
-            against=shown.against,
-            names=shown.names,
-            members=shown.members,
-            answers=shown.answers,
-            unseen=tuple(character_id for character_id in participant_ids if character_id in hidden_foes),
-            has_unseen_cause=hidden_foe_caused_condition,
-            situation=shown.lasting_situation,
-            instead_of=instead_of,
-            ticket=ticket,
-        )
+        origin = _origin_of(shown, self._tables.read(), ticket, instead_of)
         version = Version(shown.throw(source), origin=origin)
         who = shown.character
         game = shown.game
@@ -95,7 +77,7 @@ class Actions:
             entry = self._add(heading, game, version)
             # Everyone sees a hero's counters, so their secret roll is paid for only when it is revealed.
             if pays and (who.foe or not request.secret):
-                self._pay_for_move(entry, shown.move)
+                self._payments.pay_for_move(entry, shown.move)
             return self.applier.apply_if_automatic(entry)
 
     def record(self, game: Game, roll: Roll, who: str) -> Entry:
@@ -136,7 +118,7 @@ class Actions:
         without_new_dice = game.rerolls.without_rethrow(roll)
         if without_new_dice is None:
             faces = KeptFaces(standing_dice(entry, game, side), source)
-            return self._rethrown(entry, game.flags.read(roll.setup), faces, Again(picked))
+            return roll_again(entry, self._tables.last_read, game.flags.read(roll.setup), faces, Again(picked))
         if entry.situation is None:  # The roll does nothing to anyone, so there is no impact to work out.
             return without_new_dice
         impact = game.stakes(entry.situation).impact(without_new_dice.outcome, outcome_by_target={}, source=source)
@@ -160,17 +142,7 @@ class Actions:
             table = self._tables.read()
             refuse(reroll_refusal(entry, table, side))
             roll = self.throw_again(entry, side, source, picked)
-            kept_draws = list(roll.draws)  # All the dice stand if nothing is thrown, as for a hero token on a save.
-            if self.reroll_needs_dice(entry):
-                kept_draws = standing_dice(entry, table.game(entry.system), side)
-            origin = replace(
-                entry.origin,
-                rerolled=(*entry.origin.rerolled, side),
-                kept=tuple(draw.slot for draw in kept_draws),
-                situation=entry.situation,
-                instead_of=None,
-                ticket=ticket,
-            )
+            origin = self._origin_of_reroll(entry, table, side, roll, ticket)
             heading = Heading(
                 character_id=entry.character_id,
                 who=entry.who,
@@ -191,7 +163,7 @@ class Actions:
                     self.journal.strike(entry.application)
                 new = self._add(heading, table.game(entry.system), Version(roll, origin=origin))
                 self.journal.include_roll(new.id)
-                self._pay_for_reroll(entry, table, side, reroll_id=new.id)
+                self._payments.pay_for_reroll(entry, table, side, reroll_id=new.id)
                 return self.applier.apply_if_automatic(new)
 
     def throw_amended(self, entry: Entry, setup: Setup, more: FaceSource) -> Roll:
@@ -199,10 +171,10 @@ class Actions:
 
         It uses every die that any version has thrown, so amending back and forth never buys a fresh throw.
         """
-        thrown_again = entry.versions[0].roll.thrown_again
+        thrown_again = entry.versions[0].roll.thrown_again  # The dice that it took, if it is a homebrew's second throw.
         if thrown_again:
-            return self._rethrown(entry, setup, KeptFaces(entry.draws, more), Again(thrown_again))
-        return self._rethrown(entry, setup, KeptFaces(entry.draws, more))
+            return roll_again(entry, self._tables.last_read, setup, KeptFaces(entry.draws, more), Again(thrown_again))
+        return roll_again(entry, self._tables.last_read, setup, KeptFaces(entry.draws, more))
 
     def amend(self, opened: Entry, setup: Setup, more: FaceSource) -> Entry:
         """Judge the same dice under another setup, and keep the earlier version."""
@@ -220,9 +192,9 @@ class Actions:
             origin = replace(
                 last.origin,
                 amended=True,
-                names=_names(opened, game, setup),
-                against=_amended_against(game, opened, roll),
-                situation=self._situation(opened, setup),
+                names=names_under(opened, game, setup),
+                against=amended_against(game, opened, roll),
+                situation=situation_under(opened, self._tables.last_read, setup),
             )
             version = Version(roll, change=change, origin=origin)
             append_version = partial(self.journal.recorder.amend, entry)
@@ -260,7 +232,7 @@ class Actions:
             is_unpaid = was_secret and not (roller.foe or entry.voided or entry.reroll_of)
             if is_unpaid and entry.system in table.games:
                 stored_request = entry.origin.request or {}
-                self._pay_for_move(entry, move_with_id(roller.moves, stored_request.get("move")))
+                self._payments.pay_for_move(entry, move_with_id(roller.moves, stored_request.get("move")))
             return self.applier.apply_if_automatic(entry)
 
     def annotate(self, opened: Entry, note: str) -> Entry:
@@ -270,46 +242,25 @@ class Actions:
                 raise InputError(CHANGED_ELSEWHERE)
             return self.journal.recorder.annotate(opened.id, note)
 
-    def _pay_for_move(self, entry: Entry, move: Move | None) -> None:
-        """Spend what a roll's move costs, and use up its action. Like the roll itself, this is no undo step."""
-        table = self._tables.read()
-        price = price_of(table, table.game(entry.system), table.characters[entry.character_id], move)
-        if price.steps:
-            words = f"Cost of {title_of(entry)}"
-            with self.journal.step(words, undoable=False):
-                self.journal.record(Event(cause=Cause.COST, words=words, steps=price.steps, roll_id=entry.id))
+    def _origin_of_reroll(self, entry: Entry, table: Table, side: str, new_roll: Roll, ticket: str) -> Origin:
+        """Return how a re-roll came to be made: as ``entry`` did, but noting who re-rolled and which dice stood."""
+        if self.reroll_needs_dice(entry):
+            kept_draws = standing_dice(entry, table.game(entry.system), side)
+        else:  # Nothing was thrown, as for a hero token on a save, so all the dice stand.
+            kept_draws = list(new_roll.draws)
+        return replace(
+            entry.origin,
+            rerolled=(*entry.origin.rerolled, side),
+            kept=tuple(draw.slot for draw in kept_draws),
+            situation=entry.situation,
+            instead_of=None,
+            ticket=ticket,
+        )
 
     def _set_voided(self, entry: Entry, voided: bool) -> None:
-        """Void a roll and give back what was paid for it; or bring it back, and pay again.
-
-        A move's cost and toll are shared by a roll and its re-rolls, and come back only once all of those are voided.
-        A toll is not taken again but offered afresh, as the GM may have taken it back for another reason.
-        """
+        """Void a roll and give back what was paid for it; or bring it back, and pay again."""
         self.journal.void(entry.id, voided)
-        self._set_refunded(entry.id, Cause.REROLL, voided)
-        roll_and_rerolls = self._campaign.history.with_rerolls(self._campaign.history.entry(entry.id))
-        all_are_voided = all(roll.voided for roll in roll_and_rerolls)
-        for roll in roll_and_rerolls:
-            self._set_refunded(roll.id, Cause.COST, refunded=all_are_voided)
-            if all_are_voided:
-                self._set_refunded(roll.id, Cause.TOLL, refunded=True)
-
-    def _set_refunded(self, roll_id: int, cause: Cause, refunded: bool) -> None:
-        """Take back or bring back the event of this cause that belongs to a roll, if it has one."""
-        paid = self._campaign.events.of_roll(roll_id, cause)
-        if paid and paid.event.struck != refunded:
-            self.journal.strike(paid, struck=refunded)
-
-    def _pay_for_reroll(self, entry: Entry, table: Table, side: str, reroll_id: int) -> None:
-        """Spend one from the counter that pays for this side's re-roll of ``entry``, if there is such a counter."""
-        supply = supply_of(entry, table, side)
-        if supply is None:
-            return
-        step = table.step_for(supply.holder, entry.system, Spend(supply.counter, 1))
-        words = f"Re-roll of {title_of(entry)}"
-        if side != ACTOR:
-            words = f"{name_of_side(entry, side)} re-rolls in {title_of(entry)}"
-        self.journal.record(Event(cause=Cause.REROLL, words=words, steps=(step,), roll_id=reroll_id))
+        self._payments.follow_void(entry, voided)
 
     def _add(self, heading: Heading, game: Game, version: Version) -> Entry:
         """Store a new entry, with this as its first version."""
@@ -332,36 +283,6 @@ class Actions:
             self._campaign.late_odds.owe(Owed(entry.id, number, game.source))
         return entry
 
-    def _rethrown(self, entry: Entry, setup: Setup, source: FaceSource, again: Again | None = None) -> Roll:
-        """Roll a stored roll's game again with this setup and these faces, for the same people. Nothing is stored."""
-        game = self._tables.last_read.game(entry.system)
-        return roll_game(game, setup, source, _names(entry, game, setup), self._situation(entry, setup), again)
-
-    def _situation(self, entry: Entry, setup: Setup) -> Situation | None:
-        """Return a stored roll's situation, with its targets changed to the members that ``setup`` lists.
-
-        Those who were already targets keep their sheets as they were. A new member is looked up at the table by name,
-        and is left out if nobody has that name or if the roll had no targets. None if the roll has no situation.
-        """
-        situation = entry.situation
-        table = self._tables.last_read
-        check = table.game(entry.system).check(setup)
-        if situation is None:
-            return None
-        if not isinstance(check, Crowd):  # The setup lists no members.
-            amendment_removed_all_members = bool(entry.versions[-1].roll.parts)
-            if amendment_removed_all_members:
-                return replace(situation, targets=())
-            return situation
-        known = {target.name: target for target in situation.targets}
-        targets = []
-        for name, _ in check.members:
-            if name in known:
-                targets.append(known[name])
-            elif situation.targets and (new := table.named(name)):
-                targets.append(replace(table.participant(new, table.game(entry.system)), name=name))
-        return replace(situation, targets=tuple(targets))
-
     def _withdraw(self, entry: Entry) -> None:
         """Void a roll, and take back what it cost and what it applied."""
         if not entry.voided:
@@ -379,32 +300,21 @@ class Actions:
             self._withdraw(other)
 
 
-def _names(entry: Entry, game: Game, setup: Setup) -> Names:
-    """Return the names and reasons with which to word a stored roll when it is thrown again under ``setup``.
-
-    If an edge or a bane has been taken off, reasons such as "Orc is prone" may no longer be true, and are dropped.
-    """
-    old_setup = game.setup_of(entry.versions[-1].roll)
-    count_keys = [control.key for control in game.controls if isinstance(control, SmallCount)]  # Such as edges.
-    if any(setup.get(key, 0) < old_setup[key] for key in count_keys):
-        return replace(entry.origin.names, reasons=())
-    return entry.origin.names
-
-
-def _amended_against(game: Game, entry: Entry, roll: Roll) -> str:
-    """Return the end of an amended roll's title, such as " on Orc" or ", hard".
-
-    It is empty if the amendment may have made it untrue, by changing who is in the roll, its kind, or the scene.
-    """
-    before = entry.versions[-1].roll
-    if [part.name for part in before.parts] != [part.name for part in roll.parts]:
-        return ""
-    old_setup = game.setup_of(before)
-    new_setup = game.setup_of(roll)
-    for control in game.controls:
-        # A title names the opponents but not their numbers, so it stays true when those change.
-        holds_others_numbers = control.belongs_to_opponent or isinstance(control, Members)
-        is_told_in_title = control is game.kind or (control.layer is Layer.SCENE and not holds_others_numbers)
-        if is_told_in_title and old_setup[control.key] != new_setup[control.key]:
-            return ""
-    return entry.origin.against
+def _origin_of(shown: ResolvedRoll, table: Table, ticket: str, instead_of: int | None) -> Origin:
+    """Return the record of how a roll came to be made: what was asked for, who took part, and which were hidden."""
+    hidden_foes = table.hidden_foes
+    participant_ids = [shown.character.id, *shown.members.values()]
+    # A hidden foe may also have caused one of the roller's conditions, such as a taunt.
+    hidden_foe_caused_condition = any(cause.character in hidden_foes for cause in shown.situation.sources)
+    return Origin(
+        request=to_builtins(replace(shown.request, secret=False)),  # Secrecy is kept in the roll's heading.
+        against=shown.against,
+        names=shown.names,
+        members=shown.members,
+        answers=shown.answers,
+        unseen=tuple(character_id for character_id in participant_ids if character_id in hidden_foes),
+        has_unseen_cause=hidden_foe_caused_condition,
+        situation=shown.lasting_situation,
+        instead_of=instead_of,
+        ticket=ticket,
+    )

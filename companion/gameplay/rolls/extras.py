@@ -70,7 +70,11 @@ def _without_hidden_sheets(situation: Situation, audience: Audience) -> Situatio
 
 
 def toggle_extra(entry: Entry, audience: Audience, campaign: Campaign, journal: Journal, label: str) -> None:
-    """Choose the offered extra that ``extra_label`` gives this label; or if it has been chosen, take it back."""
+    """Follow a player's tap on an extra, such as surges: choose it, or take it back if it is already chosen.
+
+    ``label`` is the extra in the words of ``extra_label``. A roll has one event for its extras, which is corrected at
+    each later tap.
+    """
     offer = extras_offer(entry, audience, campaign)
     extra = None
     if offer:

@@ -24,6 +24,7 @@ from companion.errors import InputError
 from companion.gameplay.table import Table
 from companion.storage.entry import Entry
 
+_LEAST_CHANCE_SHOWN = Fraction(1, 1000)
 _BUDGET = 6 * INSTANT_BUDGET  # The result's buttons wait for the advice.
 
 
@@ -69,7 +70,8 @@ def dice_pick(entry: Entry, table: Table, picked: Picked) -> DicePick | None:
     in_order_picked = second.thrown_again
     if picked is not None:
         in_order_picked = tuple(die for die in picked if die in second.thrown_again)
-    return DicePick(tuple(die.dice[0] for die in second.pickable), in_order_picked, second.most_picked)
+    pickable = tuple(die.dice[0] for die in second.pickable)  # Only plain dice can be picked, so each has one name.
+    return DicePick(pickable=pickable, picked=in_order_picked, most=second.most_picked)
 
 
 def reroll_advice(entry: Entry, table: Table, side: str, picked: Picked = None) -> Advice:
@@ -100,6 +102,7 @@ def reroll_odds(roll: Roll, game: Game, side: str, picked: Picked = None) -> Odd
 
 
 def _check_of(roll: Roll, game: Game) -> Check:
+    """Return the check that a stored roll was made against, by the game's rules as they are now."""
     return game.check(game.setup_of(roll))
 
 
@@ -118,13 +121,16 @@ def _in_brief(roll: Roll, odds: Odds, side: str) -> str:
 
 def _short_percent(chance: Fraction) -> str:
     """Return a chance in few enough letters for a button. A tiny one would otherwise read "1 in 234 million"."""
-    if chance < Fraction(1, 1000):
+    if chance < _LEAST_CHANCE_SHOWN:
         return "<0.1%"
     return percent(chance, places=1)
 
 
 def _gain(roll: Roll, odds: Odds, outcomes: list[Outcome], place_now: int) -> tuple[str, Fraction]:
-    """Return what a re-roll may gain, with its chance: a win or a success, a better outcome, or else a higher total."""
+    """Return what a re-roll may gain, with its chance: a win or a success, a better outcome, or else a higher total.
+
+    ``outcomes`` run from worst to best for whoever re-rolls, and ``place_now`` is the index of the one that they have.
+    """
     better = outcomes[place_now + 1 :]
     if odds.contested and better:
         winning = outcomes[-1]
@@ -138,7 +144,10 @@ def _gain(roll: Roll, odds: Odds, outcomes: list[Outcome], place_now: int) -> tu
 
 
 def _losses(odds: Odds, outcomes: list[Outcome], place_now: int) -> list[Figure]:
-    """Return the chance of a worse outcome. After a success, a lesser success is told apart from a failure."""
+    """Return the chance of a worse outcome. After a success, a lesser success is told apart from a failure.
+
+    ``outcomes`` run from worst to best for whoever re-rolls, and ``place_now`` is the index of the one that they have.
+    """
     worse = outcomes[:place_now]
     if odds.contested or SUCCESS not in outcomes[place_now].tags:
         return [("worse", _chance_of_any(odds, worse))]
@@ -150,6 +159,7 @@ def _side_effects(roll: Roll, odds: Odds) -> list[Figure]:
     """Return the chance of each homebrew tag or tally that the roll does not have yet, such as a glitch."""
     figures = [(tag.label.lower(), tag.chance) for tag in odds.tags if tag.id not in roll.tags]
     for tally in odds.further_tallies:
+        # A tally with an opposite, such as Advantage and Threat, is no one thing that happens, so it is passed over.
         if not (tally.opposite or roll.tallies.get(tally.id)):
             figures.append((tally.label.lower(), tally.values.chance(lambda count: count != 0)))
     return figures

@@ -1,0 +1,76 @@
+"""Makes a stored roll again, for a re-roll or an amendment, with its targets and its words brought up to date."""
+
+from msgspec.structs import replace
+
+from companion.dice.faces import FaceSource
+from companion.engine.check import Crowd
+from companion.engine.controls import Layer, Members, Setup, SmallCount
+from companion.engine.game import Game
+from companion.engine.names import Names
+from companion.engine.roll import Roll
+from companion.engine.rolling import Again, roll_game
+from companion.engine.situation import Situation
+from companion.gameplay.table import Table
+from companion.storage.entry import Entry
+
+
+def roll_again(entry: Entry, table: Table, setup: Setup, source: FaceSource, again: Again | None = None) -> Roll:
+    """Roll a stored roll's game again with this setup and these faces, for the same people. Nothing is stored."""
+    game = table.game(entry.system)
+    return roll_game(game, setup, source, names_under(entry, game, setup), situation_under(entry, table, setup), again)
+
+
+def situation_under(entry: Entry, table: Table, setup: Setup) -> Situation | None:
+    """Return a stored roll's situation, with its targets changed to the members that ``setup`` lists.
+
+    Those who were already targets keep their sheets as they were. A new member is looked up at the table by name,
+    and is left out if nobody has that name or if the roll had no targets. None if the roll has no situation.
+    """
+    situation = entry.situation
+    check = table.game(entry.system).check(setup)
+    if situation is None:
+        return None
+    if not isinstance(check, Crowd):  # The setup lists no members.
+        amendment_removed_all_members = bool(entry.versions[-1].roll.parts)
+        if amendment_removed_all_members:
+            return replace(situation, targets=())
+        return situation
+    known = {target.name: target for target in situation.targets}
+    targets = []
+    for name, _ in check.members:
+        if name in known:
+            targets.append(known[name])
+        elif situation.targets and (new := table.named(name)):
+            targets.append(replace(table.participant(new, table.game(entry.system)), name=name))
+    return replace(situation, targets=tuple(targets))
+
+
+def names_under(entry: Entry, game: Game, setup: Setup) -> Names:
+    """Return the names and reasons with which to word a stored roll when it is thrown again under ``setup``.
+
+    If an edge or a bane has been taken off, reasons such as "Orc is prone" may no longer be true, and are dropped.
+    """
+    old_setup = game.setup_of(entry.versions[-1].roll)
+    count_keys = [control.key for control in game.controls if isinstance(control, SmallCount)]  # Such as edges.
+    if any(setup.get(key, 0) < old_setup[key] for key in count_keys):
+        return replace(entry.origin.names, reasons=())
+    return entry.origin.names
+
+
+def amended_against(game: Game, entry: Entry, roll: Roll) -> str:
+    """Return the end of an amended roll's title, such as " on Orc" or ", hard".
+
+    It is empty if the amendment may have made it untrue, by changing who is in the roll, its kind, or the scene.
+    """
+    before = entry.versions[-1].roll
+    if [part.name for part in before.parts] != [part.name for part in roll.parts]:
+        return ""
+    old_setup = game.setup_of(before)
+    new_setup = game.setup_of(roll)
+    for control in game.controls:
+        # A title names the opponents but not their numbers, so it stays true when those change.
+        holds_others_numbers = control.belongs_to_opponent or isinstance(control, Members)
+        is_told_in_title = control is game.kind or (control.layer is Layer.SCENE and not holds_others_numbers)
+        if is_told_in_title and old_setup[control.key] != new_setup[control.key]:
+            return ""
+    return entry.origin.against
