@@ -11,10 +11,11 @@ from companion.dice.distribution import Distribution
 from companion.dice.percent import decimal, percent
 from companion.engine.outcomes import SUCCESS, Outcome
 from companion.errors import InputError
+from companion.lab.counting import Counting
 from companion.lab.findings import by_setup, meaning_of_success
 from companion.lab.further_measures import SHAPE_OF_TOTAL
 from companion.lab.measures import FOR_ANY_OUTCOMES, Measure, chance_of
-from companion.lab.question import EVERY_OUTCOME, EVERY_TOTAL, IN_BRIEF, TOTAL_IN_BRIEF, Counting, Question
+from companion.lab.question import EVERY_OUTCOME, EVERY_TOTAL, IN_BRIEF, TOTAL_IN_BRIEF, Question
 from companion.lab.setups import LabSetup
 from companion.lab.study import SETUP_TONES, CellWork, Chart, Column, Gap, Place, Row, Study, fill_cells
 

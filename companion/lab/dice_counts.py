@@ -24,7 +24,11 @@ class DiceCount(Struct, frozen=True):
 
 
 def dice_counts(control_key: str, expression: str) -> list[DiceCount]:
-    """Return the numbers of dice that can be varied: that of the only group, or else the first of each size of die."""
+    """Return the numbers of dice in an expression that the Lab can vary.
+
+    "4d6kh3" has one, the 4. "2d6 + 1d8 + 3d6" has the 2 and the 1, as only the first group of each size is offered.
+    ``control_key`` names the control that holds the expression.
+    """
     groups = [group for group in _DICE.finditer(expression) if group["die"]]
     counts: dict[str, DiceCount] = {}
     for group in groups:
@@ -33,5 +37,6 @@ def dice_counts(control_key: str, expression: str) -> list[DiceCount]:
         if len(groups) > 1:
             key += f" {group['die'].lower()}"
             title = f"Number of {group['die']}s"
-        counts.setdefault(key, DiceCount(key, title, int(group["count"] or 1), *group.span("count")))
+        start, end = group.span("count")
+        counts.setdefault(key, DiceCount(key, title, count=int(group["count"] or 1), start=start, end=end))
     return list(counts.values())

@@ -25,28 +25,39 @@ class Example(Struct, frozen=True):
 
 
 def _is_boost_broken(study: Study) -> str:
-    gains = [study.figures[row, 1] - study.figures[row, 0] for row in range(len(study.rows))]
-    low, high = (round(100 * gain) for gain in (min(gains), max(gains)))
+    """Word the answer on what a Boost adds. The study has a row for each size of die, and a column for each setup."""
+    plain, boosted = 0, 1  # The columns.
+    gains = [study.figures[row, boosted] - study.figures[row, plain] for row in range(len(study.rows))]
+    low = round(100 * min(gains))  # In percentage points.
+    high = round(100 * max(gains))
     return f"So a Boost is strong, but not broken at any size of die: it always adds {low} to {high} points."
 
 
 def _bonus_dice_for_a_boost(study: Study) -> str:
-    with_boost = study.figures[1, 0]
-    enough = next(column for column in range(len(study.columns)) if study.figures[0, column] >= with_boost)
+    """Word how many bonus dice match a Boost. The study is a grid, with a column for each number of bonus dice."""
+    plain, boosted = 0, 1  # The rows.
+    no_bonus_dice = 0  # The first column.
+    with_boost = study.figures[boosted, no_bonus_dice]
+    enough = next(column for column in range(len(study.columns)) if study.figures[plain, column] >= with_boost)
     return f"So it takes {study.columns[enough].name} bonus dice to match a Boost."
 
 
 def _champion_against_team(study: Study) -> str:
-    beats_all = study.figures[len(study.rows) - 1, 0]
+    """Word how often the Champion beats the whole team. That is the best outcome, so it is the study's last row."""
+    last_row = len(study.rows) - 1
+    only_column = 0
+    beats_all = study.figures[last_row, only_column]
     return f"So yes: this Champion beats all four at once {percent(beats_all, places=0)} of the time."
 
 
 def _difficulty_to_set(study: Study) -> str:
+    """Word which difficulty to set. The study has a row for each, and marks the cell that solves for the chance."""
     (row, _column), *_ = study.marked
     return f"So set the difficulty to {study.rows[row].name}."
 
 
 def _tier_1_to_tier_3(study: Study) -> str:
+    """Word how often +5 turns tier 1 into tier 3. The study marks that cell for each of its three setups, in order."""
     on_2d6, on_2d8, on_2d10 = (percent(study.figures[place], places=0) for place in sorted(study.marked))
     return (
         f"So it is easier on smaller dice: +5 does it {on_2d6} of the time on 2d6, {on_2d8} on 2d8, {on_2d10} on 2d10."

@@ -48,6 +48,7 @@ def percentile_measure(percent: int) -> Measure:
 
 
 def _percentile(share: Fraction, setup: LabSetup) -> Fraction:
+    """Return the lowest total that at least this ``share`` of a setup's throws are at or under."""
     return Fraction(totals_of(setup).percentile(share))
 
 
@@ -86,8 +87,10 @@ def _success_with_reroll(setup: LabSetup) -> Fraction:
             raise OutOfReachError
         return odds.chance_tagged(SUCCESS)
     if check.reroll and setup.game.rerolls.chance_label:
+        # The game works this chance out itself, as one of the figures beside its odds.
         return dict(odds_of(check).figures)[setup.game.rerolls.chance_label]
-    return 1 - (1 - ANY_SUCCESS.read(setup)) ** 2
+    chance_to_fail_twice = (1 - ANY_SUCCESS.read(setup)) ** 2
+    return 1 - chance_to_fail_twice
 
 
 def successes_words(successes: int) -> str:
@@ -104,6 +107,7 @@ def rolls_needed_measure(successes: int) -> Measure:
 
 
 def _mean_rolls_needed(successes: int, setup: LabSetup) -> Fraction:
+    """Return how many rolls of a setup it takes, on average, to succeed so many times."""
     chance = ANY_SUCCESS.read(setup)
     if chance == 0:
         raise InputError("This roll never succeeds.")

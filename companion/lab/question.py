@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from enum import Enum
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +13,7 @@ from companion.engine.check import Check, Solo
 from companion.engine.outcomes import Outcome
 from companion.errors import InputError, quoted
 from companion.lab.captions import caption_of, names_of
+from companion.lab.counting import Counting
 from companion.lab.further_measures import (
     DAMAGE,
     DEVIATION,
@@ -27,6 +26,7 @@ from companion.lab.further_measures import (
 )
 from companion.lab.measures import FOR_ANY_OUTCOMES, PLUS_ONE, Measure, measures_of, tag_and_tally_measures
 from companion.lab.same_throw import throws_alike
+from companion.lab.sampling import points_to_sample, switched_off
 from companion.lab.setups import LETTERS, LabSetup
 from companion.lab.study import Unit
 from companion.lab.variables import Axis, Variable, outcomes_in, usual_span, variables_of
@@ -44,30 +44,16 @@ MATCHING = "matching"
 
 
 MOST_NUMBER = 99
-# The measures that need a number, each with what that is called, and with its value until the user chooses.
-_NUMBERS = {PERCENTILE: ("Percentile", 50), ROLLS_NEEDED: ("Successes", 3)}
 
 
-class Counting(Enum):
-    """Whether a row of totals or outcomes has its own chance, or counts those above or below it too."""
+class _NeededNumber(Struct, frozen=True):
+    """A number that a measure needs: what it is called, and its value until the user chooses another."""
 
-    EXACTLY = "exactly"
-    AT_LEAST = "at least"
-    AT_MOST = "at most"
+    label: str
+    usual: int
 
-    @property
-    def in_title(self) -> str:
-        if self is Counting.EXACTLY:
-            return ""
-        return f", {self.value}"
 
-    def applied(self, chances: Sequence[Fraction]) -> list[Fraction]:
-        """Return the figure for each row, given each row's own chance from the lowest up."""
-        if self is Counting.AT_MOST:
-            return list(accumulate(chances))
-        if self is Counting.AT_LEAST:
-            return [1 - below for below in accumulate(chances[:-1], initial=Fraction())]
-        return list(chances)
+_NUMBERS = {PERCENTILE: _NeededNumber("Percentile", usual=50), ROLLS_NEEDED: _NeededNumber("Successes", usual=3)}
 
 
 class Varied(Struct, frozen=True):
@@ -115,7 +101,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         """
         offered = {variable.key: variable for variable in self.variables}
         for axis in axes:
-            taken_keys = axis.variable.keys | self._switched_off(axis)
+            taken_keys = axis.variable.keys | switched_off(axis, self.setups[0])
             offered = {
                 key: variable
                 for key, variable in offered.items()
@@ -146,7 +132,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         """The keys of the controls whose own values are ignored, because an axis sets them or switches them off."""
         keys: set[str] = set()
         for axis in self.axes:
-            keys.update(axis.variable.keys, self._switched_off(axis))
+            keys.update(axis.variable.keys, switched_off(axis, self.setups[0]))
         return keys
 
     @property
@@ -168,7 +154,11 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         return {**self.renamed, **own_names}
 
     def with_own_words(self, words: Mapping[str, str]) -> Question:
-        """Return the question with these in place of its ``own_words``. A setup's name stays with that setup."""
+        """Return the question with the user's own names for its title, columns and setups.
+
+        ``words`` has each by the usual text that it replaces. A setup's name is kept in that setup, so that it follows
+        it.
+        """
         usual_names = self.usual_names
         setups = [
             replace(setup, name=words.get(usual, "")) for setup, usual in zip(self.setups, usual_names, strict=True)
@@ -193,7 +183,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
         Only the copies that can be rolled are kept, so a setup's list may be empty.
         """
-        sample_points = self._points_to_sample()
+        sample_points = points_to_sample(self.axes)
         samples = []
         for setup in self.setups:
             variations = [self._varied_if_rollable(setup, positions) for positions in sample_points]
@@ -244,14 +234,15 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         return bool(self.sampled_checks) and all(isinstance(check, Solo) for check in self.sampled_checks)
 
     def _number_for(self, key: str) -> int:
-        _, usual = _NUMBERS[key]
-        return self.numbers.get(key, usual)
+        """Return the number that a measure needs, such as which percentile: the user's choice, or the usual one."""
+        return self.numbers.get(key, _NUMBERS[key].usual)
 
     @property
     def number_label(self) -> str:
         """What the number that the measure needs is called, such as "Percentile"; or "" if it needs none."""
-        label, _ = _NUMBERS.get(self.measured, ("", 0))
-        return label
+        if self.measured in _NUMBERS:
+            return _NUMBERS[self.measured].label
+        return ""
 
     @property
     def number(self) -> int:
@@ -279,7 +270,10 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         return overviews
 
     def _single_figures(self) -> dict[str, str]:
-        """Return the labels of the single figures that are worth charting, by key."""
+        """Return the labels of the single figures that are worth charting, by key.
+
+        If nothing is varied, a figure that one of the ``_overviews`` already shows is mostly left out.
+        """
         labels = {key: measure.label for key, measure in self.measures.items()}
         if PERCENTILE in labels:
             labels[PERCENTILE] = "A percentile of the total"
@@ -364,42 +358,9 @@ class Question(Struct, frozen=True, eq=False, dict=True):
             (self._varied_if_rollable(setup, [first]), self._varied_if_rollable(setup, [last])) for setup in self.setups
         ]
 
-    def _points_to_sample(self) -> list[tuple[int, ...]]:
-        """Return the points at which to see what outcomes the setups have. A point has a position for each axis.
-
-        One axis moves at a time, while the others stay at their first position: (0, 0), (1, 0), (5, 0), (0, 1). Every
-        option of a choice is tried. Of a number, only its first two values, its last and its present one are.
-        """
-        starts = [axis.first for axis in self.axes]
-        points = [tuple(starts)]
-        for index, axis in enumerate(self.axes):
-            numbers_to_try = (*axis.positions[:2], axis.last, axis.variable.position)
-            for position in axis.positions:
-                if axis.variable.options or position in numbers_to_try:
-                    point = list(starts)
-                    point[index] = position
-                    points.append(tuple(point))
-        return list(dict.fromkeys(points))  # Without repeats.
-
     def _has_pair_with_same_dice(self) -> bool:
         """Return whether any before-and-after pair can both be rolled and throw the same dice, as that study needs."""
         return any(old and new and throws_alike(old.check, new.check) for old, new in self.before_and_after())
-
-    def _switched_off(self, axis: Axis) -> set[str]:
-        """Return the keys of the controls that stop applying once an axis is varied.
-
-        For example, varying a target number turns a contest into a roll against that number, so the opponent's
-        controls no longer apply.
-        """
-        setup = self.setups[0]
-        if not axis.variable.is_unset:
-            return set()  # The control is already in use, so varying it leaves the kind of roll as it is.
-        varied = axis.variable.at(setup, axis.first).values
-        return {
-            control.key
-            for control in setup.game.controls
-            if control.unmet_need(varied) and not control.unmet_need(setup.values)
-        }
 
     def _varied_if_rollable(self, setup: LabSetup, positions: Sequence[int]) -> LabSetup | None:
         """Return the setup with the variables set to ``positions``, or None if it cannot be rolled that way."""

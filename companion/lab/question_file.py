@@ -12,7 +12,8 @@ from companion.engine.game import Game
 from companion.errors import InputError, quoted
 from companion.games.homebrew.reading import MOST_KB as MOST_HOMEBREW_KB
 from companion.games.registry import game_from
-from companion.lab.question import MOST_NUMBER, Counting, Question, Varied
+from companion.lab.counting import Counting
+from companion.lab.question import MOST_NUMBER, Question, Varied
 from companion.lab.setups import MOST_SETUPS, LabSetup
 from companion.textfiles import parse_json
 from companion.words import tidy
@@ -23,6 +24,7 @@ MOST_TEXT = 500
 CARRIED = "carried "  # The start of the id of a friend's homebrew, so that it never passes for an installed one.
 _FORMAT = "table-companion-question"
 _VERSION = 1
+_DIGITS_IN_AN_ID = 16
 _Text = Annotated[str, Meta(max_length=MOST_TEXT)]
 
 
@@ -101,16 +103,7 @@ def read_question(
     """
     stored = _stored_question(parse_json(text))
     game_by_id = {setup.system: _game(setup.system, stored, games, follows_edits) for setup in stored.setups}
-    setups = []
-    for setup in stored.setups:
-        game = game_by_id[setup.system]
-        for misfit in game.misfits(setup.setup):
-            if not follows_edits:
-                raise InputError(f"In a setup of {game.title}, {misfit.removesuffix(', and is left out')}.")
-            warn(f"In a setup of {game.title}, {misfit}.")
-        values = {key: value for key, value in game.whole_setup_from(setup.setup).items() if key in game.defaults}
-        copied_from, damage, name = map(_one_line, (setup.copied_from, setup.damage, setup.name))
-        setups.append(LabSetup(game, values, setup.member, copied_from, damage, name))
+    setups = [_read_setup(setup, game_by_id[setup.system], follows_edits, warn) for setup in stored.setups]
     question = Question(
         tuple(setups),
         varied=stored.varied,
@@ -127,6 +120,21 @@ def read_question(
     return question
 
 
+def _read_setup(stored: _StoredSetup, game: Game, follows_edits: bool, warn: Callable[[str], object]) -> LabSetup:
+    """Return one of a file's setups, with the game's defaults filled in.
+
+    A value that the game does not take is refused. But if the question ``follows_edits`` to a homebrew, an edit may
+    be the cause, so the value is only left out, and ``warn`` is told.
+    """
+    for misfit in game.misfits(stored.setup):
+        if not follows_edits:
+            raise InputError(f"In a setup of {game.title}, {misfit.removesuffix(', and is left out')}.")
+        warn(f"In a setup of {game.title}, {misfit}.")
+    values = {key: value for key, value in game.whole_setup_from(stored.setup).items() if key in game.defaults}
+    copied_from, damage, name = map(_one_line, (stored.copied_from, stored.damage, stored.name))
+    return LabSetup(game, values, stored.member, copied_from, damage, name)
+
+
 def _refuse_what_would_be_ignored(question: Question) -> None:
     """Raise InputError if a file asks to vary or to measure something that its setups lack."""
     for varied in question.varied:
@@ -141,12 +149,13 @@ def _refuse_what_would_be_ignored(question: Question) -> None:
 
 def is_same_question(text: str, question: Question) -> bool:
     """Return whether a file's text holds just this question, though its homebrews may have been edited since."""
-    stored, other = (_stored_question(parse_json(each)) for each in (text, question_text(question)))
+    stored = _stored_question(parse_json(text))
+    other = _stored_question(parse_json(question_text(question)))
     return replace(stored, homebrews={}) == replace(other, homebrews={})
 
 
 def name_in(text: str) -> str:
-    """Return the name of the question in a file's text, without making its games. Raises InputError as above."""
+    """Return the name in a question file's text, without making its games. Raises InputError if it is no question."""
     return _one_line(_stored_question(parse_json(text)).name)
 
 
@@ -164,7 +173,11 @@ def _stored_question(document: Any) -> _StoredQuestion:
 
 
 def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], follows_edits: bool) -> Game:
-    """Return the game that a setup names: an installed one, or else the homebrew that the file carries."""
+    """Return the game that a setup names: an installed one, or else the homebrew whose text the file carries.
+
+    The user's own question ``follows_edits``, and takes an installed homebrew even if its text has changed. A friend's
+    takes it only if the text is the same.
+    """
     carried_text = stored.homebrews.get(system, "")
     if system in games and (follows_edits or games[system].source == carried_text):
         return games[system]
@@ -172,7 +185,7 @@ def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], follo
         raise InputError(f"It needs a game called {quoted(system)}, which it does not carry.")
     game_id = system  # The user's own homebrew keeps its id while its file is missing, and is followed once it is back.
     if not follows_edits:
-        game_id = CARRIED + hashlib.sha256(carried_text.encode(errors="replace")).hexdigest()[:16]
+        game_id = CARRIED + hashlib.sha256(carried_text.encode(errors="replace")).hexdigest()[:_DIGITS_IN_AN_ID]
     try:
         return game_from(game_id, carried_text)
     except InputError as error:
@@ -180,4 +193,5 @@ def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], follo
 
 
 def _one_line(text: str) -> str:
+    """Return a text from the file, tidied so that it is fit to show on one line."""
     return tidy(text, "A text in it", MOST_TEXT)

@@ -18,10 +18,14 @@ from companion.lab.study import Chart, Gap, Place, Row, Study
 
 MOST_ROLLS_LISTED = 200
 _NEARLY_SURE = Fraction(99, 100)
+_PRODUCTS_PER_CHANCE = 10  # Fractions are reduced at each step, which costs about this many multiplications.
 
 
 def study(question: Question) -> Iterator[Study]:
-    """Chart the chance of needing each number of rolls, as far as it takes for every setup to be nearly sure."""
+    """Chart the chance of needing each number of rolls, as far as it takes for every setup to be nearly sure.
+
+    The study is yielded empty at first, and after each setup, so that the job can be stopped. The last is complete.
+    """
     successes = question.number
     empty = Study(
         title=f"Chance of needing {question.counting.value} this many rolls for {successes_words(successes)}",
@@ -32,7 +36,7 @@ def study(question: Question) -> Iterator[Study]:
         columns=setup_columns(question),
     )
     yield empty
-    chances: list[Fraction | Gap] = []
+    chances: list[Fraction | Gap] = []  # Each setup's chance to succeed in one roll, or why that is unknown.
     for setup in question.setups:
         try:
             chances.append(ANY_SUCCESS.read(setup))
@@ -42,22 +46,28 @@ def study(question: Question) -> Iterator[Study]:
     known = [chance for chance in chances if isinstance(chance, Fraction) and chance]
     most_rolls = max((_rolls_to_be_nearly_sure(chance, successes) for chance in known), default=successes)
     numbers = range(successes, most_rolls + 1)
-    cells: dict[Place, Fraction | Gap] = {}
-    for column, chance in enumerate(chances):
-        if isinstance(chance, Gap):
-            cells |= {(row, column): chance for row in range(len(numbers))}
-        else:
-            exactly = [_chance_of_needing(rolls, chance, successes) for rolls in numbers]
-            cells |= {(row, column): figure for row, figure in enumerate(question.counting.applied(exactly))}
+    cells = _cells(question, chances, numbers)
     done = replace(empty, rows=[Row(str(rolls), number=rolls) for rolls in numbers], cells=cells)
     clauses = [_mean_in_words(chance, successes) for chance in chances]
     yield done.with_finding(by_setup(question.names, clauses), meaning_of_success(question))
 
 
+def _cells(question: Question, chances: list[Fraction | Gap], numbers: range) -> dict[Place, Fraction | Gap]:
+    """Fill the table: a row for each of the ``numbers`` of rolls, and a column for each setup's chance to succeed."""
+    cells: dict[Place, Fraction | Gap] = {}
+    for column, chance in enumerate(chances):
+        if isinstance(chance, Gap):
+            cells |= {(row, column): chance for row in range(len(numbers))}
+        else:
+            exactly = [_chance_of_needing(rolls, chance, successes=question.number) for rolls in numbers]
+            cells |= {(row, column): figure for row, figure in enumerate(question.counting.applied(exactly))}
+    return cells
+
+
 def _chance_of_needing(rolls: int, chance: Fraction, successes: int) -> Fraction:
     """Return the chance that the last success comes on exactly this roll. The others fall anywhere before it."""
     bits = rolls * chance.denominator.bit_length()
-    charge_work(10 * product_steps(bits, bits))  # Fractions are reduced at each step, which costs many products.
+    charge_work(_PRODUCTS_PER_CHANCE * product_steps(bits, bits))
     return comb(rolls - 1, successes - 1) * chance**successes * (1 - chance) ** (rolls - successes)
 
 

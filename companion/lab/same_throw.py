@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import cache
 
 from companion.dice.capped_explosion import CappedExplosion, shared_throws
-from companion.dice.named_pools import NamedPools, read_together
+from companion.dice.named_pools import NamedPools
 from companion.dice.pool import Dice
+from companion.dice.reading_odds import read_together
 from companion.dice.readings import NATURAL, Readings
 from companion.dice.work_budget import charge_work, product_steps
 from companion.engine.check import Check, Contest, Solo

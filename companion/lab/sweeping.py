@@ -5,9 +5,10 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 
+from companion.lab.counting import Counting
 from companion.lab.findings import by_setup, exchange_rate, extremes, meaning_of_success, solve_for_aim
 from companion.lab.measures import Measure, chance_of
-from companion.lab.question import EVERY_OUTCOME, Counting, Question
+from companion.lab.question import EVERY_OUTCOME, Question
 from companion.lab.setups import LabSetup
 from companion.lab.study import SETUP_TONES, CellWork, Chart, Column, Place, Row, Study, fill_cells
 from companion.lab.variables import Axis

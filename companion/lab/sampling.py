@@ -1,0 +1,40 @@
+"""What varying a setup does to it: which values are worth trying, and which controls stop applying."""
+
+from collections.abc import Sequence
+
+from companion.lab.setups import LabSetup
+from companion.lab.variables import Axis
+
+
+def points_to_sample(axes: Sequence[Axis]) -> list[tuple[int, ...]]:
+    """Return the points at which to see what outcomes the setups have. A point has a position for each axis.
+
+    One axis moves at a time, while the others stay at their first position: (0, 0), (1, 0), (5, 0), (0, 1). Every
+    option of a choice is tried. Of a number, only its first two values, its last and its present one are.
+    """
+    starts = [axis.first for axis in axes]
+    points = [tuple(starts)]
+    for index, axis in enumerate(axes):
+        numbers_to_try = (*axis.positions[:2], axis.last, axis.variable.position)
+        for position in axis.positions:
+            if axis.variable.options or position in numbers_to_try:
+                point = list(starts)
+                point[index] = position
+                points.append(tuple(point))
+    return list(dict.fromkeys(points))  # Without repeats.
+
+
+def switched_off(axis: Axis, setup: LabSetup) -> set[str]:
+    """Return the keys of a setup's controls that stop applying once an axis is varied.
+
+    For example, varying a target number turns a contest into a roll against that number, so the opponent's
+    controls no longer apply.
+    """
+    if not axis.variable.is_unset:
+        return set()  # The control is already in use, so varying it leaves the kind of roll as it is.
+    varied = axis.variable.at(setup, axis.first).values
+    return {
+        control.key
+        for control in setup.game.controls
+        if control.unmet_need(varied) and not control.unmet_need(setup.values)
+    }
