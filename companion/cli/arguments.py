@@ -83,6 +83,7 @@ def _make_parser() -> tuple[_Parser, dict[str, _Parser]]:
 
 
 def _add_history_flags(command: _Parser) -> None:
+    """Add the flags of `history`: at most one format, and what to include."""
     forms = command.add_mutually_exclusive_group()
     for form in ("json", "csv", "markdown"):
         forms.add_argument(f"--{form}", dest="form", action="store_const", const=form, help=f"print {form}")
@@ -102,11 +103,7 @@ def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Pars
     # Dice given as SYSTEM, such as 2d6, imply a flag: the expression of the Dice game.
     game, implied = find_game(_homebrew_path_or_name(system), values={})
     _add_move_flags(command, game, command_name)
-    command.set_defaults(after=None)
-    if "after" not in game.by_key and command_name == "odds":
-        command.add_argument(
-            "--after", metavar="FACES", help="the odds of a second throw, after a first with these faces"
-        )
+    _add_after_flag(command, game, command_name)
     _add_control_flags(command, game, implied)
     options, unknown = parser.parse_known_args([command_name, game.id, *words])
     if unknown:
@@ -195,6 +192,15 @@ def _add_move_flags(command: argparse.ArgumentParser, game: Game, command_name: 
         command.add_argument("--apply", action="store_true", help="put the damage and conditions on the targets")
     if "round" not in game.by_key and command_name == "odds":
         command.add_argument("--round", action="store_true", help="add the chance that the target is down this round")
+
+
+def _add_after_flag(command: argparse.ArgumentParser, game: Game, command_name: str) -> None:
+    """Give `odds` its --after flag, for a second throw, unless one of the game's controls needs that name."""
+    command.set_defaults(after=None)
+    if "after" not in game.by_key and command_name == "odds":
+        command.add_argument(
+            "--after", metavar="FACES", help="the odds of a second throw, after a first with these faces"
+        )
 
 
 def _add_control_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:

@@ -16,6 +16,7 @@ from companion.cli.arguments import parse
 from companion.cli.odds_json import fraction_text, odds_json
 from companion.dice.faces import FaceSource, face_source_from_text
 from companion.dice.throwing import throw
+from companion.engine.chances import Odds
 from companion.engine.check import Check, Contest, Crowd
 from companion.engine.controls import Notation
 from companion.engine.game import Game
@@ -30,7 +31,7 @@ from companion.engine.second_throws import (
     odds_with_second_throw,
     second_throw_of,
 )
-from companion.engine.stakes import NO_FORECAST
+from companion.engine.stakes import NO_FORECAST, Forecast
 from companion.engine.standing import check_of_reroll
 from companion.errors import InputError, StorageError
 from companion.exchange.character_file import listing
@@ -159,23 +160,31 @@ def _odds(options: Namespace) -> None:
             described["drops_this_round"] = fraction_text(down_this_round)
         print(json.dumps(described))
         return
+    _print_odds(check, odds, forecast)
+    if options.round:
+        print(f"Down this round: {percent_or_unknown(down_this_round, places=2)}")
+
+
+def _print_odds(check: Check, odds: Odds, forecast: Forecast) -> None:
+    """Print a roll's formula, the chance of each outcome, and any further figures, as lines of text."""
     headline = check.formula
     if check.why:  # The reasons for its modifiers, such as an edge.
         headline += f" ({check.why})"
     print(headline, *outcome_lines(odds, forecast), *map(tally_line, odds.tallies), sep="\n")
     if second_throw_of(check):
         print(f"{WITH_A_SECOND_THROW}: {chance_with_second_throw(odds_with_second_throw(check), places=2)}")
-    if options.round:
-        print(f"Down this round: {percent_or_unknown(down_this_round, places=2)}")
 
 
 def _second_throw_after(check: Check, typed_faces: str) -> Check:
-    """Return the check of the roller's second throw, with the usual dice, after a first throw with these faces."""
+    """Return the check of the roller's second throw, for `odds --after`, given the faces of the first.
+
+    Where the player could pick which dice to throw again, the rule's usual ones are taken.
+    """
     if check.reroll is None or isinstance(check, Crowd):
         raise InputError("This roll has no second throw.")
     source = face_source_from_text(typed_faces)
     thrown = throw(check.actor.dice, source)
-    if isinstance(check, Contest):
+    if isinstance(check, Contest):  # The opponent's faces come next. Throwing them puts them in ``source.draws``.
         throw(check.opponent_for(thrown.value + check.actor.bonus).dice, source, thrower=OPPONENT)
     source.finish()
     if refusal := check.reroll.refusal(thrown.dice):
@@ -202,6 +211,7 @@ def _chance_down_this_round(roll: ResolvedRoll, table: Table) -> Fraction | None
 
 
 def _print_note(note: str) -> None:
+    """Print a remark on standard error, where it cannot spoil output that a program reads."""
     print(f"table-companion: {note}.", file=sys.stderr)
 
 

@@ -46,6 +46,7 @@ def _homebrews_json(check: Solo, odds: Odds) -> dict[str, object]:
 
 
 def fraction_text(fraction: Fraction | None) -> str | None:
+    """Return a fraction as JSON has it: exact text such as "1/6", or null if it is unknown."""
     if fraction is None:
         return None
     return str(fraction)
