@@ -24,7 +24,7 @@ from companion.gameplay.odds.comparing import (
     unknown_worth,
 )
 from companion.gameplay.odds.follow_ups import Lineup, lineup_in_fight
-from companion.gameplay.odds.planned_view import planned_view, shows_second_throw
+from companion.gameplay.odds.planned_view import PlannedView, planned_view, shows_second_throw
 from companion.gameplay.odds.round_odds import RoundOdds, round_calculation
 from companion.gameplay.odds.round_words import may_see_round, round_figure, worth_with_round
 from companion.gameplay.players.acting import PlayerActs
@@ -81,14 +81,20 @@ def form_of(player: PlayerSession) -> View:
     if roll.needs_no_roll:
         return form | {"problem": "This has no roll.", "rollable": True}
     if view.odds:
-        if lineup := _visible_lineup(roll, player.audience):
-            view = replace(view, round=round_figure(_round_odds(roll, lineup, allowance), lineup))
-        if shows_second_throw(roll, player.audience.table):
-            view = replace(view, with_second_throw=second_throw_calculation(roll, BRIEF_BUDGET).awaited(allowance))
-        return form | odds_view(view, chances.before_last_change)
+        return form | odds_view(_with_later_chances(view, player, allowance), chances.before_last_change)
     if chances.rollable:  # It can be rolled, but its odds are hidden from this player or could not be worked out.
         return form | {"problem": view.placeholder}
     return form | {"problem": chances.odds_or_problem}
+
+
+def _with_later_chances(view: PlannedView, player: PlayerSession, allowance: Allowance) -> PlannedView:
+    """Add the odds of what may follow the player's roll, where they apply: the rest of the round, or a second throw."""
+    roll = player.selection.resolved
+    if lineup := _visible_lineup(roll, player.audience):
+        view = replace(view, round=round_figure(_round_odds(roll, lineup, allowance), lineup))
+    if shows_second_throw(roll, player.audience.table):
+        view = replace(view, with_second_throw=second_throw_calculation(roll, BRIEF_BUDGET).awaited(allowance))
+    return view
 
 
 def result_of(player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> View:
@@ -311,4 +317,5 @@ def _visible_lineup(roll: ResolvedRoll, audience: Audience) -> Lineup | None:
 
 
 def _round_odds(roll: ResolvedRoll, lineup: Lineup, allowance: Allowance) -> RoundOdds:
+    """Return the odds of the round that a roll would start, waiting for a worker if they exceed the ``allowance``."""
     return round_calculation(roll, lineup, BRIEF_BUDGET).awaited(allowance)

@@ -6,6 +6,7 @@ from typing import Any
 
 from companion.dice.faces import die_in
 from companion.dice.percent import percent, points
+from companion.dice.throwing import ThrownDie
 from companion.engine.bins import bins_of
 from companion.engine.chances import Odds
 from companion.engine.controls import Choice, Layer, Notation, Number, SmallCount, Toggle
@@ -132,19 +133,21 @@ def entry_view(entry: Entry, audience: Audience) -> View:
         "damage": roll.damage,
         "results": [line[:_LONGEST_LINE] for line in (roll.detail, *roll.results, *answers) if line],
         "steps": [line[:_LONGEST_LINE] for line in steps],
-        "dice": [
-            {
-                "id": die_in(die.slot),
-                "die": die.die,
-                "value": die.mark or die.value,
-                "kept": die.kept,
-                "chosen": die.chosen,
-                "special": bool(die.name or die.exploded),  # The page highlights these.
-                "tone": die.tone,
-            }
-            for die in dice
-        ],
+        "dice": [_die_view(die) for die in dice],
         "is_own": entry.character_id == audience.player and not is_kept_from(entry, audience),
+    }
+
+
+def _die_view(die: ThrownDie) -> View:
+    """Return one thrown die as a phone draws it. Its ``id`` is how the phone picks it for a second throw."""
+    return {
+        "id": die_in(die.slot),
+        "die": die.die,
+        "value": die.mark or die.value,
+        "kept": die.kept,
+        "chosen": die.chosen,
+        "special": bool(die.name or die.exploded),  # The page highlights these.
+        "tone": die.tone,
     }
 
 
