@@ -13,6 +13,8 @@ from companion.storage.events import Applied, Position, StoredEvent
 
 
 class Chance(Struct, frozen=True, array_like=True):
+    """The chance that one outcome had when a roll was made, which is stored for judging luck."""
+
     outcome: str
     label: str
     tone: str

@@ -27,6 +27,7 @@ class RoundPlan(Struct, frozen=True, omit_defaults=True):
         return replace(self, left_out=others)
 
     def with_move(self, character_id: int, move_id: int) -> "RoundPlan":
+        """Return the plan with the move that the GM has chosen for someone to follow up with."""
         return replace(self, moves=self.moves | {character_id: move_id})
 
 

@@ -65,7 +65,11 @@ def write_question(path: Path, question: Question) -> None:
 def open_question(
     path: Path, games: Mapping[str, Game], follows_edits: bool, warn: Callable[[str], object]
 ) -> Question:
-    """Read a question's file, as ``read_question`` does its text. An error names the file."""
+    """Return the question in a file. An error starts with the file's name.
+
+    ``games`` are the Lab's. The user's own question ``follows_edits`` to its homebrews, and ``warn`` is told of any
+    value that an edit has made unfit.
+    """
     try:
         return read_question(_text_of(path), games, follows_edits, warn)
     except InputError as error:
@@ -73,6 +77,7 @@ def open_question(
 
 
 def _text_of(path: Path) -> str:
+    """Return the text of a question's file. Raises InputError if it cannot be read or is too large."""
     return read_text(path, MOST_KB).text
 
 
