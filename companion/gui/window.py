@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 _BETWEEN_CARDS = 10
 _LEAST_SIZE = QSize(800, 480)
+_LARGEST_FIRST_SIZE = QSize(1366, 768)
 _RESIZE_PAUSE_MS = 150  # Restyling is slow, so it waits until the window has stopped being dragged.
 
 # Each card's width at the usual scale, and the most of the window's width that it may take.
@@ -49,6 +50,8 @@ _SHOW_ODDS_HELP = "Since the secret roll, the player display has hidden the odds
 
 
 class Window(QMainWindow):
+    """The main window: the tabs, the table's cards from left to right, and the commands that act on them."""
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context = context
@@ -76,15 +79,7 @@ class Window(QMainWindow):
             card.refresh()
         self._follow_selection()
         self._connect_signals()
-        self.setMinimumSize(_LEAST_SIZE)  # Or text that has grown with the window would keep it from shrinking.
-        last_geometry = QByteArray.fromBase64(context.settings.now.geometry.encode())
-        if not self.restoreGeometry(last_geometry):
-            self.resize(first_size(self.screen().availableSize()))
-        context.enlargement = _enlargement(self.size())
-        context.restyle()
-        # Until the window is shown, nested layouts keep room for buttons that are hidden, which would widen it.
-        for layout in self.findChildren(QLayout):
-            layout.invalidate()
+        self._restore_size()
 
     def show_display(self) -> None:
         """Open the player display, or bring it to the front."""
@@ -96,10 +91,12 @@ class Window(QMainWindow):
         self._follow_selection()
 
     def go_to_moves(self) -> None:
+        """Show the table, and put the keyboard's focus on the selected move."""
         self.tabs.show_table()
         self.setup.moves.take_focus()
 
     def go_to_targets(self) -> None:
+        """Show the table, and put the keyboard's focus where the roster's targets are chosen."""
         self.tabs.show_table()
         self.roster.focus_targets()
 
@@ -112,6 +109,7 @@ class Window(QMainWindow):
         self.record.history.search.setFocus()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """Fit the cards and the notice to the new size at once, and restyle when the resizing has paused."""
         self._fit_cards()
         self.context.notice.place()
         self._resize_timer.start()
@@ -122,6 +120,7 @@ class Window(QMainWindow):
         return super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """Let files be dropped on the window, but not text or links."""
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
 
@@ -149,6 +148,7 @@ class Window(QMainWindow):
             self._central.setFocus()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        """Hide a secret roll's result again when the Peek key is let go."""
         if event.key() == PEEK and not event.isAutoRepeat():
             self.context.results.peek(False)
 
@@ -159,6 +159,7 @@ class Window(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        """Stop all work in the background, close the player display, remember the window's size, and close up."""
         for background in self.findChildren(Background):
             background.abandon()
         if self.display:
@@ -167,6 +168,7 @@ class Window(QMainWindow):
         self.context.close()
 
     def _lay_out(self) -> None:
+        """Put the cards side by side on the table's page, under the phones' strip and the row of tabs."""
         middle = column(self.montage, self.odds, self.result, gap=_BETWEEN_CARDS, grow=self.odds)
         self._middle = as_widget(middle)
         self._middle.installEventFilter(self)
@@ -189,6 +191,7 @@ class Window(QMainWindow):
         self._central.setFocus()
 
     def _connect_signals(self) -> None:
+        """Make the layout, the title and the window's own buttons follow the models and the cards."""
         self.tabs.currentChanged.connect(self._leave_text_field)
         self.context.theme.changed.connect(self._fit_cards)
         self.context.selection.changed.connect(self._follow_selection)
@@ -198,6 +201,19 @@ class Window(QMainWindow):
         # What the setup's summary has to leave out is shown with the odds.
         self.setup.summary.left_out_changed.connect(lambda: self.odds.charts.show_aside(self.setup.summary.left_out))
         self._resize_timer.timeout.connect(self._restyle_for_size)
+
+    def _restore_size(self) -> None:
+        """Give the window the size and place that it last had, or its first size, and scale its contents to suit."""
+        context = self.context
+        self.setMinimumSize(_LEAST_SIZE)  # Or text that has grown with the window would keep it from shrinking.
+        last_geometry = QByteArray.fromBase64(context.settings.now.geometry.encode())
+        if not self.restoreGeometry(last_geometry):
+            self.resize(first_size(self.screen().availableSize()))
+        context.enlargement = _enlargement(self.size())
+        context.restyle()
+        # Until the window is shown, nested layouts keep room for buttons that are hidden, which would widen it.
+        for layout in self.findChildren(QLayout):
+            layout.invalidate()
 
     def _add_menus(self) -> None:
         """Build the menus, handing them the commands that belong to the cards, and those that take a number."""
@@ -274,6 +290,7 @@ class Window(QMainWindow):
         self.result.setFixedHeight(self.result.height_wanted(self._middle.width(), most))
 
     def _fold_or_unfold_history(self) -> None:
+        """Show or hide the history, in a window that is too narrow to have it beside the other cards."""
         self._fold_handle.setChecked(not self._fold_handle.isChecked())
         self._fit_cards()
 
@@ -310,4 +327,4 @@ def _enlargement(window: QSize) -> float:
 
 def first_size(available: QSize) -> QSize:
     """Return the size of the very first window, on a screen that has this much room for it and its frame."""
-    return (available - WINDOW_FRAME).boundedTo(QSize(1366, 768))
+    return (available - WINDOW_FRAME).boundedTo(_LARGEST_FIRST_SIZE)

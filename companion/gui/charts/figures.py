@@ -7,13 +7,21 @@ from PySide6.QtCore import QRectF
 
 from companion.engine.situation import Wording
 from companion.gui.theme import Theme
-from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
+from companion.gui.widgets.drawing import CENTRE, TEXT_SIZE, Drawing, Writing
 
 _GAP = 5
 _TILE_PADDING = 10
 _VALUE_SIZE = 17
 _NAME_SIZE = 12
+_DAMAGE_SIZE = 15
 _MOST_EFFECT_LINES = 3
+
+# In pixels.
+_COLUMN_MARGIN = 4
+_ABOVE_VALUE = 3
+_BELOW_NAME = 4
+_TILE_RADIUS = 6
+_SPARE_HEIGHT = 2  # Measured text can be a little taller than its lines.
 
 
 class _Tile(Struct, frozen=True):
@@ -26,10 +34,10 @@ def effects_drawing(theme: Theme, width: int, wordings: Sequence[Wording]) -> Dr
     """Draw what each outcome does, in a column under its bar: the damage in bold, and the rest below it."""
     drawing = Drawing(theme)
     column_width = width / max(1, len(wordings))
-    room = column_width - drawing.px(8)
+    room = column_width - drawing.px(2 * _COLUMN_MARGIN)
     for place, wording in enumerate(wordings):
-        left = place * column_width + drawing.px(4)
-        top = drawing.paragraph(Writing(wording.damage, 15, bold=True), left, 0, room, CENTRE)
+        left = place * column_width + drawing.px(_COLUMN_MARGIN)
+        top = drawing.paragraph(Writing(wording.damage, _DAMAGE_SIZE, bold=True), left, 0, room, CENTRE)
         rest = shortened(drawing, wording.rest, room, _MOST_EFFECT_LINES)
         drawing.bottom = max(drawing.bottom, drawing.paragraph(Writing(rest), left, top, room, CENTRE))
     return drawing
@@ -59,10 +67,10 @@ def tiles_drawing(theme: Theme, width: int, figures: Sequence[tuple[str, str]]) 
             tile_width = tile.least_width + spare_per_tile
             value = Writing(tile.value, _VALUE_SIZE, bold=True)
             name = Writing(tile.name, _NAME_SIZE, "muted")
-            value_bottom = drawing.paragraph(value, left, top + 3, tile_width, CENTRE)
-            drawing.bottom = drawing.paragraph(name, left, value_bottom, tile_width, CENTRE) + 4
+            value_bottom = drawing.paragraph(value, left, top + _ABOVE_VALUE, tile_width, CENTRE)
+            drawing.bottom = drawing.paragraph(name, left, value_bottom, tile_width, CENTRE) + _BELOW_NAME
             drawing.places[tile.name] = QRectF(left, top, tile_width, drawing.bottom - top)
-            drawing.box(drawing.places[tile.name], "raised", radius=drawing.px(6))
+            drawing.box(drawing.places[tile.name], "raised", radius=drawing.px(_TILE_RADIUS))
             left += tile_width + gap
         top = drawing.bottom + gap
     return drawing
@@ -85,12 +93,12 @@ def _lines_of_tiles(drawing: Drawing, figures: Sequence[tuple[str, str]], width:
 
 def shortened(drawing: Drawing, text: str, width: float, most_lines: int) -> str:
     """Return text that wraps to at most ``most_lines``. If need be, its last words are replaced by "…"."""
-    most_height = most_lines * drawing.line_height(13) + 2
+    most_height = most_lines * drawing.line_height(TEXT_SIZE) + _SPARE_HEIGHT
     words = text.split()
     words_kept = len(words)
     while words_kept > 1 and drawing.height(text, width) > most_height:
         # Cut in proportion to the excess, so that a long text is not measured again for every word.
-        height_aimed_at = (most_lines + 1) * drawing.line_height(13)  # A line over, so as not to cut too much.
+        height_aimed_at = (most_lines + 1) * drawing.line_height(TEXT_SIZE)  # A line over, so as not to cut too much.
         words_kept = min(words_kept - 1, words_kept * height_aimed_at // drawing.height(text, width))
         text = f"{' '.join(words[:words_kept])}…"
     return text

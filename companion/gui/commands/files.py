@@ -29,6 +29,7 @@ class FileCommands:
         self._notice = context.notice
 
     def fill_menu(self, menu: QMenu) -> None:
+        """Add the commands for campaigns, then for importing and exporting, and then for homebrews."""
         window = self._window
         context = self._context
         campaign = self._campaign
@@ -51,6 +52,7 @@ class FileCommands:
         add_command(menu, "Open the homebrew fol&der", lambda: open_homebrew_folder(context))
 
     def open(self, path: Path) -> None:
+        """Switch to the campaign in a file, or tell the user why it cannot be opened."""
         with self._notice.explaining():
             self._campaign.open(path)
 
@@ -88,6 +90,7 @@ class FileCommands:
         Progress(self._window, "Importing", self._campaign.job(partial(import_files, paths)), finished)
 
     def _save_copy(self) -> None:
+        """Ask where to save a copy of the campaign, and have a worker write it."""
         from companion.gameplay.campaign_jobs import save_copy
 
         stem = f"{self._campaign.stored.path.stem} copy"
@@ -109,12 +112,14 @@ class FileCommands:
         menu.setEnabled(bool(settings.now.recent))
 
     def choose_campaign(self) -> None:
+        """Ask for a campaign's file, and open it."""
         folder = str(campaigns_folder(self._context.settings.folder))
         name, _ = QFileDialog.getOpenFileName(self._window, "Open campaign", folder, f"Campaigns (*{SUFFIX});;All (*)")
         if name:
             self.open(Path(name))
 
     def choose_imports(self) -> None:
+        """Ask for files of characters or monsters, and import them."""
         names, _ = QFileDialog.getOpenFileNames(self._window, "Import", str(Path.home()), _IMPORTS)
         if names:
             self.import_paths([Path(name) for name in names])

@@ -82,6 +82,7 @@ class RollCommands:
         return run
 
     def offer_menu(self, entry: Entry, at: QPoint) -> None:
+        """Open the menu of commands for one roll, at a point on the screen."""
         menu = one_use_menu(self._window)
         self.fill_menu(menu, entry)
         menu.popup(at)
@@ -151,6 +152,7 @@ class RollCommands:
                 record(RandomFaces())
 
     def amend(self, entry: Entry) -> None:
+        """Open the dialog that judges a roll's dice with other modifiers, or say why the roll cannot be amended."""
         from companion.gui.dialogs.amend import Amend
 
         with self._notice.explaining():
@@ -165,11 +167,13 @@ class RollCommands:
             self._results.make_roll(lambda session: session.roll_instead(entry, shown, RandomFaces()))
 
     def reveal(self, entry: Entry) -> None:
+        """Show a secret roll's result to everyone. Nothing happens for any other roll."""
         if entry.secret:
             with self._notice.explaining():
                 self._results.act(lambda session: session.reveal(entry.id))
 
     def toggle_void(self, entry: Entry) -> None:
+        """Void a roll, or bring back one that is voided."""
         self._change_sheets(lambda session: session.actions.void(entry.id, not entry.voided))
 
     def apply(self, entry: Entry, extras: Sequence[Extra], adjustments: Adjustments) -> None:
@@ -223,4 +227,5 @@ class RollCommands:
         self._change_sheets(lambda session: by_hand.set_struck(session.editor, event_id, struck))
 
     def _copy_line(self, entry: Entry) -> None:
+        """Put a roll on the clipboard as one line of text, as the GM sees it."""
         QApplication.clipboard().setText(left_to_right(gm_view(entry, self._context.campaign.table).line))

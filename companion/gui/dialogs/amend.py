@@ -16,8 +16,13 @@ from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import STRETCH, as_widget, column, scrolling
 from companion.storage.entry import Entry
 
+_WIDTH = 380
+_HEIGHT = 560
+
 
 class Amend(Dialog):
+    """Shows a stored roll's controls, and previews what its dice would give as they are changed. It opens itself."""
+
     def __init__(self, parent: QWidget, context: Context, entry: Entry) -> None:
         game = context.campaign.table.game(entry.system)
         was = entry.versions[-1].roll  # The roll as it stands, after any earlier amendments.
@@ -42,7 +47,7 @@ class Amend(Dialog):
         before = label(f"Was {was.label} ({was.summary})", "muted", wrap=True)
         self.fill(before, controls, self.preview, accept="Amend", submit=self._amend, grow=controls)
         self._preview()
-        self.resize(context.theme.px(380), min(context.theme.px(560), parent.window().height()))
+        self.resize(context.theme.px(_WIDTH), min(context.theme.px(_HEIGHT), parent.window().height()))
         self.setFocus()
         self.open()
 

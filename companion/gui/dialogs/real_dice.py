@@ -110,6 +110,7 @@ class RealDice(Dialog):
         return button(face, add, role="face")
 
     def _finish(self) -> None:
+        """Store the roll with the faces that have been typed."""
         self._record(self._typed_faces())
 
     def accept(self) -> None:
@@ -121,5 +122,6 @@ class RealDice(Dialog):
             self.field.setText(f"{typed} ")
 
     def _roll_rest(self) -> None:
+        """Store the roll with the faces typed so far and random ones for the rest, and close unless that is refused."""
         if self.attempt(lambda: self._record(self._typed_faces(RandomFaces()))):
             self.done(self.DialogCode.Accepted)  # Not ``accept``, which would try to record the typed faces again.

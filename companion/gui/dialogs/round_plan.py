@@ -85,6 +85,7 @@ class RoundPlanDialog(Dialog):
                 field.setVisible(who_id in shown_ids)
 
     def _add_fields(self, follow_up: FollowUp) -> None:
+        """Add a row for one ally: a switch for whether they are counted, and a list of their moves."""
         who = follow_up.who
         switch = Switch(who.name, self._context.theme)
         moves = named(ComboBox(), f"{who.name}’s move")
@@ -92,8 +93,9 @@ class RoundPlanDialog(Dialog):
         moves.view().setMinimumWidth(moves.view().sizeHintForColumn(0) + _ROOM_FOR_SCROLL_BAR)
         switch.clicked.connect(partial(self._count_or_leave_out, follow_up))
         moves.activated.connect(lambda: self._store(self._plan.with_move(who.id, moves.currentData())))
-        self._grid.addWidget(switch, len(self._fields), 0)
-        self._grid.addWidget(moves, len(self._fields), 1)
+        next_row = len(self._fields)
+        self._grid.addWidget(switch, next_row, 0)
+        self._grid.addWidget(moves, next_row, 1)
         self._fields[who.id] = switch, moves
 
     def _count_or_leave_out(self, follow_up: FollowUp) -> None:
@@ -107,10 +109,12 @@ class RoundPlanDialog(Dialog):
 
     @property
     def _plan(self) -> RoundPlan:
+        """The GM's choices so far, of who follows up and with what. The dialog closes if there is no round."""
         assert self._context.odds.lineup
         return self._context.odds.lineup.plan
 
     def _store(self, plan: RoundPlan) -> None:
+        """Save a changed plan in the campaign's options, as one undo step. The odds then follow it."""
         campaign = self._context.campaign
         before = campaign.table.options
         after = replace(before, round_plan=plan)

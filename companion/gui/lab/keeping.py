@@ -19,6 +19,8 @@ from companion.storage.files import unused_path, write_file
 from companion.storage.questions import QuestionFolder, open_question, write_question
 from companion.words import MOST_NAME, tidy_name
 
+_ROOM_FOR_A_NUMBER = 4  # The characters that are added to a name that is taken.
+
 
 def games_of_lab(context: Context) -> Mapping[str, Game]:
     """Return the games that a setup can have, by id: the table's, and the game of tiers, which only the Lab offers."""
@@ -41,13 +43,15 @@ class QuestionKeeper:
         return self.read(self.folder.open_path, follows_edits=True)
 
     def remember_open(self, question: Question) -> None:
+        """Save the question that is in the Lab now, so that it is there after a restart."""
         with self._notice.explaining("The Lab’s question was not saved."):
             write_question(self.folder.open_path, question)
 
     def read(self, path: Path, follows_edits: bool) -> Question | None:
         """Return the question in a file; or say why it cannot be read, and return None.
 
-        A friend's question gives way if one of the user's own has its name, so that keeping it replaces nothing.
+        ``follows_edits`` is true for the user's own questions, and false for a friend's. A friend's is renamed if one
+        of the user's has its name, so that keeping it replaces nothing.
         """
         with self._notice.explaining():
             question = open_question(path, games_of_lab(self._context), follows_edits, warn=self._notice.tell)
@@ -102,6 +106,7 @@ class QuestionKeeper:
                 self._notice.tell(f"Saved {path}. To open it, drop it on the window.")
 
     def choose_file(self) -> Path | None:
+        """Ask for a question's file to open, and return its path; or None if the user cancels."""
         name, _ = QFileDialog.getOpenFileName(self._parent, "Open", str(Path.home()), f"Questions (*{SUFFIX})")
         if name:
             return Path(name)
@@ -110,4 +115,7 @@ class QuestionKeeper:
 
 def _usual_name(question: Question) -> str:
     """Return a question's name; or if it has none, its game and what it measures."""
-    return question.name or f"{question.setups[0].game.title}: {question.offered[question.measured]}"[: MOST_NAME - 4]
+    if question.name:
+        return question.name
+    name = f"{question.setups[0].game.title}: {question.offered[question.measured]}"
+    return name[: MOST_NAME - _ROOM_FOR_A_NUMBER]

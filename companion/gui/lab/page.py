@@ -82,12 +82,13 @@ class LabPage(QWidget):
         self._list_questions()
 
     def _rename(self, own_words: dict[str, str]) -> None:
-        """Use the user's own words for the title and the series. They are given by the usual ones."""
+        """Rename the chart's title and series. ``own_words`` has each new name, by the usual text that it replaces."""
         question = self.question.with_own_words(own_words)
         self.setups.show_setups(question.setups)
         self._edit(question)
 
     def _choose_file(self) -> None:
+        """Ask for a question's file, such as one from a friend, and open it."""
         if path := self._keeper.choose_file():
             self.open_file(path)
 

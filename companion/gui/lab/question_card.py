@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QWidget
 from companion.gui.widgets.basic import ComboBox, button, label, make_exclusive, named
 from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, SnugArea, as_widget, column, row
 from companion.gui.widgets.number_box import NumberBox
-from companion.lab.question import MATCHING, MOST_NUMBER, Counting, Question, Varied
+from companion.lab.counting import Counting
+from companion.lab.question import MATCHING, MOST_NUMBER, Question, Varied
 from companion.lab.question_file import MOST_TEXT
 from companion.lab.variables import Axis, Variable
 

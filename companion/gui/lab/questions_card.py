@@ -15,6 +15,8 @@ _INTRODUCTION = "Set up a roll on the left, then choose what to vary and what to
 
 
 class QuestionsCard(Card):
+    """Lists the kept questions and the worked examples, with a button to open each."""
+
     example_chosen = Signal(object)  # With the Example.
     kept_chosen = Signal(object)  # With the question's file.
     delete_wanted = Signal(object)

@@ -104,6 +104,7 @@ class OddsModel(QObject):
             self._compare(self._campaign.session.before, previewing=False)
 
     def _refresh(self) -> None:
+        """Ask afresh for all that depends on the selected roll: its odds, forecast, round and comparison."""
         self._selected_odds.ask([odds_calculation(self._selection.roll)])
         self._ask_forecast()
         self._ask_round()

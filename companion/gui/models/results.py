@@ -63,6 +63,7 @@ class ResultsModel(QObject):
         self._picked_by_roll[entry.id] = dice
 
     def show_last_of_game(self) -> None:
+        """Put the selected game's newest roll on the card, shrunk. If the history cannot be read, nothing changes."""
         with suppress(StorageError):
             self.show(self._campaign.stored.history.newest(self._campaign.session.selection.game.id), expanded=False)
 

@@ -19,7 +19,10 @@ _STEPS_FOR_ROUNDS = 300_000
 
 
 def round_calculator(parent: QObject) -> Calculator[RoundOdds]:
-    """Return a calculator for the odds of whole rounds. A full table's are worked out at once."""
+    """Return a calculator for the odds of whole rounds.
+
+    It does enough work on the window's thread for an ordinary party's round. Larger ones go to a worker.
+    """
     return Calculator(parent, _STEPS_FOR_ROUNDS, WORKING_ON_ROUND, unknown=lambda why: RoundOdds(why_unknown=why))
 
 

@@ -39,9 +39,14 @@ _FIGURE_WIDTH = 50
 _DAMAGE_WIDTH = 38
 _WAY_WIDTH = 52
 _GAP = 8
+_SMALL_GAP = 4
+_TEXT_SIZE = 14
+_COST_SIZE = 12
 
 
 class _MoveRow(RowButton):
+    """One move in the list: a button that shows its name, its cost or numbers, its mean damage and its chance."""
+
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme, _ROW_HEIGHT)
         self.cells = ("", "", "", "")  # From left to right: name, cost or numbers, mean damage, and chance.
@@ -54,14 +59,16 @@ class _MoveRow(RowButton):
 
     @property
     def _has_two_lines(self) -> bool:
-        """Whether the name has a line to itself, as a cost and a twin's button would leave it too little room."""
+        """Whether the name has a line to itself, as it must beside both a cost and a "melee" or "ranged" button."""
         return self._has_cost and not self.way.isHidden()
 
     def sizeHint(self) -> QSize:
         """Leave room for a name on two lines, even where the text is larger than its scale would make it."""
         if self._has_two_lines:
             return QSize(0, self.theme.px(_TWO_LINES_HEIGHT))
-        return super().sizeHint().expandedTo(QSize(0, 2 * self.theme.text_px(SMALL + 1) + 2))
+        line_spacing = self.theme.text_px(SMALL + 1)  # As ``draw_name`` spaces a name that wraps.
+        margin = 2
+        return super().sizeHint().expandedTo(QSize(0, 2 * line_spacing + margin))
 
     def show_move(self, candidate: Candidate, worth: Worth | None, has_damage_column: bool, heading: str) -> None:
         """Show a move and its worth. ``heading`` is the word over the list's column of figures."""
@@ -94,31 +101,35 @@ class _MoveRow(RowButton):
         """Draw the cells from right to left, so that the move's name has whatever room the others leave."""
         name, cost_or_numbers, damage, figure = self.cells
         theme = self.theme
-        area = QRectF(self.rect()).adjusted(8, 0, -8, 0)
+        area = QRectF(self.rect()).adjusted(_GAP, 0, -_GAP, 0)  # Its right edge moves left as each cell is drawn.
         with QPainter(self) as painter:
             self.draw_background(painter)
             name_area = area  # On one line they are the same object, so the name's room shrinks as cells are drawn.
-            if self._has_two_lines:
+            if self._has_two_lines:  # The name has the upper half, and the rest the lower. Both are nudged inwards.
                 name_area = area.adjusted(0, 2, 0, -area.height() / 2)
-                area.setTop(area.center().y() - 4)
+                area.setTop(area.center().y() - _SMALL_GAP)
+
             for text, least_width in ((figure, _FIGURE_WIDTH), (damage, _DAMAGE_WIDTH)):
                 if text:
-                    self.write(painter, area, text, 14, muted=self._is_faded, right=True)
-                    area.setRight(area.right() - max(theme.px(least_width), theme.width(text, 14) + _GAP))
+                    self.write(painter, area, text, _TEXT_SIZE, muted=self._is_faded, right=True)
+                    area.setRight(area.right() - max(theme.px(least_width), theme.width(text, _TEXT_SIZE) + _GAP))
             if not self.way.isHidden():
                 area.setRight(self._place_way_button(area))
-            width = theme.width(cost_or_numbers, 12)
-            if self._has_cost or theme.width(name, 14) + _GAP + width < area.width():
-                self.write(painter, area, cost_or_numbers, 12, muted=True, right=True)
-                area.setRight(area.right() - width - 4)
+
+            # A cost is always shown. Numbers are left out if they would crowd the name.
+            width = theme.width(cost_or_numbers, _COST_SIZE)
+            if self._has_cost or theme.width(name, _TEXT_SIZE) + _GAP + width < area.width():
+                self.write(painter, area, cost_or_numbers, _COST_SIZE, muted=True, right=True)
+                area.setRight(area.right() - width - _SMALL_GAP)
             is_custom_roll = name == NO_MOVE and not figure
-            self.write(painter, name_area, name, 14, muted=is_custom_roll or self._is_faded)
+            self.write(painter, name_area, name, _TEXT_SIZE, muted=is_custom_roll or self._is_faded)
 
     def _place_way_button(self, area: QRectF) -> float:
-        """Put the button that changes to the twin at the right of an area, and return where the room left over ends."""
+        """Put the "melee" or "ranged" button at the right of an area, and return where the room left over ends."""
         width = self.theme.px(_WAY_WIDTH)
-        self.way.setGeometry(round(area.right()) - width, round(area.top()) + 4, width, round(area.height()) - 8)
-        return area.right() - width - 4
+        height = round(area.height()) - 2 * _SMALL_GAP
+        self.way.setGeometry(round(area.right()) - width, round(area.top()) + _SMALL_GAP, width, height)
+        return area.right() - width - _SMALL_GAP
 
 
 def _tip(candidate: Candidate, worth: Worth | None) -> str:
@@ -146,6 +157,8 @@ def _scroll_to_once_laid_out(row: _MoveRow) -> None:
 
 
 class MoveList(QWidget):
+    """The rows of the chosen character's moves, under their headings, with a button for any free strike."""
+
     def __init__(self, context: Context, commands: MoveCommands, free_strike: Callable[[], object]) -> None:
         super().__init__()
         self._context = context
@@ -207,16 +220,19 @@ class MoveList(QWidget):
             row.set_tab_stop(chosen)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """Keep the selected move in view when the list's size changes."""
         for row in self._rows:
             if row.isChecked():
                 _scroll_to_once_laid_out(row)
 
     def take_focus(self) -> None:
+        """Put the keyboard's focus on the selected move's row."""
         for row in self._rows:
             if row.isChecked():
                 row.setFocus()
 
     def _add_row(self, place: int) -> None:
+        """Add a row for whichever move is at this ``place`` in the list. Rows are reused as moves change."""
         row = _MoveRow(self._context.theme)
         row.clicked.connect(lambda: self._context.selection.choose(partial(self._with_move_at, place)))
         row.way.clicked.connect(lambda: self._context.selection.choose(partial(self._with_twin_at, place)))
@@ -226,9 +242,11 @@ class MoveList(QWidget):
         self._column.addWidget(row)
 
     def _with_move_at(self, place: int, selection: Selection) -> Selection:
+        """Return the selection with the move in this row chosen."""
         return selection.with_move(self._candidates[place].move)
 
     def _with_twin_at(self, place: int, selection: Selection) -> Selection:
+        """Return the selection with the other way to use this row's move chosen, such as at range."""
         return selection.with_move(self._candidates[place].twin)
 
     def _preview_move(self, place: int, pointed: bool) -> None:

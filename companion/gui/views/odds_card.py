@@ -17,15 +17,19 @@ from companion.gui.widgets.names import NameLabel
 from companion.words import joined
 
 _LEAST_FOR_CHARTS = 130
+_TITLE_SIZE = 13
+_HEADER_SPACING = 48  # The pixels that the header's margins and gaps take.
 
 
 class OddsCard(Card):
+    """The card with the selected roll's odds: as charts or as text, above a row for each target."""
+
     def __init__(self, context: Context) -> None:
         super().__init__("odds")
         self._context = context
         self.charts = OddsView(context.theme)
         self.targets = TargetRows(context)
-        self.title = NameLabel(context.theme, size=13, colour="muted")
+        self.title = NameLabel(context.theme, size=_TITLE_SIZE, colour="muted")
         self.caption = ShrinkingLabel(role="small")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.problem = label(role="name", wrap=True)
@@ -63,6 +67,7 @@ class OddsCard(Card):
         self._context.results.shrink()
 
     def copy(self) -> None:
+        """Put the selected roll's odds on the clipboard, as text."""
         QApplication.clipboard().setText(_odds_as_text(self._context.odds.view(gm=True)))
 
     def refresh(self) -> None:
@@ -93,6 +98,7 @@ class OddsCard(Card):
             self._pages.setCurrentWidget(self.charts)
 
     def _open_round(self) -> None:
+        """Open the dialog in which the GM chooses who follows up this round, and with which move."""
         from companion.gui.dialogs.round_plan import RoundPlanDialog  # Imported late, for a quicker start.
 
         if lineup := self._context.odds.lineup:
@@ -101,8 +107,8 @@ class OddsCard(Card):
     def _show_caption(self, has_outline: bool) -> None:
         """Say what the chart's dashed outline means, if the title leaves room for that."""
         caption = self._context.odds.caption
-        title_width = self._context.theme.width(self.title.text(), 13, bold=True)
-        room = self.width() - self.as_text.width() - title_width - 48
+        title_width = self._context.theme.width(self.title.text(), _TITLE_SIZE, bold=True)
+        room = self.width() - self.as_text.width() - title_width - _HEADER_SPACING
         if has_outline and self.caption.fontMetrics().horizontalAdvance(caption) < room:
             self.caption.setText(caption)
         else:
@@ -133,6 +139,7 @@ def _odds_to_outline(odds: Odds | None, compared: Odds | None) -> Odds | None:
 
 
 def _odds_as_text(view: PlannedView) -> str:
+    """Return a roll's formula, outcomes, figures and totals as lines of text; or why it has no odds."""
     odds = view.odds
     if odds is None:
         return view.placeholder

@@ -27,6 +27,7 @@ _BARS_BEFORE_SPREAD = 140
 _LEAST_FOR_SPREAD = 78
 _LEAST_FOR_ROWS = 54
 _GAP = 5
+_PERCENT_FOR_SPREAD = 30  # Of the height that it shares with the bars.
 
 
 class OddsView(QWidget):
@@ -99,6 +100,7 @@ class OddsView(QWidget):
             self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """Share the new height out among the parts, as no Qt layout does that for this view."""
         self._arrange()
 
     def _arrange(self) -> None:
@@ -125,7 +127,7 @@ class OddsView(QWidget):
         """Share the height out, and return what each part gets. A part that is left out is not shown."""
         px = self._theme.px
         gap = px(_GAP)
-        room = self.height() - px(_LEAST_FOR_BARS)
+        room = self.height() - px(_LEAST_FOR_BARS)  # Texts, figures and rows take from this in turn, if they fit.
         heights: dict[QWidget, int] = {}
         for part, height in self._draw_texts(odds):
             if 0 < height <= room - gap:
@@ -140,11 +142,12 @@ class OddsView(QWidget):
                 heights[self.parts] = min(rows_height, room - gap)
                 room -= heights[self.parts] + gap
 
+        # The bars have all that is left, and give some to the spread of totals if there is plenty.
         for_charts = room + px(_LEAST_FOR_BARS)
         if odds.outcomes_are_totals:  # The spread is the only chart.
             return heights | {self.spreads: for_charts}
         if odds.spread and not self._brief and for_charts >= px(_BARS_BEFORE_SPREAD + _LEAST_FOR_SPREAD) + gap:
-            heights[self.spreads] = max(px(_LEAST_FOR_SPREAD), for_charts * 3 // 10)
+            heights[self.spreads] = max(px(_LEAST_FOR_SPREAD), for_charts * _PERCENT_FOR_SPREAD // 100)
             for_charts -= heights[self.spreads] + gap
         return heights | {self.outcomes: for_charts}
 

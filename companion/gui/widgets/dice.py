@@ -21,7 +21,18 @@ from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
 MOST_DRAWN = 30
 _FUDGE_FACES = {-1: "−", 0: "0", 1: "+"}
 _TURN_DEGREES = 200
-_RADIUS = 0.44  # As a share of the room for one die.
+_RAYS = 16
+_DROPPED_OPACITY = 0.35
+_SMALLEST_TEXT = 12
+_LEAST_ROOM_IN_TEXT_HEIGHTS = 2.2
+
+# As shares of the room for one die.
+_RADIUS = 0.44
+_TALLEST_FACE = 0.42
+_WIDEST_FACE = 0.95
+_D4_FACE_DROP = 0.07  # A triangle is widest near its foot, so its face is written lower.
+
+_ROOM_FOR_RAYS = 0.14  # As a share of the radius, by which an exploded die shrinks.
 
 
 def _regular_polygon(corners: int) -> list[tuple[float, float]]:
@@ -53,7 +64,7 @@ class Motion(Struct, frozen=True):
 
 def smallest_die(theme: Theme) -> int:
     """Return the least room in which a die's face can still be read."""
-    return round(theme.text_px(12) * 2.2)
+    return round(theme.text_px(_SMALLEST_TEXT) * _LEAST_ROOM_IN_TEXT_HEIGHTS)
 
 
 def add_dice(drawing: Drawing, dice: Sequence[ThrownDie], area: QRectF, size: float, motion: Motion) -> float:
@@ -77,7 +88,7 @@ def add_dice(drawing: Drawing, dice: Sequence[ThrownDie], area: QRectF, size: fl
 
 def _add_die(drawing: Drawing, die: ThrownDie, square: QRectF, motion: Motion, turns_clockwise: bool) -> None:
     """Add one die. It is blank until it has landed, and an exploding one shows its first face until it has burst."""
-    turn = (1 - motion.landed) ** 2 * _TURN_DEGREES
+    turn = (1 - motion.landed) ** 2 * _TURN_DEGREES  # It spins ever more slowly as it lands.
     if not turns_clockwise:
         turn = -turn
     if motion.landed < 1:
@@ -86,9 +97,7 @@ def _add_die(drawing: Drawing, die: ThrownDie, square: QRectF, motion: Motion, t
     if motion.landed < 1:
         return
     if die.chosen:
-        side = square.width()
-        underline = QRectF(square.left() + 0.2 * side, square.bottom() - 0.05 * side, 0.6 * side, 0.07 * side)
-        drawing.box(underline, "focus", radius=2)
+        _underline(drawing, square)
     if motion.burst < 1 and len(die.faces) > 1:
         die = replace(die, faces=die.faces[:1])
     ink = "text"
@@ -96,9 +105,17 @@ def _add_die(drawing: Drawing, die: ThrownDie, square: QRectF, motion: Motion, t
         ink = "muted"
     elif _is_filled(die):
         ink = "on_accent"
-    if die.die == "d4":  # A triangle is widest near its foot.
-        square = square.translated(0, square.height() * 0.07)
+    if die.die == "d4":
+        square = square.translated(0, square.height() * _D4_FACE_DROP)
     _write_face(drawing, square, _face_text(die), ink)
+
+
+def _underline(drawing: Drawing, square: QRectF) -> None:
+    """Draw a short bar under the middle of a die's square, to show that a homebrew's formula singles it out."""
+    side = square.width()
+    inset, width = 0.2 * side, 0.6 * side
+    overlap, thickness = 0.05 * side, 0.07 * side
+    drawing.box(QRectF(square.left() + inset, square.bottom() - overlap, width, thickness), "focus", radius=2)
 
 
 def _is_filled(die: ThrownDie) -> bool:
@@ -108,7 +125,7 @@ def _is_filled(die: ThrownDie) -> bool:
 
 def _write_face(drawing: Drawing, square: QRectF, text: str, ink: str) -> None:
     """Write a face in the middle of its die. A long one is smaller, and at the smallest size may overhang."""
-    pixels = square.width() * min(0.42, 0.95 / len(text))
+    pixels = square.width() * min(_TALLEST_FACE, _WIDEST_FACE / len(text))
     size = pixels / drawing.theme.scale / drawing.zoom  # The drawing multiplies by both again.
     overhang = max(0, drawing.width(text, size, bold=True) - square.width()) / 2
     drawing.write(square.adjusted(-overhang, 0, overhang, 0), text, ink, CENTRE, size, bold=True)
@@ -117,28 +134,36 @@ def _write_face(drawing: Drawing, square: QRectF, text: str, ink: str) -> None:
 def _paint_die(theme: Theme, die: ThrownDie, square: QRectF, turn: float, burst: float, painter: QPainter) -> None:
     """Paint a die's shape, turned by some degrees. If it exploded, its rays have grown by the share ``burst``."""
     radius = square.width() * _RADIUS
-    if die.tone:
-        pen = QPen(theme[die.tone], max(2, radius / 10))
-    elif _is_filled(die) or (die.exploded and burst):
-        pen = QPen(theme["focus"], max(1.2, radius / 18))
-    else:
-        pen = QPen(theme["text"], max(1.2, radius / 18))
-    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    pen = _outline_pen(theme, die, radius, burst)
     painter.save()
     painter.translate(square.center())
     painter.rotate(turn)
     painter.setPen(pen)
     if not die.kept:
-        painter.setOpacity(0.35)
+        painter.setOpacity(_DROPPED_OPACITY)
     if die.exploded:
-        for x, y in _regular_polygon(16):
+        for x, y in _regular_polygon(_RAYS):
             painter.drawLine(QPointF(), QPointF(x, y) * square.width() / 2 * burst)
-        radius *= 1 - 0.14 * burst  # It makes room for its rays.
+        radius *= 1 - _ROOM_FOR_RAYS * burst
     painter.setBrush(theme["raised"])
     if _is_filled(die):
         painter.setBrush(theme["accent"])
     painter.drawPolygon(QPolygonF([QPointF(x, y) * radius for x, y in _SHAPES.get(die.die, _ROUND)]))
     painter.restore()
+
+
+def _outline_pen(theme: Theme, die: ThrownDie, radius: float, burst: float) -> QPen:
+    """Return the pen for a die's outline: thick in its own tone, highlighted if it is special, or else plain."""
+    thick = max(2, radius / 10)  # In pixels. Both grow with the die, from a least that can be seen.
+    thin = max(1.2, radius / 18)
+    if die.tone:
+        pen = QPen(theme[die.tone], thick)
+    elif _is_filled(die) or (die.exploded and burst):
+        pen = QPen(theme["focus"], thin)
+    else:
+        pen = QPen(theme["text"], thin)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    return pen
 
 
 def _face_text(die: ThrownDie) -> str:

@@ -48,6 +48,8 @@ class ResultCard(Card):
         results = context.results
         self.title = NameLabel(context.theme, size=13, colour="muted")
         self.view = ResultView(context.theme, context.campaign.reveal, "Press Roll, or enter your own dice.")
+
+        # The header.
         self.amend = button(
             "Amend", commands.on_shown(commands.amend), "compact", "Keep the dice and change the modifiers (A)."
         )
@@ -62,6 +64,7 @@ class ResultCard(Card):
         )
         self._header = row(self.title, self.peek, self.reveal, self.amend, self.more, grow=self.title)
 
+        # The footer: health lost for acting, re-rolls, and Apply.
         self.rerolls: dict[str, QPushButton] = {
             side: button("", commands.on_shown(partial(commands.reroll, side=side)), "two_lines", once=True)
             for side in (ACTOR, OPPONENT)
@@ -89,11 +92,16 @@ class ResultCard(Card):
         self.fill(column(self._header, self._body, gap=_GAP, grow=self._body))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
+        self._connect_signals()
+
+    def _connect_signals(self) -> None:
+        """Pass clicks on the result to the Apply bar or the pick of dice, and redraw when the roll or table changes."""
+        context = self._context
         self.applying.choices_changed.connect(self.refresh)
         self.view.hit_buttons.halving_toggled.connect(self.applying.toggle_halving)
         self.view.hit_buttons.change_wanted.connect(self.applying.ask_adjustment)
         self.view.die_buttons.clicked.connect(self._toggle_die)
-        results.shown_changed.connect(self.refresh)
+        context.results.shown_changed.connect(self.refresh)
         context.campaign.table_changed.connect(self.refresh)
         context.campaign.reveal.changed.connect(self._follow_reveal)
 
@@ -187,6 +195,7 @@ class ResultCard(Card):
             named(self._toll, self._toll_due.label, f"{entry.who} loses this much for acting. Click to take it off.")
 
     def _take_toll(self) -> None:
+        """Take off the health that the roller loses for acting, as from bleeding, when its button is clicked."""
         if self._toll_due:
             self._commands.fight.take_toll(self._toll_due)
 
@@ -241,5 +250,6 @@ class ResultCard(Card):
             menu.popup(below(self._reroll_member))
 
     def _offer_menu(self) -> None:
+        """Open the shown roll's menu under the More button."""
         if entry := self._context.results.shown:
             self._commands.offer_menu(entry, below(self.more))
