@@ -14,9 +14,10 @@ from companion.games.homebrew.reading import parse_homebrew
 from companion.games.homebrew.shipped import shipped_game
 from companion.games.registry import GAMES
 from companion.lab.answering import answer
+from companion.lab.counting import Counting
 from companion.lab.dice_counts import dice_counts
 from companion.lab.examples import EXAMPLES
-from companion.lab.question import Counting, Question, Varied
+from companion.lab.question import Question, Varied
 from companion.lab.question_file import is_same_question, question_text, read_question
 from companion.lab.setups import LabSetup
 
