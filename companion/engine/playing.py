@@ -55,7 +55,8 @@ def play_solo(check: Solo, thrown: Thrown) -> Played:
     remarks = [remark for remark in (verdict.remark, actor.comment) if remark]
     tags = [tag for tag in check.tags if tag.number.of(thrown.readings)]
     tallies = {tally.id: tally.number.of(thrown.readings) for tally in check.tallies}
-    tally_words = [tally.words(tallies[tally.id]) for tally in check.tallies]
+    total_name = isinstance(actor.dice, NamedPools) and actor.dice.total_name  # A tally of that name would repeat it.
+    tally_words = [tally.words(tallies[tally.id]) for tally in check.tallies if tally.label != total_name]
     return Played(
         outcome=verdict.outcome,
         label=verdict.outcome.label,

@@ -4,6 +4,7 @@ from pathlib import Path
 
 # Each kind of JSON object, with keys that it always has. The first that fits is taken.
 _KINDS_AND_KEYS = (
+    ("a question for the Lab, which opens there under Questions", {"format", "setups"}),
     ("a Foundry VTT actor", {"type", "items", "system"}),
     ("a Foundry VTT actor", {"type", "items", "data"}),  # Older versions of Foundry have this layout.
     ("a Foundry VTT item", {"type", "img", "system"}),

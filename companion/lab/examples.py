@@ -65,8 +65,8 @@ def _tier_1_to_tier_3(study: Study) -> str:
 
 
 def example_for(question: Question) -> Example | None:
-    """Return the worked example that a question is, or None if it is none of them or has been changed."""
-    text = question_text(question)
+    """Return the worked example that a question is, whatever its chart has been renamed to; or else None."""
+    text = question_text(question.with_own_words({}))
     return next((example for example in EXAMPLES if question_text(example.question) == text), None)
 
 

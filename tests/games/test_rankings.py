@@ -40,7 +40,7 @@ def test_the_best_two_of_mixed_dice(saved):
 def test_sets_among_ten_dice(saved, cli):
     odds = cli("odds", saved(EXAMPLES["Sets"]), "--json")
     assert odds["outcomes"][1]["probability"] == "7410226/9765625"
-    assert Fraction(odds["tallies"]["width"]["1"]) == Fraction(3628800, 10**10)
+    assert Fraction(odds["tallies"]["widest_set"]["1"]) == Fraction(3628800, 10**10)
 
 
 def test_a_die_from_00_to_99(saved):

@@ -113,7 +113,7 @@ def from_left_to_right(text, parts):
 
 
 @pytest.mark.parametrize("name", ["שרה", "سارة", "בת שבע", "\u202eOrc"])
-def test_a_name_does_not_turn_the_line_around(name):
+def test_a_name_does_not_turn_the_line_around(qapp, name):
     text = f"{name}: 30 → 20"
     assert from_left_to_right(text, ["30", "20"]) == ["20", "30"]
     assert from_left_to_right(left_to_right(text), ["30", "20"]) == ["30", "20"]

@@ -51,6 +51,12 @@ def test_the_dialog_keeps_its_size_and_shows_everyone(table):
     assert not table.find("Wren’s move").visibleRegion().isEmpty()
 
 
+def test_the_tile_stays_beside_a_result_with_larger_text(fight):
+    fight.press("Ctrl+=", "Ctrl+=")
+    fight.click("Roll")
+    assert fight.all("This round")
+
+
 def test_a_roller_who_has_acted_is_said_to_roll_again(fight):
     fight.click("Start Korva’s turn", "End Korva’s turn")
     assert "down this round, with another roll by Korva, Ilse and Wren ▾" in fight.figures

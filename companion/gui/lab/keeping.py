@@ -62,7 +62,8 @@ class QuestionKeeper:
 
     def set_aside(self, question: Question) -> bool:
         """Keep a question that another is about to replace, unless it is kept already. Returns whether it is safe."""
-        if example_for(question) or self.folder.has_copy_of(question):
+        is_untouched_example = example_for(question) and not question.own_words
+        if is_untouched_example or self.folder.has_copy_of(question):
             return True
         name = self.folder.free_name(_usual_name(question))
         with self._notice.explaining("Your question has not been replaced, as it could not be kept."):

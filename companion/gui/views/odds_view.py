@@ -26,6 +26,7 @@ _LEAST_FOR_BARS = 118
 _BARS_BEFORE_SPREAD = 140
 _LEAST_FOR_SPREAD = 78
 _LEAST_FOR_ROWS = 54
+_LEAST_FOR_A_TILE = 46
 _GAP = 5
 _PERCENT_FOR_SPREAD = 30  # Of the height that it shares with the bars.
 
@@ -129,8 +130,11 @@ class OddsView(QWidget):
         gap = px(_GAP)
         room = self.height() - px(_LEAST_FOR_BARS)  # Texts, figures and rows take from this in turn, if they fit.
         heights: dict[QWidget, int] = {}
+        kept_for_round = 0  # The round's tile is the only way to its dialog, so only a warning comes before it.
+        if self._view.round and not (self._brief or self._view.notes):
+            kept_for_round = px(_LEAST_FOR_A_TILE) + gap
         for part, height in self._draw_texts(odds):
-            if 0 < height <= room - gap:
+            if 0 < height <= room - gap - kept_for_round:
                 heights[part] = height
                 room -= height + gap
         if height := self._draw_figures(most_height=room - gap):

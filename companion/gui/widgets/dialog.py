@@ -59,6 +59,7 @@ class Dialog(QDialog):
     def open(self) -> None:
         self.fit_screen()
         super().open()
+        self.grow_to_fit()
 
     def fit_screen(self) -> None:
         """Make the dialog no larger than its screen has room for."""
@@ -77,7 +78,8 @@ class Dialog(QDialog):
     def grow_to_fit(self) -> None:
         """Make an open dialog taller if a text in it has come to need more lines. Qt would let its parts overlap."""
         if self.isVisible():
-            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+            most_height = (self.screen().availableSize() - WINDOW_FRAME).height()
+            self.resize(self.width(), max(self.height(), min(most_height, self.heightForWidth(self.width()))))
 
     def attempt(self, action: Callable[[], object]) -> bool:
         """Do something, and return whether it worked. If it was refused, show why."""
