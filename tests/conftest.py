@@ -46,6 +46,10 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [test for test in items if not is_slow(test)]
 
 
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection would go through all the tests and modules again.
+
+
 def is_slow(test):
     return "gm" in getattr(test, "fixturenames", ()) or test.get_closest_marker("slow") is not None
 
