@@ -37,8 +37,10 @@ def odds(system: str | PathLike[str], **controls: object) -> dict[str, Fraction]
     game, flags = find_game(system, controls)
     check = game.check(game.flags.checked(flags))
     # A series is several rolls at once. "3x d20" has the odds of one d20, but "d20; 2d6" has no one set of odds.
-    if isinstance(check, Series) and any(member is not check.first_check for _, member in check.members):
-        raise InputError("An entry of several rolls has no single set of odds. Ask for each by itself.")
+    if isinstance(check, Series):
+        repeats_one_roll = all(member is check.first_check for _, member in check.members)
+        if not repeats_one_roll:
+            raise InputError("An entry of several rolls has no single set of odds. Ask for each by itself.")
     # The figures are further chances, such as that of a critical hit. They take time, and are not returned.
     return odds_of(check, with_figures=False).chance_by_outcome_id()
 
