@@ -101,10 +101,10 @@ def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Pars
         command.error(f"put SYSTEM first: {SYSTEM_HELP}")
     system = words.pop(place)
     # Dice given as SYSTEM, such as 2d6, imply a flag: the expression of the Dice game.
-    game, implied = find_game(_homebrew_path_or_name(system), values={})
+    game, implied_flags = find_game(_homebrew_path_or_name(system), values={})
     _add_move_flags(command, game, command_name)
     _add_after_flag(command, game, command_name)
-    _add_control_flags(command, game, implied)
+    _add_control_flags(command, game, implied_flags)
     options, unknown = parser.parse_known_args([command_name, game.id, *words])
     if unknown:
         command.error(f"{game.title} takes no {quoted(unknown[0])}")
@@ -114,7 +114,7 @@ def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Pars
     if needs_move and not (options.who and options.move):
         command.error("give both --who and --move, to roll one of a character’s moves")
     options.game = game
-    options.flags = {**implied, **_given_flags(options, game)}
+    options.flags = {**implied_flags, **_given_flags(options, game)}
     return options
 
 
@@ -126,8 +126,11 @@ def _paths_matching(text: str) -> list[Path]:
     if os.path.lexists(text):
         return [Path(text)]
     # Brackets are common in names, so they are escaped, and only * and ? are patterns.
-    matches = sorted(glob.glob(text.replace("[", "[[]")))  # noqa: PTH207
-    return [Path(match) for match in matches or [text]]
+    pattern = text.replace("[", "[[]")
+    matches = sorted(glob.glob(pattern))  # noqa: PTH207
+    if not matches:
+        return [Path(text)]
+    return [Path(match) for match in matches]
 
 
 def _with_values_attached(words: Sequence[str]) -> list[str]:
@@ -151,7 +154,8 @@ def _system_place(words: Sequence[str]) -> int | None:
     previous = ""
     for place, word in enumerate(words):
         is_flag = word.startswith(("--", "-h"))
-        may_be_a_value = previous.startswith("--") and "=" not in previous and previous not in _FLAGS_WITHOUT_VALUE
+        follows_bare_flag = previous.startswith("--") and "=" not in previous
+        may_be_a_value = follows_bare_flag and previous not in _FLAGS_WITHOUT_VALUE
         surely_a_system = word in GAMES or word.lower().endswith(".toml")
         if not is_flag and (surely_a_system or not may_be_a_value):
             return place

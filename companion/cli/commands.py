@@ -88,7 +88,8 @@ def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> in
     except OSError as error:
         # Whatever is left unprinted is dropped, or Python would complain of it again as it exits.
         with suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            nowhere = os.open(os.devnull, os.O_WRONLY)
+            os.dup2(nowhere, sys.stdout.fileno())
         # It is no failure if a reader such as `head` has seen enough. Windows reports that as an invalid argument.
         reader_closed_pipe = error.errno in (errno.EPIPE, errno.EINVAL)
         if not reader_closed_pipe:
@@ -170,9 +171,12 @@ def _print_odds(check: Check, odds: Odds, forecast: Forecast) -> None:
     headline = check.formula
     if check.why:  # The reasons for its modifiers, such as an edge.
         headline += f" ({check.why})"
-    print(headline, *outcome_lines(odds, forecast), *map(tally_line, odds.tallies), sep="\n")
+    lines = [headline, *outcome_lines(odds, forecast)]
+    lines += [tally_line(tally) for tally in odds.tallies]
+    print("\n".join(lines))
     if second_throw_of(check):
-        print(f"{WITH_A_SECOND_THROW}: {chance_with_second_throw(odds_with_second_throw(check), places=2)}")
+        chance = chance_with_second_throw(odds_with_second_throw(check), places=2)
+        print(f"{WITH_A_SECOND_THROW}: {chance}")
 
 
 def _second_throw_after(check: Check, typed_faces: str) -> Check:
@@ -185,12 +189,14 @@ def _second_throw_after(check: Check, typed_faces: str) -> Check:
     source = face_source_from_text(typed_faces)
     thrown = throw(check.actor.dice, source)
     if isinstance(check, Contest):  # The opponent's faces come next. Throwing them puts them in ``source.draws``.
-        throw(check.opponent_for(thrown.value + check.actor.bonus).dice, source, thrower=OPPONENT)
+        actors_total = thrown.value + check.actor.bonus
+        throw(check.opponent_for(actors_total).dice, source, thrower=OPPONENT)
     source.finish()
     if refusal := check.reroll.refusal(thrown.dice):
         raise InputError(refusal)
-    # The game's further figures, such as the chance with a re-roll, would count on a third throw.
-    return replace(check_of_reroll(check, source.draws, ACTOR), figures=lambda _: ())
+    second_check = check_of_reroll(check, source.draws, ACTOR)
+    # The game's further figures are left out: those such as the chance with a re-roll would count on a third throw.
+    return replace(second_check, figures=lambda _: ())
 
 
 def _chance_down_this_round(roll: ResolvedRoll, table: Table) -> Fraction | None:
@@ -199,7 +205,8 @@ def _chance_down_this_round(roll: ResolvedRoll, table: Table) -> Fraction | None
         _print_note(reason)
         return None
     lineup = lineup_of(roll, table)
-    if not lineup.fight.standing(lineup.target.stats_in(roll.game.id)):
+    target_stats = lineup.target.stats_in(roll.game.id)
+    if not lineup.fight.standing(target_stats):
         return Fraction(0)  # As with "expected_drops", whoever has already fallen cannot be dropped.
     odds = round_calculation(roll, lineup).work()
     for follow_up in odds.counted:
@@ -267,7 +274,8 @@ def _print_cautions(game: Game, entry: Entry) -> None:
 
             for roll in parse_rolls(setup[control.key]):
                 notes += roll.notes
-    for note in dict.fromkeys(notes):
+    distinct_notes = dict.fromkeys(notes)
+    for note in distinct_notes:
         _print_note(note)
 
 
@@ -279,7 +287,8 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
     if not options.apply:
         return actions.roll(roll, source, pays=False)
     changes_the_roller = roll.move and (roll.move.spends or roll.move.aimed_at == SELF)
-    if not (changes_the_roller or any(target.character for target in roll.targets)):
+    targets_a_character = any(target.character for target in roll.targets)
+    if not (changes_the_roller or targets_a_character):
         raise InputError("--apply needs a target. Name one with --at.")
     with tables.campaign.database.writing():
         price = price_of(tables.read(), roll.game, roll.character, roll.move)
@@ -334,7 +343,8 @@ def _characters(options: Namespace) -> None:
         return
     for sheet in sheets:
         print(sheet["name"])
-        for move in (*sheet["rolls"], *sheet.get("abilities", ())):
+        moves = [*sheet["rolls"], *sheet.get("abilities", ())]  # A character file lists moves under both keys.
+        for move in moves:
             print(f"  {move['name']} ({move['system']})")
 
 
@@ -345,7 +355,8 @@ def _import(options: Namespace) -> None:
     for matches in options.paths:  # Each argument may be a pattern, so it was parsed into a list of paths.
         paths += matches
     with _campaign() as campaign:
-        for progress in Editor(_table_reader(campaign)).import_paths(paths, report):
+        editor = Editor(_table_reader(campaign))
+        for progress in editor.import_paths(paths, report):
             if sys.stderr.isatty():
                 print(f"{progress:.0%}", end="\r", file=sys.stderr)
     details = report.details

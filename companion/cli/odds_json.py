@@ -30,7 +30,10 @@ def odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: For
 
 
 def _homebrews_json(check: Solo, odds: Odds) -> dict[str, object]:
-    """Return the odds of a homebrew's tags, tallies and second throw, where it has them. Null is out of reach."""
+    """Return the odds of a homebrew's tags, tallies and second throw, where it has them.
+
+    Any that is too costly to work out is missing from ``odds``. It is still listed, with None for its odds.
+    """
     described: dict[str, object] = {}
     if check.tags:
         chances = {tag.id: str(tag.chance) for tag in odds.tags}
