@@ -67,7 +67,9 @@ class BestOf(Term):
 
     def bounds(self) -> tuple[int, int]:
         """Return the sum when every term is at its lowest, and the sum when every term is at its highest."""
-        lows, highs = zip(*(term.bounds() for term in self.terms), strict=True)
+        bounds = [term.bounds() for term in self.terms]
+        lows = [low for low, _ in bounds]
+        highs = [high for _, high in bounds]
         return sum(self._best(lows)), sum(self._best(highs))
 
     def distribution(self) -> Distribution:

@@ -50,7 +50,8 @@ class CappedExplosion(Term):
         """Return a lowest and a highest bound on the sum of the plain dice and the wild die."""
         low, high = self.base.bounds()
         # The wild die's last throw can take the sum past the ceiling.
-        return low + self.wild.lowest, max(high, self.ceiling) + self.wild.sides
+        most_before_last_throw = max(high, self.ceiling)
+        return low + self.wild.lowest, most_before_last_throw + self.wild.sides
 
     def distribution(self) -> Distribution:
         """Return the distribution of the sum, from the cache if it has been worked out before."""
@@ -66,7 +67,8 @@ class CappedExplosion(Term):
         It explodes only while the sum is below the ceiling. With a ceiling of 20, a base of 7 and a d6, that is twice:
         at 13 and at 19.
         """
-        return max(0, (self.ceiling - 1 - base) // self.wild.sides)
+        room_below_ceiling = self.ceiling - 1 - base
+        return max(0, room_below_ceiling // self.wild.sides)
 
     def wild_values(self, explosions: int, most_explosions: int) -> list[tuple[int, int]]:
         """Return each value that the wild die can come to, with its weight.
@@ -80,7 +82,8 @@ class CappedExplosion(Term):
             last_faces = wild.faces
             if times_exploded < explosions:
                 last_faces = wild.faces[:-1]  # The highest face would explode again.
-            weight = wild.sides ** (most_explosions - times_exploded)
+            unneeded_throws = most_explosions - times_exploded
+            weight = wild.sides**unneeded_throws  # Each of those could have shown any face.
             for last_face in last_faces:
                 values.append((times_exploded * wild.sides + last_face, weight))
         return values
@@ -89,7 +92,8 @@ class CappedExplosion(Term):
         """Work out the sum of the base dice and the wild die, whose explosions depend on what the base dice show."""
         bases = self.base.distribution().weights
         most_explosions = self.explosions_allowed(min(bases))  # The lowest base leaves the most room.
-        charge_work(len(bases) * (most_explosions + 1) * self.wild.sides * _STEPS_PER_SUM)
+        most_wild_values = (most_explosions + 1) * self.wild.sides
+        charge_work(len(bases) * most_wild_values * _STEPS_PER_SUM)
         sums: defaultdict[int, int] = defaultdict(int)
         # Bases that allow as many explosions as each other share one list of the wild die's values.
         for explosions, bases_in_group in groupby(bases, self.explosions_allowed):

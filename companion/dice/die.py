@@ -66,7 +66,7 @@ class Die(Struct, frozen=True):
         """Return the die with a name such as "d6" or "dF"."""
         if name == "dF":
             return FUDGE
-        return Die(int(name[1:]))
+        return Die(sides=int(name[1:]))
 
 
 FUDGE = Die(3, lowest=-1)

@@ -56,7 +56,8 @@ class Distribution:
         still packed. It cannot be abandoned part-way, so it is for short distributions only.
         """
         common_total = math.lcm(*(right.total for _, right in pairs))
-        bytes_per_weight = bytes_to_hold(common_total * sum(left.total for left, _ in pairs))
+        total_of_mixture = common_total * sum(left.total for left, _ in pairs)
+        bytes_per_weight = bytes_to_hold(total_of_mixture)  # No one weight can be larger.
         bits_per_weight = 8 * bytes_per_weight
         lowest = min(left.lowest - right.highest for left, right in pairs)
         packed = 0
@@ -112,6 +113,7 @@ class Distribution:
         weight_so_far = 0
         for value, weight in self.weights.items():
             weight_so_far += weight
+            # This is weight_so_far / total >= share, in whole numbers.
             if weight_so_far * share.denominator >= self.total * share.numerator:
                 return value
         return self.highest
@@ -154,7 +156,8 @@ class Distribution:
         steps_to_multiply = product_steps(self.total.bit_length(), other.total.bit_length())
         charge_work(len(values) * (steps_to_add_up + steps_to_multiply))
         weights = {}
-        own_ways = others_ways = ways_for_lower = 0
+        own_ways = others_ways = 0  # The ways for each of the two to be at most ``value``.
+        ways_for_lower = 0
         for value in values:
             own_ways += self.weights.get(value, 0)
             others_ways += other.weights.get(value, 0)
@@ -248,11 +251,12 @@ def _convolved(left: list[int], right: list[int], bytes_per_weight: int) -> list
     charge_work(_steps_to_multiply_blocks(len(left), len(right), block_length, bytes_per_weight))
     sums = [0] * (len(left) + len(right))
     for left_start in range(0, len(left), block_length):
-        packed = pack(left[left_start : left_start + block_length], bytes_per_weight)
+        left_block = pack(left[left_start : left_start + block_length], bytes_per_weight)
         for right_start in range(0, len(right), block_length):
             stop_if_abandoned()
-            product = packed * pack(right[right_start : right_start + block_length], bytes_per_weight)
-            for index, weight in enumerate(unpack(product, bytes_per_weight), left_start + right_start):
+            right_block = pack(right[right_start : right_start + block_length], bytes_per_weight)
+            block_sums = unpack(left_block * right_block, bytes_per_weight)
+            for index, weight in enumerate(block_sums, start=left_start + right_start):
                 sums[index] += weight
     return sums
 

@@ -43,10 +43,10 @@ class Draw(Struct, frozen=True, array_like=True, omit_defaults=True):
 
 
 def thrower_of(slot: str) -> str:
-    """Return the name of whoever throws a slot's die, or "" for the actor. The rest is die, number and throw."""
+    """Return the name of whoever throws a slot's die: "Tam" for "Tam/d6/0/1", or "" for the actor's "/d6/0/1"."""
     if slot.startswith("/"):
         return ""
-    thrower, *_ = slot.rsplit("/", maxsplit=3)  # As in "Tam/d6/0/1". The name may have slashes of its own.
+    thrower, *_ = slot.rsplit("/", maxsplit=3)  # From the right, as the name may have slashes of its own.
     return thrower
 
 
@@ -151,7 +151,8 @@ class PartOfThrow(FaceSource):
 
     def next(self, wanted: Wanted) -> Draw:
         """Ask the shared source for a face, naming its purpose, as in "a d3 for Fury"."""
-        return self._whole.next(Wanted(wanted.slot, wanted.die, f"a {wanted.die.name} for {self._purpose}"))
+        description = f"a {wanted.die.name} for {self._purpose}"
+        return self._whole.next(Wanted(wanted.slot, wanted.die, description))
 
 
 def typed_faces(text: str) -> list[int | str]:

@@ -33,20 +33,22 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
     The first count is stored less the number of all such throws, which spares counting ties. That is added back last.
     """
     best_score, _ = faces[0]
-    previous_score, _ = faces[-1]
+    worst_score, _ = faces[-1]
     # The result is counted in steps away from the best sum: downwards if the best score is the highest.
     direction = 1
-    if best_score >= previous_score:
+    if best_score >= worst_score:
         direction = -1
     total_weight = sum(weight for _, weight in faces)
-    bytes_per_weight = bytes_to_hold(total_weight**count)
-    score_count = abs(best_score - previous_score) + 1
+    all_throws = total_weight**count
+    bytes_per_weight = bytes_to_hold(all_throws)
+    score_count = abs(best_score - worst_score) + 1
     charge_work(_steps_for_sum_of_best(len(faces), keep, score_count, bytes_per_weight))
 
     # For each place in ``shortfalls``, the ways to choose the other kept dice, which show better faces.
     ways_to_choose_better = [comb(count, keep - kept) for kept in range(1, keep + 1)]
     shortfalls = [0] * keep
     weight_of_worse = 0
+    previous_score = worst_score
     for score, weight in reversed(faces):
         stop_if_abandoned()
         gap_bits = abs(score - previous_score) * bytes_per_weight * 8
@@ -58,8 +60,9 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
                 shortfalls[place] += shortfalls[place - 1] * weight
         weight_of_worse += weight
         previous_score = score
-    weights = unpack(shortfalls[-1] + total_weight**count, bytes_per_weight)
-    return Distribution.counting_from(keep * best_score, weights, direction)
+    weight_by_shortfall = unpack(shortfalls[-1] + all_throws, bytes_per_weight)
+    best_sum = keep * best_score
+    return Distribution.counting_from(best_sum, weight_by_shortfall, direction)
 
 
 def _steps_for_sum_of_best(face_count: int, keep: int, score_count: int, bytes_per_weight: int) -> float:
@@ -125,7 +128,8 @@ def sum_of_places(
     # At first no die is dealt, so every sum is 0.
     sums_by_state: _SumsByState = {}
     for (exploding, plain), ways in ways_by_kinds.items():
-        sums_by_state[_Undealt(exploding, plain, places_kept_among(exploding + plain))] = Counter({0: ways})
+        undealt = _Undealt(exploding, plain, kept_places=places_kept_among(exploding + plain))
+        sums_by_state[undealt] = Counter({0: ways})
     for face in faces:
         # From here on, these two are the weights of the faces that are worse than this one.
         if face.explodes:

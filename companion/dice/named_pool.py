@@ -23,9 +23,12 @@ class NamedPool:
     def plain_dice(self) -> Pool | None:
         """The pool, if its dice are read one by one; otherwise None."""
         term = self.term
-        if isinstance(term, Pool) and not term.keeps and term.success_on is None:
-            return term
-        return None
+        if not isinstance(term, Pool):
+            return None
+        counts_successes = term.success_on is not None
+        if term.keeps or counts_successes:
+            return None
+        return term
 
     @property
     def is_read_die_by_die(self) -> bool:
@@ -58,7 +61,7 @@ class NamedPool:
         pool = self.plain_dice
         if pool is None:
             return self.term.distribution()
-        if pool.compound or pool.reroll_first:
+        if pool.compound or pool.reroll_first:  # ``face_weights`` does not allow for these two rules.
             return replace(pool, count=1).distribution()
         if pool.floor is None:
             return Distribution(pool.face_weights)
@@ -69,8 +72,9 @@ class NamedPool:
         """A bound on the absolute size of any one value that the pool gives."""
         term = self.term
         if self.plain_dice and self.plain_dice.count > 1:
-            term = replace(self.plain_dice, count=1)
-        return max(map(abs, term.bounds()))
+            term = replace(self.plain_dice, count=1)  # Plain dice give a value each, and not their sum.
+        low, high = term.bounds()
+        return max(abs(low), abs(high))
 
 
 def adds_dice(pool: Pool | None) -> bool:

@@ -75,10 +75,13 @@ class NamedPools(Dice):
         readings = _NotingReadings(self.read(values))
         self.total.of(readings)  # The result is not wanted, only which readings it asks for.
         marked = set()
-        for name in readings.asked_for & self.readings.keys():
-            marked.update(self.readings[name].dice_used(values))
+        for name in readings.asked_for:
+            if name in self.readings:  # One that was carried from a first throw has no dice in this one.
+                marked.update(self.readings[name].dice_used(values))
         for reading in self.readings.values():
-            if not marked and isinstance(reading, Ranking) and reading.finds_sets:
+            if marked:
+                break
+            if isinstance(reading, Ranking) and reading.finds_sets:
                 marked.update(reading.dice_used(values))
         return marked
 
@@ -106,7 +109,9 @@ class NamedPools(Dice):
         needed = self.needed_for(reads)
         throws: list[tuple[Readings, int]] = []
         for values, weight in read_together(self.named, list(needed.values()), self.standing):
-            throws.append((dict(zip(needed, values, strict=True), **self.carried), weight))
+            value_by_name = dict(zip(needed, values, strict=True))
+            value_by_name.update(self.carried)
+            throws.append((value_by_name, weight))
         if NATURAL not in reads:
             return throws
         charge_work(len(throws) * (_STEPS_TO_COPY_READINGS + self.total.steps))

@@ -10,7 +10,8 @@ def bytes_to_hold(largest: int) -> int:
 
 def pack(weights: Iterable[int], bytes_per_weight: int) -> int:
     """Return the weights side by side in one integer, the first in the lowest bytes: [1, 2, 3] gives 0x030201."""
-    return int.from_bytes(b"".join([weight.to_bytes(bytes_per_weight, "little") for weight in weights]), "little")
+    data = b"".join([weight.to_bytes(bytes_per_weight, "little") for weight in weights])
+    return int.from_bytes(data, "little")
 
 
 def unpack(packed: int, bytes_per_weight: int) -> list[int]:

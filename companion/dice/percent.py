@@ -20,7 +20,8 @@ def percent(chance: Fraction, places: int = 2) -> str:
     if ways_to_miss * 100 < out_of:  # Above 99%, which must not round to 100%.
         places = max(places, 1)
     if ways * 100 < out_of:  # Below 1%, which gets two significant digits.
-        places = 1 - math.floor(math.log10(ways * 100 / out_of))
+        place_of_first_digit = -math.floor(math.log10(ways * 100 / out_of))  # For 0.034%, that is 2.
+        places = place_of_first_digit + 1
     return f"{_digits(ways * 100, out_of, places)}%"
 
 
@@ -51,8 +52,9 @@ def _digits(numerator: int, denominator: int, places: int) -> str:
     scale = 10**places
     # This is floor(fraction * scale + 1/2), in whole numbers.
     rounded = (2 * numerator * scale + denominator) // (2 * denominator)
-    whole, part = divmod(rounded, scale)
-    return f"{whole}.{part:0{places}}".rstrip("0").rstrip(".")
+    whole, decimals = divmod(rounded, scale)
+    with_every_place = f"{whole}.{decimals:0{places}}"
+    return with_every_place.rstrip("0").rstrip(".")
 
 
 def _large_number(number: int) -> str:

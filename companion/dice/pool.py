@@ -123,7 +123,8 @@ class Pool(Term):
     def face_weights(self) -> Mapping[int, int]:
         """The weight of each face that a throw can end on, once any re-rolls are done."""
         standing_faces = [face for face in self.die.faces if face not in self.reroll_on]
-        if not (self.reroll_on and self.reroll_once):
+        rerolls_just_once = self.reroll_on and self.reroll_once
+        if not rerolls_just_once:  # No throw then ends on a face that is re-rolled, and the others are equally likely.
             return dict.fromkeys(standing_faces, 1)
         # With one re-roll, count the pairs of throws. Any face can come second, after each face that is re-rolled.
         # A face that stands can also come first, whatever the unused second throw would have been.
@@ -256,7 +257,8 @@ def _sum_of_kept(pool: Pool, one_die: Distribution, kept_places: range) -> Distr
     scores = [(pool.score(value), weight) for value, weight in reversed(one_die.weights.items())]
     drops_highest = kept_places.start > 0
     drops_lowest = kept_places.stop < pool.count
-    if (drops_highest and drops_lowest) or not _is_ordered([score for score, _ in scores]):
+    drops_both_ends = drops_highest and drops_lowest
+    if drops_both_ends or not _is_ordered([score for score, _ in scores]):
         faces = [ScoredFace(score, weight, explodes=False) for score, weight in scores]
         return sum_of_places(faces, pool.count, explosions=0, places_kept_among=pool.kept_places)
     if drops_highest:
@@ -266,7 +268,9 @@ def _sum_of_kept(pool: Pool, one_die: Distribution, kept_places: range) -> Distr
 
 def _is_ordered(scores: list[int]) -> bool:
     """Return whether the scores only rise or only fall."""
-    return sorted(scores) in (scores, scores[::-1])
+    rising = sorted(scores)
+    falling = rising[::-1]
+    return scores in (rising, falling)
 
 
 def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:

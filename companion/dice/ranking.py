@@ -41,15 +41,17 @@ def best_dice(progress: RuleProgress, number: int, count: int) -> RuleProgress:
 
 def nth_highest(progress: RuleProgress, number: int, count: int) -> RuleProgress:
     """Advance the search for the nth highest die: count off those that show ``number``, and stop if it is one."""
-    if count >= progress.wants > 0:
-        return RuleProgress(0, number)
+    is_searching = progress.wants > 0
+    if is_searching and count >= progress.wants:
+        return RuleProgress(wants=0, result=number)
     return RuleProgress(max(0, progress.wants - count), progress.result)
 
 
 def highest_set(progress: RuleProgress, number: int, count: int) -> RuleProgress:
     """Advance the search for the highest set: stop at ``number`` if as many dice show it as are wanted."""
-    if count >= progress.wants > 0:
-        return RuleProgress(0, number)
+    is_searching = progress.wants > 0
+    if is_searching and count >= progress.wants:
+        return RuleProgress(wants=0, result=number)
     return progress
 
 
@@ -84,17 +86,23 @@ class Ranking(Struct, frozen=True):
 
     def dice_used(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
         """Return the dice that give a throw's reading, each as its pool's key and its place in that pool."""
-        dice = self._dice_best_first(values)
+        numbered_dice = self._dice_best_first(values)
+        best_first = [die for _number, die in numbered_dice]
         if self.rule is best_dice:
-            return [die for _, die in dice[: self.size]]
+            return best_first[: self.size]
         if self.rule is nth_highest:
-            return [die for _, die in dice[self.size - 1 : self.size]]
+            return best_first[self.size - 1 : self.size]  # That one die, or none if there are too few.
         # The other two rules use the highest group of equal dice that is large enough.
-        sets = [[die for _, die in equal] for _, equal in groupby(dice, key=lambda numbered: numbered[0])]
+        dice_by_number = defaultdict(list)
+        for number, die in numbered_dice:
+            dice_by_number[number].append(die)
         least_size = self.size
         if self.rule is largest_set:
             least_size = max(2, self.of(values))  # A lone die is not shown as a set.
-        return next((equal for equal in sets if len(equal) >= least_size), [])
+        for equal_dice in dice_by_number.values():
+            if len(equal_dice) >= least_size:
+                return equal_dice
+        return []
 
     def _dice_best_first(self, values: Mapping[str, Sequence[int]]) -> list[tuple[int, tuple[str, int]]]:
         """Return each die that takes part as its number, paired with its pool's key and its place there."""
@@ -102,7 +110,8 @@ class Ranking(Struct, frozen=True):
         for key, takes_part in self.takes_part.items():
             for place, value in enumerate(values[key]):
                 if takes_part(value):
-                    dice.append((self.numbers[key](value), (key, place)))
+                    number = self.numbers[key](value)
+                    dice.append((number, (key, place)))
         return sorted(dice, key=lambda numbered: numbered[0], reverse=True)
 
 
@@ -184,13 +193,16 @@ def _faces_best_first(handfuls: Sequence[Handful], rankings: Sequence[Ranking], 
         number_of = next(ranking.numbers[key] for ranking in rankings if key in ranking.numbers)
         best_first = sorted(values.weights, key=number_of, reverse=True)
         for value in best_first:
-            counted = tuple(int(key in ranking.takes_part and ranking.takes_part[key](value)) for ranking in rankings)
+            counted = []  # For each ranking, 1 if a die that shows this value takes part in it, and otherwise 0.
+            for ranking in rankings:
+                takes_part = key in ranking.takes_part and ranking.takes_part[key](value)
+                counted.append(int(takes_part))
             face = _Face(
                 number=number_of(value),
                 handful=place,
                 weight=values.weights[value],
                 state=code.state_of_die[key][value],
-                counted=counted,
+                counted=tuple(counted),
                 is_last=value == best_first[-1],
             )
             faces.append(face)
@@ -204,7 +216,8 @@ def _dealt_to(face: _Face, deals: Mapping[_Deal, int], code: StateCode) -> dict[
     """
     dealt = defaultdict[_Deal, int](int)
     for deal, weight in deals.items():
-        charge_work(_STEPS_PER_DEAL * (deal.left[face.handful] + 1))
+        dice_left = deal.left[face.handful]
+        charge_work(_STEPS_PER_DEAL * (dice_left + 1))  # From none of them to all of them may show the face.
         for new_deal, ways in _ways_to_deal(face, deal, code):
             dealt[new_deal] += weight * ways
         if len(dealt) > MOST_POSSIBLE_THROWS:
@@ -213,7 +226,10 @@ def _dealt_to(face: _Face, deals: Mapping[_Deal, int], code: StateCode) -> dict[
 
 
 def _ways_to_deal(face: _Face, deal: _Deal, code: StateCode) -> Iterator[tuple[_Deal, int]]:
-    """Yield each deal that gives a face to none, one, two or more dice, with the number of ways to do that."""
+    """Yield each deal that follows when none, one, two or more dice show ``face``, with the ways for that to happen.
+
+    A *deal* records how the dice so far have fallen. Its ``counts`` say how many each ranking sees on this number.
+    """
     available = deal.left[face.handful]
     left = list(deal.left)
     state = deal.state

@@ -23,13 +23,15 @@ def read_together(
     ordinary = [reading for reading in readings if isinstance(reading, Reading)]
     rankings = [reading for reading in readings if isinstance(reading, Ranking)]
     ranked = [pool for pool in pools if any(pool.key in ranking.numbers for ranking in rankings)]
-    unranked = [pool for pool in pools if pool not in ranked and any(pool.key in read.scores for read in ordinary)]
+    read_by_ordinary = [pool for pool in pools if any(pool.key in reading.scores for reading in ordinary)]
+    unranked = [pool for pool in read_by_ordinary if pool not in ranked]
     code = state_code_for([*ranked, *unranked], ordinary)
 
     unranked_states = _states_of(unranked, code, standing)
     states_by_results: dict[tuple[int, ...], Distribution] = {}  # The results are a number for each ranking.
     if rankings:
-        for results, ranked_states in ranked_together(_handfuls(ranked, standing), rankings, code).items():
+        ranked_states_by_results = ranked_together(_handfuls(ranked, standing), rankings, code)
+        for results, ranked_states in ranked_states_by_results.items():
             states_by_results[results] = code.together(Distribution(ranked_states), unranked_states)
     else:
         states_by_results[()] = unranked_states
@@ -67,7 +69,8 @@ def _states_of(pools: Sequence[NamedPool], code: StateCode, standing: Mapping[st
         for value in standing_values:
             certain_state = Distribution({code.state_of_die[pool.key][value]: 1})
             dice.append((certain_state, 1))
-        dice.append((states_of_one_die(pool, code), pool.dice_thrown - len(standing_values)))
+        number_thrown = pool.dice_thrown - len(standing_values)
+        dice.append((states_of_one_die(pool, code), number_thrown))
     return code.all_together(dice)
 
 
@@ -75,9 +78,12 @@ def _handfuls(pools: Sequence[NamedPool], standing: Mapping[str, Sequence[int]])
     """Group the pools' dice into those that are alike. Dice that stand can show only the value that they have."""
     handfuls = []
     for pool in pools:
-        standing_values = Counter(standing.get(pool.key, ()))
-        handfuls.append(Handful(pool.key, pool.dice_thrown - standing_values.total(), pool.values))
-        handfuls += [Handful(pool.key, count, Distribution({value: 1})) for value, count in standing_values.items()]
+        standing_values = standing.get(pool.key, ())
+        number_thrown = pool.dice_thrown - len(standing_values)
+        handfuls.append(Handful(pool.key, number_thrown, pool.values))
+        for value, count in Counter(standing_values).items():
+            certain_value = Distribution({value: 1})
+            handfuls.append(Handful(pool.key, count, certain_value))
     return handfuls
 
 
@@ -94,7 +100,8 @@ def states_of_one_die(named: NamedPool, code: StateCode) -> Distribution:
     """
     state_by_value = code.state_of_die[named.key]
     pool = named.plain_dice
-    chain = named.values.map(state_by_value.__getitem__)  # So far, one die with no explosions after it.
+    # A *chain* is a die and the dice that it explodes into. So far, it is one die with none after it.
+    chain = named.values.map(state_by_value.__getitem__)
     if not (pool and adds_dice(pool)):
         return chain
     exploding_faces = {face: weight for face, weight in pool.face_weights.items() if face in pool.explode_on}
@@ -103,6 +110,8 @@ def states_of_one_die(named: NamedPool, code: StateCode) -> Distribution:
     ending = Distribution(ending_faces).map(lambda face: state_by_value[pool.floored(face)])
     # Each pass lets the chain run one die longer: its first die either explodes into the chain so far, or ends it.
     for _ in range(pool.most_explosions):
-        parts = [(exploding.total, code.together(exploding, chain)), (ending.total, ending)]
-        chain = Distribution.mixture((share, states) for share, states in parts if share)
+        longer_chain = code.together(exploding, chain)
+        parts = [(exploding.total, longer_chain), (ending.total, ending)]
+        possible_parts = [(share, states) for share, states in parts if share]
+        chain = Distribution.mixture(possible_parts)
     return chain

@@ -47,10 +47,12 @@ class Reading(Struct, frozen=True):
 
         The list is empty for a sum or a test, which singles out no die, and if there is only one die to choose from.
         """
-        scores: dict[tuple[str, int], int] = {}
-        for key, score in self.scores.items():
-            scores |= {(key, place): score(value) for place, value in enumerate(values[key])}
-        if self.fold is sum or self.is_test or len(scores) < 2:
+        score_by_die: dict[tuple[str, int], int] = {}
+        for key, score_of in self.scores.items():
+            for place, value in enumerate(values[key]):
+                score_by_die[key, place] = score_of(value)
+        if self.fold is sum or self.is_test or len(score_by_die) < 2:
             return []
         result = self.of(values)
-        return [next(die for die, score in scores.items() if score == result)]
+        tied_dice = [die for die, score in score_by_die.items() if score == result]
+        return [tied_dice[0]]

@@ -101,7 +101,9 @@ class TwoThrows:
         weight_by_state = Distribution.mixture(parts).weights
         charge_work(len(weight_by_state) * steps_to_unpack(len(self._second_readings)))
         for state, weight in weight_by_state.items():
-            yield dict(zip(self._second_readings, self._second_code.values(state), strict=True)), weight
+            values = self._second_code.values(state)
+            readings = dict(zip(self._second_readings, values, strict=True))
+            yield readings, weight
 
     def _sort_faces_into_kinds(self) -> None:
         """Give a kind to each face that is usually thrown again, so that faces which are alike make one case, not many.
@@ -125,8 +127,9 @@ class TwoThrows:
             kind = kind._replace(state_if_left=0)
             if kind in self._kinds:
                 return self._kinds.index(kind)
-        # With a pick, only neighbours can be merged, or the wrong dice would count as the lowest.
-        if not self._kinds or self._kinds[-1] != kind:
+        # If only the lowest few dice are picked, the list must stay in order. So only its last kind can be shared.
+        is_same_as_last = self._kinds and self._kinds[-1] == kind
+        if not is_same_as_last:
             self._kinds.append(kind)
         return len(self._kinds) - 1
 
@@ -137,11 +140,14 @@ class TwoThrows:
         """
         cases = Counter[_Case]()
         for value, weight in pool.values.weights.items():
-            state = self._first_code.state_of_die[pool.key][value]
-            if (pool.key, value) in self._kind_by_face:
-                cases[_Case(state, set_aside=(self._kind_by_face[pool.key, value],))] += weight
+            first_state = self._first_code.state_of_die[pool.key][value]
+            kind = self._kind_by_face.get((pool.key, value))  # Only a face that is set aside has one.
+            if kind is None:
+                second_state = self._second_code.state_of_die[pool.key][value]
+                case = _Case(first_state, standing=second_state)
             else:
-                cases[_Case(state, standing=self._second_code.state_of_die[pool.key][value])] += weight
+                case = _Case(first_state, set_aside=(kind,))
+            cases[case] += weight
         return cases
 
     def _with_die(self, cases: dict[_Case, int], one_die: Counter[_Case]) -> dict[_Case, int]:
@@ -163,12 +169,17 @@ class TwoThrows:
         if most is not None and len(set_aside) > most:
             highest = self._kinds[set_aside.pop()]
             standing = self._second_code.sum_of(standing, highest.state_if_left)
-        return _Case(self._first_code.sum_of(case.first_state, face.first_state), standing, tuple(set_aside))
+        first_state = self._first_code.sum_of(case.first_state, face.first_state)
+        return _Case(first_state, standing, tuple(set_aside))
 
     def _states_of(self, set_aside: tuple[int, ...]) -> Distribution:
-        """Return the states that some dice can give when they are thrown again."""
+        """Return the states, or packed readings, that some dice can give when they are thrown again.
+
+        ``set_aside`` has each die's index in ``_kinds``. The recursion ends at no dice, which is cached from the start.
+        """
         if set_aside not in self._states_by_set_aside:
-            last_die = Distribution(dict(self._kinds[set_aside[-1]].states_if_thrown))
+            last_kind = self._kinds[set_aside[-1]]
+            last_die = Distribution(dict(last_kind.states_if_thrown))
             others = self._states_of(set_aside[:-1])
             self._states_by_set_aside[set_aside] = self._second_code.together(others, last_die)
         return self._states_by_set_aside[set_aside]

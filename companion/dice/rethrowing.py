@@ -38,18 +38,27 @@ class Rethrow(Struct, frozen=True, kw_only=True):
 
     def allows(self, pool: str, value: int) -> bool:
         """Return whether a die of this pool that shows ``value`` may be thrown again."""
-        return pool in self.may and bool(self.may[pool](value))
+        may_be_rethrown = self.may.get(pool)
+        return may_be_rethrown is not None and bool(may_be_rethrown(value))
 
     def usually_takes(self, pool: str, value: int) -> bool:
         """Return whether such a die is thrown again when the player makes no choice of their own."""
-        return self.allows(pool, value) and pool in self.usual and bool(self.usual[pool](value))
+        if not self.allows(pool, value):
+            return False
+        is_usually_rethrown = self.usual.get(pool)
+        return is_usually_rethrown is not None and bool(is_usually_rethrown(value))
 
     def taken(self, fallen: Sequence[FallenDie], picked: Collection[str] | None) -> list[FallenDie]:
         """Return the dice that are thrown again. ``picked`` names the player's choice, or is None for the usual one."""
         if picked is None or self.most_picked is None:
             usual = [die for die in fallen if self.usually_takes(die.pool, die.value)]
-            return sorted(usual, key=lambda die: die.value)[: self.most_picked]
-        chosen = [die for die in fallen if die.dice[0] in picked and self.allows(die.pool, die.value)]
+            lowest_first = sorted(usual, key=lambda die: die.value)
+            return lowest_first[: self.most_picked]  # With no limit, that is all of them.
+        chosen = []
+        for die in fallen:
+            name = die.dice[0]  # A value that several dice gave, as in 4d6kh3, is picked by the first of them.
+            if name in picked and self.allows(die.pool, die.value):
+                chosen.append(die)
         if len(chosen) > self.most_picked:
             raise InputError(f"Pick at most {counted(self.most_picked, 'die')}.")
         return chosen
@@ -59,12 +68,14 @@ def fallen_dice(pools: NamedPools, thrown: Thrown) -> list[FallenDie]:
     """Return each value that a throw of some pools has given, in the order thrown."""
     fallen = []
     for pool in pools.named:
-        # A die that was re-rolled by its notation is listed twice in the throw, but is one die.
-        dice = list(dict.fromkeys(die_in(die.slot) for die in thrown.dice if die.name == pool.label))
+        slots = [die.slot for die in thrown.dice if die.name == pool.label]
+        # A die that was re-rolled by its notation has a slot for each throw, but is one die.
+        dice = list(dict.fromkeys(die_in(slot) for slot in slots))
         values = thrown.values[pool.key]
         if pool.plain_dice:
-            fallen += [FallenDie(pool.key, value, (die,)) for value, die in zip(values, dice, strict=True)]
-        else:
+            for value, die in zip(values, dice, strict=True):
+                fallen.append(FallenDie(pool.key, value, dice=(die,)))
+        else:  # All its dice together give one value, as in 4d6kh3.
             fallen.append(FallenDie(pool.key, values[0], tuple(dice)))
     return fallen
 
@@ -85,5 +96,6 @@ class SecondFaces(FaceSource):
         """Return a die's first face if it stands, and otherwise draw its second."""
         if die_in(wanted.slot) not in self._thrown_again:
             return self._first_by_slot[wanted.slot]
-        self._source.draw(Wanted(_SECOND_SLOT + wanted.slot, wanted.die, f"{wanted.description} again"))
+        wanted_again = Wanted(_SECOND_SLOT + wanted.slot, wanted.die, f"{wanted.description} again")
+        self._source.draw(wanted_again)  # This returns only the face, and appends the whole record to ``draws``.
         return self._source.draws[-1]

@@ -55,7 +55,12 @@ class StateCode:
             fields[place] = self._add_field(readings[place], most_dice)
         self._fields = [fields[place] for place in range(len(readings))]
         # Half of each sum's range is added before it is read, so that a negative one borrows nothing from the next.
-        self._halves = sum(1 << (start + width - 1) for start, width, ranked in self._fields if ranked is None)
+        self._halves = 0
+        for start, width, ranked in self._fields:
+            is_sum = ranked is None
+            if is_sum:
+                half_of_range = 1 << (width - 1)
+                self._halves += half_of_range << start
 
     @property
     def is_empty(self) -> bool:
@@ -96,12 +101,12 @@ class StateCode:
 
     def values(self, state: int) -> list[int]:
         """Unpack a state into the value of each reading."""
-        state += self._halves
+        state += self._halves  # This lifts each sum by half its range, so that none is negative.
         values = []
         for start, width, ranked in self._fields:
             bits = (state >> start) & ((1 << width) - 1)
-            if ranked is None:
-                half_of_range = 1 << (width - 1)  # This was added above, with ``_halves``.
+            if ranked is None:  # The reading is a sum, and not a highest or a lowest.
+                half_of_range = 1 << (width - 1)
                 values.append(bits - half_of_range)
             elif bits:  # The bits 1, 11 and 111 stand for the ranks 0, 1 and 2.
                 values.append(ranked[bits.bit_length() - 1])
@@ -118,8 +123,8 @@ class StateCode:
             scores.update(scores_by_pool[key])
         bit_field, bits_by_score = self._reserve_bits(reading, scores, most_dice)
 
-        faces = sum(map(len, scores_by_pool.values()))
-        charge_work(faces * (_STEPS_PER_FIELD + self._bits_used / _BITS_PER_STEP))
+        face_count = sum(map(len, scores_by_pool.values()))
+        charge_work(face_count * (_STEPS_PER_FIELD + self._bits_used / _BITS_PER_STEP))
         for key, pools_scores in scores_by_pool.items():
             states = self.state_of_die[key]
             for value, score in zip(states, pools_scores, strict=True):
@@ -141,6 +146,7 @@ class StateCode:
             bit_field = _BitField(start, len(ranked), ranked)
             # Ranks 0, 1 and 2 become the bits 1, 11 and 111.
             bits_by_score = {score: (2 << rank) - 1 for rank, score in enumerate(ranked)}
-            self._rank_mask = (1 << (start + len(ranked))) - 1
+            end = start + bit_field.width
+            self._rank_mask = (1 << end) - 1  # Every bit so far, because these fields all come before the sums.
         self._bits_used += bit_field.width
         return bit_field, bits_by_score

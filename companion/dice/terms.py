@@ -91,7 +91,9 @@ class Arithmetic(Term):
 
     def value(self, pool_values: Iterator[int]) -> int:
         """Return the result of the operation. The left side takes its pools' values first, and then the right."""
-        return _OPERATIONS[self.symbol](self.left.value(pool_values), self.right.value(pool_values))
+        left = self.left.value(pool_values)
+        right = self.right.value(pool_values)
+        return _OPERATIONS[self.symbol](left, right)
 
     def which_pools_count(self, pool_values: Iterator[int]) -> list[bool]:
         """Return whether each pool counts towards the value: those of the left side, and then those of the right."""

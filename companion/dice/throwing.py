@@ -106,10 +106,14 @@ class _Chain(Struct):
         """Return the dice to show: any that were re-rolled, and then each throw, or one die if the throws compound."""
         die = self.pool.die
         name = self.pool.name
-        dice = [ThrownDie(die.name, (face,), kept=False, rerolled=True, slot=slot) for face, slot in self.discarded]
+        dice = []
+        for face, slot in self.discarded:
+            dice.append(ThrownDie(die.name, (face,), kept=False, rerolled=True, slot=slot))
         if self.pool.compound:
             faces = tuple(face for face, _ in self.faces)
-            return [*dice, ThrownDie(die.name, faces, exploded=len(faces) > 1, name=name, slot=self.faces[0].slot)]
+            first_slot = self.faces[0].slot
+            dice.append(ThrownDie(die.name, faces, exploded=len(faces) > 1, name=name, slot=first_slot))
+            return dice
         for number, (face, slot) in enumerate(self.faces, 1):
             exploded = number < len(self.faces)  # Every face but the last led to another.
             dice.append(ThrownDie(die.name, (face,), exploded=exploded, name=name, mark=die.mark(face), slot=slot))
@@ -118,7 +122,8 @@ class _Chain(Struct):
     @property
     def _next_slot(self) -> str:
         """The name of this die's next throw: its own slot, and then how often it has been thrown, as in "/d6/0/1"."""
-        return f"{self.slot}/{len(self.faces) + len(self.discarded)}"
+        times_thrown = len(self.faces) + len(self.discarded)
+        return f"{self.slot}/{times_thrown}"
 
 
 def throw(dice: Dice, source: FaceSource, thrower: str = "", throw_number: int = 1) -> Thrown:
@@ -153,7 +158,8 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", throw_number: int =
 def _owner_and_slot_prefix(thrower: str, throw_number: int) -> tuple[str, str]:
     """Return the word for whose dice are asked for, as in "Tam’s d6" or "the d6"; and the start of their slots."""
     if throw_number > 1:
-        return f"throw {throw_number}’s", "/again" * (throw_number - 1)
+        slot_prefix = "/again" * (throw_number - 1)  # Once for the second throw, twice for the third, and so on.
+        return f"throw {throw_number}’s", slot_prefix
     if thrower:
         return f"{thrower}’s", thrower
     return "the", ""
@@ -202,14 +208,15 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
         kept = [die for die in result.dice if die.kept]
         if named.plain_dice:  # These are read one by one.
             values[named.key] = [die.value for die in kept]
-            slots |= {(named.key, place): die.slot for place, die in enumerate(kept)}
+            for place, die in enumerate(kept):
+                slots[named.key, place] = die.slot
         else:
             values[named.key] = [result.value]
         brief, full = _named_pools_texts(named, result)
         brief_texts.append(brief)
         full_texts.append(full)
 
-    chosen_slots = {slots.get(die) for die in pools.dice_to_mark(values)}
+    chosen_slots = {slots.get(key_and_place) for key_and_place in pools.dice_to_mark(values)}
     return Thrown(
         readings=pools.read(values),
         dice=tuple(replace(die, chosen=die.slot in chosen_slots) for die in dice),
@@ -285,14 +292,14 @@ def _read_pool(pool: Pool, chains: list[_Chain]) -> Thrown:
 
 def _dropped_indexes(pool: Pool, dice: Sequence[ThrownDie]) -> list[int]:
     """Return the indexes of the dice that the pool does not keep. Of dice that tie, the earlier is kept."""
-    left = [index for index, die in enumerate(dice) if die.kept]  # The others were re-rolled.
+    remaining = [index for index, die in enumerate(dice) if die.kept]  # The others were re-rolled.
     dropped = []
     for keep in pool.keeps:
         # Sorting leaves dice that tie in the order in which they were thrown, even in reverse.
-        best_first = sorted(left, key=lambda index: dice[index].value, reverse=keep.highest)
-        number_kept = keep.number_kept(len(left))
+        best_first = sorted(remaining, key=lambda index: dice[index].value, reverse=keep.highest)
+        number_kept = keep.number_kept(len(remaining))
         dropped += best_first[number_kept:]
-        left = sorted(best_first[:number_kept])
+        remaining = sorted(best_first[:number_kept])  # Back in the order thrown, for the next rule's ties.
     return dropped
 
 
@@ -322,8 +329,9 @@ def _spelled(die: ThrownDie) -> str:
     """Return a die as the arithmetic shows it, such as "6!" for one that exploded."""
     if die.raised_to is not None:
         return f"{die.raised_to} [was {_spelled(replace(die, raised_to=None))}]"
-    if len(die.faces) > 1:
-        return f"({'! + '.join(map(str, die.faces))})"
+    if len(die.faces) > 1:  # Its explosions were added to it, as in "(6! + 6! + 2)".
+        added_faces = "! + ".join(map(str, die.faces))
+        return f"({added_faces})"
     if die.exploded:
         return f"{die.value}!"
     return die.mark or str(die.value)

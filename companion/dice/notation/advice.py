@@ -176,7 +176,8 @@ def _spellings_with_label(text: Text) -> dict[str, str]:
     label = re.match(r"[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", text.words)
     if label is None or _COULD_COUNT.search(label[0]):
         return {}
-    expression = f"{text.expression.strip()} [{label[0]}]{text.words[label.end() :]}"
+    after_label = text.words[label.end() :]
+    expression = f"{text.expression.strip()} [{label[0]}]{after_label}"
     return {whole_roll(expression, text): NO_PURPOSE}
 
 
@@ -188,9 +189,11 @@ def _refuse_comment_mark(text: Text, can_roll: CanRoll) -> None:
         words = text.words.strip()
         spellings = {f"{whole_roll(dice, text)} # {words}": "for a comment"}
         if not dice.endswith("!"):  # Another would spell "!!", which is another rule.
-            spellings[f"{whole_roll(dice + '!', text)} # {words}"] = "to explode"
-        advice = offered(spellings, can_roll)
-        raise _refusal(found.start() + 1, f"tools disagree on a ! before words. {advice or _EXAMPLES}.", text)
+            exploding = whole_roll(dice + "!", text)
+            spellings[f"{exploding} # {words}"] = "to explode"
+        advice = offered(spellings, can_roll) or _EXAMPLES
+        mark_position = found.start() + 1  # The match starts at the space before the "!".
+        raise _refusal(mark_position, f"tools disagree on a ! before words. {advice}.", text)
 
 
 def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
@@ -243,8 +246,9 @@ def _foreign_rules(text: Text) -> list[re.Match[str]]:
     rules = []
     for match in _FOREIGN.finditer(masked, first_dice.end()):
         letters, number = match.groups()
-        is_bare_explosion = letters.lower() in ("e", "ie", "x", "xo") and match.start("letters") <= len(text.expression)
-        if number or is_bare_explosion:
+        means_explosion = letters.lower() in ("e", "ie", "x", "xo")
+        follows_plain_word = match.start("letters") > len(text.expression)
+        if number or (means_explosion and not follows_plain_word):
             rules.append(match)
     return rules
 
@@ -265,15 +269,17 @@ def _translated(typed: str, foreign_rules: Sequence[re.Match[str]], repeatedly: 
         follows_its_dice = pools and pools[-1].end() == len(translated)
         if not (follows_its_dice or len(pools) == 1):
             return ""
+        pool = pools[-1]
         letters = rule["letters"].lower()
-        if letters == "ra" and not re.match("1?d", pools[-1][0], re.IGNORECASE):
-            return ""  # It adds one die at most, where our "!o" could add one for each.
+        is_single_die = re.match("1?d", pool.group(), re.IGNORECASE)
+        if letters == "ra" and not is_single_die:
+            return ""  # Their "ra" adds one die at most, where our "!o" could add one for each.
         ours = _OURS[letters]
         spelling = ours.once
         if repeatedly:
             spelling = ours.repeatedly
-        condition = _our_condition(rule, pools[-1][0], has_threshold)
-        translated = with_rule(translated, pools[-1], spelling.format(condition))
+        condition = _our_condition(rule, pool.group(), has_threshold)
+        translated = with_rule(translated, pool, spelling.format(condition))
         if not translated:
             return ""
         copied_up_to = rule.end()
@@ -291,15 +297,17 @@ def _our_condition(foreign_rule: re.Match[str], dice: str, has_threshold: bool) 
         return ""
     ours = _OURS[letters]
     number_is_die_size = re.match(rf"[0-9]*d\s*{number}(?![0-9])", dice, re.IGNORECASE)
-    comparison_follows = re.match(rf"\s*{COMPARISON}", foreign_rule.string[foreign_rule.end() :])
+    text_after_rule = foreign_rule.string[foreign_rule.end() :]
+    comparison_follows = re.match(rf"\s*{COMPARISON}", text_after_rule)
+    is_explosion = ours.once.startswith("!")
     # A bare "!" explodes on the highest face, but would take a comparison after it for its own.
-    if ours.once.startswith("!") and number_is_die_size and not comparison_follows:
+    if is_explosion and number_is_die_size and not comparison_follows:
         return ""
     follows_a_space = foreign_rule.start() < foreign_rule.start("letters")
     if letters in ("e", "ra") and not follows_a_space:
         return f"={number}"  # Joined to the dice, as in "4d6e5", the number is one face and not a threshold.
     if letters == "f" and not has_threshold:
-        return f"={number}"  # So it is in "6d10cs<4f10". Only the rollers that write "t7" mean "or less".
+        return f"={number}"  # One face, as in "6d10cs<4f10". Only the rollers that write "t7" mean "or less".
     return ours.compare + number
 
 
@@ -310,7 +318,9 @@ def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
     """
     kind = rule.lastgroup or ""  # The key in ``_RULES`` whose pattern matched, such as "kh" or "half".
     phrase = " ".join(text.words.lower().split()).removesuffix(".")
-    if kind not in _WHOLE_PHRASES or not re.fullmatch(f"(?:with )?(?:an? )?(?:{_WHOLE_PHRASES[kind]})", phrase):
+    whole_phrase = _WHOLE_PHRASES.get(kind)
+    says_only_the_rule = whole_phrase and re.fullmatch(f"(?:with )?(?:an? )?(?:{whole_phrase})", phrase)
+    if not says_only_the_rule:  # Any further words could change its meaning, as in "reroll 2 dice".
         return _NO_SPELLING.get(kind, _EXAMPLES)
     roll = text.expression.strip()
     purpose_by_rule = _rules_on_dice(kind, phrase)
@@ -340,7 +350,7 @@ def _rules_on_dice(kind: str, phrase: str) -> dict[str, str]:
         return {f"{kind}{number or 1}": NO_PURPOSE}
     if kind == "keep" and "keep" in phrase:
         return {f"kh{number}": "to keep the highest dice"}
-    if kind == "keep":
+    if kind == "keep":  # This kind also matches "drop 1".
         return {f"dl{number}": "to drop the lowest dice"}
     if kind == "explode" and number:
         return {f"!={number}": NO_PURPOSE}

@@ -33,18 +33,22 @@ def advice_on_comparison(text: Text, position: int, can_roll: CanRoll) -> str:
     rest = found["rest"].rstrip()
     sentences = []
     if _is_one_pool(roll):  # In "5+d20>=15", cs would compare the die alone, and leave the 5 out.
-        spellings = {whole_roll(f"{roll}cs{sign}{number}{rest}", text): "to count dice"}
+        counting = whole_roll(f"{roll}cs{sign}{number}{rest}", text)
+        spellings = {counting: "to count dice"}
         if sign in ("<", ">"):
-            spellings[whole_roll(f"{roll}cs{sign}={number}{rest}", text)] = f"to count each {number} too, as in Roll20"
+            counting_equals_too = whole_roll(f"{roll}cs{sign}={number}{rest}", text)
+            spellings[counting_equals_too] = f"to count each {number} too, as in Roll20"
         sentences.append(offered(spellings, can_roll))
-    if not rest and can_roll(whole_roll(roll, text)):
-        sentences.append(f"To test the total, write {whole_roll(roll, text)} and {_test_of_total(sign, number)}")
+    without_comparison = whole_roll(roll, text)
+    if not rest and can_roll(without_comparison):
+        sentences.append(f"To test the total, write {without_comparison} and {_test_of_total(sign, number)}")
     return ". ".join(filter(None, sentences)) or _GENERAL_ADVICE
 
 
 def _is_one_pool(roll: str) -> bool:
     """Return whether a roll is one set of dice with its rules, and nothing else."""
-    return [pool[0] for pool in pools_in(roll)] == [roll]
+    pools = pools_in(roll)
+    return len(pools) == 1 and pools[0].group() == roll
 
 
 def _test_of_total(sign: str, number: int) -> str:
@@ -52,7 +56,7 @@ def _test_of_total(sign: str, number: int) -> str:
     if sign == "=":
         return f"read the chance of {number}"
     target = number
-    if sign in (">", "<="):
+    if sign in (">", "<="):  # Both part the totals just above the number: "more than 7" is "8 or more".
         target = number + 1
     if sign in (">", ">="):
         return f"set a target of {target}"

@@ -88,11 +88,13 @@ def _rolls(typed: str, can_roll: CanRoll) -> tuple[Expression, ...]:
     entry_size = _EntrySize()
     for text in separate(typed):
         first_column = len(text.typed) - len(text.typed.lstrip())
-        if not 1 <= text.times <= MOST_ROLLS - len(rolls):
+        rolls_still_allowed = MOST_ROLLS - len(rolls)
+        if not 1 <= text.times <= rolls_still_allowed:
             raise NotationError(first_column, f"an entry can have from 1 to {MOST_ROLLS} rolls.")
         refuse_unsupported(text)
         refuse_hidden_rules(text, can_roll)
-        rolls += [_expression(text, entry_size, first_column, can_roll)] * text.times
+        roll = _expression(text, entry_size, first_column, can_roll)
+        rolls += [roll] * text.times
     return tuple(rolls)
 
 
@@ -147,7 +149,8 @@ def _takes_advantage(pool: Pool) -> bool:
 
     It does for a single die with no keep rule, unless its explosions add separate dice to choose among.
     """
-    return pool.count == 1 and not pool.keeps and (pool.compound or not pool.explode_on)
+    explosions_add_dice = bool(pool.explode_on) and not pool.compound
+    return pool.count == 1 and not pool.keeps and not explosions_add_dice
 
 
 @cache
@@ -246,9 +249,10 @@ class _Builder(Transformer[Token, Any]):
         keep = _keep(word, number)
         if len(terms) < 2:
             raise _refusal(word, "tools disagree on braces with no comma. Put one between the rolls to choose from.")
-        if not keep.number_kept(len(terms)):
+        number_kept = keep.number_kept(len(terms))
+        if not number_kept:
             raise _refusal(word, "that would leave no dice.")
-        return _bounded(BestOf(terms, keep.number_kept(len(terms)), keep.highest), word)
+        return _bounded(BestOf(terms, number_kept, keep.highest), word)
 
     def constant(self, number: Token) -> Term:
         """Build a plain number, such as the 3 in ``2d6+3``. One that is too large is refused."""
@@ -277,7 +281,8 @@ class _Builder(Transformer[Token, Any]):
     def condition(self, *tokens: Token) -> range:
         """Return the values that pass a comparison, such as ``>=8``. A bare number means that number alone."""
         compare = "".join(token for token in tokens if token.type == "COMPARE")
-        number = int("".join(token for token in tokens if token.type != "COMPARE"))
+        sign_and_digits = "".join(token for token in tokens if token.type != "COMPARE")
+        number = int(sign_and_digits)
         if compare in ("<", ">"):
             self.notes.append(f"{compare}{number} leaves out {number}, unlike Roll20: {compare}={number} takes it in")
         if compare == "<":
@@ -339,7 +344,8 @@ class _Builder(Transformer[Token, Any]):
         if re.fullmatch(r"(44|66|88|666)", digits):
             # Some games read a d66 as one d6 for the tens and another for the units, which is d6*10+d6.
             digit_die = f"d{digits[0]}"
-            higher_digits = "+".join(f"{digit_die}*{10**place}" for place in range(len(digits) - 1, 0, -1))
+            place_values = [10**place for place in range(len(digits) - 1, 0, -1)]  # For a d666, 100 and 10.
+            higher_digits = "+".join(f"{digit_die}*{place_value}" for place_value in place_values)
             self.notes.append(f"d{digits} is one die: for a die to each digit, write {higher_digits}+{digit_die}")
         if pool.success_on is not None and pool.count == 1:
             self.notes.append("cs counts successes, where Roll20 only marks a critical")
@@ -348,7 +354,8 @@ class _Builder(Transformer[Token, Any]):
 
     def _follows_a_space(self, token: Token) -> bool:
         """Return whether the character that was typed just before a token is a space."""
-        return self._text[: token.start_pos][-1:].isspace()
+        text_before = self._text[: token.start_pos]
+        return text_before[-1:].isspace()
 
     def _with_option(self, pool: Pool, word: Token, argument: Any) -> Pool:
         """Return the pool with one more rule, such as "kh3" or "!".
@@ -425,8 +432,11 @@ def _note_on_two_keeps(pool: Pool) -> str:
         return ""
     first, second = pool.keeps
     most_dice = pool.count
-    if pool.explode_on and not pool.compound:  # The readings may part only once explosions have added dice.
-        most_dice += 1 + min(max(first.count, second.count), MOST_DICE)
+    explosions_add_dice = bool(pool.explode_on) and not pool.compound
+    if explosions_add_dice:
+        # We and they may differ only once dice have been added. So also try adding more than either rule counts.
+        larger_count = max(first.count, second.count)
+        most_dice += min(larger_count, MOST_DICE) + 1
     for rolled in (pool.count, most_dice):
         ours = set(pool.kept_places(rolled))
         kept_by_first = replace(pool, keeps=(first,)).kept_places(rolled)
@@ -461,7 +471,7 @@ def _mean_throws_per_die(pool: Pool) -> float:
         throws_per_die = 1 + rerolled_faces / sides
     else:
         throws_per_die = sides / (sides - rerolled_faces)
-    if pool.stop_after:
+    if pool.stop_after:  # It explodes only once.
         throws_per_die *= 1 + exploding_ways / all_ways
     else:
         throws_per_die *= all_ways / (all_ways - exploding_ways)
@@ -489,7 +499,8 @@ def _die(token: Token) -> Die:
 
 def _with_reroll(pool: Pool, word: Token, condition: range | None) -> Pool:
     """Return the pool with a re-roll rule. It must say both how often, with ``ro`` or ``rr``, and on which faces."""
-    if word.lower() == "r" or condition is None:
+    says_how_often = word.lower() != "r"
+    if not says_how_often or condition is None:
         ones = range(1, 2)  # The advice re-rolls these if no face was given.
         which = spell_condition(condition or ones, pool.die)
         raise _refusal(word, f"tools disagree on this. Write ro{which} to re-roll once, or rr{which} to keep on.")
@@ -506,7 +517,8 @@ def _faces_meeting(condition: range, die: Die, word: Token) -> range:
 
 def _bounded(term: Term, token: Token) -> Term:
     """Return the term. If its value could be too large, raise an error that points at ``token``."""
-    if max(map(abs, term.bounds())) > LARGEST:
+    low, high = term.bounds()
+    if max(abs(low), abs(high)) > LARGEST:
         raise _refusal(token, f"a number can be at most {LARGEST:,}, and this could be more.")
     return term
 

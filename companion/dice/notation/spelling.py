@@ -36,7 +36,8 @@ def _spell_explosion(pool: Pool) -> str:
     text = "!"
     if pool.compound:
         text = "!!"
-    if pool.stop_after:
+    explodes_only_once = bool(pool.stop_after)  # Notation can set no other limit.
+    if explodes_only_once:
         text += "o"
     if pool.explode_on != pool.die.top:
         text += spell_condition(pool.explode_on, pool.die)

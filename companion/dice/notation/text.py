@@ -71,7 +71,8 @@ def separate(typed: str) -> list[Text]:
         raise NotationError(MOST_LENGTH, f"an expression can be at most {MOST_LENGTH} characters long.")
     text = _cleaned(typed)
     before_comment, _, _ = without_labels(text).partition("#")
-    separators = [found.start() for found in re.finditer(f";(?=[^;]*{DICE})", before_comment, re.IGNORECASE)]
+    semicolon_before_dice = f";(?=[^;]*{DICE})"
+    separators = [found.start() for found in re.finditer(semicolon_before_dice, before_comment, re.IGNORECASE)]
     starts = [0, *(separator + 1 for separator in separators)]
     last_end = len(before_comment.rstrip().removesuffix(";"))  # A stray ";" at the end is ignored.
     ends = [*separators, last_end]
@@ -98,7 +99,12 @@ def _cleaned(typed: str) -> str:
 
 def without_labels(text: str) -> str:
     """Return the text with the inside of each label masked, so that no search finds it: "[fire]" becomes "[____]"."""
-    return re.sub(LABEL, lambda found: f"[{'_' * (len(found[0]) - 2)}]", text)
+
+    def masked(label: re.Match[str]) -> str:
+        inside = label.group()[1:-1]
+        return "[" + "_" * len(inside) + "]"
+
+    return re.sub(LABEL, masked, text)
 
 
 def _split_roll(typed: str, comment: str) -> Text:
