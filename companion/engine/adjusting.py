@@ -51,7 +51,7 @@ class Adjustment(Struct, frozen=True, omit_defaults=True, kw_only=True):
         """
         if self.extra <= 0:
             return None
-        [amount] = adjusted_amounts([0], self.extra, self.halved)
+        [amount] = adjusted_amounts(amounts=[0], extra=self.extra, halved=self.halved)
         return [self.retyped(TakeDamage(amount))]
 
     def retyped(self, damage: TakeDamage) -> TakeDamage:
@@ -90,8 +90,9 @@ def _with_extra(amounts: Sequence[int], extra: int) -> list[int]:
     adjusted = []
     left_to_add = extra
     for amount in amounts:
-        adjusted.append(max(0, amount + left_to_add))
-        left_to_add = min(0, amount + left_to_add)
+        new_amount = amount + left_to_add
+        adjusted.append(max(0, new_amount))
+        left_to_add = min(0, new_amount)  # Only what would go below 0 is passed on.
     return adjusted
 
 

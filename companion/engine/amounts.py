@@ -19,7 +19,7 @@ def is_amount(text: str) -> bool:
     terms = _terms(text)
     highest = 0
     for term in terms:
-        if term["sign"] == "-":
+        if term["sign"] == "-":  # What is taken off is ignored, which errs towards refusing.
             continue
         if term["number"]:
             highest += int(term["number"])
@@ -48,8 +48,10 @@ def thrown_amount(text: str, source: FaceSource, purpose: str) -> int:
         else:
             die = Die(int(term["sides"]))
             value = 0
-            for number in range(int(term["count"] or 1)):
-                value += source.draw(Wanted(f"/amount/{place}/{number}", die, f"a {die.name} for {purpose}"))
+            count = int(term["count"] or 1)
+            for die_number in range(count):
+                slot = f"/amount/{place}/{die_number}"
+                value += source.draw(Wanted(slot, die, description=f"a {die.name} for {purpose}"))
         if term["sign"] == "-":
             value = -value
         total += value
@@ -60,8 +62,9 @@ def thrown_amount(text: str, source: FaceSource, purpose: str) -> int:
 
 def _terms(text: str) -> list[re.Match[str]]:
     """Return the numbers and dice in an amount, each with its sign. The list is empty if the text is no amount."""
+    plain_text = text.strip().casefold().replace("−", "-")
     # Only the spaces around a sign are dropped, so that "1 6" is refused and not read as 16.
-    signed = re.sub(r"\s*([+-])\s*", r"\1", text.strip().casefold().replace("−", "-"))
+    signed = re.sub(r"\s*([+-])\s*", r"\1", plain_text)
     if not signed.startswith("+"):
         signed = f"+{signed}"
     terms = list(_TERM.finditer(signed))

@@ -66,10 +66,15 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     if len(values) <= _MOST_BARS:
         values_per_bar = 1
     else:
-        values_per_bar = (values[-1] - values[0]) // _MOST_BARS + 1
+        span = values[-1] - values[0]
+        values_per_bar = span // _MOST_BARS + 1
+
+    def bar_and_tone(value: int) -> tuple[int, str]:
+        return value // values_per_bar, spread.outcomes[value].tone
+
     bins = []
     # A new bar starts when the last one is full, or where the outcome's colour changes.
-    for (_, tone), run in groupby(values, lambda value: (value // values_per_bar, spread.outcomes[value].tone)):
+    for (_bar, tone), run in groupby(values, bar_and_tone):
         bar_values = list(run)
         weight = sum(weights[value] for value in bar_values)
         bins.append(
@@ -93,5 +98,7 @@ def _visible_range(values: Distribution) -> tuple[int, int, int]:
     tail_weight = values.total // _TAIL_ONE_IN
     first_kept = bisect_right(running_totals, tail_weight)
     last_kept = bisect_left(running_totals, values.total - tail_weight)
-    weight_below = running_totals[first_kept] - values.weights[ascending[first_kept]]
-    return ascending[first_kept], ascending[last_kept], values.total - weight_below
+    low = ascending[first_kept]
+    high = ascending[last_kept]
+    weight_below_low = running_totals[first_kept] - values.weights[low]
+    return low, high, values.total - weight_below_low

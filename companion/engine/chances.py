@@ -86,14 +86,19 @@ class Odds(Struct, frozen=True, eq=False):
     @property
     def further_tallies(self) -> tuple[TallyOdds, ...]:
         """The tallies that tell something: not one that is certain to be 0, nor one that only repeats the total."""
-        total_name = self.spread and self.spread.name
-        return tuple(
-            tally for tally in self.tallies if tally.label != total_name and tally.values.weights.keys() != {0}
-        )
+        tallies = []
+        for tally in self.tallies:
+            is_always_zero = tally.values.weights.keys() == {0}
+            repeats_the_total = self.spread is not None and tally.label == self.spread.name
+            if not (is_always_zero or repeats_the_total):
+                tallies.append(tally)
+        return tuple(tallies)
 
     def comparable_with(self, other: "Odds") -> bool:
         """Return whether the two have the same outcomes, so that their bars can be set side by side."""
-        return not self.outcomes_are_totals and other.weights.keys() == self.weights.keys()
+        if self.outcomes_are_totals:  # Plain totals are never compared in that way.
+            return False
+        return other.weights.keys() == self.weights.keys()
 
     def chances(self) -> dict[Outcome, Fraction]:
         return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
@@ -103,4 +108,5 @@ class Odds(Struct, frozen=True, eq=False):
 
     def chance_tagged(self, tag: str) -> Fraction:
         """Return the chance of an outcome that has the tag, such as success."""
-        return Fraction(sum(weight for outcome, weight in self.weights.items() if tag in outcome.tags), self.total)
+        tagged_weight = sum(weight for outcome, weight in self.weights.items() if tag in outcome.tags)
+        return Fraction(tagged_weight, self.total)

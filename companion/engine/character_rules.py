@@ -68,7 +68,11 @@ class CharacterRules:
         arguments are for games that override this: ``uses`` names the stats that the move can add, such as Might, and
         ``own`` holds the move's values before the sheet is applied.
         """
-        return {stat.key: stats[stat.key] for stat in self.stats if stat.layer is Layer.SHEET and stat.key in stats}
+        values = {}
+        for control in self.stats:  # These declare the game's stats, where ``stats`` holds this character's values.
+            if control.layer is Layer.SHEET and control.key in stats:
+                values[control.key] = stats[control.key]
+        return values
 
     def targeting(self, values: Setup) -> Targeting | None:
         """Return the part that targets play in a roll with these values, or None if it takes no targets."""

@@ -142,7 +142,8 @@ class Solo(_Check, frozen=True, kw_only=True):
 
     def verdict(self, readings: Readings) -> Verdict:
         """Judge dice that have fallen with these readings."""
-        return self.judge({**readings, TOTAL: readings[NATURAL] + self.actor.bonus})
+        total = readings[NATURAL] + self.actor.bonus
+        return self.judge({**readings, TOTAL: total})
 
     @property
     def formulas(self) -> tuple[str, str]:

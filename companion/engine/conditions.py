@@ -82,10 +82,11 @@ def with_condition(conditions: Sequence[Condition], new: Condition) -> list[Cond
     """Return the conditions with ``new`` added, unless the list is full.
 
     Of two with the same name and source, only the one that lasts longer is kept. On a tie, that is the old one.
-    But one that gives another edge or bane corrects the old one.
+    But if they differ in what they give to rolls, such as an edge or a bane, the new one corrects the old.
     """
     for old in conditions:
-        if old.same_as(new) and old.gives == new.gives and _duration_rank(old) >= _duration_rank(new):
+        is_repeat = old.same_as(new) and old.gives == new.gives
+        if is_repeat and _duration_rank(old) >= _duration_rank(new):
             return list(conditions)
     others = [old for old in conditions if not old.same_as(new)]
     return [*others, new][:MOST_LISTED]

@@ -70,7 +70,8 @@ class ControlSet(Struct, frozen=True, eq=False, dict=True):
         differences = []
         for key, value in self.applicable_values(new).items():
             control = self.by_key[key]
-            if value == before.get(key, control.default):
+            old_value = before.get(key, control.default)
+            if value == old_value:
                 continue
             if control.belongs_to_opponent:
                 differences.append(f"opponent: {control.describe(value)}")

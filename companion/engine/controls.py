@@ -110,7 +110,8 @@ class Control(Struct, frozen=True, kw_only=True, eq=False):
         values = self.values_in_turn()
         if value not in values:
             return values[0]
-        return values[(values.index(value) + by) % len(values)]
+        new_place = values.index(value) + by
+        return values[new_place % len(values)]
 
     def recorded(self, value: Any) -> Any:
         """Return the value as a roll stores it."""
@@ -321,8 +322,9 @@ class Members(Control, frozen=True, kw_only=True):
         if not isinstance(value, list | tuple) or len(value) > MOST_MEMBERS:
             raise refusal
         allowed_keys = {"name", "roll", *(field.key for field in self.fields)}
-        if not all(isinstance(member, Mapping) and member.keys() <= allowed_keys for member in value):
-            raise refusal
+        for member in value:
+            if not isinstance(member, Mapping) or not allowed_keys.issuperset(member):
+                raise refusal
         return [self._validated_member(member) for member in value]
 
     def _validated_member(self, member: Setup) -> dict[str, Any]:

@@ -57,7 +57,10 @@ def counters_in(stats: Stats) -> dict[str, int]:
 
 def counter_called(stats: Stats, name: str) -> str | None:
     """Return how a holder spells the counter that has this name in any letter case, or None if they have none."""
-    return next((known for known in counters_in(stats) if known.casefold() == name.casefold()), None)
+    for spelling in counters_in(stats):
+        if spelling.casefold() == name.casefold():
+            return spelling
+    return None
 
 
 def counter_field(name: str, help_text: str = "Leave it empty to stop counting.", least: int = 0) -> Number:

@@ -188,7 +188,9 @@ class Effect(Struct, frozen=True, cache_hash=True):
         """
         for clause in self.clauses:
             text = " ".join(piece for piece in clause.pieces if isinstance(piece, str)).casefold()
-            if "<" in text or (clause.unread and name in text):
+            has_unread_potency = "<" in text
+            has_name_unread = clause.unread and name in text
+            if has_unread_potency or has_name_unread:
                 return True
         return False
 
@@ -232,8 +234,9 @@ class Effect(Struct, frozen=True, cache_hash=True):
 def _mean(all_dice: tuple[DamageDice, ...], fixed: int) -> Fraction:
     """Return the mean of some dice and a fixed amount, where damage is never below 0."""
     lowest = fixed + sum(dice.count for dice in all_dice)
-    if lowest >= 0:  # The floor of 0 never applies, so each die adds its own mean.
-        return fixed + Fraction(sum(dice.count * (dice.sides + 1) for dice in all_dice), 2)
+    if lowest >= 0:  # The floor of 0 never applies, so the mean is halfway between the extremes.
+        highest = fixed + sum(dice.count * dice.sides for dice in all_dice)
+        return Fraction(lowest + highest, 2)
     total = Distribution({fixed: 1})
     for dice in all_dice:
         total += sums_of(dice)

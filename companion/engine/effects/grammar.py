@@ -55,7 +55,8 @@ def read_effect(text: str, vocabulary: Vocabulary) -> Effect:
     Semicolons separate its clauses. An amount at the very start is damage even without that word.
     """
     reader = _Reader(vocabulary)
-    for part in _BETWEEN_PARTS.split(_MARKUP.sub("", text)):
+    without_markup = _MARKUP.sub("", text)
+    for part in _BETWEEN_PARTS.split(without_markup):
         if words := part.strip().removesuffix("."):
             reader.read(words)
     return Effect(tuple(reader.clauses), reader.has_unread_damage, reader.ignores_immunity)
@@ -96,7 +97,8 @@ class _Reader:
     def _read_alternative(self, text: str) -> None:
         """Add a clause that takes the place of the one before it, as "or if M < 4 restrained" does.
 
-        If it does not say so with a plain potency, it cannot be told which of the two happens. Both are then unread.
+        It must be one clause with a potency, and the earlier one must have no potency or damage. Otherwise it cannot be
+        told which of the two happens, and both are unread.
         """
         earlier = self.clauses[-1]
         plain_text = _ALTERNATIVE.sub("", text).strip()
@@ -104,7 +106,8 @@ class _Reader:
         with suppress(UnclearError):
             alternatives = self._clauses(phrases_of(plain_text, self._vocabulary), plain_text)
         is_clear = len(alternatives) == 1 and alternatives[0].potency and not alternatives[0].unread
-        if is_clear and not (earlier.potency or earlier.damage):
+        earlier_can_be_replaced = not earlier.potency and not earlier.damage
+        if is_clear and earlier_can_be_replaced:
             [alternative] = alternatives
             self.clauses[-1] = replace(earlier, replaced_by=alternative.potency)
             self.clauses.append(alternative)
@@ -178,7 +181,8 @@ class _Reader:
         if hedged and any(phrase.terms for phrase in run):
             raise UnclearError
         if hedged:
-            return Clause(tuple(pieces), potency, unread=bool(conditions) or self._leaves_something_out(run))
+            withholds_conditions = bool(conditions)
+            return Clause(tuple(pieces), potency, unread=withholds_conditions or self._leaves_something_out(run))
         return Clause(tuple(pieces), potency, tuple(conditions), unread=self._leaves_something_out(run))
 
     def _leaves_something_out(self, run: list[Phrase]) -> bool:
@@ -224,7 +228,9 @@ class _Reader:
         because the other words may change its meaning.
         """
         mentions_known_condition = any(re.search(condition, words) for condition in self._vocabulary.conditions)
-        return 0 < len(words) <= MOST_NAME and not mentions_known_condition and not _OTHERS.search(words)
+        is_about_someone_else = _OTHERS.search(words)
+        fits_as_name = 0 < len(words) <= MOST_NAME
+        return fits_as_name and not mentions_known_condition and not is_about_someone_else
 
     def _potency(self, phrase: Phrase) -> Potency | None:
         """Return the potency that a phrase such as "M < WEAK" or "A < 2" gives, or None if it tests nothing."""
@@ -241,7 +247,8 @@ class _Reader:
 
     def _damage(self, phrase: Phrase, may_be_bare: bool) -> Damage:
         """Read a phrase as damage. Unless it ``may_be_bare``, a type or the word "damage" must follow its amount."""
-        if not (phrase.types or may_be_bare):
+        is_bare = not phrase.types  # ``types`` is all the text after the amount, such as " fire damage".
+        if is_bare and not may_be_bare:
             raise UnclearError
         scores = []
         for term in phrase.terms:
@@ -287,8 +294,10 @@ def _follows_doubtful_words(phrases: list[Phrase], text: str) -> bool:
     for phrase in phrases:
         if _FRESH_START.match(text, phrase.start):
             in_doubt = False
-        if phrase.prose and not _PLAIN.fullmatch(phrase.prose):
+        is_damage_or_condition = not phrase.prose
+        if is_damage_or_condition:
+            if in_doubt:
+                return True
+        elif not _PLAIN.fullmatch(phrase.prose):  # Plain words, such as "push 2", leave no doubt.
             in_doubt = True
-        elif in_doubt and not phrase.prose:  # A phrase that is not prose is damage or a condition.
-            return True
     return False
