@@ -64,7 +64,8 @@ def phrases_of(text: str, vocabulary: Vocabulary) -> list[Phrase]:
     phrases = [scanner.phrase(joined_by="", start=0)]
     while scanner.position < len(text):
         start = scanner.position
-        phrases.append(scanner.phrase(joined_by=scanner.need("join"), start=start))
+        joining_words = scanner.need("join")
+        phrases.append(scanner.phrase(joining_words, start))
     return phrases
 
 
@@ -74,10 +75,11 @@ def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
     initials = [name[0] for name in vocabulary.scores]
     score = "|".join([*vocabulary.scores, *initials]) or NEVER
     strengths = "|".join(written for written, _ in vocabulary.strengths) or NEVER
-    known = "|".join(vocabulary.conditions) or NEVER
+    known_conditions = "|".join(vocabulary.conditions) or NEVER
     known_types = "|".join(vocabulary.types) or NEVER
     # Any type with the word "damage" after it; or a type that the game knows, alone at the end of a phrase.
     types = rf"(?:{_TYPES}|\s+(?:{known_types})(?={_JOIN}|$))"
+    at_end_of_phrase = rf"(?={_ENDS}|{_JOIN}|$)"
     return {
         # A potency, such as "M < weak, ", is "potency_score", "potency_below" and "pause".
         "potency_score": rf"(?:if the target has\s+)?(?:{score})\s*<\s*",
@@ -87,7 +89,7 @@ def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
         "takes": r"(?:(?:the|each) (?:target|creature) takes|deals?)\s+(?=\d)",
         "subject": rf"(?:{THEY_ARE}|knocked)\s+",
         # A known condition that fills the rest of its phrase, such as "prone" or "frightened of you until dawn".
-        "condition": rf"(?:{known})(?: (?:of|by) {_THE_ROLLER})?(?: until [^,.;(]+)?(?={_ENDS}|{_JOIN}|$)",
+        "condition": rf"(?:{known_conditions})(?: (?:of|by) {_THE_ROLLER})?(?: until [^,.;(]+)?{at_end_of_phrase}",
         # An amount, such as "2d6 + 2x M or A + 3 fire damage", is made of these, up to "types".
         "dice": r"\d{0,3}d\d{1,3}\b",
         "multiplier": rf"\d\s*[x×*]?\s*(?=(?:{score})\b)(?<![\d]\s)",
