@@ -160,7 +160,7 @@ class FightRules:
 
     def trackers_when_led(self, stats: Stats, led: bool) -> dict[str, Any]:
         """Return the trackers that change when a squad comes to be ``led`` by its captain, or stops being so."""
-        return {LED: led or None}
+        return {LED: led or None}  # None takes the tracker away.
 
     def captains_benefit(self, stats: Stats) -> str:
         """Describe what a squad gains from a captain, as in "an edge on strikes"; or return "" if nothing is known."""
@@ -240,9 +240,10 @@ class FightRules:
         health = self.health_of(stats)
         if health is None:
             return []
-        words = [f"{self.health.label} {health}"]
         if full := self.full_health_of(stats):
             words = [f"{health} of {full}"]
+        else:
+            words = [f"{self.health.label} {health}"]
         if temporary := self.temporary_health_of(stats):
             words.append(f"{temporary} temporary")
         return words
@@ -268,5 +269,5 @@ class FightRules:
         """Describe a creature, as in "9 of 21 · weakened"."""
         if self.is_down(stats, foe):
             return self.down_word(stats, foe)
-        condition_names = dict.fromkeys(condition.name for condition in conditions_in(stats))
+        condition_names = dict.fromkeys(condition.name for condition in conditions_in(stats))  # Without repeats.
         return " · ".join([*self.health_words(stats, foe), *condition_names])

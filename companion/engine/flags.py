@@ -47,8 +47,10 @@ class Flags(ControlSet, frozen=True):
         recorded = {}
         for control in self.controls:
             value = flags[control.key]
-            unremarkable = control.seldom_used and value == control.default
-            if not (unremarkable or control.unmet_need(flags)):
+            if control.seldom_used and value == control.default:
+                continue
+            applies = not control.unmet_need(flags)
+            if applies:
                 recorded[control.key] = control.recorded(value)
         return recorded
 

@@ -89,7 +89,8 @@ class Game(ControlSet, frozen=True, kw_only=True):
 
     def check(self, values: Setup, names: Names = NO_NAMES) -> Check:
         """Validate the values, and return the check that the game's rule makes of them, labelled with ``names``."""
-        return named_check(self.rule(self.validate(values)), names)
+        setup = self.validate(values)
+        return named_check(self.rule(setup), names)
 
     def accepted_values(self, values: Setup) -> dict[str, Any]:
         """Return the stored values that the game still takes. An edited homebrew may no longer take them all."""
@@ -126,6 +127,10 @@ class Game(ControlSet, frozen=True, kw_only=True):
         if self.fight:
             parts.append(self.fight.state_words(stats, foe))
         hidden_if_empty = {rule.name for rule in self.counters if not rule.always_offered}
-        shown = {name: count for name, count in counters_in(stats).items() if count or name not in hidden_if_empty}
-        parts += counter_words(self.counters, shown)
+        shown_counts = {}
+        for name, count in counters_in(stats).items():
+            if count == 0 and name in hidden_if_empty:
+                continue
+            shown_counts[name] = count
+        parts += counter_words(self.counters, shown_counts)
         return joined(" · ", *parts)

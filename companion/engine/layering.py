@@ -22,7 +22,8 @@ class Layered(Struct, frozen=True):
         if not values:
             return self
         fitting = self.game.accepted_values(values)
-        return Layered(self.game, {**self.values, **fitting}, self.sources | dict.fromkeys(fitting, layer))
+        new_sources = dict.fromkeys(fitting, layer)
+        return Layered(self.game, values={**self.values, **fitting}, sources=self.sources | new_sources)
 
     def changed_by(self, overrides: Setup) -> "Layered":
         """Return a copy with one roll's changes on top.
@@ -33,8 +34,12 @@ class Layered(Struct, frozen=True):
         changed = dict(overrides)
         for key, change in overrides.items():
             control = self.game.all_controls.get(key)
-            if isinstance(control, Number) and type(change) is int and self.values[key] is not None:
-                changed[key] = min(max(self.values[key] + change, control.low), control.high)
+            if not isinstance(control, Number):
+                continue
+            current = self.values[key]
+            is_amount_to_add = type(change) is int  # ``isinstance`` would let True and False through.
+            if is_amount_to_add and current is not None:
+                changed[key] = min(max(current + change, control.low), control.high)
         return self.with_layer(Layer.ROLL, changed)
 
 
@@ -54,7 +59,8 @@ def own_values(game: Game, house_rules: Setup, stats: Stats, move: Move | None, 
         .with_layer(Layer.HOUSE, house_rules)
         .with_layer(Layer.MOVE, without_scene)
     )
-    return layered.with_layer(Layer.SHEET, game.character_rules.from_sheet(stats, uses_of(move), layered.values))
+    sheet_values = game.character_rules.from_sheet(stats, uses_of(move), layered.values)
+    return layered.with_layer(Layer.SHEET, sheet_values)
 
 
 def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
@@ -84,12 +90,10 @@ def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Set
 
     The scene is the one that is saved in the move, such as its difficulty, and not the table's present one.
     """
-    values = (
-        own_values(game, house_rules, stats, move, typed={})
-        .with_layer(Layer.SCENE, scene_values_in(game, move.setup))
-        .values
-    )
-    return game.effective(game.character_rules.setup(values, opponents=()))
+    without_scene = own_values(game, house_rules, stats, move, typed={})
+    with_scene = without_scene.with_layer(Layer.SCENE, scene_values_in(game, move.setup))
+    setup = game.character_rules.setup(with_scene.values, opponents=())
+    return game.effective(setup)
 
 
 def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -> dict[str, Any]:

@@ -56,12 +56,13 @@ class MontageRules(ABC):
         # The extra pass has no turns left, so every score that is still open ends in it.
         for turn in range(len(to_come) + 1):
             after_turn: defaultdict[tuple[int, int], Fraction] = defaultdict(Fraction)
+            turns_left = len(to_come) - turn
             for (won, lost), chance in chance_by_score.items():
-                turns_left = len(to_come) - turn
                 if ending := self.ending(limits, won, lost, turns_left):
                     odds[ending] += chance
                 else:
-                    after_turn[won + 1, lost] += chance * to_come[turn]
-                    after_turn[won, lost + 1] += chance * (1 - to_come[turn])
+                    chance_of_success = to_come[turn]
+                    after_turn[won + 1, lost] += chance * chance_of_success
+                    after_turn[won, lost + 1] += chance * (1 - chance_of_success)
             chance_by_score = after_turn
         return odds

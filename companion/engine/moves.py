@@ -66,7 +66,10 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     @property
     def effect_choice_name(self) -> str:
         """The name of the one of ``effect_choices`` that is in force, or "" if none is."""
-        return next((name for name, effects in self.effect_choices.items() if effects == self.effects), "")
+        for name, effects in self.effect_choices.items():
+            if effects == self.effects:
+                return name
+        return ""
 
     def with_effects_chosen(self, choice: str) -> "Move":
         """Return the move with one of its ``effect_choices`` in force. It is unchanged if it has none of that name."""
@@ -82,11 +85,13 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
 
 def place_in_list(move: Move) -> int:
     """Return a key that sorts moves: a game's plain tests and saves, then saved moves, then its standard abilities."""
-    if not move.standard:
+    is_plain_test_or_save = move.standard and not move.effects  # Unlike an ability, its outcomes have no texts.
+    if is_plain_test_or_save:
+        return 0
+    is_saved_move = not move.standard
+    if is_saved_move:
         return 1
-    if move.effects:
-        return 2
-    return 0
+    return 2
 
 
 def move_with_id(moves: Iterable[Move], move_id: int | None) -> Move | None:
@@ -120,4 +125,5 @@ def uses_of(move: Move | None) -> tuple[str, ...]:
 
 def in_lines(move_text: str) -> str:
     """Return a move's text with a new line for each heading, such as "Effect:", and for each item of a list."""
-    return _BEFORE_A_HEADING.sub("\n\n", move_text.strip()).replace(" * ", "\n• ")
+    in_paragraphs = _BEFORE_A_HEADING.sub("\n\n", move_text.strip())
+    return in_paragraphs.replace(" * ", "\n• ")  # An asterisk is Markdown's mark for an item.

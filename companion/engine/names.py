@@ -42,14 +42,15 @@ def named_check(check: Check, names: Names) -> Check:
     if not roller_throws:
         return check  # Each member throws with modifiers of their own, which the roller's names do not fit.
     # Each member's check holds its own copy of the roller's side.
-    members = tuple(
-        (name, replace(member, actor=_named_side(member.actor, names.terms))) for name, member in check.members
-    )
+    members = []
+    for name, member in check.members:
+        named_actor = _named_side(member.actor, names.terms)
+        members.append((name, replace(member, actor=named_actor)))
     if check.actor:
         check = replace(check, actor=_named_side(check.actor, names.terms))
     if check.other_throw:
         check = replace(check, other_throw=_named_side(check.other_throw, names.terms))
-    return replace(check, members=members)
+    return replace(check, members=tuple(members))
 
 
 def _named_contest(contest: Contest, names: Names) -> Contest:

@@ -54,7 +54,8 @@ def odds_of(check: Check, with_figures: bool = True) -> Odds:
 
 def _with_figures(check: Check, odds: Odds) -> Odds:
     """Add the game's further chances, such as that of a critical hit, and those of a homebrew's tags and tallies."""
-    return with_tags_and_tallies(check, replace(odds, figures=tuple(check.figures(odds))))
+    figures = tuple(check.figures(odds))
+    return with_tags_and_tallies(check, replace(odds, figures=figures))
 
 
 def with_tags_and_tallies(check: Check, odds: Odds) -> Odds:
@@ -131,7 +132,8 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
         weight_by_id[outcome.id] = weight_by_id.get(outcome.id, 0) + weight
         if verdict.flag:  # A special throw, such as a critical hit.
             flagged_totals.append(total)
-    return Spread(naturals.shifted(bonus), outcome_by_total, flagged=frozenset(flagged_totals)), weight_by_id
+    spread = Spread(naturals.shifted(bonus), outcome_by_total, flagged=frozenset(flagged_totals))
+    return spread, weight_by_id
 
 
 def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[str, int]]:
@@ -158,9 +160,10 @@ def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[st
             outcome_by_total[total] = IT_DEPENDS
         if verdict.flag:  # A special throw, such as a critical hit.
             flagged_totals.add(total)
-    values = Distribution(weight_by_total)
-    in_order = {total: outcome_by_total[total] for total in values.weights}
-    return Spread(values, in_order, flagged=frozenset(flagged_totals), name=pools.total_name), weight_by_id
+    totals = Distribution(weight_by_total)
+    outcome_by_ascending_total = {total: outcome_by_total[total] for total in totals.weights}
+    spread = Spread(totals, outcome_by_ascending_total, flagged=frozenset(flagged_totals), name=pools.total_name)
+    return spread, weight_by_id
 
 
 def _series_odds(series: Series, with_figures: bool) -> Odds:
@@ -179,7 +182,8 @@ def _series_odds(series: Series, with_figures: bool) -> Odds:
     if not with_figures:
         return odds
     tallies = []
-    if odds.times > 1 and not odds.outcomes_are_totals:
+    can_succeed_or_fail = not odds.outcomes_are_totals
+    if odds.times > 1 and can_succeed_or_fail:
         chance = odds.chance_tagged(SUCCESS)
         failing_weight = chance.denominator - chance.numerator
         one_try = Distribution({0: failing_weight, 1: chance.numerator})  # The number of successes in one roll.
@@ -228,7 +232,8 @@ def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, lis
     """
     if check.answer is None:
         return [(check.opponent, list(naturals.weights))]
-    runs = groupby(naturals.weights, lambda natural: check.opponent_for(natural + check.actor.bonus))
+    # The naturals are in ascending order, and each run of them that gets the same answer is one group.
+    runs = groupby(naturals.weights, key=lambda natural: check.opponent_for(natural + check.actor.bonus))
     return [(opponent, list(run)) for opponent, run in runs]
 
 
@@ -243,10 +248,11 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
         cases.append((before_opponents_dice, opponent.dice.distribution()))
     if len(cases) > 1:
         margins = Distribution.mixed_differences(cases)
-    else:  # Dice that anyone can type may be huge, and plain subtraction can be abandoned.
+    else:  # Typed dice may be huge, so they get plain subtraction, which can be cancelled part-way.
         [(before_opponents_dice, opponents_dice)] = cases
         margins = before_opponents_dice - opponents_dice
-    return Spread(margins, {margin: check.judge(margin) for margin in margins.weights}, of_margins=True, name="Margin")
+    outcome_by_margin = {margin: check.judge(margin) for margin in margins.weights}
+    return Spread(margins, outcome_by_margin, of_margins=True, name="Margin")
 
 
 def _crowd_odds(crowd: Crowd) -> Odds:
@@ -259,15 +265,19 @@ def _crowd_odds(crowd: Crowd) -> Odds:
         _, first_odds = parts[0]
         return replace(first_odds, parts=parts, has_overall_outcome=False)
     # Only independent counts can be summed. Members who share a throw are not independent, so they are taken together.
-    independent_counts = [_counts_sharing(crowd, side) for side in crowd.shared_throws]
-    if not crowd.shared_throws:
+    if crowd.shared_throws:
+        independent_counts = [_counts_sharing(crowd, side) for side in crowd.shared_throws]
+    else:
+        independent_counts = []
         for _, odds in parts:
             members_counts = [(_packed_counts(crowd, outcome), weight) for outcome, weight in odds.weights.items()]
             independent_counts.append(members_counts)
     weights: Counter[Outcome] = Counter()
     for code, weight in _summed_counts(independent_counts):
-        weights[crowd.judge(*_unpacked_counts(crowd, code))] += weight
-    return Odds({outcome: weights[outcome] for outcome in crowd.outcomes}, weights.total(), parts=parts)
+        overall_outcome = crowd.judge(*_unpacked_counts(crowd, code))
+        weights[overall_outcome] += weight
+    ordered = {outcome: weights[outcome] for outcome in crowd.outcomes}
+    return Odds(ordered, weights.total(), parts=parts)
 
 
 def _members_odds(crowd: Crowd) -> tuple[tuple[str, Odds], ...]:
@@ -361,7 +371,8 @@ def _summed_counts(counts: Sequence[Counts]) -> Counts:
             if weight:
                 weight_by_code[added_code] += weight
         own_bits = sum(weight_by_code.values()).bit_length()
-        charge_work(_STEPS_PER_MEMBER + len(summed) * len(weight_by_code) * product_steps(bits, own_bits))
+        multiplications = len(summed) * len(weight_by_code)
+        charge_work(_STEPS_PER_MEMBER + multiplications * product_steps(bits, own_bits))
         with_this_member: defaultdict[int, int] = defaultdict(int)
         for added_code, weight in weight_by_code.items():
             for code, ways in summed.items():

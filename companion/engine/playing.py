@@ -53,9 +53,12 @@ def play_solo(check: Solo, thrown: Thrown) -> Played:
     total = thrown.value + actor.bonus
     verdict = check.verdict(thrown.readings)
     remarks = [remark for remark in (verdict.remark, actor.comment) if remark]
-    tags = [tag for tag in check.tags if tag.number.of(thrown.readings)]
+    tags = [tag for tag in check.tags if tag.number.of(thrown.readings) != 0]  # Those that came up.
     tallies = {tally.id: tally.number.of(thrown.readings) for tally in check.tallies}
-    total_name = isinstance(actor.dice, NamedPools) and actor.dice.total_name  # A tally of that name would repeat it.
+    # A homebrew names its total, such as "Hits". A tally of the same name is not worded, as it would repeat the total.
+    total_name = None
+    if isinstance(actor.dice, NamedPools):
+        total_name = actor.dice.total_name
     tally_words = [tally.words(tallies[tally.id]) for tally in check.tallies if tally.label != total_name]
     return Played(
         outcome=verdict.outcome,

@@ -17,7 +17,8 @@ def play_series(series: Series, source: FaceSource) -> Played:
     """Throw and judge each roll of a series in turn. The first one's outcome and total stand for the whole."""
     plays = {}
     for number, (name, member) in enumerate(series.members, 1):
-        plays[name] = play_check(member, throw(member.actor.dice, source, throw_number=number), source)
+        thrown = throw(member.actor.dice, source, throw_number=number)
+        plays[name] = play_check(member, thrown, source)
     steps = []  # One line of arithmetic for each roll.
     for play in plays.values():
         steps.append((ACTOR, ", ".join(text for _, text in play.steps)))
@@ -44,9 +45,10 @@ def _series_label(labels: list[str], has_outcomes: list[bool]) -> str:
     """
     if all(has_outcomes):
         return _counted_labels(labels)
+    starts_with_an_outcome = has_outcomes[0]
     words = []
     for label, is_outcome in zip(labels, has_outcomes, strict=True):
-        if has_outcomes[0] and not is_outcome:
+        if starts_with_an_outcome and not is_outcome:
             words.append(f"then {label}")  # A bare total after an outcome would read as that roll's own.
         else:
             words.append(label)
@@ -127,7 +129,8 @@ def _crowds_result(
     # What is left is a contest of one actor against a whole team.
     actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared_throws]
     totals_text = " and ".join(map(str, actors_totals))
-    summary = f"{totals_text} against {', '.join(str(part.total) for part in parts)}"
+    teams_totals_text = ", ".join(str(part.total) for part in parts)
+    summary = f"{totals_text} against {teams_totals_text}"
     detail = f"with {totals_text}"
     return result(outcome=outcome, label=outcome.label, total=actors_totals[0], summary=summary, detail=detail)
 
@@ -135,7 +138,8 @@ def _crowds_result(
 def _tag_counts(crowd: Crowd, plays: Iterable[Played]) -> list[int]:
     """Count the members whose outcome has each of the crowd's counted tags."""
     counts_by_member = [crowd.counts(play.outcome) for play in plays]
-    return [sum(column) for column in zip(*counts_by_member, strict=True)]
+    counts_by_tag = zip(*counts_by_member, strict=True)
+    return [sum(counts) for counts in counts_by_tag]
 
 
 def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:

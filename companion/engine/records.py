@@ -84,7 +84,10 @@ class NamedAmounts(Amounts, frozen=True, kw_only=True):
     names: tuple[str, ...]
 
     def accepts(self, value: object) -> bool:
-        return isinstance(value, dict) and value.keys() <= set(self.names) and super().accepts(value)
+        if not isinstance(value, dict):
+            return False
+        all_names_are_known = all(name in self.names for name in value)
+        return all_names_are_known and super().accepts(value)
 
     @property
     def allowed(self) -> str:

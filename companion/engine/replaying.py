@@ -49,8 +49,9 @@ def trackers_after(fight: FightRules | None, sheet: Stats, trackers: Stats, chan
         elif isinstance(change, SetTracker):
             after[change.key] = change.value
         elif isinstance(change, UseUp):
-            after[change.tracker] = sorted({*after.get(change.tracker, ()), change.name})
-        elif isinstance(change, StartAfresh):
+            already_used = after.get(change.tracker, ())
+            after[change.tracker] = sorted({*already_used, change.name})
+        elif isinstance(change, StartAfresh):  # Only the counters are kept.
             after = {COUNTERS: after.get(COUNTERS)}
         elif fight is None:
             raise InputError("That game no longer keeps wounds or conditions.")
@@ -106,11 +107,13 @@ def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trac
         return _after_damage(fight, stats, health, change)
     if isinstance(change, GainTemporary):
         return _after_grant(fight, stats, change.amount)
+    has_health_tracker = fight.health.key in stats
     if isinstance(change, Heal):
         # With no full health on the sheet, healing stops at the most that the stat can be.
         full = fight.full_health_of(stats) or fight.full_health.high
-        new_health = max(health, min(health + change.amount, full))  # Nor does healing lower someone who is above full.
-    elif fight.health.key in stats:
+        healed = min(health + change.amount, full)
+        new_health = max(health, healed)  # Healing never lowers someone who is above full.
+    elif has_health_tracker:
         # The only kind left is ShiftHealth: full health has moved, and a wounded creature's health moves with it.
         new_health = max(health + change.amount, fight.health.low)
     else:
@@ -127,7 +130,7 @@ def _after_damage(fight: FightRules, stats: Stats, health: int, damage: TakeDama
     if fight.temporary_health and not damage.bypasses_temporary:
         temporary = fight.temporary_health_of(stats)
         absorbed = min(temporary, taken)
-        trackers[fight.temporary_health.key] = (temporary - absorbed) or None
+        trackers[fight.temporary_health.key] = (temporary - absorbed) or None  # None takes the tracker away.
         taken -= absorbed
     lowest = min(health, fight.lowest_health(stats))  # Damage never raises someone who is already below it.
     new_health = max(health - taken, lowest)
@@ -137,9 +140,13 @@ def _after_damage(fight: FightRules, stats: Stats, health: int, damage: TakeDama
 
 
 def _after_grant(fight: FightRules, stats: Stats, amount: int) -> Trackers:
-    """Return the tracker that a grant of temporary health changes, if it does. A squad can have none."""
-    if fight.temporary_health is None or fight.squad_size(stats) or amount <= fight.temporary_health_of(stats):
-        return {}
+    """Return the tracker that a grant of temporary health changes, if it does."""
+    if fight.temporary_health is None:
+        return {}  # The game has no temporary health.
+    if fight.squad_size(stats):
+        return {}  # A squad can have none.
+    if amount <= fight.temporary_health_of(stats):
+        return {}  # Grants do not add up: only a larger one replaces what the creature has.
     return {fight.temporary_health.key: amount}
 
 
@@ -157,9 +164,14 @@ def _conditions_after(fight: FightRules, stats: Stats, change: ConditionChange, 
 def _ends(change: LoseCondition | EndConditions | PassSave | SourceLeaves, condition: Condition) -> bool:
     """Return whether the change ends this condition."""
     if isinstance(change, EndConditions):
-        return change.ends in (None, condition.ends) and condition.key not in change.kept
+        ends_every_kind = change.ends is None
+        is_kind_that_ends = ends_every_kind or condition.ends == change.ends
+        return is_kind_that_ends and condition.key not in change.kept
     if isinstance(change, PassSave):
         return condition.save == change.against
     if isinstance(change, SourceLeaves):
         return condition.is_from(change.character, change.name)
-    return condition.key == change.name.casefold() and (change.any_source or condition.source == change.source)
+    # The only kind left is LoseCondition.
+    name_matches = condition.key == change.name.casefold()
+    source_matches = change.any_source or condition.source == change.source
+    return name_matches and source_matches

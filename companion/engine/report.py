@@ -71,11 +71,13 @@ def screen_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
     new_figures = [(name, chance) for name, chance in odds.figures if not _repeats_a_bar(name, chance, odds)]
     possible_figures = tuple((name, chance) for name, chance in new_figures if chance)
     possible_tags = tuple(tag for tag in odds.tags if tag.chance)
-    return named_figures(replace(odds, figures=possible_figures, tags=possible_tags), forecast, places=1)
+    shown_odds = replace(odds, figures=possible_figures, tags=possible_tags)
+    return named_figures(shown_odds, forecast, places=1)
 
 
 def _repeats_a_bar(name: str, chance: Fraction, odds: Odds) -> bool:
-    """Return whether an outcome has this name and this chance. Only its fraction is made, as there may be thousands."""
+    """Return whether a figure repeats one of the chart's bars: an outcome has the same name and the same chance."""
+    # There may be thousands of outcomes, so a chance is worked out only for the one whose name matches.
     for outcome, weight in odds.weights.items():
         if outcome.label.casefold() == name.casefold():
             return Fraction(weight, odds.total) == chance
@@ -119,13 +121,16 @@ def _forecast_figures(forecast: Forecast, places: int) -> list[tuple[str, str]]:
         if forecast.before_defences:
             name += ", before defences"
         figures.append((name, damage_text(overall.damage, places)))
-    return figures + [(name.capitalize(), percent_or_unknown(chance, places)) for name, chance in overall.potencies]
+    for effect, chance in overall.potencies:
+        figures.append((effect.capitalize(), percent_or_unknown(chance, places)))
+    return figures
 
 
 def _tally_figures(tally: TallyOdds, places: int) -> list[tuple[str, str]]:
     """Return a tally's mean; or, if it has an opposite, the chance that each of the two comes out ahead."""
     if not tally.opposite:
         return [(f"{tally.label}, mean", decimal(tally.values.mean, places))]
+    # The opposite counts against the tally, so a count below 0 means that the opposite is ahead.
     above = tally.values.chance(lambda count: count > 0)
     below = tally.values.chance(lambda count: count < 0)
     return [
@@ -140,9 +145,10 @@ def tally_line(tally: TallyOdds) -> str:
     values = tally.values
     if len(values.weights) > _MOST_ON_A_LINE:
         return f"{spread.name}: {values.lowest:,} to {values.highest:,}"
-    chances = (
-        f"{count} ({percent(Fraction(weight, values.total), places=1)})" for count, weight in values.weights.items()
-    )
+    chances = []
+    for count, weight in values.weights.items():
+        chance = Fraction(weight, values.total)
+        chances.append(f"{count} ({percent(chance, places=1)})")
     return f"{spread.name}: {', '.join(chances)}"
 
 
@@ -177,9 +183,11 @@ def dropped_line(forecast: Forecast) -> str:
     can_drop_any = len(forecast.dropped) > 1  # The first chance is that of dropping none.
     if forecast.has_one_creature or not can_drop_any:
         return ""
-    chances = (
-        f"{number or 'none'} ({percent(chance, places=1)})" for number, chance in enumerate(forecast.dropped) if chance
-    )
+    chances = []
+    for number_dropped, chance in enumerate(forecast.dropped):
+        if chance:
+            how_many = number_dropped or "none"
+            chances.append(f"{how_many} ({percent(chance, places=1)})")
     return f"How many drop: {', '.join(chances)}"
 
 
@@ -243,16 +251,16 @@ def spread_lines(spread: Spread) -> list[str]:
     if len(spread.outcomes) > _MOST_LINES:
         return [bar.text for bar in bins_of(spread)]
     name = spread.name
-    total = spread.values.total
+    total_weight = spread.values.total
     lines = []
-    at_least = total
+    weight_at_least = total_weight  # The weight of this value and of every higher one.
     for value, weight in spread.values.weights.items():
-        line = f"{name} {value}: {percent(Fraction(weight, total))}"
+        line = f"{name} {value}: {percent(Fraction(weight, total_weight))}"
         outcome = spread.outcomes[value]
         if outcome.id != str(value):  # With plain dice the outcome is the total, which is not worth saying twice.
             line += f" ({outcome.label})"
-        lines.append(f"{line}, at least {percent(Fraction(at_least, total))}")
-        at_least -= weight
+        lines.append(f"{line}, at least {percent(Fraction(weight_at_least, total_weight))}")
+        weight_at_least -= weight
     return lines
 
 

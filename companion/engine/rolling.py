@@ -108,7 +108,8 @@ def _reroll_refusals(reroll: Reroll, hands: list[Hand]) -> tuple[str, str]:
     actors_refusal = reroll.refusal(actors_hand.dice)
     if not opponents_hands:
         return actors_refusal, ""
-    return actors_refusal, reroll.refusal(opponents_hands[0].dice)
+    opponents_refusal = reroll.refusal(opponents_hands[0].dice)
+    return actors_refusal, opponents_refusal
 
 
 def _shape_of(check: Check) -> Shape:
@@ -144,5 +145,6 @@ def _play_again(check: Solo, source: FaceSource, picked: Picked) -> Played:
         raise InputError("No die would be thrown again.")
     thrown = throw(second.check.actor.dice, SecondFaces(source, second.thrown_again))
     played = play_solo(second.check, thrown)
-    step_on_first_throw = ACTOR, f"{counted(len(second.thrown_again), 'die')} thrown again, after {first.full}"
+    how_many_dice = counted(len(second.thrown_again), "die")
+    step_on_first_throw = (ACTOR, f"{how_many_dice} thrown again, after {first.full}")
     return replace(played, steps=[*played.steps, step_on_first_throw], thrown_again=second.thrown_again)

@@ -50,9 +50,11 @@ def second_throw_of(check: Check) -> SecondThrow | None:
 def why_no_second_throw(check: Solo, first: Thrown) -> str:
     """Return why nobody could take a second throw after this first one; or "" if they could."""
     rule = _second_throw_rule(check)
-    if not rule.when.of(first.readings):
+    result_allows_it = rule.when.of(first.readings)
+    if not result_allows_it:
         return _NOT_ALLOWED
-    if not any(rule.dice.allows(die.pool, die.value) for die in fallen_dice(_pools_of(check), first)):
+    fallen = fallen_dice(_pools_of(check), first)
+    if not any(rule.dice.allows(die.pool, die.value) for die in fallen):
         return "None of these dice can be thrown again."
     return ""
 
@@ -64,7 +66,8 @@ def after_first_throw(check: Solo, first: Thrown, picked: Collection[str] | None
     rules allow no second throw.
     """
     rule = _second_throw_rule(check)
-    if not rule.when.of(first.readings):
+    result_allows_it = rule.when.of(first.readings)
+    if not result_allows_it:
         raise InputError(_NOT_ALLOWED)
     fallen = fallen_dice(_pools_of(check), first)
     taken = rule.dice.taken(fallen, picked)
@@ -75,10 +78,11 @@ def after_first_throw(check: Solo, first: Thrown, picked: Collection[str] | None
     # The second check is given the dice that stand, so that its odds are those of throwing only the others.
     pools = replace_dice(_pools_of(rule.check), standing=standing, carried=_carried(rule, first.readings))
     pickable = []
-    if rule.dice.most_picked:
+    most_picked = rule.dice.most_picked or 0  # It is 0 if the rule chooses the dice, and not the player.
+    if most_picked:
         pickable = [die for die in fallen if rule.dice.allows(die.pool, die.value)]
     second_check = replace(rule.check, actor=replace(rule.check.actor, dice=pools))
-    return AfterFirstThrow(second_check, taken, pickable, rule.dice.most_picked or 0)
+    return AfterFirstThrow(second_check, taken, pickable, most_picked)
 
 
 def odds_with_second_throw(check: Check, budget: int = FULL_BUDGET) -> Odds | None:
@@ -108,7 +112,9 @@ def _odds_of_both_throws(check: Solo) -> Odds:
     """
     rule = _second_throw_rule(check)
     first_pools = _pools_of(check)
-    first_reads = check.reads.union(rule.when.reads, *(number.reads for number in rule.carried.values()))
+    # The first throw is read to judge it, to see whether it allows a second, and for the numbers that it carries over.
+    carried_reads = [number.reads for number in rule.carried.values()]
+    first_reads = check.reads.union(rule.when.reads, *carried_reads)
     throws = TwoThrows(first_pools, first_reads, _pools_of(rule.check), rule.check.reads, rule.dice)
 
     # Judge each first throw. Those that go on are grouped by what they carry into the second throw's formulas.
@@ -118,7 +124,9 @@ def _odds_of_both_throws(check: Solo) -> Odds:
         charge_work(_COST_IN_JUDGINGS * check.steps)
         readings = first_pools.with_total(bare_readings)
         outcome = check.verdict(readings).outcome
-        throws_again = SUCCESS not in outcome.tags and remainder.set_aside and rule.when.of(readings)
+        failed = SUCCESS not in outcome.tags
+        has_dice_to_throw = remainder.set_aside
+        throws_again = failed and has_dice_to_throw and rule.when.of(readings)
         if throws_again:
             carried = tuple(_carried(rule, readings).items())
             remainders_by_carried[carried].append((remainder, weight))
@@ -131,18 +139,24 @@ def _odds_of_both_throws(check: Solo) -> Odds:
         cases.append((weight_by_place.total(), Distribution(weight_by_place)))
     for carried, remainders in remainders_by_carried.items():
         share = sum(weight for _, weight in remainders)
-        cases.append((share, _outcome_places(rule.check, dict(carried), throws.second_throws(remainders))))
+        places_after_second = _outcome_places(rule.check, dict(carried), throws.second_throws(remainders))
+        cases.append((share, places_after_second))
     places = Distribution.mixture(cases)
-    return Odds({outcome: places.weights.get(place, 0) for place, outcome in enumerate(check.outcomes)}, places.total)
+    weight_by_outcome = {outcome: places.weights.get(place, 0) for place, outcome in enumerate(check.outcomes)}
+    return Odds(weight_by_outcome, places.total)
 
 
 def _outcome_places(check: Solo, carried: Readings, throws: Iterable[tuple[Readings, int]]) -> Distribution:
-    """Judge some weighted second throws, and return the odds of each outcome's place in the check's list."""
+    """Judge some weighted second throws, and return the odds of each outcome's index in ``check.outcomes``.
+
+    ``carried`` holds the numbers of the first throw that the second throw's formulas ask for.
+    """
     pools = _pools_of(check)
     weight_by_place = Counter[int]()
     for readings, weight in throws:
         charge_work(_COST_IN_JUDGINGS * check.steps)
-        outcome = check.verdict(pools.with_total({**readings, **carried})).outcome
+        all_readings = pools.with_total({**readings, **carried})
+        outcome = check.verdict(all_readings).outcome
         weight_by_place[check.outcomes.index(outcome)] += weight
     return Distribution(weight_by_place)
 

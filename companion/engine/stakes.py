@@ -57,7 +57,10 @@ class Forecast(Struct, frozen=True, kw_only=True):
     @property
     def has_one_creature(self) -> bool:
         """Whether there is only one creature to drop, so that the mean number is a chance."""
-        return len(self.targets) == 1 and not any(target.squad for target in self.targets.values())
+        if len(self.targets) != 1:
+            return False
+        [only_target] = self.targets.values()
+        return not only_target.squad
 
 
 NO_FORECAST = Forecast()
@@ -169,7 +172,9 @@ class Stakes:
 
     def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
         """Return the creatures that the roll's effects apply to: the named members, or else a nameless stand-in."""
-        return [Participant(name=name) for name in member_names] or [NO_TARGET]
+        if member_names:
+            return [Participant(name=name) for name in member_names]
+        return [NO_TARGET]
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
         """Return what one outcome does to one target. Here that is only words; a subclass adds damage and conditions.
@@ -191,7 +196,8 @@ class Stakes:
 def wording(effect: Effect, numbers: Numbers, faces: Faces | None) -> Wording:
     """Return an effect in words, with its numbers filled in. Without ``faces``, dice are left as a formula."""
     # The cache needs tuples in place of dicts.
-    return _wording(effect, tuple(numbers.items()), tuple((faces or {}).items()))
+    faces = faces or {}
+    return _wording(effect, tuple(numbers.items()), tuple(faces.items()))
 
 
 @lru_cache(maxsize=1024)
@@ -223,7 +229,11 @@ def _wording(
 def _expected_value(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
     """Return the damage to expect, given each outcome's mean damage by its id. Any other outcome deals none."""
     chances = odds.chance_by_outcome_id()
-    return sum((mean * chances[outcome] for outcome, mean in means.items() if outcome in chances), Fraction())
+    expected = Fraction()
+    for outcome, mean in means.items():
+        if outcome in chances:
+            expected += mean * chances[outcome]
+    return expected
 
 
 def _throw_damage(damage_dice: Iterable[DamageDice], source: FaceSource) -> tuple[Faces, tuple[ThrownDie, ...]]:

@@ -33,7 +33,8 @@ def check_of_reroll(check: Check, draws: Sequence[Draw], side: str, picked: Coll
     ``side`` is ACTOR, OPPONENT or a member's name. ``picked`` is for a second throw whose dice the player picks.
     """
     if isinstance(check, Solo) and second_throw_of(check):
-        return after_first_throw(check, first_throw(check, draws), picked).check
+        second_throw = after_first_throw(check, first_throw(check, draws), picked)
+        return second_throw.check
     if isinstance(check, Contest):
         return _contest_with_standing_dice(check, draws, side)
     if isinstance(check, Crowd):
@@ -42,14 +43,16 @@ def check_of_reroll(check: Check, draws: Sequence[Draw], side: str, picked: Coll
             if name == side:  # Only this member throws again.
                 members.append((name, member))
             else:
-                members.append((name, replace(member, actor=_standing(member.actor, draws, thrower=name))))
+                fixed_side = _standing(member.actor, draws, thrower=name)
+                members.append((name, replace(member, actor=fixed_side)))
         return replace(check, members=tuple(members))
     return check  # Every die is thrown again.
 
 
 def first_throw(check: Solo, draws: Sequence[Draw]) -> Thrown:
     """Return how a stored roll's dice fell. Raises InputError if the check now needs dice that were never thrown."""
-    return throw(check.actor.dice, KeptFaces(draws, TypedFaces([])))
+    no_new_faces = TypedFaces([])
+    return throw(check.actor.dice, KeptFaces(draws, no_new_faces))
 
 
 def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], side: str) -> Contest:
@@ -72,11 +75,12 @@ def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], side: s
 
 def _standing(side: Side, draws: Sequence[Draw], thrower: str) -> Side:
     """Return a side with its dice fixed as they fell, which is as ``thrower`` threw them among the ``draws``."""
-    return replace(side, dice=_StandingDice(_values_given(side.dice, draws, thrower, further_faces=[])))
+    values = _values_given(side.dice, draws, thrower, further_faces=[])
+    return replace(side, dice=_StandingDice(values))
 
 
 def _values_given(dice: Dice, draws: Sequence[Draw], thrower: str, further_faces: list[int]) -> Distribution:
-    """Return what some dice come to with the faces that stand, and then these further ones.
+    """Return what some dice come to with the faces that ``thrower`` has in ``draws``, then any ``further_faces``.
 
     That is nearly always one number. But under new modifiers, a die that had stopped exploding may go on.
     """
@@ -84,6 +88,9 @@ def _values_given(dice: Dice, draws: Sequence[Draw], thrower: str, further_faces
     try:
         thrown = throw(dice, KeptFaces(draws, TypedFaces(further_faces)), thrower)
     except FaceNeededError as needed:  # Try each face of the missing die, all equally likely.
-        cases = [(1, _values_given(dice, draws, thrower, [*further_faces, face])) for face in needed.wanted.die.faces]
+        cases = []  # Each is a weight, and what the dice then come to.
+        for face in needed.wanted.die.faces:
+            values_with_face = _values_given(dice, draws, thrower, [*further_faces, face])
+            cases.append((1, values_with_face))
         return Distribution.mixture(cases)
-    return Distribution({thrown.value: 1})
+    return Distribution({thrown.value: 1})  # No face was missing, so the value is certain.

@@ -43,8 +43,10 @@ class WoundingStakes(Stakes):
         conditions = [condition for clause in effect.clauses for condition in self.conditions_of(clause)]
         as_written = wording(effect, self.numbers, faces)
         as_adjusted = Wording(as_written.damage, joined("; ", as_written.rest, *adjustment.words))
-        if dealt and (adjustment.extra or adjustment.halved):
-            as_adjusted = replace(as_adjusted, damage=f"{sum(damage.amount for damage in dealt)} damage")
+        gm_changed_the_amount = adjustment.extra or adjustment.halved
+        if dealt and gm_changed_the_amount:
+            total_dealt = sum(damage.amount for damage in dealt)
+            as_adjusted = replace(as_adjusted, damage=f"{total_dealt} damage")
         damage_changes = dealt or []
         condition_changes = [GainCondition(condition) for condition in adjustment.conditions(conditions)]
         return Hit(
