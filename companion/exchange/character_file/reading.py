@@ -99,10 +99,10 @@ def _with_checked_moves(character: Character, sheet: ListedSheet, house_rules: B
     # An ability is checked as a roll with no setup would be.
     abilities = [msgspec.convert(ability, ListedRoll, from_attributes=True) for ability in sheet.abilities]
     for place, roll in enumerate([*rolls, *abilities]):
-        no_roll = place >= len(rolls)
+        is_ability = place >= len(rolls)
         try:
-            move = replace(checked_move(roll, house_rules.get(roll.system, {})), no_roll=no_roll)
-            character = character.with_tidied_moves([move])
+            move = checked_move(roll, house_rules.get(roll.system, {}))
+            character = character.with_tidied_moves([replace(move, no_roll=is_ability)])
         except InputError as error:
             raise InputError(f"{name}, {roll.name[:MOST_NAME]}: {error}") from None
     return character

@@ -69,15 +69,18 @@ def _pop_counters(stats: dict[str, Any], system: str) -> dict[str, int]:
     counters = {}
     # A homebrew may have a stat of its own called "counters". Such a stat is never a dict.
     if system in GAMES or isinstance(stats.get(COUNTERS), dict):
-        counters = tidied_texts(_COUNTERS_STAT.validate(stats.pop(COUNTERS, None) or {}))
+        as_listed = stats.pop(COUNTERS, None) or {}
+        counters = tidied_texts(_COUNTERS_STAT.validate(as_listed))
     for rule in counter_rules(system):
         # A counter that the game declares takes the game's spelling, whatever letter case the file used.
         spellings = [name for name in counters if name.casefold() == rule.name.casefold()]
         for name in spellings:
             counters[rule.name] = counters.pop(name)
         # Some counters are listed as a stat of their own, such as "rerolls".
-        if rule.file_key and (count := stats.pop(rule.file_key, None)) is not None:
-            counters[rule.name] = counter_field(rule.file_key).validate(count)
+        if rule.file_key:
+            count = stats.pop(rule.file_key, None)
+            if count is not None:
+                counters[rule.name] = counter_field(rule.file_key).validate(count)
     return dict(counters)
 
 

@@ -47,7 +47,8 @@ def character_file_text(characters: Collection[Character], house_rules: BySystem
     listed_ids = [character.id for character in characters if _is_listed(character)]
     if not listed_ids:
         raise InputError("There are no characters to export.")
-    if len(listed_ids) - listed_ids.count(GM_ID) > MOST_CHARACTERS:
+    character_count = len(listed_ids) - listed_ids.count(GM_ID)  # The GM may be listed, but is no character.
+    if character_count > MOST_CHARACTERS:
         raise InputError(f"A file can hold at most {MOST_CHARACTERS:,} characters. {_WHOLE_CAMPAIGN_INSTEAD}")
     document = {"format": FORMAT, "version": VERSION, "characters": listing(characters, house_rules)}
     text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
@@ -63,7 +64,8 @@ def character_file_text(characters: Collection[Character], house_rules: BySystem
 def _is_listed(character: Character) -> bool:
     """Return whether a character belongs in the file."""
     is_gm_without_moves = character.id == GM_ID and not character.moves
-    return not (character.removed or character.lends_to or is_gm_without_moves)
+    is_list_of_shared_moves = bool(character.lends_to)  # Such as the goblins' Malice features.
+    return not (character.removed or is_list_of_shared_moves or is_gm_without_moves)
 
 
 def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dict[str, Any]:
@@ -81,19 +83,25 @@ def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dic
 
 def _listed_character(character: Character, house_rules: BySystem, names: Mapping[int, str]) -> ListedSheet:
     """Return a character as the file lists them. ``names`` has every character's name by id, for conditions."""
-    stats = {system: _listed_stats(character, system, names) for system in character.stats | character.trackers}
+    systems = list(character.stats | character.trackers)  # Each game in which they have either.
+    stats = {system: _listed_stats(character, system, names) for system in systems}
     characteristics = {}
     if character.monster:
         # Programs written for version 1 look for a monster's scores here, so they are given a second time.
         scores = stats.get(VERSION_1_SYSTEM, {})
         characteristic_keys = GAMES[VERSION_1_SYSTEM].character_rules.usable
         characteristics = {key: scores[key] for key in characteristic_keys if key in scores}
+    rolls = []
+    abilities = []
+    for move in character.moves:
+        if move.no_roll:
+            abilities.append(msgspec.convert(move, ListedAbility, from_attributes=True))
+        else:
+            rolls.append(_listed_move(move, character, house_rules))
     return ListedSheet(
         name=character.name,
-        rolls=tuple(_listed_move(move, character, house_rules) for move in character.moves if not move.no_roll),
-        abilities=tuple(
-            msgspec.convert(move, ListedAbility, from_attributes=True) for move in character.moves if move.no_roll
-        ),
+        rolls=tuple(rolls),
+        abilities=tuple(abilities),
         foe=character.foe,
         hidden=character.is_hidden_foe,
         stats=stats,
