@@ -52,7 +52,8 @@ class Abilities:
         for ability in distinct.values():
             rolls = _power_rolls(ability)
             if not rolls:
-                without_rolls.append(replace(self._base_move(ability, self._keywords(ability)), no_roll=True))
+                base_move = self._base_move(ability, self._keywords(ability))
+                without_rolls.append(replace(base_move, no_roll=True))
                 continue
             first_roll, *later_rolls = rolls
             rolled += self._moves_for(ability, first_roll)
@@ -126,6 +127,7 @@ class Abilities:
         """Build a move with what any ability has, whether or not it rolls: its name, action, cost and text."""
         customization = self._customizations.get(ability.text("id"), Node({}))
         name = plain(customization.text("name") or ability.text("name")) or "Ability"
+        sorted_keywords = sorted(word.lower()[:MOST_NAME] for word in keywords)
         action = action_of(ability.node("type").text("usage"))
         if ability.node("type").raw("free"):
             action = "none"
@@ -133,7 +135,7 @@ class Abilities:
         return Move(
             name=name[: MOST_NAME - _ROOM_FOR_SUFFIXES],
             system=GAME.id,
-            keywords=tuple(sorted(word.lower()[:MOST_NAME] for word in keywords))[:MOST_LISTED],
+            keywords=tuple(sorted_keywords[:MOST_LISTED]),
             action=action,
             spends=spends,
             cost=cost_words,
@@ -171,22 +173,22 @@ class Abilities:
 
     def _damage_bonus(self, keywords: set[str], customization: Node) -> int:
         """Return what features and the player's own changes add to the damage of every tier."""
-        bonuses_for_keywords = (
-            node
-            for node in self._features.data_of_type("Ability Damage")
-            if keywords.issuperset(node.texts("keywords"))
-        )
-        return (
-            sum(map(self._numbers.amount, bonuses_for_keywords))
-            + self._numbers.bonus("Rolled Damage")
-            + customization.number("damageBonus")
-        )
+        for_these_keywords = 0
+        for bonus in self._features.data_of_type("Ability Damage"):
+            applies_to_ability = keywords.issuperset(bonus.texts("keywords"))
+            if applies_to_ability:
+                for_these_keywords += self._numbers.amount(bonus)
+        return for_these_keywords + self._numbers.bonus("Rolled Damage") + customization.number("damageBonus")
 
     def _kit_damage_for(self, keywords: set[str]) -> dict[str, _ByTier]:
-        """Return each kit bonus that an ability could have. It must be a weapon's, and melee or ranged but not both."""
+        """Return each kit bonus that an ability with these keywords could have, by a name for the kit.
+
+        Kits add only to a weapon ability that is melee or ranged, but not both.
+        """
         modes = keywords & {_MELEE, _RANGED}
         if "Weapon" in keywords and len(modes) == 1:
-            return self._kit_damage[modes.pop()]
+            [mode] = modes
+            return self._kit_damage[mode]
         return _NO_KIT_DAMAGE
 
     def _best_kit_damage(self, mode: str) -> dict[str, _ByTier]:
@@ -208,7 +210,11 @@ class Abilities:
                 f"the {first} and {second} kits differ in {mode.lower()} damage; {first}’s is used, "
                 "until you right-click the hero and choose the other"
             )
-        return {f"{mode} damage of the {kit_by_bonuses[bonuses]} kit"[:MOST_NAME]: bonuses for bonuses in unbeaten}
+        bonuses_by_choice = {}
+        for bonuses in unbeaten:
+            choice = f"{mode} damage of the {kit_by_bonuses[bonuses]} kit"
+            bonuses_by_choice[choice[:MOST_NAME]] = bonuses
+        return bonuses_by_choice
 
     def _kit_names_by_damage(self, mode: str) -> dict[_ByTier, str]:
         """Return each kit's name by its melee or ranged bonuses: ``{(0, 0, 4): "Mountain"}``. Of equals, the first."""
@@ -216,7 +222,8 @@ class Abilities:
         kit_by_bonuses: dict[_ByTier, str] = {}
         for kit in self._features.kits:
             if kit.has(key):
-                bonuses = tuple(map(kit.node(key).number, _TIER_KEYS))
+                damage = kit.node(key)
+                bonuses = tuple(damage.number(tier_key) for tier_key in _TIER_KEYS)
                 kit_by_bonuses.setdefault(bonuses, kit.text("name"))
         return kit_by_bonuses
 
@@ -224,8 +231,9 @@ class Abilities:
 def _power_rolls(ability: Node) -> list[Node]:
     """Return the rolls in an ability's sections; or else its one roll outside them, as a standard ability has."""
     in_sections = [section.node("roll") for section in ability.nodes("sections") if section.text("type") == "roll"]
-    if any(in_sections):
-        return [roll for roll in in_sections if roll]
+    rolls = [roll for roll in in_sections if roll]  # A roll that is missing from its section reads as empty.
+    if rolls:
+        return rolls
     if roll := ability.node("powerRoll"):
         return [roll]
     return []
@@ -292,4 +300,7 @@ def _text(ability: Node) -> str:
 
 def _distance_words(distance: Node) -> str:
     """Return a distance in words, such as "Ranged 10", or just "Self" for one that has no number."""
-    return f"{distance.text('type')} {distance.number('value') or ''}".strip()
+    kind = distance.text("type")
+    if squares := distance.number("value"):
+        return joined(" ", kind, str(squares))
+    return kind

@@ -32,17 +32,19 @@ def resource_stats(features: Features, numbers: HeroNumbers, remarks: list[str])
         return {}
     stats: dict[str, Any] = {"resource": _name_of(resource)}
     at_turn_start = [gain.text("value") for gain in _gains(resource, features) if _comes_at_turn_start(gain)]
-    if at_turn_start and is_amount(at_turn_start[-1]):  # A later feature improves on an earlier one.
-        stats["resource_per_turn"] = at_turn_start[-1]
-    elif at_turn_start:
-        remarks.append(f"the {stats['resource']} gained each turn could not be read, and is left to the table")
+    if at_turn_start:
+        latest_gain = at_turn_start[-1]  # A later feature improves on an earlier one.
+        if is_amount(latest_gain):
+            stats["resource_per_turn"] = latest_gain
+        else:
+            remarks.append(f"the {stats['resource']} gained each turn could not be read, and is left to the table")
     if resource.node("data").raw("canBeNegative"):  # A talent can go as far below 0 as 1 + their Reason.
         stats["resource_debt"] = min(max(1 + numbers.scores["reason"], 0), _MOST_DEBT)
     return stats
 
 
 def resource_reminders(features: Features) -> list[str]:
-    """Return a trait that says when else the heroic resource rises; or none, if it never does."""
+    """Return a trait that lists the heroic resource's gains other than at a turn's start, if there are any."""
     resource = features.resource(name="")
     if resource is None:
         return []
@@ -62,9 +64,10 @@ def resource_reminders(features: Features) -> list[str]:
 def counters(hero: Node, features: Features, sheet: dict[str, Any]) -> dict[str, int]:
     """Return what each of the hero's counters holds in the file. ``sheet`` has the stats that were read from it."""
     state = hero.node("state")
-    counts = {
-        _name_of(resource): resource.node("data").number("value") for resource in features.of_type("Heroic Resource")
-    }
+    counts = {}
+    for resource in features.of_type("Heroic Resource"):
+        name = _name_of(resource)
+        counts[name] = resource.node("data").number("value")
     counts[SURGES.name] = state.number("surges")
     if "max_recoveries" in sheet:
         counts[RECOVERIES.name] = sheet["max_recoveries"] - state.number("recoveriesUsed")

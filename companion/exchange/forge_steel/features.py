@@ -26,7 +26,8 @@ class Features:
         self._add(self._direct_features(hero))
         # What a switch or a threshold grants depends on other features, so it waits until those are known.
         while self._waiting:
-            self._add(self._granted_by_switch_or_threshold(self._waiting.pop(0)))
+            feature = self._waiting.pop(0)
+            self._add(self._granted_by_switch_or_threshold(feature))
 
     @property
     def echelon(self) -> int:
@@ -55,7 +56,9 @@ class Features:
         Two types go in ``_waiting`` and grant nothing yet, as they depend on other features: a switch, which grants
         one of several options, and a threshold, which grants a feature once the hero has enough of a resource.
         """
-        for feature in filter(None, features):
+        for feature in features:
+            if not feature:  # It is missing from the file.
+                continue
             kind = feature.text("type")
             self._by_type[kind].append(feature)
             self.ids.add(feature.text("id"))
@@ -175,8 +178,11 @@ def _selected_options(feature: Node) -> list[Node]:
 
 def _features_of_title(title: Node) -> list[Node]:
     """Return the feature that was chosen from a title, or all of the title's features if none was chosen."""
-    chosen = title.text("selectedFeatureID")
-    return [node for node in title.nodes("features") if not chosen or node.text("id") == chosen]
+    chosen_id = title.text("selectedFeatureID")
+    features = title.nodes("features")
+    if not chosen_id:
+        return features
+    return [feature for feature in features if feature.text("id") == chosen_id]
 
 
 def _from_followers(data: Node) -> Iterator[Node]:

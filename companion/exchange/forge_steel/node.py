@@ -65,7 +65,8 @@ class Node:
     def _list(self, key: str, kind: type[T], plural: str) -> list[T]:
         """Return a list of items of this ``kind``, without its nulls. ``plural`` names the items in an error."""
         wanted = f"a list of {plural}"
-        listed = [item for item in self._get(key, list, wanted) or () if item is not None]
+        with_nulls = self._get(key, list, wanted) or []
+        listed = [item for item in with_nulls if item is not None]
         if not all(isinstance(item, kind) for item in listed):
             raise self._wrong(key, wanted)
         return listed

@@ -29,11 +29,11 @@ class HeroNumbers:
     def scores(self) -> dict[str, int]:
         """Return each characteristic: what the class gives, with every bonus added."""
         scores = dict.fromkeys(CHARACTERISTICS, 0)
-        for node in (
-            *self._hero.node("class").nodes("characteristics"),
-            *self._features.data_of_type("Characteristic Bonus"),
-        ):
-            if (key := node.text("characteristic").casefold()) in scores:
+        from_class = self._hero.node("class").nodes("characteristics")
+        bonuses = self._features.data_of_type("Characteristic Bonus")
+        for node in from_class + bonuses:
+            key = node.text("characteristic").casefold()
+            if key in scores:
                 scores[key] += node.number("value")
         return scores
 
@@ -41,9 +41,10 @@ class HeroNumbers:
         """Return what a bonus comes to for this hero, at their level and with their characteristics."""
         scores_named = [self.scores.get(name.casefold(), 0) for name in bonus.texts("valueCharacteristics")]
         best_score = max(scores_named, default=0)
+        levels_after_first = self._features.level - 1
         return (
             bonus.number("value")
-            + bonus.number("valuePerLevel") * (self._features.level - 1)
+            + bonus.number("valuePerLevel") * levels_after_first
             + bonus.number("valuePerEchelon") * self._features.echelon
             + best_score * (bonus.number("valueCharacteristicMultiplier") or 1)
         )
@@ -103,6 +104,9 @@ class HeroNumbers:
         for data in self._features.data_of_type("Damage Modifier"):
             for modifier in data.nodes("modifiers"):
                 name = damage_type(modifier.text("damageType") or ALL)
-                if modifier.text("type") == kind and self.amount(modifier) > amounts.get(name, 0):
-                    amounts[name] = self.amount(modifier)
+                if modifier.text("type") != kind:
+                    continue
+                amount = self.amount(modifier)
+                if amount > amounts.get(name, 0):
+                    amounts[name] = amount
         return amounts

@@ -25,8 +25,9 @@ def with_wounds_kept(hero: Character, known: Character, from_file: Character) ->
     for name, count in counters_in(file_stats).items():
         if name not in counters_in(stored_stats):
             hero = hero.with_counter(SYSTEM, name, count)
-    # A hero with no level came from a release that did not read temporary Stamina.
-    if "level" not in stored_stats and "temporary_stamina" not in stored_stats:
+    # An early release imported neither a level nor temporary Stamina, so the file's fills that gap.
+    came_from_early_release = "level" not in stored_stats
+    if came_from_early_release and "temporary_stamina" not in stored_stats:
         hero = hero.with_trackers(SYSTEM, {"temporary_stamina": file_stats.get("temporary_stamina")})
     if "max_stamina" not in file_stats:
         return hero

@@ -40,7 +40,8 @@ def _ability(ability_id: str, name: str, keywords: str, uses: list[str], tiers: 
     ``keywords`` are separated by spaces, ``uses`` names the characteristics that it can add, and ``tiers`` has the text
     of each of the three tiers.
     """
-    roll = {"characteristic": uses} | {f"tier{number}": text for number, text in enumerate(tiers, 1)}
+    text_by_tier = {f"tier{number}": text for number, text in enumerate(tiers, 1)}
+    roll = {"characteristic": uses, **text_by_tier}
     target = "One creature"
     if ability_id == ESCAPE_GRAB:
         target = "Self"

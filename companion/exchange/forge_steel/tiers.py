@@ -54,7 +54,11 @@ def _split_off_extra_damage(first: str, others: list[str]) -> tuple[int, list[st
     remaining = []
     for clause in others:
         extra = _EXTRA_DAMAGE.fullmatch(clause)
-        if extra and first.endswith(f"{extra['type'] or ''}damage"):
+        if extra is None:
+            remaining.append(clause)
+            continue
+        extras_type = extra["type"] or ""  # With its space, as in "fire ".
+        if first.endswith(f"{extras_type}damage"):
             extra_damage += int(extra["amount"])
         else:
             remaining.append(clause)
@@ -76,7 +80,8 @@ def _with_numbers(clause: str, bonuses: Bonuses) -> str:
     """Replace words such as "equal to your level" with numbers, and add to forced movement."""
 
     def level_as_number(found: re.Match[str]) -> str:
-        return f"equal to {int(found['added'] or 0) + bonuses.level}"
+        added = int(found["added"] or 0)  # The 2 in "equal to 2 + your level".
+        return f"equal to {added + bonuses.level}"
 
     def score_as_number(found: re.Match[str]) -> str:
         score = bonuses.scores[found["name"].casefold()]
@@ -85,10 +90,12 @@ def _with_numbers(clause: str, bonuses: Bonuses) -> str:
             return f"equal to {score}"
         if prefix.casefold() == "twice ":
             return f"equal to {2 * score}"
-        return f"equal to {int(prefix.strip(' +')) + score}"
+        added = int(prefix.strip(" +"))
+        return f"equal to {added + score}"
 
     def amount_before_damage(found: re.Match[str]) -> str:
-        return f"{found['amount']} {(found['type'] or '').lower()}damage"
+        damage_type = (found["type"] or "").lower()  # With its space, as in "fire ".
+        return f"{found['amount']} {damage_type}damage"
 
     def movement_with_bonus(found: re.Match[str]) -> str:
         squares = int(found["squares"]) + bonuses.forced_movement[found["way"].casefold()]
