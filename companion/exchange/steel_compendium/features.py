@@ -64,7 +64,8 @@ def _rolled_moves(feature: Feature, statblock: Statblock, unread: list[str]) -> 
         effects_so_far = effects[: place + 1]
         if roll := _setup_and_characteristics(feature, effects_so_far, statblock):
             move = _move(title, feature, effects, effect, roll.setup, roll.uses)
-            if moves and not effect.cost:
+            is_later_roll = bool(moves)
+            if is_later_roll and not effect.cost:
                 move = replace(move, spends={}, cost="")
             moves.append(move)
         elif effect.roll:
@@ -76,8 +77,12 @@ def _rolled_moves(feature: Feature, statblock: Statblock, unread: list[str]) -> 
 
 def _is_ability(feature: Feature) -> bool:
     """Return whether a feature is something that a monster uses: it takes an action, or has a cost. A trait just is."""
-    points_to_another_list = (feature.name or "").casefold().endswith("malice features")
-    return bool(words_of(feature.usage) or _cost(feature)) and not points_to_another_list
+    name = (feature.name or "").casefold()
+    if name.endswith("malice features"):  # It only points to another list.
+        return False
+    takes_an_action = bool(words_of(feature.usage))
+    has_a_cost = bool(_cost(feature))
+    return takes_an_action or has_a_cost
 
 
 def _move_without_roll(feature: Feature) -> Move:
@@ -96,10 +101,11 @@ def _move_without_roll(feature: Feature) -> Move:
 
 
 def _action(feature: Feature) -> Action:
-    """Return the part of a turn that a feature takes. A Malice feature that names none takes none."""
-    if "villain" in _cost(feature).casefold():
+    """Return the part of a turn that a feature takes."""
+    if "villain" in _cost(feature).casefold():  # A villain action says so in the place of its cost.
         return "villain"
-    if feature.cost and not feature.usage:
+    has_cost_but_no_action = feature.cost and not feature.usage  # As a Malice feature may.
+    if has_cost_but_no_action:
         return "none"
     return action_of(feature.usage or "")
 
@@ -176,7 +182,8 @@ def _setup_and_characteristics(feature: Feature, effects: list[FeatureEffect], s
 
 def _roll_adding(sign: str, amount: str, statblock: Statblock) -> _Roll:
     """Return the roll for words such as "Power Roll + 2". The ``amount`` is digits, or "highest characteristic"."""
-    if not amount.isdecimal():
+    adds_highest_characteristic = not amount.isdecimal()
+    if adds_highest_characteristic:
         in_statblock = [key for key in CHARACTERISTICS if getattr(statblock, key) is not None]
         return _Roll(setup={}, uses=in_statblock or list(CHARACTERISTICS))
     bonus = int(amount)

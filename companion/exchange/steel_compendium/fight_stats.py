@@ -69,13 +69,20 @@ def _signature_damage_type(statblock: Statblock) -> str:
         if "signature" not in f"{feature.ability_type} {feature.cost}".casefold():
             continue
         for effect in feature.effects or ():
-            for damage in read_effect(plain(str(effect.tier3 or "")), VOCABULARY).sure_damage:
-                if len(damage.types) == 1 and damage.types[0] in VOCABULARY.types:
-                    return damage.types[0]
-                return ""
+            tier_3_text = plain(str(effect.tier3 or ""))
+            damages = read_effect(tier_3_text, VOCABULARY).sure_damage
+            if not damages:
+                continue
+            types = damages[0].types
+            if len(types) == 1 and types[0] in VOCABULARY.types:
+                return types[0]
+            return ""
     return ""
 
 
 def has_fight_stats(monster: Character) -> bool:
     """Return whether a monster was imported with all that a fight needs: its level, or a trap's actions."""
-    return "level" in monster.stats_in(SYSTEM) or any(move.action != MAIN_ACTION for move in monster.moves)
+    if "level" in monster.stats_in(SYSTEM):
+        return True
+    # A trap has no level. Until actions were imported, all its moves had the default, which is a main action.
+    return any(move.action != MAIN_ACTION for move in monster.moves)

@@ -16,7 +16,8 @@ def with_lent_moves(monster: Character, lenders: Sequence[Character]) -> Charact
     moves = list(monster.moves)
     for lender in lenders_to(monster, lenders):
         names = {move.name.casefold() for move in moves}
-        moves += [replace(move, id=0) for move in lender.moves if move.name.casefold() not in names]
+        lacking = [move for move in lender.moves if move.name.casefold() not in names]
+        moves += [replace(move, id=0) for move in lacking]  # Each copy gets an id of its own when it is stored.
     if len(moves) == len(monster.moves):
         return monster
     return replace(monster, moves=tuple(moves[:MOST_MOVES]))
@@ -31,10 +32,12 @@ def lenders_to(monster: Character, lenders: Sequence[Character]) -> list[Charact
     if not monster.stats.get(SYSTEM, {}).get("max_stamina"):  # It is a trap or the like.
         return []
     within_level = [lender for lender in lenders if _level_of(lender) <= _level_of(monster)]
-    name_between_spaces = f" {monster.monster.casefold()} "
+    name_between_spaces = f" {monster.monster.casefold()} "  # The spaces make only whole words match.
     by_name = [lender for lender in within_level if f" {lender.lends_to.casefold()} " in name_between_spaces]
+    if by_name:
+        return by_name
     keywords = {tag.casefold() for tag in monster.tags}
-    return by_name or [lender for lender in within_level if lender.lends_to.casefold() in keywords]
+    return [lender for lender in within_level if lender.lends_to.casefold() in keywords]
 
 
 def _level_of(character: Character) -> int:

@@ -131,7 +131,7 @@ def _kind(block: object) -> str:
         return ""
     if "type" in block:
         return str(block["type"]).strip().lower()
-    if block.keys() >= {*CHARACTERISTICS}:
+    if all(characteristic in block for characteristic in CHARACTERISTICS):
         return "statblock"
     return ""
 
@@ -208,16 +208,18 @@ def _amounts(text: str) -> dict[str, int]:
     if found := _AMOUNT.fullmatch(text):
         return {damage_type(found["type"]): int(found["amount"])}
     if found := _ALL_BUT.fullmatch(text):  # As in "20 to all damage except fire".
-        return {kind: int(found["amount"]) for kind in (*DAMAGE_TYPES, UNTYPED) if kind not in found["exceptions"]}
+        types_covered = [kind for kind in (*DAMAGE_TYPES, UNTYPED) if kind not in found["exceptions"]]
+        return dict.fromkeys(types_covered, int(found["amount"]))
     return {}
 
 
 def _outline(statblock: Statblock) -> str:
     """Return the facts at the top of a statblock (Stamina, size, speed and so on) as one line of text."""
+    ways_of_moving = ", ".join(words_of(statblock.movement)).lower()  # Such as "fly, hover".
     facts: dict[str, str | int | None] = {
         "Stamina": statblock.stamina,
         "Size": statblock.size,
-        "Speed": joined(" ", str(statblock.speed or ""), ", ".join(words_of(statblock.movement)).lower()),
+        "Speed": joined(" ", str(statblock.speed or ""), ways_of_moving),
         "Stability": statblock.stability,
         "Immunity": ", ".join(words_of(statblock.immunities)),
         "Weakness": ", ".join(words_of(statblock.weaknesses)),
