@@ -59,7 +59,8 @@ def export(batches: Batches, form: str) -> Iterator[tuple[float, str]]:
         if not records:
             yield done, ""
             continue
-        yield done, separator_before_batch + layout.separator.join(map(layout.write_record, records))
+        batch_text = layout.separator.join(layout.write_record(record) for record in records)
+        yield done, separator_before_batch + batch_text
         separator_before_batch = layout.separator
     yield 1, layout.closing
 

@@ -146,7 +146,8 @@ def _read_statblocks(file: Path, document: Any, report: Report) -> Iterator[tupl
         except InputError as error:
             report.broken.append(f"{file}: {error}")
         yield done / len(blocks), arrival
-    if blocks_skipped == len(blocks):
+    holds_no_monster = blocks_skipped == len(blocks)  # This is also so if it has no blocks at all.
+    if holds_no_monster:
         if kind := kind_of_document(document):
             raise _NothingToImportError([f"it seems to be {kind}"])
         raise _NothingToImportError(skipped or ["it holds no statblock"])

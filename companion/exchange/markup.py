@@ -30,7 +30,8 @@ def most_targets(target: str) -> int:
     """
     found = _NUMBERED.fullmatch(plain(target))
     if found:
-        return _NUMBERS.index(found[1].casefold()) + 1
+        number_word = found[1].casefold()
+        return _NUMBERS.index(number_word) + 1  # The list starts at "one".
     return 0
 
 

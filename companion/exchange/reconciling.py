@@ -40,7 +40,9 @@ def merge_arrivals(
     merger = _Merger(present, house_rules, report)
     merger.tell_namesakes_apart([arrival.character for arrival in arrivals])
     # Lists of shared moves come first, so that the monsters who arrive with them get them.
-    for arrival in sorted(arrivals, key=lambda arrival: not arrival.character.lends_to):
+    lists_of_moves = [arrival for arrival in arrivals if arrival.character.lends_to]
+    creatures = [arrival for arrival in arrivals if not arrival.character.lends_to]
+    for arrival in lists_of_moves + creatures:
         try:
             merger.merge(arrival)
         except InputError as error:
@@ -97,7 +99,8 @@ class _Merger:
         renamed_by_user = known.name != _statblock_name(known)
         name_with_level = known.monster[:MOST_NAME]
         if not renamed_by_user and self._is_free(name_with_level):
-            self._store(replace(self._by_name.pop(name), name=name_with_level))
+            del self._by_name[name]
+            self._store(replace(known, name=name_with_level))
 
     def merge(self, arrival: Arrival) -> None:
         """Add an imported character, or bring up to date the one that the campaign already has."""
@@ -126,7 +129,7 @@ class _Merger:
             return self._with_whatever_is_new(without_moves, new)
         if arrival.is_heros_own_file:
             return self._renewed(known, new)
-        if new.lends_to and not known.lends_to:  # An earlier release took the list for a creature.
+        if new.lends_to and not known.lends_to:  # It is a list of shared moves that an old release took for a creature.
             return replace(new, id=known.id, name=known.name, position=known.position)
         if known.monster:
             return _with_missing_statblock(known, new)
@@ -139,7 +142,8 @@ class _Merger:
         lenders = list(self._lenders.values())
         taken: set[str] = set()
         for monster in list(self._by_name.values()):
-            if monster.lends_to or not monster.monster:
+            is_monster = monster.monster and not monster.lends_to  # It has a statblock, and is no list of moves.
+            if not is_monster:
                 continue
             taken.update(lender.monster for lender in lenders_to(monster, lenders))
             with_moves = with_lent_moves(monster, lenders)
@@ -155,7 +159,7 @@ class _Merger:
     def _known(self, arrival: Arrival) -> Character | None:
         """Return the campaign's own copy of an arriving character, or None if they are new."""
         new = arrival.character
-        if new.monster:
+        if new.monster:  # A monster is known by its statblock, as the user may have renamed it.
             name_in_campaign = self._name_by_statblock.get(new.monster.casefold(), "")
             return self._by_name.get(name_in_campaign)
         if arrival.is_heros_own_file:
@@ -178,7 +182,8 @@ class _Merger:
                 return hero
         # Matching only the id or only the name is not enough to overwrite a hero who came earlier in this import.
         for hero in (*same_id, *same_name):
-            if hero.name.casefold() not in self._seen:
+            came_in_this_import = hero.name.casefold() in self._seen
+            if not came_in_this_import:
                 return hero
         return None
 
@@ -209,7 +214,8 @@ class _Merger:
         old_move_names = set()
         if known:
             old_move_names = {move.name for move in known.moves}
-        report.moves += sum(move.name not in old_move_names for move in merged.moves)
+        new_moves = [move for move in merged.moves if move.name not in old_move_names]
+        report.moves += len(new_moves)
         if merged.name.casefold() in self._seen:
             return
         self._seen.add(merged.name.casefold())
@@ -280,7 +286,8 @@ class _Merger:
         already_has_move = character.move_named(name) is not None  # A different move would have made the name taken.
         if already_has_move:
             return character
-        return character.with_move(replace(stored_move(move, character, self._house_rules), name=name))
+        as_stored = stored_move(move, character, self._house_rules)
+        return character.with_move(replace(as_stored, name=name))
 
     def _is_same_move(self, character: Character, existing: Move, new: Move) -> bool:
         """Return whether two moves are the same. A file may list a move with the house rules it follows, or without."""
@@ -311,7 +318,8 @@ def _with_missing_statblock(known: Character, new: Character) -> Character:
     file_has_statblock = bool(new.tags or new.traits)
     # The second release imported nothing that only a whole fight needs, such as the level and what moves spend.
     lacks_fight_stats = has_fight_stats(new) and not has_fight_stats(known)
-    if not file_has_statblock or (has_statblock and not lacks_fight_stats):
+    is_complete = has_statblock and not lacks_fight_stats
+    if is_complete or not file_has_statblock:
         return known
     moves, unmatched = _completed_moves(known.moves, new.moves)
     for move in unmatched:
@@ -380,4 +388,7 @@ def _statblock_name(monster: Character) -> str:
 
 def _with_missing(preferred: BySystem, fallback: BySystem) -> BySystem:
     """Return each game's ``preferred`` values, with any that they lack taken from ``fallback``."""
-    return {system: fallback.get(system, {}) | preferred.get(system, {}) for system in preferred | fallback}
+    merged = {}
+    for system in preferred | fallback:  # Each game that is in either.
+        merged[system] = fallback.get(system, {}) | preferred.get(system, {})
+    return merged

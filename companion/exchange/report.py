@@ -27,14 +27,16 @@ class Report:
     @property
     def details(self) -> list[str]:
         """The remarks and what was skipped. Each is told once, though a monster may be in several files."""
-        return list(dict.fromkeys([*self.remarks, *(f"Skipped {line}" for line in self.skipped)]))
+        lines = self.remarks + [f"Skipped {line}" for line in self.skipped]
+        return list(dict.fromkeys(lines))
 
     @property
     def summary(self) -> str:
         """A few sentences on what the import did, and on any file that was not in UTF-8."""
         sentences = [self._counts()]
         if self.skipped:
-            sentences.append(f"{counted(len(set(self.skipped)), 'thing')} skipped.")
+            distinct_skipped = set(self.skipped)
+            sentences.append(f"{counted(len(distinct_skipped), 'thing')} skipped.")
         sentences += self.news
         for encoding, names in self.legacy_files.items():
             files = counted(len(names), "file")
