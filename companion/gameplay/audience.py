@@ -32,16 +32,19 @@ class Audience(Struct, frozen=True):
         character = self.table.characters.get(character_id)
         if character and character.is_hidden_foe:
             return False
-        if character is None or character.foe:
+        if character is None or character.foe:  # Someone unknown is kept as secret as a foe.
             return self.table.options.show_foes
-        if self.player is None:
-            return True  # The player display shows every hero.
+        is_player_display = self.player is None
+        if is_player_display:
+            return True  # It shows every hero.
         # A player sees no other hero's sheet, but knows an opponent whose numbers they have typed in themselves.
         return character_id == GM_ID and self.player_set_the_scene
 
     def is_unaware_of(self, character_ids: Iterable[int]) -> bool:
         """Return whether any of these characters is a foe who is hidden from this audience."""
-        return not self.gm and any(character_id in self.table.hidden_foes for character_id in character_ids)
+        if self.gm:
+            return False
+        return any(character_id in self.table.hidden_foes for character_id in character_ids)
 
     def sees_target(self, target: ResolvedTarget) -> bool:
         """Return whether this audience may know a target's numbers. A target with no sheet counts as the GM."""
