@@ -39,7 +39,8 @@ def price_of(table: Table, game: Game, user: Character, move: Move | None) -> Pr
     if move is None:
         return FREE
     limits = []
-    if table.fight_state(game.id).round:
+    is_in_fight = bool(table.fight_state(game.id).round)
+    if is_in_fight:
         limits = table.turn_rules(game).limits(move)
     if not (move.spends or limits):
         return FREE
@@ -86,7 +87,8 @@ def _counter_costs(table: Table, game: Game, user: Character, move: Move) -> _Co
             uncounted.append(wanted)
             continue
         holder, name, count = found
-        if count - amount < least_count(game.fight, user.stats_in(game.id), name):
+        lowest_allowed = least_count(game.fight, user.stats_in(game.id), name)  # Some counters may go below 0.
+        if count - amount < lowest_allowed:
             shortage = f"Not enough {name} left for {move.name}: {count} of {amount}"
         spends.append((holder, Spend(name, amount, if_able=True)))
     return _CounterCosts(spends, shortage, tuple(uncounted))

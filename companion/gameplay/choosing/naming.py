@@ -34,17 +34,23 @@ def request_by_names(
     """
     character = _character_named(table, who)
     move = _move_named(table, game, character, move_name)
+    scene = scene_values(game, values={}, setup=move.setup)
+    if at:
+        targets = tuple(_parse_target(table, game, text) for text in at)
+    else:
+        targets = listed_targets(table, game, move.setup)
     request = RollRequest(
         system=game.id,
         character=character.id,
         move=move.id,
-        scene=scene_values(game, values={}, setup=move.setup),
-        targets=tuple(_parse_target(table, game, text) for text in at) or listed_targets(table, game, move.setup),
+        scene=scene,
+        targets=targets,
         overrides={_circumstance_named(game, circumstance).key: True for circumstance in circumstances},
         fixed=dict(flags),
     )
-    # These flags describe the other side, which is also what the targets do, so the two can clash.
-    opposing_flags = [game.flags.by_key[key] for key in flags if game.flags.by_key[key].opposing]
+    # An opposing flag describes the other side. So do the targets, and the two can clash.
+    given_flags = [game.flags.by_key[key] for key in flags]
+    opposing_flags = [flag for flag in given_flags if flag.opposing]
     if at:
         _refuse_flags_that_replace_targets(opposing_flags)
         return _with_checked_targets(request, table)
@@ -59,7 +65,9 @@ def _refuse_flags_that_replace_targets(opposing_flags: Sequence[Control]) -> Non
     A flag may still adjust the opponent's numbers, or switch a contest on.
     """
     for control in opposing_flags:
-        if not (control.belongs_to_opponent or isinstance(control, Toggle)):
+        adjusts_opponents_numbers = control.belongs_to_opponent
+        switches_contest_on = isinstance(control, Toggle)
+        if not (adjusts_opponents_numbers or switches_contest_on):
             raise InputError(f"--at would be ignored here: {control.key} takes its place.")
 
 
@@ -92,7 +100,8 @@ def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
 def _merge_repeated_targets(roll: ResolvedRoll) -> tuple[Target, ...]:
     """Return each target once. Naming a squad three times hits three of its minions; naming anyone else twice fails."""
     targets = []
-    for character_id, times in Counter(target.requested.character for target in roll.targets).items():
+    times_named_by_id = Counter(target.requested.character for target in roll.targets)
+    for character_id, times in times_named_by_id.items():
         if times == 1:
             targets.append(Target(character=character_id))
             continue
@@ -118,9 +127,8 @@ def _circumstance_named(game: Game, name: str) -> Control:
 
 
 def _character_named(table: Table, name: str) -> Character:
-    return _look_up(
-        {character.name: character for character in table.not_deleted}, name, "There is no character called"
-    )
+    character_by_name = {character.name: character for character in table.not_deleted}
+    return _look_up(character_by_name, name, "There is no character called")
 
 
 def _move_named(table: Table, game: Game, character: Character, name: str) -> Move:
@@ -151,12 +159,13 @@ def _look_up(things: Mapping[str, T], name: str, error_start: str) -> T:
     by_lower_name = {known.casefold(): thing for known, thing in things.items()}
     if wanted.casefold() in by_lower_name:
         return by_lower_name[wanted.casefold()]
-    names = {searchable(known): known for known in things}
+    name_by_search_form = {searchable(known): known for known in things}
     sought = searchable(wanted)[:_MOST_LETTERS_COMPARED]
-    nearest = difflib.get_close_matches(sought, names)
+    nearest = difflib.get_close_matches(sought, name_by_search_form)
     if not nearest:  # None is close, so offer the one that is least far.
-        nearest = difflib.get_close_matches(sought, names, n=1, cutoff=0)
+        nearest = difflib.get_close_matches(sought, name_by_search_form, n=1, cutoff=0)
     message = f"{error_start} {quoted(name)}."
     if nearest:
-        message += f" Did you mean {listed([names[match] for match in nearest], 'or')}?"
+        suggestions = [name_by_search_form[match] for match in nearest]
+        message += f" Did you mean {listed(suggestions, 'or')}?"
     raise InputError(message)

@@ -39,11 +39,13 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
     """Return the controls for a roll's panel, in the order in which they are shown."""
     game = roll.game
     offered = []
-    for control in (*roll.adjusted.controls, *_on_but_inapplicable(roll)):
-        # These are circumstances such as flanking. Without a move, all might apply, which would crowd the panel.
+    circumstances = (*roll.adjusted.controls, *_on_but_inapplicable(roll))  # Such as flanking.
+    for control in circumstances:
+        # Without a move, every circumstance might apply, which would crowd the panel.
         seldom_used = control.seldom_used or not roll.move
         offered.append(Offered(control, roll.values[control.key], control.layer, seldom_used=seldom_used))
-    for control in game.character_rules.panel(game.controls, roll.character.stats_in(game.id), roll.base):
+    games_own_controls = game.character_rules.panel(game.controls, roll.character.stats_in(game.id), roll.base)
+    for control in games_own_controls:
         if _belongs_in_panel(control, roll):
             offered.append(_offered(control, roll.base, roll.values, has_move=roll.move is not None))
     return _in_order(offered)
@@ -54,7 +56,8 @@ def _on_but_inapplicable(roll: ResolvedRoll) -> list[Control]:
     if roll.game.fight is None:
         return []
     switched_on = [control for control in roll.game.fight.circumstances if roll.values[control.key]]
-    return [control for control in switched_on if control not in roll.adjusted.controls]
+    applicable = roll.adjusted.controls
+    return [control for control in switched_on if control not in applicable]
 
 
 def _belongs_in_panel(control: Control, roll: ResolvedRoll) -> bool:
@@ -117,8 +120,9 @@ def player_may_set(offered: Offered, in_call: bool) -> bool:
     if offered.layer in (Layer.HOUSE, Layer.SHEET) or control.gm_only:
         return False
     # An ``opposing`` control describes the other side. A ``set_by_gm`` one is the GM's to set, though not in the scene.
-    set_by_gm = control.layer is Layer.SCENE or control.opposing or control.set_by_gm or isinstance(control, Notation)
-    return not (in_call and set_by_gm)
+    is_the_dice = isinstance(control, Notation)
+    fixed_by_a_call = control.layer is Layer.SCENE or control.opposing or control.set_by_gm or is_the_dice
+    return not (in_call and fixed_by_a_call)
 
 
 def _offered(control: Control, base: Setup, values: Setup, has_move: bool) -> Offered:
@@ -127,7 +131,8 @@ def _offered(control: Control, base: Setup, values: Setup, has_move: bool) -> Of
     While a move is chosen, editing one of the move's own values changes only this roll, and not the saved move.
     """
     key = control.key
-    if not (has_move and control.layer is Layer.MOVE):
+    belongs_to_chosen_move = has_move and control.layer is Layer.MOVE
+    if not belongs_to_chosen_move:
         return Offered(control, values[key], control.layer, seldom_used=control.seldom_used)
     # A move's own modifier is shown as how far this roll differs from it, if the control can show that difference.
     can_be_negative = isinstance(control, Number) and control.signed and control.low < 0

@@ -171,7 +171,8 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
         if given_flags:
             # The finished setup has dropped any flag that has no effect. Put them back, so that validation refuses it.
             flags = self.game.flags
-            flags_in_effect = flags.effective(flags.write(self.setup))
+            setup_as_flags = flags.write(self.setup)
+            flags_in_effect = flags.effective(setup_as_flags)
             flags.validate(flags_in_effect | given_flags)
 
     @cached_property
@@ -218,7 +219,8 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
     targeting = rules.targeting(layered.values)
     targets = _targets(request, table, stats, move, targeting, reuse_targets_of)
     opponents = [(target.name, target.values) for target in targets]
-    setup = game.effective({**rules.setup(layered.values, opponents), **flag_values})
+    setup_with_targets = rules.setup(layered.values, opponents)
+    setup = game.effective({**setup_with_targets, **flag_values})
     values = {**layered.values, **setup}
 
     # Add what conditions and circumstances give.
@@ -281,7 +283,10 @@ def _targets(
 
 
 def _names(game: Game, description: Description, adjusted: AdjustedSetup, targets: Sequence[ResolvedTarget]) -> Names:
-    """Return what to call a roll's modifiers when it is explained; and with a lone target, that target and theirs."""
+    """Return what to call a roll's modifiers when it is explained.
+
+    If there is exactly one target, they are named as the opponent, and their modifiers are named too.
+    """
     names = Names(description.terms, reasons=adjusted.reasons)
     if len(targets) != 1:
         return names

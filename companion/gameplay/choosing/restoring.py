@@ -82,7 +82,7 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     place of the setup's own opponents. House rules are left as they are.
     """
     game = selection.game
-    given = game.compact(game.whole_setup_from(setup))
+    given = game.compact(game.whole_setup_from(setup))  # This drops defaults, and values that have no effect.
     if targets:
         given = {key: value for key, value in given.items() if not game.by_key[key].belongs_to_opponent}
     values = {**game.all_defaults, **given}
@@ -99,7 +99,8 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
         chosen = chosen.with_pick(typed=typed)
 
     # The setup's difficulty and opponents replace the scene.
-    chosen = chosen.with_scene(structs.replace(chosen.scene, values={})).with_scene_of(given)
+    cleared_scene = structs.replace(chosen.scene, values={})
+    chosen = chosen.with_scene(cleared_scene).with_scene_of(given)
     chosen = chosen.with_targets(targets or listed_targets(chosen.table, game, given))
 
     # Whatever still differs from the setup becomes a change for this roll alone.
@@ -117,7 +118,7 @@ def _overrides_to_reach(wanted: Setup, roll: ResolvedRoll) -> dict[str, Any]:
     before_conditions = dict(wanted)
     for key, value in wanted.items():
         if isinstance(game.by_key.get(key), SmallCount):
-            from_conditions = roll.setup[key] - roll.values[key]
+            from_conditions = roll.setup[key] - roll.values[key]  # ``setup`` has what they give; ``values`` has not.
             before_conditions[key] = max(0, value - from_conditions)
     return overrides_giving(game, roll.base, before_conditions)
 

@@ -80,18 +80,19 @@ def _target(table: Table, game: Game, control: Members, name: str, values: Setup
     is only a name with values.
     """
     character = table.named(name)
-    move = None
-    if character:
-        move = character.move_named(values.get("roll", ""))  # A member's "roll" is the name of their saved move.
     non_defaults = {field.key: values[field.key] for field in control.fields if values[field.key] != field.default}
-    if character and character.at_table and not control.from_saved:  # Such members roll no move of their own.
+    stand_in = Target(name=name, values=non_defaults)
+    if character is None or not character.at_table:
+        return stand_in
+    if not control.from_saved:  # These members roll no move of their own.
         return Target(character=character.id, overrides=non_defaults)
-    if character and character.at_table and move and move.system == game.id:
-        one_roll_values = {key: values[key] for key in values if game.layer_of(key) is Layer.ROLL}
-        # Where the list's modifiers, such as an edge, differ from the saved move's, they become changes for this roll.
-        overrides = overrides_giving(game, game.whole_setup_from(move.setup), one_roll_values)
-        return Target(character=character.id, move=move.id, overrides=overrides)
-    return Target(name=name, values=non_defaults)
+    move = character.move_named(values.get("roll", ""))  # A member's "roll" is the name of their saved move.
+    if move is None or move.system != game.id:
+        return stand_in
+    one_roll_values = {key: values[key] for key in values if game.layer_of(key) is Layer.ROLL}
+    # Where the list's modifiers, such as an edge, differ from the saved move's, they become changes for this roll.
+    overrides = overrides_giving(game, game.whole_setup_from(move.setup), one_roll_values)
+    return Target(character=character.id, move=move.id, overrides=overrides)
 
 
 def _lists_members(game: Game, key: str) -> bool:

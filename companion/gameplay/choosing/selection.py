@@ -105,15 +105,16 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         move = move_with_id(self.moves, self.pick.move)
         was_standard = self.pick.move is not None and self.pick.move < 0  # Standard moves have ids below 0.
         if move is None and was_standard:
-            return self._first_of(self.kind_of(move=None))  # ``with_move`` left its kind in the custom roll.
+            # Selecting a standard move also gives its kind to the custom roll, so the kind can be read from there.
+            kind_of_lost_move = self.kind_of(move=None)
+            return self._first_of(kind_of_lost_move)
         return move
 
     @cached_property
     def targeting(self) -> Targeting | None:
         """The part that targets play in the selected roll, or None if it takes none."""
-        return self.game.character_rules.targeting(
-            self.values_of(self.move) | self.game.accepted_values(self.scene.values)
-        )
+        values = self.values_of(self.move) | self.game.accepted_values(self.scene.values)
+        return self.game.character_rules.targeting(values)
 
     @cached_property
     def side(self) -> str:
@@ -210,8 +211,11 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
                 typed[self.game.kind.key] = self.kind
             return self.with_pick(move=None, typed=typed)
         chosen = self.with_game(move.system).with_pick(move=move.id)
-        if move.standard and chosen.game.kind:  # If the move goes away, its kind of roll must not.
-            chosen = chosen.with_pick(typed=chosen.pick.typed | {chosen.game.kind.key: chosen.kind_of(move)})
+        kind_control = chosen.game.kind
+        if move.standard and kind_control:
+            # A standard move can go away, as a save does. Keep its kind in the custom roll, to stay on that kind then.
+            typed = chosen.pick.typed | {kind_control.key: chosen.kind_of(move)}
+            chosen = chosen.with_pick(typed=typed)
         return chosen.with_scene_of(move.setup)
 
     def resolved_with(self, move: Move | None) -> ResolvedRoll:
@@ -219,10 +223,11 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         if move == self.move:
             return self.resolved
         # A shortcut: a move of the same kind that sets no scene changes only the request's move, so reuse the rest.
-        has_same_aim = move and self.move and move.aimed_at == self.move.aimed_at
-        if move and has_same_aim and self.kind_of(move) == self.kind and not scene_values_in(self.game, move.setup):
-            request = replace(self.resolved.request, move=move.id)
-            return resolve(request, self.table, reuse_targets_of=self.resolved)
+        if move and self.move:
+            has_same_aim_and_kind = move.aimed_at == self.move.aimed_at and self.kind_of(move) == self.kind
+            if has_same_aim_and_kind and not scene_values_in(self.game, move.setup):
+                request = replace(self.resolved.request, move=move.id)
+                return resolve(request, self.table, reuse_targets_of=self.resolved)
         return self.with_move(move).resolved
 
     def with_saved(self, move: Move, rolled: Setup) -> "Selection":
@@ -230,11 +235,11 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
         Changes for this roll that were saved into the move are cleared, so that they do not count twice. The rest stay.
         """
-        with_move = self.with_pick(move=move.id, overrides={})
+        chosen = self.with_pick(move=move.id, overrides={})
         changed = {key: rolled[key] for key in self.game.accepted_values(rolled) if key in self.pick.overrides}
         # Keep only the changes that are still needed to get from the new move's own values to those that were rolled.
-        still_needed = overrides_giving(self.game, with_move.resolved.base, changed)
-        return with_move.with_pick(overrides=still_needed)
+        still_needed = overrides_giving(self.game, chosen.resolved.base, changed)
+        return chosen.with_pick(overrides=still_needed)
 
     def with_scene_of(self, setup: Setup) -> "Selection":
         """Take the difficulty and the opponents that a setup names. What it does not name stays."""
@@ -253,10 +258,13 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
         It is empty if the game has none, or if the table's rules turn them off.
         """
-        kind = self.game.kind
-        if kind and not kind.unmet_need(self.values_of(move=None)):
-            return kind.options
-        return {}
+        kind_control = self.game.kind
+        if kind_control is None:
+            return {}
+        is_turned_off = kind_control.unmet_need(self.values_of(move=None))
+        if is_turned_off:
+            return {}
+        return kind_control.options
 
     @cached_property
     def kind(self) -> str:
@@ -265,14 +273,14 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
     def kind_of(self, move: Move | None) -> str:
         """Return which kind of roll a move is, such as an ability or a test. With no move, that of the typed roll."""
-        kind = self.game.kind
-        if kind is None:
+        kind_control = self.game.kind
+        if kind_control is None:
             return ""
         if move:
             values = move.setup
         else:
             values = self.pick.typed
-        return str(self.game.accepted_values(values).get(kind.key, kind.default))
+        return str(self.game.accepted_values(values).get(kind_control.key, kind_control.default))
 
     def with_kind(self, kind: str) -> "Selection":
         """Switch to a kind of roll, and select the move of that kind that was last selected, or else its first."""
@@ -305,15 +313,18 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         system = self.game.id
         value = offered.control.validate(value)
         if offered.layer is Layer.ROLL:
-            return self.with_pick(overrides=self._overridden(self.pick.overrides, offered, self.resolved.base, value))
+            overrides = self._overridden(self.pick.overrides, offered, self.resolved.base, value)
+            return self.with_pick(overrides=overrides)
         if offered.layer is Layer.SCENE:
             return self.with_scene(replace(self.scene, values=self.scene.values | {key: value}))
         if offered.layer is Layer.HOUSE:
-            return replace(self, table=replace(self.table, options=self.table.options.with_rule(system, key, value)))
+            options = self.table.options.with_rule(system, key, value)
+            return replace(self, table=replace(self.table, options=options))
         # The GM usually has no sheet, and trying out a number should not start one.
         has_sheet = self.character.id != GM_ID or key in self.character.stats_in(system)
         if offered.layer is Layer.SHEET and has_sheet:
-            return replace(self, table=self.table.with_character(self.character.with_stat(system, key, value)))
+            character = self.character.with_stat(system, key, value)
+            return replace(self, table=self.table.with_character(character))
         return self.with_pick(typed=self.pick.typed | {key: value})  # Anything else is a number of the custom roll.
 
     def with_targets(self, targets: Iterable[Target]) -> "Selection":

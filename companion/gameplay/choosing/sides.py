@@ -22,7 +22,8 @@ def whole_side_is_targeted(selection: Selection, foes: bool) -> bool:
     targeted = side & set(selection.resolved.members.values())
     if selection.targeting is None or not targeted:
         return False
-    return len(targeted) == min(len(side), selection.targeting.most)
+    most_that_fit = min(len(side), selection.targeting.most)
+    return len(targeted) == most_that_fit
 
 
 def with_side(selection: Selection, foes: bool, chosen: bool) -> Selection:

@@ -63,7 +63,10 @@ def resolve_targets(
         base = own_values(game, table.house_rules(game.id), rolling_stats, their_move, target.values)
         controls = controls_for_target(game, targeting, roller_stats, participant.stats)
         values = base.changed_by(_allowed_overrides(target.overrides, controls)).values
-        chosen = {control.key: values[control.key] for control in controls if values[control.key] != control.default}
+        non_defaults = {}
+        for control in controls:
+            if values[control.key] != control.default:
+                non_defaults[control.key] = values[control.key]
 
         resolved.append(
             ResolvedTarget(
@@ -75,7 +78,7 @@ def resolve_targets(
                 base=base.values,
                 values=values,
                 controls=controls,
-                participant=replace(participant, name=name, uses=uses_of(their_move), chosen=chosen),
+                participant=replace(participant, name=name, uses=uses_of(their_move), chosen=non_defaults),
             )
         )
     return tuple(resolved)
@@ -109,7 +112,8 @@ def controls_for_target(game: Game, targeting: Targeting, roller_stats: Stats, t
     """Return the controls that can be set for one target: how many of a squad hit or are hit, then its modifiers."""
     if game.fight is None:
         return targeting.controls
-    return *game.fight.squad_count_controls(targeting, roller_stats, target_stats), *targeting.controls
+    squad_counts = game.fight.squad_count_controls(targeting, roller_stats, target_stats)
+    return (*squad_counts, *targeting.controls)
 
 
 def targets_roll_the_move(targeting: Targeting, move: Move | None) -> bool:
@@ -121,14 +125,16 @@ def targets_roll_the_move(targeting: Targeting, move: Move | None) -> bool:
 
 
 def _allowed_overrides(overrides: Setup, controls: Controls) -> Setup:
-    """Return the overrides that belong to these controls. A count of minions is cut to how many are still standing."""
+    """Return the overrides that belong to these controls, with any count of minions cut to the most now offered."""
     allowed = {}
     for control in controls:
         if control.key not in overrides:
             continue
         change = overrides[control.key]
         if isinstance(control, Choice) and control.counting and type(change) is int:
-            change = min(change, len(control.options))
+            # A counting control counts minions, with the options 1, 2, 3 and so on. It has fewer as minions fall.
+            most_minions = len(control.options)
+            change = min(change, most_minions)
         allowed[control.key] = change
     return allowed
 
@@ -149,8 +155,11 @@ def answering_move(
     if chosen := move_with_id(answers, chosen_id):
         return chosen
     everyone_makes_it = targets_roll_the_move(targeting, move)
-    if move and (namesake_answers or everyone_makes_it) and (namesake := move_called(answers, move.name)):
-        return namesake
+    may_use_namesake = namesake_answers or everyone_makes_it
+    if move and may_use_namesake:
+        namesake = move_called(answers, move.name)
+        if namesake:
+            return namesake
     if move and everyone_makes_it and move.uses:  # It adds a stat, which their own sheet can give.
         return _for_anyone(move)
     return next(iter(answers), None)
