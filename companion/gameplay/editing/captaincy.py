@@ -26,9 +26,11 @@ def captaincy_events(table: Table, hurt_or_healed: Container[int]) -> list[Event
             captain = table.captain_of(squad, game)
             should_be_led = table.is_in_play(captain, game)
             changes: list[Change] = []
-            if should_be_led != is_led or (captain and captain.id in hurt_or_healed):
+            captains_health_changed = captain and captain.id in hurt_or_healed
+            if should_be_led != is_led or captains_health_changed:
                 changes.append(SetLed(should_be_led))
-            if captain and not captain.seated:  # If they are brought back, it will be for another fight.
+            if captain and not captain.seated:
+                # The squad forgets a captain who has left the table. If they come back, it will be for another fight.
                 changes.append(SetTracker(game.fight.captain.key, None))
             if changes:
                 step = table.step_for(squad.id, game.id, *changes)
@@ -48,14 +50,17 @@ def outdated_captaincy(table: Table, events: Events, corrected_id: int) -> Itera
         game = table.game(step.system)
         assert game.fight
         assert game.fight.captain
-        captain = table.by_id_or_name(played.after.get(game.fight.captain.key))
+        captain_id_or_name = played.after.get(game.fight.captain.key)
+        captain = table.by_id_or_name(captain_id_or_name)
         if captain is None:  # The event is about a captain who left, which no correction changes.
             continue
         stats_then = captain.stats.get(game.id, {}) | events.trackers_before(stored.id, captain.id, game.id)
         was_up = not game.is_down(stats_then, captain.foe)
-        if step.changes != (SetLed(was_up),):
-            right_step = replace(step, changes=(SetLed(was_up),))
-            yield stored, replace(stored.event, words=_captaincy_words(step.name, captain, was_up), steps=(right_step,))
+        right_changes = (SetLed(was_up),)
+        if step.changes != right_changes:
+            right_step = replace(step, changes=right_changes)
+            right_words = _captaincy_words(step.name, captain, was_up)
+            yield stored, replace(stored.event, words=right_words, steps=(right_step,))
 
 
 def _captaincy_words(squad_name: str, captain: Character | None, is_led: bool) -> str:

@@ -31,7 +31,9 @@ def steps_for_edit(
     the conditions that they caused end.
     """
     changes: defaultdict[tuple[int, str], list[Change]] = defaultdict(list)  # By character's id and game's id.
-    as_edited = replace(after, characters={**after.characters, **{new.id: new for _, new in pairs}})
+    # ``after`` has the new sheets but not yet the new trackers, which only these steps will store.
+    edited_by_id = {new.id: new for _, new in pairs}
+    as_edited = replace(after, characters={**after.characters, **edited_by_id})
     for old, new in pairs:
         for system, change in _changes_to_character(old, new, before, as_edited, keeps_wounds):
             changes[new.id, system].append(change)
@@ -84,7 +86,9 @@ def _starts_afresh(old: Character, new: Character) -> bool:
 
     A new character who has a deleted one's name can be given that one's id. ``old`` is then the deleted character.
     """
-    return old.at_table != new.at_table or (old.removed and new.seated)
+    is_brought_or_sent_away = old.at_table != new.at_table
+    replaces_deleted_namesake = old.removed and new.seated
+    return is_brought_or_sent_away or replaces_deleted_namesake
 
 
 def _with_only_counters(character: Character, system: str) -> Character:
@@ -96,25 +100,31 @@ def _with_only_counters(character: Character, system: str) -> Character:
 def _tracker_changes(old: Character, new: Character, system: str, table: Table, keeps_wounds: bool) -> list[Change]:
     """Return the changes that take a character's health, conditions and counters from ``old`` to ``new``.
 
-    With ``keeps_wounds``, health is moved by the difference instead of being set.
+    ``keeps_wounds`` is for an import, whose health differs from the old only as far as its maximum does. Health is then
+    shifted by that difference instead of being set, so that wounds stay right if an earlier hit is corrected.
     """
     was = old.trackers.get(system, {})
     wanted = new.trackers.get(system, {})
+    old_stats = old.stats_in(system)  # The sheet and the trackers together.
     fight = table.fight_in(system)
     changes: list[Change] = []
     for key in was | wanted:
         if was.get(key) == wanted.get(key):
             continue
+        is_captain = fight and fight.captain and key == fight.captain.key
+        is_health = fight and key == fight.health.key
+        had_and_has_value = key in old_stats and key in wanted
         if key == COUNTERS:
             changes += _counter_changes(counters_in(was), counters_in(wanted))
         elif key == CONDITIONS:
             conditions = [_with_source_id(condition, table) for condition in conditions_in(wanted)]
             changes.append(SetTracker(key, as_tracker(conditions)))
-        elif fight and fight.captain and key == fight.captain.key:
+        elif is_captain:
             changes += _captain_changes(old, new, table.game(system), table)
-        elif fight and key == fight.health.key and keeps_wounds and key in old.stats_in(system) and key in wanted:
-            health_gained = wanted[key] - old.stats_in(system)[key]
-            changes.append(ShiftHealth(health_gained))
+        elif is_health and keeps_wounds and had_and_has_value:
+            old_health = old_stats[key]
+            new_health = wanted[key]
+            changes.append(ShiftHealth(new_health - old_health))
         else:
             changes.append(SetTracker(key, wanted.get(key)))
     return changes
@@ -146,7 +156,11 @@ def _captain_changes(old: Character, squad: Character, game: Game, table: Table)
 
 def _counter_changes(was: Mapping[str, int], wanted: Mapping[str, int]) -> list[Change]:
     """Return a change for each counter that differs. One that is no longer wanted is set to None, which ends it."""
-    return [SetCounter(name, wanted.get(name)) for name in {**was, **wanted} if was.get(name) != wanted.get(name)]
+    changes: list[Change] = []
+    for name in {**was, **wanted}:
+        if was.get(name) != wanted.get(name):
+            changes.append(SetCounter(name, wanted.get(name)))
+    return changes
 
 
 def _with_source_id(condition: Condition, table: Table) -> Condition:

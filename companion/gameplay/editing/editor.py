@@ -61,7 +61,8 @@ class Editor:
         """
         with self.campaign.database.writing():
             now = self._undeleted_character(opened.id)
-            character, clashed = merged(opened, _with_changed_moves_unimported(opened, edited.tidied()), now)
+            wanted = _with_changed_moves_unimported(opened, edited.tidied())
+            character, clashed = merged(opened, wanted, now)
             if clashed:
                 raise InputError(f"The same part of {now.name}’s sheet {_REOPEN}")
             self._store_characters(words, [character])
@@ -146,5 +147,8 @@ class Editor:
 
 def _with_changed_moves_unimported(opened: Character, edited: Character) -> Character:
     """Mark each changed move as no longer imported, so that the next import does not overwrite it."""
-    moves = [replace(move, imported=move.imported and move in opened.moves) for move in edited.moves]
+    moves = []
+    for move in edited.moves:
+        is_still_as_imported = move.imported and move in opened.moves
+        moves.append(replace(move, imported=is_still_as_imported))
     return replace(edited, moves=tuple(moves))

@@ -75,7 +75,8 @@ class Journal:
 
     def record(self, event: Event) -> int:
         """Add an event to the ledger, and return its id."""
-        if self._for_phones and event.cause in (Cause.HAND, Cause.TURN, Cause.EXTRAS):
+        is_direct_action = event.cause in (Cause.HAND, Cause.TURN, Cause.EXTRAS)
+        if self._for_phones and is_direct_action:
             event = replace(event, from_phone=True)
         event_id = self._write(event, event_id=None)
         # Undo never deletes an event. It strikes it out, so that is what the event "was" before.
@@ -136,10 +137,13 @@ class Journal:
 
     def _follow_captains(self) -> None:
         """Update each squad's benefit from its captain, who may have fallen or recovered in the open step."""
+        # A correction may have changed whether a captain was up at the time of later events.
         if self._corrected_ids:
             earliest_id = min(self._corrected_ids)
             for stored, right_event in outdated_captaincy(self._tables.read(), self._campaign.events, earliest_id):
                 self.correct(stored, right_event)
+
+        # Then follow up the step's new events.
         hurt_or_healed: set[int] = set()
         for revision in self._edit.events:
             if revision.event_id not in self._corrected_ids:
@@ -166,7 +170,8 @@ class Journal:
 
     def _write(self, event: Event, event_id: int | None) -> int:
         """Add an event to the ledger, or replace the one with ``event_id``, and update the rolls that it affects."""
-        written = Ledger(self._campaign.database, self._tables.last_read.games).write(event, event_id)
+        ledger = Ledger(self._campaign.database, self._tables.last_read.games)
+        written = ledger.write(event, event_id)
         for roll_id in sorted(written.roll_ids):
             self.recorder.follow_ledger(roll_id)
         return written.event_id

@@ -68,8 +68,10 @@ def _merged(opened: Any, edited: Any, now: Any, clashes: list[object], key: obje
     opened_dict, edited_dict, stored_dict = versions
     fields = {}
     for inner_key in stored_dict | edited_dict | opened_dict:
-        was, wanted, stored = (version.get(inner_key, _ABSENT) for version in versions)
-        fields[inner_key] = _merged(was, wanted, stored, clashes, inner_key)
+        opened_value = opened_dict.get(inner_key, _ABSENT)
+        edited_value = edited_dict.get(inner_key, _ABSENT)
+        stored_value = stored_dict.get(inner_key, _ABSENT)
+        fields[inner_key] = _merged(opened_value, edited_value, stored_value, clashes, inner_key)
     return {inner_key: value for inner_key, value in fields.items() if value is not _ABSENT}
 
 

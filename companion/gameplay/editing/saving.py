@@ -60,11 +60,13 @@ def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:
 
 def this_roll_to_save(roll: ResolvedRoll) -> dict[str, Any]:
     """Return the changes that the roller has made for this one roll, such as an edge."""
-    return {
-        control.key: roll.values[control.key]
-        for control in roll.game.controls
-        if control.layer is Layer.ROLL and not control.opposing and control.key in roll.request.overrides
-    }
+    to_save = {}
+    for control in roll.game.controls:
+        is_rollers_modifier = control.layer is Layer.ROLL and not control.opposing
+        was_changed = control.key in roll.request.overrides
+        if is_rollers_modifier and was_changed:
+            to_save[control.key] = roll.values[control.key]
+    return to_save
 
 
 def _own_setup(roll: ResolvedRoll) -> dict[str, Any]:

@@ -208,12 +208,13 @@ class SheetForm:
         """Return the keys of the stats that text such as "Might or A" names. The first letters of a name are enough."""
         usable = self._game.character_rules.usable
         uses = []
-        for word in re.findall(r"[^\s,;/]+", text.casefold()):
+        words = re.findall(r"[^\s,;/]+", text.casefold())  # Split at spaces, commas, semicolons and slashes.
+        for word in words:
             found = [key for key, name in usable.items() if name.casefold().startswith(word)]
-            if not found and word != "or":
-                raise InputError(f"it cannot use {quoted(word)}. Give {self.help_for_uses}")
             if found:
                 uses.append(found[0])
+            elif word != "or":
+                raise InputError(f"it cannot use {quoted(word)}. Give {self.help_for_uses}")
         return tuple(dict.fromkeys(uses))
 
 
@@ -226,5 +227,6 @@ def _counter_controls(game: Game, character: Character) -> dict[str, Control]:
     stats = character.stats_in(game.id)
     for name in counters_in(stats):
         least = least_count(game.fight, stats, name)
-        controls.setdefault(name, replace(counter_field(name, least=least), seldom_used=True))
+        own_field = replace(counter_field(name, least=least), seldom_used=True)
+        controls.setdefault(name, own_field)
     return controls
