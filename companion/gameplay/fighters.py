@@ -13,7 +13,9 @@ def fighters(table: Table, game: Game) -> list[Character]:
     """
     creatures = [character for character in table.at_table.values() if character.id != GM_ID and character.is_creature]
     in_this_game = [creature for creature in creatures if not _is_only_in_other_games(creature, game)]
-    return [creature for creature in in_this_game or creatures if table.is_in_play(creature, game)]
+    if not in_this_game:
+        in_this_game = creatures
+    return [creature for creature in in_this_game if table.is_in_play(creature, game)]
 
 
 def _is_only_in_other_games(creature: Character, game: Game) -> bool:

@@ -84,11 +84,12 @@ def inflict(editor: Editor, who: Character, game: Game, condition: Condition) ->
         creature = editor.table.participant(who, game)
         if why_not := fight.why_not_gained(creature, condition):
             raise InputError(f"{who.name} is {why_not}.")
-        if condition.name not in fight.conditions:
+        is_of_gms_own_naming = condition.name not in fight.conditions
+        if is_of_gms_own_naming:
             options = editor.table.options
             others = [own for own in options.own_conditions if own.name != condition.name]
-            newest_first = (replace(condition, source=None), *others)[:MOST_OWN_CONDITIONS]
-            editor.journal.put_options(replace(options, own_conditions=newest_first))
+            newest_first = (replace(condition, source=None), *others)
+            editor.journal.put_options(replace(options, own_conditions=newest_first[:MOST_OWN_CONDITIONS]))
         changes = changes_giving(creature, condition)
         return _change(editor, who, game, changes, f"{who.name} is {condition.name}", undo_words)
 
@@ -136,7 +137,8 @@ def use_without_roll(editor: Editor, chosen: ResolvedRoll) -> str:
         what_changed = record_by_hand(editor, words=words, undo_words=words, steps=price.steps)
     if price.shortage:
         return f"{words}. {price.shortage}, so nothing was paid"
-    if chosen.move and chosen.move.spends and not price.uncounted:
+    paid_from_counters = chosen.move and chosen.move.spends and not price.uncounted
+    if paid_from_counters:
         return f"{words}. {what_changed}"
     return words
 
@@ -194,7 +196,8 @@ def _what_steps_changed(played_steps: Sequence[PlayedStep], table: Table) -> str
     for played in played_steps:
         step = played.step
         what_changed = change_words(table.fight_in(step.system), played.stats_before, played.stats_after, step.foe)
-        if what_changed or step.holder not in SIDE_NAMES:
+        is_a_side = step.holder in SIDE_NAMES
+        if what_changed or not is_a_side:
             lines.append(f"{step.name}: {what_changed or 'no change'}")
     return joined("; ", *lines)
 

@@ -33,6 +33,8 @@ def set_captain(editor: Editor, squad: Character, game: Game, captain: Character
             raise InputError(f"{captain.name} cannot lead {squad.name}.")
         captain_id = captain.id
         words = f"{captain.name} leads {squad.name}"
-    step = table.step_for(squad.id, game.id, SetTracker(game.fight.captain.key, captain_id), SetLed(bool(captain)))
+    name_the_captain = SetTracker(game.fight.captain.key, captain_id)
+    is_led = captain is not None
+    step = table.step_for(squad.id, game.id, name_the_captain, SetLed(is_led))
     record_by_hand(editor, words=words, undo_words=f"change {squad.name}’s captain", steps=[step])
     return words

@@ -92,7 +92,8 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
     if fight:
         view = replace(view, states=_states(fight, stats, character.foe, for_gm=audience.gm))
     view = replace(view, states=(*view.states, *_captain_and_turns(character, game, audience)))
-    if not audience.sees(character.id):
+    sheet_is_hidden = not audience.sees(character.id)
+    if sheet_is_hidden:
         if view.down:
             return replace(view, beside_name="down")
         if fight and fight.squad_size(stats):
@@ -132,7 +133,7 @@ def _captain_and_turns(character: Character, game: Game, audience: Audience) -> 
     captain = audience.table.captain_of(character, game)
     if captain and stats.get(LED) and not audience.is_unaware_of([captain.id]):
         words.append(f"captain: {captain.name}")
-    if TURNS_TAKEN in stats:
+    if TURNS_TAKEN in stats:  # It is kept only between a creature's first turn of a round and its last.
         words.append(f"{stats[TURNS_TAKEN]} of {game.turns.turns_per_round(stats)} turns")
     return words
 
@@ -147,8 +148,10 @@ def _counters_worth_showing(game: Game, stats: Stats, audience: Audience) -> dic
     shown = {}
     for name, count in counters_in(stats).items():
         rule = rule_by_name.get(name)
-        is_for_players = count != 0 and not audience.gm and not (rule and rule.seldom_used)
-        if is_for_players or (rule and rule.always_offered):
+        is_offered_to_all = rule and rule.always_offered
+        is_seldom_used = rule and rule.seldom_used
+        is_shown_to_players = count != 0 and not is_seldom_used
+        if is_offered_to_all or (is_shown_to_players and not audience.gm):
             shown[name] = count
     return shown
 

@@ -39,7 +39,9 @@ def matching_monsters(monsters: list[Character], search: str) -> list[Character]
 
 def game_of(table: Table, monster: Character) -> Game:
     """Return the game in which a monster has moves or stats; or if it has neither, the campaign's first."""
-    for system in (*(move.system for move in monster.moves), *monster.stats):
+    systems_with_moves = [move.system for move in monster.moves]
+    systems_with_stats = list(monster.stats)
+    for system in systems_with_moves + systems_with_stats:
         if system in table.games:
             return table.games[system]
     return next(iter(table.played_games.values()))
@@ -99,7 +101,7 @@ def foes_sent_away(table: Table) -> list[Character]:
 def _squad_rules(table: Table, monster: Character) -> tuple[str, FightRules] | None:
     """Return the system and the rules of the game in which a monster comes in squads, if there is one."""
     for system, game in table.games.items():
-        if game.fight and game.fight.largest_squad(monster.tags):
+        if game.fight and game.fight.largest_squad(monster.tags):  # It is 0 for a monster that is no minion.
             return system, game.fight
     return None
 
@@ -141,7 +143,11 @@ def _free_names(table: Table, name: str, first: int) -> Iterator[str]:
     If that is _NO_NUMBER, the bare name comes first, if it is free.
     """
     given: set[str] = set()
+
+    def is_taken(wanted: str) -> bool:
+        return wanted in given or table.named(wanted) is not None
+
     while True:
-        free = free_name(name, lambda wanted: wanted in given or table.named(wanted), first_number=first)
+        free = free_name(name, is_taken, first_number=first)
         given.add(free)
         yield free

@@ -110,7 +110,7 @@ def with_turn_by_hand(selection: Selection, result: str, history: History) -> Se
         raise InputError("That montage has ended.")
     # The latest roll's id says where this turn falls among those that were rolled.
     latest_roll_id = history.newest_id()
-    next_hero = turns[0].hero
+    next_hero = turns[0].hero  # Within a round, the turns to come have the chosen hero's first.
     new_turn = (latest_roll_id, next_hero, result)
     return with_montage(selection, replace(montage, by_hand=(*montage.by_hand, new_turn)))
 
@@ -142,7 +142,8 @@ def montage_view(selection: Selection, montage: Montage, rolls: Sequence[Entry],
     waiting = [turn.hero for turn in progress.turns_to_come if turn.round == this_round]
     chosen = selection.character
     warning = ""
-    if chosen.id in montage.heroes and chosen.id not in waiting and not progress.ending:
+    chosen_has_acted = chosen.id in montage.heroes and chosen.id not in waiting
+    if chosen_has_acted and not progress.ending:
         warning = f"{chosen.name} has already acted this round."
     view = MontageView(
         title=f"{montage.difficulty.capitalize()} montage",
@@ -167,7 +168,9 @@ def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) ->
     """Play through the turns taken so far. Whatever is rolled after the end does not count."""
     rules = rules_of(selection.game)
     limits = rules.limits(montage.difficulty, len(montage.heroes))
-    to_come = [_Turn(number, hero) for number in range(1, rules.rounds + 1) for hero in montage.heroes]
+    to_come = []
+    for round_number in range(1, rules.rounds + 1):
+        to_come += [_Turn(round_number, hero) for hero in montage.heroes]
     results: list[str] = []
     ending = None
     for taken in _taken_turns(selection.game, montage, rolls):

@@ -45,7 +45,8 @@ def toll_for(situation: Situation, system: str, table: Table) -> TollDue | None:
         return None
     # A stat that the sheet lacked then may have been given since, so that the toll can be worked out.
     sheet_now = table.characters[roller.character].stats.get(system, {})
-    toll = fight.toll_for_acting(replace(situation, roller=replace(roller, stats=sheet_now | roller.stats)))
+    roller_with_gaps_filled = replace(roller, stats=sheet_now | roller.stats)
+    toll = fight.toll_for_acting(replace(situation, roller=roller_with_gaps_filled))
     if toll is None or fight.health_of(roller.stats) is None:
         return None
     return TollDue(toll, roller.character, system)
@@ -73,8 +74,10 @@ def take_toll(editor: Editor, due: TollDue, source: FaceSource) -> str:
         name = table.characters[due.character_id].name
         if toll.missing:
             raise InputError(f"{toll.name} needs {name}’s {toll.missing}. Give it on their sheet, under More stats.")
-        if due.roll_id and not toll_for_roll(editor.campaign.history.entry(due.roll_id), table, editor.campaign):
-            raise InputError(f"{toll.name} is no longer due for that roll.")
+        if due.roll_id:  # Since the toll was offered, it may have been taken, or its roll voided.
+            entry = editor.campaign.history.entry(due.roll_id)
+            if not toll_for_roll(entry, table, editor.campaign):
+                raise InputError(f"{toll.name} is no longer due for that roll.")
         amount = due.throw(source)
         loss = TakeDamage(amount, ignores_defences=True, bypasses_temporary=True)
         return record_by_hand(

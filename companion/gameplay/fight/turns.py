@@ -54,7 +54,8 @@ def next_change(table: Table, game: Game, chosen: Character) -> TurnChange | Non
     """
     state = table.fight_state(game.id)
     can_take_turns = chosen.id != GM_ID and chosen.is_creature and table.is_in_play(chosen, game)
-    if can_take_turns and not chosen.stats_in(game.id).get(ACTED) and chosen.id != state.turn_of:
+    has_yet_to_act = not chosen.stats_in(game.id).get(ACTED) and chosen.id != state.turn_of
+    if can_take_turns and has_yet_to_act:
         return turn_start(table, game, chosen)
     if state.turn_of:
         return turn_end(table, game)
@@ -170,7 +171,8 @@ class Turns:
         if change.state.turn_of and self.saves_due(table, game, table.characters[change.state.turn_of]):
             ids.append(change.state.turn_of)
         if change.starts_turn_of:
-            gain = table.turn_rules(game).gain_at_turn_start(table.characters[change.starts_turn_of].stats_in(game.id))
+            stats = table.characters[change.starts_turn_of].stats_in(game.id)
+            gain = table.turn_rules(game).gain_at_turn_start(stats)
             if gain and has_dice(gain.amount):
                 ids.append(change.starts_turn_of)
         return ids
@@ -180,8 +182,9 @@ class Turns:
         if not table.fight_state(game.id).turn_of:
             return []
         campaign = self._tables.campaign
-        start = campaign.events.last_of(THE_FIGHT, game.id)
-        rolls = campaign.history.after(game.id, start.after_roll, MOST_ROLLS_IN_A_TURN)
+        # During a turn, the latest event to change the fight itself is the one that started the turn.
+        turn_started = campaign.events.last_of(THE_FIGHT, game.id)
+        rolls = campaign.history.after(game.id, turn_started.after_roll, MOST_ROLLS_IN_A_TURN)
         return [roll for roll in rolls if not (roll.voided or roll.rerolled)]
 
     def saves_due(self, table: Table, game: Game, who: Character) -> list[ResolvedRoll]:
@@ -191,7 +194,8 @@ class Turns:
         already_made = {roll.what for roll in self._rolls_of_this_turn(table, game) if roll.character_id == who.id}
         saves = []
         for move in table.moves_of(who, game, scene={}):
-            if move.standard and SAVE_AGAINST in move.setup and move.name not in already_made:
+            is_save = move.standard and SAVE_AGAINST in move.setup
+            if is_save and move.name not in already_made:
                 saves.append(resolve(RollRequest(system=game.id, character=who.id, move=move.id), table))
         return saves
 
@@ -210,7 +214,8 @@ class Turns:
         self._journal.record(Event(cause=Cause.TURN, words=f"{who.name}’s turn ends", steps=steps))
         for save in saves:
             # It is resolved again, because the turn's end and any earlier save have changed the sheet.
-            entry = self._actions.roll(resolve(save.request, self._tables.read()), _faces_for_save(save, source))
+            up_to_date_save = resolve(save.request, self._tables.read())
+            entry = self._actions.roll(up_to_date_save, _faces_for_save(save, source))
             self._journal.include_roll(entry.id)
 
 
@@ -231,8 +236,9 @@ def _start_of_turn(table: Table, game: Game, who: Character, source: FaceSource)
     if gain := rules.gain_at_turn_start(stats):
         amount = thrown_amount(gain.amount, source, f"{who.name}’s {gain.counter}")
         changes.append(gaining(stats, gain.counter, amount))
-    steps = table.step_for(who.id, game.id, *changes), table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, who.id))
-    return Event(cause=Cause.TURN, words=f"{who.name}’s turn", steps=steps)
+    creatures_step = table.step_for(who.id, game.id, *changes)
+    fights_step = table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, who.id))
+    return Event(cause=Cause.TURN, words=f"{who.name}’s turn", steps=(creatures_step, fights_step))
 
 
 def _faces_for_save(save: ResolvedRoll, source: FaceSource) -> FaceSource:
