@@ -40,7 +40,8 @@ class EventView(Struct, frozen=True, kw_only=True):
     @property
     def log_lines(self) -> list[str]:
         """What the history shows. Right beside its roll, an event need not name the roll again."""
-        if self.follows_its_roll and self.changes and self.cause is not Cause.TOLL:
+        title_only_names_the_roll = self.cause is not Cause.TOLL  # A toll's title says why the health was lost.
+        if self.follows_its_roll and self.changes and title_only_names_the_roll:
             return list(self.changes)
         return [self.title, *self._details]
 
@@ -63,7 +64,7 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
     changes = []
     for played in stored.played:
         step = played.step
-        if only_holder not in (None, step.holder):
+        if only_holder is not None and step.holder != only_holder:
             continue
         words = _step_words(played, table.fight_in(step.system))
         if words and step.holder in SIDE_NAMES:  # A side's counter says whose it is, as "Hero tokens" does.
@@ -100,7 +101,7 @@ def _is_only_bookkeeping(stored: StoredEvent, has_changes_to_tell: bool) -> bool
         return True
     if event.cause in _TOLD_ONLY_FOR_THEIR_CHANGES:
         return not (has_changes_to_tell or event.from_phone)
-    if event.cause is Cause.CAPTAIN:
+    if event.cause is Cause.CAPTAIN:  # One is recorded whenever a captain is hurt, even if the squad stays as it was.
         return all(played.before == played.after for played in stored.played)
     return False
 
@@ -127,7 +128,8 @@ def _step_words(played: PlayedStep, fight: FightRules | None) -> str:
     if fight and StartAfresh() in step.changes:
         # Compare with the state just after starting afresh, so that this change is not told.
         before = step.sheet | trackers_after(fight, step.sheet, played.before, [StartAfresh()])
-    if fight and any(isinstance(change, SetTracker) and change.key == fight.health.key for change in step.changes):
+    keys_set_outright = [change.key for change in step.changes if isinstance(change, SetTracker)]
+    if fight and fight.health.key in keys_set_outright:
         health = fight.health_of(after)
         if health is not None and health != fight.health_of(before):
             words.append(f"{fight.health.label} set to {health}")

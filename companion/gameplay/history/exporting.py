@@ -81,7 +81,9 @@ class ExportedRoll:
         }
         described |= _version_json(roll) | {"steps": self._steps}
         if roll.reroll:  # The label of its re-roll, which is empty if this kind of roll never has one.
-            described["reroll_allowed"] = not (roll.reroll_barred or entry.has_rerolled(ACTOR) or entry.rerolled)
+            is_rollers_own_reroll = entry.has_rerolled(ACTOR)
+            was_replaced_by_reroll = entry.rerolled
+            described["reroll_allowed"] = not (roll.reroll_barred or is_rollers_own_reroll or was_replaced_by_reroll)
         return described | {
             "reroll_of": entry.reroll_of,
             "real_dice": entry.real_dice,

@@ -52,7 +52,11 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
         participants = (entry.situation.roller, *entry.situation.targets)
         participant_by_id = {participant.character: participant for participant in participants}
     fight = table.fight_in(entry.system)
-    return [foreseen_hit(fight, hit, participant_by_id.get(hit.character, Participant())) for hit in roll.impact.hits]
+    views = []
+    for hit in roll.impact.hits:
+        creature = participant_by_id.get(hit.character, Participant())  # A blank one has no sheet.
+        views.append(foreseen_hit(fight, hit, creature))
+    return views
 
 
 def applied_hits(entry: Entry, table: Table) -> list[HitView]:
@@ -67,8 +71,10 @@ def applied_hits(entry: Entry, table: Table) -> list[HitView]:
             view = _view(fight, hit, played.stats_before, played.stats_after, played.step.foe)
         else:  # The target has no sheet to change.
             view = _view(fight, hit, before={}, after={}, foe=False)
-        if entry.applied.adjustments.get(hit.name, NO_ADJUSTMENT).halved:
-            view = replace(view, actual=Wording(view.actual.damage, joined("; ", view.actual.rest, "halved")))
+        adjustment = entry.applied.adjustments.get(hit.name, NO_ADJUSTMENT)
+        if adjustment.halved:
+            words_besides_damage = joined("; ", view.actual.rest, "halved")
+            view = replace(view, actual=Wording(view.actual.damage, words_besides_damage))
         views.append(view)
     return views
 
@@ -93,7 +99,8 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
         taken = sum(fight.damage_taken(before, dealt) for dealt in hit.changes if isinstance(dealt, TakeDamage))
         # ``hit.taken`` is the damage that the hit's stored words tell of, if defences changed it. Those words are out
         # of date if a correction of an earlier roll has since given or taken away a weakness.
-        if hit.taken not in (None, taken):
+        stored_words_are_outdated = hit.taken is not None and hit.taken != taken
+        if stored_words_are_outdated:
             damage_words = f"{taken} damage"
         fall_words = fight.fall_words(before, after, foe)
     warning = ""

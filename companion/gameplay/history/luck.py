@@ -82,18 +82,20 @@ class Luck(Struct):
             return None
         # A two-sided test against the normal curve. The 0.25 is a continuity correction: the lead moves in jumps,
         # and without it the curve would overstate the surprise.
-        strayed = max(0, abs(self.lead) - 0.25) / math.sqrt(2 * self.variance)
+        corrected_lead = max(0, abs(self.lead) - 0.25)
+        chance = math.erfc(corrected_lead / math.sqrt(2 * self.variance))  # Both tails of the curve.
         direction = "worse"
         if self.lead > 0:
             direction = "better"
-        return _Finding(math.erfc(strayed), f"the outcomes are {direction} than their odds")
+        return _Finding(chance, f"the outcomes are {direction} than their odds")
 
     @property
     def verdict(self) -> str:
         """Return a sentence that says whether the most surprising thing in these rolls is more than chance."""
         found = self.findings()
         if not found:
-            throws = counted(sum(seen.total() for seen in self.faces.values()), "throw")
+            throw_count = sum(seen.total() for seen in self.faces.values())
+            throws = counted(throw_count, "throw")
             return f"Too few rolls to tell: {throws} of a die cannot separate a curse from chance."
         chance, what = min(found)
         # The more tests, the likelier that one looks odd by chance, so multiply by their number (Bonferroni). The 2 is

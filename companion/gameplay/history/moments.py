@@ -28,7 +28,8 @@ def moments_of(entry: Entry, view: RollView, audience: Audience) -> tuple[str, .
         moments.append(f"{len(exploded)} dice explode!")
     # The odds would tell how good a hidden creature is. An opponent with no sheet counts as the GM.
     everyone = [entry.character_id, *entry.origin.members.values(), GM_ID]
-    if all(map(audience.sees, everyone)) and (one_in := _rarity(entry)):
+    may_know_the_odds = all(audience.sees(character_id) for character_id in everyone)
+    if may_know_the_odds and (one_in := _rarity(entry)):
         moments.append(f"1 in {one_in:,}")
     return tuple(moments)
 
@@ -44,9 +45,9 @@ def _rarity(entry: Entry) -> int | None:
     if not has_one_outcome or version.roll.outcome not in outcomes:
         return None
     place = outcomes.index(version.roll.outcome)
-    this_bad = sum(chance.chance for chance in version.chances[: place + 1])
-    this_good = sum(chance.chance for chance in version.chances[place:])
-    chance = min(this_bad, this_good)
+    this_or_worse = sum(possible.chance for possible in version.chances[: place + 1])
+    this_or_better = sum(possible.chance for possible in version.chances[place:])
+    chance = min(this_or_worse, this_or_better)
     if not _TOO_SMALL_TO_STORE < chance <= _RARE:
         return None
     # It is rounded down, so that it never sounds rarer than it is. The stored chance is a float, a hair off exact.

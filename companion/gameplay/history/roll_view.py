@@ -92,12 +92,13 @@ class RollView(Struct, frozen=True, kw_only=True):
             detail = self.detail
         # The latest amendment has a line of its own, and so has what was applied.
         marks = ", ".join(mark for mark in self.marks if mark not in ("amended", "applied"))
+        latest_amendment = self.amendments[-1:]  # Empty if there is none.
         lines = [
             self.gist or self.summary,
             detail,
             self.special,
             joined(", ", marks, self.to_do),
-            *self.amendments[-1:],
+            *latest_amendment,
         ]
         if self.note:
             lines.append(f"“{self.note}”")
@@ -255,9 +256,12 @@ def _with_reasons(view: RollView, entry: Entry, audience: Audience) -> RollView:
 def _marks(entry: Entry, table: Table) -> tuple[str, ...]:
     """Return the short words that flag a roll in the history, such as "voided" or "secret"."""
     reroll_mark = "re-roll"
-    if entry.origin.rerolled and entry.origin.rerolled[-1] != ACTOR:  # The last side listed made this re-roll.
-        reroll_mark = f"re-roll by {name_of_side(entry, entry.origin.rerolled[-1])}"
-    marks = {
+    sides_that_rerolled = entry.origin.rerolled
+    if sides_that_rerolled:
+        latest_side = sides_that_rerolled[-1]  # The one that made this re-roll.
+        if latest_side != ACTOR:
+            reroll_mark = f"re-roll by {name_of_side(entry, latest_side)}"
+    applies_by_mark = {
         "voided": entry.voided,
         "secret": entry.secret,
         "hidden from the players": _has_unseen_foe(entry, table),
@@ -267,7 +271,7 @@ def _marks(entry: Entry, table: Table) -> tuple[str, ...]:
         "amended": len(entry.versions) > 1,
         "applied": entry.applied and not entry.applied.impact.automatic,
     }
-    return tuple(mark for mark, applies in marks.items() if applies)
+    return tuple(mark for mark, applies in applies_by_mark.items() if applies)
 
 
 def _short_label(roll: Roll) -> str:
@@ -309,7 +313,8 @@ def _still_to_do(entry: Entry, hits: Sequence[HitView]) -> str:
     if entry.misapplied:  # It was applied, and has since been voided, re-rolled or amended.
         return "damage to correct"
     stands = not (entry.voided or entry.rerolled)
-    if stands and not entry.applied and any(hit.change and hit.character for hit in hits):
+    would_change_a_sheet = any(hit.change and hit.character for hit in hits)
+    if stands and not entry.applied and would_change_a_sheet:
         return "to apply"
     return ""
 
@@ -356,7 +361,7 @@ def _visible_hands(entry: Entry, roll: Roll, audience: Audience) -> tuple[Hand, 
 
 def visible_wording(hit: HitView, audience: Audience) -> Wording:
     """Return a hit's words with the target's sheet taken into account, or without it if that sheet is hidden."""
-    if audience.sees(hit.character or GM_ID):
+    if audience.sees(hit.character or GM_ID):  # A target with no sheet counts as the GM.
         return hit.actual
     return hit.plain
 
@@ -380,9 +385,16 @@ def _effects(wording_by_target: Mapping[str, Wording]) -> tuple[str, ...]:
     targets_by_text: dict[str, list[str]] = {}
     for name, wording in wording_by_target.items():
         targets_by_text.setdefault(wording.text, []).append(name)
-    if len(targets_by_text) == 1:
-        return tuple(text for text in targets_by_text if text)
-    return tuple(f"{text}: {', '.join(names)}" for text, names in targets_by_text.items() if text)
+    is_same_for_all = len(targets_by_text) == 1
+    lines = []
+    for text, names in targets_by_text.items():
+        if not text:  # The roll does nothing to these targets.
+            continue
+        if is_same_for_all:
+            lines.append(text)
+        else:
+            lines.append(f"{text}: {', '.join(names)}")
+    return tuple(lines)
 
 
 def _results(roll: Roll, wording_by_target: Mapping[str, Wording]) -> tuple[str, list[str]]:
@@ -424,10 +436,12 @@ def _member_lines(roll: Roll, wording_by_target: Mapping[str, Wording]) -> list[
         members_by_result.setdefault((label, effect), []).append(_member(roll, part))
     lines = []
     for (label, effect), members in members_by_result.items():
+        names = ", ".join(members)
         if roll.shape is Shape.TEAM:
-            lines.append(joined(": ", f"{label} {', '.join(members)}", effect))
+            lines.append(joined(": ", f"{label} {names}", effect))
         else:
-            lines.append(f"{joined(', ', label, effect)}: {', '.join(members)}")
+            label_and_effect = joined(", ", label, effect)
+            lines.append(f"{label_and_effect}: {names}")
     return lines
 
 

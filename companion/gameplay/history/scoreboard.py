@@ -84,7 +84,8 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
         board = replace(board, rows=rows.of_members())
     if audience.sees(entry.character_id):  # Otherwise even the move's texts are hidden.
         # The GM sees what would happen to each target's health. Players see that only once it has been applied.
-        shows_health = audience.gm or bool(view.changes)
+        was_applied = bool(view.changes)
+        shows_health = audience.gm or was_applied
         board = _with_hits(board, hits, audience, shows_health)
     if audience.gm:
         board = replace(board, moves_effect=_moves_effect(entry, audience))
@@ -96,9 +97,13 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
 def _moves_effect(entry: Entry, audience: Audience) -> str:
     """Return the Effect of the move that was rolled, as the roller's sheet has it now; or "" if it has none."""
     roller = audience.table.characters.get(entry.character_id)
-    if roller and entry.origin.request and (move := move_with_id(roller.moves, entry.origin.request.get("move"))):
-        return move.effect_text
-    return ""
+    request = entry.origin.request
+    if not (roller and request):
+        return ""
+    move = move_with_id(roller.moves, request.get("move"))
+    if move is None:
+        return ""
+    return move.effect_text
 
 
 def _verdict(entry: Entry, roll: Roll, view: RollView) -> str:
@@ -108,7 +113,7 @@ def _verdict(entry: Entry, roll: Roll, view: RollView) -> str:
         return f"{entry.who} {_CONTEST_VERBS[roll.outcome]} by {abs(roll.margin or 0)}"
     beaten = sum(part.outcome == WIN.id for part in roll.parts)
     if roll.shape is Shape.TEAM and 0 < beaten < len(roll.parts):  # "Beats all" and "Beats none" need no more.
-        return f"{roll.label} of {len(roll.parts)}"
+        return f"{roll.label} of {len(roll.parts)}"  # The label is "Beats 2", say.
     return view.short_label
 
 
@@ -117,7 +122,8 @@ def _arithmetic(view: RollView) -> list[str]:
     if view.shape in (Shape.CONTEST, Shape.TEAM, Shape.EACH, Shape.SERIES):
         return []
     steps = [step for step in view.steps if step not in view.reasons]
-    if view.shape is Shape.SOLO and steps and len(steps[0]) <= _LONGEST_SUM:
+    has_short_sum = steps and len(steps[0]) <= _LONGEST_SUM  # The first step adds up the dice.
+    if view.shape is Shape.SOLO and has_short_sum:
         return steps
     if not view.hands and view.shape in (Shape.SOLO, Shape.TARGETS):
         return []  # With the dice hidden, the summary is only the total again.
@@ -138,9 +144,11 @@ def _with_own_total(board: Scoreboard, roll: Roll) -> Scoreboard:
 def _with_targets(board: Scoreboard, roll: Roll, rows: "_Rows") -> Scoreboard:
     """Add a row for each target of one throw. If their edges differ, so do their totals, and each row has its own."""
     target_rows = [rows.of_part(part) for part in roll.parts]
-    if len({part.total for part in roll.parts}) > 1:
+    totals_differ = len({part.total for part in roll.parts}) > 1
+    if totals_differ:
         return replace(board, rows=tuple(target_rows))
-    return replace(board, total=str(roll.total), rows=tuple(replace(row, total="") for row in target_rows))
+    rows_without_totals = tuple(replace(row, total="") for row in target_rows)
+    return replace(board, total=str(roll.total), rows=rows_without_totals)
 
 
 def _with_hits(board: Scoreboard, hits: Sequence[HitView], audience: Audience, shows_health: bool) -> Scoreboard:
@@ -160,7 +168,8 @@ def _with_hit(row: ScoreRow, hit: HitView, audience: Audience, shows_health: boo
     """Add one hit to a creature's row. If their sheet is hidden, its damage is given as the move's text has it."""
     effects_besides_damage = visible_wording(hit, audience).rest
     row = replace(row, detail=joined("; ", row.detail, effects_besides_damage), needs_the_gm=hit.unread and audience.gm)
-    if not audience.sees(hit.character or GM_ID):
+    sheet_is_hidden = not audience.sees(hit.character or GM_ID)  # A target with no sheet counts as the GM.
+    if sheet_is_hidden:
         if hit.plain.damage and hit.character:
             row = replace(row, caveat="before defences")
         return replace(row, damage=hit.plain.damage)
