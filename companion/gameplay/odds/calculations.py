@@ -39,11 +39,14 @@ def _room_taken_by(odds: Odds | str) -> int:
 
     Any others can take megabytes, so only six of them fit: the selected roll's, and the few that it is compared with.
     """
+    # Size is judged by the spread of totals. A refusal's text, or odds with no spread or with tallies, count as large.
     if isinstance(odds, str) or odds.spread is None or odds.tallies:
         return _ROOM_FOR_LARGE_ODDS
-    if len(odds.spread.values.weights) > _MOST_TOTALS_IN_SMALL_ODDS:
+    possible_totals = len(odds.spread.values.weights)
+    if possible_totals > _MOST_TOTALS_IN_SMALL_ODDS:
         return _ROOM_FOR_LARGE_ODDS
-    return min(1 + len(odds.parts), _ROOM_FOR_LARGE_ODDS)
+    room = 1 + len(odds.parts)  # Each target's or member's own odds count as 1 more.
+    return min(room, _ROOM_FOR_LARGE_ODDS)
 
 
 _ODDS_CACHE = LRUCache[Hashable, Any](6 * _ROOM_FOR_LARGE_ODDS, getsizeof=_room_taken_by)

@@ -125,11 +125,11 @@ def _are_twins(first: Move | None, second: Move | None) -> bool:
         return False
     first_name, first_way = name_and_way(first)
     second_name, second_way = name_and_way(second)
-    if first_name != second_name or first_way not in first.keywords or second_way not in second.keywords:
+    both_end_in_a_keyword = first_way in first.keywords and second_way in second.keywords
+    if first_name != second_name or not both_end_in_a_keyword:
         return False
-    return all(
-        getattr(first, part) == getattr(second, part) for part in ("setup", "uses", "effects", "spends", "action")
-    )
+    fields_that_must_match = ("setup", "uses", "effects", "spends", "action")
+    return all(getattr(first, field) == getattr(second, field) for field in fields_that_must_match)
 
 
 def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]:
@@ -144,7 +144,8 @@ def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]
     if not moves:
         return {0: rules.move_line(target.base)}
     options = {}
-    for move in sorted(moves, key=lambda move: not move.standard):
+    standard_moves_first = sorted(moves, key=lambda move: not move.standard)
+    for move in standard_moves_first:
         values = own_values(roll.game, house_rules={}, stats=target.participant.stats, move=move, typed={}).values
         options[move.id] = f"{move.name} {rules.move_line(values)}".strip()
     return options
@@ -193,17 +194,18 @@ def figure_text(worth: Worth, heading: str) -> str:
 
     If the move's figure measures something other than the heading, it says what, as in "success: 64%".
     """
-    is_part_of_round = worth.measure and (worth.down_this_round or worth.left_this_round)
+    has_known_odds = bool(worth.measure)  # The measure is empty if the figure is not a number.
+    is_part_of_round = has_known_odds and (worth.down_this_round or worth.left_this_round)
     if heading == DOWN_THIS_ROUND and is_part_of_round:
         return worth.down_this_round or "–"
     if heading == _LEFT_THIS_ROUND and is_part_of_round:
         return worth.left_this_round
-    deals_damage_with_known_odds = worth.damage and worth.measure
+    deals_damage_with_known_odds = worth.damage and has_known_odds
     if heading == _DROPS and deals_damage_with_known_odds:
         return worth.drops or "–"  # The dash says that it can drop nobody.
     if heading == _KILLS and deals_damage_with_known_odds:
         return worth.kills or "–"
-    if worth.measure in ("", heading):
+    if not has_known_odds or worth.measure == heading:
         return worth.figure
     return f"{worth.measure}: {worth.figure}"
 
@@ -224,7 +226,8 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     if odds.outcomes_are_totals:
         assert odds.spread
         # Finding the mean multiplies each weight by its total, which is a small number.
-        charge_work(len(odds.weights) * product_steps(odds.total.bit_length(), right_bits=_BITS_OF_A_TOTAL))
+        bits_of_a_weight = odds.total.bit_length()  # At most, as ``odds.total`` is the sum of the weights.
+        charge_work(len(odds.weights) * product_steps(bits_of_a_weight, right_bits=_BITS_OF_A_TOTAL))
         return Worth("mean", decimal(odds.spread.values.mean, places=1))
     forecast = stakes.forecast(odds, brief=True)
     damage = ""

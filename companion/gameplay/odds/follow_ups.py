@@ -107,7 +107,7 @@ def why_no_lineup(roll: ResolvedRoll) -> str:
 
 
 def lineup_of(roll: ResolvedRoll, table: Table) -> Lineup:
-    """Return the lineup for a roll that ``why_no_lineup`` has no objection to."""
+    """Return the roller and the one target of a roll that ``why_no_lineup`` has no objection to."""
     (target_id,) = roll.members.values()
     return _lineup(table, roll.game, roll.character.id, target_id)
 
@@ -118,16 +118,19 @@ def lineup_in_fight(roll: ResolvedRoll, table: Table) -> Lineup | None:
         return None
     lineup = lineup_of(roll, table)
     health = lineup.fight.health_of(lineup.target.stats_in(roll.game.id))
-    if lineup.target.foe == lineup.roller.foe or health is None or health <= 0:
-        return None
-    return lineup
+    is_enemy = lineup.target.foe != lineup.roller.foe
+    is_standing = health is not None and health > 0
+    if is_enemy and is_standing:
+        return lineup
+    return None
 
 
 @lru_cache(maxsize=4)
 def _lineup(table: Table, game: Game, roller_id: int, target_id: int) -> Lineup:
     """Make a lineup, which all the moves in a list share. The bestiary is left out, as a worker may be sent this."""
     characters = {character.id: character for character in table.characters.values() if character.at_table}
-    characters |= {character_id: table.characters[character_id] for character_id in (roller_id, target_id)}
+    for character_id in (roller_id, target_id):  # These two are needed even if they are in the bestiary.
+        characters[character_id] = table.characters[character_id]
     return Lineup(replace(table, characters=characters), game, characters[roller_id], characters[target_id])
 
 
@@ -151,7 +154,7 @@ def _options(lineup: Lineup, who: Character) -> tuple[Option, ...]:
     options = []
     roll = None  # Each roll lends the next its target, already looked up, which saves time.
     for move in lineup.table.moves_of(who, lineup.game, scene={}):
-        is_not_for_enemies = bool(move.aimed_at)
+        is_not_for_enemies = bool(move.aimed_at)  # It is set only on a move for allies, or for oneself.
         if move.no_roll or is_not_for_enemies or not move.effects:
             continue
         charge_work(STEPS_PER_ROLL)
@@ -193,8 +196,10 @@ def follow_up_roll(lineup: Lineup, who: Character, move: Move, conditions: tuple
     """Return someone's roll against the target, at a time when the target has these ``conditions``."""
     system = lineup.game.id
     target = lineup.target
-    trackers = {**target.trackers.get(system, {}), CONDITIONS: as_tracker(conditions) or []}
-    table = lineup.table.with_character(replace(target, trackers={**target.trackers, system: trackers}))
+    trackers = dict(target.trackers.get(system, {}))
+    trackers[CONDITIONS] = as_tracker(conditions) or []
+    target_by_then = replace(target, trackers={**target.trackers, system: trackers})
+    table = lineup.table.with_character(target_by_then)
     charge_work(STEPS_PER_ROLL)
     return resolve(_request(lineup, who, move), table)
 

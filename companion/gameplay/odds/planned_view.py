@@ -118,8 +118,9 @@ def planned_view(
     view = replace(view, formulas=formulas, own_formula=own_formula, why=why)
     if isinstance(odds, str):
         return replace(view, placeholder=odds)
-    odds = replace(odds, tallies=odds.further_tallies)
-    visible_odds = _visible_odds(check, _without_spent_reroll(odds, roll, audience), known_by_name, opponent_known)
+    odds = replace(odds, tallies=odds.further_tallies)  # Drop any that is always 0, or repeats the total.
+    odds_to_show = _without_spent_reroll(odds, roll, audience)
+    visible_odds = _visible_odds(check, odds_to_show, known_by_name, opponent_known)
     return replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
 
 
@@ -143,7 +144,10 @@ def _has_reroll_left(roll: ResolvedRoll, table: Table) -> bool:
     counter = roll.game.rerolls.counter
     if counter is None:
         return True
-    return table.count_of(counter.side or roll.character.id, roll.game.id, counter.name) != 0
+    holder = counter.side or roll.character.id  # A whole side may share the counter, as with hero tokens.
+    rerolls_left = table.count_of(holder, roll.game.id, counter.name)
+    nobody_is_counting = rerolls_left is None
+    return nobody_is_counting or rerolls_left != 0
 
 
 def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> str:
@@ -154,8 +158,10 @@ def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> st
         return "Waiting for the next roll"  # Any talk of foes or secrets would spoil an ambush.
     if audience.sees(roll.character.id):
         return ""
+    # The audience may not know the roller's numbers, as with a foe.
     fight = audience.table.fight_state(roll.game.id)
-    if fight.round and fight.turn_of != roll.character.id:
+    is_out_of_turn = fight.round and fight.turn_of != roll.character.id
+    if is_out_of_turn:
         return "Waiting for the next roll"
     return "The foes’ turn"
 
@@ -238,4 +244,5 @@ def _visible_forecast(roll: ResolvedRoll, stakes: Stakes, odds: Odds, gms_foreca
     if nothing_is_hidden:
         return gms_forecast or stakes.forecast(odds)
     # It is "before defences" whether or not the target has any: saying so only when it mattered would give them away.
-    return replace(stakes.forecast(odds).without_potencies(), before_defences=roll.game.fight is not None)
+    game_has_defences = roll.game.fight is not None
+    return replace(stakes.forecast(odds).without_potencies(), before_defences=game_has_defences)

@@ -37,7 +37,8 @@ class RoundOdds(Struct, frozen=True, eq=False):
         """The chance that the target is down when the round ends, or None if that is unknown."""
         if self.health_left is None:
             return None
-        return Fraction(self.health_left.weights.get(0, 0), self.health_left.total)
+        weight_of_no_health = self.health_left.weights.get(0, 0)
+        return Fraction(weight_of_no_health, self.health_left.total)
 
     @property
     def counted(self) -> list[FollowUp]:
@@ -86,7 +87,8 @@ class _Round:
     def health_left(self, move_name: str, setup: Setup, situation: Situation) -> Distribution:
         """Return the odds of the target's health after a first roll and all the follow-ups."""
         blows = self._blows(move_name, setup, situation, is_last=not self._later_rolls)
-        damage = self._with_later_damage(blows, tuple(conditions_in(self._stats)), self._damage_of_follow_ups)
+        conditions_now = tuple(conditions_in(self._stats))
+        damage = self._with_later_damage(blows, conditions_now, self._damage_of_follow_ups)
         # Temporary health is lost first, and what is left of it is not counted.
         return damage.map(lambda dealt: min(self._health, self._damage_to_drop - dealt))
 
@@ -100,7 +102,7 @@ class _Round:
     def _damage_from(self, place: int, conditions: Conditions) -> Distribution:
         """Return the damage of the later rolls from index ``place`` on, if the target has these conditions by then."""
         if place == len(self._later_rolls):
-            return Distribution({0: 1})
+            return Distribution({0: 1})  # Nobody is left to roll, so the damage is always 0.
         if (place, conditions) not in self._damage_by_case:
             blows = remembered((self._lineup.key, place, conditions), partial(self._blows_at, place, conditions))
             damage = self._with_later_damage(blows, conditions, partial(self._damage_from, place + 1))
@@ -111,7 +113,8 @@ class _Round:
         """Return what each outcome of one follow-up does to the target, who has these conditions by then."""
         who, move = self._later_rolls[place]
         roll = follow_up_roll(self._lineup, who, move, conditions)
-        return self._blows(roll.what, roll.setup, roll.situation, is_last=place == len(self._later_rolls) - 1)
+        is_last = place == len(self._later_rolls) - 1
+        return self._blows(roll.what, roll.setup, roll.situation, is_last)
 
     def _blows(self, move_name: str, setup: Setup, situation: Situation, is_last: bool) -> list[Blow]:
         """Return what each outcome of a roll does. A doubt about its conditions matters only to later rolls."""
@@ -120,7 +123,7 @@ class _Round:
         try:
             blows = self._fight.blows(situation, odds)
         except OutOfReachError:
-            raise
+            raise  # It is an InputError too, but is about the whole round and not this move.
         except InputError as error:
             raise InputError(f"{whose_move}: {error}") from None
         for blow in blows:
@@ -138,11 +141,13 @@ class _Round:
         # Outcomes that leave the same conditions lead to the same later damage, so they are taken together.
         blows_by_conditions: dict[Conditions, list[Blow]] = {}
         for blow in blows:
-            blows_by_conditions.setdefault(self._after_gaining(conditions, blow.conditions), []).append(blow)
+            conditions_after = self._after_gaining(conditions, blow.conditions)
+            blows_by_conditions.setdefault(conditions_after, []).append(blow)
         cases = []
         for conditions_after, alike in blows_by_conditions.items():
             own_damage = Distribution.mixture((blow.weight, blow.damage) for blow in alike)
-            cases.append((sum(blow.weight for blow in alike), own_damage + later_damage(conditions_after)))
+            weight = sum(blow.weight for blow in alike)
+            cases.append((weight, own_damage + later_damage(conditions_after)))
         return Distribution.mixture(cases).map(lambda dealt: min(dealt, self._damage_to_drop))
 
     def _after_gaining(self, conditions: Conditions, gained: Conditions) -> Conditions:

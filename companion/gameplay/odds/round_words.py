@@ -38,7 +38,8 @@ def may_see_round(lineup: Lineup, audience: Audience) -> bool:
     if audience.gm:
         return True
     everyone = [lineup.roller, lineup.target, *lineup.yet_to_act]
-    return audience.table.options.show_foes and not audience.is_unaware_of(creature.id for creature in everyone)
+    involves_hidden_foe = audience.is_unaware_of(creature.id for creature in everyone)
+    return audience.table.options.show_foes and not involves_hidden_foe
 
 
 def round_figure(odds: RoundOdds, lineup: Lineup) -> RoundFigure:
@@ -50,9 +51,8 @@ def round_figure(odds: RoundOdds, lineup: Lineup) -> RoundFigure:
     if odds.chance_down:
         name = f"{DOWN_THIS_ROUND}, {_with_whom(odds, lineup)}"
         return RoundFigure(percent(odds.chance_down, places=1), name, is_roll_alone=not odds.counted)
-    return RoundFigure(
-        _likely_range(odds), f"{lineup.fight.health.label} likely left this round, {_with_whom(odds, lineup)}"
-    )
+    name = f"{lineup.fight.health.label} likely left this round, {_with_whom(odds, lineup)}"
+    return RoundFigure(_likely_range(odds), name)
 
 
 def worth_with_round(worth: Worth, odds: RoundOdds) -> Worth:
