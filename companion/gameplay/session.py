@@ -69,7 +69,8 @@ class Session:
             if self.table.installed is not self._games():
                 self.selection = replace(self.selection, table=replace(self.table, installed=self._games()))
             raise
-        if table is not self.table or changed_scenes:
+        table_has_changed = table is not self.table  # The reader gives the same object until something changes.
+        if table_has_changed or changed_scenes:
             with_new_scenes = replace(self.selection, scenes={**self.selection.scenes, **changed_scenes})
             self.selection = with_new_scenes.with_table(table)
             self.before = None
@@ -99,11 +100,13 @@ class Session:
         That version stored no picks. It stored a draft, which is a whole setup, for each character in each game.
         """
         # Each draft sets the scene. The chosen character's comes last, so that its scene is the one that stays.
-        for draft in sorted(preferences.drafts, key=lambda draft: draft.character_id == preferences.character_id):
+        chosen_last = sorted(preferences.drafts, key=lambda draft: draft.character_id == preferences.character_id)
+        for draft in chosen_last:
             if draft.character_id not in self.table.at_table or draft.system not in self.table.played_games:
                 continue
-            drafts_owner = chosen.with_character(draft.character_id).with_game(draft.system)
-            chosen = with_setup(drafts_owner, move_name=draft.saved, setup=drafts_owner.game.flags.read(draft.setup))
+            chosen = chosen.with_character(draft.character_id).with_game(draft.system)
+            setup = chosen.game.flags.read(draft.setup)  # A draft's setup is stored as flags.
+            chosen = with_setup(chosen, move_name=draft.saved, setup=setup)
             # The draft may still hold what was set up for a secret roll.
             last_roll = self.campaign.history.newest(draft.system)
             if last_roll and last_roll.secret:
@@ -139,11 +142,13 @@ class Session:
         was = self.selection
         chosen = was.with_value(key, value)
         self.select(chosen, before=was.resolved)
-        if chosen.table is was.table:
-            return  # It was neither a house rule nor a stat.
+        is_house_rule_or_stat = chosen.table is not was.table  # Only those are kept in the table.
+        if not is_house_rule_or_stat:
+            return
         words = f"change {was.offered(key).control.label}"
+        is_house_rule = chosen.table.options != was.table.options
         try:
-            if chosen.table.options != was.table.options:
+            if is_house_rule:
                 self.editor.edit_options(words, was.table.options, chosen.table.options)
             else:
                 self.editor.edit(words, was.character, chosen.character)
@@ -154,7 +159,8 @@ class Session:
 
     def show_to_players(self) -> None:
         """Let the player display show this game's scene again."""
-        self.select(self.selection.with_scene(secrecy.unconcealed(self.selection.scene)), self.before)
+        public_scene = secrecy.unconcealed(self.selection.scene)
+        self.select(self.selection.with_scene(public_scene), before=self.before)
 
     def roll(self, shown: ResolvedRoll, source: FaceSource) -> Entry:
         """Roll what was shown, and clear what lasts one roll."""
@@ -183,7 +189,7 @@ class Session:
         return self._make_other_roll(lambda: self.actions.roll(again, source))
 
     def throws_real_dice(self, character_id: int) -> bool:
-        """Return whether a character's last roll was made with real dice; or if they have made none, the table's."""
+        """Return whether a character's last roll used real dice. If they have made none, anyone's last roll decides."""
         history = self.campaign.history
         last_rolls = history.newest_of(character_id, limit=1) or history.latest(limit=1)
         return any(entry.real_dice for entry in last_rolls)
@@ -207,17 +213,19 @@ class Session:
 
         Its modifiers are cleared, as by a roll. Secret stays on, so that no later call is open by accident.
         """
-        if self.selection.resolved.request == self._left_by_last_call:
-            # Calling again with nothing changed must not replace a call with one that has lost its modifiers.
-            open_ids = open_calls(self.campaign).keys()
-            if character_ids and open_ids >= set(character_ids):
+        unchanged_since_last_call = self.selection.resolved.request == self._left_by_last_call
+        if unchanged_since_last_call:
+            # The last call cleared the modifiers, so calling anyone again would replace their call with a plainer one.
+            already_called = open_calls(self.campaign)
+            still_to_call = [character_id for character_id in character_ids if character_id not in already_called]
+            if character_ids and not still_to_call:
                 raise InputError("That has already been called for. To change it, withdraw the call first.")
-            character_ids = [character_id for character_id in character_ids if character_id not in open_ids]
+            character_ids = still_to_call
         requests = calls_for(self.selection, character_ids)
         with self._in_one_transaction():
-            secret = self.selection.secret
-            self._clear_one_roll_modifiers()
-            if secret:
+            was_secret = self.selection.secret
+            self._clear_one_roll_modifiers()  # This can switch Secret off.
+            if was_secret:
                 self.selection = self.selection.with_secret(True)
                 self._conceal_next_roll()
             for request in requests:

@@ -104,14 +104,15 @@ class Table(Struct, frozen=True, eq=False, dict=True):
             # A hero prefers the colour that goes with their id, and then those after it. They take the least used.
             in_order_of_preference = [(hero_id - 1 + step) % HERO_COLOURS for step in range(HERO_COLOURS)]
             taken = list(colours.values())
-            colours[hero_id] = min(in_order_of_preference, key=taken.count)
+            colours[hero_id] = min(in_order_of_preference, key=taken.count)  # A tie goes to the first.
         return colours
 
     @cached_property
     def bestiary(self) -> list[Character]:
         """The imported monsters, and any other foe who has been sent from the table."""
-        characters = [character for character in self.not_deleted if not character.lends_to]
-        return [character for character in characters if character.monster or not character.at_table]
+        # One that ``lends_to`` a kind of monster is no creature, but only a list of moves that they share.
+        creatures = [character for character in self.not_deleted if not character.lends_to]
+        return [creature for creature in creatures if creature.monster or not creature.at_table]
 
     @cached_property
     def played_games(self) -> Games:
@@ -143,11 +144,17 @@ class Table(Struct, frozen=True, eq=False, dict=True):
 
         The standard moves can depend on the sheet, the house rules and the ``scene``.
         """
-        values = {**game.all_defaults, **game.accepted_values(self.house_rules(game.id)), **game.accepted_values(scene)}
+        house_rules = game.accepted_values(self.house_rules(game.id))
+        values = {**game.all_defaults, **house_rules, **game.accepted_values(scene)}
         own_moves = [move for move in character.moves if move.system == game.id]
-        standard = game.character_rules.standard_moves(character.stats_in(game.id), character.foe, values)
-        # A standard ability, such as Grab, gives way to the character's own move of that name.
-        return *own_moves, *(move for move in standard if not (move.effects and move_called(own_moves, move.name)))
+        moves = list(own_moves)
+        for standard_move in game.character_rules.standard_moves(character.stats_in(game.id), character.foe, values):
+            # An ability, such as Grab, gives way to the character's own move of that name. A test or a save never does.
+            is_ability = bool(standard_move.effects)  # Tests and saves have no text for their outcomes.
+            is_replaced = is_ability and move_called(own_moves, standard_move.name) is not None
+            if not is_replaced:
+                moves.append(standard_move)
+        return tuple(moves)
 
     def trackers_of(self, holder: int, system: str) -> Stats:
         """Return a character's or a side's trackers in one game."""
@@ -159,12 +166,12 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         """Return where a game's fight has got to."""
         trackers = self.trackers_of(THE_FIGHT, system)
         turn_of = trackers.get(TURN_OF)
-        if turn_of not in self.at_table:  # An Undo has taken them away.
+        if turn_of not in self.at_table:  # It is nobody's turn, or an Undo has taken that character away.
             turn_of = None
         return FightState(trackers.get(ROUND, 0), turn_of)
 
     def turn_rules(self, game: Game) -> TurnRules:
-        """Return what happens as a game's turns pass. Under house rules that they are not for, nothing does."""
+        """Return a game's rules for passing turns; or rules that do nothing, if they need other house rules."""
         if self._house_rules_meet(game, game.turns.needs):
             return game.turns
         return TurnRules()
@@ -173,16 +180,23 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         """Return a squad's captain, even one who is down or has left. None if it has none that the campaign knows."""
         if not (game.fight and game.fight.captain):
             return None
-        return self.by_id_or_name(self.trackers_of(squad.id, game.id).get(game.fight.captain.key))
+        squads_trackers = self.trackers_of(squad.id, game.id)
+        captains_id_or_name = squads_trackers.get(game.fight.captain.key)
+        return self.by_id_or_name(captains_id_or_name)
 
     def can_lead(self, captain: Character, squad: Character, game: Game) -> bool:
         """Return whether someone could be a squad's captain: an ally who is no minion, and leads no other squad."""
         assert game.fight
         is_squad = game.fight.squad_size(squad.stats_in(game.id))
-        if not is_squad or captain.foe != squad.foe or game.fight.squad_size(captain.stats_in(game.id)):
+        is_ally = captain.foe == squad.foe
+        if not (is_squad and is_ally):
+            return False
+        captain_is_minion = game.fight.squad_size(captain.stats_in(game.id))
+        if captain_is_minion:
             return False
         others = [other for other in self.at_table.values() if other.id != squad.id]
-        return not any(self.captain_of(other, game) == captain for other in others)
+        leads_another_squad = any(self.captain_of(other, game) == captain for other in others)
+        return not leads_another_squad
 
     def participant(self, character: Character, game: Game) -> Participant:
         """Return a character as a game's rules see them: their sheet, and how their conditions tie them to others."""
@@ -198,26 +212,31 @@ class Table(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _condition_ties(self) -> dict[tuple[int, str], _ConditionTies]:
-        """How conditions tie each character to others, by a character's id and a game's.
+        """The conditions that each character has caused, and those that they bear whose source is down or gone.
 
-        Conditions on those who are down do not count.
+        The key is a character's id and a game's. Conditions on those who are down do not count.
         """
         ties: defaultdict[tuple[int, str], _ConditionTies] = defaultdict(_ConditionTies)
         for bearer, game in product(self.at_table.values(), self.games.values()):
-            if CONDITIONS not in bearer.trackers.get(game.id, {}) or not self.is_in_play(bearer, game):
+            has_conditions = CONDITIONS in bearer.trackers.get(game.id, {})
+            if not (has_conditions and self.is_in_play(bearer, game)):
                 continue
             for condition in conditions_in(bearer.trackers[game.id]):
                 source = self.source_of(condition)
-                if source and self.is_in_play(source, game):
+                if source is None:
+                    continue
+                if self.is_in_play(source, game):
                     ties[source.id, game.id].caused.append(condition.key)
-                elif source:
+                else:
                     ties[bearer.id, game.id].with_fallen_source.append(condition.key)
         return dict(ties)
 
     @staticmethod
     def is_in_play(character: Character | None, game: Game) -> bool:
         """Return whether there is such a character at the table, and they are not down."""
-        return bool(character and character.seated and not game.is_down(character.stats_in(game.id), character.foe))
+        if character is None or not character.seated:
+            return False
+        return not game.is_down(character.stats_in(game.id), character.foe)
 
     def count_of(self, holder: int, system: str, counter: str) -> int | None:
         """Return what a character's or a side's counter holds, or None if it is not being counted."""
@@ -283,6 +302,7 @@ class TableReader:
     @property
     def last_read(self) -> Table:
         """The table as it was last read, with the games as they are now. Before the first read it has only the GM."""
-        if self._table.installed is not self._games():
+        games_have_changed = self._table.installed is not self._games()
+        if games_have_changed:
             self._table = replace(self._table, installed=self._games())
         return self._table

@@ -85,7 +85,8 @@ def _run(job: Job[T], worker: _Worker, abandoned: Callable[[], bool]) -> Iterato
         while True:
             worker.abandoned.value = abandoned()
             if worker.connection.poll(_POLL_SECONDS):
-                if isinstance(message := worker.connection.recv(), _Ended):
+                message = worker.connection.recv()
+                if isinstance(message, _Ended):
                     break
                 yield message
     except (EOFError, OSError) as error:
