@@ -25,7 +25,7 @@ def chances_at_once(game: Game, setup: Setup) -> tuple[Chance, ...] | None:
     try:
         with Allowance(INSTANT_BUDGET).in_force():
             return _chances(game, setup)
-    except StoppedError:
+    except StoppedError:  # The allowance ran out.
         return None
 
 
