@@ -32,15 +32,19 @@ class PlayerActs:
         The phone then shows the last save that they can re-roll, or else simply the last.
         """
         table = self._tables.read()
-        if table.fight_state(game.id) != FightState(round_number, player.character_id):
+        turn_on_phone = FightState(round=round_number, turn_of=player.character_id)
+        if table.fight_state(game.id) != turn_on_phone:
             raise InputError("It is no longer that turn of yours.")
         history = self._tables.campaign.history
         last_roll_before = history.newest_id()
         self.turns.advance(turn_end(table, game), source)
-        saves = history.after(game.id, last_roll_before, limit=history.newest_id() - last_roll_before)
+        new_roll_count = history.newest_id() - last_roll_before
+        saves = history.after(game.id, last_roll_before, limit=new_roll_count)  # Ending a turn rolls nothing else.
         rerollable = [save for save in saves if players_reroll(save, table, player.character_id)]
-        if saves:
-            player.show_result((rerollable or saves)[-1].id)
+        if rerollable:
+            player.show_result(rerollable[-1].id)
+        elif saves:
+            player.show_result(saves[-1].id)
         results = []
         for save in saves:
             assert save.roll
@@ -49,7 +53,8 @@ class PlayerActs:
 
     def nudge_counter(self, character_id: int, game: Game, name: str, by: int) -> str:
         """Add ``by``, which is 1 or -1, to one of the player's counters. A phone cannot start a new counter."""
-        if name not in counters_in(self._tables.read().trackers_of(character_id, game.id)):
+        trackers = self._tables.read().trackers_of(character_id, game.id)
+        if name not in counters_in(trackers):
             raise InputError("You no longer have that counter.")
         return counting.nudge_counter(self._editor, character_id, game, name, by)
 

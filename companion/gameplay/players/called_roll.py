@@ -34,7 +34,9 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
         if self.secret:
             return selection.with_pick(overrides=self._overrides_with_players_added())
         for key, value in self.players_values.items():
-            if any(offer.control.key == key and offer.control.accepts(value) for offer in selection.controls):
+            offered_controls = (offer.control for offer in selection.controls)
+            still_applies = any(control.key == key and control.accepts(value) for control in offered_controls)
+            if still_applies:
                 selection = selection.with_value(key, value)
         return selection
 
@@ -54,7 +56,7 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
         if not self.secret and any(target.character in self.table.hidden_foes for target in request.targets):
             return False  # The GM has hidden a target since.
         as_now = self._as_called.resolved.request  # A selection leaves out whatever has gone from the table.
-        return (as_now.move, len(as_now.targets)) == (request.move, len(request.targets))
+        return as_now.move == request.move and len(as_now.targets) == len(request.targets)
 
     @property
     def controls(self) -> list[Offered]:
@@ -83,7 +85,8 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
         offers = []
         for offer in self.selection.controls:
             key = offer.control.key
-            if key not in self.call.request.overrides:
+            gm_has_set_it = key in self.call.request.overrides
+            if not gm_has_set_it:
                 offers.append(offer)
             elif isinstance(offer.control, SmallCount):
                 gms_count = self._as_called.resolved.values[key]
@@ -91,7 +94,7 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
         return offers
 
     def with_value(self, offer: Offered, value: object) -> "CalledRoll":
-        """Set one of the offered ``controls``."""
+        """Return a copy with one offered control set. A count cannot go below ``offer.least``, which the GM set."""
         checked = offer.control.validate(value)
         if offer.least and checked < offer.least:
             raise InputError("The GM has set that.")
@@ -101,16 +104,19 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
     def _as_called(self) -> Selection:
         """The roll just as the GM called for it, with nothing that the player has added."""
         request = self.call.request
-        return replace(with_request(Selection(self.table), request), secret=request.secret, title=request.title)
+        selection = with_request(Selection(self.table), request)
+        return replace(selection, secret=request.secret, title=request.title)
 
     def _overrides_with_players_added(self) -> dict[str, object]:
         """Return the GM's changes to a secret roll, with the player's on top, as the player cannot see the GM's."""
         game = self._as_called.game
         overrides: dict[str, object] = dict(self.call.request.overrides)
-        for key, change in overrides_giving(game, game.defaults, game.accepted_values(self.players_values)).items():
+        players_changes = overrides_giving(game, game.defaults, game.accepted_values(self.players_values))
+        for key, players_change in players_changes.items():
             gms_change = overrides.get(key)
-            if type(change) is int and type(gms_change) is int:  # Numbers add up. A switch, also an int, does not.
-                overrides[key] = change + gms_change
+            # Numbers add up, but switches do not. With isinstance, True and False would pass as numbers.
+            if type(players_change) is int and type(gms_change) is int:
+                overrides[key] = players_change + gms_change
             else:
-                overrides[key] = change
+                overrides[key] = players_change
         return overrides

@@ -43,9 +43,14 @@ def gms_answers(campaign: Campaign, last_known: Answers) -> Answers:
     for system, stored in campaign.scenes.items():
         scene = campaign.database.decode(_SCENE, stored)
         if scene.secrets:
-            answers |= {(game_id, foe): move for (game_id, foe), move in last_known.items() if game_id == system}
+            for (known_system, foe_id), move_id in last_known.items():
+                if known_system == system:
+                    answers[system, foe_id] = move_id
         else:
-            answers |= {(system, foe.character): foe.move for foe in scene.targets.get(HEROES, ()) if foe.move}
+            heroes_targets = scene.targets.get(HEROES, ())
+            for foe in heroes_targets:
+                if foe.move:
+                    answers[system, foe.character] = foe.move
     return answers
 
 
@@ -60,7 +65,8 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
             name = table.characters[character_id].name
             raise InputError(f"{name} is not open to players. Choose a player’s character, then call for the roll.")
     _ = shown.check  # This raises if the roll cannot be made.
-    if shown.character.foe and set(character_ids) != {shown.character.id}:
+    calls_someone_else = any(character_id != shown.character.id for character_id in character_ids)
+    if shown.character.foe and calls_someone_else:
         raise InputError("Set the roll up with one of the heroes, or the GM, and then call for it.")
     is_group_roll = shown.targeting and shown.targeting.is_group
     if is_group_roll and len(character_ids) > 1:
@@ -73,7 +79,8 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
             requests.append(_request_for(table.players[character_id], selection))
     for request in requests:
         _refuse_hidden_targets(request, table)
-        if request.secret and request.title:  # They could not type in their number without knowing what it is for.
+        lacks_the_move = bool(request.title)  # A request has a title only in the place of a move that they lack.
+        if request.secret and lacks_the_move:  # They could not type in their number without knowing what it is for.
             name = table.characters[request.character].name
             raise InputError(f"{name} has no {request.title}. Add it to their sheet, or call without Secret.")
     return requests

@@ -14,8 +14,9 @@ def refuse_unfit_for_phone(roll: ResolvedRoll, is_called: bool) -> None:
     is_group_roll = roll.targeting and roll.targeting.is_group
     if is_group_roll and not (is_called or roll.targets):
         raise InputError("Ask the GM to call for a roll of the whole group.")
-    # Anyone else's dice are few, as no control allows many.
-    if sum(pool.count for pool in _rollers_pools(roll.check)) > MOST_DICE:
+    # Only the roller's dice need counting, as no control lets anyone else throw many.
+    rollers_dice = sum(pool.count for pool in _rollers_pools(roll.check))
+    if rollers_dice > MOST_DICE:
         raise InputError(f"A phone can roll at most {MOST_DICE} dice.")
 
 
@@ -52,4 +53,8 @@ def _rollers_pools(check: Check) -> list[Pool]:
     sides = [check.actor]  # It is None in a group roll, where each member throws their own dice.
     if isinstance(check, Series):  # The roller makes every roll of a series.
         sides = [member.actor for _, member in check.members]
-    return [pool for side in filter(None, sides) for pool in side.dice.pools()]
+    pools: list[Pool] = []
+    for side in sides:
+        if side:
+            pools.extend(side.dice.pools())
+    return pools

@@ -121,8 +121,9 @@ class PlayerSession:
         """The characters whom the player can target, foes first. There are none in a call, whose targets are set."""
         if self.in_call:
             return []
-        standing = [*in_the_fight(self.own, foes=True), *in_the_fight(self.own, foes=False)]
-        return [character for character in standing if not character.is_hidden_foe]
+        foes = in_the_fight(self.own, foes=True)
+        heroes = in_the_fight(self.own, foes=False)
+        return [character for character in (*foes, *heroes) if not character.is_hidden_foe]
 
     def target_controls(self, character_id: int) -> list[Offered]:
         """Return the controls that the player can set for one target of their own roll, such as an edge.
@@ -139,10 +140,10 @@ class PlayerSession:
         stats: Stats = target.participant.stats
         if roll.game.fight and not self.audience.sees_target(target):
             stats = roll.game.fight.public_stats(stats)
-        offered = (
-            Offered(control, target.requested.overrides.get(control.key, control.default), control.layer)
-            for control in controls_for_target(roll.game, roll.targeting, roll.situation.roller.stats, stats)
-        )
+        offered = []
+        for control in controls_for_target(roll.game, roll.targeting, roll.situation.roller.stats, stats):
+            value = target.requested.overrides.get(control.key, control.default)
+            offered.append(Offered(control, value, control.layer))
         return in_targets_row(roll, offered)
 
     @property
@@ -178,8 +179,10 @@ class PlayerSession:
         if move_id and move is None:
             raise InputError("That move is gone.")
         chosen = self.own
-        if chosen.side == HEROES and move != chosen.move:  # An ally must not be left as the target of the next attack.
-            chosen = chosen.with_targets(target.requested for target in chosen.resolved.targets if _is_foe(target))
+        uses_heroes_targets = chosen.side == HEROES  # Group rolls and moves for allies have lists of their own.
+        if uses_heroes_targets and move != chosen.move:  # An ally must not be left as the target of the next attack.
+            targeted_foes = [target.requested for target in chosen.resolved.targets if _is_foe(target)]
+            chosen = chosen.with_targets(targeted_foes)
         self._choose(chosen.with_move(move))
 
     def choose_game(self, system: str) -> None:
@@ -253,7 +256,7 @@ class PlayerSession:
 
     def use_up_serial(self) -> None:
         """Take a new serial even if the roll is the same, so that a second tap on what has been done is refused."""
-        self._fingerprint = ""
+        self._fingerprint = ""  # No roll has this fingerprint, so the roll will seem to have changed.
         self._renew_serial_if_changed()
 
     def show_result(self, roll_id: int) -> None:
@@ -276,7 +279,8 @@ class PlayerSession:
             return character.is_hidden_foe or not table.is_in_play(character, table.games[system])
 
         own_before = self.own
-        self.own = _with_answers(replace(self.own, table=table).without_targets(is_gone), self._answers or {})
+        at_new_table = replace(self.own, table=table).without_targets(is_gone)
+        self.own = _with_answers(at_new_table, self._answers or {})
         self.before = None
         self.notice = _what_was_lost(own_before, self.own) or self.notice
 
@@ -329,28 +333,35 @@ class PlayerSession:
 
 
 def _is_foe(target: ResolvedTarget) -> bool:
-    return target.character is None or target.character.foe  # A stand-in counts as one.
+    """Return whether a target is a foe. One who is no character at the table counts as a foe."""
+    return target.character is None or target.character.foe
 
 
 def _first_game_of(character: Character, table: Table) -> str:
     """Return the id of the first game in which a character has a move or a sheet, or "" if there is none."""
-    systems = (*(move.system for move in character.moves), *character.stats)
-    return next((system for system in systems if system in table.played_games), "")
+    systems_with_moves = [move.system for move in character.moves]
+    systems_with_sheets = list(character.stats)
+    for system in systems_with_moves + systems_with_sheets:
+        if system in table.played_games:
+            return system
+    return ""
 
 
 def _with_answers(selection: Selection, answers: Answers) -> Selection:
     """Return a player's selection with each of their opponents answering as the GM has set."""
     scenes = dict(selection.scenes)
     for system, scene in selection.scenes.items():
-        targets = scene.targets.get(HEROES, ())
-        answering = tuple(replace(target, move=answers.get((system, target.character))) for target in targets)
-        scenes[system] = scene.with_targets(HEROES, answering)
+        opponents = []
+        for target in scene.targets.get(HEROES, ()):  # These are the heroes' targets.
+            answering_move_id = answers.get((system, target.character))
+            opponents.append(replace(target, move=answering_move_id))
+        scenes[system] = scene.with_targets(HEROES, tuple(opponents))
     return replace(selection, scenes=scenes)
 
 
 def _what_was_lost(was: Selection, now: Selection) -> str:
     """Return a notice if a change to the table has taken away the player's saved move or a target; otherwise ""."""
-    if was.move and not was.move.standard and now.move is None:
+    if was.move and not was.move.standard and now.move is None:  # Standard moves, such as saves, often come and go.
         return f"{was.move.name} is gone. Choose another move."
     still_targeted = now.resolved.members.values()
     gone = [name for name, character_id in was.resolved.members.items() if character_id not in still_targeted]
