@@ -64,7 +64,8 @@ class Actions:
         who = shown.character
         game = shown.game
         with self._campaign.database.writing():
-            if resolve(request, self._tables.read()).fingerprint != shown.fingerprint:
+            as_now = resolve(request, self._tables.read())
+            if as_now.fingerprint != shown.fingerprint:
                 raise InputError(f"{CHANGED_ELSEWHERE} Check it, and roll again.")
             heading = Heading(
                 character_id=who.id,
@@ -76,7 +77,8 @@ class Actions:
             )
             entry = self._add(heading, game, version)
             # Everyone sees a hero's counters, so their secret roll is paid for only when it is revealed.
-            if pays and (who.foe or not request.secret):
+            pays_when_revealed = request.secret and not who.foe
+            if pays and not pays_when_revealed:
                 self._payments.pay_for_move(entry, shown.move)
             return self.applier.apply_if_automatic(entry)
 
@@ -116,9 +118,10 @@ class Actions:
         game = self._tables.last_read.game(entry.system)
         # Some re-rolls change the result with no new dice, as when a hero token passes a failed save.
         without_new_dice = game.rerolls.without_rethrow(roll)
-        if without_new_dice is None:
+        if without_new_dice is None:  # The usual case: the side's dice are thrown again.
             faces = KeptFaces(standing_dice(entry, game, side), source)
-            return roll_again(entry, self._tables.last_read, game.flags.read(roll.setup), faces, Again(picked))
+            setup = game.flags.read(roll.setup)
+            return roll_again(entry, self._tables.last_read, setup, faces, Again(picked))
         if entry.situation is None:  # The roll does nothing to anyone, so there is no impact to work out.
             return without_new_dice
         impact = game.stakes(entry.situation).impact(without_new_dice.outcome, outcome_by_target={}, source=source)
@@ -152,12 +155,13 @@ class Actions:
                 secret=secret,
                 reroll_of=entry.id,
             )
-            if ticket:
+            from_phone = bool(ticket)
+            if from_phone:
                 # The GM's Undo or Redo must not bring back another roll of this attempt beside the player's re-roll.
                 # So forget the undo steps that voided or brought back any of those rolls.
                 linked_rolls = self._campaign.history.of_same_attempt(entry)
                 self._campaign.edits.forget_voids_of([other.id for other in linked_rolls])
-            with self.journal.step(f"re-roll {title_of(entry)}", undoable=not ticket):
+            with self.journal.step(f"re-roll {title_of(entry)}", undoable=not from_phone):
                 # The new result replaces the old one, so take back whatever the old one did to the sheets.
                 if entry.application:
                     self.journal.strike(entry.application)
@@ -172,16 +176,18 @@ class Actions:
         It uses every die that any version has thrown, so amending back and forth never buys a fresh throw.
         """
         thrown_again = entry.versions[0].roll.thrown_again  # The dice that it took, if it is a homebrew's second throw.
+        faces = KeptFaces(entry.draws, more)
         if thrown_again:
-            return roll_again(entry, self._tables.last_read, setup, KeptFaces(entry.draws, more), Again(thrown_again))
-        return roll_again(entry, self._tables.last_read, setup, KeptFaces(entry.draws, more))
+            return roll_again(entry, self._tables.last_read, setup, faces, Again(thrown_again))
+        return roll_again(entry, self._tables.last_read, setup, faces)
 
     def amend(self, opened: Entry, setup: Setup, more: FaceSource) -> Entry:
         """Judge the same dice under another setup, and keep the earlier version."""
         game = self._tables.read().game(opened.system)
         last = opened.versions[-1]
         roll = self.throw_amended(opened, setup, more)
-        change = ", ".join(game.differences(game.setup_of(last.roll), game.setup_of(roll)))
+        differences = game.differences(game.setup_of(last.roll), game.setup_of(roll))
+        change = ", ".join(differences)
         if not change:
             raise InputError("Nothing has been changed.")
         with self._campaign.database.writing():
@@ -207,11 +213,11 @@ class Actions:
             entry = history.entry(roll_id)
             if entry.voided == voided:
                 return entry
-            # ``reroll_of`` is the roll that this one re-rolled. ``rerolled`` means that a re-roll has replaced a roll.
-            if not voided and entry.reroll_of and history.entry(entry.reroll_of).rerolled:
-                raise InputError("Another re-roll has taken its place.")
-            if voided and entry.reroll_of and entry.rerolled:
-                raise InputError("A later re-roll kept these dice. Void that one first.")
+            if entry.reroll_of:  # This roll is a re-roll, of the roll that has that id.
+                if voided and entry.rerolled:
+                    raise InputError("A later re-roll kept these dice. Void that one first.")
+                if not voided and history.entry(entry.reroll_of).rerolled:
+                    raise InputError("Another re-roll has taken its place.")
             verb = "bring back"
             if voided:
                 verb = "void"
@@ -222,7 +228,7 @@ class Actions:
             return history.entry(roll_id)
 
     def reveal(self, roll_id: int) -> Entry:
-        """Make a secret roll public, and pay for it if that is still to do. One such as a save is applied too."""
+        """Make a secret roll public, and pay for it if it is unpaid. An automatic roll, such as a save, is applied."""
         with self._campaign.database.writing():
             was_secret = self._campaign.history.entry(roll_id).secret
             entry = self.journal.recorder.reveal(roll_id)
@@ -232,7 +238,8 @@ class Actions:
             is_unpaid = was_secret and not (roller.foe or entry.voided or entry.reroll_of)
             if is_unpaid and entry.system in table.games:
                 stored_request = entry.origin.request or {}
-                self._payments.pay_for_move(entry, move_with_id(roller.moves, stored_request.get("move")))
+                move = move_with_id(roller.moves, stored_request.get("move"))
+                self._payments.pay_for_move(entry, move)
             return self.applier.apply_if_automatic(entry)
 
     def annotate(self, opened: Entry, note: str) -> Entry:

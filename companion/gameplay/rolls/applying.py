@@ -95,7 +95,7 @@ class Applier:
                 does_something = True
         if not (does_something or extras):
             return None
-        target_ids = {target.character for target in stakes.situation.targets} - {None}
+        target_ids = {target.character for target in stakes.situation.targets if target.character is not None}
         return Application(
             views,
             extras_name=stakes.extras_name,
@@ -124,7 +124,8 @@ class Applier:
                     self._journal.strike(other.application)
             table = self._tables.read()
             replaced = self._event_to_replace(entry)
-            event = _event(entry, table, self._state_at(replaced, table, entry.system), extras, adjustments)
+            state_of = self._state_at(replaced, table, entry.system)
+            event = _event(entry, table, state_of, extras, adjustments)
             if replaced:
                 self._journal.correct(replaced, event)
             else:
@@ -135,10 +136,12 @@ class Applier:
         """Apply a roll that has just been made or revealed, if it is one that needs no asking, such as a save."""
         if entry.applied or not _is_automatic(entry):
             return entry
-        if self.offer(entry, self._tables.read()):
+        would_change_something = self.offer(entry, self._tables.read()) is not None
+        if would_change_something:
             return self.apply(entry)
         # It changes nothing now, as with a failed save. A later re-roll must take effect at this point in the ledger.
-        if self._event_to_replace(entry) is None:
+        has_place_in_ledger = self._event_to_replace(entry) is not None
+        if not has_place_in_ledger:
             self._journal.keep_place(entry.id)
         return entry
 
@@ -185,7 +188,9 @@ class Applier:
             if keeps_place:
                 return own_event
         for other in reversed(history.of_same_attempt(entry)):
-            if other.id != entry.id and (replaced := events.of_roll(other.id, Cause.APPLY)):
+            if other.id == entry.id:
+                continue
+            if replaced := events.of_roll(other.id, Cause.APPLY):
                 if self._has_target_who_came_later(entry, replaced):
                     return None
                 return replaced
@@ -230,7 +235,7 @@ def _is_worth_applying(hit: Hit, view: HitView, creature: Participant, fight: Fi
         return True
     # Damage that an immunity stops can still be given another type, and an unread text can be entered by hand.
     may_be_adjusted = bool(hit.unread or hit.plain.damage or is_adjusted)
-    return may_be_adjusted and fight.health_of(creature.stats) is not None
+    return may_be_adjusted and fight.health_of(creature.stats) is not None  # Without health, it has none to lose.
 
 
 def _state_now(table: Table, system: str, character_id: int) -> tuple[Step, Stats] | None:
@@ -281,7 +286,8 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
     impact = _impact(entry, stakes, extras)
     changes_by_creature = [(hit.character, hit.changes) for hit in impact.hits]
     if extras:  # The roller pays for them, with as many as they have.
-        payment = AddToCounter(stakes.extras_counter, -sum(extra.amount for extra in extras))
+        cost = sum(extra.amount for extra in extras)
+        payment = AddToCounter(stakes.extras_counter, -cost)
         changes_by_creature.append((entry.character_id, (payment,)))
     steps: dict[int, Step] = {}
     for character_id, changes in changes_by_creature:
@@ -305,7 +311,8 @@ def _stakes(entry: Entry, table: Table, state_of: _StateOf, adjustments: Adjustm
     assert situation
     targets = []
     for target in situation.targets:
-        targets.append(replace(_in_state(target, state_of), adjustment=adjustments.get(target.name, NO_ADJUSTMENT)))
+        adjustment = adjustments.get(target.name, NO_ADJUSTMENT)
+        targets.append(replace(_in_state(target, state_of), adjustment=adjustment))
     return table.game(entry.system).stakes(replace(situation, targets=tuple(targets)))
 
 

@@ -38,20 +38,22 @@ def extras_offer(entry: Entry, audience: Audience, campaign: Campaign) -> Extras
     It is worked out without any target's hidden sheet, so it does not tell whether a potency would land.
     """
     table = audience.table
-    if entry.character_id != audience.player or is_kept_from(entry, audience):
+    is_own_roll = entry.character_id == audience.player
+    if not is_own_roll or is_kept_from(entry, audience):
         return None
     if entry.applied or entry.voided or entry.rerolled:
         return None
     if not (entry.roll and entry.roll.impact and entry.situation and table.fight_in(entry.system)):
         return None  # There is nothing to apply.
-    stakes = table.game(entry.system).stakes(_without_hidden_sheets(entry.situation, audience))
+    visible_situation = _without_hidden_sheets(entry.situation, audience)
+    stakes = table.game(entry.system).stakes(visible_situation)
     chosen = players_extras(entry, campaign)
     held = table.count_of(entry.character_id, entry.system, stakes.extras_counter)
     affordable = []
     for extra in stakes.extras_offered(entry.roll.impact, chosen):
         total_cost = sum(wanted.amount for wanted in with_extra(chosen, extra))
         can_pay = held is None or total_cost <= held  # None means that nobody is counting.
-        if can_pay or extra in chosen:
+        if can_pay or extra in chosen:  # One that is chosen stays on offer, so that it can be taken back.
             affordable.append(extra)
     if not affordable:
         return None
@@ -78,7 +80,7 @@ def toggle_extra(entry: Entry, audience: Audience, campaign: Campaign, journal: 
     offer = extras_offer(entry, audience, campaign)
     extra = None
     if offer:
-        extra = next((extra for extra in offer.offered if extra_label(extra) == label), None)
+        extra = next((offered for offered in offer.offered if extra_label(offered) == label), None)
     if not (offer and extra):
         raise InputError("That can no longer be chosen.")
     chosen = tuple(with_extra(offer.chosen, extra))

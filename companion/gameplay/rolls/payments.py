@@ -47,7 +47,9 @@ class Payments:
         A toll is not taken again but offered afresh, as the GM may have taken it back for another reason.
         """
         self._set_refunded(entry.id, Cause.REROLL, voided)
-        roll_and_rerolls = self._campaign.history.with_rerolls(self._campaign.history.entry(entry.id))
+        history = self._campaign.history
+        up_to_date_entry = history.entry(entry.id)  # ``entry`` is from before it was voided or brought back.
+        roll_and_rerolls = history.with_rerolls(up_to_date_entry)
         all_are_voided = all(roll.voided for roll in roll_and_rerolls)
         for roll in roll_and_rerolls:
             self._set_refunded(roll.id, Cause.COST, refunded=all_are_voided)
@@ -55,7 +57,10 @@ class Payments:
                 self._set_refunded(roll.id, Cause.TOLL, refunded=True)
 
     def _set_refunded(self, roll_id: int, cause: Cause, refunded: bool) -> None:
-        """Take back or bring back the event of this cause that belongs to a roll, if it has one."""
+        """Refund what a roll paid for this cause, if it paid anything; or if not ``refunded``, charge it again."""
         paid = self._campaign.events.of_roll(roll_id, cause)
-        if paid and paid.event.struck != refunded:
+        if paid is None:
+            return
+        was_refunded = paid.event.struck  # A payment is refunded by striking its event from the ledger.
+        if was_refunded != refunded:
             self._journal.strike(paid, struck=refunded)

@@ -17,7 +17,9 @@ from companion.storage.entry import Entry
 def roll_again(entry: Entry, table: Table, setup: Setup, source: FaceSource, again: Again | None = None) -> Roll:
     """Roll a stored roll's game again with this setup and these faces, for the same people. Nothing is stored."""
     game = table.game(entry.system)
-    return roll_game(game, setup, source, names_under(entry, game, setup), situation_under(entry, table, setup), again)
+    names = names_under(entry, game, setup)
+    situation = situation_under(entry, table, setup)
+    return roll_game(game, setup, source, names, situation, again)
 
 
 def situation_under(entry: Entry, table: Table, setup: Setup) -> Situation | None:
@@ -27,12 +29,13 @@ def situation_under(entry: Entry, table: Table, setup: Setup) -> Situation | Non
     and is left out if nobody has that name or if the roll had no targets. None if the roll has no situation.
     """
     situation = entry.situation
-    check = table.game(entry.system).check(setup)
+    game = table.game(entry.system)
+    check = game.check(setup)
     if situation is None:
         return None
     if not isinstance(check, Crowd):  # The setup lists no members.
-        amendment_removed_all_members = bool(entry.versions[-1].roll.parts)
-        if amendment_removed_all_members:
+        had_members = bool(entry.versions[-1].roll.parts)  # A roll has a part for each member.
+        if had_members:  # An amendment has removed them all.
             return replace(situation, targets=())
         return situation
     known = {target.name: target for target in situation.targets}
@@ -40,8 +43,9 @@ def situation_under(entry: Entry, table: Table, setup: Setup) -> Situation | Non
     for name, _ in check.members:
         if name in known:
             targets.append(known[name])
-        elif situation.targets and (new := table.named(name)):
-            targets.append(replace(table.participant(new, table.game(entry.system)), name=name))
+        elif situation.targets and (newcomer := table.named(name)):
+            participant = table.participant(newcomer, game)
+            targets.append(replace(participant, name=name))  # The roll's spelling of the name is kept.
     return replace(situation, targets=tuple(targets))
 
 
@@ -52,7 +56,8 @@ def names_under(entry: Entry, game: Game, setup: Setup) -> Names:
     """
     old_setup = game.setup_of(entry.versions[-1].roll)
     count_keys = [control.key for control in game.controls if isinstance(control, SmallCount)]  # Such as edges.
-    if any(setup.get(key, 0) < old_setup[key] for key in count_keys):
+    count_was_lowered = any(setup.get(key, 0) < old_setup[key] for key in count_keys)
+    if count_was_lowered:
         return replace(entry.origin.names, reasons=())
     return entry.origin.names
 
@@ -63,7 +68,9 @@ def amended_against(game: Game, entry: Entry, roll: Roll) -> str:
     It is empty if the amendment may have made it untrue, by changing who is in the roll, its kind, or the scene.
     """
     before = entry.versions[-1].roll
-    if [part.name for part in before.parts] != [part.name for part in roll.parts]:
+    old_members = [part.name for part in before.parts]
+    new_members = [part.name for part in roll.parts]
+    if old_members != new_members:
         return ""
     old_setup = game.setup_of(before)
     new_setup = game.setup_of(roll)

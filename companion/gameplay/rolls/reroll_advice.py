@@ -81,7 +81,8 @@ def reroll_advice(entry: Entry, table: Table, side: str, picked: Picked = None) 
         game = table.game(entry.system)
         if without_new_dice := game.rerolls.without_rethrow(roll):
             return Advice(f"{without_new_dice.label.lower()} 100%", "No dice are thrown.")
-        if (pick := dice_pick(entry, table, picked)) and not pick.picked:
+        pick = dice_pick(entry, table, picked)
+        if pick and not pick.picked:
             return Advice("pick a die first", throws_nothing=True)
         with separate_budget(_BUDGET):
             odds = reroll_odds(roll, game, side, picked)
@@ -98,7 +99,8 @@ def reroll_odds(roll: Roll, game: Game, side: str, picked: Picked = None) -> Odd
     odds = with_tags_and_tallies(check, odds_of(check, with_figures=False))
     if odds.has_overall_outcome:
         return odds
-    return dict(odds.parts)[side]
+    odds_by_member = dict(odds.parts)
+    return odds_by_member[side]
 
 
 def _check_of(roll: Roll, game: Game) -> Check:
@@ -111,10 +113,11 @@ def _in_brief(roll: Roll, odds: Odds, side: str) -> str:
     outcomes = list(odds.weights)  # From worst to best, for whoever re-rolls.
     if side == OPPONENT:
         outcomes.reverse()
+    outcome_ids = [outcome.id for outcome in outcomes]
     outcome_now = roll.outcome_by_member.get(side, roll.outcome)
-    place_now = next((place for place, outcome in enumerate(outcomes) if outcome.id == outcome_now), None)
-    if place_now is None:  # A homebrew's outcomes have been changed since.
+    if outcome_now not in outcome_ids:  # A homebrew's outcomes have been changed since.
         return ""
+    place_now = outcome_ids.index(outcome_now)
     figures = [_gain(roll, odds, outcomes, place_now), *_losses(odds, outcomes, place_now), *_side_effects(roll, odds)]
     return ", ".join(f"{name} {_short_percent(chance)}" for name, chance in figures if chance) or "no better"
 
@@ -135,12 +138,17 @@ def _gain(roll: Roll, odds: Odds, outcomes: list[Outcome], place_now: int) -> tu
     if odds.contested and better:
         winning = outcomes[-1]
         return "wins", _chance_of_any(odds, [winning])
-    if SUCCESS not in outcomes[place_now].tags and odds.chance_tagged(SUCCESS) and not odds.contested:
+    has_succeeded = SUCCESS in outcomes[place_now].tags
+    could_become_success = not has_succeeded and odds.chance_tagged(SUCCESS) > 0
+    if could_become_success and not odds.contested:
         return "success", odds.chance_tagged(SUCCESS)
+    chance_of_better = _chance_of_any(odds, better)
+    totals = odds.spread
     # A homebrew can give its total a name, such as "Hits". More of those is a gain even if the outcome cannot improve.
-    if not _chance_of_any(odds, better) and odds.spread and odds.spread.name != PLAIN_TOTAL:
-        return f"more {odds.spread.name.lower()}", odds.spread.values.chance(lambda total: total > roll.total)
-    return "better", _chance_of_any(odds, better)
+    if chance_of_better == 0 and totals and totals.name != PLAIN_TOTAL:
+        chance_of_more = totals.values.chance(lambda total: total > roll.total)
+        return f"more {totals.name.lower()}", chance_of_more
+    return "better", chance_of_better
 
 
 def _losses(odds: Odds, outcomes: list[Outcome], place_now: int) -> list[Figure]:
@@ -149,7 +157,8 @@ def _losses(odds: Odds, outcomes: list[Outcome], place_now: int) -> list[Figure]
     ``outcomes`` run from worst to best for whoever re-rolls, and ``place_now`` is the index of the one that they have.
     """
     worse = outcomes[:place_now]
-    if odds.contested or SUCCESS not in outcomes[place_now].tags:
+    has_succeeded = SUCCESS in outcomes[place_now].tags
+    if odds.contested or not has_succeeded:
         return [("worse", _chance_of_any(odds, worse))]
     lesser_successes = [outcome for outcome in worse if SUCCESS in outcome.tags]
     return [("lesser success", _chance_of_any(odds, lesser_successes)), ("fails", 1 - odds.chance_tagged(SUCCESS))]
@@ -160,8 +169,10 @@ def _side_effects(roll: Roll, odds: Odds) -> list[Figure]:
     figures = [(tag.label.lower(), tag.chance) for tag in odds.tags if tag.id not in roll.tags]
     for tally in odds.further_tallies:
         # A tally with an opposite, such as Advantage and Threat, is no one thing that happens, so it is passed over.
-        if not (tally.opposite or roll.tallies.get(tally.id)):
-            figures.append((tally.label.lower(), tally.values.chance(lambda count: count != 0)))
+        roll_has_it = bool(roll.tallies.get(tally.id))
+        if not (tally.opposite or roll_has_it):
+            chance_of_some = tally.values.chance(lambda count: count != 0)
+            figures.append((tally.label.lower(), chance_of_some))
     return figures
 
 
@@ -173,7 +184,8 @@ def _in_full(odds: Odds, side: str) -> str:
     """Return a sentence with the chance of every outcome, and a homebrew's further figures."""
     figures = [(outcome.label, percent(chance, places=1)) for outcome, chance in odds.chances().items() if chance]
     figures += named_figures(odds, NO_FORECAST, places=1)
-    whose = "It would give"
+    opening = "It would give"
     if side == OPPONENT:
-        whose = "It would leave the roller with"
-    return f"{whose}: {'; '.join(f'{name} {value}' for name, value in figures)}."
+        opening = "It would leave the roller with"
+    chances = "; ".join(f"{name} {value}" for name, value in figures)
+    return f"{opening}: {chances}."

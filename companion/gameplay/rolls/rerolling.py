@@ -99,10 +99,11 @@ def supply_of(entry: Entry, table: Table, side: str) -> Supply | None:
     if game is None or game.rerolls.counter is None:
         return None
     counter = game.rerolls.counter
-    holder = counter.side  # The heroes or the foes, if they share the counter. None if each character has their own.
-    if holder is None and (owner := _owner(entry, table, side)):
+    if counter.side is not None:  # The heroes or the foes share the counter.
+        holder = counter.side
+    elif owner := _owner(entry, table, side):  # Each character has their own.
         holder = owner.id
-    if holder is None:
+    else:
         return None
     return Supply(holder, counter.name, table.count_of(holder, game.id, counter.name))
 
@@ -113,7 +114,8 @@ def standing_dice(entry: Entry, game: Game, side: str) -> list[Draw]:
     A homebrew's second throw keeps them all, as its record has the first throw too.
     """
     draws = entry.draws
-    if second_throw_of(game.check(game.setup_of(entry.versions[-1].roll))):
+    setup = game.setup_of(entry.versions[-1].roll)
+    if second_throw_of(game.check(setup)):
         return draws
     if side == ACTOR:
         return [draw for draw in draws if not draw.thrown_by_actor]
