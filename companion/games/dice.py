@@ -52,7 +52,7 @@ def rule(setup: DiceSetup) -> Check:
     if len(checks) == 1:
         return checks[0]
     goal = "the odds are for the first roll"
-    all_repeat_the_first = len(check_by_roll) == 1
+    all_repeat_the_first = all(roll is first for roll in rolls)
     if all_repeat_the_first:
         goal = "the odds are for each roll"
     members = tuple((f"Roll {place}", check) for place, check in enumerate(checks, 1))
