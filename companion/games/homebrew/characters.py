@@ -21,7 +21,8 @@ class HomebrewCharacters(CharacterRules):
         controls = [control for control in self._controls_in(Layer.MOVE) if not isinstance(control, Toggle)]
         if not controls:
             return ""
-        shown = next((control for control in controls if values[control.key]), controls[0])
+        controls_set = (control for control in controls if values[control.key])
+        shown = next(controls_set, controls[0])
         return shown.describe(values[shown.key])
 
     def sheet_words(self, stats: Stats) -> list[str]:

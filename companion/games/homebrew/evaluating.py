@@ -102,7 +102,8 @@ class Evaluator:
         """
         tests = {}
         for pool in self.pools:
-            if not formula.pools & {pool.key, ALL_DICE}:
+            speaks_of_pool = pool.key in formula.pools or ALL_DICE in formula.pools
+            if not speaks_of_pool:
                 continue
             if formula.operation == "die":  # The formula is only the pool's name.
                 tests[pool.key] = _as_score(_constant(1))
@@ -124,7 +125,7 @@ class Evaluator:
     def _node_value(self, formula: Formula, pool: NamedPool | None) -> _Value:
         """Turn one node of a formula into a value. ``pool`` is the pool whose dice it speaks of, if any."""
         operation = formula.operation
-        about = formula.about
+        about = formula.about  # The number itself, a control's key, or an option's id, according to the operation.
         if operation == "number":
             return _constant(int(about))
         if operation == "control":
@@ -132,8 +133,8 @@ class Evaluator:
         if operation == THROWN_TOTAL:
             return _Value(of=itemgetter(TOTAL), bound=LARGEST, reads=frozenset([TOTAL]))
         if operation == "is":  # Whether a choice is set to the option in ``about``.
-            choice = formula.parts[0]
-            return _constant(self._setup[str(choice.about)] == about)
+            choice_key = str(formula.parts[0].about)
+            return _constant(self._setup[choice_key] == about)
         if operation == "die":
             assert pool
             return _number_on_die(pool)
@@ -148,7 +149,8 @@ class Evaluator:
         if formula.operation in RANKINGS:
             return self._ranking_value(formula)
         if formula.operation == SECOND_THROW:
-            return _constant(self._first_throw is not None)
+            is_second_throw = self._first_throw is not None  # Only a second throw's evaluator is given the first's.
+            return _constant(is_second_throw)
         if formula.operation == FIRST:
             return self._on_first_throw(formula.parts[0])
         return self._operator_value(formula, pool)
@@ -159,14 +161,14 @@ class Evaluator:
         ``worths`` says what each letter adds. For "success - failure" it is (("s", 1), ("f", -1)).
         """
         scores = {}
-        bound = 0
+        bound = 0  # How far from 0 the result can be.
         for pool in self.pools:
             dice = pool.plain_dice
             if dice and dice.die.marks:
-                worth_by_face, most = _worth_by_face(dice.die.marks, worths)
-                if most:  # Otherwise these dice lack the symbols.
-                    scores[pool.key] = worth_by_face.__getitem__
-                    bound += most * dice.count
+                worth_by_face, most_per_die = _worth_by_face(dice.die.marks, worths)
+                if most_per_die:  # Otherwise these dice lack the symbols.
+                    scores[pool.key] = worth_by_face.__getitem__  # A function from a face to its worth.
+                    bound += most_per_die * dice.count
         return self._add_reading(Reading(sum, scores), bound)
 
     def _ranking_value(self, formula: Formula) -> _Value:
@@ -188,8 +190,10 @@ class Evaluator:
                 _refuse_unless_rankable(pool, formula.operation)
                 shown = _number_on_die(pool)
                 numbers[pool.key] = _as_score(shown)
-                bound += max(1, shown.bound) * pool.most_dice
-        return self._add_reading(Ranking(_RANKING_RULES[formula.operation], size, numbers, takes_part), bound)
+                most_per_die = max(1, shown.bound)  # For largest_set, even a die that shows 0 counts as 1.
+                bound += most_per_die * pool.most_dice
+        ranking = Ranking(_RANKING_RULES[formula.operation], size, numbers, takes_part)
+        return self._add_reading(ranking, bound)
 
     def _on_first_throw(self, formula: Formula) -> _Value:
         """Work out first(…), which is what a formula came to on the first throw.
@@ -201,7 +205,8 @@ class Evaluator:
             return self._value(formula)
         name = f"first {len(self.carried)}"
         self.carried[name] = self._first_throw.derived(formula)
-        return _Value(of=itemgetter(name), bound=self._first_throw._value(formula).bound, reads=frozenset([name]))
+        bound = self._first_throw._value(formula).bound
+        return _Value(of=itemgetter(name), bound=bound, reads=frozenset([name]))
 
     def _operator_value(self, formula: Formula, pool: NamedPool | None) -> _Value:
         """Work out an operator or a function. A branch that the setup rules out is skipped, so it may divide by 0."""
@@ -234,7 +239,8 @@ class Evaluator:
     def _fold_value(self, formula: Formula) -> _Value:
         """Work out a function of whole pools, such as count(dice >= 5)."""
         fold = _FOLDS[formula.operation]
-        pools = [pool for pool in self.pools if formula.about in (pool.key, ALL_DICE)]
+        pool_name = formula.about
+        pools = [pool for pool in self.pools if pool_name in (pool.key, ALL_DICE)]
         if not pools:  # The pool has no dice in this setup.
             return _constant(0)
         scores = {}
@@ -280,11 +286,13 @@ class Evaluator:
 
 def _refuse_unless_rankable(pool: NamedPool, function: str) -> None:
     """Refuse a pool whose dice cannot be put in order: it has symbols, is one number, or can gain more dice."""
-    if pool.plain_dice and any(mark != BLANK and number_in(mark) is None for mark in pool.plain_dice.die.marks):
+    dice = pool.plain_dice
+    has_symbols = dice and any(mark != BLANK and number_in(mark) is None for mark in dice.die.marks)
+    if has_symbols:
         raise InputError(f"{function}(…) reads numbers, and {pool.key} has symbols. Count those by their names.")
     if not pool.is_read_die_by_die:
         raise InputError(f"{pool.term.formula} is one number, so {function}(…) cannot read it. Make it plain dice.")
-    if adds_dice(pool.plain_dice):
+    if adds_dice(dice):
         raise InputError(f"{pool.term.formula} adds dice as it explodes, so {function}(…) cannot read it. Write !!.")
 
 
@@ -314,10 +322,9 @@ def _number_on_die(pool: NamedPool) -> _Value:
     if not (pool.plain_dice and pool.plain_dice.die.marks):
         return _Value(of=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]))
     numbers = [number_in(mark) or 0 for mark in pool.plain_dice.die.marks]
+    furthest_from_zero = max(map(abs, numbers))
     # A marked die's value is the place of its face, counted from 1.
-    return _Value(
-        of=lambda readings: numbers[readings[_DIE] - 1], bound=max(map(abs, numbers)), reads=frozenset([_DIE])
-    )
+    return _Value(of=lambda readings: numbers[readings[_DIE] - 1], bound=furthest_from_zero, reads=frozenset([_DIE]))
 
 
 @lru_cache(maxsize=1024)
@@ -341,8 +348,10 @@ def _combined_scores(
         right_score = right[pool_key]
         return lambda value: operation(left_score(value), right_score(value))
 
-    # A pool that is only on the left keeps its score.
-    return {**left, **{pool_key: combined_score(pool_key) for pool_key in right}}
+    scores = dict(left)  # A pool that is only on the left keeps its score.
+    for pool_key in right:
+        scores[pool_key] = combined_score(pool_key)
+    return scores
 
 
 def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
@@ -355,7 +364,8 @@ def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
             raise InputError("this divides by zero. Give the control a higher min, or test it first with if.")
     reads = frozenset[str]().union(*(part.reads for part in parts))
     if not reads:
-        number = apply(*(function({}) for function in functions))
+        operands = [function({}) for function in functions]  # Constants need no readings.
+        number = apply(*operands)
         _checked_size(abs(number))  # This raises if it is too large.
         return _constant(number)
     bound = _largest_result(operation, parts)
@@ -367,7 +377,7 @@ def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
 
 def _largest_result(operation: str, parts: Sequence[_Value]) -> int:
     """Return how far from 0 an operation's result can be. Raises InputError if that is past the largest number."""
-    if operation in _TESTS:
+    if operation in _TESTS:  # A test gives 1 or 0.
         return 1
     sizes = [part.bound for part in parts]
     if operation == "*":
@@ -375,7 +385,7 @@ def _largest_result(operation: str, parts: Sequence[_Value]) -> int:
         return _checked_size(left * right)
     if operation in ("+", "-"):
         return _checked_size(sum(sizes))
-    return _checked_size(max(sizes))
+    return _checked_size(max(sizes))  # Such as min, max or a division, which never exceeds its largest part.
 
 
 def _checked_size(bound: int) -> int:

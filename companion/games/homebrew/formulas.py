@@ -138,10 +138,12 @@ class FormulaNames(Struct):
             return _fold_over_pool(function, parts)
         if function in RANKINGS:
             return _ranking_of_pool(function, parts)
-        if function == FIRST and SECOND_THROW in self.values and len(parts) == 1 and not each_die:
-            # first(…) is what a formula came to on the first throw. Only a file with a second throw has it.
+        # first(…) is what a formula came to on the first throw. It cannot be asked of a single die.
+        first_is_allowed = SECOND_THROW in self.values and not each_die  # Only a file with a second throw has it.
+        if function == FIRST and first_is_allowed and len(parts) == 1:
             return replace(_operation(FIRST, *parts), needs_throw=True)
-        if function not in _FUNCTIONS or len(parts) not in _FUNCTIONS[function]:
+        allowed_argument_counts = _FUNCTIONS.get(function, ())  # An unknown function has none.
+        if len(parts) not in allowed_argument_counts:
             usage = f"min(a, b), max(a, b) and abs(a), and {', '.join([*FOLDS, *RANKINGS])} of a pool"
             raise InputError(f"{function[:MOST_QUOTED]}(…) cannot be used so. The functions are {usage}.")
         return _operation(function, *parts)
@@ -261,12 +263,10 @@ def _fold_over_pool(fold: str, parts: list[Formula]) -> Formula:
         raise InputError(
             f"{fold}(…) takes one pool, or dice for all of them, as in {usage}. For numbers, use max or min."
         )
-    whole = _operation(fold, inner)  # This measures the formula, and refuses one that is too large.
+    measured = _operation(fold, inner)  # This refuses a formula that is too large.
     (pool,) = inner.pools
     # The result speaks of no single die, so it has no ``pools``. Its pool is in ``about``.
-    return Formula(
-        fold, whole.parts, about=pool, needs_throw=True, controls=whole.controls, size=whole.size, depth=whole.depth
-    )
+    return replace(measured, about=pool, pools=frozenset(), needs_throw=True)
 
 
 def _ranking_of_pool(function: str, parts: list[Formula]) -> Formula:

@@ -36,7 +36,8 @@ def shifted(outcomes: Sequence[Outcome], place: int, steps: int, remark: str = "
     """
     original = outcomes[place]
     best_place = len(outcomes) - 1
-    moved = outcomes[min(max(place + steps, 0), best_place)]
+    new_place = min(max(place + steps, 0), best_place)
+    moved = outcomes[new_place]
     if moved is original:
         change = ""
     else:

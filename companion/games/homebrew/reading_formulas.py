@@ -51,7 +51,7 @@ def read_template(section: Section, key: str, known: FormulaNames) -> Template:
             signed = inside.startswith("+")
             text_before = str(parts[-1])
             follows_digit = text_before[-1:].isdecimal()
-            if key == "dice" and follows_digit and not signed:
+            if key == "dice" and follows_digit and not signed:  # With a bonus of 2, "1d6{bonus}" would become "1d62".
                 raise section.mistake(key, f"{{{text}}} would run into the number before it. To add it, put + between.")
             parts.append(Blank(number, signed=signed))
     return tuple(parts)

@@ -23,19 +23,17 @@ _RUN_OF_NUMBERS = re.compile(r"(?P<first>-?[0-9]{1,3}) ?\.\. ?(?P<last>-?[0-9]{1
 
 def read_pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple[PoolPlan, ...]:
     """Read the file's pools of dice. A lone pool has a label and a colour only if the file gives them."""
-    sections = dict(
-        file.entries(
-            "pools", fewest=1, most=MOST_POOLS, shorthand_key="dice", taken=[*RESERVED_NAMES, *known.names, *symbols]
-        )
-    )
+    taken = [*RESERVED_NAMES, *known.names, *symbols]
+    sections = dict(file.entries("pools", fewest=1, most=MOST_POOLS, shorthand_key="dice", taken=taken))
+    has_several_pools = len(sections) > 1
     pools: list[PoolPlan] = []
     for key, section in sections.items():
         label = ""
         tone = ""
-        if len(sections) > 1 or "label" in section.values:
+        if has_several_pools or "label" in section.values:
             short_name = re.sub("(?<=.)_(die|dice)$", "", key)  # The default label of "stress_dice" is "Stress".
             label = section.label(short_name, taken=[pool.label for pool in pools])
-        if len(sections) > 1 or "tone" in section.values:
+        if has_several_pools or "tone" in section.values:
             tone = section.one_of("tone", (*TONES, "muted"), default="muted")
         if "faces" in section.values:
             pools.append(_marked_pool(section, PoolPlan(key, label, tone), known, symbols.values()))
@@ -79,8 +77,9 @@ def _marks(pool: Section, letters: Collection[str]) -> tuple[str, ...]:
         marks = _numbered_faces(run["first"], run["last"])
     if not 2 <= len(marks) <= MOST_FACES:
         raise pool.mistake("faces", f"list from 2 to {MOST_FACES} faces, with spaces between them.")
+    most_digits = len(str(LARGEST_NUMBER))
     for mark in marks:
-        is_number = number_in(mark) is not None and len(mark) <= len(str(LARGEST_NUMBER))
+        is_number = number_in(mark) is not None and len(mark) <= most_digits
         is_symbols = len(mark) <= _MOST_SYMBOLS_ON_A_FACE and all(letter in letters for letter in mark)
         if not (is_number or is_symbols or mark == BLANK):
             advice = f"Write a number of up to 6 digits, {BLANK} for a blank, or up to 4 letters from [symbols]"

@@ -51,8 +51,11 @@ def _tests_of_dice(section: Section, key: str, known: FormulaNames) -> tuple[Fil
     if not 1 <= len(texts) <= MOST_POOLS or not all(isinstance(text, str) for text in texts):
         raise section.mistake(key, advice)
     tests = tuple(parse_formula(section, key, text, known, each_die=True) for text in texts)
-    if any(test.formula.needs_throw or len(test.formula.pools) != 1 for test in tests):
-        raise section.mistake(key, advice)
+    for test in tests:
+        reads_whole_pool = test.formula.needs_throw  # As count(dice) does.
+        names_one_pool = len(test.formula.pools) == 1
+        if reads_whole_pool or not names_one_pool:
+            raise section.mistake(key, advice)
     return tests
 
 

@@ -82,7 +82,8 @@ class NamedDice(Struct, frozen=True, kw_only=True):
         ``remark`` has the settings that the roll is judged by, in words. It is shown beside the dice.
         """
         # The pools depend only on the controls. The other formulas read the pools, so they need a second evaluator.
-        evaluator = Evaluator(setup, self._pools(Evaluator(setup)))
+        pools = self._pools(Evaluator(setup))
+        evaluator = Evaluator(setup, pools)
         return self.side_read_by(evaluator, remark), evaluator
 
     def side_read_by(self, evaluator: Evaluator, remark: str) -> Side:
@@ -136,7 +137,10 @@ class SummedDice(Struct, frozen=True, kw_only=True):
                     values.append(f"{part.number.key} {_number(part.number, evaluator)}")
             raise InputError(f"With {', '.join(values)}, the dice are {notation}. {error}") from None
         modifiers = tuple((label, _number(amount, evaluator)) for label, amount in self.modifiers)
-        reasons = [_filled(text, evaluator, pools={}) for test, text in self.reasons if _number(test, evaluator)]
+        reasons = []
+        for test, text in self.reasons:
+            if _number(test, evaluator):  # A test that holds comes to a number other than 0.
+                reasons.append(_filled(text, evaluator, pools={}))
         return replace(side, modifiers=modifiers, reasons=(*reasons, *side.reasons)), evaluator
 
 
@@ -177,12 +181,11 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
         """
         assert isinstance(self.dice, NamedDice)  # Only version 2 has second throws.
         for_second = Evaluator(setup, for_first.pools, first_throw=for_first)
-        return SecondThrow(
-            when=_derived(plan.when, for_first),
-            dice=plan.rethrow(for_first),
-            check=self._check(self.dice.side_read_by(for_second, remark), for_second, remark),
-            carried=for_second.carried,
-        )
+        when_allowed = _derived(plan.when, for_first)
+        dice_taken = plan.rethrow(for_first)
+        second_side = self.dice.side_read_by(for_second, remark)
+        second_check = self._check(second_side, for_second, remark)
+        return SecondThrow(when=when_allowed, dice=dice_taken, check=second_check, carried=for_second.carried)
 
     def _check(self, side: Side, evaluator: Evaluator, remark: str) -> Solo:
         """Return the check of one throw. The first outcome whose test holds is taken, and then shifted up or down."""
@@ -302,8 +305,11 @@ def _rerolling_first_faces(term: Term, faces: str) -> Term:
         raise InputError('write a face or a range of them, as in "1" or "1..2".')
     if not isinstance(term, Pool) or term.reroll_on or adds_dice(term):
         raise InputError("it needs dice of one kind with no other re-roll. To make them explode, write !!.")
-    lowest = max(int(found["low"]), term.die.lowest)
-    highest = min(int(found["high"] or found["low"]), term.die.faces[-1])
+    written_low = int(found["low"])
+    written_high = int(found["high"] or found["low"])  # A single face is both ends of its range.
+    # Keep to the faces that the die has.
+    lowest = max(written_low, term.die.lowest)
+    highest = min(written_high, term.die.faces[-1])
     return replace_dice(term, reroll_first=range(lowest, highest + 1))
 
 

@@ -33,7 +33,8 @@ class SecondThrowPlan(Struct, frozen=True, kw_only=True):
         for pool in evaluator.pools:
             if adds_dice(pool.plain_dice):
                 raise InputError(f"second_throw: {pool.term.formula} adds dice as it explodes. Write !! in place of !.")
-            if self.most_picked and pool.key in may and not pool.plain_dice:
+            player_picks_from_pool = self.most_picked and pool.key in may
+            if player_picks_from_pool and not pool.plain_dice:
                 raise InputError(f"second_throw.pick: {pool.term.formula} is one number, so it has no dice to pick.")
         return Rethrow(may=may, usual=_test_by_pool(self.usually, evaluator), most_picked=self.most_picked)
 

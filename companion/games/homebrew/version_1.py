@@ -88,7 +88,8 @@ def _tests(starts: list[int], effects: list[_Effect]) -> tuple[tuple[int, FileFo
     raised_by = _added_up([effect.scaled(effect.thresholds) for effect in effects if effect.thresholds])
     tests = []
     for place, start in enumerate(starts, 1):
-        reached = _operation(">=", Formula(THROWN_TOTAL), _operation("+", _number(start), raised_by))
+        threshold = _operation("+", _number(start), raised_by)
+        reached = _operation(">=", Formula(THROWN_TOTAL), threshold)
         tests.append((place, FileFormula("outcomes", reached)))
     return tuple(reversed(tests))
 
@@ -129,7 +130,12 @@ def _control_effects(section: Section, control: Control) -> list[_Effect]:
             effects.append(_effect(option, label, times=_equals(control, name)))
     else:
         effects.append(_effect(section, control.label.lower(), times=_value_of(control.key)))
-    return [effect for effect in effects if any(key in effect.section.values for key in _EFFECT_KEYS)]
+    return [effect for effect in effects if _does_something(effect)]
+
+
+def _does_something(effect: _Effect) -> bool:
+    """Return whether the file gives an effect any key that acts on the roll, such as "add" or "shift"."""
+    return any(key in effect.section.values for key in _EFFECT_KEYS)
 
 
 def _effect(section: Section, label: str, times: Formula) -> _Effect:
@@ -153,7 +159,8 @@ def _condition(when: Section, controls: dict[str, Control]) -> Formula:
         control = controls[key]
         comparison = _COMPARISON.fullmatch(str(value))
         if comparison and isinstance(control, Number):
-            test = _operation(comparison["operator"], _value_of(key), _number(int(comparison["number"])))
+            limit = _number(int(comparison["number"]))
+            test = _operation(comparison["operator"], _value_of(key), limit)
         elif control.accepts(value):
             test = _equals(control, value)
         elif isinstance(control, Number):
@@ -173,10 +180,10 @@ def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Cont
     reasons = []
     for effect in effects:
         if effect.dice:
+            applies = FileFormula("dice", effect.times)
+            other_dice = _read_dice_template(effect.section, effect.dice, controls)
             # Of several effects that replace the dice the last wins, so it is tried first.
-            choices.insert(
-                0, (FileFormula("dice", effect.times), _read_dice_template(effect.section, effect.dice, controls))
-            )
+            choices.insert(0, (applies, other_dice))
         if effect.add:
             modifiers.append((effect.label, FileFormula("add", effect.scaled(effect.add))))
         reasons += _reasons(effect)
@@ -219,7 +226,8 @@ def _read_dice_template(section: Section, notation: str, controls: dict[str, Con
         control = controls.get(key)
         if not isinstance(control, Number):
             raise section.mistake("dice", f"{{{key}}} is no number or counter. Use the key of one.")
-        if control.low < 0 and text_after.lstrip().startswith(("d", "D")):
+        counts_dice = text_after.lstrip().startswith(("d", "D"))  # As in "{skill}d6".
+        if counts_dice and control.low < 0:
             raise section.mistake("dice", f"{{{key}}} counts dice, so give that control min = 0 or more.")
         template += [Blank(FileFormula(key, _value_of(key))), text_after]
         # A default of 0 could mean no dice, so 1 is tried instead. A value that fails is refused when it is set.

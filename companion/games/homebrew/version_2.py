@@ -149,9 +149,8 @@ def _controls_used(controls: dict[str, Control], formulas: list[FileFormula | No
 
 def _controls(file: Section) -> Iterator[tuple[str, Control]]:
     """Read each of the file's controls, and yield it with its key."""
-    for key, section in file.entries(
-        "controls", fewest=0, most=MOST_CONTROLS, shorthand_key="label", taken=[*RESERVED_NAMES, *RESERVED]
-    ):
+    taken = [*RESERVED_NAMES, *RESERVED]
+    for key, section in file.entries("controls", fewest=0, most=MOST_CONTROLS, shorthand_key="label", taken=taken):
         if key.startswith(RESERVED_STARTS):
             raise file.mistake(f"controls.{key}", f"it cannot start with {' or '.join(RESERVED_STARTS)}. Rename it.")
         likely_kind = "number"
@@ -219,8 +218,12 @@ def _outcome_tests(
     if texts.count(OTHERWISE) != 1:
         raise file.mistake("outcomes", f'give exactly one of them "{OTHERWISE}" in the place of a formula.')
     otherwise = texts.index(OTHERWISE)
-    order = [*range(otherwise), *reversed(range(otherwise + 1, len(outcomes)))]
-    return tuple((place, read_formula(outcomes[place], "when", known)) for place in order), otherwise
+    worse_places = range(otherwise)
+    better_places = range(otherwise + 1, len(outcomes))
+    tests = []
+    for place in [*worse_places, *reversed(better_places)]:
+        tests.append((place, read_formula(outcomes[place], "when", known)))
+    return tuple(tests), otherwise
 
 
 def _tags_or_tallies(
