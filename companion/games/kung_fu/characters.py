@@ -28,7 +28,7 @@ class KungFuCharacters(CharacterRules):
     def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
         """Leave "A team" out of the choice of what to roll against: with characters, a team is whoever is targeted."""
         offered = list(controls)
-        offered[offered.index(AGAINST)] = _DIE_OR_NUMBER
+        offered[offered.index(AGAINST)] = _DIE_OR_NUMBER  # The same control, without that option.
         return tuple(offered)
 
     def targeting(self, values: Setup) -> Targeting:
@@ -43,7 +43,7 @@ class KungFuCharacters(CharacterRules):
         if len(opponents) > 1:
             return {**values, "against": A_TEAM, "team": TEAM.value_for(opponents)}
         if opponents:
-            [(_name, opponents_values)] = opponents
+            _name, opponents_values = opponents[0]
             return {**values, "against": NO_NUMBER, **as_opponent(opponents_values, FIGHTER)}
         if values["against"] == A_TEAM and values["team"] is None:  # A team of nobody falls back to the GM's die.
             return {**values, "against": NO_NUMBER}

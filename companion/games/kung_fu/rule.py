@@ -51,8 +51,9 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
     other_throw = None
     goal = ""
     if len(throws) > 1:
+        boosted_throw = throws[0]
         other_throw = throws[1]
-        outranked = [name for name, duel in duels if duel.actor.dice == throws[0].dice]
+        outranked = [name for name, duel in duels if duel.actor.dice == boosted_throw.dice]
         goal = f"the first throw meets {listed(outranked)}, and the others meet a second throw"
     outcomes = tuple(_outcome_for_beating(beaten, len(team)) for beaten in range(len(team) + 1))
     return Crowd(
