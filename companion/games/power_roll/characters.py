@@ -118,7 +118,8 @@ class PowerRollCharacters(CharacterRules):
         # In Draw Steel a skill is chosen for each test, unless the move already brings one.
         if is_draw_steel(base) and not base["skill"]:
             skill_choice = _skill_choice(tuple(stats.get("skills", ())))
-            return skill_choice, *(control for control in offered if control.key != "skill")
+            without_skill_switch = [control for control in offered if control.key != "skill"]
+            return (skill_choice, *without_skill_switch)
         return tuple(offered)
 
     def standard_moves(self, stats: Stats, foe: bool, values: Setup) -> tuple[Move, ...]:
@@ -156,7 +157,8 @@ class PowerRollCharacters(CharacterRules):
             return {}
         values = values_adding(stats[best])
         if excess := values.pop("bonus"):  # The part of a score beyond -5 or 5 joins the move's own bonus.
-            values["bonus"] = max(-MOST_MODIFIER, min(MOST_MODIFIER, own["bonus"] + excess))
+            bonus = own["bonus"] + excess
+            values["bonus"] = max(-MOST_MODIFIER, min(MOST_MODIFIER, bonus))
         return values
 
     def targeting(self, values: Setup) -> Targeting | None:
@@ -253,4 +255,5 @@ def _saves(stats: Stats) -> list[Move]:
 
 def _best_characteristic(stats: Stats, uses: Sequence[str]) -> str | None:
     """Return the highest of the characteristics that a move ``uses``, or None if the sheet has none of them."""
-    return max((key for key in uses if key in stats), key=lambda key: stats[key], default=None)
+    on_sheet = [characteristic for characteristic in uses if characteristic in stats]
+    return max(on_sheet, key=lambda characteristic: stats[characteristic], default=None)
