@@ -78,14 +78,17 @@ def _notes_for_roller(setup: Setup, situation: Situation, is_own_ability: bool) 
     ``is_own_ability`` is true for an ability that its user rolls, and false for a test, a save or a resisted ability.
     """
     notes: list[str] = []
-    if is_own_ability and "conditions" in situation.roller.stats:
+    has_conditions = "conditions" in situation.roller.stats
+    is_squad = "minions" in situation.roller.stats
+    if is_own_ability and has_conditions:
         notes += edges.notes_on_idle_conditions(situation)
-    if is_own_ability and "minions" in situation.roller.stats:
+    if is_own_ability and is_squad:
         notes += _too_many_attackers(situation)
         from_captain = creature_of(situation.roller.stats).captain_bonus("damage")
         if from_captain and is_strike(situation):
             notes.append(f"Their captain adds {from_captain} damage against each target")
-    if setup["resisted"] and setup["group"] is None:
+    nobody_resists = setup["resisted"] and setup["group"] is None  # Those who resist are listed in ``group``.
+    if nobody_resists:
         notes.append("The targets make this test, so choose at least one")
     return notes
 
@@ -143,7 +146,8 @@ def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -
     """
     rollers_amounts = _amounts_tied_to(sources, edges.EVERY_TARGET)
     if is_test_by(setup, "opposed"):
-        opponents_amounts = _amounts_tied_to(sources, *(target.name for target in situation.targets))
+        opponents_names = [target.name for target in situation.targets]
+        opponents_amounts = _amounts_tied_to(sources, *opponents_names)
         with_opponents = _plus_edges_and_banes(setup, opponents_amounts, OPPONENT_PREFIX)
         return _plus_edges_and_banes(with_opponents, rollers_amounts)
     list_key = "group"
@@ -152,7 +156,8 @@ def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -
     if setup[list_key] is None:  # There is one target at most.
         amounts = [source.amount for source in sources]
         for target in situation.targets:
-            amounts += [target.chosen.get("edges", 0), -target.chosen.get("banes", 0)]
+            amounts.append(target.chosen.get("edges", 0))
+            amounts.append(-target.chosen.get("banes", 0))  # An amount below 0 stands for banes.
         return _plus_edges_and_banes(setup, amounts)
     members = []
     for member in setup[list_key]:

@@ -30,4 +30,5 @@ def _strains_the_roller(situation: Situation) -> bool:
         return True
     if roller.chosen.get("resisted") or roller.chosen.get("test_by") == "group":  # Others make the roll.
         return False
-    return creature_of(roller.stats).best_of(roller.uses) in PHYSICAL
+    characteristic_rolled = creature_of(roller.stats).best_of(roller.uses)
+    return characteristic_rolled in PHYSICAL

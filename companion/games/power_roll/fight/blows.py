@@ -78,6 +78,7 @@ def _why_conditions_are_unknown(stakes: DrawSteelStakes, effect: Effect, attack:
     conditions that could change a later roll matter.
     """
     for clause in effect.clauses:
+        # Whether a clause lands can hang on its own potency, or on that of the clause which would replace it.
         potency = clause.replaced_by or clause.potency
         conditions = _for_later_rolls(stakes.conditions_of(clause))
         if potency and conditions and lands(clause, attack) is None:  # None means that it is unknown.

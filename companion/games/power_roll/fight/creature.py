@@ -92,15 +92,18 @@ class Creature(Struct, frozen=True, cache_hash=True):
             return 0
         if self.stamina is None:
             return None
-        return self.standing_with(self.stamina) - self.standing_with(self.stamina - self._past_temporary(damage))
+        stamina_left = self.stamina - self._past_temporary(damage)
+        return self.standing_with(self.stamina) - self.standing_with(stamina_left)
 
     def dies_of(self, damage: int) -> bool | None:
         """Return whether some damage would kill a hero who is still alive. None if the sheet does not tell."""
-        if self._past_temporary(damage) == 0 or self.stamina_per_minion:
+        stamina_lost = self._past_temporary(damage)
+        is_minions = bool(self.stamina_per_minion)
+        if stamina_lost == 0 or is_minions:
             return False
         if self.stamina is None:
             return None
-        stamina_left = self.stamina - self._past_temporary(damage)
+        stamina_left = self.stamina - stamina_lost
         if stamina_left > 0:
             return False
         if self.full_stamina is None:
@@ -119,7 +122,8 @@ class Creature(Struct, frozen=True, cache_hash=True):
         Several ``types`` are alternatives, as in "fire or cold damage", and the one that does the most damage counts.
         An amount of 0 stays 0, even with a weakness.
         """
-        if damage.amount == 0 or damage.ignores_defences or not (self.immunities or self.weaknesses):
+        has_defences = self.immunities or self.weaknesses
+        if damage.amount == 0 or damage.ignores_defences or not has_defences:
             return damage.amount
         extra_by_type = []
         for kind in damage.types or [UNTYPED]:
@@ -147,7 +151,7 @@ def _creature(sheet: bytes) -> Creature:
     temporary_stamina = stats.get("temporary_stamina", 0)
     if is_squad(stats):
         stamina_per_minion = stamina_of_one_minion(stats)
-        temporary_stamina = 0
+        temporary_stamina = 0  # A squad has only its pool.
     conditions = tuple(conditions_in(stats))
     weaknesses = list(_amounts(stats.get("weaknesses")))
     for condition in conditions:
@@ -184,7 +188,8 @@ def barred_conditions(participant: Participant) -> tuple[tuple[str, str], ...]:
     """
     creature = creature_of(participant.stats)
     barred = [(name, f"immune to {name}") for name in creature.condition_immunities]
-    if creature.conditions_named("grabbed") and "grabbed" not in participant.conditions_with_fallen_source:
+    grabber_is_down = "grabbed" in participant.conditions_with_fallen_source
+    if creature.conditions_named("grabbed") and not grabber_is_down:
         barred.append(("grabbed", "already grabbed"))
     return tuple(barred)
 
@@ -213,7 +218,8 @@ def dies_at(full_stamina: int) -> int:
 
 def is_dead_hero(stats: Stats) -> bool:
     """Return whether a hero's Stamina has fallen as far as minus half of its maximum. False if either is unknown."""
-    return "stamina" in stats and "max_stamina" in stats and stats["stamina"] <= dies_at(stats["max_stamina"])
+    both_are_known = "stamina" in stats and "max_stamina" in stats
+    return both_are_known and stats["stamina"] <= dies_at(stats["max_stamina"])
 
 
 def is_dying(stats: Stats, foe: bool) -> bool:
