@@ -69,10 +69,11 @@ def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamag
     """
     adjustment = attack.adjustment
     portions = _portions_that_land(effect, attack, faces)
-    # With no damage for extra attackers to add to, it does not matter if theirs is unknown.
-    if portions is None or (portions and attack.extra_attackers_damage is None):
+    if portions is None:
         return adjustment.in_place_of_unknown_damage()
-    if portions:
+    if portions:  # An attacking squad adds its damage only to a tier that deals some.
+        if attack.extra_attackers_damage is None:
+            return adjustment.in_place_of_unknown_damage()
         portions[0] = _with_attacking_squads_damage(portions[0], attack)
     # The GM may add damage to a tier that deals none. An empty portion is then added to carry it.
     portions = adjustment.with_portion_for_extra(portions)
@@ -99,7 +100,8 @@ def _adjusted_for_everyone_hit(portions: list[TakeDamage], attack: Attack) -> li
     other_minions = attack.minions_hit - 1
     dealt = []
     for portion, on_first, on_each_other in zip(portions, on_first_creature, on_each_other_minion, strict=True):
-        dealt.append(adjustment.retyped(replace(portion, amount=on_first + on_each_other * other_minions)))
+        on_everyone = on_first + on_each_other * other_minions
+        dealt.append(adjustment.retyped(replace(portion, amount=on_everyone)))
     return dealt
 
 
@@ -129,11 +131,12 @@ def _capped_at_minions_stamina(amounts: list[int], attack: Attack) -> list[int]:
 
     An area takes no more than that minion's own Stamina in all: for a minion with 5, [4, 3] becomes [4, 1].
     """
-    if not (attack.area and attack.target.stamina_per_minion):
+    stamina_left = attack.target.stamina_per_minion  # Only a squad has this.
+    if not (attack.area and stamina_left):
         return amounts
-    room = attack.target.stamina_per_minion
     capped = []
     for amount in amounts:
-        capped.append(min(amount, room))
-        room -= capped[-1]
+        taken = min(amount, stamina_left)
+        capped.append(taken)
+        stamina_left -= taken
     return capped

@@ -134,8 +134,9 @@ def _applicable_circumstances(move_keywords: tuple[str, ...], texts: tuple[str, 
     circumstances = list(_CIRCUMSTANCES)
     if keywords:
         circumstances = [circumstance for circumstance in circumstances if keywords.issuperset(circumstance.keywords)]
-        # This only reads the texts, so it does not matter which outcome each is filed under.
-        stakes = DrawSteelStakes(Situation(effects={text: text for text in texts}))
+        # The stakes are made only to read the texts, so each text can stand in for the id of its outcome.
+        text_by_outcome = {text: text for text in texts}
+        stakes = DrawSteelStakes(Situation(effects=text_by_outcome))
         if not stakes.deals_damage:
             circumstances = [circumstance for circumstance in circumstances if circumstance.control.key != "cover"]
     return tuple(
@@ -148,14 +149,18 @@ def conditions_on_ability(situation: Situation) -> Iterator[Source]:
     """Yield the edges and banes that an ability roll gets from the roller's conditions, and from each target's."""
     roller = situation.roller
     keywords = {word.casefold() for word in situation.keywords}
+    is_strike = "strike" in keywords
+    # Marks are conditions of the GM's own naming. Each ``_IGNORE`` is the switch that sets an edge or a bane aside.
     if "conditions" in roller.stats:
-        yield from _own_conditions(situation, creature_of(roller.stats), is_strike="strike" in keywords)
-        yield from _marks(roller, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, EVERY_TARGET)
-    if "strike" in keywords and (captains_edges := creature_of(roller.stats).captain_bonus("edges")):
-        yield Source(min(captains_edges, _DOUBLE_EDGE), _IGNORE_CAPTAIN, "led by a captain")
+        yield from _own_conditions(situation, creature_of(roller.stats), is_strike)
+        yield from _marks(roller, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, goes_to=EVERY_TARGET)
+    if is_strike:
+        captains_edges = creature_of(roller.stats).captain_bonus("edges")
+        if captains_edges:
+            yield Source(min(captains_edges, _DOUBLE_EDGE), _IGNORE_CAPTAIN, "led by a captain")
     for target in situation.targets:
         if "conditions" in target.stats:
-            yield from _marks(target, _AGAINST_THE_BEARER, _IGNORE_TARGETS_MARKS, target.name)
+            yield from _marks(target, _AGAINST_THE_BEARER, _IGNORE_TARGETS_MARKS, goes_to=target.name)
             yield from _targets_conditions(roller, target, keywords)
 
 
@@ -173,10 +178,9 @@ def _marks(bearer: Participant, amounts: Mapping[str, int], switch: Toggle, goes
 
 def _is_defending(participant: Participant) -> bool:
     """Return whether a creature has the benefit of defending, which it lacks while it has taunted anyone."""
-    return (
-        bool(creature_of(participant.stats).conditions_named("defending"))
-        and "taunted" not in participant.conditions_caused
-    )
+    if not creature_of(participant.stats).conditions_named("defending"):
+        return False
+    return "taunted" not in participant.conditions_caused
 
 
 def defending_against_ability(resister: Participant) -> Iterator[Source]:
@@ -214,7 +218,8 @@ def conditions_on_test(tester: Participant, goes_to: str = EVERY_TARGET) -> Iter
     """
     creature = creature_of(tester.stats)
     hindering = ["weakened"]
-    if creature.best_of(tester.uses) in PHYSICAL:
+    characteristic_tested = creature.best_of(tester.uses)
+    if characteristic_tested in PHYSICAL:  # Might or Agility.
         hindering.append("restrained")
     for name in hindering:
         if creature.conditions_named(name):
@@ -230,7 +235,9 @@ def notes_on_idle_conditions(situation: Situation) -> Iterator[str]:
     """
     name = situation.roller.name
     for condition in creature_of(situation.roller.stats).conditions:
-        if condition.key not in WITH_SOURCE or condition.key == situation.escapes:
+        depends_on_causer = condition.key in WITH_SOURCE  # Frightened, grabbed or taunted.
+        is_escaping_it = condition.key == situation.escapes
+        if not depends_on_causer or is_escaping_it:
             continue
         causer = _causer_of(condition, situation)
         if causer is None:
@@ -272,7 +279,8 @@ def reasons_for_one_modifier(sources: Sequence[Source]) -> tuple[str, ...]:
     stronger, weaker = sorted((for_edges, for_banes), key=_strength, reverse=True)
     words = listed([_cause(source) for source in stronger])
     if weaker:
-        words += f", less {listed([_cause(source, joined_by=' being ') for source in weaker])}"
+        weaker_causes = [_cause(source, joined_by=" being ") for source in weaker]
+        words += f", less {listed(weaker_causes)}"
     return (words,)
 
 
@@ -320,7 +328,10 @@ def _untargeted_causer(roller: Creature, condition_name: str, situation: Situati
     """Return someone who gave the roller the named condition, is still up, and is not among the targets; or None."""
     for condition in roller.conditions_named(condition_name):
         causer = _causer_of(condition, situation)
-        if causer and not causer.down and not any(_is_from(condition, target) for target in situation.targets):
+        if causer is None or causer.down:
+            continue
+        causer_is_targeted = any(_is_from(condition, target) for target in situation.targets)
+        if not causer_is_targeted:
             return causer
     return None
 

@@ -63,18 +63,24 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
     Each attack comes with the odds of its tiers. With ``shared``, one throw gives every target's tier. Without it,
     each target rolls their own.
     """
-    tiers_by_target = [[_tier_against(effect, attack) for effect in effects] for attack, _ in attacks]
-    odds_by_target = [odds for _, odds in attacks]
-    chances: dict[int, Fraction] = {}
+    tiers_by_target = []
+    odds_by_target = []
+    for attack, odds in attacks:
+        tiers_by_target.append([_tier_against(effect, attack) for effect in effects])
+        odds_by_target.append(odds)
+    chance_by_number: dict[int, Fraction] = {}
     for case_chance, weights_by_target in _independent_cases(odds_by_target, shared):
-        possible_tiers, dice = _possible_tiers_and_dice(tiers_by_target, weights_by_target)
-        if ways_to_fall(dice) > MOST_DAMAGE_SUMS:
+        possible_tiers_by_target, dice = _possible_tiers_and_dice(tiers_by_target, weights_by_target)
+        ways = ways_to_fall(dice)
+        if ways > MOST_DAMAGE_SUMS:
             return ()
-        charge_work(STEPS_PER_FALL * ways_to_fall(dice) * len(possible_tiers))
-        weight_by_number = _weights_of_numbers_dropped(possible_tiers, tuple(sorted(dice)))
+        charge_work(STEPS_PER_FALL * ways * len(attacks))
+        weight_by_number = _weights_of_numbers_dropped(possible_tiers_by_target, tuple(sorted(dice)))
         for number, weight in weight_by_number.items():
-            chances[number] = chances.get(number, 0) + case_chance * Fraction(weight, weight_by_number.total())
-    return tuple(chances.get(number, Fraction()) for number in range(max(chances) + 1))
+            chance_within_case = Fraction(weight, weight_by_number.total())
+            chance_by_number[number] = chance_by_number.get(number, 0) + case_chance * chance_within_case
+    most_dropped = max(chance_by_number)
+    return tuple(chance_by_number.get(number, Fraction()) for number in range(most_dropped + 1))
 
 
 def _independent_cases(odds_by_target: Sequence[Odds], shared: bool) -> list[tuple[Fraction, list[tuple[int, ...]]]]:
@@ -117,7 +123,8 @@ def potency_names(clause: Clause) -> list[str]:
     all_names = [condition.name for condition in clause.conditions]
     if clause.potency is None:
         return all_names
-    names = [name for name in all_names if name in CONDITION_NAMES] or all_names
+    games_own_names = [name for name in all_names if name in CONDITION_NAMES]
+    names = games_own_names or all_names
     if clause.damage:
         return ["more damage", *names]
     if names:
@@ -134,8 +141,10 @@ def possible_sums(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
     sums_and_weights_by_set = [sums_of(dice).weights.items() for dice in all_dice]
     falls: list[tuple[Faces, int]] = []
     for combination in product(*sums_and_weights_by_set):
-        faces = dict(zip(all_dice, [total for total, _ in combination], strict=True))
-        falls.append((faces, prod(weight for _, weight in combination)))
+        sums = [total for total, _ in combination]
+        combined_weight = prod(weight for _, weight in combination)
+        sum_by_set = dict(zip(all_dice, sums, strict=True))
+        falls.append((sum_by_set, combined_weight))
     return falls
 
 
@@ -178,9 +187,11 @@ def _kills_hero(attack: Attack, damage: int | None) -> bool | None:
 def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) -> Prospect:
     """Return what an ability is expected to do to one target, given the ``weights`` of its tiers."""
     tiers = [_tier_against(effect, attack) for effect in effects]
-    tested_clauses = [clause for effect in effects for clause in effect.clauses if clause.potency or clause.replaced_by]
+    potency_clauses = []  # Each has a potency of its own, or an alternative whose potency can replace it.
+    for effect in effects:
+        potency_clauses += [clause for clause in effect.clauses if clause.potency or clause.replaced_by]
     chance_by_name = {}
-    for clause in tested_clauses:
+    for clause in potency_clauses:
         for name in potency_names(clause):
             chance_in_each_tier = [_potency_chance(effect, attack, name) for effect in effects]
             chance_by_name[name] = _weighted_mean(chance_in_each_tier, weights)
@@ -195,12 +206,13 @@ def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) ->
 
 def _potency_chance(effect: Effect, attack: Attack, name: str) -> int | None:
     """Return the chance that a tier's potency of this name, such as "prone", lands: 1, 0, or None for unknown."""
-    if name in dict(attack.barred):
+    barred_conditions = dict(attack.barred)  # Those that the target cannot gain.
+    if name in barred_conditions:
         return 0
     results = {lands(clause, attack) for clause in effect.clauses if name in potency_names(clause)}
     if True in results:
         return 1
-    if None in results or effect.might_hide_potency(name):
+    if None in results or effect.might_hide_potency(name):  # It may be in a part of the text that was not read.
         return None
     return 0
 
@@ -229,7 +241,9 @@ def _cases_of_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fracti
     for outcomes, weight in zip(outcomes_by_throw, throw_weights, strict=True):
         weight_by_tier_ids[tuple(outcome.id for outcome in outcomes)] += weight
     for tier_ids, weight in weight_by_tier_ids.items():
-        yield Fraction(weight, weight_by_tier_ids.total()), [_WEIGHTS_IF_CERTAIN[tier_id] for tier_id in tier_ids]
+        chance = Fraction(weight, weight_by_tier_ids.total())
+        weights_by_target: list[tuple[int, ...]] = [_WEIGHTS_IF_CERTAIN[tier_id] for tier_id in tier_ids]
+        yield chance, weights_by_target
 
 
 def _weights_of_numbers_dropped(
@@ -241,13 +255,14 @@ def _weights_of_numbers_dropped(
     """
     dropped: Counter[int] = Counter()
     for faces, faces_weight in possible_sums(dice):
-        ways_by_number = {0: faces_weight}
+        ways_by_number = {0: faces_weight}  # Before the first target, nobody has been dropped.
         for tiers in tiers_by_target:
             with_this_target: dict[int, int] = {}
             for tier, weight in tiers:
-                more = tier.dropped(faces)
-                for number, ways in ways_by_number.items():
-                    with_this_target[number + more] = with_this_target.get(number + more, 0) + ways * weight
+                dropped_here = tier.dropped(faces)
+                for dropped_before, ways in ways_by_number.items():
+                    number = dropped_before + dropped_here
+                    with_this_target[number] = with_this_target.get(number, 0) + ways * weight
             ways_by_number = with_this_target
-        dropped.update(ways_by_number)
+        dropped.update(ways_by_number)  # A Counter adds these to what it has.
     return dropped

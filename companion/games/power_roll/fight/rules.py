@@ -78,10 +78,14 @@ class DrawSteelFight(FightRules):
         target_is_hit = not targeting.targets_answer
         roller_attacks = targeting.role == "target"  # Not so in a test, or when the targets roll to resist.
         counts = []
-        if "minions" in target and target_is_hit and (standing := creature_of(target).standing_now) > 1:
-            counts.append(squads.minions_hit(standing))
-        if "minions" in roller and roller_attacks and (standing := creature_of(roller).standing_now) > 1:
-            counts.append(squads.attackers(standing))
+        if "minions" in target and target_is_hit:
+            standing = creature_of(target).standing_now
+            if standing > 1:
+                counts.append(squads.minions_hit(standing))
+        if "minions" in roller and roller_attacks:
+            standing = creature_of(roller).standing_now
+            if standing > 1:
+                counts.append(squads.attackers(standing))
         return tuple(counts)
 
     def most_attackers(self, roller: Stats) -> Setup:
@@ -108,7 +112,9 @@ class DrawSteelFight(FightRules):
         """
         if "free_strike" not in roller:
             return None
-        amount = roller["free_strike"] * target_values.get("attackers", 1) + creature_of(roller).captain_bonus("damage")
+        attackers = target_values.get("attackers", 1)
+        from_captain = creature_of(roller).captain_bonus("damage")
+        amount = roller["free_strike"] * attackers + from_captain
         if "free_strike_type" in roller:
             return TakeDamage(amount, (roller["free_strike_type"].casefold(),))
         return TakeDamage(amount)
@@ -123,10 +129,15 @@ class DrawSteelFight(FightRules):
         return super().temporary_health_of(stats)
 
     def recovery(self, stats: Stats) -> Recovery | None:
-        """Return what spending a Recovery heals, which is a third of full Stamina; or None if none are counted."""
-        if RECOVERIES.name not in counters_in(stats) or "max_stamina" not in stats or is_squad(stats):
+        """Return what spending a Recovery heals, which is a third of full Stamina.
+
+        It is None for a squad, and for a sheet that counts no Recoveries or gives no full Stamina.
+        """
+        counts_recoveries = RECOVERIES.name in counters_in(stats)
+        if not counts_recoveries or "max_stamina" not in stats or is_squad(stats):
             return None
-        return Recovery("a Recovery", RECOVERIES.name, stats["max_stamina"] // 3)
+        stamina_healed = stats["max_stamina"] // 3
+        return Recovery("a Recovery", RECOVERIES.name, stamina_healed)
 
     def least_count(self, stats: Stats, counter: str) -> int:
         """Return the least that a counter can hold. Only a heroic resource can go below 0, as a talent's does."""
@@ -147,7 +158,8 @@ class DrawSteelFight(FightRules):
         """
         trackers = super().trackers_when_led(stats, led)
         standing = self.standing(stats)
-        if not (is_squad(stats) and "stamina" in stats and standing):  # A full pool stays full, and an empty one empty.
+        pool_is_full = "stamina" not in stats  # With no value stored, Stamina is full.
+        if not is_squad(stats) or pool_is_full or not standing:  # A full pool stays full, and an empty one empty.
             return trackers
         old_per_minion = stamina_of_one_minion(stats)
         new_per_minion = stamina_of_one_minion({**stats, **trackers})
@@ -168,7 +180,8 @@ class DrawSteelFight(FightRules):
 
     def why_not_gained(self, creature: Participant, condition: Condition) -> str:
         """Return why a creature cannot gain a condition, as in "immune to slowed"; or "" if it can."""
-        return dict(barred_conditions(creature)).get(condition.key, "")
+        reason_by_condition = dict(barred_conditions(creature))
+        return reason_by_condition.get(condition.key, "")
 
     def lowest_health(self, stats: Stats) -> int:
         """Return the lowest that damage can take a creature's Stamina."""
@@ -186,11 +199,13 @@ class DrawSteelFight(FightRules):
         Being frightened or taunted by someone new ends the old one. Someone who is grabbed stays with the first grab.
         """
         creature = creature_of(stats)
-        from_others = [old for old in creature.conditions_named(new.key) if not old.same_as(new)]
-        if new.key in creature.condition_immunities or (new.key == "grabbed" and from_others):
+        same_from_others = [old for old in creature.conditions_named(new.key) if not old.same_as(new)]
+        is_grabbed_by_another = new.key == "grabbed" and bool(same_from_others)
+        if new.key in creature.condition_immunities or is_grabbed_by_another:
             return list(creature.conditions)
         if new.key in ("frightened", "taunted"):
-            return with_condition([old for old in creature.conditions if old not in from_others], new)
+            kept = [old for old in creature.conditions if old not in same_from_others]
+            return with_condition(kept, new)
         return with_condition(creature.conditions, new)
 
     def standing(self, stats: Stats) -> int:
@@ -215,7 +230,9 @@ class DrawSteelFight(FightRules):
         """Return "winded" for a creature at half its Stamina or less. Minions are never winded."""
         stamina = self.health_of(stats)
         full = self.full_health_of(stats)
-        if stamina is not None and full and not is_squad(stats) and 2 * stamina <= full:
+        if stamina is None or not full or is_squad(stats):
+            return ""
+        if 2 * stamina <= full:
             return "winded"
         return ""
 
@@ -256,7 +273,10 @@ class DrawSteelFight(FightRules):
             return ""
         total = Fraction()
         for foe in rated:
-            total += Fraction(foe["ev"] * foe.get("minions", _MINIONS_TO_AN_EV), _MINIONS_TO_AN_EV)
+            if "minions" in foe:  # A minion's EV is for a set number of them, whatever the size of this squad.
+                total += Fraction(foe["ev"] * foe["minions"], _MINIONS_TO_AN_EV)
+            else:
+                total += foe["ev"]
         words = f"EV {float(total):g}"
         if len(rated) < len(foes):
             words += f", and {len(foes) - len(rated)} whose EV is not known"
@@ -279,11 +299,12 @@ class DrawSteelFight(FightRules):
 
     def fall_words(self, before: Stats, after: Stats, foe: bool) -> str:
         """Return "down", "dying", "dead" or "3 down" if a change has felled someone; empty if it has not."""
-        if not is_squad(before) and self.is_down(after, foe) and not self.is_down(before, foe):
+        has_gone_down = self.is_down(after, foe) and not self.is_down(before, foe)
+        if has_gone_down and not is_squad(before):
             return self.down_word(after, foe)
         dropped = self.standing(before) - self.standing(after)
         if dropped <= 0:
             return ""
         if is_squad(before):
             return f"{dropped} down"
-        return "dying"
+        return "dying"  # Only a hero can drop to 0 Stamina without going down.

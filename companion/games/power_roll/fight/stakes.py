@@ -97,10 +97,12 @@ class DrawSteelStakes(WoundingStakes):
             return _forecast_with_too_many_dice(attacks, wordings)
 
         forecast = self._forecast_of_means(targets, attacks, tier_odds, effects, wordings)
-        if brief or not forecast.can_drop_targets or forecast.overall.drops is None:
+        drops_are_known = forecast.can_drop_targets and forecast.overall.drops is not None
+        if brief or not drops_are_known:
             return forecast
         attacks_with_odds = list(zip(attacks, tier_odds, strict=True))
-        return replace(forecast, dropped=dropped_odds(effects, attacks_with_odds, shared=not self._is_resisted))
+        targets_share_a_throw = not self._is_resisted  # Targets who resist each roll their own test.
+        return replace(forecast, dropped=dropped_odds(effects, attacks_with_odds, shared=targets_share_a_throw))
 
     def _forecast_of_means(
         self,
@@ -158,10 +160,13 @@ class DrawSteelStakes(WoundingStakes):
         ``member_names`` are those who have outcomes of their own, if any do. Only an ability has targets. A test or a
         save gets one nameless stand-in, because the allies or the opponent in a test are not affected by it.
         """
-        if self.situation.roller.chosen.get("kind", ABILITY) != ABILITY:
+        kind_of_roll = self.situation.roller.chosen.get("kind", ABILITY)
+        if kind_of_roll != ABILITY:
             return [NO_TARGET]
-        if self.situation.for_self and any(map(_temporary_stamina_grants, self.effects.values())):
-            return [self.situation.roller]  # In a move for oneself, "the target" who gains it is the roller.
+        if self.situation.for_self:
+            gives_temporary_stamina = any(_temporary_stamina_grants(effect) for effect in self.effects.values())
+            if gives_temporary_stamina:
+                return [self.situation.roller]  # In a move for oneself, "the target" who gains it is the roller.
         return super().affected(member_names)
 
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
@@ -181,7 +186,8 @@ class DrawSteelStakes(WoundingStakes):
         for grant in _temporary_stamina_grants(effect):
             if not grant.to_roller:
                 changes.append(GainTemporary(grant.amount))
-        changes += _condition_changes(target, attack, target.adjustment.conditions(conditions))
+        adjusted_conditions = target.adjustment.conditions(conditions)  # The GM may have skipped some, or added others.
+        changes += _condition_changes(target, attack, adjusted_conditions)
         return Hit(
             name=target.name,
             character=target.character,
@@ -201,9 +207,10 @@ class DrawSteelStakes(WoundingStakes):
 
         Surges are for heroes, on an ability that they roll themselves.
         """
-        has_characteristics = bool(self.roller.scores)  # A surge deals the highest of them.
         is_save = impact.automatic  # Only a save is applied without asking.
-        if self.situation.roller.foe or self._is_resisted or is_save or not has_characteristics:
+        if self.situation.roller.foe or self._is_resisted or is_save:
+            return []
+        if not self.roller.scores:  # A surge deals the roller's highest characteristic, and the sheet has none.
             return []
         offered = []
         for hit in impact.hits:
@@ -270,7 +277,10 @@ class DrawSteelStakes(WoundingStakes):
         return *on_targets, self._on_roller(outcome, Wording(rest=f"no longer {escape.name}"), escape)
 
     def _with_rollers_temporary_stamina(self, hits: tuple[Hit, ...]) -> tuple[Hit, ...]:
-        """Return the hits with any temporary Stamina for the roller added. Of several grants, the largest counts."""
+        """Return the hits with any temporary Stamina for the roller added. Of several grants, the largest counts.
+
+        It joins the hit on the roller if there is one, and otherwise makes a new hit.
+        """
         amounts = []
         for hit in hits:
             effect = self.effects.get(hit.outcome, Effect())
@@ -351,15 +361,17 @@ class DrawSteelStakes(WoundingStakes):
         """Return a sentence on why the damage, or who is dropped, cannot be worked out. It gives the first cause."""
         if any(effect.has_unread_damage for effect in self.effects.values()):
             return UNREADABLE
-        who, what = self._first_missing_number(targets)
-        if who.name:
-            return f"Some figures need {who.name}’s {what}, which is not on the sheet."
+        creature, missing_number = self._first_missing_number(targets)
+        if creature.name:
+            return f"Some figures need {creature.name}’s {missing_number}, which is not on the sheet."
         return "It depends on the target."  # The nameless stand-in is there because no target has been chosen.
 
     def _first_missing_number(self, targets: Sequence[Participant]) -> tuple[Participant, str]:
         """Return a creature whose sheet lacks a number that the forecast needs, and its name, such as "Might"."""
         roller = self.situation.roller
-        damaging_clauses = [clause for effect in self.effects.values() for clause in effect.clauses if clause.damage]
+        damaging_clauses = []
+        for effect in self.effects.values():
+            damaging_clauses += [clause for clause in effect.clauses if clause.damage]
         for key in sorted(_scores_added_to_damage(damaging_clauses)):
             if key not in roller.stats:
                 return roller, CHARACTERISTICS.get(key, key)
@@ -398,13 +410,16 @@ def _stronger_potency_matters(clause: Clause, attack: Attack, strengthened: Atta
 
     ``strengthened`` is the same ``attack`` with its potency raised.
     """
-    names = {condition.name for condition in clause.conditions}
-    all_are_barred = bool(names) and names <= dict(attack.barred).keys()
-    gives_only_conditions = len(clause.pieces) == 1
-    would_do_nothing = all_are_barred and gives_only_conditions
-    if clause.potency is None or would_do_nothing or lands(clause, attack):
+    if clause.potency is None or lands(clause, attack):
         return False
-    return lands(clause, strengthened) is not False
+    names = {condition.name for condition in clause.conditions}
+    barred_names = {name for name, _reason in attack.barred}  # The conditions that the target cannot gain.
+    all_are_barred = bool(names) and names <= barred_names
+    gives_only_conditions = len(clause.pieces) == 1  # Its conditions make one piece of its text, and there is no other.
+    if all_are_barred and gives_only_conditions:
+        return False
+    would_land = lands(clause, strengthened)
+    return would_land is None or would_land
 
 
 def _any_stamina_known(attacks: Sequence[Attack]) -> bool:
@@ -461,5 +476,8 @@ def _summed(amounts: Sequence[Fraction | None]) -> Fraction | None:
     known = [amount for amount in amounts if amount is not None]
     if len(known) < len(amounts):
         return None
-    common = lcm(*(amount.denominator for amount in known))
-    return Fraction(sum(amount.numerator * (common // amount.denominator) for amount in known), common)
+    common_denominator = lcm(*(amount.denominator for amount in known))
+    numerator = 0
+    for amount in known:
+        numerator += amount.numerator * (common_denominator // amount.denominator)
+    return Fraction(numerator, common_denominator)

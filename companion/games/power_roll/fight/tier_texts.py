@@ -47,15 +47,15 @@ def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
     ``faces`` has the sums of the damage dice, or is None before they are thrown.
     """
     words = []
-    follows_its_alternative = False
+    is_alternative = False  # Whether this clause replaces the one before it, if its potency lands.
     for clause in effect.clauses:
         clauses_words = _clause_words(clause, effect, attack, faces)
-        if follows_its_alternative and lands(clause, attack) is None:
+        if is_alternative and lands(clause, attack) is None:  # It cannot be told which of the two applies.
             clauses_words = f"or if {clauses_words}"
-        follows_its_alternative = clause.replaced_by is not None
         words.append(clauses_words)
+        is_alternative = clause.replaced_by is not None  # For the next clause.
     text = joined("; ", *words)
-    if attack.target.stability and _FORCED_MOVEMENT.search(text):
+    if attack.target.stability and _FORCED_MOVEMENT.search(text):  # Stability shortens a push, a pull or a slide.
         text += f" (stability {attack.target.stability})"
     return text
 
@@ -67,7 +67,7 @@ def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: Faces |
     """
     numbers = attack.roller.numbers
     landed = lands(clause, attack)
-    if clause.potency and landed is None:
+    if clause.potency and landed is None:  # A score is missing, so the test is shown, as in "M < 2, prone".
         return f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
     if clause.potency and not landed:
         return f"resists {listed(potency_names(clause))}"
@@ -77,7 +77,7 @@ def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: Faces |
     if clause.potency and effect.dice:
         # Before the roll, a tier with dice shows no total of its damage, so the clause keeps its own damage.
         words = clause.words(numbers, faces)
-    if clause.unread:
+    if clause.unread:  # The app could not make sense of it, so the GM has to apply it.
         return f"by hand: {words or clause.words(numbers, faces)}"
     return _with_barred_conditions(words, clause, attack)
 
@@ -90,7 +90,7 @@ def _with_barred_conditions(words: str, clause: Clause, attack: Attack) -> str:
     names = [condition.name for condition in clause.conditions]
     refusals = [why for name, why in attack.barred if name in names]
     all_are_barred = bool(refusals) and len(refusals) == len(names)
-    gives_only_conditions = len(clause.pieces) == 1
+    gives_only_conditions = len(clause.pieces) == 1  # Its conditions make one piece of its text, and there is no other.
     if all_are_barred and gives_only_conditions:
         return listed(refusals)
     return joined(", but ", words, listed(refusals))

@@ -28,7 +28,8 @@ class DrawSteelTurns(TurnRules):
         """Return what happens to one creature at a ``phase``, such as a turn's start or a respite."""
         counters = counters_in(stats)
         if phase is Phase.FIGHT_STARTS and (resource := heroic_resource(stats)):
-            return [gaining(stats, resource, counters.get(VICTORIES.name, 0))]
+            victories = counters.get(VICTORIES.name, 0)  # A hero gains one of their resource for each.
+            return [gaining(stats, resource, victories)]
         if phase is Phase.ROUND_STARTS and round_number == 2:  # Surprise lasts until the first round has ended.
             return [_NOT_SURPRISED]
         if phase is Phase.TURN_STARTS:
@@ -74,7 +75,10 @@ class DrawSteelTurns(TurnRules):
 
     def left_to_the_gm(self, phase: Phase, stats: Stats) -> str:
         """Return a note for the GM if a respite cannot restore a hero's Recoveries; otherwise ""."""
-        if phase is Phase.REST and RECOVERIES.name in counters_in(stats) and "max_recoveries" not in stats:
+        if phase is not Phase.REST:
+            return ""
+        counts_recoveries = RECOVERIES.name in counters_in(stats)
+        if counts_recoveries and "max_recoveries" not in stats:
             return "Recoveries stay as they are, because the sheet has no Full Recoveries"
         return ""
 
