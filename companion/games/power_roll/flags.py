@@ -105,7 +105,8 @@ class _PowerRollFlags(Flags, frozen=True):
         if still_resisted and "difficulty" in values:
             raise InputError(f"difficulty would be ignored here: it applies only {UNRESISTED.words}.")
         names_a_group = values.get("test_by") == "group"
-        if names_a_group and flags.get("difficulty") == _NOT_A_TEST and not still_resisted:
+        is_group_test = names_a_group and not still_resisted
+        if is_group_test and flags.get("difficulty") == _NOT_A_TEST:
             raise InputError(_NEEDS_DIFFICULTY)
         if setup["resisted"] and names_a_group:
             # ``read`` took the group for a group test. On a resisted move, it lists the targets who resist instead.

@@ -55,7 +55,8 @@ class DrawSteelMontage(MontageRules):
         """
         if successes >= limits.successes:
             return _TOTAL_SUCCESS
-        if failures < limits.failures and turns_left:
+        goes_on = failures < limits.failures and turns_left
+        if goes_on:
             return None
         if successes - failures >= _LEAD_FOR_PARTIAL_SUCCESS:
             return _PARTIAL_SUCCESS

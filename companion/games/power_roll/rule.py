@@ -55,16 +55,14 @@ def rule(setup: PowerRollSetup) -> Check:
     """Return the check for a setup, by its edition and its kind of roll."""
     if setup.edition == "2d6":
         from_edges = _net_edges(setup)  # In this draft each edge adds just 1.
-        return Solo(
-            actor=_dice_and_modifiers(setup, from_edges=from_edges, sides=6),
-            outcomes=TIERS,
-            judge=lambda readings: Verdict(TIERS[bisect_right(_DRAFT_TIER_STARTS, readings[TOTAL])]),
-        )
+        two_d6 = _dice_and_modifiers(setup, from_edges=from_edges, sides=6)
+        return Solo(actor=two_d6, outcomes=TIERS, judge=_draft_verdict)
     if setup.edition == "playtest":
         return _tiers_by_edges(setup)
     # The rest is for the released edition, Draw Steel, which alone has kinds of roll.
     if setup.kind == SAVING_THROW:
-        return against_target(Side(Pool(1, Die(10)), reasons=("a saving throw takes no modifiers",)), setup.save_on)
+        one_d10 = Side(Pool(1, Die(10)), reasons=("a saving throw takes no modifiers",))
+        return against_target(one_d10, setup.save_on)
     if setup.kind == TEST:
         return _test_of_any_kind(setup)
     if setup.resisted and setup.group is not None:  # Here the group are the ability's targets.
@@ -74,6 +72,12 @@ def rule(setup: PowerRollSetup) -> Check:
     if setup.targets is not None:
         return _several_targets(setup, TARGETS.required(setup.targets))
     return _ability(setup)
+
+
+def _draft_verdict(readings: Readings) -> Verdict:
+    """Return the tier that a total reaches in the 2d6 draft."""
+    starts_reached = bisect_right(_DRAFT_TIER_STARTS, readings[TOTAL])
+    return Verdict(TIERS[starts_reached])
 
 
 def _test_of_any_kind(setup: PowerRollSetup) -> Check:
@@ -142,7 +146,8 @@ def _tiers_by_edges(roller: Roller) -> Solo:
 
 def _tier_of(readings: Readings) -> Outcome:
     """Return the tier that a 2d10 roll's total reaches, before anything raises or lowers it."""
-    return TIERS[bisect_right(_TIER_STARTS, readings[TOTAL])]
+    starts_reached = bisect_right(_TIER_STARTS, readings[TOTAL])
+    return TIERS[starts_reached]
 
 
 def _shifted(tier: Outcome, steps: int) -> Outcome:
@@ -163,17 +168,18 @@ def _ability(setup: PowerRollSetup) -> Solo:
 
     On a main action, a natural 19 or 20 is a critical hit. It is tier 3, unless the setup fixes the tier.
     """
-    change = setup.tier
+    change = setup.tier  # "rolled", "raised", "lowered", or the number of a fixed tier.
     if setup.no_critical:
         return _without_critical_hits(setup, change)
     plain = _tiers_with_change(setup, change)
+    tier_is_fixed = isinstance(change, int)
 
     def judge(readings: Readings) -> Verdict:
         natural = readings[NATURAL]
         if natural < TOP_NATURAL:
             return plain.judge(readings)
         tier = TIERS[2]
-        if isinstance(change, int):
+        if tier_is_fixed:
             tier = plain.judge(readings).outcome
         return Verdict(tier, f"natural {natural}: {CRITICAL_HIT}", flag="critical")
 
@@ -186,15 +192,17 @@ def _test(roller: Roller, change: TierChange, difficulty: str) -> Solo:
     A natural 19 or 20 succeeds with a reward, unless ``change`` is a number, which fixes the tier.
     """
     plain = _tiers_with_change(roller, change)
+    tier_is_fixed = isinstance(change, int)
+    outcome_of_each_tier = _OUTCOMES_BY_DIFFICULTY[difficulty]
     test_name = {"easy": "an easy test", "medium": "a medium test", "hard": "a hard test"}[difficulty]
 
     def judge(readings: Readings) -> Verdict:
-        if readings[NATURAL] >= TOP_NATURAL and not isinstance(change, int):
+        if readings[NATURAL] >= TOP_NATURAL and not tier_is_fixed:
             return Verdict(REWARDED, f"natural {readings[NATURAL]}")
         tier_verdict = plain.judge(readings)
         tier = tier_verdict.outcome
         remark = f"{tier_verdict.remark or tier.label} on {test_name}"
-        return Verdict(_OUTCOMES_BY_DIFFICULTY[difficulty][TIERS.index(tier)], remark)
+        return Verdict(outcome_of_each_tier[TIERS.index(tier)], remark)
 
     return replace(plain, outcomes=TEST_OUTCOMES, judge=judge, reroll=_HERO_TOKEN_REROLL, figures=_test_figures)
 
@@ -205,9 +213,10 @@ def _without_critical_hits(roller: Roller, change: TierChange) -> Solo:
     A natural 19 or 20 is tier 3, unless ``change`` is a number, which fixes the tier.
     """
     plain = _tiers_with_change(roller, change)
+    tier_is_fixed = isinstance(change, int)
 
     def judge(readings: Readings) -> Verdict:
-        if readings[NATURAL] >= TOP_NATURAL and not isinstance(change, int):
+        if readings[NATURAL] >= TOP_NATURAL and not tier_is_fixed:
             return Verdict(TIERS[2], f"natural {readings[NATURAL]}")
         return plain.judge(readings)
 
@@ -337,7 +346,8 @@ def _cancellation_remarks(roller: Roller) -> tuple[str, ...]:
 
     The tuple is empty otherwise.
     """
-    if not roller.edges or _net_edges(roller):
+    cancel_exactly = roller.edges and _net_edges(roller) == 0
+    if not cancel_exactly:
         return ()
     if roller.edges == 1:
         return ("an edge and a bane cancel",)
