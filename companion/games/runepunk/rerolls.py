@@ -33,14 +33,14 @@ WITH_A_REROLL = "With one re-roll"
 
 
 def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
-    """Return the chance of success, without and with a re-roll."""
+    """Return the chance of success, without and with a re-roll. A 1 on the Chaos die bars the re-roll."""
     success = odds.chance_tagged(SUCCESS)
-    barred = _barred_naturals(check.actor)
+    naturals_if_barred = _barred_naturals(check.actor)
 
     def fails(natural: int) -> bool:
         return SUCCESS not in check.verdict({NATURAL: natural}).outcome.tags
 
-    fails_and_is_barred = barred.chance(fails) * _barred_chance(check.actor)
+    fails_and_is_barred = naturals_if_barred.chance(fails) * _barred_chance(check.actor)
     fails_and_may_reroll = 1 - success - fails_and_is_barred
     success_with_reroll = success + fails_and_may_reroll * success
     return [("Any success", success), (WITH_A_REROLL, success_with_reroll)]
@@ -75,7 +75,8 @@ def _actor_rerolling(check: Contest) -> Fraction:
     barred_wins_by_throw = _wins_by_throw(barred_actions, check.actor.bonus, levels, reaction_naturals_by_level)
 
     # The barred actions take a Chaos 1 as given. Out of this larger total, their weights include the chance of that 1.
-    barred_out_of = barred_actions.total * _dice(check.actor).wild.sides
+    chaos_die = _dice(check.actor).wild
+    barred_out_of = barred_actions.total * chaos_die.sides
     certainty = actions.total * barred_out_of  # The weight that stands for the 1 in the formula.
     weight = 0
     cases = zip(weight_by_throw.values(), wins_by_throw, barred_wins_by_throw, strict=True)
@@ -85,7 +86,8 @@ def _actor_rerolling(check: Contest) -> Fraction:
         # P(not a win, and not barred), as a weight out of ``certainty``.
         second_tries = failures * barred_out_of - barred_failures * actions.total
         weight += throws_weight * wins * (certainty + second_tries)
-    return Fraction(weight, sum(weight_by_throw.values()) * actions.total * certainty)
+    all_throws_weight = sum(weight_by_throw.values())
+    return Fraction(weight, all_throws_weight * actions.total * certainty)
 
 
 def _wins_by_throw(
@@ -103,11 +105,12 @@ def _wins_by_throw(
     for (reaction, action_naturals), reaction_naturals in zip(levels, reaction_naturals_by_level, strict=True):
         # With the actor's lead in modifiers added, an action can be compared with a reaction's bare natural.
         lead = actors_bonus - reaction.bonus
-        weights = {}
+        weight_by_action = {}
         for natural in action_naturals:
-            if natural in actions.weights:
-                weights[natural + lead] = actions.weights[natural]
-        wins_by_level.append(_RunningWeights(weights).above(reaction_naturals))
+            if natural in actions.weights:  # The ``actions`` may be only those with a 1 on the Chaos die.
+                weight_by_action[natural + lead] = actions.weights[natural]
+        wins_against_each_throw = _RunningWeights(weight_by_action).above(reaction_naturals)
+        wins_by_level.append(wins_against_each_throw)
     levels_wins_by_throw = zip(*wins_by_level, strict=True)
     return list(map(sum, levels_wins_by_throw))  # Each throw's wins, added up over the levels.
 
@@ -140,7 +143,8 @@ def _beats_reaction_and_reroll(
     needed_to_tie = [natural + actors_bonus - reaction.bonus for natural in naturals]
 
     # ``barred`` takes a Chaos 1 as given. Out of this larger total, its weights include the chance of that 1.
-    barred_out_of = barred.total * dice.wild.sides
+    chaos_die = dice.wild
+    barred_out_of = barred.total * chaos_die.sides
     first_throw_out_of = barred_out_of * reactions.total
     both_throws_out_of = first_throw_out_of * reactions.total
     weight = 0
@@ -158,9 +162,12 @@ def _beats_reaction_and_reroll(
 
 def _naturals_by_reaction(check: Contest) -> list[tuple[Side, list[int]]]:
     """Return the reaction to each level of the action's success, with the action's naturals that reach that level."""
-    naturals = check.actor.dice.distribution().weights
-    runs = groupby(naturals, lambda natural: check.opponent_for(natural + check.actor.bonus))
-    return [(reaction, list(run)) for reaction, run in runs]
+
+    def reaction_to(natural: int) -> Side:
+        return check.opponent_for(natural + check.actor.bonus)
+
+    rising_naturals = check.actor.dice.distribution().weights.keys()
+    return [(reaction, list(naturals)) for reaction, naturals in groupby(rising_naturals, reaction_to)]
 
 
 class _RunningWeights:
@@ -181,8 +188,11 @@ class _RunningWeights:
     def above(self, values: Sequence[int]) -> list[int]:
         """Return, for each of the values, the total weight of everything higher."""
         # Hundreds of throws come to the same few dozen values, so each of those is looked up once.
-        weight_above = {value: self.total - self._sums[bisect_right(self._values, value)] for value in set(values)}
-        return list(map(weight_above.__getitem__, values))
+        weight_above = {}
+        for value in set(values):
+            weight_at_or_below = self._sums[bisect_right(self._values, value)]
+            weight_above[value] = self.total - weight_at_or_below
+        return list(map(weight_above.__getitem__, values))  # This is quicker than a comprehension.
 
 
 def _dice(side: Side) -> CappedExplosion:
@@ -198,4 +208,5 @@ def _barred_naturals(side: Side) -> Distribution:
 
 def _barred_chance(side: Side) -> Fraction:
     """Return the chance of a 1 on the Chaos die, which bars a re-roll."""
-    return Fraction(1, _dice(side).wild.sides)
+    chaos_die = _dice(side).wild
+    return Fraction(1, chaos_die.sides)

@@ -53,7 +53,13 @@ def _contest(action: Side, opponents_modifier: int, per_level: int) -> Contest:
     named_modifier = ("modifier", opponents_modifier)
     reaction_by_level = []
     for level in range(len(SUCCESS_LEVEL_STARTS) + 1):  # Level 0 is an action that failed.
-        reaction_by_level.append(_side(named_modifier, (f"against Success {level}:", level * per_level)))
+        level_modifier = (f"against Success {level}:", level * per_level)
+        reaction_by_level.append(_side(named_modifier, level_modifier))
+
+    def reaction_to(actions_total: int) -> Side:
+        level_reached = bisect_right(SUCCESS_LEVEL_STARTS, actions_total)
+        return reaction_by_level[level_reached]
+
     # This is the reaction as it is shown before the action's level is known. ``answer`` gives the one that is thrown.
     opponent = _side(named_modifier)
     if per_level:
@@ -61,7 +67,7 @@ def _contest(action: Side, opponents_modifier: int, per_level: int) -> Contest:
     contest = Contest(
         actor=action,
         opponent=opponent,
-        answer=lambda actions_total: reaction_by_level[bisect_right(SUCCESS_LEVEL_STARTS, actions_total)],
+        answer=reaction_to,
         grade_of=lambda total: _outcome(total).label,  # Each side's own level is shown beside who won.
         reroll=REROLL,
     )
@@ -107,4 +113,5 @@ def _side(*modifiers: tuple[str, int]) -> Side:
     """
     # The ceiling is for the dice alone, so the modifiers are taken off.
     ceiling = SUCCESS_LEVEL_STARTS[-1] - sum(amount for _, amount in modifiers)
-    return Side(CappedExplosion(Pool(3, Die(6)), Die(8), "Chaos die", ceiling), modifiers)
+    dice = CappedExplosion(Pool(3, Die(6)), Die(8), "Chaos die", ceiling)
+    return Side(dice, modifiers)
