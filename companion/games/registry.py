@@ -29,7 +29,7 @@ def find_game(system: object, values: Setup) -> tuple[Game, Setup]:
     if isinstance(system, str) and system in GAMES:
         return GAMES[system], values
     if isinstance(system, str) and _LOOKS_LIKE_DICE.search(system):
-        if values.get("expression", system) != system:
+        if "expression" in values and values["expression"] != system:
             raise InputError("Give the expression as the system or as a control, not two different ones.")
         return dice.GAME, {**values, "expression": system}
     raise InputError(f"There is no system {quoted(system)}. Choose {SYSTEM_HELP}.")
