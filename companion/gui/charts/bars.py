@@ -13,6 +13,7 @@ _ROUNDED_FROM_PIXELS = 40
 _CORNER_RADIUS = 4
 _EVERYWHERE = QRectF(0, -1e9, 1e5, 2e9)  # In the chart's units: larger than any chart.
 _LEAST_BAR_PIXELS = 2
+_OVERRUN_PIXELS = 4  # How far a line may pass its room before it is cut short.
 _LEAST_PLOT_PIXELS = 10  # The tallest bar's height, however little room the text leaves.
 _LEAST_TALLEST = 1e-9  # The scale divides by the tallest bar, which must not be zero.
 
@@ -49,16 +50,17 @@ class _RoundedBars(pg.GraphicsObject):  # type: ignore[misc]
         """Return the bars' rectangles in pixels, grouped by colour. Any bar above zero is tall enough to be seen."""
         pixels_per_bar = chart_to_pixels.m11()  # The scale in x.
         pixels_per_unit_height = -chart_to_pixels.m22()  # The scale in y, which is negative as pixels count downwards.
-        left = chart_to_pixels.dx()
+        charts_left = chart_to_pixels.dx()
         foot = round(chart_to_pixels.dy())
         width = pixels_per_bar * self.bar_width
         whole_width = max(1, int(width))
         bars_by_tone: dict[str, list[QRect]] = {}
         for index, (chance, tone) in enumerate(zip(self.heights, self.tones, strict=True)):
             if chance:
-                start = round(left + (index + 0.5) * pixels_per_bar - width / 2)
+                centre = charts_left + (index + 0.5) * pixels_per_bar
+                left = round(centre - width / 2)
                 height = max(_LEAST_BAR_PIXELS, round(chance * pixels_per_unit_height))
-                bars_by_tone.setdefault(tone, []).append(QRect(start, foot - height, whole_width, height))
+                bars_by_tone.setdefault(tone, []).append(QRect(left, foot - height, whole_width, height))
         return bars_by_tone
 
 
@@ -117,9 +119,9 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
 
         ``down`` moves the point down by that many pixels at the usual scale, or up if it is negative.
         """
-        return QPointF(
-            x * self._pixels_per_bar, self._foot - y * self._pixels_per_unit_height + down * self.theme.scale
-        )
+        from_left = x * self._pixels_per_bar
+        from_top = self._foot - y * self._pixels_per_unit_height
+        return QPointF(from_left, from_top + down * self.theme.scale)
 
     def write(
         self,
@@ -137,20 +139,25 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         if needed > room:
             size = int(size * room / needed)
             metrics = self.theme.metrics(size, bold)
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + 4)
+            # The theme has a smallest size, so the text may still be too wide.
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room + _OVERRUN_PIXELS)
             needed = metrics.horizontalAdvance(text)
         painter.setPen(self.theme[colour])
+        left = at.x() - needed / 2
         top = at.y() - self.theme.metrics(size, bold).ascent()
-        self.theme.write_line(painter, QPointF(round(at.x() - needed / 2), round(top)), text, size, bold)
+        self.theme.write_line(painter, QPointF(round(left), round(top)), text, size, bold)
 
     def draw_outline(self, painter: QPainter, index: int, width: float, height: float) -> None:
         """Draw a dashed bar in the place of bar ``index``. ``width`` and ``height`` are as for ``draw_bars``."""
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(self.theme["text"], 1, Qt.PenStyle.DashLine))
+        # The bar is centred in its place, which runs from x = index to x = index + 1.
         top_left = self.point(index + (1 - width) / 2, height)
         bottom_right = self.point(index + (1 + width) / 2, 0)
+        bar = QRectF(top_left, bottom_right).toRect()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, on=False)  # Sharper, and much quicker for dashes.
-        painter.drawRect(QRectF(top_left, bottom_right).toRect().adjusted(-1, -1, 0, 0))
+        # Qt draws just outside a rectangle's right and bottom. This puts the line outside its left and top too.
+        painter.drawRect(bar.adjusted(-1, -1, 0, 0))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def drawBackground(self, painter: QPainter, area: QRectF) -> None:
@@ -170,8 +177,12 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         """Scale the bars to fill the chart, less the room for text above and below them."""
         self._pixels_per_bar = self.width() / self._count
         self._foot = self.height() - self.below
-        self._pixels_per_unit_height = max(_LEAST_PLOT_PIXELS, self._foot - self.above) / self._tallest
+        tallest_in_pixels = max(_LEAST_PLOT_PIXELS, self._foot - self.above)
+        self._pixels_per_unit_height = tallest_in_pixels / self._tallest
         assert self.bars
         # The bars' heights count up from their foot, whereas pixels count down from the top.
-        self.bars.setTransform(QTransform(self._pixels_per_bar, 0, 0, -self._pixels_per_unit_height, 0, self._foot))
+        x_scale = self._pixels_per_bar
+        y_scale = -self._pixels_per_unit_height
+        y_shift = self._foot
+        self.bars.setTransform(QTransform(x_scale, 0, 0, y_scale, 0, y_shift))
         self.viewport().update(self.changed_area())

@@ -12,6 +12,7 @@ from companion.gui.theme import Theme
 _WIDTH = 0.8
 _MOST_LABELS = 20
 _ROOM_FOR_EXPECTED = 170
+_LABEL_GAP = 4  # In pixels.
 
 
 class Count(Struct, frozen=True):
@@ -49,13 +50,16 @@ class CountChart(BarChart):
         bars_per_label = math.ceil(len(self.counts) / _MOST_LABELS)
         for index, count in enumerate(self.counts):
             self.draw_outline(painter, index, _WIDTH, count.expected)
-            room = self.width() / len(self.counts) * bars_per_label - 4
+            pixels_per_bar = self.width() / len(self.counts)
+            room = pixels_per_bar * bars_per_label - _LABEL_GAP
+            centre = index + 0.5
             is_last_of_its_run = index % bars_per_label == bars_per_label - 1
             if is_last_of_its_run:
-                self.write(painter, self.point(index + 0.5, 0, down=18), room, count.name, size=13)
+                under_bar = self.point(centre, 0, down=18)
+                self.write(painter, under_bar, room, count.name, size=13)
             if bars_per_label == 1:
-                top = self.point(index + 0.5, max(count.seen, count.expected), down=-6)
+                above_bar = self.point(centre, max(count.seen, count.expected), down=-6)
                 words = f"{count.seen:,}"
                 if room > self.theme.px(_ROOM_FOR_EXPECTED):
                     words += f" seen, {count.expected:,.1f} expected"
-                self.write(painter, top, room, words, size=14, bold=True)
+                self.write(painter, above_bar, room, words, size=14, bold=True)

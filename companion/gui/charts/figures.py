@@ -37,17 +37,19 @@ def effects_drawing(theme: Theme, width: int, wordings: Sequence[Wording]) -> Dr
     room = column_width - drawing.px(2 * _COLUMN_MARGIN)
     for place, wording in enumerate(wordings):
         left = place * column_width + drawing.px(_COLUMN_MARGIN)
-        top = drawing.paragraph(Writing(wording.damage, _DAMAGE_SIZE, bold=True), left, 0, room, CENTRE)
+        damage_bottom = drawing.paragraph(Writing(wording.damage, _DAMAGE_SIZE, bold=True), left, 0, room, CENTRE)
         rest = shortened(drawing, wording.rest, room, _MOST_EFFECT_LINES)
-        drawing.bottom = max(drawing.bottom, drawing.paragraph(Writing(rest), left, top, room, CENTRE))
+        rest_bottom = drawing.paragraph(Writing(rest), left, damage_bottom, room, CENTRE)
+        drawing.bottom = max(drawing.bottom, rest_bottom)
     return drawing
 
 
 def remarks_drawing(theme: Theme, width: int, remarks: Sequence[Writing], effect: str) -> Drawing:
     """Draw a move's ``effect``, cut short if it is long, and then each remark in full."""
     drawing = Drawing(theme)
-    for remark in (Writing(shortened(drawing, effect, width, _MOST_EFFECT_LINES)), *remarks):
-        drawing.bottom = drawing.paragraph(remark, 0, drawing.bottom, width, CENTRE)
+    short_effect = Writing(shortened(drawing, effect, width, _MOST_EFFECT_LINES))
+    for writing in (short_effect, *remarks):
+        drawing.bottom = drawing.paragraph(writing, 0, drawing.bottom, width, CENTRE)
     return drawing
 
 
@@ -99,6 +101,7 @@ def shortened(drawing: Drawing, text: str, width: float, most_lines: int) -> str
     while words_kept > 1 and drawing.height(text, width) > most_height:
         # Cut in proportion to the excess, so that a long text is not measured again for every word.
         height_aimed_at = (most_lines + 1) * drawing.line_height(TEXT_SIZE)  # A line over, so as not to cut too much.
-        words_kept = min(words_kept - 1, words_kept * height_aimed_at // drawing.height(text, width))
+        words_likely_to_fit = words_kept * height_aimed_at // drawing.height(text, width)
+        words_kept = min(words_likely_to_fit, words_kept - 1)  # At least one word goes each time.
         text = f"{' '.join(words[:words_kept])}…"
     return text

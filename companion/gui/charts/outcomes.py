@@ -23,6 +23,10 @@ _NAME_SIZES = (17, 15, 13, 12, 10, 8)  # The last two differ only where the text
 _SMALL = 13
 _SMALLEST_SIDE_BY_SIDE = 16  # For the two figures of a preview.
 _VIEWS_MARGIN = 2  # A graphics view asks for this much more than has changed.
+_FIGURE_LIFT = 2  # Pixels between a bar and its figure.
+_FIGURE_GAP = 6  # The least pixels between one bar's figure and the next.
+_PART_GAP = 4  # Between the two parts of a figure.
+_NAME_SLACK = 1.1  # A name needs this many times its own width.
 _LEAST_HEIGHT_FOR_DETAILS = 140
 _LEAST_HEIGHT_FOR_LARGEST = 190
 
@@ -79,8 +83,10 @@ class OutcomeChart(BarChart):
         self._lay_out_names(column_width)
         super().fit()
         for index, (column, figure) in enumerate(zip(self.columns, figures, strict=True)):
-            top = self.point(index + 0.5, float(max(column.chance, column.outline or 0)))
-            self._add_figure(column, Writing(figure, figure_size, bold=True), top - QPointF(0, 2), column_width)
+            taller_of_bar_and_outline = float(max(column.chance, column.outline or 0))
+            top_centre = self.point(index + 0.5, taller_of_bar_and_outline)
+            figures_foot = top_centre - QPointF(0, _FIGURE_LIFT)
+            self._add_figure(column, Writing(figure, figure_size, bold=True), figures_foot, column_width)
 
     def _lay_out_names(self, column_width: float) -> None:
         """Lay out the words under the bars, and set ``below`` to their height.
@@ -99,25 +105,33 @@ class OutcomeChart(BarChart):
 
     def changed_area(self) -> QRect:
         """Return the part of the chart above the names, which new odds leave as they are."""
-        return QRect(0, 0, self.width(), math.ceil(self.height() - self.below) + 2)
+        foot_of_bars = math.ceil(self.height() - self.below)
+        spare_pixels = 2  # For the lines that are drawn along the foot.
+        return QRect(0, 0, self.width(), foot_of_bars + spare_pixels)
 
     def annotate(self, painter: QPainter, area: QRectF) -> None:
         """Draw the outlines, a line in the place of each impossible outcome, and the words."""
         for index, column in enumerate(self.columns):
             if not column.chance:
                 painter.setPen(self.theme["line"])
-                painter.drawLine(self.point(index + 1 - _BAR_WIDTH, 0), self.point(index + _BAR_WIDTH, 0))
+                # The line is centred in its column, which runs from x = index to x = index + 1.
+                left_end = self.point(index + 1 - _BAR_WIDTH, 0)
+                right_end = self.point(index + _BAR_WIDTH, 0)
+                painter.drawLine(left_end, right_end)
             if column.outline:
                 self.draw_outline(painter, index, _BAR_WIDTH, float(column.outline))
         self.drawing.paint(painter, area)
-        self._names.paint(painter, area.adjusted(0, 0, 0, -_VIEWS_MARGIN))
+        # Qt asks for a little more than has changed. That is taken off, or the names would be painted every time.
+        changed_area = area.adjusted(0, 0, 0, -_VIEWS_MARGIN)
+        self._names.paint(painter, changed_area)
 
     def _figures_that_fit(self, column_width: float) -> list[str]:
         """Return each bar's chance. One too wide for its bar, such as "1 in 4.8 million", is given less exactly."""
+        smallest_size = _FIGURE_SIZES[-1]
         figures = []
         for column in self.columns:
             figure = column.percent
-            if self.drawing.width(figure, _FIGURE_SIZES[-1], bold=True) > column_width:
+            if self.drawing.width(figure, smallest_size, bold=True) > column_width:
                 figure = _rounded(column.chance)
             figures.append(figure)
         return figures
@@ -129,7 +143,7 @@ class OutcomeChart(BarChart):
             sizes = [size for size in sizes if size <= _LARGEST_IN_A_LOW_CHART]
         widest = max(figures, key=len)
         for size in sizes:
-            if self.drawing.width(widest, size, bold=True) <= column_width - 6:
+            if self.drawing.width(widest, size, bold=True) <= column_width - _FIGURE_GAP:
                 return size
         return sizes[-1]
 
@@ -137,7 +151,7 @@ class OutcomeChart(BarChart):
         """Return the largest size at which every word of the outcomes' names fits under a bar, with some to spare."""
         names = [column.outcome.label for column in self.columns]
         for size in _NAME_SIZES:
-            if drawing.longest_word_width(names, size, bold=True) * 1.1 <= column_width:
+            if drawing.longest_word_width(names, size, bold=True) * _NAME_SLACK <= column_width:
                 return size
         return _NAME_SIZES[-1]
 
@@ -146,12 +160,12 @@ class OutcomeChart(BarChart):
         size = self._name_size(drawing, column_width)
         names = [Writing(column.outcome.label, size, column.outcome.tone, bold=True) for column in self.columns]
         names_bottom = _write_in_columns(drawing, names, top + drawing.px(3), column_width)
-        details = [column.detail for column in self.columns]
+        totals = [column.detail for column in self.columns]
         is_too_low = self.height() < self.theme.px(_LEAST_HEIGHT_FOR_DETAILS)
-        if is_too_low or drawing.longest_word_width(details) > column_width:
+        if is_too_low or drawing.longest_word_width(totals) > column_width:
             return names_bottom
-        muted_details = [Writing(detail, colour="muted") for detail in details]
-        return _write_in_columns(drawing, muted_details, names_bottom, column_width)
+        muted_totals = [Writing(text, colour="muted") for text in totals]
+        return _write_in_columns(drawing, muted_totals, names_bottom, column_width)
 
     def _add_figure(self, column: OutcomeBar, figure: Writing, foot: QPointF, column_width: float) -> None:
         """Write a bar's chance, standing on ``foot``: as "36% → 21%" in a preview, or with what the last change did.
@@ -168,27 +182,30 @@ class OutcomeChart(BarChart):
             parts = [bold, muted]
 
         line_height = drawing.line_height(bold.size)
-        middle = foot.y() - line_height / 2
+        middle_y = foot.y() - line_height / 2
         if self._width_of(parts) <= column_width:
             left = foot.x() - self._width_of(parts) / 2
             for part in parts:
-                left = drawing.put(part, left, middle) + drawing.px(4)
+                right = drawing.put(part, left, middle_y)
+                left = right + drawing.px(_PART_GAP)
             return
-        drawing.put(bold, foot.x() - drawing.width_of(bold) / 2, middle)
+        drawing.put(bold, foot.x() - drawing.width_of(bold) / 2, middle_y)
         if drawing.width_of(muted) <= column_width:
-            above = foot.y() - line_height - drawing.line_height(muted.size) / 2
-            drawing.put(muted, foot.x() - drawing.width_of(muted) / 2, above)
+            top_of_bold = foot.y() - line_height
+            muted_middle_y = top_of_bold - drawing.line_height(muted.size) / 2
+            drawing.put(muted, foot.x() - drawing.width_of(muted) / 2, muted_middle_y)
 
     def _preview_parts(self, column: OutcomeBar, figure: Writing, column_width: float) -> list[Writing]:
         """Return the two parts of a preview, such as "36% →" and "21%", as large as they fit side by side.
 
         If they fit at no size, they are sized to go one above the other.
         """
-        assert column.outline is not None
+        previewed_chance = column.outline
+        assert previewed_chance is not None
         now = f"{figure.text} →"
         preview = column.preview
         if self.drawing.width(preview, figure.size, bold=True) > column_width:
-            preview = _rounded(column.outline)
+            preview = _rounded(previewed_chance)
         for size in _FIGURE_SIZES:
             if _SMALLEST_SIDE_BY_SIDE <= size <= figure.size:
                 parts = [Writing(now, size, "muted"), Writing(preview, size, bold=True)]
@@ -199,14 +216,16 @@ class OutcomeChart(BarChart):
     def _width_of(self, parts: list[Writing]) -> float:
         """Return the width of some texts side by side, with the gaps between them."""
         widths = [self.drawing.width_of(part) for part in parts if part.text]
-        return sum(widths) + self.drawing.px(4) * (len(widths) - 1)
+        return sum(widths) + self.drawing.px(_PART_GAP) * (len(widths) - 1)
 
 
 def _write_in_columns(drawing: Drawing, texts: list[Writing], top: float, column_width: float) -> float:
     """Write each text centred in its own column, from left to right. Return the y at which the tallest ends."""
     bottom = top
     for index, text in enumerate(texts):
-        bottom = max(bottom, drawing.paragraph(text, index * column_width, top, column_width, CENTRE))
+        left = index * column_width
+        texts_bottom = drawing.paragraph(text, left, top, column_width, CENTRE)
+        bottom = max(bottom, texts_bottom)
     return bottom
 
 

@@ -57,7 +57,9 @@ def rows_drawing(theme: Theme, width: int, rows: Sequence[TargetBar], with_bars:
         names_end = drawing.paragraph(Writing(row.name, bold=True), 0, top, name_width)
         note_end = drawing.paragraph(Writing(row.note), name_width + gap, top, note_width, RIGHT)
         if with_bars:
-            _add_bar(drawing, QRectF(width - bar_width, top, bar_width, drawing.line_height(13)), row.odds)
+            bar_left = width - bar_width
+            bar_height = drawing.line_height(13)
+            _add_bar(drawing, QRectF(bar_left, top, bar_width, bar_height), row.odds)
         drawing.bottom = max(names_end, note_end) + drawing.px(2)
     return drawing
 
@@ -68,8 +70,10 @@ def _add_bar(drawing: Drawing, bar: QRectF, odds: Odds) -> None:
     for outcome, chance in odds.chances().items():
         if not chance:
             continue
-        part = QRectF(left, bar.top(), max(_THINNEST_PART, bar.width() * float(chance) - _SEAM), bar.height())
-        left += bar.width() * float(chance)
+        width_with_seam = bar.width() * float(chance)
+        part_width = max(_THINNEST_PART, width_with_seam - _SEAM)
+        part = QRectF(left, bar.top(), part_width, bar.height())
+        left += width_with_seam
         drawing.box(part, outcome.tone, radius=3)
         figure = percent(chance, places=1)
         if drawing.width(figure, 12, bold=True) <= part.width():

@@ -17,6 +17,7 @@ _ROUND_STEP = 5  # Labels fall on multiples of this, unless every bar or every o
 _MOST_BARS_WITH_DECIMALS = 13
 _LONGEST_FIGURE = len("<0.01%")  # A longer one, such as "1 in 46,656", is left to the tooltip.
 _OVERHANG = 3  # How far a label's box may pass the chart's edge, in pixels.
+_FIGURE_GAP = 3  # The least pixels between one bar's chance and the next.
 
 
 class SpreadChart(BarChart):
@@ -93,17 +94,20 @@ class SpreadChart(BarChart):
         decimal_places = 0
         if len(self.bins) <= _MOST_BARS_WITH_DECIMALS:
             decimal_places = 1
-        usual_width = self.theme.width("0" * (len("100%") + decimal_places), 12)
+        usual_length = len("100%") + decimal_places
+        usual_width = self.theme.width("0" * usual_length, size=12)
         free_from_x = 0.0
         for index in self._labelled_bars(usual_width):
             bar = self.bins[index]
             figure = percent(Fraction(self._weight(bar), bar.total), decimal_places)
             at = self.point(index + 0.5, self._heights[index], down=-4)
             half_width = self.theme.width(figure, 12) / 2
-            has_room = free_from_x <= at.x() - half_width and at.x() + half_width <= self.width()
+            left = at.x() - half_width
+            right = at.x() + half_width
+            has_room = free_from_x <= left and right <= self.width()
             if has_room and len(figure) <= _LONGEST_FIGURE:
                 self.write(painter, at, self.width(), figure, size=12)
-                free_from_x = at.x() + half_width + 3
+                free_from_x = right + _FIGURE_GAP
 
     def _labelled_bars(self, label_width: float) -> list[int]:
         """Return the indexes of the bars to label, so that labels this wide neither overlap nor pass the edges.
@@ -118,14 +122,15 @@ class SpreadChart(BarChart):
         room_lacking = (label_width - bar_width) / 2 - _OVERHANG
         bars_skipped = max(0, math.ceil(room_lacking / bar_width))
         inside = range(bars_skipped, len(self.bins) - bars_skipped)
-        one_bar_per_value = self.bins[-1].high - self.bins[0].low < len(self.bins)
+        value_count = self.bins[-1].high - self.bins[0].low + 1
+        one_bar_per_value = value_count <= len(self.bins)  # In a wide spread, a bar covers several values.
         if one_bar_per_value:
             return [index for index in inside if self.bins[index].low % bars_per_label == 0]
         return [index for index in inside if index % bars_per_label == 0]
 
     def _label(self, bar: Bin) -> str:
         """Return the text under a bar, which is its lowest value. A margin has a sign, as in "+3"."""
-        if self._shows_margins and bar.low:
+        if self._shows_margins and bar.low != 0:
             return f"{bar.low:+}"
         return str(bar.low)
 
@@ -138,7 +143,8 @@ class SpreadChart(BarChart):
     def viewportEvent(self, event: QEvent) -> bool:
         """Show the figures of the bar under the pointer as a tooltip."""
         if isinstance(event, QHelpEvent) and self.bins:
-            index = min(len(self.bins) - 1, event.pos().x() * len(self.bins) // self.width())
+            bars_left_of_pointer = event.pos().x() * len(self.bins) // self.width()
+            index = min(bars_left_of_pointer, len(self.bins) - 1)
             QToolTip.showText(event.globalPos(), self.bins[index].text, self)
             return True
         return bool(super().viewportEvent(event))
