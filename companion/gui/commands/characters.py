@@ -65,7 +65,8 @@ class CharacterCommands:
             words = f"{escape_ampersands(game.fight.health.label)} and cond&itions…"
             add_command(menu, words, partial(self.fight.edit_wounds, character.id), "wounds")
         add_command(menu, "Counters…", partial(self.counters.show_all, character.id))
-        if self._context.campaign.table.fight_state(game.id).round:
+        is_in_a_fight = self._context.campaign.table.fight_state(game.id).round > 0
+        if is_in_a_fight:
             add_command(menu, "Start their turn", partial(self.turns.start_turn_of, character))
 
     def _add_side_commands(self, menu: QMenu, character: Character) -> None:
@@ -81,16 +82,18 @@ class CharacterCommands:
         if character.hidden:
             name_for_undo = f"bring {character.name} out"
         toggle_hidden = partial(self._change, character, name_for_undo, hidden=not character.hidden)
-        tick(add_command(menu, "Hidden from the pla&yers", toggle_hidden), character.hidden)
+        hidden_item = add_command(menu, "Hidden from the pla&yers", toggle_hidden)
+        tick(hidden_item, character.hidden)
         add_command(menu, "Remove from the &table", partial(self.fight.send_away, character))
 
     def _add_effect_choices(self, menu: QMenu, character: Character) -> None:
         """Add an item for each choice between versions of a character's moves, such as which kit's bonus counts."""
-        in_force = {move.effect_choice_name for move in character.moves}
+        choices_in_force = {move.effect_choice_name for move in character.moves}
         choices = [choice for move in character.moves for choice in move.effect_choices]
         for choice in dict.fromkeys(choices):  # Each once, in order.
             choose = partial(self._choose_effects, character.id, choice)
-            tick(add_command(menu, escape_ampersands(choice), choose), choice in in_force)
+            item = add_command(menu, escape_ampersands(choice), choose)
+            tick(item, choice in choices_in_force)
 
     def _choose_effects(self, character_id: int, choice: str) -> None:
         """Switch all of a character's moves to one version of their texts, such as that with another kit's bonus."""

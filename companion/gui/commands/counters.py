@@ -29,7 +29,8 @@ class CounterCommands:
     def ask_count(self, counter: CounterView) -> None:
         """Ask for the value of a counter, and store it. An empty field stops the counting."""
         game = self._context.selection.now.game
-        entry = ValueEntry(counter_field(counter.name, counter.help, counter.least), counter.count, self._context.theme)
+        control = counter_field(counter.name, counter.help, counter.least)
+        entry = ValueEntry(control, counter.count, self._context.theme)
 
         def save() -> None:
             if entry.changed:

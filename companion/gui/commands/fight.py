@@ -39,7 +39,7 @@ class FightCommands:
         with self._context.notice.explaining():
             roll = self._context.selection.roll
             what_changed = self._context.campaign.edit(partial(by_hand.free_strike, roll=roll))
-            # A free strike is an action by itself, so the selected move's values must not decide its toll.
+            # Acting can cost health, as by bleeding. The selected move is not being used, so it has no say in that.
             roller_without_move = replace(roll.situation.roller, chosen={})
             self._tell_of_action(f"Free strike on {what_changed}.", Situation(roller=roller_without_move))
 
@@ -65,7 +65,10 @@ class FightCommands:
                 record(RandomFaces())
 
     def _tell_of_action(self, news: str, situation: Situation) -> None:
-        """Tell of an action that took no roll, with a button for any toll that is due for it, or else for Undo."""
+        """Tell of an action that took no roll, with a button for any toll that is due for it, or else for Undo.
+
+        A toll is health that is lost for acting, as by bleeding.
+        """
         selection = self._context.selection.now
         if due := toll_for(situation, selection.game.id, selection.table):
             self._context.notice.warn(f"{news} {due.label} is due.", due.toll.name, partial(self.take_toll, due))
@@ -81,8 +84,8 @@ class FightCommands:
     def clear_foes(self) -> None:
         """Take every foe away from the table, as one edit that can be undone."""
         with self._context.notice.explaining():
-            # This stores nothing: it only returns the foes as they would be afterwards.
-            if not monsters.foes_sent_away(self._context.campaign.table):
+            foes_to_clear = monsters.foes_sent_away(self._context.campaign.table)  # This stores nothing.
+            if not foes_to_clear:
                 raise InputError("There are no foes at the table.")
             self._context.campaign.edit(lambda editor: editor.rearrange("clear the foes", monsters.foes_sent_away))
             self._undo.offer("The foes are cleared. To bring them again, choose Characters > Monsters.")
@@ -104,12 +107,12 @@ class FightCommands:
         difficulty.setCurrentIndex(len(difficulties) // 2)  # The middle one is the usual one.
         at_table = context.campaign.table.at_table.values()
         names = {hero.id: hero.name for hero in at_table if not hero.foe and hero.id != GM_ID}
-        heroes = SwitchList(names, on=names, theme=context.theme)
+        heroes = SwitchList(names, on=names, theme=context.theme)  # Every hero's switch starts on.
 
         def start() -> None:
             history = context.campaign.stored.history
-            started = montage.started(context.selection.now, difficulty.currentData(), heroes.on, history)
-            context.selection.choose(lambda _: started)
+            new_selection = montage.started(context.selection.now, difficulty.currentData(), heroes.on, history)
+            context.selection.choose(lambda _: new_selection)
 
         words = label("From now on, each test that one of these heroes makes is counted.", "muted", wrap=True)
         dialog.fill(difficulty, words, heroes, accept="Start", submit=start, grow=heroes)

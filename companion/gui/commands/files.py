@@ -33,9 +33,8 @@ class FileCommands:
         window = self._window
         context = self._context
         campaign = self._campaign
-        add_command(
-            menu, "&New campaign…", lambda: ask_text(window, "New campaign", "Name", text="", submit=campaign.create)
-        )
+        create = partial(ask_text, window, "New campaign", "Name", text="", submit=campaign.create)
+        add_command(menu, "&New campaign…", create)
         add_command(menu, "&Open campaign…", self.choose_campaign, "open")
         self._list_recent(menu.addMenu("Re&cent campaigns"))
         rename = partial(ask_text, window, "Rename campaign", "Name", campaign.name, campaign.rename)
@@ -63,8 +62,9 @@ class FileCommands:
         settings = self._context.settings
         campaign = self._campaign
         with self._notice.explaining():
-            if settings.now.sample and (settings.folder / settings.now.sample).is_file():
-                campaign.open(settings.folder / settings.now.sample)
+            sample_file = settings.now.sample  # It is not set until the sample has been made.
+            if sample_file and (settings.folder / sample_file).is_file():
+                campaign.open(settings.folder / sample_file)
             else:
                 campaign.create(sample.NAME)
                 self._context.results.act(sample.fill)
@@ -150,11 +150,11 @@ class FileCommands:
         forms.currentIndexChanged.connect(lambda: events.setChecked(forms.currentData() in FORMS_WITH_EVENTS))
 
         def export() -> None:
-            _, suffix = _HISTORY_FORMS[forms.currentData()]
+            form = forms.currentData()
+            _, suffix = _HISTORY_FORMS[form]
             if path := choose_destination(self._window, "history", suffix):
-                job = self._campaign.job(
-                    partial(export_history, path, forms.currentData(), secrets.isChecked(), events.isChecked())
-                )
+                write_file = partial(export_history, path, form, secrets.isChecked(), events.isChecked())
+                job = self._campaign.job(write_file)
                 Progress(self._window, "Exporting", job, lambda _: self._notice.tell(f"Saved {path}."))
 
         dialog = Dialog(self._window, "Export history")

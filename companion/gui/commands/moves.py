@@ -31,8 +31,8 @@ class MoveCommands:
         hero's first move even on the tab of a game in which they have none.
         """
         selection = self._context.selection.now
-        rows = with_twins_merged(candidates(selection), selection.move)
-        moves = [candidate.move for candidate in rows if candidate.move]
+        rows_shown = with_twins_merged(candidates(selection), selection.move)
+        moves = [row.move for row in rows_shown if row.move]
         if index >= len(moves):
             moves = list(selection.character.moves)
         if index < len(moves):
@@ -45,7 +45,10 @@ class MoveCommands:
         owner_id = roll.character.id
         dialog = Dialog(self._window, f"Save this roll for {roll.character.name}")
         name = named(QLineEdit(placeholderText="Name"), "Name")
-        modifiers = [roll.game.by_key[key].describe(value) for key, value in this_roll_to_save(roll).items()]
+        modifiers = []  # In words, those that would otherwise last for this roll only.
+        for key, value in this_roll_to_save(roll).items():
+            control = roll.game.by_key[key]
+            modifiers.append(control.describe(value))
         keep_modifiers = Switch(f"Always roll with: {', '.join(modifiers)}", context.theme)
         keep_scene = Switch("Save the difficulty or the opponent too", context.theme)
         switches = []  # Each is shown only if the roll has something for it to save.
@@ -57,9 +60,11 @@ class MoveCommands:
         def save() -> None:
             """Store the roll as a move, and choose that move if its owner is still the one who is chosen."""
             move = new_move(roll, name.text(), keep_scene.isChecked(), keep_modifiers.isChecked())
-            context.campaign.edit(
-                lambda editor: editor.update(f"save {name.text()}", [owner_id], lambda owner: owner.with_move(move))
-            )
+
+            def add_move(owner: Character) -> Character:
+                return owner.with_move(move)
+
+            context.campaign.edit(lambda editor: editor.update(f"save {name.text()}", [owner_id], add_move))
             # The stored move has an id, which choosing it needs.
             saved = context.campaign.table.characters[owner_id].moves[-1]
             if context.selection.now.character.id == owner_id:
@@ -116,7 +121,8 @@ class MoveCommands:
         if move.escapes == condition:
             escapes = ""  # It escapes from nothing.
         with self._context.notice.explaining():
-            self._edit(f"change {move.name}", character, character.with_move(replace(move, escapes=escapes)))
+            toggled = replace(move, escapes=escapes)
+            self._edit(f"change {move.name}", character, character.with_move(toggled))
 
     def _rename(self, character: Character, move: Move) -> None:
         """Ask for a new name for a move, and store it."""

@@ -117,9 +117,8 @@ class PhoneCommands:
         context.campaign.session.call(character_ids)
         context.selection.announce()  # Calling clears the modifiers that last one roll, as rolling does.
         context.sharing.refresh()
-        context.notice.tell(
-            f"The roll is ready for {listed([self._name(character_id) for character_id in character_ids])}."
-        )
+        names = [self._name(character_id) for character_id in character_ids]
+        context.notice.tell(f"The roll is ready for {listed(names)}.")
 
     def _offer_withdrawal(self) -> None:
         """Withdraw the one open call. If there are several, offer a menu of them."""
@@ -130,7 +129,8 @@ class PhoneCommands:
         menu = one_use_menu(self._window)
         add_command(menu, "&All of them", partial(self._end_calls, calls))
         for call in calls:
-            add_command(menu, escape_ampersands(self._name(call.request.character)), partial(self._end_calls, [call]))
+            name = self._name(call.request.character)
+            add_command(menu, escape_ampersands(name), partial(self._end_calls, [call]))
         menu.popup(below(self._withdraw))
 
     def _end_calls(self, calls: Sequence[Call]) -> None:
@@ -185,15 +185,18 @@ class PhoneCommands:
         seat, character_id = self._character_request
         name = self._name(character_id)
         short_name = textwrap.shorten(name, _MOST_LETTERS_IN_NAME, placeholder="…")
-        named(self._give_button, f"Give {name}", self._give_button.accessibleDescription())
+        unchanged_tip = self._give_button.accessibleDescription()
+        named(self._give_button, f"Give {name}", unchanged_tip)  # For a screen reader.
         self._give_button.setText(escape_ampersands(f"{seat.address} asks for {short_name}: agree"))
 
     def _show_call_buttons(self, can_call: bool) -> None:
         """Show the buttons that call for the selected roll or withdraw open calls. Unless ``can_call``, hide them."""
         selection = self._context.selection.now
         players = selection.table.players
-        self._call.setVisible(can_call and selection.character.id in players)
-        self._call_several_button.setVisible(can_call and not selection.character.foe and len(players) > 0)
+        a_player_is_chosen = selection.character.id in players
+        players_could_make_roll = bool(players) and not selection.character.foe
+        self._call.setVisible(can_call and a_player_is_chosen)
+        self._call_several_button.setVisible(can_call and players_could_make_roll)
 
         calls = self._context.sharing.calls
         self._withdraw.setVisible(can_call and bool(calls))

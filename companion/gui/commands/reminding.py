@@ -37,9 +37,11 @@ class TurnReminder:
         """Withdraw a reminder that has been acted on, and look through the rolls of any turn that has just ended."""
         campaign = self._context.campaign
         with suppress(StorageError):  # Nothing could be applied in a campaign that cannot be read.
-            if self._reminded_of and not self._left_to_do(campaign.stored.history.entry(self._reminded_of)):
-                self._context.notice.withdraw(_SHOW)
-                self._reminded_of = None
+            if self._reminded_of:
+                reminded_roll = campaign.stored.history.entry(self._reminded_of)
+                if not self._left_to_do(reminded_roll):
+                    self._context.notice.withdraw(_SHOW)  # A notice is known by the label of its button.
+                    self._reminded_of = None
             for system in campaign.table.games:
                 self._follow_turn(system, campaign.table.fight_state(system))
 
@@ -53,9 +55,11 @@ class TurnReminder:
             del self._turns[system]
             rolls_of_turn = stored.history.after(system, last_roll_before_turn, MOST_ROLLS_IN_A_TURN)
             self._remind_of_first(rolls_of_turn)
-        if state.turn_of:
+        is_someones_turn = bool(state.turn_of)
+        if is_someones_turn:
             start_of_turn = stored.events.last_of(THE_FIGHT, system)
-            self._turns[system] = state, start_of_turn.after_roll
+            last_roll_before_turn = start_of_turn.after_roll
+            self._turns[system] = state, last_roll_before_turn
 
     def _remind_of_first(self, rolls: list[Entry]) -> None:
         """Warn of the first of these rolls for which something is left to do."""

@@ -105,9 +105,11 @@ class RollCommands:
                 key = "reroll"
             text = offer.label
             if not offer.refusal:
-                advice = reroll_advice(entry, self._context.campaign.table, offer.side, self._results.picked_in(entry))
+                picked_dice = self._results.picked_in(entry)
+                advice = reroll_advice(entry, self._context.campaign.table, offer.side, picked_dice)
                 text = joined(": ", text, advice.brief)
-            add_command(menu, escape_ampersands(text), reroll, key).setEnabled(not offer.refusal)
+            item = add_command(menu, escape_ampersands(text), reroll, key)
+            item.setEnabled(not offer.refusal)
 
     def fill_menu(self, menu: QMenu, entry: Entry) -> None:
         """Add the commands for one roll of the history to a menu."""
@@ -137,7 +139,7 @@ class RollCommands:
         from companion.gui.dialogs.real_dice import RealDice
 
         session = self._context.campaign.session
-        picked = self._results.picked_in(entry)
+        picked = self._results.picked_in(entry)  # Some games let the roller pick which dice to throw again.
 
         def record(faces: FaceSource) -> None:
             self._results.make_roll(lambda session: session.reroll(entry.id, side, faces, picked))

@@ -32,7 +32,8 @@ class TurnCommands:
         selection = self._context.selection.now
         if not selection.table.has_characters:
             return
-        if not selection.table.fight_state(selection.game.id).round:
+        is_in_a_fight = selection.table.fight_state(selection.game.id).round > 0
+        if not is_in_a_fight:
             self._try_step(lambda turns: turns.start_fight(selection.game))
         elif change := self.next_change:
             self._change_turn(change)
@@ -52,7 +53,8 @@ class TurnCommands:
         rules = table.turn_rules(game)
         if not table.has_characters:
             return
-        if not table.fight_state(game.id).round:
+        is_in_a_fight = table.fight_state(game.id).round > 0
+        if not is_in_a_fight:
             add_command(menu, "Start a &fight", self.advance, "turn")
             if rules.rest:
                 add_command(menu, f"Tak&e {rules.rest}", self._rest)
@@ -71,13 +73,14 @@ class TurnCommands:
         session = self._context.campaign.session
 
         def record(faces: FaceSource) -> None:
-            self._context.notice.withdraw("Undo", "Redo")
+            self._context.notice.withdraw("Undo", "Redo")  # Any such offer was about an earlier change.
             self._context.results.act(lambda session: session.turns.advance(change, faces))
 
         with self._context.notice.explaining():
             roller_ids = session.turns.ids_of_those_who_roll(change)
             if any(session.throws_real_dice(roller_id) for roller_id in roller_ids):
-                RealDice(self._window, change.words, partial(session.turns.check_faces, change), record, secret=False)
+                check_faces = partial(session.turns.check_faces, change)
+                RealDice(self._window, change.words, check_faces, record, secret=False)
             else:
                 record(RandomFaces())
 
@@ -91,13 +94,18 @@ class TurnCommands:
         """Have the heroes rest, and say what the GM still has to do by hand."""
         game = self._context.selection.now.game
         left_to_the_gm: list[str] = []
-        if self._try_step(lambda turns: left_to_the_gm.extend(turns.rest(game))):
+
+        def rest(turns: Turns) -> None:
+            notes = turns.rest(game)
+            left_to_the_gm.extend(notes)
+
+        if self._try_step(rest):
             self._undo.offer(" ".join(["The heroes have rested.", *left_to_the_gm]))
 
     def _try_step(self, action: Callable[[Turns], object]) -> bool:
         """Take one step of a fight, and return whether it worked. If it was refused, the notice says why."""
-        self._context.notice.withdraw("Undo", "Redo")
+        self._context.notice.withdraw("Undo", "Redo")  # Any such offer was about an earlier change.
         with self._context.notice.explaining():
             self._context.results.act(lambda session: action(session.turns))
             return True
-        return False
+        return False  # ``explaining`` has caught a refusal.

@@ -31,7 +31,8 @@ class UndoCommands:
             latest = offered or self._next_edit(undoing=True)
             if latest is None:
                 return
-            if offered is None and (rollers := self._campaign.session.editor.rollers_undo_would_remove()):
+            has_been_asked = offered is not None
+            if not has_been_asked and (rollers := self._campaign.session.editor.rollers_undo_would_remove()):
                 words = f"Undo {latest.words}? {rollers[0].name} has rolled since, and would leave the table."
                 self._notice.tell(f"{words} To take back a roll, void it (V).", "Undo", partial(self.undo, latest))
             else:
@@ -42,12 +43,15 @@ class UndoCommands:
     def redo(self, offered: ListedEdit | None = None) -> None:
         """Redo the last edit that was undone. ``offered`` is that edit, if a button or a menu item named it."""
         with self._notice.explaining("Nothing was redone."):
-            if undone := offered or self._next_edit(undoing=False):
-                self._replay(undone, undoing=False, tell=partial(self._notice.tell, f"You redid “{undone.words}”."))
+            undone = offered or self._next_edit(undoing=False)
+            if undone:
+                tell = partial(self._notice.tell, f"You redid “{undone.words}”.")
+                self._replay(undone, undoing=False, tell=tell)
 
     def offer(self, news: str) -> None:
         """Tell of the edit just made, with a button that undoes that edit and no other."""
-        self._notice.tell(news, "Undo", partial(self.undo, self._next_edit(undoing=True)))
+        edit_just_made = self._next_edit(undoing=True)
+        self._notice.tell(news, "Undo", partial(self.undo, edit_just_made))
 
     def fill_menu(self, menu: QMenu) -> None:
         """Add Undo and Redo, each named for the step that it would take, and greyed if there is none."""
