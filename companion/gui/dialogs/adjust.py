@@ -54,13 +54,14 @@ class AdjustDialog(Dialog):
     def _make_condition_fields(self, hit: HitView, present: Adjustment, context: Context) -> None:
         """Make a switch for each condition that the hit gives or the GM has added, and the dropdowns to add another."""
         self._hit_condition_switches = {
-            name: _switch(name.capitalize(), name not in present.skipped, context) for name in hit.conditions
+            name: _switch(name.capitalize(), on=name not in present.skipped, context=context) for name in hit.conditions
         }
         self._added_condition_switches = {
-            condition: _switch(condition.name.capitalize(), True, context) for condition in present.added
+            condition: _switch(condition.name.capitalize(), on=True, context=context) for condition in present.added
         }
-        self._addable_conditions = {name: Condition(name) for name in self._fight.conditions}
-        self._addable_conditions |= {own.name: own for own in context.campaign.table.options.own_conditions}
+        games_conditions = {name: Condition(name) for name in self._fight.conditions}
+        gms_own_conditions = {own.name: own for own in context.campaign.table.options.own_conditions}
+        self._addable_conditions = games_conditions | gms_own_conditions
         names = {name: name.capitalize() for name in self._addable_conditions}
         self._new_condition = dropdown("Add a condition", {"": "Add a condition…", **names})
         self._ends = dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
@@ -103,7 +104,7 @@ class AdjustDialog(Dialog):
         typed = self._extra.text().strip()
         if not typed:
             return 0
-        if typed[0] in "-−":
+        if typed.startswith(("-", "−")):  # A hyphen, or a true minus sign.
             return -thrown_amount(typed[1:], RandomFaces(), "less damage")
         return thrown_amount(typed, RandomFaces(), "more damage")
 

@@ -47,7 +47,8 @@ class Amend(Dialog):
         before = label(f"Was {was.label} ({was.summary})", "muted", wrap=True)
         self.fill(before, controls, self.preview, accept="Amend", submit=self._amend, grow=controls)
         self._preview()
-        self.resize(context.theme.px(_WIDTH), min(context.theme.px(_HEIGHT), parent.window().height()))
+        height = min(context.theme.px(_HEIGHT), parent.window().height())
+        self.resize(context.theme.px(_WIDTH), height)
         self.setFocus()
         self.open()
 
@@ -58,7 +59,8 @@ class Amend(Dialog):
         self.confirm.setEnabled(is_changed)
         try:
             no_new_faces = TypedFaces([])  # It raises FaceNeededError if the dice already thrown are not enough.
-            roll = self._throw(self._game.effective(self.form.draft), no_new_faces)
+            amended_setup = self._game.effective(self.form.draft)
+            roll = self._throw(amended_setup, no_new_faces)
             words = f"{roll.label} ({roll.summary})"
             tone = roll.tone
         except FaceNeededError:

@@ -98,7 +98,9 @@ class Bestiary(Dialog):
 
     def _move_highlight(self, by: int) -> None:
         """Highlight the next monster, or with -1 the one before, while the search box keeps the keyboard."""
-        self.list.setCurrentRow(min(max(0, self.list.currentRow() + by), self.list.count() - 1))
+        wanted_row = max(0, self.list.currentRow() + by)
+        last_row = self.list.count() - 1
+        self.list.setCurrentRow(min(wanted_row, last_row))
 
     def _suggest_number(self, place: int) -> None:
         """Set "How many" for the monster at this place in the list: a usual squad for minions, and otherwise 1."""
@@ -116,7 +118,11 @@ class Bestiary(Dialog):
             bring = partial(
                 monsters.characters_to_bring, monster_id=monster.id, number=number, hidden=self._hidden.isChecked()
             )
-            self.attempt(lambda: self._campaign.edit(lambda editor: editor.rearrange(f"bring {monster.name}", bring)))
+
+            def store() -> None:
+                self._campaign.edit(lambda editor: editor.rearrange(f"bring {monster.name}", bring))
+
+            self.attempt(store)
             self.search.setFocus()
             self.search.selectAll()
 

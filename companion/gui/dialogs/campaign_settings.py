@@ -37,7 +37,8 @@ class CampaignSettings(Dialog):
         cards = [*map(self._game_card, table.installed.values()), players, self._more_games_card()]
         area = scrolling(as_widget(column(*cards, STRETCH)))
         self.fill(area, accept="Save", submit=self._save, grow=area)
-        self.resize(context.theme.px(640), min(context.theme.px(700), parent.window().height() - 20))
+        most_height = parent.window().height() - 20  # A little shorter than the window.
+        self.resize(context.theme.px(640), min(context.theme.px(700), most_height))
         self.confirm.setFocus()
         self.open()
 
@@ -46,7 +47,8 @@ class CampaignSettings(Dialog):
         played = self._we_play_switch(game, in_campaign=True)
         played.setProperty("role", "strong")
         layout = column(played, gap=2)
-        values = game.whole_setup_from(self._opened.house_rules.get(game.id, {}))
+        house_rules = self._opened.house_rules.get(game.id, {})
+        values = game.whole_setup_from(house_rules)  # A rule that has not been set gets its default.
         for control in game.controls:
             if control.layer is Layer.HOUSE:
                 field = field_for(control, self._context.theme)
@@ -93,7 +95,8 @@ class CampaignSettings(Dialog):
         # A game without a switch, such as a homebrew whose file is away, stays as it was.
         hidden = [game_id for game_id in opened.hidden_games if game_id not in self._played]
         for game_id, switch in self._played.items():
-            in_campaign = game_id in added or game_id not in self._addable_ids
+            is_installed = game_id not in self._addable_ids
+            in_campaign = is_installed or game_id in added
             if switch.isChecked() and not in_campaign:
                 added.append(game_id)
             elif in_campaign and not switch.isChecked():

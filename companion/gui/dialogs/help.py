@@ -29,9 +29,9 @@ def show_keys(parent: QWidget, games: Iterable[Game], move_word: str) -> None:
     grid = QGridLayout()
     grid.setHorizontalSpacing(24)
     grid.setVerticalSpacing(4)
-    half = (len(keys) + 1) // 2
+    lines_per_side = (len(keys) + 1) // 2
     for index, (key, words) in enumerate(keys):
-        side, line = divmod(index, half)
+        side, line = divmod(index, lines_per_side)  # The left side is 0, and the right 1.
         key_column = side * 2  # Each side has a column of keys and a column of words.
         grid.addWidget(label(key, "heading"), line, key_column)
         grid.addWidget(label(words), line, key_column + 1)

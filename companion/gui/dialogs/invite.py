@@ -125,7 +125,11 @@ class Invite(Dialog):
         words = "close a character to players"
         if opened:
             words = "open characters to players"
-        self.attempt(lambda: self._context.campaign.edit(lambda editor: editor.update(words, ids, change)))
+
+        def store() -> None:
+            self._context.campaign.edit(lambda editor: editor.update(words, ids, change))
+
+        self.attempt(store)
 
     def _open_heroes(self) -> None:
         """Let phones play every hero. The foes stay as they are."""
@@ -137,8 +141,9 @@ class Invite(Dialog):
     def _list_characters(self) -> None:
         """Show a switch for each character that a phone could play. They are rebuilt only if the list has changed."""
         playable = self._playable
+        list_has_changed = list(self._switches) != [character.id for character in playable]
         # An empty list is always built, because at first it matches the switches but still needs its hint.
-        if not playable or list(self._switches) != [character.id for character in playable]:
+        if list_has_changed or not playable:
             clear(self._characters)
             self._switches = {character.id: Switch(character.name, self._context.theme) for character in playable}
             for character_id, switch in self._switches.items():
@@ -178,7 +183,7 @@ class Invite(Dialog):
         """List the laptop's network addresses in the dropdown, with the one in use first and chosen."""
         labels = {host: f"{host} ({name})" for host, name in addresses().items()}
         if host_in_use := self._sharing.host:
-            labels = {host_in_use: host_in_use} | labels
+            labels = {host_in_use: host_in_use} | labels  # It comes first, and keeps its fuller label if it has one.
         self.hosts.offer(labels)
         self.hosts.setCurrentIndex(0)
 
@@ -186,7 +191,8 @@ class Invite(Dialog):
         """Return one phone's row: its request for a character with Give and Refuse, or else its name and Remove."""
         characters = self._context.campaign.table.characters
         # ``wants`` is the id of a character whom another phone has. No character has the id NOBODY.
-        if wanted := characters.get(seat.wants or NOBODY):
+        wanted = characters.get(seat.wants or NOBODY)
+        if wanted:
             asks = label(f"{seat.address} asks for {wanted.name}", wrap=True)
             answer = partial(self._sharing.answer, seat, wanted.id)
             agree = named(button("Give", partial(answer, agreed=True), once=True), f"Give {wanted.name}")
@@ -222,5 +228,6 @@ def _qr_code(text: str) -> QPixmap:
     squares_across = len(rows)
     bytes_per_row = squares_across
     small = QImage(pixels, squares_across, squares_across, bytes_per_row, QImage.Format.Format_Grayscale8)
-    side = _CODE_PIXELS // squares_across * squares_across
+    pixels_per_square = _CODE_PIXELS // squares_across
+    side = pixels_per_square * squares_across
     return QPixmap.fromImage(small.scaled(side, side).copy())

@@ -30,10 +30,10 @@ class _Pages(QTextBrowser):
         if not QUrl(name).path().endswith(".png"):
             return super().loadResource(kind, name)
         picture = QImage.fromData(super().loadResource(kind, name))
-        width = min(picture.width(), self.viewport().width() - 3 * _MARGIN)
-        fitted = picture.scaledToWidth(
-            round(width * self.devicePixelRatio()), Qt.TransformationMode.SmoothTransformation
-        )
+        room = self.viewport().width() - 3 * _MARGIN  # A margin on each side, and as much again to spare.
+        width = min(picture.width(), room)
+        width_in_device_pixels = round(width * self.devicePixelRatio())
+        fitted = picture.scaledToWidth(width_in_device_pixels, Qt.TransformationMode.SmoothTransformation)
         fitted.setDevicePixelRatio(self.devicePixelRatio())
         return fitted
 
@@ -63,8 +63,9 @@ class _Pages(QTextBrowser):
             # The heading "Judging luck" has the anchor "judging-luck". Punctuation is dropped.
             anchor = re.sub(r"[^\w -]", "", block.text().casefold()).replace(" ", "-")
             if block.blockFormat().headingLevel() and anchor == source.fragment():
-                top = self.cursorRect(QTextCursor(block)).top()
-                self.verticalScrollBar().setValue(self.verticalScrollBar().value() + top)
+                distance_below_top = self.cursorRect(QTextCursor(block)).top()
+                scroll_bar = self.verticalScrollBar()
+                scroll_bar.setValue(scroll_bar.value() + distance_below_top)
                 return
 
 

@@ -87,7 +87,8 @@ class MoveEntry(QWidget):
         self._show_second_line()
         has_other_values = bool(self._other_values.text())
         # With no field for keywords, the label stays even when it is empty, and fills the spare width.
-        self._other_values.setVisible(has_other_values or not form.help_for_keywords)
+        has_keywords_field = bool(form.help_for_keywords)
+        self._other_values.setVisible(has_other_values or not has_keywords_field)
         self._clear.setVisible(has_other_values)
 
     def _make_roll_fields(self, theme: Theme, prefix: str) -> None:
@@ -150,10 +151,9 @@ class MoveEntry(QWidget):
 
     def is_optional(self, field: QWidget) -> bool:
         """Return whether a widget is one of this move's optional fields, which Enter skips as few moves need them."""
-        optional = [entry for entry in self._entries if entry.control in self._form.optional_move_controls]
-        return any(
-            part.isAncestorOf(field) for part in (*optional, self._aimed_at, self._texts_button, self._in_a_fight)
-        )
+        optional_entries = [entry for entry in self._entries if entry.control in self._form.optional_move_controls]
+        optional_parts = (*optional_entries, self._aimed_at, self._texts_button, self._in_a_fight)
+        return any(part.isAncestorOf(field) for part in optional_parts)  # To Qt, a widget is its own ancestor too.
 
     def _show_second_line(self) -> None:
         """Fold or unfold the second line. It has a text for each outcome, or only one if the move has no roll."""
@@ -173,12 +173,13 @@ class MoveEntry(QWidget):
             parts += [title, entry]
         if self._form.help_for_keywords:
             parts.append(self._keywords)
-        dice_entry = next((entry for entry in self._entries if isinstance(entry.control, Notation)), None)
         parts += [self._other_values, self._clear]
         if self._form.has_wounds:  # In such a game the texts always show, so they need no button.
             parts.append(self._aimed_at)
         else:
             parts.append(self._texts_button)
+        # The spare width goes to the field for typed dice, in a game that has one.
+        dice_entry = next((entry for entry in self._entries if isinstance(entry.control, Notation)), None)
         line = row(*parts, *tools, grow=dice_entry or self._other_values)
         line.setStretchFactor(self._keywords, 1)
         return line
@@ -199,12 +200,12 @@ class MoveEntry(QWidget):
     @property
     def blank(self) -> bool:
         """Whether this is a new move, which has no id yet, and nothing has been entered in it."""
-        texts = [
-            field.text()
-            for field in (self.name, self._uses, self._keywords, self._no_roll_text, *self._effects.values())
-        ]
+        if self._move.id:
+            return False
+        text_fields = (self.name, self._uses, self._keywords, self._no_roll_text, *self._effects.values())
+        has_text = any(field.text().strip() for field in text_fields)
         has_changed_value = any(entry.changed for entry in (*self._entries, self._aimed_at, *self._in_a_fight.entries))
-        return not (self._move.id or any(text.strip() for text in texts) or has_changed_value)
+        return not (has_text or has_changed_value)
 
     def read(self) -> Move:
         """Return the move as it has been typed. For a mistake, focus the likeliest field and raise InputError."""
