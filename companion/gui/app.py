@@ -26,7 +26,8 @@ def open_window(serve: Serve, share_at: tuple[str, int] | None) -> int:
         report_start_failure(log, cause, error)
         return 1
 
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+    has_display = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    if sys.platform == "linux" and not has_display:
         return fail("There is no display. Start it from a desktop session.")
     # From here on garbage is collected by a timer (see startup), and imports are quicker without it.
     gc.disable()

@@ -48,7 +48,8 @@ class Context:
         """Store any ``changes`` to the settings, then restyle the app for its theme, text size and enlargement."""
         if changes:
             self.remember(**changes)
-        self.theme.choose(self.settings.now.theme, self.settings.now.text_percent / 100 * self.enlargement)
+        text_scale = self.settings.now.text_percent / 100
+        self.theme.choose(self.settings.now.theme, text_scale * self.enlargement)
         self.theme.apply()
 
     def close(self) -> None:
