@@ -96,14 +96,16 @@ class RealDice(Dialog):
         else:
             across = 5
         for index, face in enumerate(faces):
-            self._faces.addWidget(self._face_button(face), index // across, index % across)
+            row, column = divmod(index, across)
+            self._faces.addWidget(self._face_button(face), row, column)
 
     def _face_button(self, face: str) -> QWidget:
         """Return a button that types a face, and records the roll if that was the last die."""
 
         def add() -> None:
-            self.field.setText(f"{self.field.text().strip()} {face} ".lstrip())
-            self.accept()
+            typed_so_far = self.field.text().strip()
+            self.field.setText(f"{typed_so_far} {face} ".lstrip())
+            self.accept()  # The dialog stays open if more dice are needed.
 
         if face == BLANK:
             return button("blank", add, role="face")
@@ -116,12 +118,14 @@ class RealDice(Dialog):
     def accept(self) -> None:
         """Record the roll if it is whole. Otherwise Enter only ends the face that was typed, as a space would."""
         typed = self.field.text()
-        if self._try_roll():
+        roll_is_whole = self._try_roll()
+        if roll_is_whole:
             super().accept()
         elif typed and not typed[-1].isspace():
             self.field.setText(f"{typed} ")
 
     def _roll_rest(self) -> None:
         """Store the roll with the faces typed so far and random ones for the rest, and close unless that is refused."""
-        if self.attempt(lambda: self._record(self._typed_faces(RandomFaces()))):
+        was_stored = self.attempt(lambda: self._record(self._typed_faces(rest=RandomFaces())))
+        if was_stored:
             self.done(self.DialogCode.Accepted)  # Not ``accept``, which would try to record the typed faces again.

@@ -75,9 +75,10 @@ class RoundPlanDialog(Dialog):
             if follow_up.who.id not in self._fields:
                 self._add_fields(follow_up)
             switch, moves = self._fields[follow_up.who.id]
-            switch.setChecked(follow_up.move is not None)
-            moves.setEnabled(follow_up.move is not None)
-            if follow_up.would_use:
+            is_counted = follow_up.move is not None
+            switch.setChecked(is_counted)
+            moves.setEnabled(is_counted)
+            if follow_up.would_use:  # Their list shows a move even while they are left out.
                 moves.setCurrentIndex(moves.findData(follow_up.would_use.id))
         shown_ids = [follow_up.who.id for follow_up in follow_ups]
         for who_id, fields in self._fields.items():
@@ -90,7 +91,9 @@ class RoundPlanDialog(Dialog):
         switch = Switch(who.name, self._context.theme)
         moves = named(ComboBox(), f"{who.name}’s move")
         moves.offer({option.move.id: _option_text(option) for option in follow_up.options})
-        moves.view().setMinimumWidth(moves.view().sizeHintForColumn(0) + _ROOM_FOR_SCROLL_BAR)
+        open_list = moves.view()
+        widest_option = open_list.sizeHintForColumn(0)
+        open_list.setMinimumWidth(widest_option + _ROOM_FOR_SCROLL_BAR)
         switch.clicked.connect(partial(self._count_or_leave_out, follow_up))
         moves.activated.connect(lambda: self._store(self._plan.with_move(who.id, moves.currentData())))
         next_row = len(self._fields)
@@ -102,8 +105,10 @@ class RoundPlanDialog(Dialog):
         """Follow a click on someone's switch. One with no usual move is counted with the move that their list shows."""
         who_id = follow_up.who.id
         switch, moves = self._fields[who_id]
-        plan = self._plan.with_left_out(who_id, left_out=not switch.isChecked())
-        if switch.isChecked() and not any(option.is_usual for option in follow_up.options):
+        is_counted = switch.isChecked()
+        has_usual_move = any(option.is_usual for option in follow_up.options)
+        plan = self._plan.with_left_out(who_id, left_out=not is_counted)
+        if is_counted and not has_usual_move:
             plan = plan.with_move(who_id, moves.currentData())
         self._store(plan)
 
@@ -118,7 +123,11 @@ class RoundPlanDialog(Dialog):
         campaign = self._context.campaign
         before = campaign.table.options
         after = replace(before, round_plan=plan)
-        self.attempt(lambda: campaign.edit(lambda editor: editor.edit_options("change who follows up", before, after)))
+
+        def save() -> None:
+            campaign.edit(lambda editor: editor.edit_options("change who follows up", before, after))
+
+        self.attempt(save)
 
 
 def _option_text(option: Option) -> str:

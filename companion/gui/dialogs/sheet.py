@@ -67,7 +67,8 @@ class SheetDialog(Dialog):
 
         if has_stats:
             self._more_stats.hide()
-            self._more_button.setVisible(any(entry.control.seldom_used for entry in (*self._stats, *self._counters)))
+            has_more_stats = any(entry.control.seldom_used for entry in (*self._stats, *self._counters))
+            self._more_button.setVisible(has_more_stats)
             self._show_fields_for_foes()
             self._name.setFocus()
         else:
@@ -83,8 +84,11 @@ class SheetDialog(Dialog):
         self._stats = [ValueEntry(control, value, theme) for control, value in self._form.stat_fields()]
         self._counters = [ValueEntry(control, count, theme) for control, count in self._form.counter_fields()]
         titled = {entry: _titled(entry) for entry in (*self._stats, *self._counters)}
-        # The fields that show only for a foe. A foe's stat that has a value always shows, so a hero's can be cleared.
-        self._for_foes = [titled[entry] for entry in self._stats if entry.control.foes_only and not entry.value()]
+        self._for_foes: list[QWidget] = []  # The fields that show only for a foe.
+        for entry in self._stats:
+            # One that already has a value shows for a hero too, so that it can be cleared.
+            if entry.control.foes_only and not entry.value():
+                self._for_foes.append(titled[entry])
         seldom_used = {entry: widget for entry, widget in titled.items() if entry.control.seldom_used}
         self._more_stats = as_widget(_stats_layout(seldom_used))
         self._more_button = button(
@@ -106,11 +110,13 @@ class SheetDialog(Dialog):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Make Enter go to the next field, and save from the blank last move. Keep Esc from dropping changes."""
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        last_move = self._moves[-1]
+        focus_is_at_the_end = self.focusWidget() in (last_move.name, self.confirm)
         if event.key() == Qt.Key.Key_Escape and self._has_changes:
             self.show_problem("There are changes. Save them, or press Cancel to drop them.")
         elif not is_enter:
             super().keyPressEvent(event)
-        elif self.focusWidget() in (self._moves[-1].name, self.confirm) and self._moves[-1].blank:
+        elif focus_is_at_the_end and last_move.blank:
             self.accept()
         else:
             self.focusNextPrevChild(forwards=True)
@@ -149,8 +155,9 @@ class SheetDialog(Dialog):
 
     def _scroll_to_focus(self) -> None:
         """Scroll the list of moves to the one that has the keyboard, if any has."""
+        focused = self.focusWidget()
         for entry in self._moves:
-            if (focused := self.focusWidget()) and entry.isAncestorOf(focused):
+            if focused and entry.isAncestorOf(focused):
                 self._area.ensureWidgetVisible(entry, 0, 8)
 
     def _add(self, move: Move) -> None:
@@ -164,16 +171,19 @@ class SheetDialog(Dialog):
 
     def _keep_one_blank(self) -> None:
         """Make sure that the list ends with a blank move, in which a new one can be typed."""
-        if not (self._moves and self._moves[-1].blank):
+        ends_with_blank = bool(self._moves) and self._moves[-1].blank
+        if not ends_with_blank:
             self._add(self._form.blank_move)
 
     def _shift(self, entry: MoveEntry, by: int) -> None:
         """Move an entry up one place if ``by`` is -1, or down if it is 1. At that end of the list, it stays."""
-        place = self._moves.index(entry)
-        self._list.removeWidget(self._moves.pop(place))
-        place = min(max(place + by, 0), len(self._moves))
-        self._moves.insert(place, entry)
-        self._list.insertWidget(place, entry)
+        old_place = self._moves.index(entry)
+        last_place = len(self._moves) - 1
+        new_place = min(max(old_place + by, 0), last_place)
+        self._moves.remove(entry)
+        self._list.removeWidget(entry)
+        self._moves.insert(new_place, entry)
+        self._list.insertWidget(new_place, entry)
         # The scrolling waits until the layout has put the entry in its new place.
         QTimer.singleShot(0, entry, lambda: self._area.ensureWidgetVisible(entry))
         self._keep_one_blank()
@@ -190,7 +200,8 @@ class SheetDialog(Dialog):
         """Return the character as the fields have them. Raises InputError for a field that is wrong."""
         stats = {entry.control.key: entry.value() for entry in self._stats if entry.changed}
         counters = {entry.control.key: entry.value() for entry in self._counters if entry.changed}
-        edited = self._form.edited(stats, counters, [entry.read() for entry in self._moves if not entry.blank])
+        moves = [entry.read() for entry in self._moves if not entry.blank]
+        edited = self._form.edited(stats, counters, moves)
         return replace(edited, name=self._name.text(), foe=self._foe.isChecked(), hidden=self._hidden.isChecked())
 
     def _save(self) -> None:

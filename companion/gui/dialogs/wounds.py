@@ -96,7 +96,8 @@ class WoundsDialog(Dialog):
     def _other_health_buttons(self) -> list[QPushButton]:
         """Return the buttons besides Damage that take the amount. A squad cannot heal, but its pool can be set."""
         fight = self._fight
-        if fight.squad_size(self._character.stats_in(self._game.id)):
+        is_squad = bool(fight.squad_size(self._character.stats_in(self._game.id)))
+        if is_squad:
             return [button("Set the pool", partial(self._change_by_amount, by_hand.set_health))]
         buttons = [button("Heal", partial(self._change_by_amount, by_hand.heal))]
         if fight.temporary_health:
@@ -132,7 +133,8 @@ class WoundsDialog(Dialog):
         box = dropdown("Captain", options, chosen_id)
 
         def set_chosen_captain() -> None:
-            self._change(partial(captains.set_captain, captain=table.characters.get(box.currentData())))
+            chosen = table.characters.get(box.currentData())  # None for "No captain".
+            self._change(partial(captains.set_captain, captain=chosen))
 
         box.activated.connect(set_chosen_captain)
         benefit = self._fight.captains_benefit(squad.stats_in(self._game.id))
@@ -150,12 +152,15 @@ class WoundsDialog(Dialog):
             text = name
             if len(text) > _MOST_LETTERS_ON_A_BUTTON:
                 text = f"{text[:_MOST_LETTERS_ON_A_BUTTON]}…"
-            add = named(button(text, partial(self._inflict, condition), "toggle"), name, self._effect_words(condition))
-            self._condition_buttons.addWidget(add, place // _CONDITIONS_ACROSS, place % _CONDITIONS_ACROSS)
+            add = button(text, partial(self._inflict, condition), role="toggle")
+            named(add, name, tip=self._effect_words(condition))
+            grid_row, grid_column = divmod(place, _CONDITIONS_ACROSS)
+            self._condition_buttons.addWidget(add, grid_row, grid_column)
 
     def _effect_words(self, condition: Condition) -> str:
         """Return what a condition of the GM's own naming gives, in words; or "" if it gives nothing."""
-        return self._fight.own_condition_effects.get(condition.gives or "", "").lower()
+        effect_key = condition.gives or ""
+        return self._fight.own_condition_effects.get(effect_key, "").lower()
 
     def _possible_causers(self) -> list[Character]:
         """Return the characters who could have caused a condition on this one, likeliest first.
@@ -200,9 +205,10 @@ class WoundsDialog(Dialog):
                 words.append(fight.badly_hurt_words(stats))
         line = joined(" · ", *words)
         # The line counts a squad in minions, and has no number for someone who is down. So add their health to it.
-        full = fight.full_health_of(stats)
-        if full and (is_down or fight.squad_size(stats)):
-            line += f" ({fight.health.label} {fight.health_of(stats)} of {full})"
+        is_squad = bool(fight.squad_size(stats))
+        full_health = fight.full_health_of(stats)
+        if full_health and (is_down or is_squad):
+            line += f" ({fight.health.label} {fight.health_of(stats)} of {full_health})"
         return line
 
     def _condition_row(self, condition: Condition) -> QWidget:
@@ -218,7 +224,8 @@ class WoundsDialog(Dialog):
         if condition.save:  # A saving throw can end it.
             save = button("Save…", partial(self._select_saving_throw, condition), "compact")
             line.addWidget(named(save, f"Save against {condition.name}"))
-        end = button("End", partial(self._change, partial(by_hand.relieve, condition=condition)), "compact")
+        end_condition = partial(by_hand.relieve, condition=condition)
+        end = button("End", partial(self._change, end_condition), "compact")
         line.addWidget(named(end, f"End {condition.name}"))
         return as_widget(line)
 
@@ -248,16 +255,20 @@ class WoundsDialog(Dialog):
         self._change_and_close(with_amount)
 
     def _inflict(self, condition: Condition) -> None:
-        """Give the character a condition. One of the GM's own ends as it did before, unless another way is chosen."""
-        condition = replace(condition, ends=self._ends.currentData() or condition.ends)
+        """Give the character a condition, with the ending and the causer that the dropdowns show."""
+        if chosen_ending := self._ends.currentData():  # Otherwise it keeps the ending that it came with.
+            condition = replace(condition, ends=chosen_ending)
         if condition.name in self._fight.with_source:  # Who caused it is recorded only where that matters.
             condition = replace(condition, source=self._source.currentData())
-        if self._change(partial(by_hand.inflict, condition=condition)):
+        was_inflicted = self._change(partial(by_hand.inflict, condition=condition))
+        if was_inflicted:
             self._own_name.clear()
 
     def _inflict_own(self) -> None:
         """Give the character a condition that the GM has named in the text field, such as "marked"."""
-        self._inflict(Condition(self._own_name.text().strip().casefold(), gives=self._own_gives.currentData() or None))
+        name = self._own_name.text().strip().casefold()
+        edge_or_bane = self._own_gives.currentData() or None
+        self._inflict(Condition(name, gives=edge_or_bane))
 
     def _change(self, change: _Change) -> bool:
         """Make a change to the character, and show what came of it; or if it is refused, why. Returns if it worked."""
@@ -271,7 +282,8 @@ class WoundsDialog(Dialog):
     def _change_and_close(self, change: _Change) -> None:
         """Make a change, pass what came of it to ``tell``, and close. If it is refused, the dialog stays open."""
         if self._change(change):
-            self._tell(f"{self._last_change.text()}.")
+            what_changed = self._last_change.text()  # ``_change`` has just written it in this label.
+            self._tell(f"{what_changed}.")
             self.accept()
 
 
