@@ -48,7 +48,9 @@ class _NamedRows(Body):
             whole = QRectF(0, area.top() + index * height, area.width(), height)
             drawing.write(QRectF(0, whole.top(), self._names_width, height), row.name, "text", RIGHT)
             drawing.tooltips.append(TooltipArea(whole, partial(self.row_tooltip, index)))
-            margin = max(int(height * _LEAST_MARGIN), (height - px(_THICKEST_BAR)) // 2)
+            least_margin = int(height * _LEAST_MARGIN)
+            margin_around_thickest_bar = (height - px(_THICKEST_BAR)) // 2
+            margin = max(least_margin, margin_around_thickest_bar)
             row_areas.append(whole.adjusted(self.left, margin, 0, -margin))
         return row_areas
 
@@ -130,13 +132,15 @@ class Bars(_NamedRows):
         drawing = self.drawing
         px = self.px
         width = panel_width - px(8)
-        height = max((drawing.height(name, width, bold=True) + px(4) for name in self._headings), default=0)
+        heights = [drawing.height(name, width, bold=True) + px(4) for name in self._headings]
+        height = max(heights, default=0)
         for index, name in enumerate(self._headings):
-            drawing.write(QRectF(self.left + panel_width * index, top, width, height), name, "muted", bold=True)
+            panel_left = self.left + panel_width * index
+            drawing.write(QRectF(panel_left, top, width, height), name, "muted", bold=True)
         return height
 
     def _draw_bars(self, row_areas: list[QRectF], panel_width: float) -> None:
-        """Draw each bar with its label at its end, and ring those that the study's finding speaks of."""
+        """Draw each bar with its label at its end, and ring the ``marked`` ones, of which the finding speaks."""
         drawing = self.drawing
         study = self.study
         full_scale = {column.unit: self._full_scale(column.unit) for column in study.columns}
@@ -161,7 +165,9 @@ class Bars(_NamedRows):
 
     def _draw_aim(self, aim: Fraction, row_areas: list[QRectF], panel_width: float) -> None:
         """Mark the chance that was solved for. The mark is drawn between the bars, so that it crosses no figure."""
-        x = self.left + (panel_width - self._figure_width) * float(aim / self._full_scale(Unit.CHANCE))
+        full_bar_width = panel_width - self._figure_width
+        share_of_full_bar = float(aim / self._full_scale(Unit.CHANCE))
+        x = self.left + full_bar_width * share_of_full_bar
         for room in row_areas:
             ends = [QPointF(x, room.bottom()), QPointF(x, room.bottom() + self.px(_AIM_MARK_LENGTH))]
             self.drawing.lines.append(Polyline(ends, self.drawing.theme["text"], width=1.5))
@@ -170,4 +176,5 @@ class Bars(_NamedRows):
         """Return the figure that a bar of full length stands for: the greatest in this unit, but never a small one."""
         columns = self.study.columns
         sizes = [abs(figure) for (_, column), figure in self.figures.items() if columns[column].unit is unit]
-        return max([*sizes, self.study.aim or Fraction(), _LEAST_SCALE[unit]])
+        chance_solved_for = self.study.aim or Fraction()  # Its mark must be on the scale too.
+        return max([*sizes, chance_solved_for, _LEAST_SCALE[unit]])

@@ -44,7 +44,8 @@ class ChartDrawing(Drawing):
     def name_width(self, names: Sequence[str], bold: bool = False) -> int:
         """Return the width for a column of names. Very long ones wrap."""
         widest = max((self.width(name, bold=bold) for name in names), default=0)
-        return max(min(widest, self.theme.px(_WIDEST_NAME)), self.longest_word_width(names, bold=bold))
+        capped = min(widest, self.theme.px(_WIDEST_NAME))
+        return max(capped, self.longest_word_width(names, bold=bold))  # A word is never split.
 
     def tint(self, tone: str, strength: float) -> QColor:
         """Return a tone's colour blended with the card's. A ``strength`` of 1 is the tone, and 0 is the card."""
@@ -79,8 +80,9 @@ def _paint_line(painter: QPainter, line: Polyline) -> None:
     painter.drawPolyline(QPolygonF(list(line.points)))
     if line.dots:
         painter.setBrush(line.colour)
+        dot_radius = line.width
         for point in line.points:
-            painter.drawEllipse(point, line.width, line.width)
+            painter.drawEllipse(point, dot_radius, dot_radius)
 
 
 class Body:

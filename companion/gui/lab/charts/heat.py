@@ -44,7 +44,9 @@ class Heat(Body):
 
     def least_width(self) -> float:
         """Return the width of the rows' names plus the cells, which are together at least as wide as their title."""
-        return self._cells_left + max(self._least_cell_width * len(self._headings), self.px(_WIDEST_CELL))
+        for_cells = self._least_cell_width * len(self._headings)
+        for_title = self.px(_WIDEST_CELL)  # The title over the columns gets at least the room of one wide cell.
+        return self._cells_left + max(for_cells, for_title)
 
     def draw(self, area: QRectF) -> float:
         """Draw the headings, and each group of rows under its title. Return where the drawing ends."""
@@ -57,9 +59,11 @@ class Heat(Body):
         title_heights = [self._title_height(name, area.width()) for name, _ in groups]
         height = self._cell_height(room_for_rows=area.bottom() - top - sum(title_heights))
         text_size = self._text_size(width, height)
-        low, high = min(self._heats.values(), default=0), max(self._heats.values(), default=0)
+        low = min(self._heats.values(), default=0)
+        high = max(self._heats.values(), default=0)
         for (name, indexes), title_height in zip(groups, title_heights, strict=True):
-            drawing.write(QRectF(0, top + px(4), area.width(), title_height - px(4)), name, bold=True)
+            title_area = QRectF(0, top + px(4), area.width(), title_height - px(4))
+            drawing.write(title_area, name, bold=True)
             top += title_height
             for index in indexes:
                 row = study.rows[index]
@@ -118,9 +122,10 @@ class Heat(Body):
         corner_height = drawing.height(study.rows_title, self._names_width, bold=True) + self.px(6)
         bottom = top + max(title_height + names_height, corner_height)
 
-        title_area = QRectF(self._cells_left, bottom - names_height - title_height, title_width, title_height)
+        names_top = bottom - names_height
+        title_area = QRectF(self._cells_left, names_top - title_height, title_width, title_height)
         drawing.write(title_area, study.columns_title, "muted", CENTRE, bold=True)
-        self._draw_column_names(bottom - names_height, cell_width, names_height)
+        self._draw_column_names(names_top, cell_width, names_height)
         corner_area = QRectF(0, bottom - corner_height, self._names_width, corner_height)
         drawing.write(corner_area, study.rows_title, "muted", RIGHT, bold=True)
         return bottom
@@ -145,8 +150,9 @@ class Heat(Body):
             share = 0.5  # If all the figures are equal, they get the middle tint.
             if high > low:
                 share = (heat - low) / (high - low)
-            drawing.boxes.append(Box(inside, drawing.tint("mixed", _FAINTEST + (_STRONGEST - _FAINTEST) * share)))
-        if place in study.marked:
+            strength = _FAINTEST + (_STRONGEST - _FAINTEST) * share
+            drawing.boxes.append(Box(inside, drawing.tint("mixed", strength)))
+        if place in study.marked:  # The study's finding speaks of this cell, so it gets a ring.
             drawing.boxes.append(Box(inside.adjusted(1, 1, -1, -1), drawing.theme["focus"], filled=False))
         ink = "text"
         if heat is None or heat == 0:

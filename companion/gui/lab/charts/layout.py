@@ -53,7 +53,8 @@ class ChartLayout:
         top = drawing.paragraph(Writing(study.caption, colour="muted"), 0, top, width) + px(6)
         if self._body.legend:
             top = self._legend(drawing, top, width) + px(4)
-        bottom = self._body.draw(QRectF(0, top, width, room.height() - top - px(10)))
+        body_height = room.height() - top - px(10)
+        bottom = self._body.draw(QRectF(0, top, width, body_height))
         if footnote:
             bottom = drawing.paragraph(Writing(footnote), 0, bottom + px(10), width)
         return drawing, QSize(width, math.ceil(bottom) + 2)
@@ -71,7 +72,8 @@ class ChartLayout:
                 top = bottom
             height = drawing.height(column.name, name_width) + px(4)
             side = px(_SWATCH_SIZE)
-            drawing.boxes.append(Box(QRectF(left, top + (height - side) / 2, side, side), colour))
+            swatch = QRectF(left, top + (height - side) / 2, side, side)
+            drawing.boxes.append(Box(swatch, colour))
             drawing.write(QRectF(left + px(_NAME_INDENT), top, name_width, height), column.name)
             left = left + name_width + px(_ENTRY_WIDTH_WITHOUT_NAME)
             bottom = max(bottom, top + height)

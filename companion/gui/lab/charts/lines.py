@@ -83,7 +83,8 @@ class Lines(Body):
         top = plot.bottom() + self.px(_ABOVE_NAMES)
         for row, name in enumerate(self._names):
             row_left = plot.left() + step * row
-            label = QRectF(row_left + (step - name_room) / 2, top, name_room, height)
+            overhang = (name_room - step) / 2  # How far the name's room reaches past its row, on each side.
+            label = QRectF(row_left - overhang, top, name_room, height)
             is_inside_chart = label.left() >= 0 and label.right() <= plot.right() + 0.5  # Half a pixel for rounding.
             if is_inside_chart and self._is_named(row, rows_per_name):
                 self.drawing.write(label, name, "muted", CENTRE)
@@ -112,22 +113,23 @@ class Lines(Body):
     def _draw_scale(self, plot: QRectF) -> None:
         """Draw a faint line and a figure for each tick, and a dashed line at the chance that is aimed for."""
         drawing = self.drawing
-        theme = self.drawing.theme
+
+        def across_plot(y: float) -> list[QPointF]:
+            return [QPointF(plot.left(), y), QPointF(plot.right(), y)]
+
         for tick, words in zip(self._ticks, self._tick_words, strict=True):
             y = self._y(plot, tick)
+            drawing.lines.append(Polyline(across_plot(y), drawing.tint("line", 0.6)))
             height = drawing.height(words, self._axis_width)
-            drawing.lines.append(
-                Polyline([QPointF(plot.left(), y), QPointF(plot.right(), y)], drawing.tint("line", 0.6))
-            )
-            drawing.write(QRectF(0, y - height / 2, self._axis_width - self.px(8), height), words, "muted", RIGHT)
-        if (aim := self.study.aim) is not None:
-            y = self._y(plot, float(aim) * 100)
-            drawing.lines.append(
-                Polyline([QPointF(plot.left(), y), QPointF(plot.right(), y)], theme["text"], dashed=True)
-            )
+            label = QRectF(0, y - height / 2, self._axis_width - self.px(8), height)
+            drawing.write(label, words, "muted", RIGHT)
+        if self.study.aim is not None:
+            aim_percent = float(self.study.aim) * 100
+            y = self._y(plot, aim_percent)
+            drawing.lines.append(Polyline(across_plot(y), drawing.theme["text"], dashed=True))
 
     def _plot(self, plot: QRectF, step: float) -> None:
-        """Draw each column as a line, with its points ``step`` apart, and ring those that the finding speaks of."""
+        """Draw each column as a line, with its points ``step`` apart, and ring the study's ``marked`` points."""
 
         def point(row: int, column: int) -> QPointF:
             """Return where a cell's figure is plotted: in the middle of its row's strip, at its height on the scale."""
@@ -152,7 +154,8 @@ class Lines(Body):
     def _y(self, plot: QRectF, height: float) -> float:
         """Return the y coordinate of a value on the chart's scale."""
         low, high = self._ticks[0], self._ticks[-1]
-        return plot.bottom() - plot.height() * (height - low) / (high - low)
+        pixels_above_foot = plot.height() * (height - low) / (high - low)
+        return plot.bottom() - pixels_above_foot
 
 
 def _round_step(least: float) -> float:

@@ -22,6 +22,7 @@ def picture(layout: ChartLayout, form: str) -> bytes:
     buffer = QBuffer()
     margin = layout.theme.px(16)
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    # The drawing starts at (0, 0), so the page, which has a margin all round it, starts above and left of that.
     page = QRect(QPoint(), size).adjusted(-margin, -margin, margin, margin)
     device: QImage | QSvgGenerator
     if form == "png":
@@ -38,7 +39,8 @@ def picture(layout: ChartLayout, form: str) -> bytes:
         drawing.paint(painter, QRectF(page))
     if isinstance(device, QImage):
         device.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+    contents = buffer.data()  # A QByteArray.
+    return bytes(contents.data())
 
 
 class Canvas(QWidget):
@@ -66,7 +68,8 @@ class Canvas(QWidget):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         """Show the tooltip of whichever part of the chart the pointer has moved on to."""
-        pointed = next((tooltip for tooltip in self.drawing.tooltips if tooltip.area.contains(event.position())), None)
+        under_pointer = (tooltip for tooltip in self.drawing.tooltips if tooltip.area.contains(event.position()))
+        pointed = next(under_pointer, None)
         if pointed is not self._pointed:
             self._pointed = pointed
             words = ""  # Showing no text hides the tooltip.
