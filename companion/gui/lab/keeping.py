@@ -50,15 +50,16 @@ class QuestionKeeper:
     def read(self, path: Path, follows_edits: bool) -> Question | None:
         """Return the question in a file; or say why it cannot be read, and return None.
 
-        ``follows_edits`` is true for the user's own questions, and false for a friend's. A friend's is renamed if one
-        of the user's has its name, so that keeping it replaces nothing.
+        The user's own question ``follows_edits`` to its homebrews, and a friend's does not. A friend's is renamed if
+        one of the user's has its name, so that keeping it replaces nothing.
         """
         with self._notice.explaining():
             question = open_question(path, games_of_lab(self._context), follows_edits, warn=self._notice.tell)
-            if follows_edits or not question.name or self.folder.has_copy_of(question):
-                return question
-            return replace(question, name=self.folder.free_name(question.name))
-        return None
+            is_from_a_friend = not follows_edits
+            if is_from_a_friend and question.name and not self.folder.has_copy_of(question):
+                return replace(question, name=self.folder.free_name(question.name))
+            return question
+        return None  # ``explaining`` has caught an error, and shown it.
 
     def set_aside(self, question: Question) -> bool:
         """Keep a question that another is about to replace, unless it is kept already. Returns whether it is safe."""
@@ -70,15 +71,17 @@ class QuestionKeeper:
             self.folder.keep(replace(question, name=name))
             self._notice.tell(f"Your last question is kept under Questions, as “{name}”.")
             return True
-        return False
+        return False  # ``explaining`` has caught an error, and shown it.
 
     def ask_name(self, question: Question, kept: Callable[[Question], object]) -> None:
         """Ask what to call a question, keep it under that name, and hand the named question to ``kept``."""
 
         def keep(typed: str) -> None:
             named = replace(question, name=tidy_name(typed, "A name"))
-            if named.name != question.name and self.folder.free_name(named.name) != named.name:
-                raise InputError("Another question has that name.")
+            if named.name != question.name:  # Under its present name, it only replaces its own older copy.
+                name_is_taken = self.folder.free_name(named.name) != named.name
+                if name_is_taken:
+                    raise InputError("Another question has that name.")
             self.folder.keep(named)
             self._notice.tell(f"“{named.name}” is kept under Questions.")
             kept(named)
@@ -118,5 +121,7 @@ def _usual_name(question: Question) -> str:
     """Return a question's name; or if it has none, its game and what it measures."""
     if question.name:
         return question.name
-    name = f"{question.setups[0].game.title}: {question.offered[question.measured]}"
+    game_title = question.setups[0].game.title
+    measure_title = question.offered[question.measured]
+    name = f"{game_title}: {measure_title}"
     return name[: MOST_NAME - _ROOM_FOR_A_NUMBER]

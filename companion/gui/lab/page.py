@@ -76,7 +76,8 @@ class LabPage(QWidget):
 
     def _delete(self, path: Path) -> None:
         """Delete a kept question. If it is the open one, it is not kept again unless it is then changed."""
-        if self._keeper.folder.has_copy_of(self.question):
+        open_question_is_kept = self._keeper.folder.has_copy_of(self.question)
+        if open_question_is_kept:  # Either its copy is the one being deleted, or that copy stays and is enough.
             self._is_worth_keeping = False
         self._keeper.delete(path, undone=self._list_questions)
         self._list_questions()
@@ -107,8 +108,10 @@ class LabPage(QWidget):
 
     def _open(self, question: Question) -> None:
         """Replace the setups and the question with another, once the present one has been kept."""
-        if self._is_worth_keeping and not self._keeper.set_aside(self.question):
-            return
+        if self._is_worth_keeping:
+            is_kept = self._keeper.set_aside(self.question)
+            if not is_kept:
+                return
         self.setups.show_setups(question.setups)
         self._edit(question)
 

@@ -75,14 +75,15 @@ class _AxisRow(QWidget):
         if axis:
             key = axis.variable.key
             ends = (axis.first, axis.last)
-            options = dict(enumerate(text for _, text in axis.variable.options))
+            options = {place: text for place, (_, text) in enumerate(axis.variable.options)}
+        is_choice = bool(options)
         self._variable.offer_in_full(titles, key)
         for word, number, option, end in zip(self._end_labels, self._numbers, self._options, ends, strict=True):
             word.setVisible(axis is not None)
-            number.setVisible(axis is not None and not options)
-            option.setVisible(bool(options))
+            number.setVisible(axis is not None and not is_choice)
+            option.setVisible(is_choice)
             option.offer_in_full(options, end)
-            if axis and not options:
+            if axis and not is_choice:
                 _show_number(number, axis.variable.limits, end)
 
 
@@ -159,14 +160,16 @@ class QuestionCard(Card):
             field.setMaxLength(MOST_TEXT)
 
     def _choose_counting(self, place: int) -> None:
-        """Emit the question with "Exactly", "At least" or "At most", unless the button only shows what it has."""
+        """Emit the question with the chosen "Exactly", "At least" or "At most", unless it has that one already."""
         counting = list(Counting)[place]
         if counting is not self._question.counting:
             self.edited.emit(replace(self._question, counting=counting))
 
     def _change_number(self, number: int) -> None:
+        """Emit the question with a new number for its present measure. The other measures keep their own numbers."""
         question = self._question
-        self.edited.emit(replace(question, numbers={**question.numbers, question.measured: number}))
+        numbers = {**question.numbers, question.measured: number}
+        self.edited.emit(replace(question, numbers=numbers))
 
     def show_question(self, question: Question) -> None:
         """Make the fields show a question, and hide those that do not apply to it."""
@@ -182,12 +185,14 @@ class QuestionCard(Card):
         self._measure.offer_in_full(measures, chosen=question.measured)
         self._solving.setVisible(question.can_solve)
         self._counting.setVisible(question.can_count)
-        self._countings.button(list(Counting).index(question.counting)).setChecked(True)
+        counting_place = list(Counting).index(question.counting)
+        self._countings.button(counting_place).setChecked(True)
         self._number_label.setText(question.number_label)
         for part in (self._number_label, self._number):
             part.setVisible(bool(question.number_label))
         if question.number_label:
-            _show_number(named(self._number, question.number_label), (1, MOST_NUMBER), question.number)
+            named(self._number, question.number_label)
+            _show_number(self._number, limits=(1, MOST_NUMBER), value=question.number)
         self._matching.setVisible(question.measured == MATCHING)
         for field, text in ((self._solve_for, question.solve_for), (self._dice, question.new_dice)):
             if field.text() != text:  # Setting the same text again would move the cursor while someone types.
@@ -211,4 +216,5 @@ class QuestionCard(Card):
         varied = self._question.varied_in_force
         axis_row = self._axes[index]
         before, after = varied[:index], varied[index + 1 :]
-        self.edited.emit(replace(self._question, varied=(*before, Varied(axis_row.key, axis_row.span), *after)))
+        changed = Varied(axis_row.key, axis_row.span)
+        self.edited.emit(replace(self._question, varied=(*before, changed, *after)))

@@ -34,9 +34,8 @@ class QuestionsCard(Card):
         questions.addStretch(1)
         area = scrolling(as_widget(questions))
         open_file = button("Open a file…", self.file_wanted.emit, "quiet", "Open a question that a friend has sent.")
-        self.fill(
-            column(area, row(open_file, STRETCH, button("Show my own setup", self.closed.emit, "quiet")), grow=area)
-        )
+        own_setup = button("Show my own setup", self.closed.emit, "quiet")
+        self.fill(column(area, row(open_file, STRETCH, own_setup), grow=area))
 
     def show_kept(self, names: Mapping[Path, str]) -> None:
         """List the user's own questions above the examples. ``names`` has each one's name, by its file."""
@@ -48,8 +47,7 @@ class QuestionsCard(Card):
             ask = button(name, partial(self.kept_chosen.emit, path), "question")
             ask.setAutoDefault(True)
             ask.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            delete = named(
-                button("Delete", partial(self.delete_wanted.emit, path), "quiet", once=True), f"Delete {name}"
-            )
+            delete = button("Delete", partial(self.delete_wanted.emit, path), "quiet", once=True)
+            named(delete, f"Delete {name}")
             self._kept.addWidget(as_widget(row(ask, delete, grow=ask)))
         self._kept.addWidget(label("Worked examples", "heading"))

@@ -21,7 +21,8 @@ def ask_names(
     """
     fields = {}
     for text in texts:
-        fields[text] = named(QLineEdit(renamed.get(text, ""), placeholderText=text, maxLength=_MOST_LETTERS), text)
+        line = QLineEdit(renamed.get(text, ""), placeholderText=text, maxLength=_MOST_LETTERS)
+        fields[text] = named(line, text)
     title_field, *series_fields = fields.values()
     items: list[QWidget] = [label("Title", "heading"), title_field]
     if series_fields:

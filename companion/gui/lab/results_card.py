@@ -94,11 +94,12 @@ class ResultsCard(Card):
             tone = "bad"
         elif answer.complete:
             self._texts_to_rename = answer.texts_to_rename(self._question.names)
-            if len(self._question.setups) > 1:
+            if len(self._question.setups) > 1:  # Setups are named in a chart only when it compares several.
                 self._texts_to_rename += self._question.usual_names
             self.study = answer.with_names(self._question.renamed)
-            if self._example:
-                self.study = replace(self.study, finding=f"{answer.finding} {self._example.answer(answer)}")
+            if self._example:  # A worked example adds a conclusion of its own.
+                conclusion = self._example.answer(answer)
+                self.study = replace(self.study, finding=f"{answer.finding} {conclusion}")
             finding = self.study.finding
             tone = ""
         else:
@@ -129,9 +130,10 @@ class ResultsCard(Card):
         side_by_side = False
         if study:
             layout = ChartLayout(study, theme)
-            if as_table or study.chart is Chart.LINES:
-                self.table.show_study(study)
-            side_by_side = study.chart is Chart.LINES and layout.least_width <= self._room_beside_table()
+            is_line_chart = study.chart is Chart.LINES  # Only this kind has its table beside it, if there is room.
+            if as_table or is_line_chart:
+                self.table.show_study(study)  # This gives the table the width that the next line needs.
+            side_by_side = is_line_chart and layout.least_width <= self._room_beside_table()
             if side_by_side or not as_table:
                 self.chart.show_chart(layout)
         self._chart_or_table.setVisible(study is not None and not side_by_side)
@@ -156,7 +158,8 @@ class ResultsCard(Card):
         if not path:
             return
         if form == "csv":
-            data = (BYTE_ORDER_MARK + "".join(map(csv_row, study.spreadsheet()))).encode()
+            text = "".join(csv_row(cells) for cells in study.spreadsheet())
+            data = (BYTE_ORDER_MARK + text).encode()
         else:
             data = picture(ChartLayout(study, self._context.theme), form)
         with self._context.notice.explaining():

@@ -105,7 +105,8 @@ class LabSetupCard(Card):
         self._remove.setVisible(len(self.setups) > 1)
         self._add.setEnabled(len(self.setups) < MOST_SETUPS)
         self._games.offer({game.id: _title_in_list(game) for game in games.values()})
-        self._games.setCurrentIndex(list(games).index(setup.game.id))
+        place_of_game = list(games).index(setup.game.id)
+        self._games.setCurrentIndex(place_of_game)
         self._replace_form(setup)
         self._damage.setText(setup.damage)
         self._show_source_and_member()
@@ -201,7 +202,7 @@ def _moved_to(game: Game, setup: LabSetup) -> LabSetup:
 
 
 def _title_in_list(game: Game) -> str:
-    if game.id.startswith(CARRIED):
+    if game.id.startswith(CARRIED):  # It is a homebrew that came inside a question's file.
         return f"{game.title} (from the file)"
     return game.title
 
@@ -211,4 +212,5 @@ def _damage_of(roll: ResolvedRoll) -> str:
     means = roll.stakes.mean_damage()
     if means is None or roll.why_not_rollable:
         return ""
-    return ", ".join(decimal(means.get(outcome.id, Fraction()), places=6) for outcome in outcomes_of(roll.check))
+    damages = [means.get(outcome.id, Fraction()) for outcome in outcomes_of(roll.check)]
+    return ", ".join(decimal(damage, places=6) for damage in damages)

@@ -49,7 +49,9 @@ class _Figures(QAbstractTableModel):
             # A reset would scroll the table back each time that it fills in.
             self.study = study
             self.lines = lines
-            self.dataChanged.emit(self.index(0, 0), self.index(len(lines) - 1, len(self.headings) - 1))
+            first_cell = self.index(0, 0)
+            last_cell = self.index(len(lines) - 1, len(self.headings) - 1)
+            self.dataChanged.emit(first_cell, last_cell)
         else:
             self.beginResetModel()
             self.study = study
@@ -69,12 +71,13 @@ class _Figures(QAbstractTableModel):
         return None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        """Return a cell's text, alignment, tooltip or colour. The cells that the finding speaks of are coloured."""
+        """Return a cell's text, alignment, tooltip or colour. The study's ``marked`` cells are coloured."""
         assert self.study
         if role == Qt.ItemDataRole.DisplayRole:
             return self.lines[index.row()][index.column()]
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
+        # The table starts with columns of names, and then has the study's columns of figures.
         name_columns = len(self.headings) - len(self.study.columns)
         is_figure = index.column() >= name_columns
         place = index.row(), index.column() - name_columns
