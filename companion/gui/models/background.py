@@ -31,7 +31,8 @@ class _Run(threading.Thread):
 
     def run(self) -> None:
         """Run the job in a worker process, keeping what it yields or raises. A job soon abandoned is never started."""
-        if self.abandoned.wait(_HEAD_START_SECONDS):
+        was_abandoned_early = self.abandoned.wait(timeout=_HEAD_START_SECONDS)
+        if was_abandoned_early:
             return
         from companion.gameplay.workers import run_in_worker  # Imported late, for a quicker start.
 

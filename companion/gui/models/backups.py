@@ -50,7 +50,8 @@ class BackupSchedule(QObject):
     def _back_up(self) -> None:
         """Set the timer for the next backup, and start one on a thread unless the last is still running."""
         self.timer.start(BACKUP_SECONDS * 1000)
-        if self._campaign_model.usable and not (self.worker and self.worker.is_alive()):
+        last_is_running = self.worker is not None and self.worker.is_alive()
+        if self._campaign_model.usable and not last_is_running:
             self.worker = threading.Thread(target=self._work, args=(self._campaign_model.stored.path,), daemon=True)
             self.worker.start()
 

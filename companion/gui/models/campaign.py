@@ -79,7 +79,7 @@ class CampaignModel(QObject):
     @property
     def usable(self) -> bool:
         """Whether the campaign's file has been read successfully since it was opened."""
-        return self._last_update is not None
+        return self._last_update is not None  # The first successful read sets it.
 
     def open(self, path: Path) -> None:
         """Close this campaign, and open the one in the file at ``path``."""
@@ -123,10 +123,11 @@ class CampaignModel(QObject):
         while batch := self.stored.history.updates_after(self._last_update):
             self._last_update = batch[-1].id
             updates += batch
-        new_ids = [update.entry.id for update in updates if update.kind in FRESH_KINDS and not update.entry.secret]
-        is_revealing = bool(new_ids) and self._settings.now.tumble  # The "Rolls with motion" setting.
+        first_seen = [update.entry for update in updates if update.kind in FRESH_KINDS]
+        ids_to_reveal = [entry.id for entry in first_seen if not entry.secret]
+        is_revealing = bool(ids_to_reveal) and self._settings.now.tumble  # The "Rolls with motion" setting.
         if is_revealing:
-            self.reveal.start(new_ids[-1], after_verdict=partial(self._announce, updates))
+            self.reveal.start(ids_to_reveal[-1], after_verdict=partial(self._announce, updates))
         if updates:
             self.entries_arrived.emit(updates)
         if not is_revealing:
@@ -150,6 +151,7 @@ class CampaignModel(QObject):
     def remember(self) -> None:
         """Keep what is selected for the next start."""
         if self.usable:
+            # ``desk_of`` says which campaign the selection belongs to.
             self._settings.update(desk_of=self.key, **self.session.to_remember())
 
     def close(self) -> None:
@@ -210,8 +212,9 @@ class CampaignModel(QObject):
         recent = {closed_key: closed_name}
         for key, name in self._settings.now.recent.items():
             recent.setdefault(key, name)
-        recent.pop(self.key, None)
-        self._settings.update(campaign=self.key, recent=dict(list(recent.items())[:_MOST_RECENT]))
+        recent.pop(self.key, None)  # The open campaign is not listed among them.
+        newest = list(recent.items())[:_MOST_RECENT]
+        self._settings.update(campaign=self.key, recent=dict(newest))
 
     def _follow_games(self) -> None:
         """Signal a new table, because a homebrew game has been added, edited or removed."""

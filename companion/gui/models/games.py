@@ -38,7 +38,8 @@ class GamesModel(QObject):
         self.games = GAMES | self.homebrews.games
         if self._warning == self._notice.message.text():  # Someone else's message is left alone.
             self._notice.dismiss()
-        self._warning = "\n".join(list(self.homebrews.problems.values())[:_MOST_PROBLEMS_SHOWN])
+        problems = list(self.homebrews.problems.values())
+        self._warning = "\n".join(problems[:_MOST_PROBLEMS_SHOWN])
         if self._warning:
             self._notice.warn(self._warning)
         self.changed.emit()

@@ -85,14 +85,17 @@ class HistoryModel(QAbstractListModel):
 
     def canFetchMore(self, parent: Index = _ROOT) -> bool:
         """Tell Qt whether older rows remain to be read. While a search is reading them itself, say no."""
-        return self._read_back_to != START and not self._timer.isActive()
+        older_rows_remain = self._read_back_to != START
+        is_searching = self._timer.isActive()
+        return older_rows_remain and not is_searching
 
     def fetchMore(self, parent: Index = _ROOT) -> None:
         """Load the next page of older rolls and events. Qt calls this when the list is scrolled to its end."""
         before = self._read_back_to
         self._read_back_to = START  # If the read fails, this stays, and nothing more is fetched.
         found: _ViewsByPosition = {}
-        if before != START:
+        older_rows_remain = before != START
+        if older_rows_remain:
             with self._notice.explaining("The history cannot be shown."):
                 page = self._model.stored.history.page(self.filter, before, _PAGE)
                 found = self._views_by_position(page.records)
@@ -101,23 +104,27 @@ class HistoryModel(QAbstractListModel):
         self._loaded |= found
         self._continue_or_end_search(len(found))
         if rows:
-            self.beginInsertRows(_ROOT, len(self.rows), len(self.rows) + len(rows) - 1)
+            first_new = len(self.rows)
+            last_new = first_new + len(rows) - 1
+            self.beginInsertRows(_ROOT, first_new, last_new)
             self.rows += rows
             self.endInsertRows()
 
     def _continue_or_end_search(self, just_found: int) -> None:
         """Fetch again soon if less than a page was found and older history remains. Signal the status either way."""
-        if just_found < _PAGE and self._read_back_to != START:
-            self._timer.start()
+        older_history_remains = self._read_back_to != START
+        if just_found < _PAGE and older_history_remains:
+            self._timer.start()  # It calls ``fetchMore``.
             # A position starts with a roll's id, and the search runs from the newest id down to 0.
             roll_id_reached, *_ = self._read_back_to
             percent_left = 100 * roll_id_reached // (self._newest_roll + 1)
             self.searching.emit(f"Searching… {100 - percent_left}%")
             return
         self._timer.stop()
+        is_unfiltered = self.filter == Filter()
         if self._loaded:
             self.searching.emit("")
-        elif self.filter == Filter():
+        elif is_unfiltered:
             self.searching.emit("Your rolls will be kept here.")
         else:
             self.searching.emit("No roll matches.")
@@ -134,7 +141,8 @@ class HistoryModel(QAbstractListModel):
 
     def _show_changed_rolls(self, updates: list[RollUpdate]) -> None:
         """Show new and changed rolls. Those older than all that is loaded are read when they are scrolled to."""
-        entries = [update.entry for update in updates if update.entry.position >= self._read_back_to]
+        oldest_loaded = self._read_back_to
+        entries = [update.entry for update in updates if update.entry.position >= oldest_loaded]
         self._show_changes(entries, has_new_roll=any(update.kind == "roll" for update in updates))
 
     def _show_changed_events(self) -> None:
@@ -149,7 +157,8 @@ class HistoryModel(QAbstractListModel):
 
     def _show_changes(self, changed: Sequence[HistoryRecord], has_new_roll: bool) -> None:
         """Bring the list up to date with rolls and events that are new or have changed."""
-        if self.filter != Filter():  # Only the database can say what passes a filter.
+        is_filtered = self.filter != Filter()
+        if is_filtered:  # Only the database can say what passes a filter, so the list is read again.
             self.apply(self.filter)
             return
         # The old views are dropped first, because a changed event may now have nothing to tell.
@@ -163,7 +172,7 @@ class HistoryModel(QAbstractListModel):
             self._read_back_to = newest[-1]
         self._replace_rows(loaded)
         if loaded:
-            self.searching.emit("")
+            self.searching.emit("")  # This clears any line that says that the list is empty.
 
     def _replace_rows(self, loaded: _ViewsByPosition) -> None:
         """List these rolls and events in place of all the present rows."""
@@ -211,6 +220,6 @@ def _tip(row: HistoryRow) -> str:
     if isinstance(row, date):
         return row_text(row)
     tip = f"{row.at:%H:%M}  {row_text(row)}"
-    if isinstance(row, EventView) and row.is_by_hand and not row.struck:
+    if isinstance(row, EventView) and row.is_by_hand and not row.struck:  # A struck event has been undone.
         tip += ". Right-click to undo it."
     return tip

@@ -96,7 +96,8 @@ class OddsModel(QObject):
     def preview(self, choice: SelectionChange) -> None:
         """Compare the odds with those that a change to the selection would give. A refused change shows nothing."""
         with suppress(InputError):
-            self._compare(choice(self._selection.now).resolved, previewing=True)
+            would_be_selected = choice(self._selection.now)
+            self._compare(would_be_selected.resolved, previewing=True)
 
     def end_preview(self) -> None:
         """Go back to comparing the odds with those from before the last change."""
@@ -117,7 +118,7 @@ class OddsModel(QObject):
         if self.lineup:
             self._round.ask([round_calculation(roll, self.lineup)])
         else:
-            self._round.ask([])
+            self._round.ask([])  # Asking for nothing drops the last answer.
 
     def _ask_forecast(self) -> None:
         """Ask what the roll may do to its targets, and what a second throw would add. Without odds, ask neither."""
@@ -147,5 +148,5 @@ class OddsModel(QObject):
         if other and other.game is roll.game and other.setup != roll.setup:
             self._compared_odds.ask([odds_calculation(other)])
         else:
-            self._compared_odds.ask([])
+            self._compared_odds.ask([])  # Asking for nothing drops the last answer.
         self.changed.emit()

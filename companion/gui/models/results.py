@@ -65,7 +65,9 @@ class ResultsModel(QObject):
     def show_last_of_game(self) -> None:
         """Put the selected game's newest roll on the card, shrunk. If the history cannot be read, nothing changes."""
         with suppress(StorageError):
-            self.show(self._campaign.stored.history.newest(self._campaign.session.selection.game.id), expanded=False)
+            game_id = self._campaign.session.selection.game.id
+            newest = self._campaign.stored.history.newest(game_id)
+            self.show(newest, expanded=False)
 
     def expand(self) -> None:
         """Show the result on the card in full."""
@@ -128,9 +130,11 @@ class ResultsModel(QObject):
         for change in changes:
             if change.kind in FRESH_KINDS:
                 fresh = True
-            if change.kind == "roll" or (shown and shown.id == change.entry.id):
+            is_about_shown = shown is not None and shown.id == change.entry.id
+            if change.kind == "roll" or is_about_shown:
                 shown = change.entry
-            if change.kind in ("roll", "reveal", "amend") or (latest and latest.id == change.entry.id):
+            is_about_latest = latest is not None and latest.id == change.entry.id
+            if change.kind in ("roll", "reveal", "amend") or is_about_latest:
                 latest = change.entry
         if latest is not self.latest:
             self.latest = latest

@@ -33,14 +33,16 @@ def addresses() -> dict[str, str]:
     for interface in running:
         for entry in interface.addressEntries():
             address = entry.ip()
-            if address.protocol() == QAbstractSocket.NetworkLayerProtocol.IPv4Protocol and not address.isLoopback():
+            is_ipv4 = address.protocol() == QAbstractSocket.NetworkLayerProtocol.IPv4Protocol
+            if is_ipv4 and not address.isLoopback():
                 names_by_address[address.toString()] = interface.humanReadableName()
     return names_by_address
 
 
 def awake(seat: Seat) -> bool:
     """Return whether a phone is waiting for news, or was heard from a moment ago."""
-    return bool(seat.listening) or time.monotonic() - seat.last_heard < _AWAKE_SECONDS
+    seconds_since_heard = time.monotonic() - seat.last_heard
+    return bool(seat.listening) or seconds_since_heard < _AWAKE_SECONDS
 
 
 def _usual_host(last: Shared | None) -> str:
@@ -117,7 +119,8 @@ class Sharing(QObject):
         """
         last = self.resumable
         host = host or _usual_host(last)
-        if self.lobby and (host, port) == (self.host, self.port):
+        is_already_shared_there = self.lobby is not None and (host, port) == (self.host, self.port)
+        if is_already_shared_there:
             return
         self.stop_for_good()
         self.host = host
@@ -172,12 +175,14 @@ class Sharing(QObject):
             lobby.keep_modifiers = self._settings.now.keep_modifiers
             shared = self._as_shared()
             last = self._settings.now.shared
-            if last is None or replace(last, at=shared.at) != shared:  # A new time alone is not worth a write.
+            only_time_differs = last is not None and replace(last, at=shared.at) == shared
+            if not only_time_differs:  # A new time alone is not worth a write.
                 self._remember(shared)
             with suppress(StorageError):  # The GM hears of a fault when they next store something.
                 self.calls = list(open_calls(self._campaign.stored).values())
-            # The version covers who plays whom, but not a phone's joining or falling asleep.
-            state = lobby.code, lobby.version, self.calls, [(seat.token, awake(seat)) for seat in lobby.seats]
+            # The lobby's version covers who plays whom, but not a phone's joining or falling asleep.
+            phones = [(seat.token, awake(seat)) for seat in lobby.seats]
+            state = (lobby.code, lobby.version, self.calls, phones)
             if state != self._signalled_state:
                 self._signalled_state = state
                 self.changed.emit()
