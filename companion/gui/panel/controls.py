@@ -86,7 +86,8 @@ class ControlPanel(QWidget):
         # A half-typed number box reports its value when it loses the focus, as it may here. That value was meant for
         # the old controls, so edits are ignored until the new ones are filled.
         self._filling_fields = True
-        layout_inputs = [(id(offer.control), offer.layer) for offer in shown], paged, sides, roomy
+        controls_and_layers = [(id(offer.control), offer.layer) for offer in shown]
+        layout_inputs = (controls_and_layers, paged, sides, roomy)
         if layout_inputs != self._laid_out_for:
             self._laid_out_for = layout_inputs
             self._arrange(shown, paged)
@@ -101,7 +102,8 @@ class ControlPanel(QWidget):
     def show_odds(self, odds: Mapping[tuple[str, object], str]) -> None:
         """Give each field the odds of its options. ``odds`` is keyed by the pairs that ``visible_options`` returns."""
         for field in self._visible:
-            field.show_odds({value: figure for (key, value), figure in odds.items() if key == field.key})
+            odds_by_option = {value: figure for (key, value), figure in odds.items() if key == field.key}
+            field.show_odds(odds_by_option)
 
     def make_field(self, control: Control) -> Field:
         """Return a new widget for a control. A subclass overrides this to handle more kinds of control."""
@@ -183,14 +185,17 @@ class ControlPanel(QWidget):
 
     def _report(self, key: str, value: object) -> None:
         """Pass on an edit that the user made. Fields also report as they are filled or hidden, which is no edit."""
-        if not self._filling_fields and self.sender() in self._visible:
+        if self._filling_fields:
+            return
+        field_is_visible = self.sender() in self._visible
+        if field_is_visible:
             self.edited.emit(key, value)
 
     def _show_side(self, place: int) -> None:
         """Turn to the page whose button is at this place: 0 for the roller's, and 1 for the opponent's."""
-        belongs_to_opponent = place == _OPPONENTS_PAGE
-        if self._on_opponents_page != belongs_to_opponent:
-            self._on_opponents_page = belongs_to_opponent
+        wants_opponents_page = place == _OPPONENTS_PAGE
+        if self._on_opponents_page != wants_opponents_page:
+            self._on_opponents_page = wants_opponents_page
             self._show_again()
 
     def _show_again(self) -> None:
@@ -202,10 +207,13 @@ class ControlPanel(QWidget):
 def _side_by_side(fields: Sequence[Field]) -> list[list[Field]]:
     """Put fields in rows, as many to a row as their labels leave room for."""
     rows: list[list[Field]] = []
+    letters_in_row = 0
     for field in fields:
-        if not rows or sum(map(_letters, [*rows[-1], field])) > _LETTERS_PER_ROW:
+        if not rows or letters_in_row + _letters(field) > _LETTERS_PER_ROW:
             rows.append([])
+            letters_in_row = 0
         rows[-1].append(field)
+        letters_in_row += _letters(field)
     return rows
 
 
@@ -227,8 +235,11 @@ def _on_page(control: Control, opponents_page: bool) -> bool:
 
     The scene and the house rules are on both, except for what describes the opponent.
     """
-    for_both = control.layer in (Layer.SCENE, Layer.HOUSE) and not control.belongs_to_opponent
-    return for_both or control.belongs_to_opponent == opponents_page
+    if control.belongs_to_opponent:
+        return opponents_page
+    if control.layer in (Layer.SCENE, Layer.HOUSE):
+        return True
+    return not opponents_page
 
 
 def _shares_a_row(offered: Offered) -> bool:

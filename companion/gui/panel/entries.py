@@ -68,7 +68,7 @@ class ValueEntry(QWidget):
     def value(self) -> Any:
         """Return what was entered, or None for an empty field. If it is not allowed, focus it and raise InputError."""
         typed = self._entered_value()
-        if not isinstance(self._input, QLineEdit):
+        if not isinstance(self._input, QLineEdit):  # A switch or a dropdown can hold only what is allowed.
             return typed
         if not typed:
             return None
@@ -95,7 +95,8 @@ class ValueEntry(QWidget):
 def _choice_box(control: Choice, chosen: Any) -> ComboBox:
     """Return a dropdown of a control's options, as wide as the longest, with one of them ``chosen``."""
     box = _TypedChoice([str(option) for option in control.options])
-    box.setMinimumContentsLength(max(map(len, control.options.values())) + 1)
+    most_letters = max(len(text) for text in control.options.values())
+    box.setMinimumContentsLength(most_letters + 1)
     box.offer(dict(enumerate(control.options.values())))
     if chosen not in control.options:  # An edited homebrew may no longer have the stored value.
         chosen = control.default

@@ -193,8 +193,9 @@ class Steps(Field):
 
     def _value_asked(self, pressed: QObject) -> int:
         """Return the count that a click asks for. The second button asks for 2, or for 1 if it is already lit."""
-        count = next(count for count, step in enumerate(self.buttons, start=1) if step is pressed)
-        if self.value >= count:
+        count = next(number for number, step in enumerate(self.buttons, start=1) if step is pressed)
+        is_lit = self.value >= count
+        if is_lit:
             return count - 1
         return count
 
@@ -251,7 +252,9 @@ class Segments(Field):
     def show_odds(self, odds: Mapping[Any, str]) -> None:
         """Write each option's odds on its button after its name, as in "Hard 36%"."""
         for value, text in self._options_with_odds.items():
-            self.buttons[value].setText(escape_ampersands(f"{text} {odds.get(value, '')}".strip()))
+            chance = odds.get(value, "")
+            with_chance = f"{text} {chance}".strip()
+            self.buttons[value].setText(escape_ampersands(with_chance))
 
     def show_value(self, value: object) -> None:
         super().show_value(value)
@@ -309,7 +312,8 @@ class SwitchedDropdown(Dropdown):
             super().show_value(value)
         else:
             super().show_value(simply_on)
-        self.button.setChecked(value != self.control.default)
+        is_off = value == self.control.default  # The default is the first option.
+        self.button.setChecked(not is_off)
 
     def _make_leading_widget(self) -> QWidget:
         """Make the on-off button that stands before the box. The box is hidden if there is only one way to be on."""
@@ -321,7 +325,7 @@ class SwitchedDropdown(Dropdown):
         return self.button
 
     def _value_asked(self, pressed: QObject) -> object:
-        """Return the value that a click on the button asks for: the second option if it is off, or else the first."""
+        """Return the value that a click on the button asks for: simply on if it is off now, or else off."""
         off, simply_on, *_ = self._options
         if self.value == off:
             return simply_on

@@ -81,7 +81,8 @@ class MemberList(Field):
 
     def _row(self, index: int, name: str) -> QWidget:
         """Build one member's row: their name, a button to remove them, and their quick switches."""
-        title = named(button(name, partial(self._edit, index), "member"), f"Edit {name}", f"Edit {name}.")
+        title = button(name, partial(self._edit, index), role="member")
+        named(title, f"Edit {name}", tip=f"Edit {name}.")
         toggles = [self._quick_button(index, name, control) for control in self._quick]
         self._buttons.append(toggles)
         details = label(role="small", wrap=True)
@@ -95,9 +96,8 @@ class MemberList(Field):
             toggle.setMinimumWidth(1)
             line.addWidget(toggle, stretch=3)
         title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        remove = named(
-            button("×", partial(self._remove_member, index), role="quiet"), f"Remove {name}", f"Remove {name}."
-        )
+        remove = button("×", partial(self._remove_member, index), role="quiet")
+        named(remove, f"Remove {name}", tip=f"Remove {name}.")
         return as_widget(column(row(title, remove, grow=title), line, gap=0))
 
     def _quick_button(self, index: int, name: str, control: SmallCount | Toggle) -> QPushButton:

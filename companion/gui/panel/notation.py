@@ -36,9 +36,10 @@ class NotationField(Field):
         """Return a grid of buttons that each add a die to the expression, with Clear beside them."""
         grid = QGridLayout()
         grid.setSpacing(4)
-        keys = [button(die, partial(self._add, die), "segment", f"Add a {die}.") for die in _DICE]
-        for index, key in enumerate(keys):
-            grid.addWidget(key, index // _DICE_ACROSS, index % _DICE_ACROSS)
+        for index, die in enumerate(_DICE):
+            add_die = button(die, partial(self._add, die), "segment", f"Add a {die}.")
+            grid_row, grid_column = divmod(index, _DICE_ACROSS)
+            grid.addWidget(add_die, grid_row, grid_column)
         clear = button("Clear", partial(self._write, ""), "segment", "Start again.")
         rows_spanned = grid.rowCount()
         # Clear takes a whole column, to the right of the dice.
@@ -83,7 +84,8 @@ class NotationField(Field):
         last_term = re.search(rf"(^|\+\s*)(?P<count>[0-9]{{0,4}}){die}$", dice)
         if last_term:
             count = int(last_term["count"] or 1)
-            self._write(f"{dice[: last_term.start('count')]}{count + 1}{die}{comment}")
+            before_count = dice[: last_term.start("count")]
+            self._write(f"{before_count}{count + 1}{die}{comment}")
         elif dice and not dice.endswith(tuple("+-*/(")):  # After an operator or a bracket, no plus is needed.
             self._write(f"{dice} + 1{die}{comment}")
         else:

@@ -28,7 +28,7 @@ def sheet_writings(character: Character, game: Game, table: Table) -> list[Writi
     if form.moves:
         writings.append(Writing(game.moves_title, _HEADING, "muted", bold=True))
     for move in form.moves:
-        numbers = ""
+        numbers = ""  # What the move rolls with, as a line to go beside its name.
         if not move.no_roll:
             values = own_values(game, house_rules, character.stats_in(game.id), move, typed={}).values
             numbers = game.character_rules.move_line(values)

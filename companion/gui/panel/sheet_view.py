@@ -36,7 +36,8 @@ class SheetView(ScrollingDrawing):
     def _draw(self) -> None:
         """Lay out the sheet, unless there is none, it is out of view, or nothing has changed since the last time."""
         drawn_from = (self._sheet, self.size(), self.theme.name, self.theme.scale)
-        if not (self._sheet and self.isVisible()) or drawn_from == self._drawn_from:
+        is_up_to_date = drawn_from == self._drawn_from
+        if not self._sheet or not self.isVisible() or is_up_to_date:
             return
         from companion.gui.panel.sheet_text import sheet_drawing, sheet_writings  # Imported late, for a quicker start.
 
