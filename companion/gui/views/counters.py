@@ -46,7 +46,8 @@ class CounterStepper(QFrame):
         widest_count = "0" * max(2, len(count))
         text_width = self._theme.width(f"{label} {widest_count}", _TEXT_SIZE)
         self._count.setFixedWidth(math.ceil(text_width) + _PADDING)
-        named(self._count, counter.name, joined("\n", f"{counter.name} {count}. Click to type it.", counter.help))
+        tip = joined("\n", f"{counter.name} {count}. Click to type it.", counter.help)
+        named(self._count, counter.name, tip)
         self._less.setEnabled(counter.count is not None and counter.count > counter.least)
 
 

@@ -24,7 +24,7 @@ def add_creature(drawing: Drawing, creature: CreatureView, area: QRectF, name_si
     left = area.left()
     if creature.colour is not None:  # Only a hero has a colour, and with it a badge.
         left += badge_size(drawing) + drawing.px(7)
-    name_bottom, left_over = _add_name_line(drawing, creature, area, left, name_size)
+    name_bottom, crowded_out = _add_name_line(drawing, creature, area, left, name_size)
     bottom = name_bottom
     bar = QRectF()
     if creature.bar:
@@ -35,10 +35,11 @@ def add_creature(drawing: Drawing, creature: CreatureView, area: QRectF, name_si
         add_badge(drawing, creature.name, creature.colour, area.left(), middle=(area.top() + bottom) / 2)
 
     # Under those go the conditions and remarks, as chips, with any figure that had no room beside the name.
-    chips = [Writing(words, 12) for words in (*creature.states, *left_over, *creature.remarks)]
+    chips = [Writing(words, 12) for words in (*creature.states, *crowded_out, *creature.remarks)]
     if chips:
-        places = add_chips(drawing, chips, "line", QRectF(left, bottom + drawing.px(3), area.right() - left, 0))
-        bottom = places[-1].bottom()
+        room_for_chips = QRectF(left, bottom + drawing.px(3), area.right() - left, 0)
+        chip_areas = add_chips(drawing, chips, "line", room_for_chips)
+        bottom = chip_areas[-1].bottom()
     return CreatureAreas(bar, name_bottom, bottom)
 
 
@@ -104,6 +105,7 @@ def _add_bar(drawing: Drawing, health: HealthBar, bar: QRectF) -> None:
         drawing.box(segment, "line", radius=bar.height() / 2)
         if segment.intersects(filled):
             drawing.box(segment.intersected(filled), colour, radius=bar.height() / 2)
-    if health.temporary:
+    if health.temporary:  # Temporary health carries on from where the rest ends, in another colour.
         start = max(0, health.now)
-        drawing.box(part_of_bar(bar, health, start, start + health.temporary), "mixed", radius=bar.height() / 2)
+        temporary = part_of_bar(bar, health, start, start + health.temporary)
+        drawing.box(temporary, "mixed", radius=bar.height() / 2)

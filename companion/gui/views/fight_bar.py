@@ -50,18 +50,19 @@ class FightBar(QWidget):
         self._round.setVisible(in_a_fight)
         self._round.setText(f"Round {round_number}")
         named(self._round, f"Round {round_number}", "Click to start the next round now, or to end the fight.")
-        self._turn.setVisible(in_a_fight or any(character.foe for character in table.at_table.values()))
+        has_a_foe = any(character.foe for character in table.at_table.values())
+        self._turn.setVisible(in_a_fight or has_a_foe)
         self._turn.setFixedWidth(self._context.theme.px(_TURN_BUTTON_WIDTH))
         if in_a_fight:
             self._show_change(self._turns.next_change)
         else:
-            self._show_on_button("Start a fight", "Start a fight", "Keep turns and rounds")
+            self._show_on_button("Start a fight", name="Start a fight", tip="Keep turns and rounds")
 
     def _show_change(self, change: TurnChange | None) -> None:
         """Put on the turn button the change that it will make. With None, ask who goes next."""
         if change is None:
             self._show_on_button(
-                "Who goes next?", "Who goes next?", "Choose anyone without a tick, and then press this"
+                "Who goes next?", name="Who goes next?", tip="Choose anyone without a tick, and then press this"
             )
             return
         self._show_on_button(self._fitted_to_button(change.words), name=change.words, tip=change.words)

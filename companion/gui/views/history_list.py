@@ -165,7 +165,8 @@ class HistoryList(QWidget):
         if not self.isVisible():
             return
         for index in range(first, last + 1):
-            self.view.setRowHeight(index, round(self._painter.drawing_of(self.model.rows[index]).bottom))
+            drawing = self._painter.drawing_of(self.model.rows[index])
+            self.view.setRowHeight(index, round(drawing.bottom))
 
     def _row_at(self, index: QModelIndex) -> HistoryRow | None:
         if not index.isValid():
@@ -181,7 +182,8 @@ class HistoryList(QWidget):
             roll_id = row.id
         elif isinstance(row, EventView):
             roll_id = row.roll_id
-        if roll_id and not (results.shown and results.shown.id == roll_id):
+        is_already_shown = results.shown is not None and results.shown.id == roll_id
+        if roll_id and not is_already_shown:
             with self._context.notice.explaining():
                 results.show(self._context.campaign.stored.history.entry(roll_id), expanded=True)
 
@@ -220,7 +222,7 @@ class HistoryList(QWidget):
         self._show_roll_of_row(index)
         if isinstance(row, EventView) and row.is_by_hand:
             self._commands.offer_event_menu(row, on_screen)
-        elif isinstance(row, EventView) and row.roll_id is None:
+        elif isinstance(row, EventView) and row.roll_id is None:  # It belongs to no roll either, so it has no menu.
             self._context.notice.tell(
                 f"To take this back, undo ({key_for('undo')}) as far as it, or change it by hand."
             )

@@ -107,7 +107,8 @@ def _add_roller_and_outcome(drawing: Drawing, roll: RollView, tone: str, left: i
         name_left += badge_size(drawing) + drawing.px(5)
     bottom = drawing.paragraph(name, name_left, top, right - name_left) + drawing.px(2)
 
-    outcome_fits_beside_name = name_left + drawing.width_of(name) + drawing.px(4) + drawing.width_of(outcome) <= right
+    name_right = name_left + drawing.width_of(name)
+    outcome_fits_beside_name = name_right + drawing.px(4) + drawing.width_of(outcome) <= right
     if outcome_fits_beside_name:
         drawing.put_before(outcome, right, middle)
     else:
@@ -121,14 +122,16 @@ def _add_event(drawing: Drawing, event: EventView, width: int) -> None:
     """Draw what an event changed. A long one that no roll caused, such as an import, only counts its changes."""
     texts = event.log_lines
     top: float = drawing.px(3)
-    if event.cause is Cause.ROUND and not event.struck:  # It is a heading for what follows.
+    is_heading = event.cause is Cause.ROUND and not event.struck  # A new round that has not been undone.
+    if is_heading:
         top = drawing.paragraph(Writing(event.title, 12, bold=True), 2, top, width)
         texts = texts[1:]  # The first is that title.
     if event.roll_id is None and len(event.changes) > _MOST_CHANGES_LISTED:
         before_changes = texts[: -len(event.changes)]  # The changes are the last of the texts.
         texts = [*before_changes, f"{len(event.changes):,} changes"]  # The row's tooltip lists them.
     left = drawing.px(_INDENT)
-    drawing.bottom = _add_lines(drawing, texts, QRectF(left, top, width - left, 0)) + drawing.px(3)
+    bottom = _add_lines(drawing, texts, QRectF(left, top, width - left, 0))
+    drawing.bottom = bottom + drawing.px(3)
 
 
 def _add_lines(drawing: Drawing, texts: list[str], area: QRectF) -> float:
