@@ -17,4 +17,6 @@ def left_to_right(text: str) -> str:
     """
     if text.isascii():
         return text
-    return _RUN.sub(lambda run: f"{_MARK}{run[0]}{_MARK}", _OVERRIDES.sub("", text))
+    without_overrides = _OVERRIDES.sub("", text)
+    # A left-to-right mark on each side of a run of right-to-left words keeps its neighbours from joining it.
+    return _RUN.sub(lambda run: f"{_MARK}{run[0]}{_MARK}", without_overrides)

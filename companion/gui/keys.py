@@ -78,7 +78,10 @@ def all_keys(games: Iterable[Game], move_word: str) -> list[tuple[str, str]]:
 
     ``move_word`` is what the selected game calls a move, such as "skill".
     """
-    numbered = {name: f"{native(keys.format(1))}, {native(keys.format(2))}, …" for name, keys in NUMBERED.items()}
+    numbered = {}  # Each is a series, such as "Alt+1, Alt+2, …".
+    for name, keys in NUMBERED.items():
+        numbered[name] = f"{native(keys.format(1))}, {native(keys.format(2))}, …"
+    commands = [(native(keys), words.format(move=move_word)) for keys, words in KEYS.values()]
     return [
         (numbered["tab"], "Choose a tab"),
         (numbered["who"], "Choose who rolls, from the top"),
@@ -87,7 +90,7 @@ def all_keys(games: Iterable[Game], move_word: str) -> list[tuple[str, str]]:
         (f"Hold {native(PEEK)}", "Peek at a secret roll"),
         ("Tab, Space, arrows", "Go to a control, press it, change it"),
         ("Esc", "Leave a text field, so that the letter keys work"),
-        *((native(keys), words.format(move=move_word)) for keys, words in KEYS.values()),
+        *commands,
         (native(FULL_SCREEN), "On the player display: full screen"),
     ]
 

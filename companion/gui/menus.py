@@ -44,8 +44,9 @@ def add_menus(parts: MenuParts) -> None:
         keys, _ = KEYS[key]
         QShortcut(QKeySequence(keys), window, command, autoRepeat=False)
     for name, choose in parts.digit_commands.items():
-        for index in range(9):  # The digits 1 to 9.
-            QShortcut(QKeySequence(NUMBERED[name].format(index + 1)), window, partial(choose, index))
+        for place, digit in enumerate("123456789"):
+            keys = NUMBERED[name].format(digit)
+            QShortcut(QKeySequence(keys), window, partial(choose, place))
     menus = {
         "&File": _fill_file,
         "&Table": _fill_table,
@@ -133,8 +134,11 @@ class _Menu:
 
     def add_setting_toggle(self, text: str, name: str) -> None:
         """Add an item that switches the setting of that name on and off."""
-        on = getattr(self.parts.context.settings.now, name)
-        tick(add_command(self.menu, text, lambda: self.parts.context.remember(**{name: not on})), on)
+        context = self.parts.context
+        is_on = getattr(context.settings.now, name)
+        switched = {name: not is_on}
+        item = add_command(self.menu, text, lambda: context.remember(**switched))
+        tick(item, is_on)
 
 
 def _refill(items: _Menu, fill: Callable[[_Menu], None]) -> None:
@@ -165,7 +169,8 @@ def _fill_table(items: _Menu) -> None:
     fight = parts.characters.fight
     parts.characters.turns.fill_menu(menu)
     for counter in counters_of_sides(parts.context.campaign.table, game):
-        add_command(menu, f"{escape_ampersands(counter.name)}…", partial(parts.characters.counters.ask_count, counter))
+        ask_count = partial(parts.characters.counters.ask_count, counter)
+        add_command(menu, f"{escape_ampersands(counter.name)}…", ask_count)
     if game.montage:
         add_command(menu, "Start a &montage…", fight.start_montage)
     menu.addSeparator()
@@ -206,7 +211,8 @@ def _fill_view(items: _Menu) -> None:
     items.menu.addSeparator()
     items.add_keyed_command("L&arger text", "larger")
     items.add_keyed_command("&Smaller text", "smaller")
-    tick(items.add_keyed_command("&Light theme", "theme"), items.parts.context.settings.now.theme == "light")
+    light_theme = items.add_keyed_command("&Light theme", "theme")
+    tick(light_theme, on=items.parts.context.settings.now.theme == "light")
     items.add_setting_toggle("&Rolls with motion", "tumble")
 
 

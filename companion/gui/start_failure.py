@@ -26,17 +26,21 @@ def report_start_failure(log: ErrorLog, cause: str, error: BaseException | None 
     message += f"\nThis is also in {log.path}. The command line needs no window: table-companion --help"
     if sys.stderr:
         print(message, file=sys.stderr, flush=True)
-    if not (sys.stderr and sys.stderr.isatty()):
+    printed_to_a_terminal = sys.stderr and sys.stderr.isatty()
+    if not printed_to_a_terminal:
         _alert(message)
 
 
 def _missing_libraries() -> str:
     """Return advice on installing what Qt lacks to reach a Linux display; empty if that is not the trouble."""
-    if sys.platform != "linux" or not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+    if sys.platform != "linux":
         return ""
-    platform = "wayland"
     if os.environ.get("DISPLAY"):
-        platform = "xcb"
+        platform = "xcb"  # Qt's name for X11.
+    elif os.environ.get("WAYLAND_DISPLAY"):
+        platform = "wayland"
+    else:
+        return ""
     libraries = missing_libraries(platform)
     if libraries:
         return advice(f"Qt needs {', '.join(libraries)}.", install_commands(libraries))

@@ -55,7 +55,8 @@ class _GarbageTimer(QTimer):
 
     def _collect(self) -> None:
         new_objects = gc.get_count()[0]
-        if new_objects <= gc.get_threshold()[0]:
+        usual_threshold = gc.get_threshold()[0]  # Python itself would collect above this many.
+        if new_objects <= usual_threshold:
             return
         self._collections += 1
         if self._collections % _ALL_GENERATIONS_EVERY == 0:

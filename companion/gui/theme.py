@@ -88,9 +88,10 @@ class Theme(QObject):
 
         def scaled(length: re.Match[str]) -> str:
             """Return a length such as "8px", scaled. A font's size is also kept large enough to read."""
+            size = int(length["size"])
             if length["font"]:
-                return f"{length['font']}{self.text_px(int(length['size']))}px"
-            return f"{self.px(int(length['size']))}px"
+                return f"font-size: {self.text_px(size)}px"
+            return f"{self.px(size)}px"
 
         colours = {key: colour.name() for key, colour in self._colours.items()}
         tone_rules = "".join(_TONE_RULES.format(tone) for tone in TONES)
@@ -120,7 +121,8 @@ class Theme(QObject):
 
     def text_px(self, size: float) -> int:
         """Return a size of text in pixels: scaled, and never too small to read."""
-        return max(LEAST_TEXT_PIXELS, round(max(size, self._smallest) * self.scale))
+        unscaled = max(size, self._smallest)
+        return max(LEAST_TEXT_PIXELS, round(unscaled * self.scale))
 
     def font(self, size: float, bold: bool = False) -> QFont:
         """Return the font of a size. It is shared, so copy it before changing it."""
