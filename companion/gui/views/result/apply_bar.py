@@ -129,13 +129,14 @@ class ApplyBar(QWidget):
         assert self._entry
         assert self._offer
         hit = next(hit for hit in self._offer.adjustable if hit.name == name)
-        use = partial(self._keep_adjustment, self._entry.id, name)
-        AdjustDialog(self, self._context, self._entry, hit, self._adjustment_of(name), use)
+        keep_adjustment = partial(self._keep_adjustment, self._entry.id, name)
+        AdjustDialog(self, self._context, self._entry, hit, self._adjustment_of(name), keep_adjustment)
 
     def _follow_players_extras(self, entry: Entry) -> None:
         """Take over the extras that the roll's player has chosen by phone, each time that those change."""
         extras = players_extras(entry, self._context.campaign.stored)
-        if extras != self._players_extras_by_roll.get(entry.id, ()):
+        extras_last_seen = self._players_extras_by_roll.get(entry.id, ())
+        if extras != extras_last_seen:
             self._players_extras_by_roll[entry.id] = extras
             chosen = self._choices_by_roll.get(entry.id, _NOTHING_CHOSEN)
             self._choices_by_roll[entry.id] = _Choices(extras, chosen.adjustments)
@@ -177,8 +178,9 @@ class ApplyBar(QWidget):
             text += f" of {offer.extras_held}"
         self._extras.setText(text)
         self._apply.setVisible(not offer.done)
-        self._undo.setVisible(offer.done and not offer.misapplied)
-        self._correct.setVisible(offer.misapplied)
+        has_changed_since_applied = offer.misapplied
+        self._undo.setVisible(offer.done and not has_changed_since_applied)
+        self._correct.setVisible(has_changed_since_applied)
 
     def _open_extras_menu(self) -> None:
         """Open the menu of extras. With several targets, each has a submenu."""
@@ -199,7 +201,8 @@ class ApplyBar(QWidget):
 
     def _add_extra(self, menu: QMenu, extra: Extra) -> None:
         """Add a menu item for one extra, such as "2 surges: potency +1". It is ticked if it is already chosen."""
-        command = add_command(menu, extra.label, partial(self._choose_extras, with_extra(self._chosen_extras, extra)))
+        extras_if_clicked = with_extra(self._chosen_extras, extra)
+        command = add_command(menu, extra.label, partial(self._choose_extras, extras_if_clicked))
         tick(command, extra in self._chosen_extras)
 
     def _choose_extras(self, extras: Sequence[Extra]) -> None:

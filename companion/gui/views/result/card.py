@@ -125,11 +125,14 @@ class ResultCard(Card):
 
         has_rerolls = self._show_rerolls(entry, brief=is_one_line)
         self._show_toll(entry)
-        self._has_footer = has_rerolls or not (self.applying.isHidden() and self._toll.isHidden())
+        has_apply_bar = not self.applying.isHidden()
+        has_toll = not self._toll.isHidden()
+        self._has_footer = has_rerolls or has_apply_bar or has_toll
         self._arrange_footer(beside_result=is_one_line)
         self.view.show_result(board, results.shown_is_expanded, self.applying.halved)
         self.view.show_pick(self._pick)
-        self._needs_announcing = self._needs_announcing or fresh
+        if fresh:
+            self._needs_announcing = True
         self._follow_reveal()
         self.needs_changed.emit()
 
@@ -142,7 +145,8 @@ class ResultCard(Card):
         resting = px(_RESTING_HEIGHT)
         if self._context.campaign.table.has_characters:
             resting = px(_RESTING_HEIGHT_WITH_CHARACTERS)
-        tallest = max(most, px(_RESTING_HEIGHT_WITH_CHARACTERS))
+        least_usable = px(_RESTING_HEIGHT_WITH_CHARACTERS)  # The card takes this much even if ``most`` is less.
+        tallest = max(most, least_usable)
         if not self._context.results.shown_is_expanded:
             return min(resting, tallest)
         layout = self.layout()
@@ -208,22 +212,28 @@ class ResultCard(Card):
         if entry and not brief:
             offers = {offer.side: offer for offer in reroll_offers(entry, self._context.campaign.table)}
         self._pick = None
-        if entry and ACTOR in offers and not offers[ACTOR].refusal:
+        roller_may_reroll = ACTOR in offers and not offers[ACTOR].refusal
+        if entry and roller_may_reroll:
             self._pick = dice_pick(entry, self._context.campaign.table, self._context.results.picked_in(entry))
-        self.refusal.clear()
-        letters_on_buttons = sum(len(offer.label) for side, offer in offers.items() if side in (ACTOR, OPPONENT))
-        # Say why the roller may not re-roll, if the buttons leave room. Otherwise only the tooltip says it.
-        if ACTOR in offers and letters_on_buttons <= _MOST_LETTERS_BESIDE_A_REFUSAL:
-            self.refusal.setText(offers[ACTOR].refusal)
-        if self._pick:
-            self.refusal.setText(f"Click the dice to throw again: up to {self._pick.most}.")
-        self.refusal.setVisible(bool(offers) and self.applying.isHidden())
-        self._reroll_member.setVisible(any(side not in (ACTOR, OPPONENT) for side in offers))
+        self._show_reroll_hint(offers)
+        a_member_may_reroll = any(side not in (ACTOR, OPPONENT) for side in offers)
+        self._reroll_member.setVisible(a_member_may_reroll)
         for side, reroll_button in self.rerolls.items():
             reroll_button.setVisible(side in offers)
             if entry and side in offers:
                 self._show_offer(reroll_button, entry, offers[side])
         return bool(offers)
+
+    def _show_reroll_hint(self, offers: dict[str, RerollOffer]) -> None:
+        """Say beside the re-roll buttons how to pick the dice, or why the roller may not re-roll."""
+        self.refusal.clear()
+        letters_on_buttons = sum(len(offer.label) for side, offer in offers.items() if side in (ACTOR, OPPONENT))
+        buttons_leave_room = letters_on_buttons <= _MOST_LETTERS_BESIDE_A_REFUSAL
+        if ACTOR in offers and buttons_leave_room:  # With no room, only the button's tooltip says why.
+            self.refusal.setText(offers[ACTOR].refusal)
+        if self._pick:
+            self.refusal.setText(f"Click the dice to throw again: up to {self._pick.most}.")
+        self.refusal.setVisible(bool(offers) and self.applying.isHidden())  # The Apply bar needs the same room.
 
     def _show_offer(self, reroll_button: QPushButton, entry: Entry, offer: RerollOffer) -> None:
         """Write a re-roll on its button, with what it would give on a second line. One that is refused is greyed."""
@@ -233,7 +243,8 @@ class ResultCard(Card):
             advice = reroll_advice(entry, self._context.campaign.table, offer.side, picked)
         reroll_button.setEnabled(not (offer.refusal or advice.throws_nothing))
         reroll_button.setText(escape_ampersands(joined("\n", offer.label, advice.brief)))
-        named(reroll_button, offer.label, offer.refusal or joined(" ", advice.full, _REROLL_HELP))
+        tip = offer.refusal or joined(" ", advice.full, _REROLL_HELP)
+        named(reroll_button, offer.label, tip)
 
     def _toggle_die(self, die: str) -> None:
         """Pick a die for the second throw, or put it back."""

@@ -39,17 +39,20 @@ def add_headline(drawing: Drawing, board: Scoreboard, width: float, stage: Stage
         total_width = drawing.width_of(total) + gap
     second_largest = _VERDICT_SIZES[1]  # The verdict gives up one size, and no more, to have the dice beside it.
     verdict_width = drawing.width(board.verdict, second_largest, bold=True)
-    room_for_dice = width - total_width - max(verdict_width, drawing.px(_LEAST_FOR_WORDS)) - gap
+    words_width = max(verdict_width, drawing.px(_LEAST_FOR_WORDS))
+    room_for_dice = width - total_width - words_width - gap
     line = _add_dice_and_find_line(drawing, board, width, room_for_dice, stage)
 
     # What has not been revealed yet is withheld: it takes up its room, but is not painted.
     if board.total:
         line.setHeight(max(line.height(), drawing.line_height(_TOTAL_SIZE)))
         drawing.withholding = not stage.has_total
-        line.setLeft(drawing.put(total, line.left(), middle=line.center().y()) + gap)
+        total_right = drawing.put(total, line.left(), middle=line.center().y())
+        line.setLeft(total_right + gap)
     drawing.withholding = not stage.has_verdict
     # Lay the words out once aside, only to learn their height, so that they can stand in the middle of the line.
-    words_height = _add_words(Drawing(drawing.theme, drawing.zoom), board, QRectF(0, 0, line.width(), 0), stage, faded)
+    scratch = Drawing(drawing.theme, drawing.zoom)
+    words_height = _add_words(scratch, board, QRectF(0, 0, line.width(), 0), stage, faded)
     words_top = line.top() + max(0, (line.height() - words_height) / 2)
     words_bottom = _add_words(drawing, board, QRectF(line.left(), words_top, line.width(), 0), stage, faded)
     drawing.withholding = False
@@ -69,12 +72,14 @@ def _add_dice_and_find_line(
     least_die_size = max(drawing.px(_LEAST_DIE_BESIDE_WORDS), smallest_die(drawing.theme))
     dice_need_own_line = room_for_dice / dice_count < least_die_size
     if dice_need_own_line:
-        size = max(smallest_die(drawing.theme), min(drawing.px(_LARGEST_DIE_ON_ITS_OWN_LINE), width / dice_count))
+        largest_that_fits = min(drawing.px(_LARGEST_DIE_ON_ITS_OWN_LINE), width / dice_count)
+        size = max(smallest_die(drawing.theme), largest_that_fits)
         dice_bottom = add_dice(drawing, board.dice, QRectF(0, 0, width, 0), size, stage.motion)
         return QRectF(0, dice_bottom, width, 0)
     size = min(drawing.px(_LARGEST_DIE), room_for_dice / dice_count)
     line_height = max(size, drawing.line_height(_TOTAL_SIZE))
-    add_dice(drawing, board.dice, QRectF(0, (line_height - size) / 2, room_for_dice, 0), size, stage.motion)
+    dice_top = (line_height - size) / 2
+    add_dice(drawing, board.dice, QRectF(0, dice_top, room_for_dice, 0), size, stage.motion)
     after_dice = size * dice_count + drawing.px(_GAP)
     return QRectF(after_dice, 0, width - after_dice, line_height)
 
@@ -102,10 +107,11 @@ def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bo
     # The dice go at the left end, if there is still room.
     left = 0.0
     die_size = min(height, drawing.px(_LARGEST_DIE_IN_ONE_LINE))
-    if board.dice and len(board.dice) * die_size + gap <= spare:
+    dice_width = len(board.dice) * die_size
+    if board.dice and dice_width + gap <= spare:
         at_rest = Stage().motion
         add_dice(drawing, board.dice, QRectF(0, (height - die_size) / 2, width, 0), die_size, at_rest)
-        left = len(board.dice) * die_size + gap
+        left = dice_width + gap
     drawing.write(QRectF(left, 0, right - left, height), words, _ink(board.tone, faded), size=size, bold=True)
     drawing.bottom = max(height, drawing.height(words, right - left, size, bold=True))
     return drawing
@@ -149,7 +155,10 @@ def _paint_ripple(theme: Theme, chip: QRectF, spread: float, painter: QPainter) 
 
 def _largest_that_fits(drawing: Drawing, words: str, width: float, sizes: tuple[int, ...]) -> int:
     """Return the first size at which some bold words fit on one line, or else the last."""
-    return next((size for size in sizes if drawing.width(words, size, bold=True) <= width), sizes[-1])
+    for size in sizes:
+        if drawing.width(words, size, bold=True) <= width:
+            return size
+    return sizes[-1]
 
 
 def _ink(colour: str, faded: bool) -> str:

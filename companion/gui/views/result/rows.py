@@ -42,8 +42,9 @@ class RowsDrawer:
         self._with_buttons = with_buttons
         self._buttons_size = QSizeF(drawing.theme.px(_BUTTONS_WIDTH), drawing.theme.px(_BUTTONS_HEIGHT))
         self._gap = drawing.px(_COLUMN_GAP)
-        self._left = drawing.px(_MARGIN)
-        self._right = width - self._left
+        self._margin = drawing.px(_MARGIN)
+        self._left = self._margin
+        self._right = width - self._margin
         if dense and with_buttons:  # The buttons are small, and stand at the end of the row's first line.
             self._buttons_size = QSizeF(drawing.theme.px(_SMALL_BUTTONS_WIDTH), drawing.line_height(_NAME_SIZE))
             self._right -= self._buttons_size.width()
@@ -114,7 +115,8 @@ class RowsDrawer:
         detail_width = self._right - self._name_left
         buttons = QRectF()
         if row.name in self._with_buttons:
-            buttons = drawing.places[row.name] = self._place_for_buttons(top, bottom)
+            buttons = self._place_for_buttons(top, bottom)
+            drawing.places[row.name] = buttons
             detail_width = min(detail_width, buttons.left() - self._name_left)
 
         # The detail goes under the name, or after it, or else on a line of its own.
@@ -140,9 +142,12 @@ class RowsDrawer:
         words_height = drawing.height(name.text, self._name_width, _NAME_SIZE, bold=True)
         if self._details_are_beside_dice:
             words_height += drawing.height(detail.text, self._name_width, _DETAIL_SIZE)
-        if self._dice_width:
-            return words_height, max(words_height, round(self._die_size))
-        return words_height, max(words_height, drawing.line_height(_NAME_SIZE))
+        dice_are_on_this_line = self._dice_width > 0
+        if dice_are_on_this_line:
+            least_height = round(self._die_size)
+        else:
+            least_height = drawing.line_height(_NAME_SIZE)
+        return words_height, max(words_height, least_height)
 
     def _add_dice_and_figures(self, row: ScoreRow, middle: float, bottom: float, stage: Stage) -> float:
         """Add a row's dice and figures, each on its first line or else below it, and return where the row now ends.
@@ -166,9 +171,13 @@ class RowsDrawer:
 
         ``top`` and ``bottom`` are those of the row's name, dice and figures.
         """
+        figures_right = self._right
         if self._dense:
-            return QRectF(QPointF(self._right + self._left / 2, top), self._buttons_size)
-        return QRectF(QPointF(self._right - self._buttons_size.width(), bottom + 1), self._buttons_size)
+            gap_after_figures = self._margin / 2
+            top_left = QPointF(figures_right + gap_after_figures, top)
+        else:
+            top_left = QPointF(figures_right - self._buttons_size.width(), bottom + 1)
+        return QRectF(top_left, self._buttons_size)
 
     def _add_figures(self, row: ScoreRow, middle: float, stage: Stage) -> None:
         """Write a row's figures in their columns, from right to left."""
@@ -188,7 +197,9 @@ class RowsDrawer:
         for column, figure in enumerate(_figures(row)):
             if not figure.text:
                 continue
-            if left > self._name_left and left + drawing.width_of(figure) > self._right:
+            starts_a_line = left <= self._name_left
+            overflows = left + drawing.width_of(figure) > self._right
+            if overflows and not starts_a_line:
                 left = self._name_left
                 top = bottom
             self._withhold_until_shown(column, stage)
@@ -198,16 +209,18 @@ class RowsDrawer:
 
     def _withhold_until_shown(self, column: int, stage: Stage) -> None:
         """Have the drawing leave out a column's text until its turn in the reveal: totals first, then the rest."""
-        self._drawing.withholding = not stage.has_verdict
         if column == _TOTALS_COLUMN:
             self._drawing.withholding = not stage.has_total
+        else:
+            self._drawing.withholding = not stage.has_verdict
 
 
 def _least_width_for_names(drawing: Drawing, rows: Sequence[ScoreRow]) -> float:
     """Return the width that keeps short names on one line, and lets long ones wrap without breaking a word."""
     widest_name = max(drawing.width(row.name, _NAME_SIZE, bold=True) for row in rows)
     longest_word = drawing.longest_word_width([row.name for row in rows], _NAME_SIZE, bold=True)
-    return max(longest_word, min(widest_name, drawing.px(_LEAST_FOR_NAMES)))
+    width_for_short_names = min(widest_name, drawing.px(_LEAST_FOR_NAMES))
+    return max(longest_word, width_for_short_names)
 
 
 def _column_widths(drawing: Drawing, rows: Sequence[ScoreRow]) -> list[int]:

@@ -125,7 +125,8 @@ class ResultView(ScrollingDrawing):
             return "Rolling"
         hands = []
         for hand in self.board.roll.hands:
-            hands.append(joined(": ", hand.owner, ", ".join(map(described_die, hand.dice[:MOST_DRAWN]))))
+            dice = ", ".join(described_die(die) for die in hand.dice[:MOST_DRAWN])
+            hands.append(joined(": ", hand.owner, dice))
         return joined(". ", self.board.roll.line, *self.board.moments, *hands)
 
     def _drawings(self, width: int) -> Iterator[Drawing]:
@@ -144,10 +145,13 @@ class ResultView(ScrollingDrawing):
             if any(row.dice for row in self.board.rows):  # Larger words would push those dice onto lines of their own.
                 layouts = _USUAL
             yield from self._full_drawings(self.board, width, self.height(), layouts)
-        # The last resort is one line. An expanded result with rows scrolls instead; a headline cut in half would
-        # be of no use. One line withholds nothing, so a fresh result must have shown its verdict first.
-        if not self._expanded or (self.stage.has_verdict and not self.board.rows):
-            yield one_line(self.theme, self.board, width, self.height(), faded=not self._expanded)
+        # The last resort is one line.
+        if not self._expanded:
+            yield one_line(self.theme, self.board, width, self.height(), faded=True)
+        elif self.stage.has_verdict and not self.board.rows:
+            # One line has no rows, so a result with rows scrolls instead. It also withholds nothing, so it must wait
+            # for the verdict.
+            yield one_line(self.theme, self.board, width, self.height(), faded=False)
 
     def _full_drawings(
         self, board: Scoreboard, width: int, height: int, layouts: Sequence[_Layout]
@@ -157,7 +161,8 @@ class ResultView(ScrollingDrawing):
         Many rows are slow to draw. So if even the smallest is too tall for them, the larger ones are not tried.
         """
         if len(board.rows) >= _MANY_ROWS:
-            smallest = self._full_drawing(board, width, *layouts[-1])
+            smallest_layout = layouts[-1]
+            smallest = self._full_drawing(board, width, smallest_layout.zoom, smallest_layout.dense)
             if smallest.bottom > height:
                 yield smallest
                 return
