@@ -93,7 +93,8 @@ class MontageCard(Card):
                 line.setText(ending.label)
             else:
                 line.setText(f"{ending.label} {chance}")
-            line.setVisible(ending is view.ending or bool(view.odds or view.why_unknown))
+            has_odds_to_tell = bool(view.odds or view.why_unknown)  # Unknown odds are told as "?".
+            line.setVisible(ending is view.ending or has_odds_to_tell)
 
     def _turn_words(self, view: MontageView, rules: MontageRules) -> str:
         """Return the card's last line: the round and who has yet to act, unless it is over or its odds are unknown."""

@@ -77,8 +77,8 @@ class _MoveRow(RowButton):
             figure = figure_text(worth, heading)
             damage = worth.damage
         # A longer figure, such as "mean: 7" under the heading "success", needs the damage column's room too.
-        figure_fits_its_column = worth is None or not figure.startswith(f"{worth.measure}:")
-        if has_damage_column and not damage and figure_fits_its_column:
+        is_long_figure = worth is not None and figure.startswith(f"{worth.measure}:")
+        if has_damage_column and not damage and not is_long_figure:
             damage = " "  # Unlike an empty text, this takes up the column, which keeps the rows in line.
         name = candidate.name
         self.way.setVisible(candidate.twin is not None)
@@ -87,8 +87,9 @@ class _MoveRow(RowButton):
             self.way.setText(escape_ampersands(way))
             named(self.way, candidate.twin.name, f"Use {candidate.twin.name} instead. Its numbers are the same.")
         cells = (name, candidate.line, damage, figure)
+        to_show = (cells, candidate.is_unavailable, candidate.name)
         shown_before = (self.cells, self._is_faded, self.accessibleName())
-        if (cells, candidate.is_unavailable, candidate.name) != shown_before:
+        if to_show != shown_before:
             self.cells = cells
             self._is_faded = candidate.is_unavailable
             move = candidate.move
@@ -112,13 +113,15 @@ class _MoveRow(RowButton):
             for text, least_width in ((figure, _FIGURE_WIDTH), (damage, _DAMAGE_WIDTH)):
                 if text:
                     self.write(painter, area, text, _TEXT_SIZE, muted=self._is_faded, right=True)
-                    area.setRight(area.right() - max(theme.px(least_width), theme.width(text, _TEXT_SIZE) + _GAP))
+                    cell_width = max(theme.px(least_width), theme.width(text, _TEXT_SIZE) + _GAP)
+                    area.setRight(area.right() - cell_width)
             if not self.way.isHidden():
                 area.setRight(self._place_way_button(area))
 
             # A cost is always shown. Numbers are left out if they would crowd the name.
             width = theme.width(cost_or_numbers, _COST_SIZE)
-            if self._has_cost or theme.width(name, _TEXT_SIZE) + _GAP + width < area.width():
+            fits_beside_name = theme.width(name, _TEXT_SIZE) + _GAP + width < area.width()
+            if self._has_cost or fits_beside_name:
                 self.write(painter, area, cost_or_numbers, _COST_SIZE, muted=True, right=True)
                 area.setRight(area.right() - width - _SMALL_GAP)
             is_custom_roll = name == NO_MOVE and not figure
@@ -134,7 +137,7 @@ class _MoveRow(RowButton):
 
 def _tip(candidate: Candidate, worth: Worth | None) -> str:
     """Return a row's tooltip: the move's name, all of its figures in words, and its text."""
-    if candidate.move is None or worth is None:
+    if candidate.move is None or worth is None:  # It is the row of the custom roll.
         return "Type in the numbers yourself."
     figures = [candidate.line]
     if candidate.price.shortage:
@@ -269,16 +272,19 @@ class MoveList(QWidget):
             worths[place] = worth_with_round(worths[place], round_odds)
         damage_heading, figure_heading = column_headings(worths, len(self._context.selection.roll.targets))
         self._show_headings(damage_heading, figure_heading)
-        # The last row is the custom roll, which has no worth.
-        for row, candidate, worth in zip(self._rows, self._candidates, [*worths, None], strict=False):
-            row.show_move(candidate, worth, bool(damage_heading), figure_heading)
+        row_worths = [*worths, None]  # The last row is the custom roll, which has no worth.
+        for row, candidate, worth in zip(self._rows, self._candidates, row_worths, strict=False):
+            row.show_move(candidate, worth, has_damage_column=bool(damage_heading), heading=figure_heading)
 
     def _show_headings(self, damage_heading: str, figure_heading: str) -> None:
         """Write the headings. A round's is too wide for its column, and takes two lines: "down this" over "round"."""
-        self.over_heading.setVisible(bool(self._places_with_round))
+        shows_round_odds = bool(self._places_with_round)
+        self.over_heading.setVisible(shows_round_odds)
+        # These spaces put each heading roughly over its column.
+        between_columns = " " * 5
+        right_margin = " " * 3
         last_line = figure_heading
-        if self._places_with_round:
+        if shows_round_odds:
             first_line, _, last_line = figure_heading.rpartition(" ")
-            self.over_heading.setText(first_line + "   ")
-        # The spaces put each heading roughly over its column.
-        self.heading.setText(joined("     ", damage_heading, last_line) + "   ")
+            self.over_heading.setText(first_line + right_margin)
+        self.heading.setText(joined(between_columns, damage_heading, last_line) + right_margin)

@@ -83,6 +83,7 @@ class OddsCard(Card):
             self.title.setText("Odds before you roll")
         self._show_caption(has_outline=bool(compared) and not self.as_text.isChecked())
         self.targets.show_roll(roll, odds)
+        # The charts' least height shrinks with the theme's scale, but does not grow with it.
         self._body.setMinimumHeight(min(_LEAST_FOR_CHARTS, self._context.theme.px(_LEAST_FOR_CHARTS)))
         self._follow_result()
         if odds is None:
@@ -93,8 +94,8 @@ class OddsCard(Card):
             self._pages.setCurrentWidget(self.text)
         else:
             # Targets who roll back have their odds beside their choices, so the charts need no row for each.
-            with_parts = not (roll.targets and roll.targeting and roll.targeting.targets_answer)
-            self.charts.show_odds(view, compared, model.previewing, with_parts)
+            targets_roll_back = roll.targets and roll.targeting and roll.targeting.targets_answer
+            self.charts.show_odds(view, compared, model.previewing, with_parts=not targets_roll_back)
             self._pages.setCurrentWidget(self.charts)
 
     def _open_round(self) -> None:
@@ -119,8 +120,8 @@ class OddsCard(Card):
 
         The rows of several targets are hidden while the result is shown in full, as it has a row for each of them too.
         """
-        gives_way = self._context.results.shown_is_expanded and self.targets.count > 1
-        self._target_area.setVisible(self.targets.count > 0 and not gives_way)
+        result_lists_targets = self._context.results.shown_is_expanded and self.targets.count > 1
+        self._target_area.setVisible(self.targets.count > 0 and not result_lists_targets)
         self._mark_rolled_total()
 
     def _mark_rolled_total(self) -> None:
@@ -133,7 +134,9 @@ class OddsCard(Card):
 
 def _odds_to_outline(odds: Odds | None, compared: Odds | None) -> Odds | None:
     """Return the ``compared`` odds if they can be drawn over the same bars and differ from them, or else None."""
-    if odds and compared and odds.comparable_with(compared) and compared.chances() != odds.chances():
+    if not odds or not compared:
+        return None
+    if odds.comparable_with(compared) and compared.chances() != odds.chances():
         return compared
     return None
 

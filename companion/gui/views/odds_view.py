@@ -111,7 +111,8 @@ class OddsView(QWidget):
             return
         # The rows are drawn to measure them and again to show them, usually at the same width.
         rows_for_width = cache(partial(rows_drawing, self._theme, rows=self.rows, with_bars=self._has_row_bars(odds)))
-        heights = self._heights(odds, rows_height=math.ceil(rows_for_width(self.width()).bottom))
+        rows_height = math.ceil(rows_for_width(self.width()).bottom)
+        heights = self._heights(odds, rows_height)
         top = 0
         for part in self._top_to_bottom:
             if part in heights:
@@ -131,7 +132,9 @@ class OddsView(QWidget):
         room = self.height() - px(_LEAST_FOR_BARS)  # Texts, figures and rows take from this in turn, if they fit.
         heights: dict[QWidget, int] = {}
         kept_for_round = 0  # The round's tile is the only way to its dialog, so only a warning comes before it.
-        if self._view.round and not (self._brief or self._view.notes):
+        has_round_tile = self._view.round and not self._brief
+        warnings = self._view.notes
+        if has_round_tile and not warnings:
             kept_for_round = px(_LEAST_FOR_A_TILE) + gap
         for part, height in self._draw_texts(odds):
             if 0 < height <= room - gap - kept_for_round:
@@ -150,7 +153,8 @@ class OddsView(QWidget):
         for_charts = room + px(_LEAST_FOR_BARS)
         if odds.outcomes_are_totals:  # The spread is the only chart.
             return heights | {self.spreads: for_charts}
-        if odds.spread and not self._brief and for_charts >= px(_BARS_BEFORE_SPREAD + _LEAST_FOR_SPREAD) + gap:
+        has_room_for_spread = for_charts >= px(_BARS_BEFORE_SPREAD + _LEAST_FOR_SPREAD) + gap
+        if odds.spread and has_room_for_spread and not self._brief:
             heights[self.spreads] = max(px(_LEAST_FOR_SPREAD), for_charts * _PERCENT_FOR_SPREAD // 100)
             for_charts -= heights[self.spreads] + gap
         return heights | {self.outcomes: for_charts}
@@ -201,7 +205,8 @@ class OddsView(QWidget):
 
     def _has_row_bars(self, odds: Odds) -> bool:
         """Return whether the rows have bars of their own. They need none if the large bars are theirs too."""
-        return self._rows_differ or (odds.has_overall_outcome and bool(odds.parts))
+        large_bars_are_for_the_group = odds.has_overall_outcome and bool(odds.parts)
+        return self._rows_differ or large_bars_are_for_the_group
 
 
 def _target_bars(view: PlannedView) -> list[TargetBar]:
@@ -216,6 +221,8 @@ def _target_bars(view: PlannedView) -> list[TargetBar]:
             rows.append(TargetBar(names, own_odds, f"each: {expected_harm}"))
         else:
             rows.append(TargetBar(names, own_odds, expected_harm))
-    if len(rows) == 1 and not rows[0].note and not view.odds.has_overall_outcome:
+    is_one_plain_row = len(rows) == 1 and not rows[0].note
+    large_bars_are_for_the_group = view.odds.has_overall_outcome
+    if is_one_plain_row and not large_bars_are_for_the_group:
         return []
     return rows

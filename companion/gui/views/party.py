@@ -67,29 +67,32 @@ class PartyView(ScrollingDrawing):
         """Start a drawing with the party's counters, and under them each of these heroes with their bar of health."""
         drawing = Drawing(self.theme)
         margin = drawing.px(_MARGIN)
-        drawing.bottom = drawing.paragraph(Writing(self._counters, colour="muted"), 0, 0, width - margin, RIGHT)
+        counters = Writing(self._counters, colour="muted")
+        drawing.bottom = drawing.paragraph(counters, left=0, top=0, width=width - margin, side=RIGHT)
         for hero in heroes:
             top = drawing.bottom
             boxes_before = len(drawing.boxes)
             area = QRectF(margin, top + drawing.px(padding), width - 2 * margin, 0)
             drawing.bottom = add_creature(drawing, hero, area, name_size).bottom + drawing.px(padding + 1)
             if hero.id == self._rolling_id:
-                drawing.box(QRectF(0, top, width, drawing.bottom - top), "raised", drawing.px(5), behind=boxes_before)
+                highlight = QRectF(0, top, width, drawing.bottom - top)
+                drawing.box(highlight, "raised", radius=drawing.px(5), behind=boxes_before)
         return drawing
 
 
 def _without_counters(hero: CreatureView) -> CreatureView:
     """Return a hero with nothing under their bar but their conditions. One who has no bar is left as they are."""
     if hero.bar:
-        return replace(hero, remarks=())
+        return replace(hero, remarks=())  # Their counters are among the remarks, as in "2 re-rolls".
     return hero
 
 
 def _add_lines(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> None:
     """Add a line for each creature, with their state beside their name; or under it, if both do not fit."""
     _add_divider(drawing, creatures, width)
-    left = drawing.px(_MARGIN)
-    room = width - 2 * left
+    left = margin = drawing.px(_MARGIN)
+    room = width - 2 * margin
+    gap = drawing.px(6)
     for creature in creatures:
         name = Writing(creature.marked_name)
         if creature.down:
@@ -97,17 +100,19 @@ def _add_lines(drawing: Drawing, creatures: Sequence[CreatureView], width: int) 
         state = Writing(_state_text(creature), colour="muted")
         top = drawing.bottom
         drawing.bottom = drawing.paragraph(name, left, top, room)
-        if drawing.width_of(name) + drawing.width_of(state) + drawing.px(6) > room:
+        width_side_by_side = drawing.width_of(name) + gap + drawing.width_of(state)
+        if width_side_by_side > room:
             top = drawing.bottom
-        drawing.bottom = max(drawing.bottom, drawing.paragraph(state, left, top, room, RIGHT))
+        state_bottom = drawing.paragraph(state, left, top, room, RIGHT)
+        drawing.bottom = max(drawing.bottom, state_bottom)
 
 
 def _add_as_one_paragraph(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> None:
     """Add all the creatures and their states as running text, which takes the least room."""
     _add_divider(drawing, creatures, width)
-    left = drawing.px(_MARGIN)
+    margin = drawing.px(_MARGIN)
     text = " · ".join(map(_name_and_state, creatures))
-    drawing.bottom = drawing.paragraph(Writing(text), left, drawing.bottom, width - 2 * left)
+    drawing.bottom = drawing.paragraph(Writing(text), left=margin, top=drawing.bottom, width=width - 2 * margin)
 
 
 def _add_divider(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> None:

@@ -118,9 +118,12 @@ class PlayerDisplay(QWidget):
 
     def _restyle(self) -> None:
         """Take the GM's colours, and a size of text that follows this window's."""
-        look = (self._context.theme.name, round(_SCALE * enlargement_for(self.size()), ndigits=1))
-        if look != (self._theme.name, self._theme.scale) or not self.styleSheet():
-            self._theme.choose(*look)
+        theme_name = self._context.theme.name
+        scale = round(_SCALE * enlargement_for(self.size()), ndigits=1)
+        look_has_changed = theme_name != self._theme.name or scale != self._theme.scale
+        is_unstyled = not self.styleSheet()
+        if look_has_changed or is_unstyled:
+            self._theme.choose(theme_name, scale)
             self.setStyleSheet(self._theme.style_sheet())
             self._theme.changed.emit()
         self._share_room()
@@ -131,7 +134,8 @@ class PlayerDisplay(QWidget):
             return
         view = self._context.odds.view(gm=False)
         self._show_party(show_who_rolls=bool(view.who))
-        self.who.setText(joined("\n", joined(" · ", view.who, view.heading), view.placeholder))
+        who_rolls_what = joined(" · ", view.who, view.heading)
+        self.who.setText(joined("\n", who_rolls_what, view.placeholder))
         self.chart.setVisible(view.odds is not None)
         if view.odds:
             self.chart.show_odds(view, with_parts=not view.odds.has_overall_outcome)
@@ -154,7 +158,8 @@ class PlayerDisplay(QWidget):
         if round_number := table.fight_state(game.id).round:
             counters.append(f"Round {round_number}")
         for counter in table.shared_counters(game, HEROES_SIDE):
-            if (count := table.count_of(HEROES_SIDE, game.id, counter.name)) is not None:
+            count = table.count_of(HEROES_SIDE, game.id, counter.name)
+            if count is not None:
                 counters.append(f"{counter.name} {count}")
         creatures = creatures_in_view(game, Audience(table))
         self.party.show_party(creatures, rolling_id, ", ".join(counters))
@@ -213,9 +218,11 @@ class PlayerDisplay(QWidget):
 
         Nobody can scroll it from across the room, so if it would leave too little for the odds, it takes all it can.
         """
-        most_with_bars = most_height - self._theme.px(_LEAST_FOR_ODDS)
-        title_and_margins = self.title.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER
-        needed = title_and_margins + self.result.height_wanted(width - 2 * GUTTER, most_with_bars - title_and_margins)
-        if needed > most_with_bars:
+        most_leaving_odds = most_height - self._theme.px(_LEAST_FOR_ODDS)
+        inner_width = width - 2 * GUTTER
+        title_and_margins = self.title.heightForWidth(inner_width) + 2 * GUTTER
+        needed = title_and_margins + self.result.height_wanted(inner_width, most_leaving_odds - title_and_margins)
+        if needed > most_leaving_odds:
             return most_height
-        return max(needed, round(self.height() * _RESULT_SHARE))
+        height_of_old_result = round(self.height() * _RESULT_SHARE)
+        return max(needed, height_of_old_result)

@@ -122,19 +122,21 @@ class RollSummary(DrawingView):
 
         # Centre the two on one line, at the largest size at which they fit.
         line_height = drawing.line_height(_FORMULA_SIZES[0])
+        chip_fits_in_line = chip_height <= line_height + 2  # It may overhang a little.
         for size in _FORMULA_SIZES:
             formula = Writing(self.formula, size, bold=True)
             spare = width - drawing.width_of(formula) - gap - chip_width
-            if spare >= 0 and chip_height <= line_height + 2:
-                left = drawing.put(formula, spare / 2, line_height / 2) + gap
-                self.chip.setGeometry(round(left), max(0, line_height - chip_height) // 2, chip_width, chip_height)
+            if spare >= 0 and chip_fits_in_line:
+                formula_right = drawing.put(formula, left=spare / 2, middle=line_height / 2)
+                chip_top = max(0, line_height - chip_height) // 2
+                self.chip.setGeometry(round(formula_right + gap), chip_top, chip_width, chip_height)
                 return line_height
 
         # They fit at no size. So the formula wraps at the smallest, and the chip goes under it.
         short_formula = shortened(drawing, self.formula, width * 0.8, most_lines=2)
         small_formula = Writing(short_formula, _FORMULA_SIZES[-1], bold=True)
-        top = drawing.paragraph(small_formula, 0, 0, width, CENTRE)
+        formula_bottom = drawing.paragraph(small_formula, 0, 0, width, CENTRE)
         if not self.against:
-            return top
-        self.chip.setGeometry((width - chip_width) // 2, round(top), chip_width, chip_height)
-        return top + chip_height
+            return formula_bottom
+        self.chip.setGeometry((width - chip_width) // 2, round(formula_bottom), chip_width, chip_height)
+        return formula_bottom + chip_height

@@ -62,7 +62,8 @@ class _Side(QWidget):
     def show_creatures(self, creatures: Sequence[CreatureView], health_label: str) -> None:
         """Show those of the creatures who are on this side. The rows are made again only if they are other people."""
         own = [creature for creature in creatures if creature.foe == self._is_foes]
-        if [creature.id for creature in own] != list(self.rows):
+        ids_shown = list(self.rows)
+        if [creature.id for creature in own] != ids_shown:
             clear(self._column)
             self.rows = {creature.id: self._add_row(creature) for creature in own}
         for creature in own:
@@ -72,7 +73,7 @@ class _Side(QWidget):
         """Mark who rolls and who is a target, and show the buttons that apply."""
         roll = selection.resolved
         targets = set(roll.members.values())
-        targetable = set(filter(selection.can_target, self.rows))
+        targetable = {character_id for character_id in self.rows if selection.can_target(character_id)}
         for character_id, roster_row in self.rows.items():
             _mark_as_roller(roster_row, chosen=character_id == selection.character.id)
             roster_row.ring.setVisible(character_id in targetable)
@@ -134,7 +135,9 @@ class RosterCard(Card):
 
     def choose(self, index: int) -> None:
         """Choose who rolls by their place in the roster."""
-        ids = [GM_ID, *(character_id for side in self._sides for character_id in side.rows)]
+        ids = [GM_ID]
+        for side in self._sides:
+            ids += side.rows.keys()
         if index < len(ids):
             self._context.selection.choose(lambda now: now.with_character(ids[index]))
 
@@ -170,7 +173,9 @@ class RosterCard(Card):
         rings = foes.rings + heroes.rings
         if self._context.selection.now.character.foe:
             rings = heroes.rings + foes.rings
-        return sorted(rings, key=lambda ring: not ring.isChecked())
+        rings_on = [ring for ring in rings if ring.isChecked()]
+        rings_off = [ring for ring in rings if not ring.isChecked()]
+        return rings_on + rings_off
 
     def _show_expected_losses(self) -> None:
         """Hatch on each target's bar the damage that the selected roll is expected to deal them."""

@@ -98,8 +98,9 @@ class RosterRow(RowButton):
         self._expected_loss = loss
         hatched = QRect()
         if loss and (health := self.creature.bar):
-            with_temporary = max(0, health.now) + health.temporary
-            hatched = part_of_bar(self._areas.bar, health, with_temporary - float(loss), with_temporary).toRect()
+            health_before = max(0, health.now) + health.temporary
+            health_after = health_before - float(loss)
+            hatched = part_of_bar(self._areas.bar, health, health_after, health_before).toRect()
         if hatched != self.hatched:
             self.update(hatched.united(self.hatched))
             self.hatched = hatched
@@ -157,19 +158,28 @@ class RosterRow(RowButton):
     def _place_buttons(self, area: QRectF) -> None:
         """Put the ring at the row's right end, and the wounds button over all of ``area`` that is below the name."""
         ring_size = self.theme.px(_RING_SIZE)
-        self.ring.setGeometry(self.width() - ring_size - 2, (self.height() - ring_size) // 2, ring_size, ring_size)
+        ring_left = self.width() - ring_size - 2
+        ring_top = (self.height() - ring_size) // 2
+        self.ring.setGeometry(ring_left, ring_top, ring_size, ring_size)
         below_name = QRectF(QPointF(area.left(), self._areas.name_bottom), QPointF(area.right(), self.height() - 1))
         if self.creature.bar:
             below_name.setLeft(self._areas.bar.left())
         self.wounds.setGeometry(below_name.adjusted(-2, 0, 2, 0).toRect())
-        self.wounds.setVisible(bool(self._health_label and (self.creature.bar or self.creature.states)))
+        game_tracks_health = bool(self._health_label)
+        has_bar_or_conditions = bool(self.creature.bar or self.creature.states)
+        self.wounds.setVisible(game_tracks_health and has_bar_or_conditions)
 
 
 def _paint_hatching(painter: QPainter, theme: Theme, area: QRect) -> None:
     """Fill an area with diagonal stripes."""
     painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
     painter.fillRect(area, theme["on_accent"])
-    painter.setPen(QPen(theme["accent"], area.height() / 2))
+    stripe_width = area.height() / 2
     stripe_spacing = area.height() + 1
-    for x in range(area.left() - area.height(), area.right() + area.height(), stripe_spacing):
-        painter.drawLine(x, area.bottom() + 2, x + area.height() + 2, area.top() - 1)
+    painter.setPen(QPen(theme["accent"], stripe_width))
+    # The stripes run past the area on every side, and the clip trims them.
+    foot_y = area.bottom() + 2
+    head_y = area.top() - 1
+    lean = area.height() + 2
+    for foot_x in range(area.left() - area.height(), area.right() + area.height(), stripe_spacing):
+        painter.drawLine(foot_x, foot_y, foot_x + lean, head_y)

@@ -191,9 +191,10 @@ class SetupCard(Card):
         """Show the chosen character's first counters, as many as fit, with a button for the rest."""
         selection = self._context.selection.now
         scale = self._context.theme.scale
-        if (selection.character, selection.game, scale) == self._counters_drawn_from:
+        drawn_from = (selection.character, selection.game, scale)
+        if drawn_from == self._counters_drawn_from:
             return
-        self._counters_drawn_from = (selection.character, selection.game, scale)
+        self._counters_drawn_from = drawn_from
         counters = counters_of(selection.table, selection.game, selection.character)
         shown = counters[:2]
         letters_in_labels = sum(len(counter.label) for counter in shown)
@@ -219,10 +220,12 @@ class SetupCard(Card):
             self.who.setText("Set up a roll")
         else:
             self.who.setText(selection.character.name)
-        self._edit_sheet.setVisible(not only_gm_present or bool(selection.moves))
+        has_something_to_edit = not only_gm_present or bool(selection.moves)
+        self._edit_sheet.setVisible(has_something_to_edit)
         move_word = selection.game.move_word
-        if self._save_move.text() != f"New {move_word}…":
-            self._save_move.setText(f"New {move_word}…")
+        save_label = f"New {move_word}…"
+        if self._save_move.text() != save_label:
+            self._save_move.setText(save_label)
             named(self._save_move, "Save this roll", f"Keep this roll as a {move_word} ({key_for('save_roll')}).")
             named(self._edit_sheet, "Edit the sheet", f"Edit the stats and all the {move_word}s ({key_for('sheet')}).")
 
@@ -268,7 +271,8 @@ class SetupCard(Card):
         self._options_with_odds = self.panel.visible_options()
         rolls = []
         for key, value in self._options_with_odds:
-            if selection.offered(key).value == value:
+            is_already_chosen = selection.offered(key).value == value
+            if is_already_chosen:
                 rolls.append(selection.resolved)
             else:
                 rolls.append(selection.with_value(key, value).resolved)

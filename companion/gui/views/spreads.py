@@ -58,9 +58,9 @@ class Spreads(QWidget):
         title = spread.name
         if spread.name == "Total":
             title = "Each total"
-        most_in_a_bar = max(bar.high - bar.low + 1 for bar in self.totals.bins)
-        if odds.outcomes_are_totals and most_in_a_bar > 1:  # Its figures are then not those of one total.
-            title = f"Totals, {most_in_a_bar:,} to a bar"
+        totals_per_bar = max(bar.high - bar.low + 1 for bar in self.totals.bins)
+        if odds.outcomes_are_totals and totals_per_bar > 1:  # Its figures are then not those of one total.
+            title = f"Totals, {totals_per_bar:,} to a bar"
         if any(bar.tone == IT_DEPENDS.tone for bar in self.totals.bins):
             title += " (grey: it depends on the dice)"
         is_plain_totals = title == "Each total"

@@ -52,8 +52,10 @@ class Tabs(QTabBar):
         selection = self._context.selection.now
         in_lab = self.pages.currentIndex() == _LAB_PAGE
         table = selection.table
-        titles = {tab_id: game.title for tab_id, game in GAMES.items()} | {_LAB: "Lab"}
-        titles |= {tab_id: game.title for tab_id, game in table.games.items()}
+        titles = {game_id: game.title for game_id, game in GAMES.items()}
+        titles[_LAB] = "Lab"
+        for game_id, game in table.games.items():  # This adds the homebrews. A built-in game keeps its place.
+            titles[game_id] = game.title
         self._tab_ids = list(titles)
         with QSignalBlocker(self):
             while self.count():
@@ -76,15 +78,15 @@ class Tabs(QTabBar):
         """Show a tab's page. The Lab is made when it is first opened, and a game's tab selects that game."""
         context = self._context
         tab_id = self._tab_ids[index]
-        if tab_id == _LAB and self.lab is None:
-            from companion.gui.lab.page import LabPage
-
-            self.lab = LabPage(context)
-            self.pages.addWidget(self.lab)
         if tab_id == _LAB:
+            if self.lab is None:
+                from companion.gui.lab.page import LabPage
+
+                self.lab = LabPage(context)
+                self.pages.addWidget(self.lab)
             self.pages.setCurrentIndex(_LAB_PAGE)
-        else:
-            self.pages.setCurrentIndex(_TABLE_PAGE)
-        if tab_id not in (_LAB, context.selection.now.game.id):
+            return
+        self.pages.setCurrentIndex(_TABLE_PAGE)
+        if tab_id != context.selection.now.game.id:
             context.selection.choose(lambda now: now.with_game(tab_id))
             context.results.show_last_of_game()

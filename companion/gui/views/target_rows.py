@@ -80,7 +80,8 @@ class _TargetRow(QWidget):
         )
         self._more.setCheckable(True)
         # Any control with neither a button nor a dropdown is a number.
-        self._has_numbers = len(self._buttons) + len(self._dropdowns) < len(self._offered)
+        number_count = len(self._offered) - len(self._buttons) - len(self._dropdowns)
+        self._has_numbers = number_count > 0
         layout.addWidget(self._more)
 
     def width_needed(self) -> int:
@@ -90,8 +91,9 @@ class _TargetRow(QWidget):
         """
         theme = self._context.theme
         name_lines = fitted_lines(theme, self.name, room=theme.px(_SHORT_NAME), size=SMALL, bold=True)
-        width = math.ceil(max(theme.width(line, SMALL, bold=True) for line in name_lines))
-        self._name_label.setMinimumWidth(width)
+        name_width = math.ceil(max(theme.width(line, SMALL, bold=True) for line in name_lines))
+        self._name_label.setMinimumWidth(name_width)
+        width = name_width
         parts: list[QWidget] = [*self._dropdowns.values(), *self._buttons.values()]
         if self._answers is not None:
             width += self._answers.minimumWidth() + _GAP
@@ -100,7 +102,7 @@ class _TargetRow(QWidget):
         if self._has_numbers:
             parts.append(self._more)
         for part in parts:
-            part.ensurePolished()
+            part.ensurePolished()  # Until the style sheet has been applied, its size hint is wrong.
             width_wanted = max(part.minimumWidth(), part.sizeHint().width())
             width += min(part.maximumWidth(), width_wanted) + _GAP
         return width
@@ -318,15 +320,15 @@ class TargetRows(QWidget):
         while self._grid.count():
             self._grid.takeAt(0)
         self._match_answer_widths()
-        half = (self.width() - self._grid.horizontalSpacing()) // 2
+        half_line = (self.width() - self._grid.horizontalSpacing()) // 2
         widths = {target_row: target_row.width_needed() for target_row in self._rows}
         with_buttons = all(width <= self.width() for width in widths.values())
-        wide_rows = [target_row for target_row in self._rows if widths[target_row] > half]
-        narrow_rows = [target_row for target_row in self._rows if widths[target_row] <= half]
+        wide_rows = [target_row for target_row in self._rows if widths[target_row] > half_line]
+        narrow_rows = [target_row for target_row in self._rows if widths[target_row] <= half_line]
         cells_filled = 0
         for target_row in wide_rows + narrow_rows:
             column_span = 1
-            if self._targets_answer or widths[target_row] > half:
+            if widths[target_row] > half_line or self._targets_answer:  # Dropdowns of answers line up in one column.
                 column_span = 2
             grid_row, grid_column = divmod(cells_filled, 2)
             self._grid.addWidget(target_row, grid_row, grid_column, 1, column_span)
@@ -387,5 +389,6 @@ def _chance_against(target_name: str, odds: Odds | None) -> str:
     """Return the chance of success in one target's part of the roll, or "…" while the odds are not known."""
     if odds is None:
         return "…"
-    own_odds = dict(odds.parts).get(target_name, odds)
+    odds_by_target = dict(odds.parts)
+    own_odds = odds_by_target.get(target_name, odds)  # A target with no part of their own has the whole roll's odds.
     return percent(own_odds.chance_tagged(SUCCESS), places=1)
