@@ -35,7 +35,8 @@ class ActsWhenTicked(_AnyButton):
     def checkStateSet(self) -> None:
         """Turn a tick that a screen reader has set into a click. Qt calls this whenever the tick is set."""
         # A group's owner listens for ticks already, as the arrow keys send no click either.
-        if not self._we_are_ticking and self.group() is None:
+        is_in_a_group = self.group() is not None
+        if not self._we_are_ticking and not is_in_a_group:
             self.setChecked(not self.isChecked())  # Take the tick back, so that the click can make it.
             self.click()
 

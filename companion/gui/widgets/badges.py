@@ -23,7 +23,8 @@ def add_badge(drawing: Drawing, name: str, colour: int, left: float, middle: flo
     size = badge_size(drawing)
     disc = QRectF(left, middle - size / 2, size, size)
     drawing.box(disc, f"hero{colour}", radius=size / 2)
-    initial = next((letter for letter in name if letter.isalnum()), name[0])
+    letters_and_digits = (letter for letter in name if letter.isalnum())
+    initial = next(letters_and_digits, name[0])  # A name may be all symbols.
     capital = initial.upper()[0]  # Some capitals are two letters: "ß" gives "SS".
     drawing.write(disc, capital, "on_accent", CENTRE, size=12, bold=True)
     return disc.right()
@@ -42,8 +43,8 @@ def add_chips(drawing: Drawing, chips: Iterable[Writing], fill: str, area: QRect
         if needs_new_line:
             left = area.left()
             top = max(place.bottom() for place in places) + gap
-        height = drawing.height(chip.text, width - 2 * padding, chip.size, chip.bold) + 2
-        place = QRectF(left, top, width, height)
+        text_height = drawing.height(chip.text, width - 2 * padding, chip.size, chip.bold)
+        place = QRectF(left, top, width, text_height + 2)  # With a pixel above the text, and one below.
         if not drawing.withholding:  # While a result is held back, a chip takes its room but is not seen.
             drawing.box(place, fill, radius=drawing.line_height(chip.size) / 2 + 1)
         drawing.write(place.adjusted(padding, 0, -padding, 0), chip.text, chip.colour, CENTRE, chip.size, chip.bold)

@@ -137,7 +137,8 @@ def set_tip(widget: QWidget, tip: str) -> None:
     """Give a widget its tooltip. A screen reader gets the plain words, as it would read the tooltip's HTML aloud."""
     widget.setAccessibleDescription(tip)
     if tip:
-        widget.setToolTip("".join(map(html_text, tip.splitlines())))
+        paragraphs = [html_text(line) for line in tip.splitlines()]
+        widget.setToolTip("".join(paragraphs))
     else:
         widget.setToolTip("")
 

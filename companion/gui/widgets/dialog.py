@@ -65,7 +65,8 @@ class Dialog(QDialog):
         """Make the dialog no larger than its screen has room for."""
         if not self.testAttribute(Qt.WidgetAttribute.WA_Resized):  # It has not been given a size of its own.
             self.adjustSize()
-        self.resize(self.size().boundedTo(self.screen().availableSize() - WINDOW_FRAME))
+        largest = self.screen().availableSize() - WINDOW_FRAME
+        self.resize(self.size().boundedTo(largest))
 
     def show_problem(self, problem: str) -> None:
         """Show a problem above the buttons, growing to make room for it. An empty text hides it."""
@@ -79,7 +80,8 @@ class Dialog(QDialog):
         """Make an open dialog taller if a text in it has come to need more lines. Qt would let its parts overlap."""
         if self.isVisible():
             most_height = (self.screen().availableSize() - WINDOW_FRAME).height()
-            self.resize(self.width(), max(self.height(), min(most_height, self.heightForWidth(self.width()))))
+            height_wanted = min(most_height, self.heightForWidth(self.width()))
+            self.resize(self.width(), max(self.height(), height_wanted))
 
     def attempt(self, action: Callable[[], object]) -> bool:
         """Do something, and return whether it worked. If it was refused, show why."""

@@ -37,7 +37,8 @@ _ROOM_FOR_RAYS = 0.14  # As a share of the radius, by which an exploded die shri
 
 def _regular_polygon(corners: int) -> list[tuple[float, float]]:
     """Return the corners of a regular polygon of radius 1, starting at the top."""
-    return [(math.sin(math.tau * n / corners), -math.cos(math.tau * n / corners)) for n in range(corners)]
+    angles = [math.tau * corner / corners for corner in range(corners)]
+    return [(math.sin(angle), -math.cos(angle)) for angle in angles]  # On the screen, y grows downwards.
 
 
 _SQUARE = [(-0.78, -0.78), (0.78, -0.78), (0.78, 0.78), (-0.78, 0.78)]
@@ -72,7 +73,7 @@ def add_dice(drawing: Drawing, dice: Sequence[ThrownDie], area: QRectF, size: fl
 
     If there are too many, a line below them says how many more there are.
     """
-    dice_per_line = max(1, int((area.width() + 1) / size))
+    dice_per_line = max(1, int((area.width() + 1) / size))  # The extra pixel keeps rounding from pushing a die off.
     bottom = area.top()
     for index, die in enumerate(dice[:MOST_DRAWN]):
         line, place = divmod(index, dice_per_line)
@@ -91,14 +92,16 @@ def _add_die(drawing: Drawing, die: ThrownDie, square: QRectF, motion: Motion, t
     turn = (1 - motion.landed) ** 2 * _TURN_DEGREES  # It spins ever more slowly as it lands.
     if not turns_clockwise:
         turn = -turn
-    if motion.landed < 1:
+    is_in_the_air = motion.landed < 1
+    if is_in_the_air:
         die = replace(die, kept=True)  # Dimming it now would give away that it will be dropped.
     drawing.shapes.append(partial(_paint_die, drawing.theme, die, square, turn, motion.burst))
-    if motion.landed < 1:
+    if is_in_the_air:
         return
     if die.chosen:
         _underline(drawing, square)
-    if motion.burst < 1 and len(die.faces) > 1:
+    has_yet_to_burst = motion.burst < 1 and len(die.faces) > 1
+    if has_yet_to_burst:
         die = replace(die, faces=die.faces[:1])
     ink = "text"
     if not die.kept:
@@ -143,22 +146,25 @@ def _paint_die(theme: Theme, die: ThrownDie, square: QRectF, turn: float, burst:
         painter.setOpacity(_DROPPED_OPACITY)
     if die.exploded:
         for x, y in _regular_polygon(_RAYS):
-            painter.drawLine(QPointF(), QPointF(x, y) * square.width() / 2 * burst)
+            ray_tip = QPointF(x, y) * square.width() / 2 * burst
+            painter.drawLine(QPointF(0, 0), ray_tip)
         radius *= 1 - _ROOM_FOR_RAYS * burst
     painter.setBrush(theme["raised"])
     if _is_filled(die):
         painter.setBrush(theme["accent"])
-    painter.drawPolygon(QPolygonF([QPointF(x, y) * radius for x, y in _SHAPES.get(die.die, _ROUND)]))
+    corners = _SHAPES.get(die.die, _ROUND)
+    painter.drawPolygon(QPolygonF([QPointF(x, y) * radius for x, y in corners]))
     painter.restore()
 
 
 def _outline_pen(theme: Theme, die: ThrownDie, radius: float, burst: float) -> QPen:
-    """Return the pen for a die's outline: thick in its own tone, highlighted if it is special, or else plain."""
+    """Return the pen for a die's outline: thick in its own tone, bright if it is filled or has rays, or plain."""
     thick = max(2, radius / 10)  # In pixels. Both grow with the die, from a least that can be seen.
     thin = max(1.2, radius / 18)
+    has_rays = die.exploded and burst > 0
     if die.tone:
         pen = QPen(theme[die.tone], thick)
-    elif _is_filled(die) or (die.exploded and burst):
+    elif _is_filled(die) or has_rays:
         pen = QPen(theme["focus"], thin)
     else:
         pen = QPen(theme["text"], thin)

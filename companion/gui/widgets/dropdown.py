@@ -37,7 +37,9 @@ class _OptionPainter(QStyledItemDelegate):
         super().paint(painter, option, index)
         painter.setFont(self._theme.font(14))
         painter.setPen(self._theme["text"])
-        painter.drawText(option.rect.adjusted(0, 0, -10, 0), _RIGHT, index.data(_ODDS_ROLE) or "")
+        right_padding = 10
+        odds = index.data(_ODDS_ROLE) or ""
+        painter.drawText(option.rect.adjusted(0, 0, -right_padding, 0), _RIGHT, odds)
 
 
 class OddsDropdown(ComboBox):
@@ -102,7 +104,8 @@ class OddsDropdown(ComboBox):
             # The padding keeps room for odds that are still being worked out.
             text = self.itemText(index) + figure.ljust(_LETTERS_FOR_ODDS)
             widest = max(widest, self.fontMetrics().horizontalAdvance(text))
-        self.view().setMinimumWidth(min(widest, self._theme.px(_WIDEST_OPTION)) + self._theme.px(_ROOM_FOR_ODDS))
+        options_width = min(widest, self._theme.px(_WIDEST_OPTION))
+        self.view().setMinimumWidth(options_width + self._theme.px(_ROOM_FOR_ODDS))
         super().showPopup()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -31,7 +31,8 @@ def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = F
         second_width = theme.width(second, size, bold)
         fits_at_a_comma = second_width <= room and first.endswith(",")
         first_overflows = first_width > room
-        return first_overflows, not fits_at_a_comma, max(first_width, second_width)  # False sorts before True.
+        longer_width = max(first_width, second_width)
+        return first_overflows, not fits_at_a_comma, longer_width  # The least is the best, and False is less than True.
 
     return min(breaks, key=badness, default=[text])
 

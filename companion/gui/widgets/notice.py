@@ -64,7 +64,9 @@ class Notice(QFrame):
         self.show()
         width = self._width_in(window)
         height = min(window.height(), self.heightForWidth(width))
-        self.setGeometry(window.width() - width - _SIDE_MARGIN, window.height() - height - GUTTER, width, height)
+        left = window.width() - width - _SIDE_MARGIN
+        top = window.height() - height - GUTTER
+        self.setGeometry(left, top, width, height)
         self.raise_()
 
     def _width_in(self, window: QWidget) -> int:
@@ -80,8 +82,9 @@ class Notice(QFrame):
         return width
 
     def withdraw(self, *offers: str) -> None:
-        """Dismiss the notice if its button has one of these labels, for when that would no longer do what it says."""
-        if self.offer.accessibleName() in offers:
+        """Dismiss the notice if its button has one of these labels. Call it when such an offer is out of date."""
+        button_label = self.offer.accessibleName()  # Unlike its text, this has no doubled ampersands.
+        if button_label in offers:
             self.dismiss()
 
     def dismiss(self) -> None:
@@ -101,12 +104,11 @@ class Notice(QFrame):
 
     def explain(self, what: str, error: Exception) -> None:
         """Show what went wrong and why, with a button to open a backup if that would help."""
+        message = f"{what} {error}".strip()
         if isinstance(error, UnusableCampaignError) and error.backed_up:
-            self.warn(
-                f"{what} {error}".strip(), "Open the latest backup", partial(self.restore_wanted.emit, error.path)
-            )
+            self.warn(message, "Open the latest backup", partial(self.restore_wanted.emit, error.path))
         else:
-            self.warn(f"{what} {error}".strip())
+            self.warn(message)
             # A refusal is about that moment. A fault of storage stays until it has been seen.
             if isinstance(error, InputError):
                 self._dismiss_timer.start()

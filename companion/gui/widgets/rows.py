@@ -89,7 +89,7 @@ class RowButton(ActsWhenTicked, QAbstractButton):
     def write(
         self, painter: QPainter, area: QRectF, text: str, size: int, muted: bool = False, right: bool = False
     ) -> None:
-        """Write text in the row, in a colour that shows whether or not the row is chosen.
+        """Write text in the row. A chosen row is filled with the colour of text, so its own text is in reverse.
 
         With ``right``, it is aligned to the right. Otherwise it is drawn as a name, which shrinks or wraps to fit.
         """

@@ -26,9 +26,8 @@ class Switch(ActsWhenTicked, QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(
-            self.fontMetrics().horizontalAdvance(self._words) + self._theme.px(_ROOM_FOR_TRACK), self._theme.px(28)
-        )
+        words_width = self.fontMetrics().horizontalAdvance(self._words)
+        return QSize(words_width + self._theme.px(_ROOM_FOR_TRACK), self._theme.px(28))
 
     def minimumSizeHint(self) -> QSize:
         """Ask for room for the track alone. The words are cut short if they must be."""
@@ -39,12 +38,13 @@ class Switch(ActsWhenTicked, QAbstractButton):
         theme = self._theme
         on = self.isChecked()
         height = theme.px(_TRACK_HEIGHT)
-        track = QRectF(self.width() - 2 * height - 1, (self.height() - height) / 2, 2 * height, height)
+        width = 2 * height
+        track = QRectF(self.width() - width - 1, (self.height() - height) / 2, width, height)
         knob = QRectF(track.left(), track.top(), height, height).adjusted(3, 3, -3, -3)
         track_colour = "line"
         knob_colour = "muted"
         if on:
-            knob.translate(height, 0)
+            knob.translate(width - height, 0)  # To the track's right end.
             knob_colour = "on_tone"
         if on and self.isEnabled():
             track_colour = "good"
