@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QLayout, QMainWindow, QSpinBox
+from PySide6.QtWidgets import QLayout, QMainWindow, QSpinBox, QWidget
 
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.commands.files import FileCommands
@@ -164,7 +164,8 @@ class Window(QMainWindow):
             background.abandon()
         if self.display:
             self.display.close()
-        self.context.remember(geometry=bytes(self.saveGeometry().toBase64().data()).decode())
+        geometry_in_base64 = bytes(self.saveGeometry().toBase64().data())
+        self.context.remember(geometry=geometry_in_base64.decode())
         self.context.close()
 
     def _lay_out(self) -> None:
@@ -258,15 +259,19 @@ class Window(QMainWindow):
     def _fit_cards(self) -> None:
         """Give each card its width, and fold the history away if there is no room for it.
 
-        If it has then been unfolded by hand, it takes the roster's place.
+        The history is on the ``record`` card. If it has then been unfolded by hand, it takes the roster's place.
         """
         has_characters = self.context.campaign.table.has_characters
-        widths = {self.setup: self._width_of(_SETUP), self.record: self._width_of(_RECORD_WITHOUT_ROSTER)}
+        widths: dict[QWidget, int] = {self.setup: self._width_of(_SETUP)}
         if has_characters:
-            widths |= {self.roster: self._width_of(_ROSTER), self.record: self._width_of(_RECORD)}
+            widths[self.record] = self._width_of(_RECORD)
+            widths[self.roster] = self._width_of(_ROSTER)
+        else:
+            widths[self.record] = self._width_of(_RECORD_WITHOUT_ROSTER)
         for card, width in widths.items():
             card.setFixedWidth(width)
-        width_for_odds = self.width() - 2 * GUTTER - sum(width + _BETWEEN_CARDS for width in widths.values())
+        cards_and_gaps = sum(width + _BETWEEN_CARDS for width in widths.values())
+        width_for_odds = self.width() - 2 * GUTTER - cards_and_gaps
         has_room = width_for_odds >= self.context.theme.px(_LEAST_FOR_ODDS)
         is_unfolded = self._fold_handle.isChecked() and not has_room
         self._fold_handle.setChecked(is_unfolded)
@@ -310,19 +315,22 @@ class Window(QMainWindow):
         selection = self.context.selection.now
         self.setWindowTitle(f"{self.context.campaign.name} – Table Companion")
         settings = self.context.settings.now
-        is_in_sample = bool(settings.sample and settings.recent) and settings.sample == self.context.campaign.key
-        if is_in_sample:
+        is_in_sample = bool(settings.sample) and settings.sample == self.context.campaign.key
+        has_campaign_to_go_back_to = bool(settings.recent)
+        can_leave_sample = is_in_sample and has_campaign_to_go_back_to
+        if can_leave_sample:
             named(self._leave_sample_button, "Leave the sample table")
             most_recent_name = next(iter(settings.recent.values()))
             self._leave_sample_button.setText(escape_ampersands(f"Back to {most_recent_name}"))
-        self._leave_sample_button.setVisible(is_in_sample)
+        self._leave_sample_button.setVisible(can_leave_sample)
         hidden_since_secret_roll = self.context.campaign.session.concealed and not selection.secret
         self._show_odds.setVisible(self.display is not None and hidden_since_secret_roll)
 
 
 def _enlargement(window: QSize) -> float:
     """Return how many times larger everything is in a window of this size: never smaller, and in whole tenths."""
-    return max(1, math.floor(enlargement_for(window) * 10) / 10)
+    whole_tenths = math.floor(enlargement_for(window) * 10)
+    return max(1, whole_tenths / 10)
 
 
 def first_size(available: QSize) -> QSize:
