@@ -95,11 +95,12 @@ def _concluded(names: Sequence[str], done: Study) -> Study:
         if done.figures:
             return done.with_finding("No throw changes its outcome.")
         return done.with_finding()  # Every cell is a gap, and the finding says why.
-    old, new = max(leaps, key=lambda leap: abs(leap.new - leap.old))
+    longest = max(leaps, key=lambda leap: abs(leap.new - leap.old))
     outcome_count = len(done.columns)
+    # Each pair has its own block of rows. In it, a row is the outcome before, and a column is the outcome after.
     block_starts = range(0, len(done.rows), outcome_count)
-    marked = [(block_start + old, new) for block_start in block_starts]  # That leap's cell for each pair.
-    leap_words = f"go from {done.columns[old].name} to {done.columns[new].name}"
+    marked = [(block_start + longest.old, longest.new) for block_start in block_starts]
+    leap_words = f"go from {done.columns[longest.old].name} to {done.columns[longest.new].name}"
     has_several_pairs = len(marked) > 1
     if has_several_pairs:
         shares = by_setup(names, [done.text(place) for place in marked])
@@ -121,8 +122,11 @@ def _possible_leaps(done: Study) -> list[_Leap]:
 
 def _better_and_worse(done: Study) -> str:
     """Say how often a throw does better after the change, and how often worse, in a study of one pair of setups."""
-    figures = done.figures
-    # Outcomes run from the worst to the best, so the cells right of the diagonal are the throws that do better.
-    better = sum((chance for (row, column), chance in figures.items() if column > row), Fraction())
-    worse = sum((chance for (row, column), chance in figures.items() if column < row), Fraction())
+    better = worse = Fraction()
+    # A cell's row is the outcome before, and its column the outcome after. Both run from the worst to the best.
+    for (outcome_before, outcome_after), chance in done.figures.items():
+        if outcome_after > outcome_before:
+            better += chance
+        elif outcome_after < outcome_before:
+            worse += chance
     return f"Of all throws, {percent(better)} do better and {percent(worse)} worse."

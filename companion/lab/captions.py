@@ -43,10 +43,11 @@ def caption_of(setups: Sequence[LabSetup], varied: Collection[str]) -> str:
     first = setups[0]
     described = [_described(setup, varied) for setup in setups]
     common = {key: text for key, text in described[0].items() if _all_say(described, key, text)}
-    title = ""
-    if all(setup.copied_from == first.copied_from for setup in setups):
+    title = first.game.title
+    # ``copied_from`` names the table's roll that a setup began as, if any.
+    if first.copied_from and all(setup.copied_from == first.copied_from for setup in setups):
         title = first.copied_from
-    return joined(": ", title or first.game.title, ", ".join(_notable(first, common)))
+    return joined(": ", title, ", ".join(_notable(first, common)))
 
 
 def _one_game(setups: Sequence[LabSetup]) -> bool:
@@ -68,7 +69,8 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
             fixed = [field for field in control.fields if f"{control.key} {field.key}" not in varied]
             words[control.key] = control.describe(value, fixed)
         elif isinstance(control, Notation):
-            words[control.key] = control.describe(_with_varied_counts_as_letters(value, control.key, varied))
+            expression = _with_varied_counts_as_letters(value, control.key, varied)
+            words[control.key] = control.describe(expression)
         elif control.belongs_to_opponent:
             words[control.key] = f"opponent’s {control.describe(value)}"
         else:
@@ -107,7 +109,7 @@ def _worth_telling(control: Control, value: object) -> bool:
         return False
     if isinstance(control, Choice):  # A house rule, or a choice that matters enough to have all its options in view.
         return control.inline or control.layer is Layer.HOUSE
-    if not isinstance(control, Number) or not value:
-        return False
-    # A number whose default is not 0, such as how many dice are thrown. A sheet's or an opponent's is not told.
-    return control.layer is not Layer.SHEET and not control.belongs_to_opponent
+    if isinstance(control, Number) and value:  # A default that is not 0, such as how many dice are thrown.
+        describes_a_character = control.layer is Layer.SHEET or control.belongs_to_opponent
+        return not describes_a_character
+    return False

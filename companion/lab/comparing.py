@@ -72,7 +72,8 @@ def _with_success_finding(question: Question, outcomes: Sequence[Outcome], done:
         success_name = "any success"
     clauses = []
     for column, setup in enumerate(question.setups):
-        if (0, column) in done.figures:
+        top_cell = (0, column)
+        if top_cell in done.figures:
             clauses.append(f"{percent(chance_of(successes, setup))} for {success_name}")
         else:
             clauses.append("")  # This setup has no figures, so the finding leaves it out.
@@ -128,7 +129,8 @@ def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], question: 
             clauses.append("")  # This setup has no figures, so the finding leaves it out.
             continue
         chances = [Fraction(spread.weights.get(total, 0), spread.total) for total in totals]
-        cells |= {(row, column): figure for row, figure in enumerate(question.counting.applied(chances))}
+        for row, figure in enumerate(question.counting.applied(chances)):
+            cells[row, column] = figure
         clauses.append(_mean_and_worth_of_plus_one(spread))
     rows = [Row(str(total), number=total) for total in totals]
     return replace(empty, rows=rows, cells=cells).with_finding(by_setup(question.names, clauses))
@@ -143,7 +145,8 @@ def _evenly_spaced(totals: Sequence[int]) -> range:
     if not totals:
         raise InputError("The exact odds of these dice are out of reach: there are too many possibilities.")
     lowest = min(totals)
-    step = math.gcd(*(total - lowest for total in totals)) or 1  # A lone total has no gaps to go by.
+    distances_from_lowest = [total - lowest for total in totals]
+    step = math.gcd(*distances_from_lowest) or 1  # For a lone total, the divisor is 0.
     spaced = range(lowest, max(totals) + 1, step)
     if len(spaced) > MOST_TOTALS:
         raise InputError(
@@ -157,7 +160,8 @@ def _mean_and_worth_of_plus_one(values: Distribution) -> str:
 
     A +1 helps only the total that fell one short, so at best it adds the chance of the likeliest total.
     """
-    worth = decimal(Fraction(100 * max(values.weights.values()), values.total), places=1)
+    chance_of_likeliest = Fraction(max(values.weights.values()), values.total)
+    worth = decimal(100 * chance_of_likeliest, places=1)
     return f"the mean is {decimal(values.mean)}, and +1 is worth up to {worth} points against a number"
 
 

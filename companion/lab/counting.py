@@ -28,5 +28,6 @@ class Counting(Enum):
         if self is Counting.AT_MOST:
             return list(accumulate(chances))
         if self is Counting.AT_LEAST:
-            return [1 - below for below in accumulate(chances[:-1], initial=Fraction())]
+            chances_of_a_lower_row = accumulate(chances[:-1], initial=Fraction())
+            return [1 - chance_of_lower for chance_of_lower in chances_of_a_lower_row]
         return list(chances)

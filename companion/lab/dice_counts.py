@@ -29,6 +29,7 @@ def dice_counts(control_key: str, expression: str) -> list[DiceCount]:
     "4d6kh3" has one, the 4. "2d6 + 1d8 + 3d6" has the 2 and the 1, as only the first group of each size is offered.
     ``control_key`` names the control that holds the expression.
     """
+    # The pattern also matches labels and comments, which have no "die".
     groups = [group for group in _DICE.finditer(expression) if group["die"]]
     counts: dict[str, DiceCount] = {}
     for group in groups:
@@ -38,5 +39,6 @@ def dice_counts(control_key: str, expression: str) -> list[DiceCount]:
             key += f" {group['die'].lower()}"
             title = f"Number of {group['die']}s"
         start, end = group.span("count")
-        counts.setdefault(key, DiceCount(key, title, count=int(group["count"] or 1), start=start, end=end))
+        count = int(group["count"] or 1)  # "d6" is one die.
+        counts.setdefault(key, DiceCount(key, title, count, start, end))
     return list(counts.values())

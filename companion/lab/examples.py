@@ -38,8 +38,9 @@ def _bonus_dice_for_a_boost(study: Study) -> str:
     plain, boosted = 0, 1  # The rows.
     no_bonus_dice = 0  # The first column.
     with_boost = study.figures[boosted, no_bonus_dice]
-    enough = next(column for column in range(len(study.columns)) if study.figures[plain, column] >= with_boost)
-    return f"So it takes {study.columns[enough].name} bonus dice to match a Boost."
+    columns = range(len(study.columns))
+    first_as_good = next(column for column in columns if study.figures[plain, column] >= with_boost)
+    return f"So it takes {study.columns[first_as_good].name} bonus dice to match a Boost."
 
 
 def _champion_against_team(study: Study) -> str:
@@ -52,7 +53,8 @@ def _champion_against_team(study: Study) -> str:
 
 def _difficulty_to_set(study: Study) -> str:
     """Word which difficulty to set. The study has a row for each, and marks the cell that solves for the chance."""
-    (row, _column), *_ = study.marked
+    first_marked, *_ = study.marked
+    row, _column = first_marked
     return f"So set the difficulty to {study.rows[row].name}."
 
 
@@ -66,8 +68,12 @@ def _tier_1_to_tier_3(study: Study) -> str:
 
 def example_for(question: Question) -> Example | None:
     """Return the worked example that a question is, whatever its chart has been renamed to; or else None."""
-    text = question_text(question.with_own_words({}))
-    return next((example for example in EXAMPLES if question_text(example.question) == text), None)
+    without_renamings = question.with_own_words({})
+    text = question_text(without_renamings)
+    for example in EXAMPLES:
+        if question_text(example.question) == text:
+            return example
+    return None
 
 
 def _setup(game: Game, **flags: object) -> LabSetup:

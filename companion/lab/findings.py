@@ -47,7 +47,8 @@ def meaning_of_success(question: Question) -> str:
     for check in question.sampled_checks:
         names_a_success = any(SUCCESS in outcome.tags for outcome in check.outcomes)
         if check.outcomes and not names_a_success:
-            meanings.append(listed([outcome.label for outcome in successes_of(check)], "or"))
+            stand_ins = [outcome.label for outcome in successes_of(check)]
+            meanings.append(listed(stand_ins, "or"))
     if meanings:
         distinct_meanings = "; or ".join(dict.fromkeys(meanings))
         return f"Where a roll names no success, {distinct_meanings} counts as one."
@@ -93,7 +94,8 @@ def solve_for_aim(
             clauses.append("")  # This setup has no figures, so the finding leaves it out.
             continue
         closest = min(known.values(), key=lambda chance: abs(chance - aim))
-        first, *equals = (place for place, chance in known.items() if chance == closest)
+        closest_places = [place for place, chance in known.items() if chance == closest]
+        first, *equals = closest_places
         clause = f"the closest to {percent(aim)} is {name_cell(first)}, at {study.text(first)}"
         if equals:
             clause += f", equalled by {len(equals)} more"
@@ -102,7 +104,7 @@ def solve_for_aim(
         elif aim < min(known.values()):
             clause += ". Nothing in this range is as low"
         clauses.append(clause)
-        marked += [first, *equals]
+        marked += closest_places
     return study.with_finding(by_setup(question.names, clauses), meaning_of_success(question), marked=marked)
 
 
@@ -124,13 +126,15 @@ def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
     matching = _matching_cells(study, figures[start])
     if not matching:
         return f"No change of {study.columns_title} in this grid is worth as much as {subject}.", [start]
-    amount = " and ".join(study.columns[matching_column].name for _, matching_column in matching)
+    matching_names = [study.columns[matching_column].name for _row, matching_column in matching]
+    amount = " and ".join(matching_names)
     if len(matching) > 1:
         amount = f"between {amount}"
+    cells_to_mark = [start, *matching]
     start_name = study.columns[column].name
     if start_name == "0":  # Counting from none, the column's value is also the size of the change.
-        return f"{subject} is worth {amount} {study.columns_title.lower()}.", [start, *matching]
-    return f"{subject} is like changing {study.columns_title} from {start_name} to {amount}.", [start, *matching]
+        return f"{subject} is worth {amount} {study.columns_title.lower()}.", cells_to_mark
+    return f"{subject} is like changing {study.columns_title} from {start_name} to {amount}.", cells_to_mark
 
 
 def _matching_cells(study: Study, figure: Fraction) -> list[Place]:
@@ -141,7 +145,7 @@ def _matching_cells(study: Study, figure: Fraction) -> list[Place]:
         if figures[place] == figure:
             return [place]
     for left, right in pairwise(first_row):
-        lies_between = (figures[left] < figure) != (figures[right] < figure)
-        if lies_between:
+        lower, higher = sorted([figures[left], figures[right]])
+        if lower < figure < higher:
             return [left, right]
     return []

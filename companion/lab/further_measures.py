@@ -33,10 +33,13 @@ def totals_of(setup: LabSetup) -> Distribution:
 def _standard_deviation(setup: LabSetup) -> Fraction:
     """Return the root of the mean squared distance of the total from its mean."""
     totals = totals_of(setup)
-    mean_square = Fraction(sum(total**2 * weight for total, weight in totals.weights.items()), totals.total)
-    variance = mean_square - totals.mean**2
+    sum_of_squares = sum(total**2 * weight for total, weight in totals.weights.items())
+    sum_of_weights = totals.total
+    variance = Fraction(sum_of_squares, sum_of_weights) - totals.mean**2
+    # ``isqrt`` gives only whole numbers, so scale up first to keep the root's decimal places.
     scale = 10**_ROOT_DIGITS
-    return Fraction(math.isqrt(math.floor(variance * scale**2)), scale)
+    scaled_root = math.isqrt(math.floor(variance * scale**2))
+    return Fraction(scaled_root, scale)
 
 
 def percentile_measure(percent: int) -> Measure:
@@ -63,7 +66,7 @@ def _expected_damage(setup: LabSetup) -> Fraction:
     for (outcome, chance), amount in zip(chances.items(), amounts, strict=True):
         try:
             damage += chance * _mean_of(amount)
-        except OutOfReachError:
+        except OutOfReachError:  # It is an InputError too, but does not mean that the amount is mistyped.
             raise
         except InputError as error:
             raise InputError(f"The damage for {outcome.label}, {quoted(amount)}, cannot be read. {error}") from None
@@ -74,7 +77,9 @@ def _mean_of(amount: str) -> Fraction:
     """Return the mean of some damage, such as "7.5" or "2d6 + 1". A throw that comes to less than 0 deals none."""
     if _PLAIN_NUMBER.fullmatch(amount):
         return Fraction(amount)
-    return side_of(amount).dice.distribution().map(lambda total: max(0, total)).mean
+    totals = side_of(amount).dice.distribution()
+    damage_dealt = totals.map(lambda total: max(0, total))
+    return damage_dealt.mean
 
 
 def _success_with_reroll(setup: LabSetup) -> Fraction:
@@ -88,7 +93,8 @@ def _success_with_reroll(setup: LabSetup) -> Fraction:
         return odds.chance_tagged(SUCCESS)
     if check.reroll and setup.game.rerolls.chance_label:
         # The game works this chance out itself, as one of the figures beside its odds.
-        return dict(odds_of(check).figures)[setup.game.rerolls.chance_label]
+        figure_by_label = dict(odds_of(check).figures)
+        return figure_by_label[setup.game.rerolls.chance_label]
     chance_to_fail_twice = (1 - ANY_SUCCESS.read(setup)) ** 2
     return 1 - chance_to_fail_twice
 

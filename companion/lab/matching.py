@@ -35,7 +35,8 @@ def study(question: Question) -> Study:
     outcomes, old_starts = _tiers(spread.outcomes)  # A tier's *start* is its threshold: its lowest total.
     old_totals = spread.values
     new_totals = new_side.dice.distribution()
-    if len(new_totals.weights) > _MOST_TOTALS or max(-new_totals.lowest, new_totals.highest) > _LARGEST:
+    farthest_from_zero = max(-new_totals.lowest, new_totals.highest)
+    if len(new_totals.weights) > _MOST_TOTALS or farthest_from_zero > _LARGEST:
         raise InputError(f"The new dice can have at most {_MOST_TOTALS:,} totals, none beyond {_LARGEST:,}.")
     chances_to_keep = [_at_least(old_totals, start) for start in old_starts]
     new_starts = _closest_thresholds(chances_to_keep, new_totals)
@@ -48,7 +49,7 @@ def study(question: Question) -> Study:
         cells[row, 0] = old_chance
         cells[row, 1] = new_chance
         largest_change = max(largest_change, abs(old_chance - new_chance))
-    return Study(
+    chart = Study(
         title="The same tiers on other dice",
         caption=question.caption,
         chart=Chart.BARS,
@@ -57,14 +58,16 @@ def study(question: Question) -> Study:
         columns=[Column(old_name), Column(new_name)],
         cells=cells,
         homebrew=_homebrew(new_side.formula, outcomes, new_starts),
-    ).with_finding(f"Closest: {new_name}. No tier moves by more than {decimal(largest_change * 100, places=1)} points.")
+    )
+    points = decimal(largest_change * 100, places=1)
+    return chart.with_finding(f"Closest: {new_name}. No tier moves by more than {points} points.")
 
 
 def _tiers(outcome_by_total: Mapping[int, Outcome]) -> tuple[list[Outcome], list[int]]:
     """Return the outcomes in order of their totals, and the total at which each but the first starts."""
     outcomes = []
     lowest_totals = []
-    for outcome, totals in groupby(outcome_by_total, outcome_by_total.__getitem__):
+    for outcome, totals in groupby(outcome_by_total, key=lambda total: outcome_by_total[total]):
         outcomes.append(outcome)
         lowest_totals.append(next(totals))
     has_split_outcome = len(set(outcomes)) < len(outcomes)
@@ -100,13 +103,17 @@ def _closest_thresholds(wanted: Sequence[Fraction], values: Distribution) -> lis
     totals = list(values.weights)[1:]  # A threshold at the lowest total would leave the first tier empty.
     if len(totals) < len(wanted):
         raise InputError(f"Those dice have too few totals for {len(wanted) + 1} tiers.")
-    chances_to_reach = [1 - Fraction(below, values.total) for below in accumulate(values.weights.values())]
+    # ``totals`` leaves out the lowest, so the nth running sum is the weight of all that lies below ``totals[n]``.
+    weights_below = accumulate(values.weights.values())
+    chances_to_reach = [1 - Fraction(weight_below, values.total) for weight_below in weights_below]
     # best[n] is the best fit of the thresholds so far that uses only the first n totals. None if there is none.
-    best: list[_Fit | None] = [_Fit(Fraction(), thresholds=[])] * (len(totals) + 1)
+    no_thresholds_yet = _Fit(error=Fraction(), thresholds=[])
+    best: list[_Fit | None] = [no_thresholds_yet] * (len(totals) + 1)
     for wanted_chance in wanted:
         best = _with_next_threshold(best, wanted_chance, totals, chances_to_reach)
-    assert best[-1]
-    return best[-1].thresholds
+    best_with_all_totals = best[-1]
+    assert best_with_all_totals
+    return best_with_all_totals.thresholds
 
 
 def _with_next_threshold(
