@@ -75,14 +75,16 @@ def _tag_chance(tag_id: str, setup: LabSetup) -> Fraction:
     """Return the chance that one of a homebrew's tags, such as a glitch, comes up."""
     check = setup.check
     assert isinstance(check, Solo)
-    return chance_of_tag(check, next(tag for tag in check.tags if tag.id == tag_id))
+    tag = next(tag for tag in check.tags if tag.id == tag_id)
+    return chance_of_tag(check, tag)
 
 
 def _tally_mean(tally_id: str, setup: LabSetup) -> Fraction:
     """Return the mean of one of a homebrew's tallies, such as Advantage."""
     check = setup.check
     assert isinstance(check, Solo)
-    return tally_odds(check, next(tally for tally in check.tallies if tally.id == tally_id)).values.mean
+    tally = next(tally for tally in check.tallies if tally.id == tally_id)
+    return tally_odds(check, tally).values.mean
 
 
 ANY_SUCCESS = Measure("success", "Any success", _success_chance, tone="good")
@@ -139,8 +141,12 @@ def tag_and_tally_measures(checks: Sequence[Check]) -> list[Measure]:
     """
     if not checks:
         return []
-    first, *others = map(_tags_and_tallies, checks)
-    return [measure for key, measure in first.items() if all(key in other for other in others)]
+    measures_of_first, *measures_of_others = map(_tags_and_tallies, checks)
+    shared = []
+    for key, measure in measures_of_first.items():
+        if all(key in measures for measures in measures_of_others):
+            shared.append(measure)
+    return shared
 
 
 def _tags_and_tallies(check: Check) -> dict[str, Measure]:

@@ -148,16 +148,17 @@ class Question(Struct, frozen=True, eq=False, dict=True):
     @property
     def own_words(self) -> dict[str, str]:
         """All that the user has renamed, setups included, by the usual text."""
-        own_names = {
-            usual: setup.name for setup, usual in zip(self.setups, self.usual_names, strict=True) if setup.name
-        }
-        return {**self.renamed, **own_names}
+        own_by_usual = dict(self.renamed)
+        for setup, usual_name in zip(self.setups, self.usual_names, strict=True):
+            if setup.name:
+                own_by_usual[usual_name] = setup.name
+        return own_by_usual
 
     def with_own_words(self, words: Mapping[str, str]) -> Question:
         """Return the question with the user's own names for its title, columns and setups.
 
-        ``words`` has each by the usual text that it replaces. A setup's name is kept in that setup, so that it follows
-        it.
+        ``words`` maps each usual text to the user's own. A setup's name is kept in the setup itself, and so stays with
+        it when its usual name changes. The other names go in ``renamed``.
         """
         usual_names = self.usual_names
         setups = [
@@ -252,17 +253,23 @@ class Question(Struct, frozen=True, eq=False, dict=True):
     @property
     def can_count(self) -> bool:
         """Whether "at least" and "at most" apply: the study runs through outcomes, totals or numbers of rolls."""
-        return self.measured == EVERY_OUTCOME or (self.measured in (EVERY_TOTAL, ROLLS_NEEDED) and not self.axes)
+        if self.measured == EVERY_OUTCOME:
+            return True
+        nothing_is_varied = not self.axes
+        return nothing_is_varied and self.measured in (EVERY_TOTAL, ROLLS_NEEDED)
 
     def _overviews(self) -> dict[str, str]:
         """Return the labels of the studies that show several figures at once, by key."""
         overviews = {}
         sweeps_one_setup = len(self.setups) == 1 and len(self.axes) == 1
-        if self.outcomes and (sweeps_one_setup or not self.axes):
+        something_is_varied = bool(self.axes)
+        share_outcomes = bool(self.outcomes)
+        if share_outcomes and (sweeps_one_setup or not something_is_varied):
             overviews[EVERY_OUTCOME] = "Every outcome"
-        if self.axes:
+        if something_is_varied:
             return overviews
-        if self.outcomes != ():  # Plain dice have only totals.
+        are_plain_dice = self.outcomes == ()  # None would mean that the setups have outcomes, but different ones.
+        if not are_plain_dice:
             overviews[IN_BRIEF] = "Success, and what +1 is worth"
         if self._has_totals:
             overviews[EVERY_TOTAL] = "Every total"
@@ -275,13 +282,15 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         If nothing is varied, a figure that one of the ``_overviews`` already shows is mostly left out.
         """
         labels = {key: measure.label for key, measure in self.measures.items()}
+        # These two measures' own labels include the number that was chosen, so the list has general ones.
         if PERCENTILE in labels:
             labels[PERCENTILE] = "A percentile of the total"
         if ROLLS_NEEDED in labels:
             labels[ROLLS_NEEDED] = "Rolls to reach some successes"
         if self.axes:  # Any figure can be charted against what is varied.
             return labels
-        if len(self.setups) > 1 and self.outcomes:  # One outcome's chance is worth setting side by side.
+        several_share_outcomes = len(self.setups) > 1 and bool(self.outcomes)
+        if several_share_outcomes:  # One outcome's chance is worth setting side by side.
             in_an_overview = (PLUS_ONE.key, MEAN.key, DEVIATION.key)
             return {key: label for key, label in labels.items() if key not in in_an_overview}
         in_no_overview = (WITH_REROLL.key, ROLLS_NEEDED, DAMAGE.key, PERCENTILE)
@@ -298,7 +307,8 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         # The two special studies.
         if share_outcomes and not is_grid and self._has_pair_with_same_dice():
             offered[BEFORE_AND_AFTER] = "Before and after, on the same dice"
-        if share_outcomes and not axes and has_one_setup and isinstance(self.sampled_checks[0], Solo):
+        is_one_fixed_roll = has_one_setup and not axes
+        if share_outcomes and is_one_fixed_roll and isinstance(self.sampled_checks[0], Solo):
             offered[MATCHING] = "The same tiers on other dice"
         return offered
 
@@ -339,7 +349,8 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         for letter, setup, samples in zip(LETTERS, self.setups, self.samples, strict=False):
             if not samples:
                 # The setup cannot be rolled at any sampled value, so the reason at the first value will do.
-                refusal = self.at(setup, *(axis.first for axis in self.axes)).refusal
+                first_positions = [axis.first for axis in self.axes]
+                refusal = self.at(setup, *first_positions).refusal
                 if len(self.setups) > 1:
                     refusal = f"Setup {letter}: {refusal}"
                 raise InputError(refusal)
@@ -360,7 +371,10 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     def _has_pair_with_same_dice(self) -> bool:
         """Return whether any before-and-after pair can both be rolled and throw the same dice, as that study needs."""
-        return any(old and new and throws_alike(old.check, new.check) for old, new in self.before_and_after())
+        for before, after in self.before_and_after():
+            if before and after and throws_alike(before.check, after.check):
+                return True
+        return False
 
     def _varied_if_rollable(self, setup: LabSetup, positions: Sequence[int]) -> LabSetup | None:
         """Return the setup with the variables set to ``positions``, or None if it cannot be rolled that way."""
@@ -368,6 +382,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
             varied = self.at(setup, *positions)
         except InputError:
             return None
-        if outcomes_in(varied) is None:
-            return None
-        return varied
+        can_be_rolled = outcomes_in(varied) is not None
+        if can_be_rolled:
+            return varied
+        return None

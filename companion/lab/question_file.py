@@ -89,7 +89,8 @@ def question_text(question: Question) -> str:
         renamed=dict(question.renamed),
         homebrews=homebrews,
     )
-    return msgspec.json.format(msgspec.json.encode(stored), indent=1).decode() + "\n"
+    indented_json = msgspec.json.format(msgspec.json.encode(stored), indent=1)
+    return indented_json.decode() + "\n"
 
 
 def read_question(
@@ -115,7 +116,7 @@ def read_question(
         name=_one_line(stored.name),
         renamed={old: _one_line(new) for old, new in stored.renamed.items()},
     )
-    if not follows_edits:
+    if not follows_edits:  # No edit to a homebrew can explain a choice that does not fit, so it is a mistake.
         _refuse_what_would_be_ignored(question)
     return question
 
@@ -126,11 +127,12 @@ def _read_setup(stored: _StoredSetup, game: Game, follows_edits: bool, warn: Cal
     A value that the game does not take is refused. But if the question ``follows_edits`` to a homebrew, an edit may
     be the cause, so the value is only left out, and ``warn`` is told.
     """
-    for misfit in game.misfits(stored.setup):
+    for misfit in game.misfits(stored.setup):  # Each is a clause that says what is wrong with one value.
         if not follows_edits:
             raise InputError(f"In a setup of {game.title}, {misfit.removesuffix(', and is left out')}.")
         warn(f"In a setup of {game.title}, {misfit}.")
-    values = {key: value for key, value in game.whole_setup_from(stored.setup).items() if key in game.defaults}
+    whole_setup = game.whole_setup_from(stored.setup)
+    values = {key: value for key, value in whole_setup.items() if key in game.defaults}
     copied_from, damage, name = map(_one_line, (stored.copied_from, stored.damage, stored.name))
     return LabSetup(game, values, stored.member, copied_from, damage, name)
 
@@ -185,7 +187,8 @@ def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], follo
         raise InputError(f"It needs a game called {quoted(system)}, which it does not carry.")
     game_id = system  # The user's own homebrew keeps its id while its file is missing, and is followed once it is back.
     if not follows_edits:
-        game_id = CARRIED + hashlib.sha256(carried_text.encode(errors="replace")).hexdigest()[:_DIGITS_IN_AN_ID]
+        digest = hashlib.sha256(carried_text.encode(errors="replace")).hexdigest()
+        game_id = CARRIED + digest[:_DIGITS_IN_AN_ID]
     try:
         return game_from(game_id, carried_text)
     except InputError as error:

@@ -43,11 +43,13 @@ def study(question: Question) -> Iterator[Study]:
         except InputError as refusal:
             chances.append(Gap.of(refusal))
         yield empty
-    known = [chance for chance in chances if isinstance(chance, Fraction) and chance]
-    most_rolls = max((_rolls_to_be_nearly_sure(chance, successes) for chance in known), default=successes)
-    numbers = range(successes, most_rolls + 1)
-    cells = _cells(question, chances, numbers)
-    done = replace(empty, rows=[Row(str(rolls), number=rolls) for rolls in numbers], cells=cells)
+    fewest_rolls = most_rolls = successes  # Each success takes a roll.
+    for chance in chances:
+        if isinstance(chance, Fraction) and chance > 0:
+            most_rolls = max(most_rolls, _rolls_to_be_nearly_sure(chance, successes))
+    numbers = range(fewest_rolls, most_rolls + 1)
+    rows = [Row(str(rolls), number=rolls) for rolls in numbers]
+    done = replace(empty, rows=rows, cells=_cells(question, chances, numbers))
     clauses = [_mean_in_words(chance, successes) for chance in chances]
     yield done.with_finding(by_setup(question.names, clauses), meaning_of_success(question))
 
@@ -60,15 +62,18 @@ def _cells(question: Question, chances: list[Fraction | Gap], numbers: range) ->
             cells |= {(row, column): chance for row in range(len(numbers))}
         else:
             exactly = [_chance_of_needing(rolls, chance, successes=question.number) for rolls in numbers]
-            cells |= {(row, column): figure for row, figure in enumerate(question.counting.applied(exactly))}
+            figures = question.counting.applied(exactly)  # Added up, if the user chose "at least" or "at most".
+            cells |= {(row, column): figure for row, figure in enumerate(figures)}
     return cells
 
 
 def _chance_of_needing(rolls: int, chance: Fraction, successes: int) -> Fraction:
     """Return the chance that the last success comes on exactly this roll. The others fall anywhere before it."""
-    bits = rolls * chance.denominator.bit_length()
+    bits = rolls * chance.denominator.bit_length()  # About how long the numbers below get, which sets their cost.
     charge_work(_PRODUCTS_PER_CHANCE * product_steps(bits, bits))
-    return comb(rolls - 1, successes - 1) * chance**successes * (1 - chance) ** (rolls - successes)
+    failures = rolls - successes
+    ways_to_place_earlier_successes = comb(rolls - 1, successes - 1)
+    return ways_to_place_earlier_successes * chance**successes * (1 - chance) ** failures
 
 
 def _rolls_to_be_nearly_sure(chance: Fraction, successes: int) -> int:

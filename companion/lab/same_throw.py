@@ -55,9 +55,11 @@ def _paired_readings(before: Solo, after: Solo) -> Iterator[tuple[Readings, Read
     old_readings = old_dice.needed_for(before.reads)
     new_readings = new_dice.needed_for(after.reads)
     # Both checks' readings are taken from one throw. Their values come back in one list, with the old ones first.
-    for values, weight in read_together(old_dice.named, [*old_readings.values(), *new_readings.values()], standing={}):
-        old = dict(zip(old_readings, values[: len(old_readings)], strict=True))
-        new = dict(zip(new_readings, values[len(old_readings) :], strict=True))
+    all_readings = [*old_readings.values(), *new_readings.values()]
+    old_count = len(old_readings)
+    for values, weight in read_together(old_dice.named, all_readings, standing={}):
+        old = dict(zip(old_readings, values[:old_count], strict=True))
+        new = dict(zip(new_readings, values[old_count:], strict=True))
         yield old_dice.with_total(old), new_dice.with_total(new), weight
 
 
@@ -66,6 +68,7 @@ def _contest_changes(before: Contest, after: Contest) -> Changes:
     actors_throws = _paired_values(before.actor.dice, after.actor.dice)
     actors_total_weight = sum(actors_throws.values())
     cached_paired_values = cache(_paired_values)  # The opponent answers most totals with the same dice.
+    steps_per_answer = _STEPS_PER_ANSWER + product_steps(actors_total_weight.bit_length(), right_bits=0)
     changes = Changes()
     for (old_natural, new_natural), actors_weight in actors_throws.items():
         old_total = old_natural + before.actor.bonus
@@ -73,7 +76,7 @@ def _contest_changes(before: Contest, after: Contest) -> Changes:
         old_opponent = before.opponent_for(old_total)
         new_opponent = after.opponent_for(new_total)
         answers = cached_paired_values(old_opponent.dice, new_opponent.dice)
-        charge_work(len(answers) * (_STEPS_PER_ANSWER + product_steps(actors_total_weight.bit_length(), right_bits=0)))
+        charge_work(len(answers) * steps_per_answer)
         # Given this throw of the actor's, count the opponent's throws that lead to each pair of outcomes.
         weight_by_pair: Counter[tuple[Outcome, Outcome]] = Counter()
         for (old_answer, new_answer), answers_weight in answers.items():

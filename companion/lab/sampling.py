@@ -15,9 +15,10 @@ def points_to_sample(axes: Sequence[Axis]) -> list[tuple[int, ...]]:
     starts = [axis.first for axis in axes]
     points = [tuple(starts)]
     for index, axis in enumerate(axes):
+        is_choice = bool(axis.variable.options)
         numbers_to_try = (*axis.positions[:2], axis.last, axis.variable.position)
         for position in axis.positions:
-            if axis.variable.options or position in numbers_to_try:
+            if is_choice or position in numbers_to_try:
                 point = list(starts)
                 point[index] = position
                 points.append(tuple(point))
@@ -32,9 +33,13 @@ def switched_off(axis: Axis, setup: LabSetup) -> set[str]:
     """
     if not axis.variable.is_unset:
         return set()  # The control is already in use, so varying it leaves the kind of roll as it is.
-    varied = axis.variable.at(setup, axis.first).values
-    return {
-        control.key
-        for control in setup.game.controls
-        if control.unmet_need(varied) and not control.unmet_need(setup.values)
-    }
+    varied_values = axis.variable.at(setup, axis.first).values
+    keys = set()
+    for control in setup.game.controls:
+        applies_once_varied = not control.unmet_need(varied_values)
+        if applies_once_varied:
+            continue
+        applies_now = not control.unmet_need(setup.values)
+        if applies_now:
+            keys.add(control.key)
+    return keys

@@ -74,10 +74,10 @@ class LabSetup(Struct, frozen=True, eq=False, dict=True):
         whole = self.whole_check
         if not isinstance(whole, Crowd):
             return whole
-        wants_overall_outcome = whole.judge and self.member == ALL_TOGETHER
-        if wants_overall_outcome:
-            return whole
         none_is_chosen = self.member == ALL_TOGETHER
+        has_overall_outcome = whole.judge is not None
+        if none_is_chosen and has_overall_outcome:
+            return whole
         for name, members_check in whole.members:
             if none_is_chosen or name == self.member:
                 return members_check
@@ -99,7 +99,8 @@ class LabSetup(Struct, frozen=True, eq=False, dict=True):
     @property
     def takes_modifier(self) -> bool:
         """Whether the roll has a control to which a modifier can be added."""
-        return bool(self._values_with_added(amount=0))
+        values_a_modifier_would_change = self._values_with_added(amount=0)
+        return bool(values_a_modifier_would_change)
 
     def plus(self, amount: int) -> LabSetup:
         """Return the same roll with ``amount`` added. Raises InputError if it takes no modifier."""
@@ -124,13 +125,15 @@ class LabSetup(Struct, frozen=True, eq=False, dict=True):
             if not isinstance(control, Members) or not members:
                 continue
             if key := _modifier_key_among(control.fields):
-                return {control.key: [{**member, key: member.get(key, 0) + amount} for member in members]}
+                modified_members = [{**member, key: member.get(key, 0) + amount} for member in members]
+                return {control.key: modified_members}
         return {}
 
 
 def _modifier_key_among(controls: Sequence[Control]) -> str:
-    """Return the key of the widest-ranging control that adds to the total, or "" if none does."""
-    adding = [control for control in controls if isinstance(control, Number) and control.signed]
-    if adding:
-        return max(adding, key=lambda control: control.high - control.low).key
-    return ""
+    """Return the key of the modifier with the widest range, or "" if there is none. A modifier is a signed number."""
+    modifiers = [control for control in controls if isinstance(control, Number) and control.signed]
+    if not modifiers:
+        return ""
+    widest = max(modifiers, key=lambda control: control.high - control.low)
+    return widest.key

@@ -126,8 +126,9 @@ class Study(Struct, frozen=True, kw_only=True):
         A note is added on why figures are missing. It names no sign, as a line chart draws none. ``marked`` are the
         cells that the sentences speak of.
         """
-        # The cells are taken in reverse, so that the first gap with each sign gives the reason.
-        reason_by_sign = {cell.sign: cell.why for cell in reversed(list(self.cells.values())) if isinstance(cell, Gap)}
+        gaps = [cell for cell in self.cells.values() if isinstance(cell, Gap)]
+        # The gaps are taken in reverse, so that the first with each sign gives the reason.
+        reason_by_sign = {gap.sign: gap.why for gap in reversed(gaps)}
         note = ""
         if reason_by_sign and self.figures:
             note = "Some figures are missing."
@@ -135,8 +136,8 @@ class Study(Struct, frozen=True, kw_only=True):
         return replace(self, complete=True, finding=finding, marked=frozenset(marked))
 
     def texts_to_rename(self, setup_names: Collection[str]) -> list[str]:
-        """Return the title, and then the name of each series that is not one of the setups. A grid has no series."""
-        if self.chart is Chart.HEAT:
+        """Return the title, and then the name of each column that is not one of the setups."""
+        if self.chart is Chart.HEAT:  # A heat map's columns cannot be renamed.
             return [self.title]
         return [self.title, *(column.name for column in self.columns if column.name not in setup_names)]
 
@@ -183,7 +184,8 @@ def fill_cells(study: Study, jobs: Iterable[CellWork], conclude: Callable[[Study
             found = list(work_out())
         except InputError as refusal:
             found = [Gap.of(refusal)] * len(places)
-        study = replace(study, cells={**study.cells, **dict(zip(places, found, strict=True))})
+        new_cells = dict(zip(places, found, strict=True))
+        study = replace(study, cells={**study.cells, **new_cells})
         yield study
     yield conclude(study)
 

@@ -52,7 +52,8 @@ def grid(question: Question) -> Iterator[Study]:
         columns=[Column(label, unit=measure.unit) for label in across.labels],
         aim=question.aim,
     )
-    return fill_cells(study, _grid_jobs(question, measure, across, down), partial(_concluded_grid, question, across))
+    jobs = _grid_jobs(question, measure, across, down)
+    return fill_cells(study, jobs, conclude=partial(_concluded_grid, question, across))
 
 
 def _grid_jobs(question: Question, measure: Measure, across: Axis, down: Axis) -> list[CellWork]:
@@ -138,12 +139,16 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     """Chart the chance of each outcome of one setup, as one thing is varied."""
     [axis] = question.axes
     [setup] = question.setups
-    outcomes = question.outcomes or ()
+    outcomes = question.outcomes or ()  # From the worst to the best.
     measures = []
     for place, outcome in enumerate(outcomes):
-        counted = {Counting.AT_LEAST: outcomes[place:], Counting.AT_MOST: outcomes[: place + 1]}
-        read = partial(chance_of, counted.get(question.counting, [outcome]))
-        measures.append(Measure(outcome.id, outcome.label, read, tone=outcome.tone))
+        if question.counting is Counting.AT_LEAST:
+            counted = outcomes[place:]
+        elif question.counting is Counting.AT_MOST:
+            counted = outcomes[: place + 1]
+        else:
+            counted = (outcome,)
+        measures.append(Measure(outcome.id, outcome.label, partial(chance_of, counted), tone=outcome.tone))
     chart = Chart.STACKS
     each_has_own_colour = len({outcome.tone for outcome in outcomes}) == len(outcomes)
     if axis.variable.continuous and each_has_own_colour:

@@ -84,7 +84,8 @@ class Variable(Struct, frozen=True, eq=False, dict=True):
             return None
         if not self.options:
             return cast("int", self.now)  # A number is its own position.
-        return [value for value, _ in self.options].index(self.now)
+        option_values = [value for value, _label in self.options]
+        return option_values.index(self.now)
 
     def label(self, position: int) -> str:
         """Return the text for the value at a position, such as "+2" for a modifier or "Hard" for a difficulty."""
@@ -149,7 +150,7 @@ def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int
     low, high = variable.limits
     if variable.options:
         return _options_with_same_outcomes(variable, setups[0])
-    if isinstance(variable.control, SmallCount):
+    if isinstance(variable.control, SmallCount):  # A count, such as of edges, runs from none through each named step.
         return 0, len(variable.control.steps)
     if variable.is_unset:
         # Keep both ends within the variable's limits.
@@ -159,9 +160,11 @@ def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int
     if too_wide_to_show_whole:
         low, high = max(low, variable.now - _USUAL_REACH), min(high, variable.now + _USUAL_REACH)
     # Trim from both ends the values at which the first setup cannot be rolled.
-    rollable = [
-        position for position in range(low, high + 1) if outcomes_in(variable.at(setups[0], position)) is not None
-    ]
+    rollable = []
+    for position in range(low, high + 1):
+        can_be_rolled = outcomes_in(variable.at(setups[0], position)) is not None
+        if can_be_rolled:
+            rollable.append(position)
     if rollable:
         return (rollable[0], rollable[-1])
     return (low, high)
@@ -278,7 +281,8 @@ def _keeps_other_values(setup: LabSetup, settings: Sequence[Setup]) -> bool:
     """Return False if one of the settings would make the roll ignore something that is set, such as its team."""
     for setting in settings:
         changed = {**setup.values, **setting}
-        if setup.game.effective(changed) != changed:
+        as_the_rule_reads_it = setup.game.effective(changed)  # Whatever no longer applies is back at its default.
+        if as_the_rule_reads_it != changed:
             return False
     return True
 
@@ -316,7 +320,8 @@ def _switch_kind_and_set(switch: Setup, key: str, setup: LabSetup, value: object
 
 def _set_for_each(group_key: str, field_key: str, setup: LabSetup, value: object) -> LabSetup:
     """Return the setup with one field set to the same value for every member of a group."""
-    return setup.with_values({group_key: [{**member, field_key: value} for member in setup.draft[group_key]]})
+    members = [{**member, field_key: value} for member in setup.draft[group_key]]
+    return setup.with_values({group_key: members})
 
 
 def _keep_first(group_key: str, setup: LabSetup, size: int) -> LabSetup:
@@ -334,14 +339,16 @@ def _options_with_same_outcomes(variable: Variable, setup: LabSetup) -> tuple[in
     no two neighbours have the same outcomes, the result spans all the options.
     """
     setup = replace(setup, member=ALL_TOGETHER)
-    runs = groupby(range(len(variable.options)), lambda position: outcomes_in(variable.at(setup, position)))
+    positions = range(len(variable.options))
+    grouped_by_outcomes = groupby(positions, key=lambda position: outcomes_in(variable.at(setup, position)))
+    runs = [list(run) for _outcomes, run in grouped_by_outcomes]
 
     def preference(run: list[int]) -> tuple[bool, int]:
         """Rank a run: first by whether it holds the present option along with others, and then by its length."""
         has_present_option = len(run) > 1 and variable.position in run
         return has_present_option, len(run)
 
-    best_run = max((list(run) for _, run in runs), key=preference)
+    best_run = max(runs, key=preference)
     if len(best_run) > 1:
         return (best_run[0], best_run[-1])
     return variable.limits
