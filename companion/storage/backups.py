@@ -38,7 +38,8 @@ def routine_label(state: str) -> str:
 
 def back_up(campaign: Path, label: str, abandoned: Callable[[], bool]) -> Path:
     """Make a backup, delete old ones, and return the new one's path. The copy stops if ``abandoned`` returns True."""
-    target = backups_folder(campaign) / f"{datetime.now(UTC):%Y-%m-%d %H%M%S.%f} {label}.sqlite"
+    date_and_time = f"{datetime.now(UTC):%Y-%m-%d %H%M%S.%f}"
+    target = backups_folder(campaign) / f"{date_and_time} {label}.sqlite"
     copy_campaign(campaign, target, abandoned)
     _rotate(campaign)
     return target
@@ -58,7 +59,8 @@ def back_up_before_converting(campaign: Path, version: int) -> Path:
 
 def keep_for_good(backup: Path) -> None:
     """Rename the backup from before a conversion that has succeeded, so that no later conversion deletes it."""
-    backup.rename(backup.with_stem(backup.stem.removesuffix(_UNCONVERTED)))
+    lasting_stem = backup.stem.removesuffix(_UNCONVERTED)
+    backup.rename(backup.with_stem(lasting_stem))
 
 
 def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool]) -> None:

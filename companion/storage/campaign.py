@@ -159,7 +159,8 @@ class Campaign:
         A larger campaign is left to the window's background backups. Nothing is done if the campaign has not been
         opened, or if its newest backup is less than ``min_age_seconds`` old.
         """
-        if self._database and self.path.is_file() and self.path.stat().st_size <= _QUICK_BYTES:
+        is_open = self._database is not None
+        if is_open and self.path.is_file() and self.path.stat().st_size <= _QUICK_BYTES:
             self.back_up(min_age_seconds)
 
     def stop_writing(self, finding: UnusableCampaignError) -> None:
@@ -169,7 +170,7 @@ class Campaign:
 
     def check_readable(self) -> None:
         """Open the file and read its characters. Raise StorageError if that cannot be done."""
-        self.roster.not_deleted()
+        self.roster.not_deleted()  # Only whether the read succeeds matters.
 
     def close(self) -> None:
         """Close the file if it is open. The next use of the campaign opens it again."""

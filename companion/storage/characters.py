@@ -60,7 +60,8 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
 
         Terrain is told by having tags, which come from its statblock, but no stats.
         """
-        return bool(self.stats or not self.tags)
+        is_terrain = bool(self.tags) and not self.stats
+        return not is_terrain
 
     @property
     def playable(self) -> bool:
@@ -247,7 +248,8 @@ class Roster:
             for new in placed:
                 old = stored.get(new.id) or replace(new, removed=True, trackers={})
                 pairs.append((old, new))
-                if new.id not in stored or old.sheet != new.sheet:
+                is_newcomer = new.id not in stored
+                if is_newcomer or old.sheet != new.sheet:
                     changed.append(new)
             self._write_sheets(changed)
         return pairs
@@ -274,17 +276,18 @@ class Roster:
 
     def _with_move_ids(self, characters: list[Character]) -> list[Character]:
         """Give each move that has no id the campaign's next one."""
-        ids = count(self._db.value("SELECT next_move_id FROM campaign"))
+        unused_ids = count(start=self._db.value("SELECT next_move_id FROM campaign"))
         numbered = []
         for character in characters:
-            moves = tuple(replace(move, id=move.id or next(ids)) for move in character.moves)
+            moves = tuple(replace(move, id=move.id or next(unused_ids)) for move in character.moves)
             numbered.append(replace(character, moves=moves))
-        self._db.run("UPDATE campaign SET next_move_id = ?", (next(ids),))
+        self._db.run("UPDATE campaign SET next_move_id = ?", (next(unused_ids),))
         return numbered
 
 
 def _by_name(everyone: list[Character]) -> dict[str, Character]:
     """Return the characters by name in lower case. Of namesakes, one who has not been removed wins."""
+    # Of two with one name, the later overwrites the earlier in the dictionary.
     removed_first = sorted(everyone, key=lambda character: not character.removed)
     return {character.name.casefold(): character for character in removed_first}
 
@@ -292,8 +295,10 @@ def _by_name(everyone: list[Character]) -> dict[str, Character]:
 def _placed(characters: list[Character], everyone: list[Character]) -> list[Character]:
     """Give each new character an id and a place at the end of the table. A removed namesake's id is used again."""
     removed_by_name = {name: character for name, character in _by_name(everyone).items() if character.removed}
-    new_ids = count(max(character.id for character in everyone) + 1)
-    positions = count(everyone[-1].position + 1)
+    highest_id = max(character.id for character in everyone)
+    last_position = everyone[-1].position  # They are in their order at the table.
+    new_ids = count(start=highest_id + 1)
+    positions = count(start=last_position + 1)
     placed = []
     for character in characters:
         if character.id != NOBODY:  # They are already stored.
@@ -313,7 +318,9 @@ def _is_same_character(namesake: Character, newcomer: Character) -> bool:
 
     They are not if their statblocks differ, or if either was made from a monster for just one fight.
     """
-    return namesake.monster == newcomer.monster and not (namesake.copy or newcomer.copy)
+    same_statblock = namesake.monster == newcomer.monster
+    made_for_one_fight = namesake.copy or newcomer.copy
+    return same_statblock and not made_for_one_fight
 
 
 def _refuse_bad_names(characters: dict[int, Character]) -> None:

@@ -123,7 +123,8 @@ class Database:
             return
         with self._transaction(synced):
             # A newer version may have migrated the file since this connection was opened.
-            if self.value("PRAGMA user_version") != _current_format():
+            files_format = self.value("PRAGMA user_version")
+            if files_format != _current_format():
                 raise self._unusable(_NEWER)
             yield
 
@@ -155,7 +156,8 @@ class Database:
 
         It refuses to replace an open campaign, because SQLite would apply that campaign's write-ahead log to the copy.
         """
-        if target.with_name(f"{target.name}-wal").exists():
+        write_ahead_log = target.with_name(f"{target.name}-wal")  # SQLite keeps this file while a campaign is open.
+        if write_ahead_log.exists():
             raise StorageError(f"{target} is a campaign that is open, or was not closed. Choose another name.")
         with self._explaining_errors():
             copy_campaign(self.path, target, abandoned)
@@ -180,7 +182,8 @@ class Database:
             # Asked again under the lock: another process may have got here first.
             version = self._version()
             backup = None
-            if _NEW_FILE < version < _current_format():
+            is_older_campaign = _NEW_FILE < version < _current_format()
+            if is_older_campaign:
                 backup = back_up_before_converting(self.path, version)
             for step in migrations.MIGRATIONS[version:]:
                 try:
@@ -199,7 +202,8 @@ class Database:
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         )
         is_blank = not (application_id or version or table_count)
-        if application_id != migrations.APPLICATION_ID and not is_blank:
+        is_ours = application_id == migrations.APPLICATION_ID
+        if not is_ours and not is_blank:
             raise self._unusable(_FOREIGN)
         if version == _NEW_FILE and not self._create:
             raise self._not_a_campaign()

@@ -124,13 +124,15 @@ class Entry(Struct, frozen=True):
         """Whether the roll was applied, and has since been voided, re-rolled, or amended to do something else."""
         if self.applied is None:
             return False
-        if self.voided or self.rerolled or not self.versions:
+        is_withheld = not self.versions  # A secret roll that was read without ``secrets`` cannot be compared.
+        if self.voided or self.rerolled or is_withheld:
             return True
         version_count_when_applied = self.applied.versions
         as_applied = self.versions[version_count_when_applied - 1]
         latest = self.versions[-1]
         same_situation = as_applied.origin.situation == latest.origin.situation
-        return not (same_situation and as_applied.roll.impact == latest.roll.impact)
+        does_the_same = same_situation and as_applied.roll.impact == latest.roll.impact
+        return not does_the_same
 
     @property
     def real_dice(self) -> bool:

@@ -148,7 +148,8 @@ class Events:
         """Return a holder's trackers as they were just before an event."""
         sql = """SELECT after FROM steps WHERE holder = ? AND system = ? AND event_id < ? AND NOT struck
             ORDER BY event_id DESC LIMIT 1"""
-        return self._db.decode(TRACKERS, self._db.value(sql, holder, system, event_id) or "{}")
+        after_previous_step = self._db.value(sql, holder, system, event_id)
+        return self._db.decode(TRACKERS, after_previous_step or "{}")
 
     def last_revision(self) -> int:
         """Return the campaign's revision when an event was last added, corrected or replayed."""

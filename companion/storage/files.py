@@ -80,8 +80,8 @@ def syncing_service(path: PurePath) -> str:
     if "Mobile Documents" in path.parts:  # The real name of iCloud Drive's folder on macOS.
         return "iCloud Drive"
     for folder_name in path.parent.parts:
-        if service := _SYNCED.fullmatch(folder_name):
-            return service[1]
+        if match := _SYNCED.fullmatch(folder_name):
+            return match[1]  # The service's name alone, such as "OneDrive" of "OneDrive - Personal".
     return ""
 
 
@@ -90,7 +90,8 @@ def unused_path(folder: Path, name: str, suffix: str, taken: Callable[[Path], bo
 
     The name gets a number if the file exists, or if ``taken`` returns True for its path.
     """
-    stem = re.sub(r"[^\w -]", "", name)[:MOST_STEM].strip() or "Untitled"
+    without_punctuation = re.sub(r"[^\w -]", "", name)
+    stem = without_punctuation[:MOST_STEM].strip() or "Untitled"
     if re.fullmatch(r"con|prn|aux|nul|(?:com|lpt)[0-9¹²³]", stem, re.IGNORECASE):
         stem += "_"  # Windows keeps these names for devices.
 
@@ -98,4 +99,5 @@ def unused_path(folder: Path, name: str, suffix: str, taken: Callable[[Path], bo
         path = folder / f"{file_stem}{suffix}"
         return path.exists() or taken(path)
 
-    return folder / f"{free_name(stem, is_taken)}{suffix}"
+    free_stem = free_name(stem, is_taken)
+    return folder / f"{free_stem}{suffix}"

@@ -179,7 +179,9 @@ class History:
             end = min(last, start + _READ_AT_ONCE)
             entries = self._select("id > ? AND id <= ? ORDER BY id", start, end, secrets=secrets)
             # A secret roll that was read without ``secrets`` has no versions.
-            yield end / last, [entry for entry in entries if entry.versions]
+            readable = [entry for entry in entries if entry.versions]
+            share_done = end / last
+            yield share_done, readable
 
     def batches_with_events(self, secrets: bool = False) -> Iterator[tuple[float, list[HistoryRecord]]]:
         """Yield the rolls as ``batches`` does, with each event in its place among them."""
@@ -249,8 +251,10 @@ class History:
         """Return the id of the last roll that comes before a position in the history."""
         roll_id, event_id = position
         if event_id:  # The position is an event's, and the roll that it follows comes before it.
-            return min(roll_id, self.newest_id())
-        return min(roll_id - 1, self.newest_id())
+            last_id = roll_id
+        else:
+            last_id = roll_id - 1
+        return min(last_id, self.newest_id())  # A position such as END is past the newest roll.
 
     def _last_event_id_before(self, position: Position) -> int:
         """Return the id of the last event that comes before a position in the history, or 0 if there is none."""
@@ -301,6 +305,13 @@ def _where(conditions: list[tuple[str, object]], wanted: Filter) -> tuple[str, l
     Each of the ``conditions`` is some SQL and its one parameter, and is left out if the parameter is None. A condition
     is added for each word that is searched for.
     """
-    conditions = [(sql, value) for sql, value in conditions if value is not None]
-    conditions += [("instr(search, ?)", word) for word in wanted.words]
-    return " AND ".join(sql for sql, _ in conditions), [value for _, value in conditions]
+    clauses = []
+    parameters: list[object] = []
+    for sql, parameter in conditions:
+        if parameter is not None:
+            clauses.append(sql)
+            parameters.append(parameter)
+    for word in wanted.words:
+        clauses.append("instr(search, ?)")
+        parameters.append(word)
+    return " AND ".join(clauses), parameters

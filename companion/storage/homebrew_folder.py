@@ -37,7 +37,9 @@ class HomebrewFolder:
         self.problems = {path: problem for path, problem in self.problems.items() if path in stamps}
         for path, stamp in stamps.items():
             # A file that has never loaded is tried again even if unchanged: the folder may have had too many games.
-            if stamp != self._stamps.get(path) or path not in self._games:
+            has_changed = stamp != self._stamps.get(path)
+            never_loaded = path not in self._games
+            if has_changed or never_loaded:
                 self._read(path)
         self._stamps = stamps
         return True
@@ -87,7 +89,8 @@ class HomebrewFolder:
         from companion.games.homebrew.reading import read_homebrew
 
         try:
-            if path not in self._games and len(self._games) >= MOST_GAMES:
+            is_new_game = path not in self._games
+            if is_new_game and len(self._games) >= MOST_GAMES:
                 raise InputError(f"{path.name}: the folder can hold {MOST_GAMES} games. Move some out.")
             self._games[path] = read_homebrew(path)
             self.problems.pop(path, None)

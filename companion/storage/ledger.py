@@ -159,8 +159,8 @@ class Ledger:
         """Store a holder's present trackers in one game, and keep those that they have in other games."""
         stored = self._db.value("SELECT trackers FROM trackers WHERE holder = ?", holder) or "{}"
         by_system = self._db.decode(_BY_SYSTEM, stored) | {system: trackers}
-        by_system = {game_id: game_trackers for game_id, game_trackers in by_system.items() if game_trackers}
-        self._db.run("INSERT OR REPLACE INTO trackers VALUES (?, ?)", (holder, encoded(by_system)))
+        without_empty_games = {game_id: values for game_id, values in by_system.items() if values}
+        self._db.run("INSERT OR REPLACE INTO trackers VALUES (?, ?)", (holder, encoded(without_empty_games)))
 
 
 def _search_text(event: Event) -> str:
@@ -176,4 +176,5 @@ def _search_text(event: Event) -> str:
                 words.append(change.condition.name)
             elif isinstance(change, LoseCondition | CounterChange):
                 words.append(change.name)
-    return searchable(" ".join(words)[:_MOST_SEARCHED])
+    text = " ".join(words)
+    return searchable(text[:_MOST_SEARCHED])

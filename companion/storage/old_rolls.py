@@ -19,19 +19,21 @@ def brought_up_to_date(version: Version, system: str, move_name: str) -> Version
     origin = version.origin
     if origin.situation and (escapes := escaped_by_name(system, move_name)):
         origin = replace(origin, situation=replace(origin.situation, escapes=escapes))
-    return replace(version, roll=replace(version.roll, shape=_shape(version.roll, system)), origin=origin)
+    roll = replace(version.roll, shape=_shape(version.roll, system))
+    return replace(version, roll=roll, origin=origin)
 
 
 def escaped_by_name(system: str, move_name: str) -> str:
     """Return the condition that a move of an older format escapes. Those formats said so only by the move's name."""
-    if system == "power-roll" and re.fullmatch(r"escape grab( \(.*\))?", move_name.casefold()):
+    escape_grab = r"escape grab( \(.*\))?"  # The name may end with something in brackets.
+    if system == "power-roll" and re.fullmatch(escape_grab, move_name.casefold()):
         return "grabbed"
     return ""
 
 
 def _shape(roll: Roll, system: str) -> Shape:
     """Tell which kind of roll a stored one is, since older formats did not record that."""
-    if roll.margin is not None:
+    if roll.margin is not None:  # Only a contest is won or lost by a margin.
         return Shape.CONTEST
     if not roll.parts:
         return Shape.SOLO

@@ -24,16 +24,22 @@ class QuestionFolder:
 
     def kept(self) -> dict[Path, str]:
         """Return the name of each kept question, by its file, in the order of the names."""
-        names = {path: _name_of(path) for path in sorted(self._folder.glob(f"*{SUFFIX}"))[:MOST_KEPT]}
-        return dict(sorted(names.items(), key=lambda named: named[1].casefold()))
+        paths = sorted(self._folder.glob(f"*{SUFFIX}"))[:MOST_KEPT]
+        name_by_path = {path: _name_of(path) for path in paths}
+        paths.sort(key=lambda path: name_by_path[path].casefold())
+        return {path: name_by_path[path] for path in paths}
 
     def keep(self, question: Question) -> None:
         """Keep a question under its name, in place of any that has that name."""
         kept = self.kept()
-        path = next((path for path, name in kept.items() if name.casefold() == question.name.casefold()), None)
-        if path is None and len(kept) >= MOST_KEPT:
+        for path, name in kept.items():
+            if name.casefold() == question.name.casefold():
+                write_question(path, question)
+                return
+        if len(kept) >= MOST_KEPT:
             raise InputError(f"The Lab keeps at most {MOST_KEPT} questions. Delete one first.")
-        write_question(path or unused_path(make_folder(self._folder), question.name, SUFFIX), question)
+        new_path = unused_path(make_folder(self._folder), question.name, SUFFIX)
+        write_question(new_path, question)
 
     def has_copy_of(self, question: Question) -> bool:
         """Return whether a question is kept just as it is."""

@@ -94,6 +94,7 @@ class _Conversion:
             if edit.get("applied"):
                 roll_id, applied_before_edit, _ = edit["applied"]
                 applied_earlier[roll_id] = applied_before_edit
+        # They are added in the order in which they were last applied.
         for roll_id in sorted(applied_earlier, key=self._last_applied.__getitem__):
             if applied := applied_earlier[roll_id]:
                 self._add_application(roll_id, applied, undone=False)
@@ -175,6 +176,7 @@ class _Conversion:
             new_trackers = new.get("trackers", {})
             for system in old_trackers | new_trackers:
                 before, after = old_trackers.get(system, {}), new_trackers.get(system, {})
+                # Only the Power Roll had hits. Each is popped, which leaves the other targets for the loop below.
                 if system == "power-roll" and new["id"] in hits:
                     after = after | hits.pop(new["id"]).get("before", {})
                 transitions.append(Transition.between(new["id"], system, self._trackers(before), self._trackers(after)))
@@ -209,7 +211,7 @@ class _Conversion:
             origin = json.loads(versions)[-1].get("origin", {})
             if not origin.get("rerolled"):  # A re-roll of format 1 does not say who made it.
                 continue
-            if system == "power-roll":
+            if system == "power-roll":  # Its re-rolls are paid for with the heroes' shared tokens.
                 self._ledger.add_spending(roll_id, _HEROES_SIDE, system, "Hero tokens", bool(voided))
             elif origin["rerolled"][-1] == "":  # The last side listed made this re-roll, and "" is the roller.
                 self._ledger.add_spending(roll_id, roller, system, "Re-rolls", bool(voided))

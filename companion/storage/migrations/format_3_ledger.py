@@ -56,7 +56,7 @@ class LedgerBuilder:
         if not event.get("struck"):
             for transition in transitions:
                 self._bridge(transition.holder, transition.system, transition.before)
-        if event["cause"] == "apply":
+        if event["cause"] == "apply":  # In the history, it and every later event come after the roll that it applies.
             self._after_roll = max(self._after_roll, event["roll_id"])
         return self._store(event, transitions, at)
 
@@ -95,7 +95,7 @@ class LedgerBuilder:
         """Store an unlisted event that takes a holder's trackers to the ``wanted`` values, if they are not there."""
         state = self._states[holder, system]
         gap = Transition.between(holder, system, {key: state.get(key) for key in wanted}, wanted)
-        if gap.after:
+        if gap.after:  # It holds only the trackers that differ, so it is empty if they are as wanted.
             step = self._step(gap, self._changes(gap, bridging=True))
             self._store({"cause": "conversion", "words": "", "steps": [step]}, [gap])
 
@@ -202,7 +202,7 @@ def _counter_change(before: Json, after: Json, bridging: bool) -> Json:
 
     When ``bridging`` a gap between events, the difference is what re-rolls spent or gave back, and so is added.
     """
-    (name,) = before | after
+    (name,) = before | after  # The counter's name is the only key in either.
     if bridging and before and after:
         return {"change": "add", "name": name, "amount": after[name] - before[name]}
     return {"change": "set counter", "name": name, "count": after.get(name)}
