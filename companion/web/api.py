@@ -93,6 +93,7 @@ class Api:
         await self._wait_for_news(seat, after, request.query.get("version", ""))
         self._admit(request, cost=0)  # The seat may have ended during the wait.
         version = self._store.version
+        # What a phone may see of past rolls depends on what the GM hides, and on whom the phone plays.
         visibility = f"{self._store.visibility}.{self._player_id(seat)}"
         visibility_has_changed = request.query.get("visibility", visibility) != visibility
         if visibility_has_changed:
@@ -111,7 +112,7 @@ class Api:
 
     async def _wait_for_news(self, seat: Seat, after: int | None, version: str) -> None:
         """Wait until there is something that a phone has not seen, or time is up. Only a few of its pages may wait."""
-        if seat.listening >= _MOST_LISTENING:
+        if seat.listening >= _MOST_LISTENING:  # ``listening`` counts the phone's pages that are waiting here.
             raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, "Too many pages are open.", wait=2)
         seat.listening += 1
         try:

@@ -54,10 +54,10 @@ def form_of(player: PlayerSession) -> View:
         chances = _chances(player, allowance)
         if roll.move:
             effect = roll.move.effect_text
-            move_text = roll.move.text.removesuffix(effect)
+            move_text = roll.move.text.removesuffix(effect)  # The effect ends the text, and is sent apart from it.
     view = planned_view(roll, chances.odds_or_problem, player.audience, concealed=player.secret)
     heading = view.heading
-    if player.called and player.in_call:
+    if player.called and player.in_call:  # The GM has called for a roll, and the player has not put it aside.
         heading = player.called.title
     form: View = _choices(player, allowance) | table_as_seen(player)
     form |= {
@@ -81,7 +81,8 @@ def form_of(player: PlayerSession) -> View:
     if roll.needs_no_roll:
         return form | {"problem": "This has no roll.", "rollable": True}
     if view.odds:
-        return form | odds_view(_with_later_chances(view, player, allowance), chances.before_last_change)
+        view = _with_later_chances(view, player, allowance)
+        return form | odds_view(view, chances.before_last_change)
     if chances.rollable:  # It can be rolled, but its odds are hidden from this player or could not be worked out.
         return form | {"problem": view.placeholder}
     return form | {"problem": chances.odds_or_problem}
@@ -91,9 +92,11 @@ def _with_later_chances(view: PlannedView, player: PlayerSession, allowance: All
     """Add the odds of what may follow the player's roll, where they apply: the rest of the round, or a second throw."""
     roll = player.selection.resolved
     if lineup := _visible_lineup(roll, player.audience):
-        view = replace(view, round=round_figure(_round_odds(roll, lineup, allowance), lineup))
+        round_odds = _round_odds(roll, lineup, allowance)
+        view = replace(view, round=round_figure(round_odds, lineup))
     if shows_second_throw(roll, player.audience.table):
-        view = replace(view, with_second_throw=second_throw_calculation(roll, BRIEF_BUDGET).awaited(allowance))
+        second_throw_odds = second_throw_calculation(roll, BRIEF_BUDGET).awaited(allowance)
+        view = replace(view, with_second_throw=second_throw_odds)
     return view
 
 
@@ -102,7 +105,8 @@ def result_of(player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> Vi
     selection = player.non_secret_selection
     table = selection.table
     saves = []
-    if table.fight_state(selection.game.id).turn_of == player.character_id:
+    is_their_turn = table.fight_state(selection.game.id).turn_of == player.character_id
+    if is_their_turn:
         saves = acts.turns.saves_due(table, selection.game, selection.character)
     result = None
     if player.last_roll is not None:
@@ -142,11 +146,13 @@ def _open_reroll_view(entry: Entry, player: PlayerSession, acts: PlayerActs) -> 
     """Return what a re-roll that the player may take would give, and the dice that they can pick for it, if any."""
     table = player.non_secret_selection.table
     picked = player.picked_by_roll.get(entry.id)
-    pick = dice_pick(entry, table, picked)
+    pick_view = None
+    if pick := dice_pick(entry, table, picked):
+        pick_view = {"pickable": pick.pickable, "picked": pick.picked, "most": pick.most}
     return {
         "needs_dice": acts.actions.reroll_needs_dice(entry),
         "advice": reroll_advice(entry, table, ACTOR, picked).brief,
-        "pick": pick and {"pickable": pick.pickable, "picked": pick.picked, "most": pick.most},
+        "pick": pick_view,
     }
 
 
@@ -185,13 +191,15 @@ def _chances(player: PlayerSession, allowance: Allowance) -> _Chances:
         return _Chances(str(error), rollable=False)
     odds = odds_calculation(roll, BRIEF_BUDGET).awaited(allowance)
     chances = _Chances(odds, faces_are_digits=faces_are_digits(roll.check))
-    # A text in place of odds says why they are unknown. ``player.before`` is the roll before the last change, if any.
-    if isinstance(odds, str) or player.before is None or player.before.why_not_rollable:
+    if isinstance(odds, str):  # A text in place of odds says why they are unknown.
         return chances
-    before = odds_calculation(player.before, BRIEF_BUDGET).awaited(allowance)
-    if isinstance(before, str):
+    roll_before_change = player.before
+    if roll_before_change is None or roll_before_change.why_not_rollable:
         return chances
-    return chances._replace(before_last_change=before)
+    odds_before_change = odds_calculation(roll_before_change, BRIEF_BUDGET).awaited(allowance)
+    if isinstance(odds_before_change, str):
+        return chances
+    return chances._replace(before_last_change=odds_before_change)
 
 
 def _choices(player: PlayerSession, allowance: Allowance) -> View:
@@ -253,7 +261,8 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
         )
     if not moves:  # A player with no moves still gets a row for a roll that they set by hand.
         moves.append({"id": _NO_MOVE, "name": "Type in the numbers", "figure": "", "chosen": not player.in_call})
-    return {"columns": [heading for heading in (damage_heading, chance_heading) if heading], "moves": moves}
+    headings = [heading for heading in (damage_heading, chance_heading) if heading]
+    return {"columns": headings, "moves": moves}
 
 
 def _targets(player: PlayerSession) -> list[View]:
@@ -274,7 +283,12 @@ def _shows_odds(offered: Offered) -> bool:
     A row of buttons does so only if it declares ``shows_odds``.
     """
     control = offered.control
-    return isinstance(control, Choice) and offered.layer is Layer.SCENE and (control.shows_odds or not control.inline)
+    if not isinstance(control, Choice) or offered.layer is not Layer.SCENE:
+        return False
+    is_row_of_buttons = control.inline
+    if is_row_of_buttons:
+        return control.shows_odds
+    return True
 
 
 def _odds_by_option(player: PlayerSession, offered: Offered, allowance: Allowance) -> dict[object, str]:

@@ -111,16 +111,19 @@ class Players:
         ``run_off_thread`` runs a job that may be costly, so that it does not hold up the server.
         """
         session = player.session
-        if roll_id := player.stored.done.get(asked.request):
+        if roll_id := player.stored.done.get(asked.request):  # This is a retry, and the roll has been made.
             if roll_id == session.last_roll:  # A retry of an older roll must not displace a newer result.
                 session.show_result(roll_id)
         elif asked.late:
             raise InputError(f"{_TOO_LATE} Check the roll, and tap again.")
         elif asked.reroll is None:
-            shown = await run_off_thread(lambda: session.to_roll(asked.serial, real_dice=asked.faces is not None))
-            roll_id = await self._carry_out(player, asked.request, partial(self._roll, session, shown, asked))
+            uses_real_dice = asked.faces is not None
+            shown = await run_off_thread(lambda: session.to_roll(asked.serial, real_dice=uses_real_dice))
+            make_roll = partial(self._roll, session, shown, asked)
+            roll_id = await self._carry_out(player, asked.request, make_roll)
         else:
-            roll_id = await self._carry_out(player, asked.request, partial(self._reroll, session, asked.reroll, asked))
+            make_reroll = partial(self._reroll, session, asked.reroll, asked)
+            roll_id = await self._carry_out(player, asked.request, make_reroll)
         assert roll_id
         return await self._store.run(lambda campaign: campaign.history.entry(roll_id))
 
@@ -166,10 +169,12 @@ class Players:
         character_id = session.character_id
         game = self._store.table.game(asked.system)
         if asked.counter:
-            return acts.nudge_counter(character_id, game, *asked.counter)
+            counter_name, amount = asked.counter
+            return acts.nudge_counter(character_id, game, counter_name, amount)
         if asked.extra:
-            return acts.toggle_extra(character_id, *asked.extra)
-        if asked.pick:
+            roll_id, extra_label = asked.extra
+            return acts.toggle_extra(character_id, roll_id, extra_label)
+        if asked.pick:  # The player has picked the dice that they might throw again.
             roll_id, dice = asked.pick
             session.picked_by_roll = {roll_id: dice}
             return ""
@@ -190,8 +195,10 @@ class Players:
 
     def _load_player(self, character_id: int, campaign: Campaign) -> Player:
         """Start a character's session from what is stored of it."""
-        stored = campaign.database.decode(_PROGRESS, campaign.phones.choices_of(character_id) or "{}")
-        session = PlayerSession(self._store.table, character_id, stored.choices, self._store.calls.get(character_id))
+        stored_json = campaign.phones.choices_of(character_id) or "{}"
+        stored = campaign.database.decode(_PROGRESS, stored_json)
+        call = self._store.calls.get(character_id)
+        session = PlayerSession(self._store.table, character_id, stored.choices, call)
         return Player(session, stored, stored.last_change)
 
     def _roll(self, session: PlayerSession, shown: ResolvedRoll, asked: RollAsked, campaign: Campaign) -> int:

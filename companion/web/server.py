@@ -115,4 +115,6 @@ def _palette() -> str:
     palettes = json.loads(resource("palettes.json").read_bytes())
     dark = "".join(f"--{key}:{colour};" for key, colour in palettes["dark"].items())
     light = "".join(f"--{key}:{colour};" for key, colour in palettes["light"].items())
-    return f":root{{{dark}}}@media (prefers-color-scheme:light){{:root{{{light}}}}}"
+    dark_rule = ":root{" + dark + "}"
+    light_rule = ":root{" + light + "}"
+    return dark_rule + "@media (prefers-color-scheme:light){" + light_rule + "}"

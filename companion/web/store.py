@@ -99,7 +99,9 @@ class Store:
         """
 
         def has_news() -> bool:
-            return after is None or self._last_update_id > after or version != self.version
+            rolls_have_changed = after is None or self._last_update_id > after
+            table_has_changed = version != self.version
+            return rolls_have_changed or table_has_changed
 
         async with self._looked:
             await self._looked.wait_for(has_news)

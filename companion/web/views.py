@@ -39,8 +39,9 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
     is_set = offered.is_set
     if offered.relative:  # It is added to the sheet's number, so zero changes nothing.
         is_set = bool(value)
+    kind_name = next(name for control_class, name in _KINDS.items() if isinstance(control, control_class))
     view = {
-        "kind": next(name for kind, name in _KINDS.items() if isinstance(control, kind)),
+        "kind": kind_name,
         "key": control.key,
         "label": control.title,
         "help": control.help,
@@ -184,17 +185,21 @@ def _outcome_bars(odds: Odds, before: Odds | None, forecast: Forecast) -> list[V
         earlier = before.chances()
     else:
         earlier = {}
-    return [
-        {
-            "label": outcome.label,
-            "tone": outcome.tone,
-            "share": float(chance),
-            "percent": percent(chance, places=1),
-            "change": points(chance - earlier.get(outcome, chance)),
-            "effect": forecast.wordings.get(outcome.id, Wording()).text,
-        }
-        for outcome, chance in odds.chances().items()
-    ]
+    bars = []
+    for outcome, chance in odds.chances().items():
+        earlier_chance = earlier.get(outcome, chance)  # With nothing to compare, no change is shown.
+        wording = forecast.wordings.get(outcome.id, Wording())
+        bars.append(
+            {
+                "label": outcome.label,
+                "tone": outcome.tone,
+                "share": float(chance),
+                "percent": percent(chance, places=1),
+                "change": points(chance - earlier_chance),
+                "effect": wording.text,
+            }
+        )
+    return bars
 
 
 def _total_bars(odds: Odds) -> list[View]:
