@@ -40,11 +40,14 @@ def debian_package(library: str) -> str:
 def install_commands(libraries: list[str]) -> Commands:
     """Return the commands that install some libraries, or none if we do not know the package manager."""
     if shutil.which("apt-get"):
-        return apt_commands(sorted(set(map(debian_package, libraries))))
+        packages = {debian_package(library) for library in libraries}
+        return apt_commands(sorted(packages))
     for manager in ("dnf", "zypper"):
         if shutil.which(manager):
             # These find a package by a library that it provides, which RPM writes as "libEGL.so.1()(64bit)".
-            return _as_root([[manager, "install", "-y", *(f"{library}()(64bit)" for library in libraries)]])
+            rpm_names = [f"{library}()(64bit)" for library in libraries]
+            install = [manager, "install", "-y", *rpm_names]
+            return _as_root([install])
     return []
 
 
@@ -58,7 +61,8 @@ def advice(needed: str, commands: Commands) -> str:
     """Return a message on how to install something. ``needed`` is a sentence that says what is missing."""
     if not commands:
         return f"{needed} Install that with your package manager (on Arch, `pacman -F` names the package)."
-    return f"{needed} This installs it:\n    {' && '.join(map(shlex.join, commands))}"
+    shell_line = " && ".join(shlex.join(command) for command in commands)
+    return f"{needed} This installs it:\n    {shell_line}"
 
 
 def _as_root(commands: Commands) -> Commands:

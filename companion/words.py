@@ -28,9 +28,10 @@ def tidy(text: str, what: str, most: int) -> str:
 def tidy_name(text: str, what: str) -> str:
     """Return a name, tidied. Raises InputError, starting with ``what``, if it is too long or shows nothing."""
     name = tidy(text, what, MOST_NAME)
-    if any(unicodedata.category(character) not in _INVISIBLE_CATEGORIES for character in name):
-        return name
-    raise InputError(f"{what} cannot be empty.")
+    shows_nothing = all(unicodedata.category(character) in _INVISIBLE_CATEGORIES for character in name)
+    if shows_nothing:
+        raise InputError(f"{what} cannot be empty.")
+    return name
 
 
 def free_name(name: str, is_taken: Callable[[str], object], *, first_number: int = 0, bracketed: bool = False) -> str:
@@ -46,7 +47,8 @@ def free_name(name: str, is_taken: Callable[[str], object], *, first_number: int
         suffix = f" {number}"
         if bracketed:
             suffix = f" ({number})"
-        numbered_name = name[: MOST_NAME - len(suffix)] + suffix
+        room_for_name = MOST_NAME - len(suffix)
+        numbered_name = name[:room_for_name] + suffix
         if not is_taken(numbered_name):
             return numbered_name
         number += 1
@@ -88,7 +90,8 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     """Join words as a sentence lists them: "a, b and c". ``last`` is the word before the last one, such as "or"."""
     if len(words) < 2:
         return "".join(words)
-    return f"{', '.join(words[:-1])} {last} {words[-1]}"
+    all_but_last = ", ".join(words[:-1])
+    return f"{all_but_last} {last} {words[-1]}"
 
 
 def joined(separator: str, *parts: str | None) -> str:
