@@ -243,13 +243,14 @@ class Distribution:
 
 
 def _convolved(left: list[int], right: list[int], bytes_per_weight: int) -> list[int]:
-    """Return the weights of a sum, given those of its two parts: [1, 1] and [1, 1, 1] give 1, 2, 2, 1 and a spare 0.
+    """Return the weights of a sum, given those of its two parts: [1, 1] and [1, 1, 1] give 1, 2, 2, 1.
 
-    Long lists are multiplied block by block, so that the work can be abandoned between blocks.
+    Each list is packed into an integer, with a weight as each digit, and long multiplication does the rest: 11 * 111 is
+    1221. Long lists are multiplied block by block, so that the work can be abandoned between blocks.
     """
     block_length = max(1, _BLOCK_BYTES // bytes_per_weight)
     charge_work(_steps_to_multiply_blocks(len(left), len(right), block_length, bytes_per_weight))
-    sums = [0] * (len(left) + len(right))
+    sums = [0] * (len(left) + len(right))  # One more than is needed, as ``unpack`` can give a last weight of 0.
     for left_start in range(0, len(left), block_length):
         left_block = pack(left[left_start : left_start + block_length], bytes_per_weight)
         for right_start in range(0, len(right), block_length):

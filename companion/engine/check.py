@@ -65,7 +65,7 @@ class Side(Struct, frozen=True, dict=True):
 
     @property
     def named_modifiers(self) -> list[str]:
-        """Each modifier that is not 0, in words, such as "Might +2"."""
+        """The modifiers that are not 0, in words, such as "Might +2"."""
         return [f"{name} {amount:+}" for name, amount in self.modifiers if amount]
 
     @property

@@ -72,7 +72,8 @@ def overrides_giving(game: Game, base: Setup, wanted: Setup) -> dict[str, Any]:
     for key, value in wanted.items():
         if value == base[key]:
             continue
-        if isinstance(game.all_controls[key], Number):  # A number's change is added to it, and any other replaces it.
+        # A number's change is added to it. Any other replaces it, as does one from or to a number that is None.
+        if isinstance(game.all_controls[key], Number) and None not in (value, base[key]):
             overrides[key] = value - base[key]
         else:
             overrides[key] = value

@@ -142,7 +142,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def names(self) -> list[str]:
-        """Each setup's name: the user's own, or else the usual one."""
+        """The name of each setup: the user's own, or else the usual one."""
         return [setup.name or usual for setup, usual in zip(self.setups, self.usual_names, strict=True)]
 
     @property

@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 import companion
+from companion.engine.layering import overrides_giving
 from companion.engine.odds import odds_of
 from companion.games.registry import GAMES
 from tests import oracle
@@ -96,3 +97,8 @@ def test_minions_are_one_entry_that_counts_successes_and_critical_failures(cli):
     roll = cli("roll", "runepunk", "--minions", "3", "--faces", "1 1 1 1 6 6 6 8 2 4 4 4 4", "--json")
     assert (roll["outcome"], roll["total"]) == ("successes_2", 2)
     assert "2 of 3 (1 critical failure" in cli("history")
+
+
+@pytest.mark.parametrize(("base", "wanted", "change"), [(None, 4, 4), (4, None, None), (4, 6, 2)])
+def test_a_change_from_or_to_no_minions_replaces_the_number(base, wanted, change):
+    assert overrides_giving(GAMES["runepunk"], {"minions": base}, {"minions": wanted}) == {"minions": change}

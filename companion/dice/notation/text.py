@@ -120,16 +120,16 @@ def _split_roll(typed: str, comment: str) -> Text:
         text = _blanked(text, repeats)
         times = int(repeats[1])
     # The plain words start at the first word that is set off from the expression, and is not notation or advantage.
-    for word in _WORD.finditer(without_labels(text)):
-        start = word.start()
+    word_starts = [word.start() for word in _WORD.finditer(without_labels(text)) if not _is_notation(word)]
+    for start in word_starts:
         already_taken = text[start].isspace()  # Blanked by an earlier match, as "advantage" is in "with advantage".
-        if not _stands_apart(text, start) or already_taken or _NOTATION_LETTERS.fullmatch(word[0]):
+        if already_taken or not _stands_apart(text, start):
             continue
         if advantage := _ADVANTAGE.match(text, start):
             is_disadvantage = advantage[1].lower().startswith("dis")
             advantages.append(Advantage(start, highest=not is_disadvantage))
             text = _blanked(text, advantage)
-        elif not _LETTERS_WITH_NUMBER.match(text, start):
+        else:
             words_start = start
             break
     # Advantage can also follow the plain words, as in "d20 stealth with advantage".
@@ -146,6 +146,11 @@ def _split_roll(typed: str, comment: str) -> Text:
         times=times,
         advantages=tuple(advantages),
     )
+
+
+def _is_notation(word: re.Match[str]) -> bool:
+    """Return whether a word is notation: always, as "kh" is, or because its number follows, as in "min 2"."""
+    return bool(_NOTATION_LETTERS.fullmatch(word[0]) or _LETTERS_WITH_NUMBER.match(word.string, word.start()))
 
 
 def _stands_apart(text: str, start: int) -> bool:

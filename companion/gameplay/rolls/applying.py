@@ -285,7 +285,8 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
     stakes = _stakes(entry, table, state_of, adjustments)
     impact = _impact(entry, stakes, extras)
     changes_by_creature = [(hit.character, hit.changes) for hit in impact.hits]
-    if extras:  # The roller pays for them, with as many as they have.
+    if extras:
+        # Unlike Spend, AddToCounter stops at 0. So a roller with too few surges just pays what they have.
         cost = sum(extra.amount for extra in extras)
         payment = AddToCounter(stakes.extras_counter, -cost)
         changes_by_creature.append((entry.character_id, (payment,)))

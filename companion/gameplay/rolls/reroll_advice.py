@@ -94,7 +94,10 @@ def reroll_advice(entry: Entry, table: Table, side: str, picked: Picked = None) 
 
 
 def reroll_odds(roll: Roll, game: Game, side: str, picked: Picked = None) -> Odds:
-    """Return the odds of a roll's outcome once ``side`` has re-rolled; or of that member's own, if each has one."""
+    """Return the odds of a roll's outcome once ``side`` has re-rolled.
+
+    Where each target tests for themselves, the roll has no overall outcome. The odds are then those of that target.
+    """
     check = check_of_reroll(_check_of(roll, game), roll.draws, side, picked)
     odds = with_tags_and_tallies(check, odds_of(check, with_figures=False))
     if odds.has_overall_outcome:
