@@ -1,6 +1,5 @@
 """Who has yet to act this round, and the move that each of them is expected to use on one target."""
 
-import hashlib
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 
@@ -43,6 +42,8 @@ class Lineup(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def key(self) -> bytes:
         """A digest of all that the rest of the round depends on, under which results are remembered."""
+        import hashlib  # Imported late, for a quicker start.
+
         table = self.table
         facts = self.game.id, self.roller.id, self.target.id, self.plan, table.options.house_rules, table.characters
         return hashlib.sha256(json.encode(facts)).digest()
