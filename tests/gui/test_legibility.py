@@ -65,6 +65,17 @@ def test_nothing_is_clipped_or_too_small(table, tab, clicks):
     assert {when: found for when, found in faults.items() if found} == {}
 
 
+def test_both_re_rolls_of_a_tied_contest_fit_beside_a_long_name(table, load_dice):
+    table.press("Ctrl+2")
+    table.click("Warden", f"Target {ANSELM}")
+    resize(table, 1280, 720)
+    load_dice(3, 3, 2, 2, 4, 3, 2, 2)  # After a tie each button gives two chances, so it is at its widest.
+    table.click("Roll")
+    wait_for_layout(table)
+    assert unreadable(table.window, 12) == []
+    assert "worse" in table.find("Re-roll for them (1 left)").text()
+
+
 def test_the_search_for_clipped_text_finds_each_kind(gm):
     cut_off = label("Brother Anselm of the Marsh")
     cut_short = ShrinkingLabel("Brother Anselm of the Marsh")

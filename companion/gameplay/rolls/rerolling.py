@@ -17,6 +17,8 @@ from companion.gameplay.table import Table
 from companion.storage.characters import NOBODY, Character
 from companion.storage.entry import Entry
 
+_LONGEST_NAME_ON_A_BUTTON = 14  # With more letters, a contest's two re-rolls would not fit side by side.
+
 
 class RerollOffer(Struct, frozen=True):
     """A re-roll that the rules give.
@@ -154,7 +156,10 @@ def _offer(entry: Entry, table: Table, candidate: _Candidate) -> RerollOffer:
     side = candidate.side
     label = candidate.label
     if side == OPPONENT:
-        label = f"{label} for {name_of_side(entry, side)}"
+        opponent = name_of_side(entry, side)
+        if len(opponent) > _LONGEST_NAME_ON_A_BUTTON:
+            opponent = "them"
+        label = f"{label} for {opponent}"
     supply = supply_of(entry, table, side)
     if supply and supply.left is not None:
         # "Re-roll (2 left)" says what is counted, but "Push" would not.
