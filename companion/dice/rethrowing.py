@@ -14,6 +14,7 @@ from companion.dice.throwing import Thrown
 from companion.errors import InputError
 from companion.words import counted
 
+MOST_PICKED = 30  # The most dice that a homebrew can let a player pick.
 _SECOND_SLOT = "/second"  # Before a die's own slot, this names its second throw.
 
 

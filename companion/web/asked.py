@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from companion.dice.rethrowing import MOST_PICKED
+
 Id = Annotated[int, Meta(ge=-(2**53), le=2**53)]  # The whole numbers that JavaScript holds exactly.
 Ticket = Annotated[str, Meta(min_length=1, max_length=64)]
 
@@ -31,7 +33,7 @@ class ChangeAsked(_Asked, kw_only=True):
     change: tuple[str, Any] | None = None  # A control's key, and its value.
 
 
-_Dice = Annotated[tuple[Annotated[str, Meta(max_length=200)], ...], Meta(max_length=30)]
+_Dice = Annotated[tuple[Annotated[str, Meta(max_length=200)], ...], Meta(max_length=MOST_PICKED)]
 
 
 class RollAsked(_Asked, kw_only=True):

@@ -1,5 +1,6 @@
 """Reads the [second_throw] of a homebrew of version 2."""
 
+from companion.dice.rethrowing import MOST_PICKED
 from companion.engine.counters import CounterRule
 from companion.games.homebrew.file_formulas import FileFormula
 from companion.games.homebrew.formulas import ALL_DICE, SECOND_THROW, Formula, FormulaNames
@@ -7,8 +8,6 @@ from companion.games.homebrew.reading_formulas import parse_formula, read_formul
 from companion.games.homebrew.reading_pools import MOST_POOLS
 from companion.games.homebrew.second_throw import SecondThrowPlan
 from companion.games.homebrew.section import Section
-
-_MOST_PICKED = 30
 
 
 def add_second_throw_name(file: Section, known: FormulaNames) -> None:
@@ -34,7 +33,7 @@ def read_second_throw(file: Section, known: FormulaNames) -> SecondThrowPlan | N
     usually = dice  # Those that are thrown again unless the player picks others.
     most_picked = None
     if "pick" in section.values:
-        most_picked = section.number("pick", low=1, high=_MOST_PICKED)
+        most_picked = section.number("pick", low=1, high=MOST_PICKED)
         usually = _tests_of_dice(section, "usually", known)
     elif "usually" in section.values:
         raise section.mistake("usually", "it is for dice that the player picks. Add pick = 3, say, or remove it.")
