@@ -102,10 +102,10 @@ class Game(ControlSet, frozen=True, kw_only=True):
         return {**self.defaults, **self.accepted_values(values)}
 
     def misfits(self, values: Setup) -> list[str]:
-        """Return a warning for each stored value that the game no longer takes, as when a homebrew has been edited."""
+        """Return a clause for each stored value that the game no longer takes, as when a homebrew has been edited."""
         fitting = self.accepted_values(values)
         refused = [key for key in values if key not in fitting]
-        return [f"{key} {quoted(values[key])} no longer fits this game, and is left out" for key in refused]
+        return [f"{key} {quoted(values[key])} no longer fits this game" for key in refused]
 
     def setup_of(self, roll: Roll) -> Setup:
         """Return the whole setup that a stored roll was made with."""

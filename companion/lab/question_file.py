@@ -129,8 +129,8 @@ def _read_setup(stored: _StoredSetup, game: Game, follows_edits: bool, warn: Cal
     """
     for misfit in game.misfits(stored.setup):  # Each is a clause that says what is wrong with one value.
         if not follows_edits:
-            raise InputError(f"In a setup of {game.title}, {misfit.removesuffix(', and is left out')}.")
-        warn(f"In a setup of {game.title}, {misfit}.")
+            raise InputError(f"In a setup of {game.title}, {misfit}.")
+        warn(f"In a setup of {game.title}, {misfit}, and is left out.")
     whole_setup = game.whole_setup_from(stored.setup)
     values = {key: value for key, value in whole_setup.items() if key in game.defaults}
     copied_from, damage, name = map(_one_line, (stored.copied_from, stored.damage, stored.name))

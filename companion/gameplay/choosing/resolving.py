@@ -303,7 +303,8 @@ def _misfits(
         stored_values = move.setup
     # A change to a number is only an amount to add, so it cannot be checked against the control's range.
     replacements = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
-    return game.misfits({**stored_values, **replacements, **flag_values})
+    misfits = game.misfits({**stored_values, **replacements, **flag_values})
+    return [f"{misfit}, and is left out" for misfit in misfits]
 
 
 def _name_and_difficulty(move: Move | None, requested_title: str, description: Description) -> tuple[str, str]:
