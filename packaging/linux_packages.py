@@ -23,8 +23,9 @@ def _agrees() -> bool:
 
 def main(platform: str) -> int:
     # Without Chromium the tests of the phone page are skipped, except in CI.
-    if platform == "offscreen" and not shutil.which("chromium") and shutil.which("apt-get"):
-        install("The tests of the phone page need Chromium.", apt_commands(["chromium"]))
+    has_chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    if platform == "offscreen" and not has_chromium and shutil.which("apt-get"):
+        install("The tests of the phone page need Chromium.", apt_commands(["chromium-headless-shell"]))
     if libraries := missing_libraries(platform):
         install(f"Qt needs {', '.join(libraries)}.", install_commands(libraries))
     return int(bool(libraries and missing_libraries(platform)))

@@ -3,6 +3,8 @@
 from collections import Counter
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from companion.dice.faces import FaceNeededError, TypedFaces
 from companion.engine.rolling import roll_game
 from companion.games.registry import find_game
@@ -10,12 +12,15 @@ from companion.games.registry import find_game
 
 def every_roll(system, **controls):
     """Yields each possible roll with its chance."""
-    game, setup = find_game(system, controls)
+    game, flags = find_game(system, controls)
+    setup = game.flags.checked(flags)
+    check = game.check(setup)
+    game = replace(game, rule=lambda _: check)  # Every throw is of the same check, so it is made only once.
     pending = [((), 1)]
     while pending:
         faces, ways = pending.pop()
         try:
-            yield roll_game(game, game.flags.checked(setup), TypedFaces(faces)), Fraction(1, ways)
+            yield roll_game(game, setup, TypedFaces(faces)), Fraction(1, ways)
         except FaceNeededError as needed:
             die = needed.wanted.die
             pending += [((*faces, die.mark(face) or face), ways * die.sides) for face in die.faces]

@@ -79,6 +79,8 @@ class Theme(QObject):
         for key, roles in _ROLES.items():
             for role in roles:
                 palette.setColor(role, self[key])
+        # If one sheet replaces another, Qt restyles each widget once for every parent above it. Clearing is quicker.
+        self._application.setStyleSheet("")
         self._application.setPalette(palette)
         self._application.setStyleSheet(self.style_sheet())
         self.changed.emit()

@@ -201,7 +201,12 @@ class History:
         """Return the next few updates to rolls; ask again until there are none. Each holds its roll's present entry."""
         sql = "SELECT id, kind, roll_id FROM roll_updates WHERE id > ? LIMIT ?"
         rows = self._db.run(sql, (update_id, _READ_AT_ONCE))
-        return [RollUpdate(later_id, kind, self.entry(roll_id)) for later_id, kind, roll_id in rows]
+        if not rows:
+            return []
+        roll_ids = [roll_id for _, _, roll_id in rows]
+        entries = self._select("id IN (SELECT value FROM json_each(?))", encoded(roll_ids))
+        entries_by_id = {entry.id: entry for entry in entries}
+        return [RollUpdate(later_id, kind, entries_by_id[roll_id]) for later_id, kind, roll_id in rows]
 
     def _all_events(self, secrets: bool) -> Iterator[StoredEvent]:
         """Yield the events, oldest first. Those that belong to a secret roll are left out unless asked for."""

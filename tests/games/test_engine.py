@@ -1,3 +1,5 @@
+from functools import cache
+
 import icepool
 import pytest
 from hypothesis import given
@@ -47,10 +49,13 @@ def test_runepunk_matches_icepool(modifier):
     assert possible(ours) == oracle.chances(oracle.runepunk(modifier - 30))
 
 
+runepunk_total = cache(oracle.runepunk_total)
+
+
 @given(st.integers(-5, 40), st.integers(-5, 40), st.integers(-10, 10))
 def test_opposed_runepunk_matches_icepool(modifier, theirs, per_level):
-    reactions = [oracle.runepunk_total(theirs + level * per_level) for level in range(5)]
-    margin = oracle.runepunk_total(modifier).map(lambda total: total - reactions[oracle.runepunk_level(total)])
+    reactions = [runepunk_total(theirs + level * per_level) for level in range(5)]
+    margin = runepunk_total(modifier).map(lambda total: total - reactions[oracle.runepunk_level(total)])
     ours = companion.odds("runepunk", opposed=True, modifier=modifier, vs_modifier=theirs, per_level=per_level)
     assert possible(ours) == oracle.chances(oracle.compared(margin))
 

@@ -91,9 +91,11 @@ def test_the_search_for_clipped_text_finds_each_kind(gm):
 def test_at_the_largest_text_a_champions_opponents_keep_their_names(table):
     table.press("Ctrl+3", *["Ctrl+="] * 5)
     table.click("Jade Ogre", "Target all heroes")
+    wait_for_layout(table)
     assert all(name in table.reads(table.window.odds) for name in HEROES)
     assert unreadable(table.window, 12) == []
     table.click("Roll")
+    wait_for_layout(table)
     assert list(table.result_rows) == HEROES
     assert unreadable(table.window, 12) == []
 
