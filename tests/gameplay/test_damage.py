@@ -164,6 +164,13 @@ def test_a_second_and_third_minion_each_add_the_free_strike():
     assert forecast(roll).overall.damage == 10
 
 
+@pytest.mark.parametrize(("damage", "faces"), [("5 damage", []), ("1d6 + 3 damage", [2])])
+def test_a_potencys_damage_is_told_once_after_the_roll(damage, faces):
+    roll = attack([f"{damage}; M < 2 4 damage"] * 3, [{"might": 0, "max_stamina": 20}])
+    [hit] = roll.throw(TypedFaces([5, 5, *faces])).impact.hits
+    assert (hit.actual.damage, hit.actual.rest) == ("9 damage", "")
+
+
 def test_the_chance_that_a_potency_lands():
     texts = [f"M < {strength}, prone" for strength in ("weak", "average", "strong")]
     assert forecast(attack(texts, [{"might": 0}])).overall.potencies == (("prone", Fraction(64, 100)),)

@@ -14,12 +14,12 @@ _FORCED_MOVEMENT = re.compile(r"\b(?:push|pull|slide|slid)(?:ed)?\b", re.I)
 def wording_against(plain: Wording, effect: Effect, attack: Attack) -> Wording:
     """Return a tier's text before the roll, allowing for one target's defences and scores.
 
-    ``plain`` is the text with no target in mind. Damage that has dice is left as it is there, since none are thrown.
+    ``plain`` is the text with no target in mind. Damage with dice keeps its plain words, as no dice are thrown yet.
     """
     if effect.dice:
         damage = plain.damage
     else:
-        damage = damage_words(plain, effect, attack, faces={})
+        damage = damage_words(plain, effect, attack, faces={})  # There are no dice, so there are no faces to wait for.
     return Wording(damage, landed_words(effect, attack, faces=None))
 
 
@@ -41,8 +41,8 @@ def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: Faces) -
 def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
     """Return the rest of a tier's text, besides its damage, as it applies to one target.
 
-    "M < 2, prone" becomes "prone" if the potency lands, and "resists prone" if it does not. It keeps its test if that
-    cannot be told. A clause whose alternative lands is left out.
+    "M < 2, prone" becomes "prone" if the potency lands, and "resists prone" if it does not. If a score is missing, the
+    "M < 2" is kept. A clause can be an *alternative*, which replaces the clause before it if its own potency lands.
 
     ``faces`` has the sums of the damage dice, or is None before they are thrown.
     """
@@ -73,9 +73,9 @@ def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: Faces |
         return f"resists {listed(potency_names(clause))}"
     if landed is False:  # Its alternative has taken its place.
         return ""
-    words = clause.words_besides_damage()
-    if clause.potency and effect.dice:
-        # Before the roll, a tier with dice shows no total of its damage, so the clause keeps its own damage.
+    words = clause.words_besides_damage()  # The tier's damage is worded separately, as one total.
+    if clause.potency and effect.dice and faces is None:
+        # Until the dice are thrown, the tier's damage leaves out what a potency adds, so this clause states its own.
         words = clause.words(numbers, faces)
     if clause.unread:  # The app could not make sense of it, so the GM has to apply it.
         return f"by hand: {words or clause.words(numbers, faces)}"
