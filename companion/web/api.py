@@ -125,7 +125,7 @@ class Api:
     async def _older(self, request: web.Request) -> web.Response:
         """Send the rolls that come before the oldest that a phone has."""
         seat = self._admit(request, _COST_OF_OLDER_ROLLS)
-        before_id = _id_in(request.query.get("before", "")) or 0
+        before_id = _id_in(request.query.get("before", "")) or 0  # No roll is before 0, so a bad id gets no rolls.
         entries = await self._store.run(lambda campaign: campaign.history.latest(_ROLLS_AT_ONCE, before_id))
         return web.json_response({"entries": [self._entry_view(seat, entry) for entry in entries]})
 
@@ -176,7 +176,8 @@ class Api:
         asked = await read_body(request, ActAsked)
 
         async def answer(player: Player) -> View:
-            # The serial goes back unchanged, so that a roll that is waiting behind this is still checked against it.
+            # Send back the phone's own serial, not a fresh one. If this action changes the selected roll, a Roll that
+            # is queued behind it on the phone is then refused, as the player has not seen the change.
             return {"words": await self._players.act_once(player, asked), "serial": asked.serial}
 
         return await self._with_player(seat, answer)

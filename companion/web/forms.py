@@ -210,11 +210,13 @@ def _choices(player: PlayerSession, allowance: Allowance) -> View:
         kinds.append({"id": kind, "label": label, "chosen": not player.in_call and kind == own.kind})
     call = None
     if called := player.called:
+        # A request has a title only in the place of a move that the player's character lacks.
+        lacks_the_move = bool(called.call.request.title)
         call = {
             "id": called.call.id,
             "title": called.title,
             "chosen": player.in_call,
-            "asks_for_numbers": bool(called.call.request.title),
+            "asks_for_numbers": lacks_the_move,
         }
     return _moves(player, allowance) | {
         "call": call,
@@ -266,7 +268,7 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
 
 
 def _targets(player: PlayerSession) -> list[View]:
-    """Return those whom a phone can target. How each of them stands is in the form's ``party``."""
+    """Return the characters that a phone can target. Their health and conditions are in the form's ``party``."""
     targeted_ids = player.own.resolved.members.values()
     targets = []
     for target in player.possible_targets:
@@ -278,9 +280,10 @@ def _targets(player: PlayerSession) -> list[View]:
 
 
 def _shows_odds(offered: Offered) -> bool:
-    """Return whether each of a control's options shows its chance, as those of the scene's difficulty do.
+    """Return whether the phone shows a chance beside each of a control's options.
 
-    A row of buttons does so only if it declares ``shows_odds``.
+    Only a choice that belongs to the scene, such as the difficulty, can show them. A dropdown always does, and a row of
+    buttons does only if it declares ``shows_odds``.
     """
     control = offered.control
     if not isinstance(control, Choice) or offered.layer is not Layer.SCENE:

@@ -86,7 +86,7 @@ class Players:
         character_id = seat.character_id or NOBODY
         async with self._locks[character_id]:
             await store.look()
-            still_has_character = seat.character_id == character_id
+            still_has_character = seat.character_id == character_id  # The seat may have changed during the waits.
             if not (still_has_character and character_id in store.table.players):
                 raise RefusedError(HTTPStatus.FORBIDDEN, "This phone has no character.")
             if character_id not in self._players:
@@ -100,7 +100,8 @@ class Players:
                 yield player
             finally:
                 if character_id in self._players:  # ``_carry_out`` drops a player whose transaction failed.
-                    # Failing here is safe: the serial is lost with the choices, so Roll is refused after a restart.
+                    # It is safe if the choices cannot be stored. Their serial is not stored either, so after a restart
+                    # the phone's Roll is refused instead of being made with older choices.
                     with suppress(StorageError):
                         await store.run(lambda campaign: _store_progress(campaign, player, player.progress))
 
@@ -111,7 +112,8 @@ class Players:
         ``run_off_thread`` runs a job that may be costly, so that it does not hold up the server.
         """
         session = player.session
-        if roll_id := player.stored.done.get(asked.request):  # This is a retry, and the roll has been made.
+        ticket = asked.request
+        if roll_id := player.stored.done.get(ticket):  # This is a retry, and the roll has been made.
             if roll_id == session.last_roll:  # A retry of an older roll must not displace a newer result.
                 session.show_result(roll_id)
         elif asked.late:
@@ -120,10 +122,10 @@ class Players:
             uses_real_dice = asked.faces is not None
             shown = await run_off_thread(lambda: session.to_roll(asked.serial, real_dice=uses_real_dice))
             make_roll = partial(self._roll, session, shown, asked)
-            roll_id = await self._carry_out(player, asked.request, make_roll)
+            roll_id = await self._carry_out(player, ticket, make_roll)
         else:
             make_reroll = partial(self._reroll, session, asked.reroll, asked)
-            roll_id = await self._carry_out(player, asked.request, make_reroll)
+            roll_id = await self._carry_out(player, ticket, make_reroll)
         assert roll_id
         return await self._store.run(lambda campaign: campaign.history.entry(roll_id))
 
@@ -145,7 +147,7 @@ class Players:
     async def _carry_out(self, player: Player, ticket: str, job: Callable[[Campaign], int | None]) -> int | None:
         """Run a request's job, and record its ``ticket`` as done in the same transaction, so no retry repeats it.
 
-        Returns what the job does: the id of the roll that it made, or None.
+        Returns the job's result: the id of the roll that it made, or None.
         """
 
         def in_one_transaction(campaign: Campaign) -> int | None:
@@ -212,9 +214,10 @@ class Players:
     def _reroll(self, session: PlayerSession, roll_id: int, asked: RollAsked, campaign: Campaign) -> int:
         """Re-roll the player's side of one of their own rolls. A secret roll is refused: only the GM may re-roll it."""
         entry = campaign.history.entry(roll_id)
-        is_secret = entry.roll is None
-        if entry.character_id != session.character_id or is_secret:
+        if entry.character_id != session.character_id:
             raise RefusedError(HTTPStatus.FORBIDDEN, "That roll is not yours.")
+        if entry.secret:
+            raise RefusedError(HTTPStatus.FORBIDDEN, "That roll is secret, so only the GM can re-roll it.")
         faces = _faces(session, asked.faces)
         entry = self._store.acts.actions.reroll(roll_id, ACTOR, faces, ticket=asked.request, picked=asked.dice)
         session.show_result(entry.id)

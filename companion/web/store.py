@@ -74,7 +74,8 @@ class Store:
     async def look(self) -> None:
         """Read the campaign, and wake the phones that wait for news.
 
-        The versions are read before the table, so that no phone is told of a change that it cannot yet see.
+        The lobby's version, the last update's id and the campaign's revision are all read before the table, so that no
+        phone is told of a change that it cannot yet see.
         """
         lobby_version = self._lobby.version
         self._last_update_id, revision, self.calls, self.answers, self.table = await self.run(self._read)

@@ -5,6 +5,7 @@ import re
 import socket
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import aiohttp
@@ -116,6 +117,11 @@ def test_a_character_who_is_closed_to_players_can_no_longer_be_rolled(phone, cam
         news = phone.ask(f"news?after={news['after']}&version={news['version']}")[1]
     assert phone.roll()[0] == 403
     assert campaign.history.newest_id() == 0
+
+
+def test_a_player_is_told_why_they_cannot_reroll_their_own_secret_roll(phone, campaign):
+    status, answer = phone.roll(reroll=record(campaign, KORVA, secret=True).id)
+    assert (status, answer["error"]) == (403, "That roll is secret, so only the GM can re-roll it.")
 
 
 def test_no_secret_note_or_monsters_sheet_reaches_a_phone(phone, campaign):
@@ -283,7 +289,8 @@ def test_fifty_phones_making_two_thousand_rolls_lose_and_repeat_none(campaign, l
             return await asyncio.gather(*(play(session, character) for character in players))
 
     try:
-        results = asyncio.run(everyone())
+        with ThreadPoolExecutor() as threads:  # Playwright may have an event loop running on this thread.
+            results = threads.submit(asyncio.run, everyone()).result()
     finally:
         server.stop()
     all_ids = list(range(1, 2001))
