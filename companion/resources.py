@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def manual_folder() -> Path:
-    """Return the folder of the manual. A wheel or a bundle holds it inside the package, and a checkout beside it."""
+    """Return the manual's folder: ``_docs`` inside an installed package, or else the ``docs`` of a checkout."""
     package = Path(__file__).parent
     if (package / "_docs").is_dir():
         return package / "_docs"

@@ -111,12 +111,12 @@ def test_a_finding_names_no_sign_that_a_line_chart_lacks():
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.title)
 def test_a_question_comes_back_from_its_file(example):
     games = {each.game.id: each.game for each in example.question.setups}
-    read = read_question(question_text(example.question), games, follows_edits=False)
+    read = read_question(question_text(example.question), games, is_users_own=False)
     assert list(answer(read))[-1] == list(answer(example.question))[-1]
 
 
 def test_a_file_of_version_1_opens_with_the_homebrew_that_it_carries():
-    question = read_question(RELEASED.read_text("utf-8"), GAMES, follows_edits=False)
+    question = read_question(RELEASED.read_text("utf-8"), GAMES, is_users_own=False)
     done = list(answer(question))[-1].with_names(question.renamed)
     assert (question.name, done.title) == ("Is a push worth it?", "Pushing")
     assert done.figures[0, 0] == Fraction(10, 36)
@@ -125,16 +125,16 @@ def test_a_file_of_version_1_opens_with_the_homebrew_that_it_carries():
 def test_a_friends_homebrew_is_not_mistaken_for_an_installed_one_of_that_name():
     text = question_text(Question((setup("year-zero"),)))
     installed = {YEAR_ZERO.id: shipped_game("homebrew:blades")}
-    assert read_question(text, installed, follows_edits=False).setups[0].game.title == "Year Zero"
-    assert read_question(text, installed, follows_edits=True).setups[0].game is installed[YEAR_ZERO.id]
+    assert read_question(text, installed, is_users_own=False).setups[0].game.title == "Year Zero"
+    assert read_question(text, installed, is_users_own=True).setups[0].game is installed[YEAR_ZERO.id]
 
 
 def test_two_versions_of_one_homebrew_stay_apart_however_often_a_question_is_passed_on():
     others = parse_homebrew(YEAR_ZERO.id, YEAR_ZERO.source.replace("successes > 0", "successes > 1"))
-    theirs = read_question(question_text(Question((setup("year-zero"),))), {others.id: others}, follows_edits=False)
+    theirs = read_question(question_text(Question((setup("year-zero"),))), {others.id: others}, is_users_own=False)
     question = Question((*theirs.setups, LabSetup(others, others.defaults)))
-    for follows_edits in (False, True):
-        question = read_question(question_text(question), GAMES, follows_edits)
+    for is_users_own in (False, True):
+        question = read_question(question_text(question), GAMES, is_users_own)
         assert [each.game.source for each in question.setups] == [YEAR_ZERO.source, others.source]
 
 
@@ -142,7 +142,7 @@ def test_an_edit_that_makes_a_kept_value_unfit_is_told_and_makes_no_copy():
     text = question_text(Question((setup("year-zero", base=8),)))
     edited = parse_homebrew(YEAR_ZERO.id, YEAR_ZERO.source.replace("max = 10, default", "max = 6, default"))
     warnings = []
-    read_question(text, {edited.id: edited}, follows_edits=True, warn=warnings.append)
+    read_question(text, {edited.id: edited}, is_users_own=True, warn=warnings.append)
     assert warnings == ["In a setup of Year Zero, base 8 no longer fits this game, and is left out."]
     assert is_same_question(
         question_text(Question((setup("year-zero"),))), Question((LabSetup(edited, edited.defaults),))
@@ -152,7 +152,7 @@ def test_an_edit_that_makes_a_kept_value_unfit_is_told_and_makes_no_copy():
 def test_the_manuals_file():
     manual = (Path(__file__).parents[1] / "docs" / "files.md").read_text("utf-8")
     text = re.search(r"## Questions.*?```json\n(.*?)```", manual, re.DOTALL)[1]
-    assert list(answer(read_question(text, GAMES, follows_edits=False)))[-1].figures[0, 0] == Fraction(21, 2)
+    assert list(answer(read_question(text, GAMES, is_users_own=False)))[-1].figures[0, 0] == Fraction(21, 2)
 
 
 @pytest.mark.parametrize(
@@ -173,4 +173,4 @@ def test_the_manuals_file():
 def test_a_bad_file_is_refused_with_the_cause(change, cause):
     text = json.dumps(json.loads(RELEASED.read_text("utf-8")) | change)
     with pytest.raises(InputError, match=cause):
-        read_question(text, GAMES, follows_edits=False)
+        read_question(text, GAMES, is_users_own=False)

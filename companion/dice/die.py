@@ -73,7 +73,7 @@ FUDGE = Die(3, lowest=-1)
 
 
 def number_in(mark: str) -> int | None:
-    """Return the number that a mark stands for, or None if the mark is symbols or blank."""
+    """Return the number that a mark stands for, or None if the mark is symbols, blank or over 18 digits long."""
     if re.fullmatch(r"[-+]?[0-9]{1,18}", mark):
         return int(mark)
     return None

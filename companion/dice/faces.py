@@ -80,7 +80,7 @@ class FaceSource:
         raise NotImplementedError
 
     def finish(self) -> None:
-        """Check, once the roll has all its faces, that none is left over."""
+        """Check that no face is left over once the roll is made. Only a source that can have spares overrides this."""
 
 
 class RandomFaces(FaceSource):

@@ -30,7 +30,8 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
     packed into one integer (see ``packing``): the first is for a shortfall of 0, the next for 1, and so on. So a shift
     to the left raises every shortfall at once.
 
-    The first count is stored less the number of all such throws, which spares counting ties. That is added back last.
+    Throws with a shortfall of 0 are never counted directly. The first count is stored with the number of all the
+    throws in its list subtracted, so it is just minus the sum of the others. ``all_throws`` is added back at the end.
     """
     best_score, _ = faces[0]
     worst_score, _ = faces[-1]
@@ -54,7 +55,8 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
         gap_bits = abs(score - previous_score) * bytes_per_weight * 8
         if gap_bits:
             _widen_shortfalls(shortfalls, gap_bits, ways_to_choose_better, weight_of_worse, dropped=count - keep)
-        # Some of the better dice may show this face. They are added in as Pascal's triangle is built.
+        # Any j of the b kept dice that have no face yet may show this one, in comb(b, j) * weight**j ways, which moves
+        # those throws j places up ``shortfalls``. Repeated addition gives those factors, as in Pascal's triangle.
         for end in range(keep, 1, -1):
             for place in range(1, end):
                 shortfalls[place] += shortfalls[place - 1] * weight
@@ -79,17 +81,18 @@ def _steps_for_sum_of_best(face_count: int, keep: int, score_count: int, bytes_p
 def _widen_shortfalls(
     shortfalls: list[int], gap_bits: int, ways_to_choose_better: list[int], weight_of_worse: int, dropped: int
 ) -> None:
-    """Move ``sum_of_best``'s packed ``shortfalls`` on to a better face, which each kept die falls further short of.
+    """Update ``shortfalls`` in place, to measure from the next better face. ``sum_of_best`` explains the list.
 
-    ``gap_bits`` is the shift that adds the gap between the two faces once. ``weight_of_worse`` is the weight of all the
-    faces below the new one, and ``dropped`` is the number of dice that are not kept.
+    From a 4 to a 5, each kept die on a worse face falls 1 further short, so three such dice add 3 to the shortfall.
+    A shift of ``gap_bits`` adds that gap for one die. ``weight_of_worse`` is the weight of all the faces that are worse
+    than the new one, and ``dropped`` is the number of dice that are not kept.
     """
     for place, ways in enumerate(ways_to_choose_better):
-        kept = place + 1
+        kept_on_worse_faces = place + 1
         # If any kept die shows a worse face, so do all the dropped dice.
-        throws = ways * weight_of_worse ** (kept + dropped)
-        shift = kept * gap_bits
-        # The first count is stored less ``throws``. So add those back, shift, and take them off the new first count.
+        throws = ways * weight_of_worse ** (kept_on_worse_faces + dropped)
+        shift = kept_on_worse_faces * gap_bits
+        # What is stored is the true packed counts minus ``throws``. So this is ((stored + throws) << shift) - throws.
         shortfalls[place] = (shortfalls[place] << shift) + ((throws << shift) - throws)
 
 

@@ -32,7 +32,10 @@ class NamedPool:
 
     @property
     def is_read_die_by_die(self) -> bool:
-        """Whether every value that the pool gives is one die's own, as in 3d6 or 2d20kh1, and not a sum or a count."""
+        """Whether every value that the pool gives is one die's own, and not a sum or a count.
+
+        That is true of ``plain_dice``, such as 3d6, and also of a pool that keeps just one die, such as 2d20kh1.
+        """
         term = self.term
         if not isinstance(term, Pool) or term.success_on is not None:
             return False

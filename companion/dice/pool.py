@@ -186,7 +186,10 @@ class Pool(Term):
         return net_successes
 
     def kept_places(self, rolled: int) -> range:
-        """Return the places of the dice that are kept, where 0 is the highest die. For 4d6kh3, they are 0, 1 and 2."""
+        """Return the places of the dice that are kept, where 0 is the highest die. For 4d6kh3, they are 0, 1 and 2.
+
+        ``rolled`` is the number of dice, including any that explosions have added.
+        """
         places = range(rolled)
         for keep in self.keeps:
             count = keep.number_kept(len(places))
@@ -294,6 +297,7 @@ def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
 
 def _with_first_face_rerolled(pool: Pool) -> Distribution:
     """Return what one die comes to if only its first face can be re-rolled. Any explosions are added to it."""
+    # For the first throw alone, ``reroll_first`` acts just like an ordinary re-roll that is made once.
     first_faces = replace(pool, reroll_on=pool.reroll_first, reroll_once=True).face_weights
     cases = []
     for face, weight in first_faces.items():

@@ -40,7 +40,10 @@ def best_dice(progress: RuleProgress, number: int, count: int) -> RuleProgress:
 
 
 def nth_highest(progress: RuleProgress, number: int, count: int) -> RuleProgress:
-    """Advance the search for the nth highest die: count off those that show ``number``, and stop if it is one."""
+    """Advance the search for the nth highest die past the ``count`` dice that show ``number``.
+
+    ``progress.wants`` starts at n. If the nth highest die is among these dice, ``number`` is the result.
+    """
     is_searching = progress.wants > 0
     if is_searching and count >= progress.wants:
         return RuleProgress(wants=0, result=number)
@@ -105,7 +108,7 @@ class Ranking(Struct, frozen=True):
         return []
 
     def _dice_best_first(self, values: Mapping[str, Sequence[int]]) -> list[tuple[int, tuple[str, int]]]:
-        """Return each die that takes part as its number, paired with its pool's key and its place there."""
+        """Return the dice that take part, highest number first, each as ``(number, (pool's key, place in pool))``."""
         dice = []
         for key, takes_part in self.takes_part.items():
             for place, value in enumerate(values[key]):
@@ -149,7 +152,10 @@ def ranked_together(
     """Return the odds of the rankings' results, together with those of the other readings of the same dice.
 
     A key has one result for each ranking. Its value has the weight of each *state*: the other readings, as ``code``
-    packs them. The numbers are taken from the highest down, and a *deal* is one way to have given them to dice so far.
+    packs them.
+
+    The numbers are taken from the highest down, asking each time how many of the remaining dice show that number.
+    A *deal* is one set of answers so far: for 4d6, one die shows a 6, two show a 5, and one is left to show less.
     """
     no_counts = (0,) * len(rankings)
     nothing_dealt = _Deal(
@@ -168,7 +174,7 @@ def ranked_together(
             deals = _dealt_to(face, deals, code)
             weight_to_come[face.handful] -= face.weight
 
-        # Tell each ranking how many do. A deal is finished once no die is left, or the rest can change nothing.
+        # Tell each ranking how many dice show it. A deal is finished once no die is left, or the rest change nothing.
         unfinished = defaultdict[_Deal, int](int)
         for deal, weight in deals.items():
             steps = zip(rankings, deal.progress, deal.counts, strict=True)
@@ -233,9 +239,10 @@ def _ways_to_deal(face: _Face, deal: _Deal, code: StateCode) -> Iterator[tuple[_
     available = deal.left[face.handful]
     left = list(deal.left)
     state = deal.state
-    for taken in range(available + 1):
+    for taken in range(available + 1):  # How many of the handful's remaining dice show this face.
         if taken == available or not face.is_last:  # The last face gets all the dice that are left.
             left[face.handful] = available - taken
+            # ``seen`` is 1 for a ranking that such dice take part in, and otherwise 0.
             counts = tuple(count + taken * seen for count, seen in zip(deal.counts, face.counted, strict=True))
             ways = comb(available, taken) * face.weight**taken  # Which dice show it, and how each can.
             yield _Deal(tuple(left), state, deal.progress, counts), ways

@@ -22,15 +22,16 @@ def read_together(
     # Ordinary readings are packed into one integer, a *state*, die by die. Rankings need all their dice in order.
     ordinary = [reading for reading in readings if isinstance(reading, Reading)]
     rankings = [reading for reading in readings if isinstance(reading, Ranking)]
-    ranked = [pool for pool in pools if any(pool.key in ranking.numbers for ranking in rankings)]
-    read_by_ordinary = [pool for pool in pools if any(pool.key in reading.scores for reading in ordinary)]
-    unranked = [pool for pool in read_by_ordinary if pool not in ranked]
-    code = state_code_for([*ranked, *unranked], ordinary)
+    ranked_pools = [pool for pool in pools if any(pool.key in ranking.numbers for ranking in rankings)]
+    ordinary_pools = [pool for pool in pools if any(pool.key in reading.scores for reading in ordinary)]
+    unranked_pools = [pool for pool in ordinary_pools if pool not in ranked_pools]
+    code = state_code_for([*ranked_pools, *unranked_pools], ordinary)
 
-    unranked_states = _states_of(unranked, code, standing)
+    # The two groups of pools share no dice, so their states are worked out separately and then combined.
+    unranked_states = _states_of(unranked_pools, code, standing)
     states_by_results: dict[tuple[int, ...], Distribution] = {}  # The results are a number for each ranking.
     if rankings:
-        ranked_states_by_results = ranked_together(_handfuls(ranked, standing), rankings, code)
+        ranked_states_by_results = ranked_together(_handfuls(ranked_pools, standing), rankings, code)
         for results, ranked_states in ranked_states_by_results.items():
             states_by_results[results] = code.together(Distribution(ranked_states), unranked_states)
     else:

@@ -123,7 +123,8 @@ class TwoThrows:
 
     def _place_of(self, kind: _Kind) -> int:
         """Return the index of a kind of die in ``_kinds``, adding it unless an equal one that is there will serve."""
-        if self._rethrow.most_picked is None:  # Every such die is thrown again, so their order does not matter.
+        if self._rethrow.most_picked is None:  # Any number of dice may be picked, so their order does not matter.
+            # No die is left for lack of room in the pick, so kinds that differ only in ``state_if_left`` are one.
             kind = kind._replace(state_if_left=0)
             if kind in self._kinds:
                 return self._kinds.index(kind)
@@ -162,12 +163,16 @@ class TwoThrows:
         return with_die
 
     def _joined(self, case: _Case, face: _Case) -> _Case:
-        """Add one die's face to a case. If more dice are then set aside than may be picked, the highest stands."""
+        """Return a case with one more die, which shows ``face``.
+
+        If more dice would then be set aside than the rule lets be thrown again, the highest of them stands instead.
+        """
         standing = self._second_code.sum_of(case.standing, face.standing)
         set_aside = sorted(case.set_aside + face.set_aside)
         most = self._rethrow.most_picked
         if most is not None and len(set_aside) > most:
-            highest = self._kinds[set_aside.pop()]
+            index_of_highest = set_aside.pop()  # These are indices into ``_kinds``, which has the lowest faces first.
+            highest = self._kinds[index_of_highest]
             standing = self._second_code.sum_of(standing, highest.state_if_left)
         first_state = self._first_code.sum_of(case.first_state, face.first_state)
         return _Case(first_state, standing, tuple(set_aside))

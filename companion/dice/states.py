@@ -54,7 +54,8 @@ class StateCode:
         for place in sums_last:
             fields[place] = self._add_field(readings[place], most_dice)
         self._fields = [fields[place] for place in range(len(readings))]
-        # Half of each sum's range is added before it is read, so that a negative one borrows nothing from the next.
+        # A negative sum borrows from the field above it. To undo that, ``values`` adds ``_halves`` to a state before
+        # unpacking it. ``_halves`` holds, in each sum's field, half of that field's range.
         self._halves = 0
         for start, width, ranked in self._fields:
             is_sum = ranked is None
@@ -70,7 +71,8 @@ class StateCode:
     def sum_of(self, one: int, other: int) -> int:
         """Return the state of two sets of dice together.
 
-        This adds the sums, and takes the bitwise "or" of the ranks, because a | b is a + b - (a & b).
+        Readings that are sums are added. Those that take a highest or a lowest, in the bits of ``_rank_mask``, need a
+        bitwise "or" instead. One addition serves for both, because a | b is a + b - (a & b).
         """
         return one + other - (one & other & self._rank_mask)
 
@@ -119,16 +121,17 @@ class StateCode:
         scores_by_pool = {}  # What the reading scores for each value that a pool's die can show.
         scores: set[int] = set()
         for key, score_of in reading.scores.items():
-            scores_by_pool[key] = list(map(score_of, self.state_of_die[key]))
+            die_values = self.state_of_die[key].keys()
+            scores_by_pool[key] = list(map(score_of, die_values))
             scores.update(scores_by_pool[key])
         bit_field, bits_by_score = self._reserve_bits(reading, scores, most_dice)
 
         face_count = sum(map(len, scores_by_pool.values()))
         charge_work(face_count * (_STEPS_PER_FIELD + self._bits_used / _BITS_PER_STEP))
         for key, pools_scores in scores_by_pool.items():
-            states = self.state_of_die[key]
-            for value, score in zip(states, pools_scores, strict=True):
-                states[value] += bits_by_score[score] << bit_field.start
+            state_by_value = self.state_of_die[key]
+            for value, score in zip(state_by_value, pools_scores, strict=True):
+                state_by_value[value] += bits_by_score[score] << bit_field.start
         return bit_field
 
     def _reserve_bits(self, reading: Reading, scores: set[int], most_dice: int) -> tuple[_BitField, dict[int, int]]:

@@ -103,8 +103,11 @@ def charge_work(steps: float) -> None:
 
 
 def stop_if_abandoned() -> None:
-    """Raise ``StoppedError`` if the caller has given up waiting. Long loops, paid for in advance, call this."""
-    charge_work(steps=0)  # A charge also checks for that.
+    """Raise ``StoppedError`` if the caller has given up waiting.
+
+    Call this inside a long loop whose work was all charged beforehand, so that the loop can still be stopped.
+    """
+    charge_work(steps=0)  # Every charge checks whether the caller has given up.
 
 
 def is_abandoned() -> bool:

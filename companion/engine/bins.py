@@ -48,7 +48,7 @@ class Bin(Struct, frozen=True):
 
 
 def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
-    """Return the bars for a spread. No bar mixes two outcomes.
+    """Return the bars for a spread. No bar mixes outcomes that have different colours.
 
     Long tails that are too flat to see are left out. ``marked`` is a value that the chart points at, such as the total
     that was just rolled, so the bars always reach as far as that.

@@ -66,7 +66,11 @@ class TallyOdds(Struct, frozen=True, eq=False):
 
 
 class Odds(Struct, frozen=True, eq=False):
-    """The exact odds of a roll. For a series, they are those of its first roll, and the others are ``tallies``."""
+    """The exact odds of a roll.
+
+    For a series of rolls, such as "d20; 2d6", they are the first roll's odds. The later rolls' totals are then given
+    in ``tallies``, so that they are shown beside the odds as a homebrew's tallies are.
+    """
 
     weights: Mapping[Outcome, int]  # From the worst outcome to the best.
     total: int  # The sum of the weights. An outcome's chance is its weight over this.

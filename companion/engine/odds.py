@@ -130,7 +130,7 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
         outcome = verdict.outcome
         outcome_by_total[total] = outcome
         weight_by_id[outcome.id] = weight_by_id.get(outcome.id, 0) + weight
-        if verdict.flag:  # A special throw, such as a critical hit.
+        if verdict.special_throw:  # A special throw, such as a critical hit.
             flagged_totals.append(total)
     spread = Spread(naturals.shifted(bonus), outcome_by_total, flagged=frozenset(flagged_totals))
     return spread, weight_by_id
@@ -158,7 +158,7 @@ def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[st
             outcome_by_total[total] = outcome
         elif outcome_by_total[total].id != outcome.id:
             outcome_by_total[total] = IT_DEPENDS
-        if verdict.flag:  # A special throw, such as a critical hit.
+        if verdict.special_throw:  # A special throw, such as a critical hit.
             flagged_totals.add(total)
     totals = Distribution(weight_by_total)
     outcome_by_ascending_total = {total: outcome_by_total[total] for total in totals.weights}
@@ -319,15 +319,18 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
     Their results are independent only once that throw is known, so each of its naturals is a separate case.
     """
     naturals = throw.dice.distribution().weights
-    counts_by_member = []  # counts_by_member[m][n] is what member m adds to the counts, given the throw's nth natural.
+    # counts_by_member[m][n] is the ``Counts`` of member m alone, given the throw's nth natural.
+    counts_by_member = []
     for _, member in crowd.members:
         if member.actor.dice == throw.dice:
             # Only a team is judged as a whole on a shared throw, and its members answer with fixed dice.
             assert isinstance(member, Contest)
             assert member.answer is None
             codes = [_packed_counts(crowd, outcome) for outcome in member.outcomes]  # For a loss, a tie and a win.
-            rows = _lose_tie_win(member.actor, member.opponent, naturals)
-            counts_by_member.append([list(zip(codes, row, strict=True)) for row in rows])
+            weights_by_natural = _lose_tie_win(member.actor, member.opponent, naturals)
+            counts_by_member.append([list(zip(codes, weights, strict=True)) for weights in weights_by_natural])
+
+    # For each natural, sum the members' counts, and weight the result by how likely that natural is.
     weight_by_code: defaultdict[int, int] = defaultdict(int)
     counts_by_natural = zip(*counts_by_member, strict=True)
     for naturals_weight, members_counts in zip(naturals.values(), counts_by_natural, strict=True):

@@ -28,13 +28,13 @@ SUCCEEDED = Outcome("success", "Success", "good", (SUCCESS,))
 class Verdict(Struct, frozen=True):
     """How a throw was judged.
 
-    ``remark`` explains an outcome that the total alone would not give. ``flag`` names a special throw, such as a
-    critical hit.
+    ``remark`` explains an outcome that the total alone would not give. ``special_throw`` is a name such as
+    "critical", and is empty for an ordinary throw.
     """
 
     outcome: Outcome
     remark: str = ""
-    flag: str = ""
+    special_throw: str = ""
 
 
 def net_label(label: str, opposite: str) -> str:

@@ -26,7 +26,7 @@ class Played(Struct, frozen=True):
     steps: list[tuple[str, str]]
     detail: str = ""
     margin: int | None = None
-    flag: str = ""  # The name of a special throw, such as a critical hit.
+    special_throw: str = ""  # The name of a special throw, such as a critical hit.
     parts: tuple[Part, ...] = ()
     tags: tuple[str, ...] = ()
     tallies: dict[str, int] = {}
@@ -68,7 +68,7 @@ def play_solo(check: Solo, thrown: Thrown) -> Played:
         summary=", ".join([_brief_arithmetic(actor, thrown, total), *remarks]),
         steps=[(ACTOR, text) for text in (full_arithmetic(actor, thrown, total), *remarks)],
         detail=joined(", ", *tally_words, *(tag.label for tag in tags)),
-        flag=verdict.flag,
+        special_throw=verdict.special_throw,
         tags=tuple(tag.id for tag in tags),
         tallies=tallies,
     )

@@ -118,7 +118,9 @@ def _crowds_result(
         if shared and all(play.summary == first.summary for play in plays.values()):
             summary = first.summary  # The arithmetic is the same for every member, so it can be shown in full.
         label = _counted_labels(play.label for play in plays.values())
-        return result(outcome=first.outcome, label=label, total=first.total, summary=summary, flag=first.flag)
+        return result(
+            outcome=first.outcome, label=label, total=first.total, summary=summary, special_throw=first.special_throw
+        )
 
     counts = _tag_counts(crowd, plays.values())
     outcome = crowd.judge(*counts)

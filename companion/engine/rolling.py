@@ -40,7 +40,7 @@ def roll_game(
     """Throw a setup's dice with faces from ``source``, judge them, and return the roll as it is stored.
 
     ``names`` label the modifiers and the opponent. Given a ``situation``, which holds the roller's and targets' sheets,
-    the roll also records its impact: the damage and conditions that it would deal.
+    the roll also records its impact: the damage and conditions that it would deal. ``again`` marks a re-roll.
     """
     setup = game.validate(values)
     check = game.check(values, names)
@@ -70,7 +70,7 @@ def _as_stored(
     check: Check, played: Played, flags: dict[str, Any], draws: tuple[Draw, ...], impact: Impact | None
 ) -> Roll:
     """Write down a check that has been ``played``, with its setup as ``flags``, every face drawn, and what it does."""
-    # A step is a line of the roll's explanation, after its owner. The reasons for modifiers follow the arithmetic.
+    # Each step is (owner, text), and is one line of the explanation. The reasons for modifiers follow the arithmetic.
     steps = played.steps + [(ACTOR, reason) for reason in check.reasons]
     reroll_label = why_barred = why_opponent_barred = ""  # They stay empty for a roll that has no re-roll.
     if check.reroll:
@@ -83,14 +83,14 @@ def _as_stored(
         hands=tuple(played.hands),
         total=played.total,
         outcome=played.outcome.id,
-        label=joined(", ", played.label, played.flag),
+        label=joined(", ", played.label, played.special_throw),
         tone=played.outcome.tone,
         summary=played.summary,
         steps=tuple(text for _, text in steps),
         owners=tuple(owner for owner, _ in steps),
         detail=played.detail,
         margin=played.margin,
-        critical=bool(played.flag),
+        critical=bool(played.special_throw),
         parts=played.parts,
         reroll=reroll_label,
         reroll_barred=why_barred or played.second_throw_barred,
@@ -134,11 +134,14 @@ def _shape_of(check: Check) -> Shape:
 
 
 def _play_again(check: Solo, source: FaceSource, picked: Picked) -> Played:
-    """Re-roll a roll that nobody opposes. A homebrew's second throw follows the first, which ``source`` has kept."""
+    """Re-roll a roll that nobody opposes.
+
+    For a homebrew's second throw, ``source`` gives the first throw's faces again, and then the new ones.
+    """
     if check.reroll is None:
         raise InputError("This game no longer has a second throw.")
     first = throw(check.actor.dice, source)
-    if check.reroll.second_throw is None:  # No die stands, so these faces are all new.
+    if check.reroll.second_throw is None:  # An ordinary re-roll: ``first`` has all new faces, and is the result.
         return play_solo(check, first)
     second = after_first_throw(check, first, picked)
     if not second.taken:

@@ -37,7 +37,10 @@ class AfterFirstThrow(Struct, frozen=True):
     @property
     def thrown_again(self) -> tuple[str, ...]:
         """The name of each die that is thrown again."""
-        return tuple(name for die in self.taken for name in die.dice)
+        names: list[str] = []
+        for fallen in self.taken:
+            names += fallen.dice  # The dice that gave this one value. Usually there is just one.
+        return tuple(names)
 
 
 def second_throw_of(check: Check) -> SecondThrow | None:
@@ -86,7 +89,7 @@ def after_first_throw(check: Solo, first: Thrown, picked: Collection[str] | None
 
 
 def odds_with_second_throw(check: Check, budget: int = FULL_BUDGET) -> Odds | None:
-    """Return the odds of the outcomes if a second throw is taken whenever it may be and the first is no success.
+    """Return the odds of the outcomes for a player who throws again after any failure, where the rules allow it.
 
     The check must have a second throw. Returns None if the odds would take more work than the ``budget``.
     """
@@ -120,6 +123,7 @@ def _odds_of_both_throws(check: Solo) -> Odds:
     # Judge each first throw. Those that go on are grouped by what they carry into the second throw's formulas.
     weight_by_place = Counter[int]()  # Of the first throws that stand, by their outcome's place.
     remainders_by_carried = defaultdict[tuple[tuple[str, int], ...], list[tuple[Remainder, int]]](list)
+    # A *remainder* says which dice stand, and which are set aside to be thrown again.
     for bare_readings, remainder, weight in throws.first_throws():
         charge_work(_COST_IN_JUDGINGS * check.steps)
         readings = first_pools.with_total(bare_readings)

@@ -74,7 +74,7 @@ def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], side: s
 
 
 def _standing(side: Side, draws: Sequence[Draw], thrower: str) -> Side:
-    """Return a side with its dice fixed as they fell, which is as ``thrower`` threw them among the ``draws``."""
+    """Return a copy of a side whose dice are fixed at the faces that ``thrower`` threw in ``draws``."""
     values = _values_given(side.dice, draws, thrower, further_faces=[])
     return replace(side, dice=_StandingDice(values))
 

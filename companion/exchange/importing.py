@@ -134,12 +134,12 @@ def _read_statblocks(file: Path, document: Any, report: Report) -> Iterator[tupl
     blocks = statblocks_in(document) or []
     if len(blocks) > MOST_CHARACTERS:
         raise InputError(f"It lists more than {MOST_CHARACTERS:,} monsters.")
-    skipped: list[str] = []
+    skip_reasons: list[str] = []  # ``read_monster`` adds whatever it leaves out, and why.
     blocks_skipped = 0
     for done, block in enumerate(blocks, 1):
         arrival = None
         try:
-            if monster := read_monster(block, skipped):
+            if monster := read_monster(block, skip_reasons):
                 arrival = Arrival(file, monster)
             else:
                 blocks_skipped += 1
@@ -150,5 +150,5 @@ def _read_statblocks(file: Path, document: Any, report: Report) -> Iterator[tupl
     if holds_no_monster:
         if kind := kind_of_document(document):
             raise _NothingToImportError([f"it seems to be {kind}"])
-        raise _NothingToImportError(skipped or ["it holds no statblock"])
-    report.skipped += [f"{file.name}: {reason}." for reason in skipped]
+        raise _NothingToImportError(skip_reasons or ["it holds no statblock"])
+    report.skipped += [f"{file.name}: {reason}." for reason in skip_reasons]

@@ -52,9 +52,9 @@ def aimed_at(target: str, tier_texts: Iterable[str]) -> Aim:
 
 
 def action_of(usage: str) -> Action:
-    """Return the part of a turn that an ability takes, given words such as "Main action" or "Free triggered action".
+    """Return the part of a turn that an ability takes, given words such as "Main action" or "Maneuver".
 
-    One that does not say is a main action.
+    An empty ``usage`` means a main action. Any words not listed here, such as "Free maneuver", give "none".
     """
     words = plain(usage).casefold()
     if words in ("", "action", "main action"):

@@ -61,7 +61,7 @@ class _Merger:
     def __init__(self, present: Sequence[Character], house_rules: BySystem, report: Report) -> None:
         self._house_rules = house_rules
         self._report = report
-        # Every name that is a key or a member below is in lower case.
+        # The names in these dicts and sets are in lower case, except for the keys of the lenders.
         self.changed: dict[str, Character] = {}
         self._by_name = {character.name.casefold(): character for character in present}
         self._name_by_statblock = {
@@ -116,7 +116,7 @@ class _Merger:
         if merged is not known:  # A character who was left as they were is already tidy.
             merged = merged.tidied()
         if not merged.lends_to:
-            self._count(known, merged)
+            self._count_in_report(known, merged)
         if merged != known:
             self._store(merged)
 
@@ -136,22 +136,22 @@ class _Merger:
         return self._with_whatever_is_new(known, new)
 
     def lend_to_earlier_monsters(self) -> None:
-        """Give this import's shared moves to the monsters that were already here, and say which nobody has taken."""
+        """Give this import's shared moves to the monsters that were already here, and report any unused list."""
         if not self._new_lenders:
             return
         lenders = list(self._lenders.values())
-        taken: set[str] = set()
-        for monster in list(self._by_name.values()):
-            is_monster = monster.monster and not monster.lends_to  # It has a statblock, and is no list of moves.
+        statblocks_of_used_lenders: set[str] = set()
+        for character in list(self._by_name.values()):
+            is_monster = character.monster and not character.lends_to  # It has a statblock, and is no list of moves.
             if not is_monster:
                 continue
-            taken.update(lender.monster for lender in lenders_to(monster, lenders))
-            with_moves = with_lent_moves(monster, lenders)
-            if with_moves is not monster:
-                self._count(monster, with_moves)
+            statblocks_of_used_lenders.update(lender.monster for lender in lenders_to(character, lenders))
+            with_moves = with_lent_moves(character, lenders)
+            if with_moves is not character:
+                self._count_in_report(character, with_moves)
                 self._store(with_moves)
         for statblock, lender in self._new_lenders.items():
-            if statblock not in taken:
+            if statblock not in statblocks_of_used_lenders:
                 self._report.remarks.append(
                     f"{lender.name} will go to the monsters who use it, once they are imported."
                 )
@@ -208,7 +208,7 @@ class _Merger:
         if character.monster:
             self._name_by_statblock[character.monster.casefold()] = key
 
-    def _count(self, known: Character | None, merged: Character) -> None:
+    def _count_in_report(self, known: Character | None, merged: Character) -> None:
         """Count a character in the report. One who is in several of the files counts once."""
         report = self._report
         old_move_names = set()
@@ -304,7 +304,8 @@ class _Merger:
 def _with_old_ids_and_order(moves: Sequence[Move], old_moves: Sequence[Move]) -> tuple[Move, ...]:
     """Give moves that were imported again the ids and the places that they had. New moves come last."""
     id_by_name = {move.name: move.id for move in old_moves if move.imported}
-    # A move from the file has the id 0. It keeps that if it is new, and gets a real id when it is stored.
+    # A move that the user made still has its id. One from the file has the id 0, and takes the id of the old move with
+    # its name. If there is none, it keeps 0 until it is stored.
     with_ids = [replace(move, id=move.id or id_by_name.get(move.name, 0)) for move in moves]
     place_by_id = {move.id: place for place, move in enumerate(old_moves)}
     last_place = len(place_by_id)

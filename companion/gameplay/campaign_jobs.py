@@ -60,7 +60,7 @@ def export_history(path: Path, form: str, secrets: bool, events: bool, campaign:
 
 
 def export_characters(path: Path, campaign: Campaign) -> Iterator[float]:
-    """Write everyone to a character file at ``path``."""
+    """Write everyone to a character file at ``path``, and yield the share of the job that is done so far."""
     table = _tables(campaign).read()
     text = character_file_text(table.characters.values(), table.options.house_rules)
     yield 0.9  # The job can be cancelled here, before anything is written.

@@ -211,7 +211,8 @@ class Session:
     def call(self, character_ids: Sequence[int]) -> None:
         """Ask these characters' phones for the selected roll, each with their own numbers.
 
-        Its modifiers are cleared, as by a roll. Secret stays on, so that no later call is open by accident.
+        The GM's one-roll modifiers are then cleared, as after a roll. If Secret is on it stays on, so that no later
+        call is made public by accident.
         """
         unchanged_since_last_call = self.selection.resolved.request == self._left_by_last_call
         if unchanged_since_last_call:

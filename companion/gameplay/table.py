@@ -171,7 +171,10 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         return FightState(trackers.get(ROUND, 0), turn_of)
 
     def turn_rules(self, game: Game) -> TurnRules:
-        """Return a game's rules for passing turns; or rules that do nothing, if they need other house rules."""
+        """Return a game's rules for passing turns.
+
+        They may need certain house rules, such as an edition. A table without those gets rules that do nothing.
+        """
         if self._house_rules_meet(game, game.turns.needs):
             return game.turns
         return TurnRules()

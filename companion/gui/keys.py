@@ -96,7 +96,7 @@ def all_keys(games: Iterable[Game], move_word: str) -> list[tuple[str, str]]:
 
 
 def _keys_of_controls(games: Iterable[Game]) -> list[tuple[str, str]]:
-    """Return each letter that steps through a control, with the names of all the controls that have it."""
+    """Return a row of help for each letter that steps through a control: the letter, and the controls that have it."""
     labels_by_key: dict[str, list[str]] = {}
     for game in games:
         for control in game.controls:

@@ -40,8 +40,8 @@ def add_menus(parts: MenuParts) -> None:
     """Add the menu bar and bind the keys. A menu is filled each time that it opens, for what is chosen then."""
     window = parts.widget
     commands = _keyed_commands(parts) | parts.card_commands
-    for key, command in commands.items():
-        keys, _ = KEYS[key]
+    for name, command in commands.items():
+        keys, _help_text = KEYS[name]
         QShortcut(QKeySequence(keys), window, command, autoRepeat=False)
     for name, choose in parts.digit_commands.items():
         for place, digit in enumerate("123456789"):

@@ -30,14 +30,14 @@ def run(serve: Serve, share_at: tuple[str, int] | None, log: ErrorLog, fail: Cal
     application = _application(fail)
     application.setApplicationName("Table Companion")
     application.setDesktopFileName("table-companion")
-    collector = start_collecting()
+    garbage_timer = start_collecting()
     window = Window(Context(data_folder(), serve))
     ErrorReporter(window, log)
     window.show()
     if share_at:
         window.phones.share(*share_at)
     code = application.exec()
-    collector.stop()
+    garbage_timer.stop()
     return code
 
 

@@ -77,18 +77,18 @@ class Window(QMainWindow):
 
         for card in (self.fight_bar, self.roster, self.setup, self.montage, self.odds, self.result, self.record):
             card.refresh()
-        self._follow_selection()
+        self._update_title_and_buttons()
         self._connect_signals()
         self._restore_size()
 
     def show_display(self) -> None:
         """Open the player display, or bring it to the front."""
-        from companion.gui.views.player_display import PlayerDisplay
+        from companion.gui.views.player_display import PlayerDisplay  # Imported late, for a quicker start.
 
         self.display = self.display or PlayerDisplay(self, self.context)
         self.display.show()
         self.display.raise_()
-        self._follow_selection()
+        self._update_title_and_buttons()  # The button that shows players the odds appears only once there is a display.
 
     def go_to_moves(self) -> None:
         """Show the table, and put the keyboard's focus on the selected move."""
@@ -193,9 +193,9 @@ class Window(QMainWindow):
 
     def _connect_signals(self) -> None:
         """Make the layout, the title and the window's own buttons follow the models and the cards."""
-        self.tabs.currentChanged.connect(self._leave_text_field)
+        self.tabs.currentChanged.connect(self._drop_focus_after_tab_change)
         self.context.theme.changed.connect(self._fit_cards)
-        self.context.selection.changed.connect(self._follow_selection)
+        self.context.selection.changed.connect(self._update_title_and_buttons)
         self.context.campaign.table_changed.connect(self._fit_cards)
         self.context.campaign.opened.connect(self._fit_cards)
         self.result.needs_changed.connect(self._fit_result)
@@ -305,12 +305,12 @@ class Window(QMainWindow):
         most_recent_path = next(iter(settings.now.recent))
         self.files.open(settings.folder / most_recent_path)
 
-    def _leave_text_field(self) -> None:
-        """Drop the focus after a change of tab, unless the arrow keys are running through the tabs."""
+    def _drop_focus_after_tab_change(self) -> None:
+        """Take the focus out of any text field, but leave it on the tab bar so that the arrow keys still work."""
         if not self.tabs.hasFocus():
             self._central.setFocus()
 
-    def _follow_selection(self) -> None:
+    def _update_title_and_buttons(self) -> None:
         """Update the title, and show the buttons that apply: to leave the sample, or to show players the odds."""
         selection = self.context.selection.now
         self.setWindowTitle(f"{self.context.campaign.name} – Table Companion")

@@ -51,7 +51,7 @@ def study(question: Question) -> Iterator[Study]:
         # Each pair has its own square block of cells, below that of the pair before.
         rows = range(index * outcome_count, (index + 1) * outcome_count)
         places = list(product(rows, range(outcome_count)))
-        jobs.append(CellWork(places=places, work_out=partial(_table, setup_before, setup_after, outcomes)))
+        jobs.append(CellWork(places=places, work_out=partial(_cell_chances, setup_before, setup_after, outcomes)))
     return fill_cells(empty, jobs, partial(_concluded, names))
 
 
@@ -74,8 +74,8 @@ def _before_and_after_names(question: Question) -> tuple[str, str]:
     return first_name, "each other setup"
 
 
-def _table(before: LabSetup | None, after: LabSetup | None, outcomes: Sequence[Outcome]) -> list[Fraction]:
-    """Return the chance that a throw gives each outcome before and each outcome after, row by row."""
+def _cell_chances(before: LabSetup | None, after: LabSetup | None, outcomes: Sequence[Outcome]) -> list[Fraction]:
+    """Return the chance of each (outcome before, outcome after) pair, in one flat list, row by row."""
     if before is None or after is None:
         raise InputError("One of the two cannot be rolled.")
     if not throws_alike(before.check, after.check):

@@ -81,6 +81,7 @@ def _with_success_finding(question: Question, outcomes: Sequence[Outcome], done:
 
 
 def _outcome_chances(setup: LabSetup, counting: Counting) -> list[Fraction]:
+    """Return the chance of exactly, at least or at most each of a setup's outcomes, as ``counting`` says."""
     return counting.applied(list(setup.odds.chances().values()))
 
 

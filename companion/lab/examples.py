@@ -24,7 +24,7 @@ class Example(Struct, frozen=True):
     answer: Callable[[Study], str]
 
 
-def _is_boost_broken(study: Study) -> str:
+def _what_a_boost_adds(study: Study) -> str:
     """Word the answer on what a Boost adds. The study has a row for each size of die, and a column for each setup."""
     plain, boosted = 0, 1  # The columns.
     gains = [study.figures[row, boosted] - study.figures[row, plain] for row in range(len(study.rows))]
@@ -88,7 +88,7 @@ EXAMPLES = (
         Question(
             (_setup(kung_fu.GAME), _setup(kung_fu.GAME, boosted=True)), (Varied("both die"),), wanted=ANY_SUCCESS.key
         ),
-        _is_boost_broken,
+        _what_a_boost_adds,
     ),
     Example(
         "How many bonus dice equal a Boost?",

@@ -247,7 +247,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def number(self) -> int:
-        """The number that the measure needs. Ask only if it has a ``number_label``."""
+        """The number that the measure needs, such as which percentile. Raises KeyError if ``number_label`` is empty."""
         return self._number_for(self.measured)
 
     @property
@@ -279,10 +279,11 @@ class Question(Struct, frozen=True, eq=False, dict=True):
     def _single_figures(self) -> dict[str, str]:
         """Return the labels of the single figures that are worth charting, by key.
 
-        If nothing is varied, a figure that one of the ``_overviews`` already shows is mostly left out.
+        If nothing is varied, a figure that one of the ``_overviews`` already shows is left out. But if several setups
+        share their outcomes, single chances are worth setting side by side, so those stay.
         """
         labels = {key: measure.label for key, measure in self.measures.items()}
-        # These two measures' own labels include the number that was chosen, so the list has general ones.
+        # These two measures' own labels include the number that the user chose, so labels without it are used here.
         if PERCENTILE in labels:
             labels[PERCENTILE] = "A percentile of the total"
         if ROLLS_NEEDED in labels:
@@ -290,9 +291,9 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         if self.axes:  # Any figure can be charted against what is varied.
             return labels
         several_share_outcomes = len(self.setups) > 1 and bool(self.outcomes)
-        if several_share_outcomes:  # One outcome's chance is worth setting side by side.
-            in_an_overview = (PLUS_ONE.key, MEAN.key, DEVIATION.key)
-            return {key: label for key, label in labels.items() if key not in in_an_overview}
+        if several_share_outcomes:
+            left_out = (PLUS_ONE.key, MEAN.key, DEVIATION.key)
+            return {key: label for key, label in labels.items() if key not in left_out}
         in_no_overview = (WITH_REROLL.key, ROLLS_NEEDED, DAMAGE.key, PERCENTILE)
         return {key: label for key, label in labels.items() if key in in_no_overview}
 

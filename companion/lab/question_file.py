@@ -94,17 +94,17 @@ def question_text(question: Question) -> str:
 
 
 def read_question(
-    text: str, games: Mapping[str, Game], follows_edits: bool, warn: Callable[[str], object] = lambda _: None
+    text: str, games: Mapping[str, Game], is_users_own: bool, warn: Callable[[str], object] = lambda _: None
 ) -> Question:
     """Return the question in a file's text. Raises InputError, naming the cause, if there is none.
 
-    ``games`` are those that the Lab has. If one of them is a homebrew that the file carries too, but with other rules,
-    then the user's own question ``follows_edits`` and takes the installed one. A friend's keeps its own. ``warn`` is
-    told of any value that such an edit has made unfit.
+    ``games`` are the games that the Lab has. The file's copy of a homebrew may differ from the installed one.
+    If the question ``is_users_own``, the installed homebrew is used, and ``warn`` is told of any value that the
+    homebrew no longer takes. For a question from a friend, the file's copy is used.
     """
     stored = _stored_question(parse_json(text))
-    game_by_id = {setup.system: _game(setup.system, stored, games, follows_edits) for setup in stored.setups}
-    setups = [_read_setup(setup, game_by_id[setup.system], follows_edits, warn) for setup in stored.setups]
+    game_by_id = {setup.system: _game(setup.system, stored, games, is_users_own) for setup in stored.setups}
+    setups = [_read_setup(setup, game_by_id[setup.system], is_users_own, warn) for setup in stored.setups]
     question = Question(
         tuple(setups),
         varied=stored.varied,
@@ -116,19 +116,19 @@ def read_question(
         name=_one_line(stored.name),
         renamed={old: _one_line(new) for old, new in stored.renamed.items()},
     )
-    if not follows_edits:  # No edit to a homebrew can explain a choice that does not fit, so it is a mistake.
+    if not is_users_own:  # No edit to a homebrew can explain a choice that does not fit, so it is a mistake.
         _refuse_what_would_be_ignored(question)
     return question
 
 
-def _read_setup(stored: _StoredSetup, game: Game, follows_edits: bool, warn: Callable[[str], object]) -> LabSetup:
+def _read_setup(stored: _StoredSetup, game: Game, is_users_own: bool, warn: Callable[[str], object]) -> LabSetup:
     """Return one of a file's setups, with the game's defaults filled in.
 
-    A value that the game does not take is refused. But if the question ``follows_edits`` to a homebrew, an edit may
+    A value that the game does not take is refused. But in the user's own question, an edit to a homebrew may
     be the cause, so the value is only left out, and ``warn`` is told.
     """
     for misfit in game.misfits(stored.setup):  # Each is a clause that says what is wrong with one value.
-        if not follows_edits:
+        if not is_users_own:
             raise InputError(f"In a setup of {game.title}, {misfit}.")
         warn(f"In a setup of {game.title}, {misfit}, and is left out.")
     whole_setup = game.whole_setup_from(stored.setup)
@@ -174,19 +174,19 @@ def _stored_question(document: Any) -> _StoredQuestion:
         raise InputError(f"{error}.") from None
 
 
-def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], follows_edits: bool) -> Game:
+def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], is_users_own: bool) -> Game:
     """Return the game that a setup names: an installed one, or else the homebrew whose text the file carries.
 
-    The user's own question ``follows_edits``, and takes an installed homebrew even if its text has changed. A friend's
-    takes it only if the text is the same.
+    The user's own question takes an installed homebrew even if its text has changed. A friend's question takes the
+    installed one only if the text is the same.
     """
     carried_text = stored.homebrews.get(system, "")
-    if system in games and (follows_edits or games[system].source == carried_text):
+    if system in games and (is_users_own or games[system].source == carried_text):
         return games[system]
     if not carried_text:
         raise InputError(f"It needs a game called {quoted(system)}, which it does not carry.")
     game_id = system  # The user's own homebrew keeps its id while its file is missing, and is followed once it is back.
-    if not follows_edits:
+    if not is_users_own:
         digest = hashlib.sha256(carried_text.encode(errors="replace")).hexdigest()
         game_id = CARRIED + digest[:_DIGITS_IN_AN_ID]
     try:

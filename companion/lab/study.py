@@ -123,8 +123,8 @@ class Study(Struct, frozen=True, kw_only=True):
     def with_finding(self, *sentences: str, marked: Iterable[Place] = ()) -> "Study":
         """Return a copy that is marked complete, with the ``sentences`` as its finding.
 
-        A note is added on why figures are missing. It names no sign, as a line chart draws none. ``marked`` are the
-        cells that the sentences speak of.
+        If any cells are gaps, the finding also says why. It does not mention their signs, such as "?", because a line
+        chart draws none. ``marked`` are the cells that the sentences speak of.
         """
         gaps = [cell for cell in self.cells.values() if isinstance(cell, Gap)]
         # The gaps are taken in reverse, so that the first with each sign gives the reason.
@@ -142,7 +142,10 @@ class Study(Struct, frozen=True, kw_only=True):
         return [self.title, *(column.name for column in self.columns if column.name not in setup_names)]
 
     def with_names(self, renamed: Mapping[str, str]) -> "Study":
-        """Return a copy with the user's own words for the title and the columns. ``renamed`` has them by the usual."""
+        """Return a copy with the user's own words for the title and the columns.
+
+        ``renamed`` maps a default text to the user's replacement for it.
+        """
         columns = [replace(column, name=renamed.get(column.name, column.name)) for column in self.columns]
         return replace(self, title=renamed.get(self.title, self.title), columns=columns)
 

@@ -31,7 +31,7 @@ from companion.lab.setups import ALL_TOGETHER, LabSetup
 
 EXTRA_MODIFIER = "extra modifier"
 _USUAL_REACH = 5  # How far a number is varied to each side of its value, until the user chooses.
-_MOST_TARGETS = 100
+_WIDEST_SPAN_OF_TOTALS = 100  # Likely totals that lie further apart are narrowed to about this.
 _UNLIKELY_ONE_IN = 1000  # The totals at either end that are together this rare are not tried as targets.
 _BUDGET_FOR_LIKELY_TOTALS = 1_000_000
 
@@ -224,7 +224,8 @@ def _variable(control: Control, setup: LabSetup, key: str, title: str, control_k
 def _can_vary(control: Control, setup: LabSetup) -> bool:
     """Return whether a control can be a variable.
 
-    It must be a number, a toggle or a choice, and changing it must not make the roll ignore anything else that is set.
+    It must be a number, a toggle, or a choice other than the kind of roll. Changing it must not make the roll ignore
+    anything else that is set.
     """
     if isinstance(control, Kind) or not isinstance(control, Number | Toggle | Choice):
         return False
@@ -262,10 +263,14 @@ def _dice_count_variables(notation: Notation, setup: LabSetup) -> Iterator[Varia
 
 
 def _set_dice_count(control_key: str, variable_key: str, setup: LabSetup, count: int) -> LabSetup:
-    """Return the setup with another number of dice in one group of its expression."""
+    """Return the setup with ``count`` dice in one group of its expression. A count of 5 turns 2d6+1 into 5d6+1.
+
+    ``control_key`` names the control that holds the expression, and ``variable_key`` says which group to change.
+    """
     expression = setup.values[control_key]
-    dice = next(dice for dice in dice_counts(control_key, expression) if dice.key == variable_key)
-    return setup.with_values({control_key: dice.written(expression, str(count))})
+    group = next(group for group in dice_counts(control_key, expression) if group.key == variable_key)
+    new_expression = group.written(expression, str(count))
+    return setup.with_values({control_key: new_expression})
 
 
 def _settings_to_try(control: Number | Toggle | Choice) -> list[Setup]:
@@ -364,7 +369,7 @@ def _likely_totals(setups: Sequence[LabSetup]) -> tuple[int, int]:
     if not ends:
         return 0, 0  # No setup has totals to go by.
     low, high = min(ends), max(ends)
-    cut_from_each_end = max(0, high - low - _MOST_TARGETS) // 2
+    cut_from_each_end = max(0, high - low - _WIDEST_SPAN_OF_TOTALS) // 2
     return low + cut_from_each_end, high - cut_from_each_end
 
 

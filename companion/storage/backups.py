@@ -41,7 +41,7 @@ def back_up(campaign: Path, label: str, abandoned: Callable[[], bool]) -> Path:
     date_and_time = f"{datetime.now(UTC):%Y-%m-%d %H%M%S.%f}"
     target = backups_folder(campaign) / f"{date_and_time} {label}.sqlite"
     copy_campaign(campaign, target, abandoned)
-    _rotate(campaign)
+    _delete_old_backups(campaign)
     return target
 
 
@@ -66,7 +66,7 @@ def keep_for_good(backup: Path) -> None:
 def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool]) -> None:
     """Copy a campaign to ``target``, as a single file. The copy stops with an error if ``abandoned`` returns True.
 
-    It reads every row, so a damaged campaign fails instead of pushing out a sound copy.
+    Copying reads every row, so it fails on a damaged campaign. A damaged backup therefore never replaces a sound one.
     """
     with replacing(target) as scratch, closing(sqlite3.connect(read_only_uri(campaign.absolute()), uri=True)) as source:
         source.set_progress_handler(abandoned, _STEPS_BETWEEN_CHECKS)
@@ -76,13 +76,17 @@ def copy_campaign(campaign: Path, target: Path, abandoned: Callable[[], bool]) -
 
 
 def read_only_uri(path: PurePath) -> str:
-    """Return the URI that opens a file read-only. SQLite refuses a host, so a server's name goes in the path."""
+    """Return the URI with which SQLite opens a file read-only.
+
+    SQLite refuses a URI that names another host, so the server of a network share stays in the path:
+    //server/share/x becomes file:////server/share/x?mode=ro.
+    """
     path_bytes = os.fsencode(path.as_posix().removeprefix("/"))
     quoted_path = quote(path_bytes, safe="/:")
     return f"file:///{quoted_path}?mode=ro"
 
 
-def _rotate(campaign: Path) -> None:
+def _delete_old_backups(campaign: Path) -> None:
     """Delete a campaign's old backups, and any that a crash left half written."""
     surplus = _surplus_backups(campaign)
     with suppress(OSError):
@@ -106,6 +110,9 @@ def _surplus_backups(campaign: Path) -> set[Path]:
 
 
 def _unfinished_backups(campaign: Path) -> list[Path]:
-    """Return the .part files that are over a day old. A backup is one while it is written, so a crash left these."""
+    """Return the half-written backups that a crash left behind.
+
+    A backup is a .part file while it is being written, so only those that are over a day old count.
+    """
     day_ago = datetime.now(UTC).timestamp() - _SECONDS_IN_A_DAY
     return [path for path in backups_folder(campaign).glob(".*.part") if path.stat().st_mtime < day_ago]

@@ -139,7 +139,10 @@ class Campaign:
             self.database.back_up(label, abandoned)
 
     def _has_fresh_backup(self, label: str, min_age_seconds: float) -> bool:
-        """Return whether the newest backup has this ``label``, and so holds everything, or is under that age."""
+        """Return whether the newest backup is up to date, or is younger than ``min_age_seconds``.
+
+        ``label`` stands for the campaign's present state, so a backup whose name ends with it is up to date.
+        """
         backups = backups_of(self.path)
         if not backups:
             return False

@@ -293,7 +293,10 @@ def _by_name(everyone: list[Character]) -> dict[str, Character]:
 
 
 def _placed(characters: list[Character], everyone: list[Character]) -> list[Character]:
-    """Give each new character an id and a place at the end of the table. A removed namesake's id is used again."""
+    """Return the ``characters``, with an id and a place at the end of the table for each one who is new.
+
+    ``everyone`` is those who are already stored. A removed character who comes back gets their old id again.
+    """
     removed_by_name = {name: character for name, character in _by_name(everyone).items() if character.removed}
     highest_id = max(character.id for character in everyone)
     last_position = everyone[-1].position  # They are in their order at the table.

@@ -65,7 +65,7 @@ class EditList:
             columns = words, len(edit.characters), encoded(added), encoded(edit)
             # The columns are id, words, undone, characters, added and edit.
             self._db.run("INSERT INTO edits VALUES (NULL, ?, 0, ?, ?, ?)", columns)
-            newest_ids = "SELECT id FROM edits ORDER BY -id LIMIT ?"  # The highest id comes first.
+            newest_ids = "SELECT id FROM edits ORDER BY id DESC LIMIT ?"
             self._db.run(f"DELETE FROM edits WHERE id NOT IN ({newest_ids})", (MOST_EDITS,))
 
     def forget_voids_of(self, roll_ids: list[int]) -> None:

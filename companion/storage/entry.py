@@ -124,8 +124,7 @@ class Entry(Struct, frozen=True):
         """Whether the roll was applied, and has since been voided, re-rolled, or amended to do something else."""
         if self.applied is None:
             return False
-        is_withheld = not self.versions  # A secret roll that was read without ``secrets`` cannot be compared.
-        if self.voided or self.rerolled or is_withheld:
+        if self.voided or self.rerolled:
             return True
         version_count_when_applied = self.applied.versions
         as_applied = self.versions[version_count_when_applied - 1]

@@ -17,8 +17,8 @@ MOST_GAMES = 40
 class HomebrewFolder:
     """The games in the user's folder. A file with a mistake keeps its last good game until it is mended."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder / "homebrew"
+    def __init__(self, data_folder: Path) -> None:
+        self.folder = data_folder / "homebrew"
         self.problems: dict[Path, str] = {}
         self._games: dict[Path, Game] = {}
         self._stamps: dict[Path, tuple[int, int]] = {}  # Each file's time of change and size, when it was last read.
@@ -46,7 +46,7 @@ class HomebrewFolder:
 
     def add(self, name: str, text: str) -> Path:
         """Save a homebrew's text under a name, and return its path. Raises InputError first if it has a mistake."""
-        import tomlkit
+        import tomlkit  # These two are imported late, for a quicker start.
 
         from companion.games.homebrew.reading import parse_homebrew
 
@@ -61,7 +61,8 @@ class HomebrewFolder:
     def path_of(self, system: str) -> Path:
         """Return the file of a "homebrew:NAME" system, whose suffix may be in capitals. It need not exist."""
         stem = system.removeprefix(PREFIX)
-        for path in self._read_stamps():
+        homebrew_files = self._read_stamps().keys()
+        for path in homebrew_files:
             if path.stem == stem:
                 return path
         return self.folder / f"{stem}.toml"
@@ -100,7 +101,7 @@ class HomebrewFolder:
 
 def examples() -> dict[str, str]:
     """Return the text of each example that ships with the app, by its name. The simplest come first."""
-    import tomllib
+    import tomllib  # Imported late, for a quicker start.
 
     texts = [path.read_text("utf-8") for path in resource("homebrew").glob("*.toml")]
     documents_and_texts = [(tomllib.loads(text), text) for text in texts]

@@ -98,9 +98,8 @@ class Ledger:
         before = self._events.trackers_before(event_id, step.holder, step.system)
         after = before
         if not event.struck:
-            after = self._trackers_after_step(
-                event_id, step, before, advice="Take back something else that spent them."
-            )
+            advice_if_overspent = "Take back something else that spent them."
+            after = self._trackers_after_step(event_id, step, before, advice_if_overspent)
         self._db.run(
             "INSERT INTO steps (event_id, holder, system, struck, before, after, step) VALUES (?, ?, ?, ?, ?, ?, ?)",
             (event_id, step.holder, step.system, event.struck, encoded(before), encoded(after), encoded(step)),

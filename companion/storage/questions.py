@@ -68,16 +68,14 @@ def write_question(path: Path, question: Question) -> None:
     write_file(path, question_text(question).encode())
 
 
-def open_question(
-    path: Path, games: Mapping[str, Game], follows_edits: bool, warn: Callable[[str], object]
-) -> Question:
+def open_question(path: Path, games: Mapping[str, Game], is_users_own: bool, warn: Callable[[str], object]) -> Question:
     """Return the question in a file. An error starts with the file's name.
 
-    ``games`` are the Lab's. The user's own question ``follows_edits`` to its homebrews, and ``warn`` is told of any
-    value that an edit has made unfit.
+    ``games`` are those that the Lab has. A question that ``is_users_own``, and not a friend's, uses an installed
+    homebrew even if that has been edited since. ``warn`` is then told of each value that the game no longer takes.
     """
     try:
-        return read_question(_text_of(path), games, follows_edits, warn)
+        return read_question(_text_of(path), games, is_users_own, warn)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
 
@@ -88,7 +86,10 @@ def _text_of(path: Path) -> str:
 
 
 def _name_of(path: Path) -> str:
-    """Return a kept question's name. A damaged file goes by its own name, so that opening it can say what is wrong."""
+    """Return a kept question's name, or its file's name if it has none or cannot be read.
+
+    A damaged file is still listed, so that opening it can say what is wrong.
+    """
     try:
         return name_in(_text_of(path)) or path.stem
     except InputError:

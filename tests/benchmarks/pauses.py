@@ -48,7 +48,7 @@ def backgrounds(window):
 
 def export(window):
     job = window.context.campaign.job(partial(export_history, data_folder() / "out.csv", "csv", False, False))
-    Progress(window, "", job, print)
+    Progress(window, "", job, print).start()
 
 
 def largest_grid(window):

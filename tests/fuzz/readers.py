@@ -54,7 +54,7 @@ def homebrew(data):
 
 def question(data):
     with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
-        asked = read_question(decode(data).text, GAMES | {tiers.GAME.id: tiers.GAME}, follows_edits=False)
+        asked = read_question(decode(data).text, GAMES | {tiers.GAME.id: tiers.GAME}, is_users_own=False)
         question_text(asked)
         assert asked.offered
         for study in islice(answer(asked), 20):

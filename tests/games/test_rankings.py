@@ -124,7 +124,10 @@ def test_a_tally_out_of_reach_leaves_the_outcomes_their_odds(saved, cli):
         (game("red", 'red = { dice = "3d6!", reroll_first = "1" }'), "reroll_first: it needs"),
         (game("red", 'red = { dice = "3d6", reroll_first = "low" }'), "a face or a range"),
         (game("red", 'red = { count = 1, faces = "0..999" }'), "from 2 to 100"),
-        (game("red", 'red = "{high}d6"', '[values]\nhigh = "2 + typo"'), "see values.high: 'typo' is not known"),
+        (
+            game("red", 'red = "{high}d6"', '[values]\nhigh = "2 + typo"'),
+            "Its own error is: values.high: 'typo' is not known",
+        ),
         (game("largest_set(red)", 'red = { count = 3, faces = "s -" }', '[symbols]\ns = "star"'), "has symbols"),
     ],
 )

@@ -128,7 +128,8 @@ def _refusal(position: int, problem: str, text: Text) -> NotationError:
 
     If the words could be a harmless comment, it is a RuleInWordsError, which lets a stored file be read all the same.
     """
-    if _COULD_COUNT.search(text.words) or _NEVER_A_COMMENT.search(text.words):
+    could_be_dice_or_arithmetic = _COULD_COUNT.search(text.words)
+    if could_be_dice_or_arithmetic or _NEVER_A_COMMENT.search(text.words):
         return NotationError(position, problem)
     return RuleInWordsError(position, problem, text)
 
@@ -169,11 +170,11 @@ def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
 
 
 def _spellings_with_label(text: Text) -> dict[str, str]:
-    """Return the roll with its first words in brackets, which makes them a label and lets what follows count.
+    """Return a spelling for ``offered`` with the roll's first words as a label: "2d6 [fire] + 3" for "2d6 fire + 3".
 
-    Words that count themselves, as in "plus dF", are not offered as a label, which would hide them.
+    Nothing is offered if those words could be arithmetic or dice, as in "plus dF", because a label would hide them.
     """
-    label = re.match(r"[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", text.words)
+    label = re.match(r"[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", text.words)  # Letters, with spaces or apostrophes between.
     if label is None or _COULD_COUNT.search(label[0]):
         return {}
     after_label = text.words[label.end() :]
@@ -214,7 +215,10 @@ def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
 
 
 def _spellings_of_foreign(typed: str, foreign_rules: list[re.Match[str]]) -> dict[str, str]:
-    """Return our spelling of each thing that a roll with other rollers' rules could mean, with what it is for."""
+    """Return the ways to write in our notation a roll that was typed in another dice roller's.
+
+    There is one for each possible meaning. Each maps to words that tell it from the others, such as "to explode".
+    """
     spelt_once = _translated(typed, foreign_rules, repeatedly=False)
     spelt_repeatedly = _translated(typed, foreign_rules, repeatedly=True)
     first_rule = foreign_rules[0]
@@ -237,7 +241,8 @@ def _spellings_of_foreign(typed: str, foreign_rules: list[re.Match[str]]) -> dic
 def _foreign_rules(text: Text) -> list[re.Match[str]]:
     """Find other rollers' rules after the first dice. Each match has the rule's letters, and then its number.
 
-    Letters with no number, as in "3d6 e", count only if they mean an explosion and no plain word comes before them.
+    Letters with no number count only if they mean an explosion and no plain word comes before them. So the "e" of
+    "3d6 e" is a rule, but that of "3d6 plan e" is part of a comment.
     """
     masked = without_labels(text.typed)
     first_dice = re.search(DICE, masked, re.IGNORECASE)
@@ -363,7 +368,11 @@ def _rules_on_dice(kind: str, phrase: str) -> dict[str, str]:
 
 
 def _spellings_on_dice(purpose_by_rule: dict[str, str], roll: str) -> dict[str, str]:
-    """Return the roll with each rule in turn put on its dice. There are none if it is unclear which dice are meant."""
+    """Return the roll spelt with each of the rules, and what each spelling is for.
+
+    For "4d6 + 2", {"kh3": purpose} gives {"4d6kh3 + 2": purpose}. The result is empty unless the roll has exactly one
+    pool, because it would be unclear which dice are meant.
+    """
     pools = pools_in(roll)
     if len(pools) != 1:
         return {}

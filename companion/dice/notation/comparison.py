@@ -56,7 +56,7 @@ def _test_of_total(sign: str, number: int) -> str:
     if sign == "=":
         return f"read the chance of {number}"
     target = number
-    if sign in (">", "<="):  # Both part the totals just above the number: "more than 7" is "8 or more".
+    if sign in (">", "<="):  # "> 7" is meeting a target of 8, and "<= 7" is failing that same target.
         target = number + 1
     if sign in (">", ">="):
         return f"set a target of {target}"

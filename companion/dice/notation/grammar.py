@@ -80,7 +80,7 @@ def parse(typed: str) -> Expression:
 
 
 def _rolls(typed: str, can_roll: CanRoll) -> tuple[Expression, ...]:
-    """Parse each roll in a typed line, which the messages call an entry.
+    """Parse each roll in a typed line. Error messages call the whole line an *entry*.
 
     ``can_roll`` says whether a text would parse, so that an error suggests only what can be rolled.
     """
@@ -226,11 +226,11 @@ class _Builder(Transformer[Token, Any]):
     def __init__(self, text: Text, entry_size: _EntrySize) -> None:
         super().__init__()
         self._text = text.expression
-        self._times = text.times
+        self._times = text.times  # How many times the expression is rolled.
         self._advantages = text.advantages
         self._entry_size = entry_size
         self.notes: list[str] = []
-        self.d20s: list[Pool] = []
+        self.d20s: list[Pool] = []  # The pools of d20s built so far. Advantage is allowed only if there is just one.
 
     def several(self, *terms: Term) -> tuple[Term, ...]:
         """Collect the terms that are listed between commas."""
@@ -328,7 +328,8 @@ class _Builder(Transformer[Token, Any]):
     def _with_advantage(self, d20: Pool) -> Pool:
         """Return a plain d20 as 2d20kh1 if the roll says ``adv``, or as 2d20kl1 for ``dis``. Otherwise it stays."""
         if self._advantages and _takes_advantage(d20):
-            keep_one = Keep(count=1, highest=self._advantages[0].highest)
+            adv_or_dis = self._advantages[0]  # ``_check_advantage`` refuses a roll that has more than one.
+            keep_one = Keep(count=1, highest=adv_or_dis.highest)
             return replace(d20, count=2, keeps=(keep_one,))
         return d20
 
@@ -411,9 +412,10 @@ class _Builder(Transformer[Token, Any]):
         return replace(pool, explode_on=faces, compound="!!" in word, stop_after=stop_after)
 
     def _count_throws(self, pool: Pool, token: Token) -> None:
-        """Add a pool's average number of throws to the entry's, and refuse a pool that is endless or too slow.
+        """Add a pool's average number of throws to the running total, and refuse a pool that is endless or too slow.
 
-        ``token`` is the pool's die, such as "d6", which a refusal points at.
+        The total covers all that was typed, including every repeat of a roll. ``token`` is the pool's die, such as
+        "d6", which a refusal points at.
         """
         _refuse_endless(pool, token)
         throws_per_die = _mean_throws_per_die(pool)

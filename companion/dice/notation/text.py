@@ -149,12 +149,18 @@ def _split_roll(typed: str, comment: str) -> Text:
 
 
 def _is_notation(word: re.Match[str]) -> bool:
-    """Return whether a word is notation: always, as "kh" is, or because its number follows, as in "min 2"."""
+    """Return whether a word is dice notation, and not ordinary text.
+
+    Some letters, such as "kh", always are. Others, such as "min", are only where a number follows, as in "min 2".
+    """
     return bool(_NOTATION_LETTERS.fullmatch(word[0]) or _LETTERS_WITH_NUMBER.match(word.string, word.start()))
 
 
 def _stands_apart(text: str, start: int) -> bool:
-    """Return whether the word at ``start`` is set off from earlier text by a space or a label, as in "2d6 fire"."""
+    """Return whether the word at ``start`` is set off from earlier text by a space or by a label in square brackets.
+
+    For example, "fire" is in "2d6 fire" and in "2d6[sword]fire". It is not in "2d6fire", or at the start of the text.
+    """
     before = text[:start]
     if not before.strip():
         return False

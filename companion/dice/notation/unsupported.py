@@ -36,7 +36,7 @@ def refuse_unsupported(text: Text) -> None:
     if found := _CAP.search(roll):
         advice = f"Cap each die by itself, as in min(d6, {found['number']}) for d6{found[0]}"
         raise NotationError(found.start(), f"a cap on each die ({found[0]}) is not supported. {advice}.")
-    # Among the plain words after the dice, the rest could be a harmless comment.
+    # The two rules below are looked for only in the expression. In the words after it, they could be a mere comment.
     expression = without_labels(text.expression)
     if found := _PENETRATING.search(expression):
         advice = "The nearest is !, which takes nothing off the dice that it adds"

@@ -91,7 +91,8 @@ class Damage(Struct, frozen=True):
 class Potency(Struct, frozen=True):
     """A test of the target, such as "M < 2".
 
-    It lands on a target whose ``score`` is below a number, or below one of the roller's strengths.
+    It lands on a target whose ``score`` is less than ``below``. That is a number, or the name of one of the roller's
+    strengths, such as "weak" in "M < weak".
     """
 
     score: str

@@ -70,7 +70,8 @@ class _Reader:
         self.clauses: list[Clause] = []
         self.has_unread_damage = False
         self.ignores_immunity = False
-        self._times_seen: Counter[tuple[int, int]] = Counter()  # Of dice, by their count and sides.
+        # How often each set of dice has appeared in the text so far, by (count, sides).
+        self._times_seen: Counter[tuple[int, int]] = Counter()
 
     def read(self, text: str) -> None:
         """Add the clauses of the text between two semicolons."""
@@ -186,10 +187,13 @@ class _Reader:
         return Clause(tuple(pieces), potency, tuple(conditions), unread=self._leaves_something_out(run))
 
     def _leaves_something_out(self, run: list[Phrase]) -> bool:
-        """Return whether prose speaks of a condition or of temporary health, as "one target is grabbed" does."""
-        kept_track_of = [*self._vocabulary.conditions, self._vocabulary.temporary_health or NEVER]
+        """Return whether the words that were left as prose mention a condition or temporary health.
+
+        "One target is grabbed" is an example. Prose is never applied, so the GM has to do that part by hand.
+        """
+        tracked_patterns = [*self._vocabulary.conditions, self._vocabulary.temporary_health or NEVER]
         for phrase in run:
-            if phrase.prose and any(re.search(pattern, phrase.prose, re.I) for pattern in kept_track_of):
+            if phrase.prose and any(re.search(pattern, phrase.prose, re.I) for pattern in tracked_patterns):
                 return True
         return False
 

@@ -90,9 +90,11 @@ def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
         "subject": rf"(?:{THEY_ARE}|knocked)\s+",
         # A known condition that fills the rest of its phrase, such as "prone" or "frightened of you until dawn".
         "condition": rf"(?:{known_conditions})(?: (?:of|by) {_THE_ROLLER})?(?: until [^,.;(]+)?{at_end_of_phrase}",
-        # An amount, such as "2d6 + 2x M or A + 3 fire damage", is made of these, up to "types".
+        # The patterns from "dice" to "types" make an amount, such as "2d6 + 2x M or A + 3 fire damage".
         "dice": r"\d{0,3}d\d{1,3}\b",
+        # The 2 in "2x M" or "2M", but not in "2 M".
         "multiplier": rf"\d\s*[x×*]?\s*(?=(?:{score})\b)(?<![\d]\s)",
+        # One score or a choice of them, as in "M or A". A score with "<" after it starts a potency instead.
         "scores": rf"(?:{score})\b(?:(?:\s*[,/]\s*(?:or\s+)?|\s+or\s+)(?:{score})\b(?!\s*<))*"
         rf"(?=\s*\+|{types}|{_JOIN}|$)",
         "number": r"\d{1,6}",

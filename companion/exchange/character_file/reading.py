@@ -44,7 +44,7 @@ def read_character_file(document: Any, house_rules: BySystem) -> list[Character]
         sheets = msgspec.convert(document, list[ListedSheet])
     except msgspec.ValidationError as error:
         raise InputError(f"Its characters are not laid out as expected: {error}.") from None
-    if version != VERSION:
+    if version != VERSION:  # This includes a bare list, which may be of any version.
         for sheet in sheets:
             for roll in sheet.rolls or ():
                 _bring_up_to_date(roll, of_version_1=version == 1)
@@ -62,7 +62,7 @@ def _checked_version(document: dict[str, Any]) -> int:
 
 
 def _bring_up_to_date(roll: ListedRoll, of_version_1: bool) -> None:
-    """Fill in the fields of a move that older versions of the file lacked. A bare list may be of any version."""
+    """Fill in the fields of a move that older versions of the file lacked, keeping any that it already has."""
     roll.escapes = roll.escapes or escaped_by_name(roll.system, roll.name)
     if of_version_1 and roll.system == VERSION_1_SYSTEM:
         # A roll with no edition was a playtest roll, whatever the table played.

@@ -16,7 +16,7 @@ _MOST_DEBT = 99
 
 def resource_name(features: Features) -> str:
     """Return the name of the hero's own heroic resource, or "" if they have none."""
-    resource = features.resource(name="")
+    resource = features.resource(name="")  # An empty name asks for the hero's own.
     if resource is None:
         return ""
     return _name_of(resource)
@@ -44,8 +44,11 @@ def resource_stats(features: Features, numbers: HeroNumbers, remarks: list[str])
 
 
 def resource_reminders(features: Features) -> list[str]:
-    """Return a trait that lists the heroic resource's gains other than at a turn's start, if there are any."""
-    resource = features.resource(name="")
+    """Return a list of one trait, which says how the heroic resource is gained other than at a turn's start.
+
+    An example is "Tide: You get wet (once per round): +1." The list is empty if there are no such gains.
+    """
+    resource = features.resource(name="")  # With no name, this finds the hero's own heroic resource.
     if resource is None:
         return []
     gains = []

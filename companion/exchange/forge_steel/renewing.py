@@ -17,7 +17,7 @@ def with_draw_steel_rules(options: CampaignOptions) -> CampaignOptions:
 def with_wounds_kept(hero: Character, known: Character, from_file: Character) -> Character:
     """Return a hero who has been imported again, with the damage and the counters that they had at the table.
 
-    ``known`` is the character as stored, and ``hero`` is the stored character merged with the one ``from_file``.
+    ``known`` is the character as stored, ``from_file`` is the character as imported, and ``hero`` is the two merged.
     """
     stored_stats = known.stats_in(SYSTEM)
     file_stats = from_file.stats_in(SYSTEM)
@@ -25,7 +25,7 @@ def with_wounds_kept(hero: Character, known: Character, from_file: Character) ->
     for name, count in counters_in(file_stats).items():
         if name not in counters_in(stored_stats):
             hero = hero.with_counter(SYSTEM, name, count)
-    # An early release imported neither a level nor temporary Stamina, so the file's fills that gap.
+    # An early release imported neither a level nor temporary Stamina. Its heroes take the file's temporary Stamina.
     came_from_early_release = "level" not in stored_stats
     if came_from_early_release and "temporary_stamina" not in stored_stats:
         hero = hero.with_trackers(SYSTEM, {"temporary_stamina": file_stats.get("temporary_stamina")})

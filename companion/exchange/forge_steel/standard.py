@@ -8,22 +8,22 @@ from companion.games.power_roll.maneuvers import ESCAPE_TIERS, GRAB_TIERS, KNOCK
 ESCAPE_GRAB = "escape-grab"
 _MIGHT_OR_AGILITY = ["Might", "Agility"]
 # The feature of the Null class that makes Grab and Knockback use Intuition. Only its id says so.
-_USES_INTUITION = "null-1-8"
+_GRAPPLES_WITH_INTUITION = "null-1-8"
 
 
 def standard_abilities(feature_ids: set[str]) -> list[Node]:
     """Return the abilities that every hero has, which a hero's file leaves out."""
-    grappling_uses = ["Might"]
-    if _USES_INTUITION in feature_ids:
-        grappling_uses = ["Intuition"]
+    grappling_characteristics = ["Might"]
+    if _GRAPPLES_WITH_INTUITION in feature_ids:
+        grappling_characteristics = ["Intuition"]
     # Each list has the text of tiers 1, 2 and 3. "M or A" is the better of Might and Agility.
     melee_tiers = [f"{amount} + M or A damage" for amount in (2, 5, 7)]
     ranged_tiers = [f"{amount} + M or A damage" for amount in (2, 4, 6)]
     return [
         _ability("free-melee", "Free Strike (melee)", "Charge Melee Strike Weapon", _MIGHT_OR_AGILITY, melee_tiers),
         _ability("free-ranged", "Free Strike (ranged)", "Ranged Strike Weapon", _MIGHT_OR_AGILITY, ranged_tiers),
-        _ability("grab", "Grab", "Melee Weapon", grappling_uses, GRAB_TIERS),
-        _ability("knockback", "Knockback", "Melee Weapon", grappling_uses, KNOCKBACK_TIERS),
+        _ability("grab", "Grab", "Melee Weapon", grappling_characteristics, GRAB_TIERS),
+        _ability("knockback", "Knockback", "Melee Weapon", grappling_characteristics, KNOCKBACK_TIERS),
         _ability(
             ESCAPE_GRAB,
             "Escape Grab",

@@ -36,20 +36,20 @@ def moves_and_traits(statblock: Statblock, unread: list[str]) -> tuple[list[Move
     Each roll is a move, and after those comes each ability that has no roll. Adds to ``unread`` each roll that could
     not be read.
     """
-    moves: dict[str, Move] = {}
+    moves_by_name: dict[str, Move] = {}
     traits = []
     for feature in _with_nested_features(statblock.features):
         problems_before = len(unread)
-        features_moves = _rolled_moves(feature, statblock, unread)
+        new_moves = _rolled_moves(feature, statblock, unread)
         has_unread_roll = len(unread) > problems_before
-        if not features_moves and _is_ability(feature) and not has_unread_roll:
-            features_moves = [_move_without_roll(feature)]
-        if not features_moves:
+        if not new_moves and _is_ability(feature) and not has_unread_roll:
+            new_moves = [_move_without_roll(feature)]
+        if not new_moves:  # A feature that gives no move is kept as text, even an ability whose roll could not be read.
             traits.append(_trait(feature, _effects(feature)))
-        for move in features_moves:
-            name = free_name(move.name, lambda name: name.casefold() in moves, bracketed=True)
-            moves[name.casefold()] = replace(move, name=name)
-    return sorted(moves.values(), key=lambda move: move.no_roll), traits
+        for move in new_moves:
+            unique_name = free_name(move.name, lambda name: name.casefold() in moves_by_name, bracketed=True)
+            moves_by_name[unique_name.casefold()] = replace(move, name=unique_name)
+    return sorted(moves_by_name.values(), key=lambda move: move.no_roll), traits
 
 
 def _rolled_moves(feature: Feature, statblock: Statblock, unread: list[str]) -> list[Move]:
@@ -121,7 +121,7 @@ def _spends(cost: str) -> dict[str, int]:
 
 
 def _title(feature: Feature, effect: FeatureEffect) -> str:
-    """Return the name for the move that an effect gives, short enough to take a number if it is in use."""
+    """Return the name for the move that an effect gives, with room for a suffix such as " (2)" if the name is taken."""
     title = plain(feature.name or effect.name or "").rstrip(":")
     return title[: MOST_NAME - _ROOM_FOR_NUMBER] or "Power Roll"
 
@@ -200,10 +200,10 @@ def _characteristics_tested(effects: list[FeatureEffect]) -> list[str]:
     for effect in reversed(effects):
         for sentence in reversed(plain(effect.effect or "").split(". ")):
             if tests := _TEST.findall(sentence):
-                uses = [name.casefold() for name, _highest in tests if name]
-                if not uses:  # The test uses the highest characteristic, which may be any of them.
+                characteristics = [name.casefold() for name, _highest in tests if name]
+                if not characteristics:  # The test uses the highest characteristic, which may be any of them.
                     return list(CHARACTERISTICS)
-                return list(dict.fromkeys(uses))
+                return list(dict.fromkeys(characteristics))
     return []
 
 
@@ -217,7 +217,7 @@ def _move(
 ) -> Move:
     """Build the move for ``rolled``, which is the one of a feature's ``effects`` that has a power roll.
 
-    ``uses`` lists the characteristics of which the roll adds the best. It follows the released Draw Steel rules.
+    The roll adds the highest of the characteristics in ``uses``. The move follows the released Draw Steel rules.
     """
     cost = plain(str(rolled.cost or _cost(feature)))[:MOST_NAME]
     return Move(

@@ -84,5 +84,5 @@ def has_fight_stats(monster: Character) -> bool:
     """Return whether a monster was imported with all that a fight needs: its level, or a trap's actions."""
     if "level" in monster.stats_in(SYSTEM):
         return True
-    # A trap has no level. Until actions were imported, all its moves had the default, which is a main action.
+    # A trap has no level, so its moves must tell. Older imports read no actions, and left every move as a main action.
     return any(move.action != MAIN_ACTION for move in monster.moves)

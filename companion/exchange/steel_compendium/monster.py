@@ -32,8 +32,10 @@ _FREE_STRIKE_RANGE = range(1000)
 def statblocks_in(document: object) -> list[Any] | None:
     """Return the statblocks in a JSON document, or None if it is not a bestiary file."""
     if isinstance(document, dict):
-        # A block of any other type is returned too, so that ``read_monster`` can say why it is skipped.
-        if "type" in document or _kind(document) == "statblock":
+        # A block whose "type" is not a statblock is returned too, so that ``read_monster`` can say why it is skipped.
+        # A block with no "type" can still be recognised as a statblock, by its characteristics.
+        is_single_block = "type" in document or _kind(document) == "statblock"
+        if is_single_block:
             return [document]
         if isinstance(listed := document.get("monsters"), list):
             return listed

@@ -72,7 +72,7 @@ def _refuse_flags_that_replace_targets(opposing_flags: Sequence[Control]) -> Non
 
 
 def _with_checked_targets(request: RollRequest, table: Table) -> RollRequest:
-    """Return a request with any repeated target merged. Raises InputError if those given by --at do not suit it."""
+    """Return a request with any repeated target merged. Raises InputError if the --at targets do not suit the roll."""
     roll = resolve(request, table)
     if roll.targeting is None:
         raise InputError(f"--at would be ignored here: {roll.heading} takes no target.")

@@ -78,7 +78,7 @@ def _belongs_in_panel(control: Control, roll: ResolvedRoll) -> bool:
 
 def target_controls(roll: ResolvedRoll, target: ResolvedTarget) -> list[Offered]:
     """Return the controls to show in one target's row, such as an edge against that target alone."""
-    # A target's values can be changed only for this roll, just as a chosen move's can: hence ``has_move``.
+    # ``has_move`` makes an edit to a move's control last only for this roll. A target's edits always do.
     offered = (_offered(control, target.base, target.values, has_move=True) for control in target.controls)
     return in_targets_row(roll, offered)
 

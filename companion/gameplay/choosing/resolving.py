@@ -97,7 +97,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
             return counted(most, "target")
         return ""
 
-    def plain_notes(self, stakes: Stakes) -> list[str]:
+    def notes_for_players(self, stakes: Stakes) -> list[str]:
         """Return the notes that a player may see. ``stakes`` are the roll's, with any hidden sheets left out."""
         notes = [*self.misfits, *self.adjusted.notes]
         if limit := self.exceeded_target_limit(stakes):
@@ -107,7 +107,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     @property
     def notes(self) -> list[str]:
         """Everything that the GM should know about the setup, in words."""
-        notes = [*self.description.notes, *self.plain_notes(self.stakes)]
+        notes = [*self.description.notes, *self.notes_for_players(self.stakes)]
         is_contest = self.targeting and self.targeting.targets_answer
         if is_contest:
             for target in self.targets:
@@ -169,7 +169,8 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
             raise InputError(self.why_not_rollable)
         given_flags = self.request.fixed
         if given_flags:
-            # The finished setup has dropped any flag that has no effect. Put them back, so that validation refuses it.
+            # A given flag that has no effect is a mistake, but the finished setup has dropped any such flag. Put the
+            # given flags back, so that ``validate`` sees the mistake and raises.
             flags = self.game.flags
             setup_as_flags = flags.write(self.setup)
             flags_in_effect = flags.effective(setup_as_flags)
@@ -301,7 +302,7 @@ def _misfits(
     stored_values = request.typed
     if move:
         stored_values = move.setup
-    # A change to a number is only an amount to add, so it cannot be checked against the control's range.
+    # An override of a Number is an amount to add, not a value, so it cannot be checked against the control's range.
     replacements = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
     misfits = game.misfits({**stored_values, **replacements, **flag_values})
     return [f"{misfit}, and is left out" for misfit in misfits]
@@ -319,7 +320,10 @@ def _name_and_difficulty(move: Move | None, requested_title: str, description: D
 
 
 def _terms_of(opponent: ResolvedTarget, game: Game) -> dict[str, tuple[str, int]]:
-    """Return the names for the modifiers of an opponent who answers with a move, such as "Notice" for their +4."""
+    """Return the names for the modifiers of an opponent who answers with a move.
+
+    Each modifier's key maps to a name and the amount that the name accounts for, such as ("Notice", 4).
+    """
     if opponent.move is None:
         return {}
     stats = opponent.participant.stats

@@ -53,11 +53,12 @@ def with_request(selection: Selection, request: RollRequest) -> Selection:
     """Return the selection with everything that the request chose."""
     chosen = selection.with_game(request.system).with_character(request.character)
     chosen = chosen.with_scene(structs.replace(chosen.scene, values=request.scene))
-    if request.move:  # The request has no custom roll, so the one that the character had is kept.
-        typed = chosen.pick.typed
+    if request.move:  # A request for a move has no custom roll, so the character's own is kept.
+        custom_roll = chosen.pick.typed
     else:
-        typed = request.typed
-    return chosen.with_pick(move=request.move, typed=typed, overrides=request.overrides).with_targets(request.targets)
+        custom_roll = request.typed
+    chosen = chosen.with_pick(move=request.move, typed=custom_roll, overrides=request.overrides)
+    return chosen.with_targets(request.targets)
 
 
 def with_entry(selection: Selection, entry: Entry) -> Selection:
@@ -67,7 +68,7 @@ def with_entry(selection: Selection, entry: Entry) -> Selection:
     if entry.character_id not in selection.table.at_table:
         raise InputError(f"{entry.who} is no longer at the table.")
     request = request_of(entry, selection.table)
-    has_flags = bool(request.fixed)
+    has_flags = bool(request.fixed)  # As for a roll from the command line, or one that has been amended.
     if not has_flags:
         return with_request(selection, request)
     # A selection cannot hold flags, so work back from the setup that was rolled.

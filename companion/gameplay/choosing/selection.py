@@ -71,7 +71,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def character(self) -> Character:
-        """The chosen character; or the GM, if they have left the table."""
+        """The chosen character. If that character has left the table, it is the GM."""
         return self.table.at_table.get(self.character_id) or self.table.characters[GM_ID]
 
     @cached_property
@@ -120,7 +120,8 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     def side(self) -> str:
         """Which of the scene's lists of targets this roll uses: the heroes', the foes', or the members of a group.
 
-        The GM uses the same list as the foes. Moves for allies have a list apart, so that they take no ringed enemy.
+        The GM uses the same list as the foes. Moves that are aimed at allies have a separate list, so that they do not
+        land on an enemy who is still targeted.
         """
         if self.targeting and self.targeting.is_group:
             return GROUP
@@ -175,8 +176,8 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
     def with_table(self, table: Table) -> "Selection":
         """Follow a change to the table. Whoever has just fallen stops being a target, in every game."""
-        standing = self.without_targets(lambda target, system: _has_fallen(target, system, self.table, table))
-        return replace(standing, table=table)
+        without_fallen = self.without_targets(lambda target, system: _has_fallen(target, system, self.table, table))
+        return replace(without_fallen, table=table)
 
     def without_targets(self, is_dropped: Callable[[Target, str], bool]) -> "Selection":
         """Drop some targets from every game's scene. ``is_dropped`` is given each target, and the game's id."""
@@ -347,14 +348,15 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     def with_targeted(self, character_ids: Iterable[int], chosen: bool) -> "Selection":
         """Add these characters to the targets; or, if not ``chosen``, remove them.
 
-        If the roll takes only one target, or the move is for one, a single new one replaces it. Otherwise as many are
-        added as there is room for, and InputError is raised if there is room for none.
+        A new target replaces the old one if the roll takes only one, or if one character is chosen for a move that is
+        for one creature. Otherwise as many are added as there is room for, and InputError is raised if none fits.
         """
         ids = [character_id for character_id in character_ids if self.can_target(character_id)]
         targets = self._targets
         most = self._most_targets(number_being_chosen=len(ids))
         if most == 1 and len(self.resolved.targets) > 1 and ids:
-            # Several are left from a roll that took more. A click then keeps that one alone, and never removes it.
+            # Several targets are left from a roll that took more. Whoever is clicked becomes the only target, even if
+            # the click would otherwise have removed them.
             return self.with_targets([Target(character=ids[0])])
         if not chosen:
             return self.with_targets(target for target in targets if target.character not in ids)
@@ -422,15 +424,16 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def is_for_one_target(self) -> bool:
-        """Whether the move is for one creature. Those who answer a roll are not its targets, and are not counted."""
+        """Whether the move is limited to one target. False if the targets answer with rolls of their own."""
         if self.move is None or self.targeting is None or self.targeting.targets_answer:
             return False
         return self.move.most_targets == 1
 
     def _most_targets(self, number_being_chosen: int) -> int:
-        """Return how many targets the roll may have, when so many characters are being chosen at once.
+        """Return how many targets the roll may have, given how many characters are being chosen at once.
 
-        A move for one creature holds a single choice to that limit, but not a choice of several, such as "All".
+        A move's limit of one creature applies when one character is chosen. Choosing several at once, as with "All",
+        overrides that limit.
         """
         if number_being_chosen == 1 and self.is_for_one_target:
             return 1

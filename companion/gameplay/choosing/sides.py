@@ -17,7 +17,10 @@ def in_the_fight(selection: Selection, foes: bool) -> list[Character]:
 
 
 def whole_side_is_targeted(selection: Selection, foes: bool) -> bool:
-    """Return whether all the foes, or else all the heroes, are targets; or as many of them as the roll takes."""
+    """Return whether a whole side is targeted: the foes if ``foes`` is true, and otherwise the heroes.
+
+    If the side has more creatures than the roll can target, the most that it can target count as the whole side.
+    """
     side = {character.id for character in in_the_fight(selection, foes)}
     targeted = side & set(selection.resolved.members.values())
     if selection.targeting is None or not targeted:

@@ -69,9 +69,10 @@ def _changes_to_character(
 
 
 def _changes_on_leaving(leaving: Sequence[Character], before: Table, after: Table) -> Iterator[tuple[int, str, Change]]:
-    """Yield each holder, system and change that ends the turn of those who leave, and the conditions that they caused.
+    """Yield the changes that follow when characters leave the table, each as (holder, system, change).
 
-    Everyone is told of the leaving, not only those who have such a condition now: a correction may yet give them one.
+    A leaver's turn ends, and so do conditions that they caused. Everyone is told of the leaving, not only those who
+    have such a condition now: a correction may yet give them one.
     """
     for leaver, game in product(leaving, after.games.values()):
         if before.fight_state(game.id).turn_of == leaver.id:
@@ -133,8 +134,8 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table, 
 def _captain_changes(old: Character, squad: Character, game: Game, table: Table) -> list[Change]:
     """Return the changes that give a squad the captain whom a file names. Raises InputError if they cannot lead it.
 
-    ``old`` is the squad before the edit. If it had no pool of health, any that the file gives already allows for the
-    captain's benefit. So the squad is marked as led here, in a way that does not move the pool.
+    ``old`` is the squad before the edit. If it had no pool of health, the health in the file is taken to include the
+    captain's benefit already. The squad is then marked as led directly, so that the benefit is not added a second time.
     """
     assert game.fight
     assert game.fight.captain
@@ -149,7 +150,7 @@ def _captain_changes(old: Character, squad: Character, game: Game, table: Table)
     changes: list[Change] = [SetTracker(key, captain_id_or_name)]
     had_a_pool = game.fight.health.key in old.stats_in(game.id)
     captain_is_down = captain and not table.is_in_play(captain, game)
-    if captain_id_or_name and not (had_a_pool or captain_is_down):
+    if captain_id_or_name and not had_a_pool and not captain_is_down:
         changes.append(SetTracker(LED, True))
     return changes
 

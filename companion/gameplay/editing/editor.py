@@ -57,11 +57,12 @@ class Editor:
     def edit(self, words: str, opened: Character, edited: Character) -> None:
         """Apply the differences between ``opened`` and ``edited`` to the character as they are stored now.
 
+        ``words`` name the edit for Undo, such as "delete Tam".
         Raises InputError if someone else has changed the same part of the sheet since it was opened.
         """
         with self.campaign.database.writing():
             now = self._undeleted_character(opened.id)
-            wanted = _with_changed_moves_unimported(opened, edited.tidied())
+            wanted = _with_changed_moves_marked_not_imported(opened, edited.tidied())
             character, clashed = merged(opened, wanted, now)
             if clashed:
                 raise InputError(f"The same part of {now.name}’s sheet {_REOPEN}")
@@ -112,7 +113,7 @@ class Editor:
             self.journal.put_options(options)
             characters = merge_arrivals(arrivals, table.not_deleted, options.house_rules, report)
             self._store_characters("characters imported", characters, keeps_wounds=True)
-            yield 1
+            yield 1  # Inside the step, so that a caller who stops here still stores nothing.
 
     def rollers_undo_would_remove(self) -> list[Character]:
         """Return the characters who have rolled, and whom the next undo would take from the table."""
@@ -145,7 +146,7 @@ class Editor:
         return [new for _, new in pairs]
 
 
-def _with_changed_moves_unimported(opened: Character, edited: Character) -> Character:
+def _with_changed_moves_marked_not_imported(opened: Character, edited: Character) -> Character:
     """Mark each changed move as no longer imported, so that the next import does not overwrite it."""
     moves = []
     for move in edited.moves:

@@ -75,6 +75,7 @@ class Journal:
 
     def record(self, event: Event) -> int:
         """Add an event to the ledger, and return its id."""
+        # What merely follows from a player's roll, such as its cost, is not marked as the player's doing.
         is_direct_action = event.cause in (Cause.HAND, Cause.TURN, Cause.EXTRAS)
         if self._for_phones and is_direct_action:
             event = replace(event, from_phone=True)

@@ -102,7 +102,10 @@ class SheetForm:
         return ", ".join(move.keywords)
 
     def aim_choice(self, move: Move) -> Choice:
-        """Return the control for whom a move is for. Each option is a pair: its ``aimed_at`` and ``most_targets``."""
+        """Return the control that chooses whom a move can target, such as "One ally".
+
+        Each option is a pair of values for the move's ``aimed_at`` and ``most_targets``.
+        """
         options = dict(_AIMS)
         current_aim = (move.aimed_at, move.most_targets)
         # An imported move may have an aim that is not in the usual list, such as three targets.

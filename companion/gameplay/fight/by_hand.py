@@ -49,7 +49,10 @@ def hurt(editor: Editor, who: Character, game: Game, amount: int, damage_type: s
 
 
 def heal(editor: Editor, who: Character, game: Game, amount: int) -> str:
-    """Give someone back some health. Raises InputError for a squad, or if their sheet has no health."""
+    """Give someone back some health, and return what happened in words.
+
+    Raises InputError for a squad, or if their sheet has no health.
+    """
     _refuse_without_health(who, game)
     _refuse_squad(who, game, "heal")
     return _change(editor, who, game, [Heal(amount)], f"{who.name} heals {amount}", f"heal {who.name}")
@@ -76,7 +79,10 @@ def set_health(editor: Editor, who: Character, game: Game, amount: int) -> str:
 
 
 def inflict(editor: Editor, who: Character, game: Game, condition: Condition) -> str:
-    """Give someone a condition. One of the GM's own naming is remembered, so that it can be given again."""
+    """Give someone a condition, and return what changed, in words.
+
+    A condition that the GM has made up is remembered in the campaign's options, so that it can be given again.
+    """
     fight = fight_of(game)
     condition = replace(condition, name=tidy_name(condition.name, "A condition’s name").casefold())
     undo_words = f"make {who.name} {condition.name}"
@@ -84,8 +90,8 @@ def inflict(editor: Editor, who: Character, game: Game, condition: Condition) ->
         creature = editor.table.participant(who, game)
         if why_not := fight.why_not_gained(creature, condition):
             raise InputError(f"{who.name} is {why_not}.")
-        is_of_gms_own_naming = condition.name not in fight.conditions
-        if is_of_gms_own_naming:
+        is_made_up = condition.name not in fight.conditions
+        if is_made_up:
             options = editor.table.options
             others = [own for own in options.own_conditions if own.name != condition.name]
             newest_first = (replace(condition, source=None), *others)
@@ -215,6 +221,6 @@ def _refuse_without_health(who: Character, game: Game) -> None:
 
 
 def _refuse_squad(who: Character, game: Game, what_it_cannot_do: str) -> None:
-    """Raise InputError if ``who`` is a squad. ``what_it_cannot_do`` goes in the message, as "heal" does."""
+    """Raise InputError if ``who`` is a squad, with a message such as "A squad cannot heal"."""
     if fight_of(game).squad_size(who.stats_in(game.id)):
         raise InputError(f"A squad cannot {what_it_cannot_do}. To correct its pool, set that instead.")

@@ -83,7 +83,10 @@ def nudge_counter(editor: Editor, holder: int, game: Game, name: str, by: int) -
 
 
 def add_counter(editor: Editor, who: Character, game: Game, typed_name: str) -> str:
-    """Start counting something for a character, from 0. A name that the game knows gets the game's spelling."""
+    """Give a character a new counter at 0, and return that change in words.
+
+    A name that the game knows gets the game's spelling.
+    """
     name = tidy_name(typed_name, "A counter’s name")
     trackers = editor.table.trackers_of(who.id, game.id)
     if counter_called(trackers, name):

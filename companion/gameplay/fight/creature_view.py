@@ -141,8 +141,8 @@ def _captain_and_turns(character: Character, game: Game, audience: Audience) -> 
 def _counters_worth_showing(game: Game, stats: Stats, audience: Audience) -> dict[str, int]:
     """Return the counters to show beside a creature.
 
-    Everyone is shown those that every character is offered, such as re-rolls. The players are also shown any other
-    that is in frequent use and not empty. The GM is not, as those stand above the chosen character's moves.
+    Everyone sees the counters that a game offers to every character, such as re-rolls. Players also see any other
+    counter, unless it is 0 or seldom used. The GM already sees those others above the chosen character's moves.
     """
     rule_by_name = {rule.name: rule for rule in game.counters}
     shown = {}

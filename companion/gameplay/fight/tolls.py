@@ -43,7 +43,7 @@ def toll_for(situation: Situation, system: str, table: Table) -> TollDue | None:
     roller = situation.roller
     if fight is None or roller.character not in table.at_table:
         return None
-    # A stat that the sheet lacked then may have been given since, so that the toll can be worked out.
+    # The toll may need a stat that the sheet lacked when the roller acted. Use it if it has been filled in since.
     sheet_now = table.characters[roller.character].stats.get(system, {})
     roller_with_gaps_filled = replace(roller, stats=sheet_now | roller.stats)
     toll = fight.toll_for_acting(replace(situation, roller=roller_with_gaps_filled))
@@ -67,7 +67,10 @@ def toll_for_roll(entry: Entry, table: Table, campaign: Campaign) -> TollDue | N
 
 
 def take_toll(editor: Editor, due: TollDue, source: FaceSource) -> str:
-    """Throw a toll's dice and take it off, past every defence and any temporary health. Returns that in words."""
+    """Throw a toll's dice, take that much health from the creature, and return the loss in words.
+
+    Neither defences nor temporary health reduce the loss.
+    """
     toll = due.toll
     with editor.campaign.database.writing():
         table = editor.table

@@ -168,8 +168,9 @@ class Turns:
         table = self._tables.last_read
         game = table.game(change.system)
         ids = []
-        if change.state.turn_of and self.saves_due(table, game, table.characters[change.state.turn_of]):
-            ids.append(change.state.turn_of)
+        ends_turn_of = change.state.turn_of  # The id of the character whose turn is in progress, if any.
+        if ends_turn_of and self.saves_due(table, game, table.characters[ends_turn_of]):
+            ids.append(ends_turn_of)
         if change.starts_turn_of:
             stats = table.characters[change.starts_turn_of].stats_in(game.id)
             gain = table.turn_rules(game).gain_at_turn_start(stats)

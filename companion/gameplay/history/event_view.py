@@ -107,7 +107,10 @@ def _is_only_bookkeeping(stored: StoredEvent, has_changes_to_tell: bool) -> bool
 
 
 def _was_meant_to_change_someone(event: Event) -> bool:
-    """Return whether an event applies a roll, or by hand wounds, heals, or changes a condition or a counter."""
+    """Return whether an event should have changed someone, so that the history says so if it did not.
+
+    That is true of applying a roll, and of damage, healing, a condition or a counter that is entered by hand.
+    """
     if event.cause is Cause.HAND:
         # Using up an action, choosing a captain or typing in a value may rightly show no change.
         changes = [change for step in event.steps for change in step.changes]

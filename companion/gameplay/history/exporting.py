@@ -24,14 +24,14 @@ def exported_batches(
     batches: Iterator[tuple[float, Sequence[HistoryRecord]]] = history.batches(secrets)
     if events:
         batches = history.batches_with_events(secrets)
-    for done, records in batches:
+    for progress, records in batches:
         exported: list[Exported] = []
         for record in records:
             if isinstance(record, Entry):
                 exported.append(ExportedRoll(record, gm_view(record, table)))
             elif view := event_view(record, table):
                 exported.append(_ExportedEvent(view))
-        yield done, exported
+        yield progress, exported
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,8 @@ class ExportedRoll:
     @property
     def _steps(self) -> list[str]:
         """The roll's arithmetic, and then what it does to its targets."""
-        if self._roll.impact is None:  # It has no effects, or is from campaign format 1, whose exports omit them.
+        # A roll with no impact either has no effects, or is from campaign format 1, whose exports leave effects out.
+        if self._roll.impact is None:
             return list(self.view.steps)
         return [*self.view.steps, *self.view.effects]
 

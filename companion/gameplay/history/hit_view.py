@@ -122,7 +122,10 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
 
 
 def _health_in_short(fight: FightRules, before: Stats, after: Stats, foe: bool) -> str:
-    """Describe a change of health, as in "15 → 8", "8 → down", or "3 down" for a squad. Empty if there is none."""
+    """Describe a change of health, as in "15 → 8", "8 → down", or "3 down" for a squad.
+
+    If health is unchanged, describe any change of temporary health instead. Returns "" if neither has changed.
+    """
     was = fight.health_of(before)
     now = fight.health_of(after)
     if was == now:

@@ -129,6 +129,7 @@ class TableLuck:
     """
 
     def __init__(self) -> None:
+        # By a character's id (None for the whole table), and by whether the dice were real.
         self._luck: defaultdict[tuple[int | None, bool], Luck] = defaultdict(Luck)
 
     def luck_of(self, character_id: int | None, real: bool) -> Luck:

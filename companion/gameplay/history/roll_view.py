@@ -291,14 +291,16 @@ def _gist(entry: Entry, roll: Roll, hits: Sequence[HitView]) -> str:
     """Return what was rolled and its one most telling figure, as in "Maul on Ilse: 12 damage"."""
     heading = heading_of(entry)
     opponents_move = entry.origin.answers.get(entry.origin.names.opponent)
-    if opponents_move and roll.shape is Shape.CONTEST and entry.origin.against:
-        heading += f"’s {opponents_move}"  # The heading ends with the opponent's name.
+    heading_ends_with_opponent = roll.shape is Shape.CONTEST and entry.origin.against
+    if opponents_move and heading_ends_with_opponent:
+        heading += f"’s {opponents_move}"
     damage = sum(hit.taken for hit in hits)
     if damage and not any(hit.unknown for hit in hits):
         return f"{heading}: {damage}\N{NO-BREAK SPACE}damage"
     is_named_roll = bool(entry.what)
-    outcome_tells_the_figure = roll.shape in (Shape.CONTEST, Shape.TEAM, Shape.SQUAD)  # As "Beats 2" does.
-    if is_named_roll and outcome_tells_the_figure:
+    # These rolls need no figure here, since their outcome already has one, as in "Beats 2".
+    outcome_has_figure = roll.shape in (Shape.CONTEST, Shape.TEAM, Shape.SQUAD)
+    if is_named_roll and outcome_has_figure:
         return heading
     has_one_total = roll.shape is Shape.SOLO or len({part.total for part in roll.parts}) == 1
     if is_named_roll and has_one_total and roll.shape in (Shape.SOLO, Shape.TARGETS):

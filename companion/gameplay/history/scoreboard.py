@@ -118,7 +118,7 @@ def _verdict(entry: Entry, roll: Roll, view: RollView) -> str:
 
 
 def _arithmetic(view: RollView) -> list[str]:
-    """Return the lines under the verdict that say how it came about, unless the rows say so."""
+    """Return the lines of arithmetic that go under the verdict, or none if the scoreboard's rows already explain it."""
     if view.shape in (Shape.CONTEST, Shape.TEAM, Shape.EACH, Shape.SERIES):
         return []
     steps = [step for step in view.steps if step not in view.reasons]
@@ -242,13 +242,18 @@ class _Rows:
         return tuple(rows)
 
     def _of_second_throw(self) -> ScoreRow:
-        """Return the row for the roller's second throw against a team, which meets those whom they do not outrank."""
+        """Return the row for the roller's second throw against a team.
+
+        A roller who outranks only some of the team throws twice: first against those, and then against the rest.
+        """
         roll = self._roll
-        # Its total is stored only as what those opponents faced. If none faced another total, the two throws tied.
+        # ``roll.total`` is the first throw's. The second's is stored only as the ``faced_total`` of its opponents.
+        # If nobody faced a different total, the two throws came to the same.
         other_totals = (part.faced_total for part in roll.parts if part.faced_total not in (None, roll.total))
         second_total = next(other_totals, roll.total)
         row = ScoreRow(name=f"{self._entry.who} again", total=str(second_total))
-        row = self._with_hand(row, roll.hands[1], move_name="")
+        second_hand = roll.hands[1]  # The roller's two hands come before the opponents'.
+        row = self._with_hand(row, second_hand, move_name="")
         return replace(row, detail="against those not outranked")
 
     def of_members(self) -> tuple[ScoreRow, ...]:

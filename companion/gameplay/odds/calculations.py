@@ -37,7 +37,7 @@ _ROOM_FOR_LARGE_ODDS = 40
 def _room_taken_by(odds: Odds | str) -> int:
     """Return how much of the cache some odds fill. Those of an ordinary roll count as 1.
 
-    Any others can take megabytes, so only six of them fit: the selected roll's, and the few that it is compared with.
+    Large odds can take megabytes, so only six of them fit: the selected roll's, and the few that it is compared with.
     """
     # Size is judged by the spread of totals. A refusal's text, or odds with no spread or with tallies, count as large.
     if isinstance(odds, str) or odds.spread is None or odds.tallies:
@@ -99,7 +99,7 @@ class Calculation(Generic[T]):
 
 
 def each_answer(works: Sequence[tuple[int, Callable[[], T]]]) -> Generator[tuple[int, T], None, None]:
-    """Do several pieces of work, as a worker's job. Yields each answer with the number that its work had."""
+    """Call each numbered function in ``works``, and yield its number with its result. A worker runs this as a job."""
     for number, work in works:
         yield number, work()
 
@@ -144,6 +144,7 @@ def forecast_calculation(roll: ResolvedRoll, odds: Odds) -> Calculation[Forecast
 
 def second_throw_calculation(roll: ResolvedRoll, budget: int = FULL_BUDGET) -> Calculation[str]:
     """Return the calculation of a homebrew roll's chance of success with its second throw, as text such as "86.9%"."""
+    # The last item tells this key from those of the other calculations that share the cache.
     key = roll.game, json.encode(roll.setup), budget, WITH_A_SECOND_THROW
     return Calculation(partial(_chance_with_second_throw, roll.game, roll.setup, budget), key, SMALL_ANSWERS)
 

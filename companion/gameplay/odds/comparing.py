@@ -120,7 +120,10 @@ def name_and_way(move: Move) -> tuple[str, str]:
 
 
 def _are_twins(first: Move | None, second: Move | None) -> bool:
-    """Return whether two moves have equal numbers, and differ only in a keyword that each has after its name."""
+    """Return whether two moves are one ability used in two ways, such as "Dart (melee)" and "Dart (ranged)".
+
+    The word in brackets must be one of that move's keywords.
+    """
     if first is None or second is None:
         return False
     first_name, first_way = name_and_way(first)
@@ -195,10 +198,10 @@ def figure_text(worth: Worth, heading: str) -> str:
     If the move's figure measures something other than the heading, it says what, as in "success: 64%".
     """
     has_known_odds = bool(worth.measure)  # The measure is empty if the figure is not a number.
-    is_part_of_round = has_known_odds and (worth.down_this_round or worth.left_this_round)
-    if heading == DOWN_THIS_ROUND and is_part_of_round:
-        return worth.down_this_round or "–"
-    if heading == _LEFT_THIS_ROUND and is_part_of_round:
+    has_figures_for_round = has_known_odds and (worth.down_this_round or worth.left_this_round)
+    if heading == DOWN_THIS_ROUND and has_figures_for_round:
+        return worth.down_this_round or "–"  # The dash says that there is no chance.
+    if heading == _LEFT_THIS_ROUND and has_figures_for_round:
         return worth.left_this_round
     deals_damage_with_known_odds = worth.damage and has_known_odds
     if heading == _DROPS and deals_damage_with_known_odds:
@@ -220,8 +223,8 @@ def unknown_worth(stakes: Stakes, why: str) -> Worth:
 def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     """Return the figures that stand beside a move in the list: its mean damage over all targets, drops, and one chance.
 
-    For plain dice, the last is their mean total instead. Otherwise it is the chance to succeed, or else that of the
-    best outcome. If that differs between targets, it is given as a range.
+    The chance is that of success, or of the best outcome if no outcome is a success. Where the best outcome's chance
+    differs between targets, it is given as a range. Plain dice, such as 3d6, get only their mean total.
     """
     if odds.outcomes_are_totals:
         assert odds.spread

@@ -87,7 +87,7 @@ class FollowUp(Struct, frozen=True):
 
     @property
     def move(self) -> Move | None:
-        """The move that the round's odds count on, or None if they are not counted."""
+        """The move that the round's odds count on. None if this character is left out, or has no move to use."""
         if self.left_out:
             return None
         return self.would_use
@@ -187,6 +187,7 @@ def _move_to_use(options: tuple[Option, ...], who: Character, plan: RoundPlan) -
 
 def _can_pay_alone(lineup: Lineup, who: Character, move: Move) -> bool:
     """Return whether someone can pay for a move from their own counters, with nothing from their side's."""
+    # A cost such as "3 Fury" that is only text spends from no counter, so there is no telling whether it can be paid.
     has_cost_only_in_words = not move.spends and any(letter.isdigit() for letter in move.cost)
     price = price_of(lineup.table, lineup.game, who, move)
     draws_on_side = any(step.holder == side_of(who.foe) for step in price.steps)
@@ -206,9 +207,9 @@ def follow_up_roll(lineup: Lineup, who: Character, move: Move, conditions: tuple
 
 
 def _request(lineup: Lineup, who: Character, move: Move) -> RollRequest:
-    """Ask for a move against the target with no circumstances. A squad attacks with as many minions as it may."""
-    attackers = lineup.fight.most_attackers(who.stats_in(lineup.game.id))
-    target = Target(character=lineup.target.id, overrides=dict(attackers))
+    """Return the request for a move on the lineup's target. A squad attacks with as many minions as it may."""
+    squad_overrides = lineup.fight.most_attackers(who.stats_in(lineup.game.id))
+    target = Target(character=lineup.target.id, overrides=dict(squad_overrides))
     return RollRequest(system=lineup.game.id, character=who.id, move=move.id, targets=(target,))
 
 

@@ -48,15 +48,15 @@ class PlannedView(Struct, frozen=True, kw_only=True):
     def figures(self) -> list[tuple[str, str]]:
         """The name and value of each figure that stands under the bars, apart from the ``round``'s.
 
-        The round's figure takes the place of the expected damage, which the list of moves has. If nobody follows up,
-        it also takes that of the roll's own chance to drop the target.
+        When there is a figure for the round, the expected damage is left out: the list of moves still shows it. If no
+        ally follows up, the roll's own chance to drop the target is left out too, as the round's figure repeats it.
         """
         assert self.odds
         figures = screen_figures(self.odds, self.forecast)
         if self.with_second_throw:
             figures.insert(0, (WITH_A_SECOND_THROW, self.with_second_throw))
             has_several_successes = sum(SUCCESS in outcome.tags for outcome in self.odds.weights) > 1
-            if has_several_successes:  # No one bar then shows what the second throw adds to.
+            if has_several_successes:  # No single bar shows the first throw's chance of success, to compare with.
                 figures.insert(0, ("Any success", percent(self.odds.chance_tagged(SUCCESS), places=1)))
         if self.round is None:
             return figures
@@ -133,7 +133,7 @@ def _without_spent_reroll(odds: Odds, roll: ResolvedRoll, audience: Audience) ->
 
 
 def shows_second_throw(roll: ResolvedRoll, table: Table) -> bool:
-    """Return whether the odds of a roll that can be made should include its chance with a second throw."""
+    """Return whether a roll's odds should include its chance with a second throw. The roll must be rollable."""
     if not (second_throw_of(roll.check) and _has_reroll_left(roll, table)):
         return False
     return any(SUCCESS in outcome.tags for outcome in roll.check.outcomes)
@@ -160,7 +160,8 @@ def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> st
         return ""
     # The audience may not know the roller's numbers, as with a foe.
     fight = audience.table.fight_state(roll.game.id)
-    is_out_of_turn = fight.round and fight.turn_of != roll.character.id
+    fight_has_started = fight.round != 0
+    is_out_of_turn = fight_has_started and fight.turn_of != roll.character.id
     if is_out_of_turn:
         return "Waiting for the next roll"
     return "The foes’ turn"
@@ -181,16 +182,17 @@ def _has_unseen_cause(roll: ResolvedRoll, audience: Audience) -> bool:
 
 def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> PlannedView:
     """Return who rolls what against whom, with any notes on that. Even a roll that cannot be made has these."""
-    on_price = price_notes(price_of(audience.table, roll.game, roll.character, roll.move), roll.what)
+    price = price_of(audience.table, roll.game, roll.character, roll.move)
+    price_warnings = price_notes(price, move_name=roll.what)
     if audience.gm:
-        notes = (*roll.notes, *on_price, *_notes_on_hidden_foes(roll, audience))
+        notes = (*roll.notes, *price_warnings, *_notes_on_hidden_foes(roll, audience))
     elif audience.player:
         answers = [f"{name} answers with {move}" for name, move in roll.answers.items()]
-        notes = (*roll.plain_notes(stakes), *on_price, *answers)
-    else:
-        notes = tuple(roll.plain_notes(stakes))
+        notes = (*roll.notes_for_players(stakes), *price_warnings, *answers)
+    else:  # The player display.
+        notes = tuple(roll.notes_for_players(stakes))
     if _has_unseen_cause(roll, audience):
-        notes = ()  # They could name the hidden foe.
+        notes = ()  # The notes could name a hidden foe.
     view = PlannedView(who=roll.character.name, heading=roll.heading, notes=notes)
     if roll.move:
         view = replace(view, effect=roll.move.text)

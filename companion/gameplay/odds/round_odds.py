@@ -57,25 +57,25 @@ def _round_odds(lineup: Lineup, move_name: str, setup: Setup, situation: Situati
     """Work out a round that starts with one roll; or say why that cannot be done within the work ``budget``."""
     if len(lineup.yet_to_act) > MOST_FOLLOW_UPS:
         return RoundOdds(why_unknown=f"More than {MOST_FOLLOW_UPS} others have yet to act.")
-    everyone: tuple[FollowUp, ...] = ()
+    allies_moves: tuple[FollowUp, ...] = ()  # Once found, these are returned even if the odds are unknown.
     try:
         with separate_budget(budget):
-            everyone = follow_ups(lineup)
-            health_left = _Round(lineup, everyone).health_left(move_name, setup, situation)
+            allies_moves = follow_ups(lineup)
+            health_left = _Round(lineup, allies_moves).health_left(move_name, setup, situation)
     except OutOfReachError:
-        return RoundOdds(everyone, why_unknown="The round has too many possibilities to count.")
+        return RoundOdds(allies_moves, why_unknown="The round has too many possibilities to count.")
     except InputError as error:
-        return RoundOdds(everyone, why_unknown=str(error))
-    return RoundOdds(everyone, health_left)
+        return RoundOdds(allies_moves, why_unknown=str(error))
+    return RoundOdds(allies_moves, health_left)
 
 
 class _Round:
     """Adds up the damage of a round. Its methods raise InputError, with the reason, if any of that is unknown."""
 
-    def __init__(self, lineup: Lineup, everyone: tuple[FollowUp, ...]) -> None:
+    def __init__(self, lineup: Lineup, yet_to_act: tuple[FollowUp, ...]) -> None:
         self._lineup = lineup
         self._fight = lineup.fight
-        self._later_rolls = [(follow_up.who, follow_up.move) for follow_up in everyone if follow_up.move]
+        self._later_rolls = [(follow_up.who, follow_up.move) for follow_up in yet_to_act if follow_up.move]
         self._damage_by_case: dict[tuple[int, Conditions], Distribution] = {}  # The answers of ``_damage_from``.
         self._stats = lineup.target.stats_in(lineup.game.id)
         health = self._fight.health_of(self._stats)
@@ -89,7 +89,7 @@ class _Round:
         blows = self._blows(move_name, setup, situation, is_last=not self._later_rolls)
         conditions_now = tuple(conditions_in(self._stats))
         damage = self._with_later_damage(blows, conditions_now, self._damage_of_follow_ups)
-        # Temporary health is lost first, and what is left of it is not counted.
+        # ``_damage_to_drop`` includes temporary health, which is lost first. ``min`` leaves out any that remains.
         return damage.map(lambda dealt: min(self._health, self._damage_to_drop - dealt))
 
     def _damage_of_follow_ups(self, conditions: Conditions) -> Distribution:
@@ -97,7 +97,8 @@ class _Round:
 
         It is cached, as it is the same whichever move starts the round.
         """
-        return remembered((self._lineup.key, conditions), partial(self._damage_from, 0, conditions))
+        cache_key = (self._lineup.key, conditions)
+        return remembered(cache_key, partial(self._damage_from, place=0, conditions=conditions))
 
     def _damage_from(self, place: int, conditions: Conditions) -> Distribution:
         """Return the damage of the later rolls from index ``place`` on, if the target has these conditions by then."""
@@ -117,7 +118,10 @@ class _Round:
         return self._blows(roll.what, roll.setup, roll.situation, is_last)
 
     def _blows(self, move_name: str, setup: Setup, situation: Situation, is_last: bool) -> list[Blow]:
-        """Return what each outcome of a roll does. A doubt about its conditions matters only to later rolls."""
+        """Return what each outcome of a roll does to the target.
+
+        The conditions that it gives affect only later rolls, so they may be unknown if this roll ``is_last``.
+        """
         odds = plain_odds(self._lineup.game, setup)
         whose_move = f"{situation.roller.name}’s {move_name}"
         try:

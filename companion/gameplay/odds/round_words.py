@@ -43,14 +43,15 @@ def may_see_round(lineup: Lineup, audience: Audience) -> bool:
 
 
 def round_figure(odds: RoundOdds, lineup: Lineup) -> RoundFigure:
-    """Return the chance that the target is down this round; or if there is none, the health that is likely left."""
+    """Return the chance that the target is down this round; or if that chance is 0, the health that is likely left."""
     if odds is WORKING_ON_ROUND:
         return RoundFigure("…", DOWN_THIS_ROUND)
     if odds.health_left is None:
         return RoundFigure("Unknown", DOWN_THIS_ROUND, odds.why_unknown)
     if odds.chance_down:
         name = f"{DOWN_THIS_ROUND}, {_with_whom(odds, lineup)}"
-        return RoundFigure(percent(odds.chance_down, places=1), name, is_roll_alone=not odds.counted)
+        nobody_follows_up = not odds.counted
+        return RoundFigure(percent(odds.chance_down, places=1), name, is_roll_alone=nobody_follows_up)
     name = f"{lineup.fight.health.label} likely left this round, {_with_whom(odds, lineup)}"
     return RoundFigure(_likely_range(odds), name)
 

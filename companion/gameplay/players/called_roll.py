@@ -31,7 +31,7 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
     def selection(self) -> Selection:
         """The GM's roll, with the player's values laid over it. A value that no longer applies is left out."""
         selection = self._as_called
-        if self.secret:
+        if self.secret:  # The player cannot see the GM's modifiers, so their own add to the GM's.
             return selection.with_pick(overrides=self._overrides_with_players_added())
         for key, value in self.players_values.items():
             offered_controls = (offer.control for offer in selection.controls)

@@ -106,7 +106,10 @@ class PlayerSession:
 
     @property
     def non_secret_selection(self) -> Selection:
-        """The selection whose game the phone shows the table in. A secret call must not give its game away."""
+        """The selection that the phone is showing; or the player's own, during a secret call.
+
+        The phone shows the party and the foes in this selection's game, so a secret call's game is not given away.
+        """
         if self.secret:
             return self.own
         return self.selection
@@ -178,12 +181,14 @@ class PlayerSession:
         move = move_with_id(self.own.moves, move_id)
         if move_id and move is None:
             raise InputError("That move is gone.")
-        chosen = self.own
-        uses_heroes_targets = chosen.side == HEROES  # Group rolls and moves for allies have lists of their own.
-        if uses_heroes_targets and move != chosen.move:  # An ally must not be left as the target of the next attack.
-            targeted_foes = [target.requested for target in chosen.resolved.targets if _is_foe(target)]
-            chosen = chosen.with_targets(targeted_foes)
-        self._choose(chosen.with_move(move))
+        selection = self.own
+        # When a hero changes move, only foes stay targeted, so that the next attack is not aimed at an ally.
+        # Group rolls and moves for allies keep their targets in separate lists, which are left as they are.
+        uses_heroes_target_list = selection.side == HEROES
+        if uses_heroes_target_list and move != selection.move:
+            targeted_foes = [target.requested for target in selection.resolved.targets if _is_foe(target)]
+            selection = selection.with_targets(targeted_foes)
+        self._choose(selection.with_move(move))
 
     def choose_game(self, system: str) -> None:
         self._choose(self.own.with_game(system))
@@ -214,7 +219,7 @@ class PlayerSession:
 
     def set_value(self, key: str, value: object) -> None:
         """Change one control, on the roll that the GM called for or else on the player's own."""
-        offer = _offer_among(self.controls, key)
+        offer = _offer_among(self.controls, key)  # On either roll, this refuses a control that is not offered.
         roll_before = self.selection.resolved
         if self.called and self.in_call:
             self.called = self.called.with_value(offer, value)
@@ -273,6 +278,7 @@ class PlayerSession:
         """Move to a changed table, and tell the player if that has cost them their move or a target."""
 
         def is_gone(target: Target, system: str) -> bool:
+            """Return whether a target is now hidden or out of play. One with no known character or game is kept."""
             character = table.characters.get(target.character or NOBODY)
             if character is None or system not in table.games:
                 return False
@@ -311,7 +317,7 @@ class PlayerSession:
         self._after_choosing()
 
     def _after_choosing(self) -> None:
-        """Put the last result and notice away, now that the player is setting up another roll."""
+        """Clear the last result, the notice and the odds to compare with, as the player is setting up another roll."""
         self.before = None
         self.just_rolled = False
         self.notice = ""

@@ -57,8 +57,8 @@ class Lobby:
     def join(self, code: str, address: str) -> Seat | None:
         """Return a new seat, or None if the code is wrong.
 
-        At a full table, it replaces the oldest seat that has no character and no open request. Raises InputError if
-        there is no such seat.
+        At a full table, the new seat replaces the oldest one whose phone has no character and is not listening for
+        news. Raises InputError if there is no such seat.
         """
         import secrets  # Imported late, for a quicker start.
 

@@ -182,7 +182,11 @@ class Actions:
         return roll_again(entry, self._tables.last_read, setup, faces)
 
     def amend(self, opened: Entry, setup: Setup, more: FaceSource) -> Entry:
-        """Judge the same dice under another setup, and keep the earlier version."""
+        """Judge a stored roll's dice under another setup, and store the result as the roll's next version.
+
+        ``opened`` is the roll as the user saw it. If it has been amended since, this amendment is refused. ``more``
+        gives the faces of any extra dice that the new setup needs.
+        """
         game = self._tables.read().game(opened.system)
         last = opened.versions[-1]
         roll = self.throw_amended(opened, setup, more)

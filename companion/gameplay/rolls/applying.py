@@ -23,8 +23,8 @@ from companion.gameplay.table import Table, TableReader
 from companion.storage.entry import Entry
 from companion.storage.events import Applied, Cause, Event, Step, StoredEvent
 
-# Looks a character up by id, at one point in the ledger. It returns a step that holds their sheet but no changes yet,
-# and their trackers; or None if they have been deleted.
+# A function that looks a character up by id, at one point in the ledger. It returns a pair: a step that holds their
+# sheet but no changes yet, and their trackers. For a character who has been deleted, it returns None.
 _StateOf = Callable[[int], tuple[Step, Stats] | None]
 
 
@@ -108,7 +108,7 @@ class Applier:
         """Put what a roll does in the ledger: at the end, or in the place of the roll that it replaces.
 
         ``opened`` is the roll as the user last saw it, which may be out of date. ``extras`` are what the GM has chosen
-        to spend on its targets, such as surges, and ``adjustments`` are their changes to hits, such as halving one.
+        to spend on its targets, such as surges, and ``adjustments`` are the GM's changes to hits, such as halving one.
         """
         history = self._campaign.history
         with self._journal.step(f"apply {title_of(opened)}"):
@@ -124,6 +124,7 @@ class Applier:
                     self._journal.strike(other.application)
             table = self._tables.read()
             replaced = self._event_to_replace(entry)
+            # The hits are worked out against the sheets as they are at the event's place in the ledger.
             state_of = self._state_at(replaced, table, entry.system)
             event = _event(entry, table, state_of, extras, adjustments)
             if replaced:
@@ -210,7 +211,7 @@ class Applier:
         return False
 
     def _state_at(self, replaced: StoredEvent | None, table: Table, system: str) -> _StateOf:
-        """Return a way to look creatures up as an event found them; or with no event, as they are now."""
+        """Return a function that gives a creature's state just before the ``replaced`` event, or now if it is None."""
         if replaced is None:
             return partial(_state_now, table, system)
         return partial(self._state_then, replaced, table, system)

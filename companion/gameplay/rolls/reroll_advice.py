@@ -37,7 +37,7 @@ class Advice(Struct, frozen=True):
 
 
 class DicePick(Struct, frozen=True):
-    """The dice of a second throw that its player picks. Each die goes by ``die_in`` of its slot."""
+    """The dice that a player picks for a second throw. Each is named as ``die_in`` names it, such as "/d6/0"."""
 
     pickable: tuple[str, ...]
     picked: tuple[str, ...]
@@ -47,7 +47,8 @@ class DicePick(Struct, frozen=True):
         """Return what is picked after a click on a die. One die too many pushes out the one that was picked first."""
         if die in self.picked:
             return tuple(other for other in self.picked if other != die)
-        return (*self.picked, die)[-self.most :]
+        oldest_first = (*self.picked, die)
+        return oldest_first[-self.most :]
 
 
 def dice_pick(entry: Entry, table: Table, picked: Picked) -> DicePick | None:
@@ -70,7 +71,8 @@ def dice_pick(entry: Entry, table: Table, picked: Picked) -> DicePick | None:
     in_order_picked = second.thrown_again
     if picked is not None:
         in_order_picked = tuple(die for die in picked if die in second.thrown_again)
-    pickable = tuple(die.dice[0] for die in second.pickable)  # Only plain dice can be picked, so each has one name.
+    # A fallen die's ``dice`` are the names of the dice that make it up. Only plain dice can be picked, so there is one.
+    pickable = tuple(die.dice[0] for die in second.pickable)
     return DicePick(pickable=pickable, picked=in_order_picked, most=second.most_picked)
 
 

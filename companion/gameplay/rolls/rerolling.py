@@ -60,7 +60,8 @@ def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
     if roll is None:  # It is secret.
         return []
     label = roll.reroll  # What the game calls a re-roll. Empty if this kind of roll has none.
-    # A roll of campaign format 1 did not record whose its dice are, or whether the opponent's forbid a re-roll.
+    # Campaign format 1 did not record who threw each die, or whether the opponent is barred from re-rolling.
+    # So a roll that old offers a re-roll only to the roller.
     knows_whose_dice = bool(roll.owners)
     candidates = []
     if label:
@@ -96,7 +97,10 @@ def reroll_refusal(entry: Entry, table: Table, side: str) -> str:
 
 
 def supply_of(entry: Entry, table: Table, side: str) -> Supply | None:
-    """Return where that side's re-roll comes from, or None if no counter could pay for it."""
+    """Return the counter that would pay for re-rolling one ``side`` of a stored roll, or None if there is none.
+
+    ``side`` is whose dice they are: ``ACTOR``, ``OPPONENT`` or a member's name. It is unrelated to ``counter.side``.
+    """
     game = table.games.get(entry.system)
     if game is None or game.rerolls.counter is None:
         return None
@@ -152,7 +156,7 @@ def _side_of_table(entry: Entry, table: Table, side: str) -> int:
 
 
 def _offer(entry: Entry, table: Table, candidate: _Candidate) -> RerollOffer:
-    """Make an offer of a re-roll, with how many are left in its label, and the first reason that forbids it, if any."""
+    """Make an offer of a re-roll, with a label such as "Re-roll (2 left)" and the first reason, if any, to refuse."""
     side = candidate.side
     label = candidate.label
     if side == OPPONENT:

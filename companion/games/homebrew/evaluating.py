@@ -98,7 +98,7 @@ class Evaluator:
     def tests_of_one_die(self, formula: Formula) -> dict[str, Score]:
         """Return a test such as ``red < 6`` as a function of one die's value, for each pool that it speaks of.
 
-        A pool's name by itself holds for every die.
+        If the formula is only a pool's name, such as ``red``, every die of that pool passes the test.
         """
         tests = {}
         for pool in self.pools:
@@ -138,10 +138,10 @@ class Evaluator:
         if operation == "die":
             assert pool
             return _number_on_die(pool)
-        return self._value_of_throw(formula, pool)
+        return self._compound_value(formula, pool)
 
-    def _value_of_throw(self, formula: Formula, pool: NamedPool | None) -> _Value:
-        """Work out a node that may depend on whole pools, or on which throw this is."""
+    def _compound_value(self, formula: Formula, pool: NamedPool | None) -> _Value:
+        """Work out a node that reads whole pools, depends on which throw this is, or applies an operator."""
         if formula.operation in FOLDS:
             return self._fold_value(formula)
         if formula.operation == SYMBOLS:
@@ -180,19 +180,19 @@ class Evaluator:
         size = 1  # For largest_set, which has none.
         if sizes:
             size = self.number(sizes[0])
-        takes_part = self.tests_of_one_die(which_dice)
-        if size < 1 or not takes_part:
+        test_by_pool = self.tests_of_one_die(which_dice)  # Each test says whether a die of that pool takes part.
+        if size < 1 or not test_by_pool:
             return _constant(0)
         numbers = {}  # By a pool's key, a function that gives the number on one of its dice.
         bound = 0  # How far from 0 the result can be.
         for pool in self.pools:
-            if pool.key in takes_part:
+            if pool.key in test_by_pool:
                 _refuse_unless_rankable(pool, formula.operation)
                 shown = _number_on_die(pool)
                 numbers[pool.key] = _as_score(shown)
                 most_per_die = max(1, shown.bound)  # For largest_set, even a die that shows 0 counts as 1.
                 bound += most_per_die * pool.most_dice
-        ranking = Ranking(_RANKING_RULES[formula.operation], size, numbers, takes_part)
+        ranking = Ranking(_RANKING_RULES[formula.operation], size, numbers, test_by_pool)
         return self._add_reading(ranking, bound)
 
     def _on_first_throw(self, formula: Formula) -> _Value:
@@ -251,7 +251,7 @@ class Evaluator:
                 if one_die.bound == 0:
                     continue  # These dice add nothing.
                 bound += one_die.bound * pool.most_dice
-            else:  # The highest or the lowest is the score of a single die.
+            else:  # The highest or the lowest is one die's score, so one die from each pool is a safe overestimate.
                 bound += one_die.bound
             scores[pool.key] = _as_score(one_die)
         return self._add_reading(Reading(fold, scores, is_test=formula.operation == "any"), bound)
@@ -313,8 +313,8 @@ def _constant(number: int) -> _Value:
 
 
 def _as_score(one_die: _Value) -> Score:
-    """Turn a value that reads one die into a function of what that die shows."""
-    return lambda value: int(one_die.of({_DIE: value}))
+    """Return a function that takes what a die shows, and works out ``one_die``, a formula about that die alone."""
+    return lambda shown: int(one_die.of({_DIE: shown}))
 
 
 def _number_on_die(pool: NamedPool) -> _Value:

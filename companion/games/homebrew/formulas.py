@@ -110,11 +110,11 @@ class FormulaNames(Struct):
             return self._from_name(str(tree), each_die)
         if tree.data == "call":
             return self._call(tree, each_die, depth)
-        operation = str(tree.data)
-        children = list(tree.children)
         if tree.data == "sign":  # "-x" is read as "0 - x".
-            sign, operand = children
+            sign, operand = tree.children
             return _operation(str(sign), _number(0), self._from_tree(operand, each_die, depth + 1))
+        operation = str(tree.data)  # For "if", "and", "or" and "not", the grammar names the tree after its operator.
+        children = list(tree.children)
         if tree.data == "operation":  # A comparison or some arithmetic, whose operator is the middle child.
             left, operator, right = children
             operation = str(operator)
@@ -126,7 +126,7 @@ class FormulaNames(Struct):
         if operation in ("and", "or") and has_bare_number:
             raise InputError(f"each side of {operation} needs a whole test, as in dice == 5 {operation} dice == 6.")
         parts = [self._from_tree(child, each_die, depth + 1) for child in children]
-        return _operator(operation, parts)
+        return _apply_operator(operation, parts)
 
     def _call(self, tree: Tree[Token], each_die: bool, depth: int) -> Formula:
         """Return a call such as ``max(a, b)``. Inside a fold, such as ``count(…)``, a pool's name means each die."""
@@ -195,7 +195,8 @@ class FormulaNames(Struct):
     def _why_not_known(self, name: str) -> str:
         """Say that a name stands for nothing here, with advice."""
         if name in self.unusable:
-            return f"{quoted(name)} is not known before the throw. It reads dice, or see {self.unusable[name]}"
+            why = "either it reads the dice, or it has a mistake"
+            return f"{quoted(name)} is not known before the throw: {why}. Its own error is: {self.unusable[name]}"
         advice = f"The names so far are: {', '.join(self.names) or 'none'}."
         if close := difflib.get_close_matches(name, self.names, n=1):
             advice = f"Did you mean {close[0]}?"
@@ -215,7 +216,10 @@ def _number(number: int) -> Formula:
 
 
 def _operation(operation: str, *parts: Formula, about: str | int = 0) -> Formula:
-    """Return a formula made of parts, which reads whatever they read. Refuse one that is too large or too deep."""
+    """Return the formula that applies an operation to ``parts``. Refuse one that is too large or too deep.
+
+    The new formula depends on every pool and control that any of its parts does.
+    """
     size = 1 + sum(part.size for part in parts)
     depth = 1 + max(part.depth for part in parts)
     if size > MOST_PARTS or depth > MOST_DEPTH:
@@ -228,7 +232,7 @@ def _operation(operation: str, *parts: Formula, about: str | int = 0) -> Formula
     )
 
 
-def _operator(operation: str, parts: list[Formula]) -> Formula:
+def _apply_operator(operation: str, parts: list[Formula]) -> Formula:
     """Return the formula for an operator such as "+", "=" or "if", given the formulas that it joins."""
     if operation in ("/", "%"):
         _dividend, divisor = parts
@@ -247,8 +251,9 @@ def _net_symbols(sign: str, left: Formula, right: Formula) -> Formula:
         worth_by_letter.update(dict(right.symbols))
     else:
         worth_by_letter.subtract(dict(right.symbols))
-    measured = _operation(sign, left, right)  # This refuses a formula that is too large.
-    return replace(left, symbols=tuple(worth_by_letter.items()), size=measured.size, depth=measured.depth)
+    # The two counts become one, but the limits on size and depth apply to the formula as it was written.
+    as_written = _operation(sign, left, right)  # This refuses a formula that is too large.
+    return replace(left, symbols=tuple(worth_by_letter.items()), size=as_written.size, depth=as_written.depth)
 
 
 def _fold_over_pool(fold: str, parts: list[Formula]) -> Formula:
@@ -270,7 +275,10 @@ def _fold_over_pool(fold: str, parts: list[Formula]) -> Formula:
 
 
 def _ranking_of_pool(function: str, parts: list[Formula]) -> Formula:
-    """Return a function such as best(dice > 1, 2). It takes a pool, or a test that picks among its dice."""
+    """Return the formula for a call to one of the RANKINGS, such as best(dice > 1, 2).
+
+    ``parts`` are the call's arguments: a pool or a test that picks among its dice, and then a size, such as the 2.
+    """
     which_dice, *sizes = parts
     usage = f"{function}(dice, 2), or {function}(dice > 1, 2) for only some dice"
     sizes_wanted = 1

@@ -178,8 +178,9 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
         """Return when a second throw is allowed, which dice it takes, and the check that judges it.
 
         ``for_first`` is the first throw's evaluator. The second needs its own, as formulas can ask which throw it is.
+        ``remark`` is the words for the controls that are shown with the result, such as a target number.
         """
-        assert isinstance(self.dice, NamedDice)  # Only version 2 has second throws.
+        assert isinstance(self.dice, NamedDice)  # Only a version 2 file has second throws, and its dice are named.
         for_second = Evaluator(setup, for_first.pools, first_throw=for_first)
         when_allowed = _derived(plan.when, for_first)
         dice_taken = plan.rethrow(for_first)
@@ -202,9 +203,9 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
                 if test.of(readings):
                     place = tested_place
                     break
-            steps = shift.of(readings)
-            if steps:
-                return shifted(self.outcomes, place, steps, remark)
+            places_up = shift.of(readings)
+            if places_up:
+                return shifted(self.outcomes, place, places_up, remark)
             return verdicts[place]
 
         judged_formulas = [shift, *(test for _, test in tests)]
@@ -233,10 +234,10 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
 
 
 def summed_side(notation: str) -> Side:
-    """Parse the dice of a version 1 file, and return them without the usual explanation of the notation.
+    """Parse a version 1 file's dice, which are added up, into a side whose ``reasons`` do not explain the notation.
 
-    Elsewhere, notation is refused if the words after its dice look like a rule. Here the dice still roll: the words
-    are taken for a comment, and the side's one reason is a warning about them.
+    Elsewhere, notation is refused if the words after its dice look like a rule, as in "2d20 highest". Here the dice
+    still roll: the words are taken for a comment, and ``reasons`` holds only a warning about them.
     """
     try:
         return replace(side_of(notation), reasons=())
@@ -245,8 +246,8 @@ def summed_side(notation: str) -> Side:
 
 
 def _dice_template(plan: PoolPlan, evaluator: Evaluator) -> Template:
-    """Return the first of a pool's dice whose test holds, or that has no test."""
-    return next(dice for test, dice in plan.dice if not test or _number(test, evaluator))
+    """Choose the notation to throw from a pool's alternatives: the first whose test holds, or that has no test."""
+    return next(template for test, template in plan.dice if not test or _number(test, evaluator))
 
 
 def _derived(file_formula: FileFormula, evaluator: Evaluator) -> Derived:
@@ -280,7 +281,7 @@ def _negative_count_error(plan: PoolPlan) -> InputError:
 def _dice_from_notation(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
     """Fill in a pool's notation, such as "{skill}d6", and parse it. Return None if it comes to no dice, as in "0d6"."""
     template = _dice_template(plan, evaluator)
-    # In brackets, a negative number cannot turn into a subtraction, as it would in 4d6kh-1.
+    # A negative value is filled in with brackets. Without them, "4d6kh-1" would be read as 4d6kh minus 1.
     text = _filled(template, evaluator, pools={}, negative_format="({})")
     if _NEGATIVE_COUNT.search(text):
         raise _negative_count_error(plan)

@@ -62,12 +62,12 @@ def read_version_1(game_id: str, file: Section) -> Game:
         effects.append(_effect(section, label, times=condition))
 
     dice = _summed_dice(file, effects, controls)
-    outcomes, starts = _outcomes(file)
+    outcomes, lowest_totals = _outcomes(file)
     shift = _added_up([effect.scaled(effect.shift) for effect in effects if effect.shift])
     rule = HomebrewRule(
         dice=dice,
         outcomes=outcomes,
-        tests=_tests(starts, effects),
+        tests=_tests(lowest_totals, effects),
         otherwise=_WORST_PLACE,
         shift=FileFormula("shift", shift),
     )
@@ -81,9 +81,10 @@ def read_version_1(game_id: str, file: Section) -> Game:
 
 
 def _tests(starts: list[int], effects: list[_Effect]) -> tuple[tuple[int, FileFormula], ...]:
-    """Return the place of each outcome but the worst, with the test that the total reaches it. The best is first.
+    """Return a test of "total >= threshold" for each outcome but the worst, with the best outcome's test first.
 
-    ``starts`` has the lowest total of each of those outcomes, before any effect raises the thresholds.
+    Each test is paired with its outcome's place, where the worst is 0. ``starts`` has the lowest total of each outcome
+    from place 1 upwards, before any effect raises the thresholds.
     """
     raised_by = _added_up([effect.scaled(effect.thresholds) for effect in effects if effect.thresholds])
     tests = []
@@ -127,7 +128,8 @@ def _control_effects(section: Section, control: Control) -> list[_Effect]:
     if isinstance(control, Choice):
         option_sections = section.sections("options", fewest=2, most=MOST_OPTIONS)
         for option, (name, label) in zip(option_sections, control.options.items(), strict=True):
-            effects.append(_effect(option, label, times=_equals(control, name)))
+            one_if_chosen = _equals(control, name)  # A formula. It is 0 while another option is chosen.
+            effects.append(_effect(option, label, times=one_if_chosen))
     else:
         effects.append(_effect(section, control.label.lower(), times=_value_of(control.key)))
     return [effect for effect in effects if _does_something(effect)]

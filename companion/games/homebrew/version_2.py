@@ -158,7 +158,7 @@ def _controls(file: Section) -> Iterator[tuple[str, Control]]:
             likely_kind = "choice"
         kind = section.one_of("kind", KINDS, default=likely_kind)
         keys_of_kind = KINDS[kind]
-        if kind == "number":
+        if kind == "number":  # KINDS is shared with version 1, which has no "signed".
             keys_of_kind += ("signed",)
         section.allow("kind", "label", "help", "default", "part_of", *keys_of_kind)
         layer = _LAYER_BY_PART[section.one_of("part_of", _LAYER_BY_PART, default="move")]
@@ -178,14 +178,14 @@ def _options(control: Section) -> dict[Any, str]:
     numbered = not isinstance(sections[0].values.get("id"), str)
     for option in sections:
         option.allow("id", "label")
-        name: int | str
+        option_id: int | str
         if numbered:
-            name = option.number("id")
+            option_id = option.number("id")
         else:
-            name = option.identifier("id", taken=())
-        if name in options:
-            raise option.mistake("id", f"{name} is taken. Choose another.")
-        options[name] = option.label(str(name))
+            option_id = option.identifier("id", taken=())
+        if option_id in options:
+            raise option.mistake("id", f"{option_id} is taken. Choose another.")
+        options[option_id] = option.label(str(option_id))
     return options
 
 

@@ -65,7 +65,7 @@ class KungFuCharacters(CharacterRules):
 
         A chosen target is "ringed" on the screen.
         """
-        against_gms_die = values["against"] == NO_NUMBER
+        against_gms_die = values["against"] == NO_NUMBER  # That is the option "A die".
         if not against_gms_die:
             return ""
         own = values["power_level"]

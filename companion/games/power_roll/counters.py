@@ -32,7 +32,10 @@ MALICE = CounterRule(
 
 
 def heroic_resource(stats: Stats) -> str | None:
-    """Return the name of a hero's heroic resource, spelt as their counter of it is. None if they have none."""
+    """Return the name of a hero's heroic resource, or None if they have none.
+
+    If they have a counter for the resource, its spelling wins: "fury" on the sheet gives "Fury" if that is the counter.
+    """
     resource: str | None = stats.get("resource")
     if resource is None:
         return None

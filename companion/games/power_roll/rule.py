@@ -181,7 +181,7 @@ def _ability(setup: PowerRollSetup) -> Solo:
         tier = TIERS[2]
         if tier_is_fixed:
             tier = plain.judge(readings).outcome
-        return Verdict(tier, f"natural {natural}: {CRITICAL_HIT}", flag="critical")
+        return Verdict(tier, f"natural {natural}: {CRITICAL_HIT}", special_throw="critical")
 
     return replace(plain, judge=judge, figures=_critical_hit_figures)
 

@@ -58,5 +58,6 @@ class TokenRerolls(RerollRules):
 
 
 def _is_failed_save(roll: Roll) -> bool:
-    values = POWER_ROLL_FLAGS.read(roll.setup)  # A stored roll keeps the public flags, which have no ``kind``.
+    # A stored roll keeps the public flags, such as ``saving_throw``. Reading them works out the ``kind`` of roll.
+    values = POWER_ROLL_FLAGS.read(roll.setup)
     return values.get("kind") == SAVING_THROW and roll.outcome == FAILED.id

@@ -47,7 +47,7 @@ def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
 
 
 def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
-    """Return the actor's chance to win: with no re-roll, if only they have one, and if only the opponent has one."""
+    """Return the actor's chance to win in three cases: nobody re-rolls, only the actor may, only the opponent may."""
     win = odds.chance_tagged(SUCCESS)
     return [
         ("Win", win),
@@ -59,14 +59,14 @@ def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
 def _actor_rerolling(check: Contest) -> Fraction:
     """Return the actor's chance to win, if they re-roll whenever they have not won and are allowed to.
 
-    The opponent's dice stand, but their total is worked out again from the new action's level. So the two tries are
+    The opponent's dice stand, but their modifiers depend on the new action's level of success. So the two tries are
     independent only once the opponent's throw is known. For each such throw, the chance is:
 
         P(win) * (1 + P(not a win, and not barred))
     """
     actions = check.actor.dice.distribution()
     barred_actions = _barred_naturals(check.actor)
-    levels = _naturals_by_reaction(check)
+    levels = _naturals_by_reaction(check)  # For each level of success: the reaction, and the naturals that reach it.
     # A reaction's modifiers decide when its Chaos die stops exploding, so one throw can come to a different natural
     # against each level. A key here is one throw, as its natural against each of the ``levels``.
     weight_by_throw = shared_throws(tuple(_dice(reaction) for reaction, _ in levels))
@@ -98,8 +98,9 @@ def _wins_by_throw(
 ) -> list[int]:
     """Return, for each of the opponent's throws, the weight of the ``actions`` that beat it.
 
-    ``levels`` has, for each level of success, the reaction to it and the action's naturals that reach it.
-    ``reaction_naturals_by_level`` has, for each level, what each of the opponent's throws comes to against it.
+    An action is the actor's roll, and a reaction is the opponent's, which depends on the action's level of success.
+    ``levels`` has a pair for each level: the reaction, and the action's naturals that reach the level.
+    ``reaction_naturals_by_level[level][throw]`` is the natural that one of the opponent's throws gives at that level.
     """
     wins_by_level = []
     for (reaction, action_naturals), reaction_naturals in zip(levels, reaction_naturals_by_level, strict=True):
@@ -111,8 +112,7 @@ def _wins_by_throw(
                 weight_by_action[natural + lead] = actions.weights[natural]
         wins_against_each_throw = _RunningWeights(weight_by_action).above(reaction_naturals)
         wins_by_level.append(wins_against_each_throw)
-    levels_wins_by_throw = zip(*wins_by_level, strict=True)
-    return list(map(sum, levels_wins_by_throw))  # Each throw's wins, added up over the levels.
+    return list(map(sum, zip(*wins_by_level, strict=True)))  # Each throw's wins, added up over the levels.
 
 
 def _opponent_rerolling(check: Contest) -> Fraction:
@@ -142,16 +142,18 @@ def _beats_reaction_and_reroll(
     # For each action, the natural that the reaction needs for a tie. Any lower one is beaten.
     needed_to_tie = [natural + actors_bonus - reaction.bonus for natural in naturals]
 
-    # ``barred`` takes a Chaos 1 as given. Out of this larger total, its weights include the chance of that 1.
+    # Each chance below is a whole-number weight, over one of these three denominators. ``barred`` counts only the
+    # throws with a Chaos 1, so its denominator is multiplied by that die's sides to allow for the chance of the 1.
     chaos_die = dice.wild
     barred_out_of = barred.total * chaos_die.sides
     first_throw_out_of = barred_out_of * reactions.total
     both_throws_out_of = first_throw_out_of * reactions.total
     weight = 0
     cases = zip(naturals, reactions.below(needed_to_tie), barred.below(needed_to_tie), strict=True)
-    for natural, beaten, barred_beaten in cases:
+    for natural, beaten, beaten_among_barred in cases:
+        # ``beaten`` is out of ``reactions.total``, and ``beaten_among_barred`` is out of ``barred_out_of``.
         # These two are out of ``first_throw_out_of``.
-        beaten_and_barred = barred_beaten * reactions.total
+        beaten_and_barred = beaten_among_barred * reactions.total
         beaten_but_rerolls = beaten * barred_out_of - beaten_and_barred
         # These two are out of ``both_throws_out_of``.
         beaten_for_good = beaten_and_barred * reactions.total

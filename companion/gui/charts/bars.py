@@ -78,7 +78,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self._pixels_per_bar = 1.0  # From one bar to the next.
         self._pixels_per_unit_height = 1.0
         self._foot = 1.0  # Pixels from the top of the chart to the foot of the bars.
-        self.bars: _RoundedBars | None = None
+        self.bars: _RoundedBars | None = None  # Set first, as the base class may call ``resizeEvent``, which reads it.
         super().__init__(background=None)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -107,7 +107,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self.fit()
 
     def annotate(self, painter: QPainter, area: QRectF) -> None:
-        """Draw the chart's words and marks. Those outside the ``area`` need not be."""
+        """Draw the chart's words and marks. A subclass may skip any that lie outside ``area``."""
         raise NotImplementedError
 
     def changed_area(self) -> QRect:

@@ -22,6 +22,7 @@ _LARGEST_IN_A_LOW_CHART = 22
 _NAME_SIZES = (17, 15, 13, 12, 10, 8)  # The last two differ only where the text has been enlarged.
 _SMALL = 13
 _SMALLEST_SIDE_BY_SIDE = 16  # For the two figures of a preview.
+_SIZE_ABOVE_PREVIEW = 12  # For the present chance, when it does not fit beside the previewed one.
 _VIEWS_MARGIN = 2  # A graphics view asks for this much more than has changed.
 _FIGURE_LIFT = 2  # Pixels between a bar and its figure.
 _FIGURE_GAP = 6  # The least pixels between one bar's figure and the next.
@@ -47,14 +48,15 @@ class OutcomeChart(BarChart):
     def __init__(self, theme: Theme) -> None:
         self.columns: list[OutcomeBar] = []
         self.drawing = Drawing(theme)  # The figures above the bars.
-        self._names = Drawing(theme)
-        self._names_drawn_from: object = None
+        self._names = Drawing(theme)  # The outcomes' names, under the bars.
+        self._names_drawn_from: object = None  # Their words, the chart's size and its theme, when they were last drawn.
         super().__init__(theme, "Odds of each outcome")
 
     def show_odds(self, odds: Odds, compared: Odds | None = None, previewing: bool = False) -> None:
         """Show the odds, with any ``compared`` odds as dashed outlines.
 
-        Those are the odds from before the last change; or if ``previewing``, the odds with the choice being pointed at.
+        ``compared`` is usually the odds from before the last change. If ``previewing``, it is the odds that the choice
+        under the pointer would give.
         """
         compared_chances = {}
         if compared:
@@ -63,11 +65,12 @@ class OutcomeChart(BarChart):
             _outcome_bar(odds, outcome, chance, compared_chances.get(outcome), previewing)
             for outcome, chance in odds.chances().items()
         ]
+        tallest_outline = float(max(column.outline or 0 for column in self.columns))
         self.draw_bars(
             [float(column.chance) for column in self.columns],
             [column.outcome.tone for column in self.columns],
             _BAR_WIDTH,
-            tallest=float(max(column.outline or 0 for column in self.columns)),
+            tallest=tallest_outline,  # So that an outline above every bar still fits in the chart.
         )
         self.setAccessibleDescription(_description(self.columns))
 
@@ -104,7 +107,7 @@ class OutcomeChart(BarChart):
             self.viewport().update()
 
     def changed_area(self) -> QRect:
-        """Return the part of the chart above the names, which new odds leave as they are."""
+        """Return the area to repaint for new odds: all but the outcomes' names at the foot, which do not change."""
         foot_of_bars = math.ceil(self.height() - self.below)
         spare_pixels = 2  # For the lines that are drawn along the foot.
         return QRect(0, 0, self.width(), foot_of_bars + spare_pixels)
@@ -121,7 +124,8 @@ class OutcomeChart(BarChart):
             if column.outline:
                 self.draw_outline(painter, index, _BAR_WIDTH, float(column.outline))
         self.drawing.paint(painter, area)
-        # Qt asks for a little more than has changed. That is taken off, or the names would be painted every time.
+        # Qt adds a margin to the area that has changed. The margin overlaps the names, so it is taken off again.
+        # Otherwise the names would be repainted whenever the bars are.
         changed_area = area.adjusted(0, 0, 0, -_VIEWS_MARGIN)
         self._names.paint(painter, changed_area)
 
@@ -211,7 +215,7 @@ class OutcomeChart(BarChart):
                 parts = [Writing(now, size, "muted"), Writing(preview, size, bold=True)]
                 if self._width_of(parts) <= column_width:
                     return parts
-        return [Writing(now, 12, "muted"), Writing(preview, figure.size, bold=True)]
+        return [Writing(now, _SIZE_ABOVE_PREVIEW, "muted"), Writing(preview, figure.size, bold=True)]
 
     def _width_of(self, parts: list[Writing]) -> float:
         """Return the width of some texts side by side, with the gaps between them."""

@@ -76,5 +76,5 @@ def _add_bar(drawing: Drawing, bar: QRectF, odds: Odds) -> None:
         left += width_with_seam
         drawing.box(part, outcome.tone, radius=3)
         figure = percent(chance, places=1)
-        if drawing.width(figure, 12, bold=True) <= part.width():
+        if drawing.width(figure, size=12, bold=True) <= part.width():
             drawing.write(part, figure, "on_tone", CENTRE, size=12, bold=True)

@@ -26,9 +26,9 @@ class SpreadChart(BarChart):
     def __init__(self, theme: Theme, cumulative: bool = False) -> None:
         self.bins: list[Bin] = []
         self._heights: list[float] = []
-        self.marked: int | None = None
+        self.marked: int | None = None  # The total or margin just rolled, which an arrow points at.
         self._shows_margins = False
-        self._with_figures = False
+        self._with_figures = False  # Whether the bars' chances are written above them.
         self._cumulative = cumulative
         super().__init__(theme, "Spread of totals")
 
@@ -101,7 +101,7 @@ class SpreadChart(BarChart):
             bar = self.bins[index]
             figure = percent(Fraction(self._weight(bar), bar.total), decimal_places)
             at = self.point(index + 0.5, self._heights[index], down=-4)
-            half_width = self.theme.width(figure, 12) / 2
+            half_width = self.theme.width(figure, size=12) / 2
             left = at.x() - half_width
             right = at.x() + half_width
             has_room = free_from_x <= left and right <= self.width()

@@ -105,9 +105,9 @@ class CharacterCommands:
             self._context.campaign.edit(lambda editor: editor.update(f"choose “{choice}”", [character_id], with_choice))
 
     def _open_sheet(self, character: Character) -> None:
-        from companion.gui.dialogs.sheet import SheetDialog
+        from companion.gui.dialogs.sheet import SheetDialog  # Imported late, for a quicker start.
 
-        SheetDialog(self._window, self._context, character)
+        SheetDialog(self._window, self._context, character).open()
 
     def _rename(self, character: Character) -> None:
         """Ask for a new name for a character, and store it."""

@@ -46,6 +46,6 @@ class CounterCommands:
 
     def show_all(self, character_id: int) -> None:
         """Open the list of all a character's counters, where others can be added."""
-        from companion.gui.dialogs.counters import CountersDialog
+        from companion.gui.dialogs.counters import CountersDialog  # Imported late, for a quicker start.
 
-        CountersDialog(self._window, self._context, character_id)
+        CountersDialog(self._window, self._context, character_id).open()

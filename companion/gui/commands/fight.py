@@ -9,8 +9,8 @@ from companion.dice.faces import FaceSource, RandomFaces
 from companion.engine.amounts import has_dice
 from companion.engine.situation import Situation
 from companion.errors import InputError
-from companion.gameplay.fight import by_hand, monsters, montage
-from companion.gameplay.fight.tolls import TollDue, take_toll, toll_for
+from companion.gameplay.fight import by_hand, monsters, montage, tolls
+from companion.gameplay.fight.tolls import TollDue, toll_for
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
 from companion.gui.widgets.basic import ComboBox, label, named
@@ -27,19 +27,20 @@ class FightCommands:
 
     def edit_wounds(self, character_id: int) -> None:
         """Open the dialog in which a character's wounds and conditions are changed by hand."""
-        from companion.gui.dialogs.wounds import WoundsDialog
+        from companion.gui.dialogs.wounds import WoundsDialog  # Imported late, for a quicker start.
 
         if character_id != GM_ID:  # The GM has no health.
             with self._context.notice.explaining():
                 character = self._context.campaign.table.characters[character_id]
-                WoundsDialog(self._window, self._context, character, tell=self._undo.offer)
+                WoundsDialog(self._window, self._context, character, tell=self._undo.offer).open()
 
     def free_strike(self) -> None:
         """Deal the chosen character's free strike, which takes no dice, to their one target."""
         with self._context.notice.explaining():
             roll = self._context.selection.roll
             what_changed = self._context.campaign.edit(partial(by_hand.free_strike, roll=roll))
-            # Acting can cost health, as by bleeding. The selected move is not being used, so it has no say in that.
+            # Acting can cost health, as by bleeding, and whether it does can depend on the move. A free strike does
+            # not use the selected move, so leave that move's values out.
             roller_without_move = replace(roll.situation.roller, chosen={})
             self._tell_of_action(f"Free strike on {what_changed}.", Situation(roller=roller_without_move))
 
@@ -52,15 +53,15 @@ class FightCommands:
 
     def take_toll(self, due: TollDue) -> None:
         """Take the health that someone loses for acting. If they roll real dice, ask for the faces first."""
-        from companion.gui.dialogs.real_dice import RealDice
+        from companion.gui.dialogs.real_dice import RealDice  # Imported late, for a quicker start.
 
         def record(faces: FaceSource) -> None:
-            what_changed = self._context.campaign.edit(partial(take_toll, due=due, source=faces))
+            what_changed = self._context.campaign.edit(partial(tolls.take_toll, due=due, source=faces))
             self._undo.offer(f"{due.toll.name}. {what_changed}.")
 
         with self._context.notice.explaining():
             if has_dice(due.toll.amount) and self._context.campaign.session.throws_real_dice(due.character_id):
-                RealDice(self._window, due.label, due.throw, record, secret=False)
+                RealDice(self._window, due.label, due.throw, record, secret=False).open()
             else:
                 record(RandomFaces())
 
@@ -77,9 +78,9 @@ class FightCommands:
 
     def find_monsters(self) -> None:
         """Open the bestiary, from which monsters are brought to the table."""
-        from companion.gui.dialogs.bestiary import Bestiary
+        from companion.gui.dialogs.bestiary import Bestiary  # Imported late, for a quicker start.
 
-        Bestiary(self._window, self._context, self.clear_foes)
+        Bestiary(self._window, self._context, self.clear_foes).open()
 
     def clear_foes(self) -> None:
         """Take every foe away from the table, as one edit that can be undone."""

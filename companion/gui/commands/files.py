@@ -73,12 +73,13 @@ class FileCommands:
 
     def import_paths(self, paths: Sequence[Path]) -> None:
         """Import files or folders in the background, and then show the report."""
+        # Imported late, for a quicker start.
         from companion.exchange.report import Report
         from companion.gameplay.campaign_jobs import import_files
 
         def finished(report: Report) -> None:
             """Show what the import did, with the details unfolded if a file could not be read."""
-            self._campaign.poll()
+            self._campaign.poll()  # The import ran in another process, so read what it has written.
             lines = [f"Not read: {line}" for line in report.broken] + report.details
             summary = report.summary
             if report.monsters:
@@ -87,21 +88,21 @@ class FileCommands:
                 summary += f" {counted(len(report.broken), 'file')} could not be read."
             show_message(self._window, "Import", summary, "\n".join(lines), unfolded=bool(report.broken))
 
-        Progress(self._window, "Importing", self._campaign.job(partial(import_files, paths)), finished)
+        Progress(self._window, "Importing", self._campaign.job(partial(import_files, paths)), finished).start()
 
     def _save_copy(self) -> None:
         """Ask where to save a copy of the campaign, and have a worker write it."""
-        from companion.gameplay.campaign_jobs import save_copy
+        from companion.gameplay.campaign_jobs import save_copy  # Imported late, for a quicker start.
 
         stem = f"{self._campaign.stored.path.stem} copy"
         if path := choose_destination(self._window, stem, SUFFIX.removeprefix(".")):
             job = self._campaign.job(partial(save_copy, path))
-            Progress(self._window, "Copying", job, lambda _: self._notice.tell(f"Saved {path}."))
+            Progress(self._window, "Copying", job, lambda _: self._notice.tell(f"Saved {path}.")).start()
 
     def _show_settings(self) -> None:
-        from companion.gui.dialogs.campaign_settings import CampaignSettings
+        from companion.gui.dialogs.campaign_settings import CampaignSettings  # Imported late, for a quicker start.
 
-        CampaignSettings(self._window, self._context)
+        CampaignSettings(self._window, self._context).open()
 
     def _list_recent(self, menu: QMenu) -> None:
         """Fill a menu with the campaigns that were open recently. It is greyed if there are none."""
@@ -130,14 +131,15 @@ class FileCommands:
 
     def _export_characters(self) -> None:
         """Ask where to save the character file, and have a worker write it."""
-        from companion.gameplay.campaign_jobs import export_characters
+        from companion.gameplay.campaign_jobs import export_characters  # Imported late, for a quicker start.
 
         if path := choose_destination(self._window, "characters", "json"):
             job = self._campaign.job(partial(export_characters, path))
-            Progress(self._window, "Exporting", job, lambda _: self._notice.tell(f"Saved {path}."))
+            Progress(self._window, "Exporting", job, lambda _: self._notice.tell(f"Saved {path}.")).start()
 
     def _ask_export(self) -> None:
         """Ask for a file format and what to include, and export the history."""
+        # Imported late, for a quicker start.
         from companion.exchange.exports import FORMS_WITH_EVENTS
         from companion.gameplay.campaign_jobs import export_history
 
@@ -155,7 +157,7 @@ class FileCommands:
             if path := choose_destination(self._window, "history", suffix):
                 write_file = partial(export_history, path, form, secrets.isChecked(), events.isChecked())
                 job = self._campaign.job(write_file)
-                Progress(self._window, "Exporting", job, lambda _: self._notice.tell(f"Saved {path}."))
+                Progress(self._window, "Exporting", job, lambda _: self._notice.tell(f"Saved {path}.")).start()
 
         dialog = Dialog(self._window, "Export history")
         dialog.fill(forms, secrets, events, accept="Export", submit=export)

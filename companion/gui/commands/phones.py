@@ -70,9 +70,9 @@ class PhoneCommands:
 
     def invite(self) -> None:
         """Open the dialog that shares the table with phones, and shows the code to scan."""
-        from companion.gui.dialogs.invite import Invite
+        from companion.gui.dialogs.invite import Invite  # Imported late, for a quicker start.
 
-        Invite(self._window, self._context)
+        Invite(self._window, self._context).open()
 
     def share(self, host: str, port: int) -> None:
         """Start sharing for --share, and print the join address in the terminal."""
@@ -115,7 +115,7 @@ class PhoneCommands:
         """Send the selected roll to these characters' phones, and tell the GM that it has gone."""
         context = self._context
         context.campaign.session.call(character_ids)
-        context.selection.announce()  # Calling clears the modifiers that last one roll, as rolling does.
+        context.selection.announce()  # The views must redraw, as the call has cleared the one-roll modifiers.
         context.sharing.refresh()
         names = [self._name(character_id) for character_id in character_ids]
         context.notice.tell(f"The roll is ready for {listed(names)}.")

@@ -21,7 +21,7 @@ class TurnReminder:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        # For each game in which it is someone's turn: whose, and the id of the last roll before it began.
+        # The turns under way, by game id: the fight's state, and the id of the last roll before the turn began.
         self._turns: dict[str, tuple[FightState, int]] = {}
         self._reminded_of: int | None = None  # A roll's id.
         context.campaign.opened.connect(self._start_afresh)

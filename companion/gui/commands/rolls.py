@@ -55,7 +55,7 @@ class RollCommands:
 
     def enter_dice(self) -> None:
         """Ask for the faces of real dice, and record the chosen roll with them."""
-        from companion.gui.dialogs.real_dice import RealDice
+        from companion.gui.dialogs.real_dice import RealDice  # Imported late, for a quicker start.
 
         shown = self._context.selection.roll
 
@@ -64,11 +64,11 @@ class RollCommands:
 
         with self._notice.explaining():
             title = f"{shown.character.name}: {shown.check.formula}"
-            RealDice(self._window, title, shown.throw, record, shown.request.secret)
+            RealDice(self._window, title, shown.throw, record, shown.request.secret).open()
 
     def judge_luck(self) -> None:
         """Open the “Are my dice cursed?” dialog."""
-        from companion.gui.dialogs.luck import show_luck
+        from companion.gui.dialogs.luck import show_luck  # Imported late, for a quicker start.
 
         show_luck(self._window, self._context)
 
@@ -136,7 +136,7 @@ class RollCommands:
 
     def reroll(self, entry: Entry, side: str = ACTOR) -> None:
         """Re-roll one side of a roll, by default the roller's. If it was made with real dice, ask for the new faces."""
-        from companion.gui.dialogs.real_dice import RealDice
+        from companion.gui.dialogs.real_dice import RealDice  # Imported late, for a quicker start.
 
         session = self._context.campaign.session
         picked = self._results.picked_in(entry)  # Some games let the roller pick which dice to throw again.
@@ -148,19 +148,19 @@ class RollCommands:
             is_allowed = not reroll_refusal(entry, session.table, side)
             if entry.real_dice and is_allowed and session.actions.reroll_needs_dice(entry):
                 throw = partial(session.actions.throw_again, entry, side, picked=picked)
-                RealDice(self._window, f"Re-roll: {title_of(entry)}", throw, record, session.selection.secret)
+                RealDice(self._window, f"Re-roll: {title_of(entry)}", throw, record, session.selection.secret).open()
             else:
                 # This also serves a re-roll that needs no dice, and one that is not allowed, which raises the reason.
                 record(RandomFaces())
 
     def amend(self, entry: Entry) -> None:
         """Open the dialog that judges a roll's dice with other modifiers, or say why the roll cannot be amended."""
-        from companion.gui.dialogs.amend import Amend
+        from companion.gui.dialogs.amend import Amend  # Imported late, for a quicker start.
 
         with self._notice.explaining():
             if why_not := edit_refusal(entry):
                 raise InputError(why_not)
-            Amend(self._window, self._context, entry)
+            Amend(self._window, self._context, entry).open()
 
     def roll_instead(self, entry: Entry) -> None:
         """Replace a roll with the selected one, made with the same dice."""

@@ -68,7 +68,7 @@ class TurnCommands:
 
     def _change_turn(self, change: TurnChange) -> None:
         """Start or end a turn or a round. If that needs real dice to be rolled, ask for their faces first."""
-        from companion.gui.dialogs.real_dice import RealDice
+        from companion.gui.dialogs.real_dice import RealDice  # Imported late, for a quicker start.
 
         session = self._context.campaign.session
 
@@ -80,7 +80,7 @@ class TurnCommands:
             roller_ids = session.turns.ids_of_those_who_roll(change)
             if any(session.throws_real_dice(roller_id) for roller_id in roller_ids):
                 check_faces = partial(session.turns.check_faces, change)
-                RealDice(self._window, change.words, check_faces, record, secret=False)
+                RealDice(self._window, change.words, check_faces, record, secret=False).open()
             else:
                 record(RandomFaces())
 

@@ -55,7 +55,7 @@ class UndoCommands:
 
     def fill_menu(self, menu: QMenu) -> None:
         """Add Undo and Redo, each named for the step that it would take, and greyed if there is none."""
-        with suppress(StorageError):
+        with suppress(StorageError):  # If the campaign cannot be read, the menu goes without these items.
             _add_item(menu, "&Undo", self.undo, self._next_edit(undoing=True), key="undo")
             _add_item(menu, "Red&o", self.redo, self._next_edit(undoing=False), key="redo")
 
@@ -73,13 +73,13 @@ class UndoCommands:
             self._campaign.edit(lambda editor: editor.journal.undo_or_redo(undoing, edit))
             tell()
         else:
-            from companion.gameplay.campaign_jobs import replay_edit
+            from companion.gameplay.campaign_jobs import replay_edit  # Imported late, for a quicker start.
 
             job = self._campaign.job(partial(replay_edit, edit, undoing))
             title = "Redoing"
             if undoing:
                 title = "Undoing"
-            Progress(self._window, title, job, lambda _: tell())
+            Progress(self._window, title, job, lambda _: tell()).start()
 
 
 def _add_item(

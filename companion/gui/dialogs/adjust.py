@@ -40,7 +40,6 @@ class AdjustDialog(Dialog):
         self.fill(*self._sections(hit), accept="Done", submit=lambda: use(self._adjustment()))
         self._type.setVisible(bool(fight.vocabulary.types))
         self._extra.setFocus()
-        self.open()
 
     def _make_damage_fields(self, present: Adjustment, context: Context) -> None:
         """Make the fields that add to the damage, change its type and halve it, filled in from ``present``."""

@@ -21,7 +21,7 @@ _HEIGHT = 560
 
 
 class Amend(Dialog):
-    """Shows a stored roll's controls, and previews what its dice would give as they are changed. It opens itself."""
+    """Shows a stored roll's controls, and previews what its dice would give as they are changed."""
 
     def __init__(self, parent: QWidget, context: Context, entry: Entry) -> None:
         game = context.campaign.table.game(entry.system)
@@ -38,7 +38,7 @@ class Amend(Dialog):
         targets = entry.origin.members
         has_one_target = targets and not was.parts  # With several, each has their own part of the roll.
         if has_one_target:
-            # A ``Members`` control lists several targets. A lone target is not on it, so filling it would drop them.
+            # A lone target is not listed in the ``Members`` control, so adding anyone there would replace that target.
             left_out = [control.key for control in game.controls if isinstance(control, Members)]
         self.form = SetupForm(game, context.theme, self._original, left_out)
         self.form.changed.connect(self._preview)
@@ -50,7 +50,6 @@ class Amend(Dialog):
         height = min(context.theme.px(_HEIGHT), parent.window().height())
         self.resize(context.theme.px(_WIDTH), height)
         self.setFocus()
-        self.open()
 
     def _preview(self) -> None:
         """Show what the same dice would give with the amended values, or that more dice are needed."""
@@ -86,6 +85,6 @@ class Amend(Dialog):
             results.act(lambda session: session.actions.amend(entry, setup, more))
 
         if self._needs_dice and entry.real_dice:
-            RealDice(self._owner, "Only the new dice", partial(self._throw, setup), record, secret=False)
+            RealDice(self._owner, "Only the new dice", partial(self._throw, setup), record, secret=False).open()
         else:
             record(RandomFaces())

@@ -51,7 +51,6 @@ class Bestiary(Dialog):
         context.campaign.table_changed.connect(self._show_status)
         self.resize(context.theme.px(900), context.theme.px(600))
         self._list_matches()
-        self.open()
 
     def _connect_search_and_keys(self) -> None:
         """Make typing filter the list, Up and Down move through it, and Enter or a double click bring a monster."""

@@ -40,7 +40,6 @@ class CampaignSettings(Dialog):
         most_height = parent.window().height() - 20  # A little shorter than the window.
         self.resize(context.theme.px(640), min(context.theme.px(700), most_height))
         self.confirm.setFocus()
-        self.open()
 
     def _game_card(self, game: Game) -> Card:
         """Return a game's card: the switch for playing it, and its house rules."""

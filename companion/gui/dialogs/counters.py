@@ -25,13 +25,12 @@ class CountersDialog(Dialog):
         add = button("Add", self._add)
         area = scrolling(as_widget(column(self._rows, STRETCH)))
         self.fill(area, row(self._name, add, grow=self._name), grow=area)
-        self.confirm.setDefault(False)
+        self.confirm.setDefault(False)  # Enter presses Add instead of Close.
         add.setDefault(True)
         context.campaign.table_changed.connect(self._refresh)
         self._refresh()
         self.resize(context.theme.px(500), context.theme.px(480))
         self._name.setFocus()
-        self.open()
 
     def _refresh(self) -> None:
         """Rebuild the rows from the character's counters as they are now."""

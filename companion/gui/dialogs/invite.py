@@ -53,7 +53,6 @@ class Invite(Dialog):
         self._list_characters()
         self._refresh()
         self.confirm.setFocus()
-        self.open()
 
     def _make_code_and_address(self) -> QBoxLayout:
         """Make the left side: the QR code, the link that it holds, and the boxes for the address and port."""

@@ -17,7 +17,7 @@ from companion.words import counted
 def show_luck(parent: QWidget, context: Context) -> None:
     """Count the campaign's rolls in a worker process, and then open the dialog on the counts."""
     job = context.campaign.job(count_luck)
-    Progress(parent, "Counting the rolls", job, lambda table: LuckDialog(parent, context, table).open())
+    Progress(parent, "Counting the rolls", job, lambda table: LuckDialog(parent, context, table).open()).start()
 
 
 class LuckDialog(Dialog):

@@ -80,14 +80,14 @@ class MoveEntry(QWidget):
             _tool_button("↓", "Move down", partial(shift, self, 1), prefix),
             _tool_button("×", "Delete", partial(delete, self), prefix),
         ]
-        for tool in (*tools, self._clear):
+        for tool in (*tools, self._clear):  # Tab skips these, so that it goes straight from one move to the next.
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._make_second_line(theme, prefix)
         self.setLayout(column(self._roll_line(tools), self._second_line, gap=2))
         self._show_second_line()
         has_other_values = bool(self._other_values.text())
-        # With no field for keywords, the label stays even when it is empty, and fills the spare width.
         has_keywords_field = bool(form.help_for_keywords)
+        # With no field for keywords, the label of other values stays even when it is empty, to fill the spare width.
         self._other_values.setVisible(has_other_values or not has_keywords_field)
         self._clear.setVisible(has_other_values)
 

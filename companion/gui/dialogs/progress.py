@@ -28,6 +28,7 @@ class Progress(Dialog):
         finished: Callable[[Any], object],
     ) -> None:
         super().__init__(parent, title)
+        self._job = job
         self._on_finished = finished
         self._last = None
         self.bar = named(QProgressBar(maximum=_BAR_STEPS, textVisible=False), "Progress")
@@ -37,7 +38,10 @@ class Progress(Dialog):
         self._background.yielded.connect(self._take)
         self._background.finished.connect(self._finish)
         self._background.failed.connect(self._fail)
-        self._background.start(job)
+
+    def start(self) -> None:
+        """Start the job. The dialog opens only if the job is still running a moment later."""
+        self._background.start(self._job)
         QTimer.singleShot(_UNSEEN_MS, self, self._open_if_busy)
 
     def done(self, code: int) -> None:
@@ -50,7 +54,7 @@ class Progress(Dialog):
             self.open()
 
     def _take(self, arrived: Sequence[Any]) -> None:
-        """Keep the job's latest value. Until the last, which is its result, each is the share done."""
+        """Keep the newest value that the job has yielded: the share done, which moves the bar, or else its result."""
         self._last = arrived[-1]
         if isinstance(self._last, float):
             self.bar.setValue(int(self._last * _BAR_STEPS))

@@ -47,7 +47,6 @@ class RealDice(Dialog):
         self.field.textChanged.connect(self._try_roll)
         self._try_roll()
         self.field.setFocus()
-        self.open()
 
     def _typed_faces(self, rest: FaceSource | None = None) -> FaceSource:
         """Return a source of the faces that have been typed. When they run out, ``rest`` gives more, if it is given."""

@@ -37,14 +37,15 @@ class RoundPlanDialog(Dialog):
         self._grid = QGridLayout()
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setColumnStretch(1, 1)
-        self._first = label(wrap=True)
+        self._introduction = label(wrap=True)
         self.sentence = label(role="name", wrap=True)
         self.chart = SpreadChart(context.theme)
         self.chart.setFixedHeight(context.theme.px(_CHART_HEIGHT))
-        self.sentence.setMinimumHeight(2 * self.sentence.fontMetrics().height())  # So that no change moves a switch.
+        # Keep room for two lines, so that the switches do not move when the sentence wraps.
+        self.sentence.setMinimumHeight(2 * self.sentence.fontMetrics().height())
         self._caption = label(f"The {lineup.fight.health.label} that would be left. 0 is down.", "small")
         followers = SnugArea(as_widget(self._grid))
-        self.fill(self._first, followers, self.sentence, self.chart, self._caption, grow=followers)
+        self.fill(self._introduction, followers, self.sentence, self.chart, self._caption, grow=followers)
         context.odds.changed.connect(self._refresh)
         self._refresh()
         width = max(context.theme.px(_LEAST_WIDTH), self.sizeHint().width())
@@ -57,11 +58,13 @@ class RoundPlanDialog(Dialog):
             self.close()
             return
         odds = self._context.odds.round_odds
-        first = f"{lineup.roller.name} starts with {self._context.selection.roll.what}."
+        introduction = f"{lineup.roller.name} starts with {self._context.selection.roll.what}."
         if odds.follow_ups:
-            first += " Those who have yet to act follow, each with their hardest main action unless you choose another."
+            introduction += (
+                " Those who have yet to act follow, each with their hardest main action unless you choose another."
+            )
             self._show_follow_ups(odds.follow_ups)
-        self._first.setText(first)
+        self._introduction.setText(introduction)
         self.sentence.setText(round_sentence(odds, lineup))
         self.chart.setVisible(odds.health_left is not None)
         self._caption.setVisible(odds.health_left is not None)
@@ -102,7 +105,11 @@ class RoundPlanDialog(Dialog):
         self._fields[who.id] = switch, moves
 
     def _count_or_leave_out(self, follow_up: FollowUp) -> None:
-        """Follow a click on someone's switch. One with no usual move is counted with the move that their list shows."""
+        """Count an ally in the round or leave them out, as their switch now says.
+
+        A move is chosen for an ally automatically only if it is "usual": a main action that they can pay for. An ally
+        who has none is counted with the move that their dropdown shows.
+        """
         who_id = follow_up.who.id
         switch, moves = self._fields[who_id]
         is_counted = switch.isChecked()

@@ -73,7 +73,6 @@ class SheetDialog(Dialog):
             self._name.setFocus()
         else:
             self._moves[0].name.setFocus()
-        self.open()
 
     def _make_stat_fields(self) -> dict[ValueEntry, QWidget]:
         """Make an entry for each stat and counter, and put those that are seldom used behind "More stats".
@@ -158,7 +157,7 @@ class SheetDialog(Dialog):
         focused = self.focusWidget()
         for entry in self._moves:
             if focused and entry.isAncestorOf(focused):
-                self._area.ensureWidgetVisible(entry, 0, 8)
+                self._area.ensureWidgetVisible(entry, 0, 8)  # The margins to keep around it, in x and y.
 
     def _add(self, move: Move) -> None:
         """Add a move's fields at the end of the list."""

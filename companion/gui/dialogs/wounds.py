@@ -42,31 +42,30 @@ class WoundsDialog(Dialog):
         self._amount = named(QLineEdit(placeholderText="8, 4+2 or 1d6+1"), "Amount")
         self._amount.setMinimumWidth(context.theme.px(140))
         self._damage_type = dropdown("Type of damage", _damage_types(fight))
-        hurt = button("Damage", self._hurt, tip="Deal this much damage, after weakness and immunity (Enter).")
-        adding = self._make_condition_adder()
+        damage_button = button("Damage", self._hurt, tip="Deal this much damage, after weakness and immunity (Enter).")
+        condition_adder = self._make_condition_adder()
         self._condition_rows = column(gap=2)
-        # The conditions that they have come last, so that no button moves when one is added.
+        # The character's present conditions go below the buttons, so that no button moves when a condition is added.
         self.fill(
             self.state,
-            row(self._amount, self._damage_type, hurt, *self._other_health_buttons(), grow=self._amount),
+            row(self._amount, self._damage_type, damage_button, *self._other_health_buttons(), grow=self._amount),
             *self._recovery_and_captain(),
-            adding,
+            condition_adder,
             self._condition_rows,
             self._last_change,
         )
         self._damage_type.setVisible(bool(fight.vocabulary.types))
         self._source.setVisible(bool(fight.with_source))
         self._own_gives.setVisible(bool(fight.own_condition_effects))
+        # Enter presses the default button: Damage, or Add if a condition's name was typed more recently than an amount.
         self.confirm.setDefault(False)
-        # Enter does what the field that has been typed in is for.
-        hurt.setDefault(True)
-        self._amount.textEdited.connect(lambda: hurt.setDefault(True))
+        damage_button.setDefault(True)
+        self._amount.textEdited.connect(lambda: damage_button.setDefault(True))
         self._own_name.textEdited.connect(lambda: self._add_own.setDefault(True))
         self._offer_conditions()
         context.campaign.table_changed.connect(self._refresh)
         self._refresh()
         self._amount.setFocus()
-        self.open()
 
     def _make_condition_adder(self) -> QBoxLayout:
         """Make the "Add a condition" section: how long it lasts and who caused it, and then which condition it is.
@@ -165,8 +164,8 @@ class WoundsDialog(Dialog):
     def _possible_causers(self) -> list[Character]:
         """Return the characters who could have caused a condition on this one, likeliest first.
 
-        Those who are down come last, and enemies before allies. Among those, the one who is chosen to roll is first,
-        and those with no sheet last.
+        Those in play come before those who are down. Ties are broken by these, in turn: enemies before allies, the one
+        who is chosen to roll before the rest, and those with a sheet before those with none.
         """
         selection = self._context.selection.now
         victim = self._character
@@ -271,7 +270,7 @@ class WoundsDialog(Dialog):
         self._inflict(Condition(name, gives=edge_or_bane))
 
     def _change(self, change: _Change) -> bool:
-        """Make a change to the character, and show what came of it; or if it is refused, why. Returns if it worked."""
+        """Change the character, and return whether that worked. The dialog shows what changed, or else the refusal."""
 
         def change_and_show() -> None:
             what_changed = self._context.campaign.edit(lambda editor: change(editor, self._character, self._game))

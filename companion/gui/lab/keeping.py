@@ -40,22 +40,22 @@ class QuestionKeeper:
         """Return the question that was open when the app last ran, or None if there was none that can be read."""
         if not self.folder.open_path.exists():
             return None
-        return self.read(self.folder.open_path, follows_edits=True)
+        return self.read(self.folder.open_path, is_users_own=True)
 
     def remember_open(self, question: Question) -> None:
         """Save the question that is in the Lab now, so that it is there after a restart."""
         with self._notice.explaining("The Lab’s question was not saved."):
             write_question(self.folder.open_path, question)
 
-    def read(self, path: Path, follows_edits: bool) -> Question | None:
+    def read(self, path: Path, is_users_own: bool) -> Question | None:
         """Return the question in a file; or say why it cannot be read, and return None.
 
-        The user's own question ``follows_edits`` to its homebrews, and a friend's does not. A friend's is renamed if
-        one of the user's has its name, so that keeping it replaces nothing.
+        The user's own question uses their homebrews as installed, and a friend's uses its own copies. A friend's
+        question is renamed if one of the user's has its name, so that keeping it replaces nothing.
         """
         with self._notice.explaining():
-            question = open_question(path, games_of_lab(self._context), follows_edits, warn=self._notice.tell)
-            is_from_a_friend = not follows_edits
+            question = open_question(path, games_of_lab(self._context), is_users_own, warn=self._notice.tell)
+            is_from_a_friend = not is_users_own
             if is_from_a_friend and question.name and not self.folder.has_copy_of(question):
                 return replace(question, name=self.folder.free_name(question.name))
             return question
@@ -73,8 +73,8 @@ class QuestionKeeper:
             return True
         return False  # ``explaining`` has caught an error, and shown it.
 
-    def ask_name(self, question: Question, kept: Callable[[Question], object]) -> None:
-        """Ask what to call a question, keep it under that name, and hand the named question to ``kept``."""
+    def ask_name(self, question: Question, on_kept: Callable[[Question], object]) -> None:
+        """Ask what to call a question, keep it under that name, and hand the named question to ``on_kept``."""
 
         def keep(typed: str) -> None:
             named = replace(question, name=tidy_name(typed, "A name"))
@@ -84,27 +84,27 @@ class QuestionKeeper:
                     raise InputError("Another question has that name.")
             self.folder.keep(named)
             self._notice.tell(f"“{named.name}” is kept under Questions.")
-            kept(named)
+            on_kept(named)
 
         suggested = question.name or self.folder.free_name(_usual_name(question))
         ask_text(self._parent, "Keep this question", "Name", suggested, keep)
 
-    def delete(self, path: Path, undone: Callable[[], object]) -> None:
-        """Delete a kept question, and offer to bring it back. ``undone`` is called if that is taken up."""
+    def delete(self, path: Path, after_undo: Callable[[], object]) -> None:
+        """Delete a kept question, and offer to bring it back. ``after_undo`` is called if the user accepts."""
         with self._notice.explaining():
             data = self.folder.delete(path)
 
             def bring_back() -> None:
                 with self._notice.explaining():
                     write_file(path, data)
-                undone()
+                after_undo()
 
             self._notice.tell("The question is deleted.", "Bring it back", bring_back)
 
     def save_for_friend(self, question: Question) -> None:
         """Ask where to save a question's file, and save it there."""
-        stem = unused_path(Path.home(), _usual_name(question), SUFFIX).stem
-        if path := choose_destination(self._parent, stem, SUFFIX.removeprefix(".")):
+        suggested_name = unused_path(Path.home(), _usual_name(question), SUFFIX).stem
+        if path := choose_destination(self._parent, suggested_name, SUFFIX.removeprefix(".")):
             with self._notice.explaining():
                 write_question(path, question)
                 self._notice.tell(f"Saved {path}. To open it, drop it on the window.")

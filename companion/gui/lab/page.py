@@ -30,10 +30,10 @@ class LabPage(QWidget):
         super().__init__()
         self._background = Background(self)
         self._keeper = QuestionKeeper(self, context)
-        self._is_worth_keeping = False  # The question is the user's own work, and not just the Lab's first setup.
+        self._is_worth_keeping = False  # Whether the question is the user's own work, not just the Lab's first setup.
         self.setups = LabSetupCard(context)
-        self.asking = QuestionCard()
-        self.questions = QuestionsCard()
+        self.asking = QuestionCard()  # What the open question varies and measures.
+        self.questions = QuestionsCard()  # The examples and kept questions that can be opened.
         self.results = ResultsCard(context)
         self._answers = QStackedWidget()
         self._answers.addWidget(self.questions)
@@ -47,9 +47,13 @@ class LabPage(QWidget):
         if last := self._keeper.last_open():
             self._open(last)
 
-    def open_file(self, path: Path, follows_edits: bool = False) -> None:
-        """Open a question's file. A kept one ``follows_edits`` to its homebrews, and a friend's does not."""
-        if question := self._keeper.read(path, follows_edits):
+    def open_file(self, path: Path, is_users_own: bool = False) -> None:
+        """Open a question's file.
+
+        The user's own question uses its homebrews as they are installed now. A friend's question uses the copies
+        that are in its file.
+        """
+        if question := self._keeper.read(path, is_users_own):
             self._open(question)
 
     def _connect_cards(self) -> None:
@@ -57,7 +61,7 @@ class LabPage(QWidget):
         self.setups.changed.connect(self._follow_setups)
         self.asking.edited.connect(self._edit)
         self.questions.example_chosen.connect(lambda example: self._open(example.question))
-        self.questions.kept_chosen.connect(lambda path: self.open_file(path, follows_edits=True))
+        self.questions.kept_chosen.connect(lambda path: self.open_file(path, is_users_own=True))
         self.questions.delete_wanted.connect(self._delete)
         self.questions.file_wanted.connect(self._choose_file)
         self.questions.closed.connect(lambda: self._ask(self.question))
@@ -75,11 +79,13 @@ class LabPage(QWidget):
         self._answers.setCurrentWidget(self.questions)
 
     def _delete(self, path: Path) -> None:
-        """Delete a kept question. If it is the open one, it is not kept again unless it is then changed."""
-        open_question_is_kept = self._keeper.folder.has_copy_of(self.question)
-        if open_question_is_kept:  # Either its copy is the one being deleted, or that copy stays and is enough.
+        """Delete a kept question's file, and list the questions that are left."""
+        # ``_open`` saves the open question before replacing it, which would bring back a file that was just deleted.
+        # So a question that already has a file, this one or another, is not saved again until it is edited.
+        open_question_has_file = self._keeper.folder.has_copy_of(self.question)
+        if open_question_has_file:
             self._is_worth_keeping = False
-        self._keeper.delete(path, undone=self._list_questions)
+        self._keeper.delete(path, after_undo=self._list_questions)
         self._list_questions()
 
     def _rename(self, own_words: dict[str, str]) -> None:

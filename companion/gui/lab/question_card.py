@@ -111,15 +111,16 @@ class QuestionCard(Card):
         )
         self._solve_for.setProperty("role", "short")
         self._dice = named(QLineEdit(), "New dice", "The dice on which to find tiers with the same chances.")
-        self._solving = as_widget(row(label("Solve for", "heading"), self._solve_for, label("%"), gap=8))
-        self._matching = as_widget(row(label("New dice", "heading"), self._dice, gap=8))
+        self._solve_for_row = as_widget(row(label("Solve for", "heading"), self._solve_for, label("%"), gap=8))
+        self._dice_row = as_widget(row(label("New dice", "heading"), self._dice, gap=8))
+        # Some measures need a number, such as which percentile to show.
         self._number_label = label(role="heading")
         self._number = NumberBox()
         self._number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self._number.setProperty("role", "boxed")
         counting_buttons = [button(counting.value.capitalize(), role="compact") for counting in Counting]
-        self._countings = make_exclusive(self, counting_buttons, self._choose_counting)
-        self._counting = as_widget(row(*counting_buttons, gap=3))
+        self._counting_group = make_exclusive(self, counting_buttons, self._choose_counting)
+        self._counting_row = as_widget(row(*counting_buttons, gap=3))  # "Exactly", "At least" and "At most".
         self._lay_out()
         self._connect_edits()
 
@@ -128,14 +129,14 @@ class QuestionCard(Card):
         grid = QGridLayout()
         grid.setHorizontalSpacing(10)
         grid.setVerticalSpacing(6)
-        grid.setContentsMargins(0, 0, 0, 8)
+        grid.setContentsMargins(0, 0, 0, 8)  # Left, top, right and bottom.
         grid.setColumnStretch(1, 1)
         for index, heading in enumerate([label("Vary", "heading"), self._also, label("Measure", "heading")]):
             grid.addWidget(heading, index, 0)
         for index, axis in enumerate(self._axes):
             grid.addWidget(axis, index, 1)
         measure_row = len(self._axes)
-        details = self._number_label, self._number, self._counting, self._solving, self._matching
+        details = self._number_label, self._number, self._counting_row, self._solve_for_row, self._dice_row
         grid.addLayout(row(self._measure, *details, STRETCH, gap=12), measure_row, 1)
         # In a narrow window the rows scroll sideways.
         area = SnugArea(as_widget(grid))
@@ -143,7 +144,7 @@ class QuestionCard(Card):
         area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         layout = column(area)
         self.fill(layout)
-        layout.setContentsMargins(GUTTER, 8, GUTTER, 0)
+        layout.setContentsMargins(GUTTER, 8, GUTTER, 0)  # This comes after ``fill``, which sets margins of its own.
 
     def _connect_edits(self) -> None:
         """Make each field emit ``edited`` with the question as that field would change it."""
@@ -183,17 +184,17 @@ class QuestionCard(Card):
         self._axes[1].setVisible(can_vary_second)
         measures = question.offered
         self._measure.offer_in_full(measures, chosen=question.measured)
-        self._solving.setVisible(question.can_solve)
-        self._counting.setVisible(question.can_count)
+        self._solve_for_row.setVisible(question.can_solve)
+        self._counting_row.setVisible(question.can_count)
         counting_place = list(Counting).index(question.counting)
-        self._countings.button(counting_place).setChecked(True)
+        self._counting_group.button(counting_place).setChecked(True)
         self._number_label.setText(question.number_label)
         for part in (self._number_label, self._number):
             part.setVisible(bool(question.number_label))
         if question.number_label:
             named(self._number, question.number_label)
             _show_number(self._number, limits=(1, MOST_NUMBER), value=question.number)
-        self._matching.setVisible(question.measured == MATCHING)
+        self._dice_row.setVisible(question.measured == MATCHING)
         for field, text in ((self._solve_for, question.solve_for), (self._dice, question.new_dice)):
             if field.text() != text:  # Setting the same text again would move the cursor while someone types.
                 field.setText(text)

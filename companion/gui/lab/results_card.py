@@ -45,7 +45,7 @@ class ResultsCard(Card):
         super().__init__("results")
         self._context = context
         self.study: Study | None = None
-        self._question: Question
+        self._question: Question  # It has no value until the first question is asked.
         self._example: Example | None = None
         self._texts_to_rename: list[str] = []
         self._name = label(role="title", wrap=True)
@@ -150,7 +150,7 @@ class ResultsCard(Card):
         return self.width() - spacing - self.table.least_width
 
     def _export(self, form: str) -> None:
-        """Ask where to save the study, and save it as a spreadsheet or a picture. ``form`` is the file's suffix."""
+        """Ask where to save the study, and save it in the file format that ``form`` names: "csv", "png" or "svg"."""
         study = self.study
         if not study:
             return

@@ -113,8 +113,8 @@ class CampaignModel(QObject):
         ``entries_arrived`` is emitted, for the result card. The other signals wait until the verdict shows, because
         the history and the roster would give it away.
         """
-        self.reveal.finish()
-        if self._last_update is None:  # It could not be read when it was opened, so try that again.
+        self.reveal.finish()  # Any signals that are still waiting for an earlier roll's verdict go first.
+        if self._last_update is None:  # The campaign could not be read when it was opened, so try again.
             self._read_start()
             self.opened.emit()
             return

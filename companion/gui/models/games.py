@@ -21,7 +21,7 @@ class GamesModel(QObject):
         self.homebrews = HomebrewFolder(folder)
         self._notice = notice
         self.games = dict(GAMES)
-        self._warning = ""
+        self._warning = ""  # The text of the last reload's warning about homebrew files, or "" if it had none.
         self.refresh()
         self.timer = QTimer(self, interval=_POLL_MS)
         self.timer.timeout.connect(self.refresh)

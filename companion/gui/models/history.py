@@ -40,8 +40,8 @@ class HistoryModel(QAbstractListModel):
         self._loaded: _ViewsByPosition = {}
         # The next page goes backwards from this position. END: nothing is read yet. START: nothing is left to read.
         self._read_back_to = START
-        self._newest_roll = 0
-        self._ledger_revision = 0
+        self._newest_roll_id = 0  # A search's progress is measured from here.
+        self._ledger_revision = 0  # The last that was seen, so that only later changes to events are read.
         self._timer = QTimer(self, singleShot=True)  # Active while a search is about to read its next stretch.
         self._timer.timeout.connect(self.fetchMore)
         campaign.entries_changed.connect(self._show_changed_rolls)
@@ -55,7 +55,7 @@ class HistoryModel(QAbstractListModel):
         # The window has already said why a campaign cannot be opened.
         with suppress(StorageError):
             self._ledger_revision = self._model.stored.events.last_revision()
-            self._newest_roll = self._model.stored.history.newest_id()
+            self._newest_roll_id = self._model.stored.history.newest_id()
             self._read_back_to = END
         self.fetchMore()
 
@@ -92,7 +92,8 @@ class HistoryModel(QAbstractListModel):
     def fetchMore(self, parent: Index = _ROOT) -> None:
         """Load the next page of older rolls and events. Qt calls this when the list is scrolled to its end."""
         before = self._read_back_to
-        self._read_back_to = START  # If the read fails, this stays, and nothing more is fetched.
+        # START means that nothing is left to read. Setting it first stops any further fetching if this read fails.
+        self._read_back_to = START
         found: _ViewsByPosition = {}
         older_rows_remain = before != START
         if older_rows_remain:
@@ -117,7 +118,7 @@ class HistoryModel(QAbstractListModel):
             self._timer.start()  # It calls ``fetchMore``.
             # A position starts with a roll's id, and the search runs from the newest id down to 0.
             roll_id_reached, *_ = self._read_back_to
-            percent_left = 100 * roll_id_reached // (self._newest_roll + 1)
+            percent_left = 100 * roll_id_reached // (self._newest_roll_id + 1)
             self.searching.emit(f"Searching… {100 - percent_left}%")
             return
         self._timer.stop()

@@ -39,9 +39,9 @@ class ResultsModel(QObject):
         self.latest_is_expanded = False
         self._picked_by_roll: dict[int, Picked] = {}  # Only the last roll whose dice were picked is in it.
         campaign.opened.connect(self._picked_by_roll.clear)
-        campaign.entries_arrived.connect(self._take)
-        campaign.opened.connect(self._begin)
-        self._begin()
+        campaign.entries_arrived.connect(self._follow_updates)
+        campaign.opened.connect(self._start_on_campaign)
+        self._start_on_campaign()
 
     def show(self, entry: Entry | None, expanded: bool, fresh: bool = False) -> None:
         """Put a roll on the result card, or with None clear the card.
@@ -108,8 +108,11 @@ class ResultsModel(QObject):
                     self.peeked = None
                 self.shown_changed.emit(_NOT_FRESH)
 
-    def _begin(self) -> None:
-        """Start on a campaign that has just been opened, with its newest roll and the newest of the selected game."""
+    def _start_on_campaign(self) -> None:
+        """Show the rolls of a campaign that has just been opened.
+
+        The player display gets the newest roll in any game, and the result card gets the selected game's newest.
+        """
         self.latest = None
         with suppress(StorageError):
             self.latest = self._campaign.stored.history.newest()
@@ -118,7 +121,7 @@ class ResultsModel(QObject):
         self.show(None, expanded=False)
         self.show_last_of_game()
 
-    def _take(self, changes: list[RollUpdate]) -> None:
+    def _follow_updates(self, changes: list[RollUpdate]) -> None:
         """Follow changes to the history.
 
         A new roll becomes both ``shown`` and ``latest``. A roll that is revealed or amended becomes ``latest``, but

@@ -81,7 +81,7 @@ class Sharing(QObject):
         else:
             self.host = ""
             self.port = DEFAULT_PORT
-        self._signalled_state: object = None
+        self._signalled_state: object = None  # What was last signalled, so that only a change is signalled again.
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.refresh)
         # Seats belong to one campaign's characters.
@@ -153,7 +153,7 @@ class Sharing(QObject):
             self._stop(resumable_as=self._as_shared())
 
     def _stop(self, resumable_as: Shared | None) -> None:
-        """Stop the server. ``resumable_as`` is what to store so that phones can come back, or None to store nothing."""
+        """Stop the server, and store ``resumable_as`` so that phones can come back. None erases what was stored."""
         assert self._server
         self._timer.stop()
         self._server.stop()

@@ -94,10 +94,12 @@ class ValueEntry(QWidget):
 
 def _choice_box(control: Choice, chosen: Any) -> ComboBox:
     """Return a dropdown of a control's options, as wide as the longest, with one of them ``chosen``."""
-    box = _TypedChoice([str(option) for option in control.options])
-    most_letters = max(len(text) for text in control.options.values())
+    box = _TypedChoice([str(value) for value in control.options])
+    labels = control.options.values()
+    most_letters = max(len(text) for text in labels)
     box.setMinimumContentsLength(most_letters + 1)
-    box.offer(dict(enumerate(control.options.values())))
+    labels_by_position = dict(enumerate(labels))  # ``ValueEntry`` reads the choice back by its position.
+    box.offer(labels_by_position)
     if chosen not in control.options:  # An edited homebrew may no longer have the stored value.
         chosen = control.default
     box.setCurrentIndex(list(control.options).index(chosen))

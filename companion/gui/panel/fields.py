@@ -50,7 +50,7 @@ class Field(QWidget):
         """Show the odds of each of ``visible_options``. Most fields have none, and do nothing."""
 
     def cycle(self, by: int) -> None:
-        """Ask for the next value, or with -1 the one before, as the control's key does. The last leads to the first."""
+        """Ask for the next value, or with -1 the one before, as the control's hotkey does. The values wrap round."""
         self.edited.emit(self.key, self.control.after(self.value, by))
 
     def retitle(self, text: str) -> None:
@@ -272,14 +272,14 @@ class Dropdown(Field):
         super().__init__(control)
         self._options = control.options
         shows_odds_when_closed = control.layer is Layer.SCENE
-        self.box = self._as_part(OddsDropdown(theme, always=shows_odds_when_closed), control.label)
+        self.box = self._as_part(OddsDropdown(theme, odds_while_closed=shows_odds_when_closed), control.label)
         self.box.chosen.connect(lambda value: self.edited.emit(self.key, value))
         self.box.pointed.connect(lambda value: self.hovered.emit(self.key, value))
         self.box.opened.connect(self.odds_wanted)
         self.box.closed.connect(self.left)
-        if control.has_off_option:  # This is a SwitchedDropdown, whose button takes as much of the row as the box does.
+        if control.has_off_option:  # The subclass SwitchedDropdown is used, which has a button in place of the title.
             layout = row(self._make_leading_widget(), self.box, gap=6, grow=self.box)
-            layout.setStretch(0, 1)
+            layout.setStretch(0, 1)  # The button, which is item 0, takes as much of the row as the box does.
         else:
             layout = row(self._make_leading_widget(), self.box, gap=12, grow=self.box)
         self.setLayout(layout)
@@ -289,7 +289,8 @@ class Dropdown(Field):
         self.box.show_options(self._options, value)
 
     def visible_options(self) -> list[Any]:
-        return self.box.wanted  # The options whose odds can be seen: all of them while the list is open.
+        """Return the options whose odds are in view: all if the list is open, and otherwise at most the chosen one."""
+        return self.box.options_in_view
 
     def show_odds(self, odds: Mapping[Any, str]) -> None:
         self.box.show_odds(odds)

@@ -32,7 +32,7 @@ class MemberList(Field):
         ]
         # These three lists have an item for each row.
         self._names: list[str] = []
-        self._buttons: list[list[QPushButton]] = []
+        self._quick_buttons_by_row: list[list[QPushButton]] = []
         self._details: list[QLabel] = []
         self._rows = column(gap=4)
         self.add = button("Add", self._add_member, role="quiet")
@@ -48,7 +48,7 @@ class MemberList(Field):
         if names != self._names:
             self._rebuild_rows(names)
         without_buttons = [field for field in self.members.fields if field not in self._quick]
-        for buttons, details, (_, values) in zip(self._buttons, self._details, members, strict=True):
+        for buttons, details, (_, values) in zip(self._quick_buttons_by_row, self._details, members, strict=True):
             details.setText(self.members.details(values, without_buttons))
             for control, toggle in zip(self._quick, buttons, strict=True):
                 toggle.setChecked(bool(values[control.key]))
@@ -59,7 +59,7 @@ class MemberList(Field):
         """Replace the rows with one for each name. They show no values until ``show_value`` fills them."""
         self._names = names
         clear(self._rows)
-        self._buttons = []
+        self._quick_buttons_by_row = []
         self._details = []
         for index, name in enumerate(names):
             self._rows.addWidget(self._row(index, name))
@@ -80,11 +80,14 @@ class MemberList(Field):
         self.put(index)  # Nobody takes their place.
 
     def _row(self, index: int, name: str) -> QWidget:
-        """Build one member's row: their name, a button to remove them, and their quick switches."""
+        """Build one member's row: their name and a button to remove them, above their details and quick switches.
+
+        The label for the details and the switches are kept, so that the member's values can be shown in them later.
+        """
         title = button(name, partial(self._edit, index), role="member")
         named(title, f"Edit {name}", tip=f"Edit {name}.")
         toggles = [self._quick_button(index, name, control) for control in self._quick]
-        self._buttons.append(toggles)
+        self._quick_buttons_by_row.append(toggles)
         details = label(role="small", wrap=True)
         details.setIndent(3)
         self._details.append(details)

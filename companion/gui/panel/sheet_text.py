@@ -14,6 +14,8 @@ from companion.gui.widgets.drawing import Drawing, Writing
 from companion.storage.characters import Character
 from companion.words import joined
 
+# Sizes of text.
+_CHARACTER_NAME = 17
 _HEADING = 12
 _MOVE_NAME = 14
 
@@ -22,7 +24,7 @@ def sheet_writings(character: Character, game: Game, table: Table) -> list[Writi
     """Return the headings and paragraphs of a character's sheet in one game."""
     house_rules = table.house_rules(game.id)
     form = SheetForm(character, game, house_rules)
-    writings = [Writing(character.name, 17, bold=True), *_stat_writings(form)]
+    writings = [Writing(character.name, _CHARACTER_NAME, bold=True), *_stat_writings(form)]
     if character.traits:
         writings += [Writing("Traits", _HEADING, "muted", bold=True), *map(Writing, character.traits)]
     if form.moves:

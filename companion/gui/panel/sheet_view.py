@@ -17,7 +17,7 @@ class SheetView(ScrollingDrawing):
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__(theme, name)
         self._sheet: tuple[Character, Game, Table] | None = None
-        self._drawn_from: object = None
+        self._drawn_from: object = None  # The sheet, size and theme of the last layout, to tell when another is needed.
         theme.changed.connect(self._draw)
 
     def show_sheet(self, character: Character, game: Game, table: Table) -> None:

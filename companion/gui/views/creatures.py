@@ -35,7 +35,7 @@ def add_creature(drawing: Drawing, creature: CreatureView, area: QRectF, name_si
         add_badge(drawing, creature.name, creature.colour, area.left(), middle=(area.top() + bottom) / 2)
 
     # Under those go the conditions and remarks, as chips, with any figure that had no room beside the name.
-    chips = [Writing(words, 12) for words in (*creature.states, *crowded_out, *creature.remarks)]
+    chips = [Writing(words, size=12) for words in (*creature.states, *crowded_out, *creature.remarks)]
     if chips:
         room_for_chips = QRectF(left, bottom + drawing.px(3), area.right() - left, 0)
         chip_areas = add_chips(drawing, chips, "line", room_for_chips)
@@ -64,7 +64,7 @@ def _add_name_line(
         drawing.paragraph(Writing(creature.mark, name_size, name.colour), left, area.top(), room_for_mark)
         left += room_for_mark
     if creature.bar is None:  # The figure is not their health, so it is not worth making the name wrap.
-        figure = Writing(creature.beside_name, 13, "muted")
+        figure = Writing(creature.beside_name, size=13, colour="muted")
         least_for_name = drawing.width_of(name)
     else:
         figure = Writing(creature.beside_name, name_size, ink, bold=True)

@@ -25,7 +25,7 @@ class FightBar(QWidget):
         super().__init__()
         self._context = context
         self._turns = commands.turns
-        self._drawn_from: object = None
+        self._drawn_from: object = None  # What the bar last showed, so that it is rebuilt only after a change.
         self._round = button("", self._offer_menu, "round")
         self._counters = CounterRow(commands.counters, context.theme)
         self._turn = button("", self._turns.advance, "turn", once=True)

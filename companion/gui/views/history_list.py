@@ -54,7 +54,7 @@ class HistoryList(QWidget):
         super().__init__()
         self._context = context
         self._commands = commands
-        self._look_when_drawn: object = None
+        self._look_when_drawn: object = None  # The width, theme and scale for which the rows were last laid out.
         self.model = HistoryModel(context.campaign, context.notice)
         self.view = named(_HistoryView(), "History")
         self.view.setModel(self.model)
@@ -64,7 +64,7 @@ class HistoryList(QWidget):
         self.who = named(ComboBox(), "Filter by character")
         self.game = named(ComboBox(), "Filter by game")
         self._filters = as_widget(column(self.who, self.game))
-        self.filter = button("Filter", self._toggle_filters, "quiet", "Show only one character, or one game.")
+        self.filter = button("Filter", self._match_filters_to_button, "quiet", "Show only one character, or one game.")
         self.filter.setCheckable(True)
         self.status = label(role="muted", wrap=True)
         self._search_area = as_widget(column(row(self.search, self.filter, gap=2, grow=self.search), self._filters))
@@ -117,10 +117,14 @@ class HistoryList(QWidget):
         """Clear the search and close the filters, so that the whole history is listed."""
         self.filter.setChecked(False)
         self.search.clear()
-        self._toggle_filters()
+        self._match_filters_to_button()
 
-    def _toggle_filters(self) -> None:
-        """Open or close the filters. Closing clears them, so that none can be left on unseen."""
+    def _match_filters_to_button(self) -> None:
+        """Open the filters if the Filter button is checked, and close them if it is not.
+
+        Closing clears them, so that none can be left on unseen.
+        """
+        # On closing, each dropdown is left with only this first option, which clears its choice.
         people: dict[int | None, str] = {None: "Everyone"}
         games: dict[object, str] = {None: "Every game"}
         if self.filter.isChecked():
@@ -161,7 +165,7 @@ class HistoryList(QWidget):
 
     def _size_new_rows(self, _: QModelIndex, first: int, last: int) -> None:
         """Give the rows from ``first`` to ``last``, inclusive, the heights of their drawings."""
-        # Until it is shown, its width is not yet the one that the rows will have.
+        # A row's height depends on the list's width, which is not settled until the list is shown.
         if not self.isVisible():
             return
         for index in range(first, last + 1):
@@ -215,14 +219,17 @@ class HistoryList(QWidget):
             self.view.scrollToTop()
 
     def _offer_menu(self, at: QPoint) -> None:
-        """Show the row at a point, and open a menu: that of a change made by hand, or else that of the shown roll."""
+        """Open the menu for the row at a point, after showing the row's roll if it has one.
+
+        A change made by hand has a menu of its own. A roll and its events share the roll's menu.
+        """
         index = self.view.indexAt(at)
         row = self._row_at(index)
         on_screen = self.view.viewport().mapToGlobal(at)
         self._show_roll_of_row(index)
         if isinstance(row, EventView) and row.is_by_hand:
             self._commands.offer_event_menu(row, on_screen)
-        elif isinstance(row, EventView) and row.roll_id is None:  # It belongs to no roll either, so it has no menu.
+        elif isinstance(row, EventView) and row.roll_id is None:  # Any other event without a roll has no menu.
             self._context.notice.tell(
                 f"To take this back, undo ({key_for('undo')}) as far as it, or change it by hand."
             )

@@ -47,7 +47,7 @@ class RowPainter(QStyledItemDelegate):
     def drawing_of(self, row: HistoryRow) -> Drawing:
         """Return a row's drawing, which is made at first use and then kept."""
         if id(row) not in self._drawings:
-            # The width is always less the scroll bar, so that no row changes height when that appears.
+            # Always leave room for the scroll bar, so that no row changes height when the bar appears.
             width = self._view.width() - self._theme.px(_SCROLL_BAR)
             drawing = Drawing(self._theme)
             if isinstance(row, date):
@@ -57,7 +57,7 @@ class RowPainter(QStyledItemDelegate):
                 _add_event(drawing, row, width)
             else:
                 _add_roll(drawing, row, width)
-            self._drawings[id(row)] = (row, drawing)
+            self._drawings[id(row)] = (row, drawing)  # Keeping the row alive stops Python from reusing its id.
         _, drawing = self._drawings[id(row)]
         return drawing
 
@@ -74,7 +74,8 @@ class RowPainter(QStyledItemDelegate):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(theme[outline], 1))
             painter.setBrush(theme["raised"])
-            painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), 6, 6)
+            corner_radius = 6
+            painter.drawRoundedRect(area.adjusted(1, 1, -1, -1), corner_radius, corner_radius)
         self.drawing_of(self._model.rows[index.row()]).paint(painter, area)
         painter.restore()
 
@@ -124,7 +125,7 @@ def _add_event(drawing: Drawing, event: EventView, width: int) -> None:
     top: float = drawing.px(3)
     is_heading = event.cause is Cause.ROUND and not event.struck  # A new round that has not been undone.
     if is_heading:
-        top = drawing.paragraph(Writing(event.title, 12, bold=True), 2, top, width)
+        top = drawing.paragraph(Writing(event.title, size=12, bold=True), 2, top, width)
         texts = texts[1:]  # The first is that title.
     if event.roll_id is None and len(event.changes) > _MOST_CHANGES_LISTED:
         before_changes = texts[: -len(event.changes)]  # The changes are the last of the texts.

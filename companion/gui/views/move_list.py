@@ -52,7 +52,8 @@ class _MoveRow(RowButton):
         self.cells = ("", "", "", "")  # From left to right: name, cost or numbers, mean damage, and chance.
         self._has_cost = False  # A cost is always shown, even if the name must then take two lines.
         self._is_faded = False
-        # For twins that share the row: which way of using the move is shown. A click changes to the other.
+        # Two ways to use one move, such as "melee" and "ranged", share a row if their numbers are the same. This button
+        # names the way that is shown, and a click changes to the other, its *twin*.
         self.way = button("", role="in_row")
         self.way.setParent(self)
         self.way.hide()
@@ -63,7 +64,10 @@ class _MoveRow(RowButton):
         return self._has_cost and not self.way.isHidden()
 
     def sizeHint(self) -> QSize:
-        """Leave room for a name on two lines, even where the text is larger than its scale would make it."""
+        """Ask for enough height for two lines of text.
+
+        Text has a least size, so in a small window the usual row height could be too low for a name that wraps.
+        """
         if self._has_two_lines:
             return QSize(0, self.theme.px(_TWO_LINES_HEIGHT))
         line_spacing = self.theme.text_px(SMALL + 1)  # As ``draw_name`` spaces a name that wraps.
@@ -170,7 +174,7 @@ class MoveList(QWidget):
         self._rows: list[_MoveRow] = []
         self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_worths)
-        self._rounds = round_calculator(self)
+        self._rounds = round_calculator(self)  # Works out the odds of the whole round that each attack would start.
         self._rounds.changed.connect(self._show_worths)
         self._places_with_round: list[int] = []  # The rows that ``_rounds`` has answers for.
         self.heading = ShrinkingLabel(role="small")
@@ -190,7 +194,7 @@ class MoveList(QWidget):
         """List the chosen character's moves and any free strike, and ask for the moves' odds."""
         self._candidates = with_twins_merged(candidates(selection), selection.move)
         strike_damage = free_strike_of(selection.resolved)
-        if strike_damage:
+        if strike_damage is not None:
             self._free_strike.setText(f"Free strike: {damage_words(strike_damage)}")
         has_free_strike = strike_damage is not None
         self._free_strike.setVisible(has_free_strike)
@@ -238,6 +242,7 @@ class MoveList(QWidget):
         """Add a row for whichever move is at this ``place`` in the list. Rows are reused as moves change."""
         row = _MoveRow(self._context.theme)
         row.clicked.connect(lambda: self._context.selection.choose(partial(self._with_move_at, place)))
+        # ``way`` is the row's "melee" or "ranged" button, which switches to the other way of using the move.
         row.way.clicked.connect(lambda: self._context.selection.choose(partial(self._with_twin_at, place)))
         row.pointed.connect(partial(self._preview_move, place))
         row.menu_wanted.connect(partial(self._offer_menu, place))
@@ -273,11 +278,15 @@ class MoveList(QWidget):
         damage_heading, figure_heading = column_headings(worths, len(self._context.selection.roll.targets))
         self._show_headings(damage_heading, figure_heading)
         row_worths = [*worths, None]  # The last row is the custom roll, which has no worth.
+        # Rows are reused, so there may be more rows than candidates. The spare ones are hidden.
         for row, candidate, worth in zip(self._rows, self._candidates, row_worths, strict=False):
             row.show_move(candidate, worth, has_damage_column=bool(damage_heading), heading=figure_heading)
 
     def _show_headings(self, damage_heading: str, figure_heading: str) -> None:
-        """Write the headings. A round's is too wide for its column, and takes two lines: "down this" over "round"."""
+        """Write the headings over the columns of damage and chances.
+
+        The heading for a round's odds is too wide for its column, so it takes two lines: "down this" over "round".
+        """
         shows_round_odds = bool(self._places_with_round)
         self.over_heading.setVisible(shows_round_odds)
         # These spaces put each heading roughly over its column.

@@ -46,19 +46,19 @@ class OddsView(QWidget):
         self.effects = DrawingView(theme, "What each outcome does")
         self.remarks = DrawingView(theme, "Remarks")
         self.figures = DrawingView(theme, "Figures")
-        self.parts = ScrollingDrawing(theme, "Odds for each")
+        self.rows_area = ScrollingDrawing(theme, "Odds for each")
         self.spreads = Spreads(theme)
-        self._top_to_bottom = (self.outcomes, self.effects, self.remarks, self.figures, self.parts, self.spreads)
+        self._top_to_bottom = (self.outcomes, self.effects, self.remarks, self.figures, self.rows_area, self.spreads)
         for part in self._top_to_bottom:
             part.setParent(self)
-        # It is see-through, and lies over the round's tile.
+        # The tile with the odds for the round is only a drawing, so this see-through button lies over it for clicks.
         self.round_button = button("", role="over_tile")
         self.round_button.setParent(self.figures)
         self.rows: Sequence[TargetBar] = ()
         self._rows_differ = False
         self._view = PlannedView()
-        self._aside = ""
-        self._marked: int | None = None
+        self._aside = ""  # The caller's own remark under the bars, such as the formula.
+        self._marked: int | None = None  # The total that was rolled, at which the spread points.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         theme.changed.connect(self._arrange)
 
@@ -119,9 +119,9 @@ class OddsView(QWidget):
                 part.setGeometry(QRect(0, top, self.width(), heights[part]))
                 top += heights[part] + self._theme.px(_GAP)
             part.setVisible(part in heights)
-        if self.parts in heights:
-            self.parts.fill(rows_for_width)
-            self.parts.view.setAccessibleDescription(". ".join(row.line for row in self.rows))
+        if self.rows_area in heights:
+            self.rows_area.fill(rows_for_width)
+            self.rows_area.view.setAccessibleDescription(". ".join(row.line for row in self.rows))
         if self.spreads in heights:
             self.spreads.show_odds(odds, self._marked)
 
@@ -131,7 +131,9 @@ class OddsView(QWidget):
         gap = px(_GAP)
         room = self.height() - px(_LEAST_FOR_BARS)  # Texts, figures and rows take from this in turn, if they fit.
         heights: dict[QWidget, int] = {}
-        kept_for_round = 0  # The round's tile is the only way to its dialog, so only a warning comes before it.
+        # The tile with the round's odds is the only way to open the round's dialog. So the texts must leave room for
+        # that tile, unless there is a warning to show.
+        kept_for_round = 0
         has_round_tile = self._view.round and not self._brief
         warnings = self._view.notes
         if has_round_tile and not warnings:
@@ -146,8 +148,8 @@ class OddsView(QWidget):
         if self.rows:
             can_scroll = not self._brief and room - gap >= px(_LEAST_FOR_ROWS)
             if rows_height <= room - gap or can_scroll:
-                heights[self.parts] = min(rows_height, room - gap)
-                room -= heights[self.parts] + gap
+                heights[self.rows_area] = min(rows_height, room - gap)
+                room -= heights[self.rows_area] + gap
 
         # The bars have all that is left, and give some to the spread of totals if there is plenty.
         for_charts = room + px(_LEAST_FOR_BARS)
@@ -172,7 +174,10 @@ class OddsView(QWidget):
         ]
 
     def _draw_figures(self, most_height: int) -> int:
-        """Lay out as many tiles as fit, with the round's first, and return their height; or 0 if none fits."""
+        """Draw a tile for each figure that fits in ``most_height``, and return their height; or 0 if none fits.
+
+        The figure for the whole round of a fight comes first, and ``round_button`` is laid over its tile.
+        """
         figures = [(name.lower(), value) for name, value in self._view.figures]
         round_figure = None
         if self._view.round and not self._brief:  # A brief view has it among the remarks, which take less room.
@@ -204,7 +209,7 @@ class OddsView(QWidget):
         return self.remarks.draw(remarks_drawing, self.width(), remarks, view.effect)
 
     def _has_row_bars(self, odds: Odds) -> bool:
-        """Return whether the rows have bars of their own. They need none if the large bars are theirs too."""
+        """Return whether each row needs a bar of its own, as it does unless the large bars show every row's odds."""
         large_bars_are_for_the_group = odds.has_overall_outcome and bool(odds.parts)
         return self._rows_differ or large_bars_are_for_the_group
 

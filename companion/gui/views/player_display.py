@@ -103,7 +103,7 @@ class PlayerDisplay(QWidget):
         self._restyle()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Do what the key would do in the GM's window, as a click on the display takes the keyboard from that."""
+        """Pass a key on to the GM's window's shortcuts, which lose the keyboard when the display is clicked."""
         if QApplication.activeModalWidget() or event.isAutoRepeat():
             return
         pressed = QKeySequence(event.keyCombination())
@@ -179,7 +179,7 @@ class PlayerDisplay(QWidget):
         self._share_room()
 
     def _share_room(self) -> None:
-        """Size the cards, and tell the result whether it has room. While there are no odds, it has all of it."""
+        """Size the cards, and show the result in full if it is fresh or there are no odds to share the height with."""
         width = self.width() - 2 * _MARGIN
         if not self._party_card.isHidden():
             self._party_card.setFixedWidth(round(self.width() * _PARTY_SHARE))
@@ -193,7 +193,7 @@ class PlayerDisplay(QWidget):
             height = self._height_of_fresh_result(width, most_height)
         else:
             height = round(self.height() * _RESULT_SHARE)
-        # With its bars squeezed out, the heading of the odds would only be mistaken for that of the result.
+        # If the result leaves no room for bars, hide the odds card. Its heading alone would look like the result's.
         result_hides_odds = has_odds and height == most_height
         self._odds_card.setVisible(not result_hides_odds)
         if result_hides_odds:  # The result takes the room that was kept for that heading.
@@ -214,15 +214,16 @@ class PlayerDisplay(QWidget):
         return self.who.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER
 
     def _height_of_fresh_result(self, width: int, most_height: int) -> int:
-        """Return the height that a result needs to be shown in full.
+        """Return the height that shows a new result in full, and is no less than an old result gets.
 
-        Nobody can scroll it from across the room, so if it would leave too little for the odds, it takes all it can.
+        Nobody can scroll from across the room. So a result that would leave too little room for the odds is not cut
+        short: it takes all of ``most_height``.
         """
-        most_leaving_odds = most_height - self._theme.px(_LEAST_FOR_ODDS)
+        room_below_odds = most_height - self._theme.px(_LEAST_FOR_ODDS)
         inner_width = width - 2 * GUTTER
         title_and_margins = self.title.heightForWidth(inner_width) + 2 * GUTTER
-        needed = title_and_margins + self.result.height_wanted(inner_width, most_leaving_odds - title_and_margins)
-        if needed > most_leaving_odds:
+        needed = title_and_margins + self.result.height_wanted(inner_width, room_below_odds - title_and_margins)
+        if needed > room_below_odds:
             return most_height
         height_of_old_result = round(self.height() * _RESULT_SHARE)
         return max(needed, height_of_old_result)

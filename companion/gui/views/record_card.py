@@ -112,7 +112,8 @@ class FoldHandle(RowButton):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(theme.focus_pen(self.hasFocus() or self.underMouse()))
             painter.setBrush(theme["card"])
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 8, 8)
+            corner_radius = 8
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), corner_radius, corner_radius)
             painter.translate(self.width(), 0)
             painter.rotate(90)
             painter.setPen(theme["text"])

@@ -41,7 +41,8 @@ class _TargetChip(RowButton):
             painter.setPen(QPen(self.theme["focus"], 1))
             if self.underMouse() or self.hasFocus():
                 painter.setBrush(self.theme["raised"])
-            painter.drawRoundedRect(area, self.theme.px(11), self.theme.px(11))
+            corner_radius = self.theme.px(11)
+            painter.drawRoundedRect(area, corner_radius, corner_radius)
             drawing.paint(painter, area)
 
 
@@ -61,9 +62,9 @@ class RollSummary(DrawingView):
         self.chip.setParent(self)
         self.chip.clicked.connect(lambda: clear_targets())
         self.formula = ""
-        self.against = ""
-        self.left_out = ""
-        self._why = ""
+        self.against = ""  # The words that name the targets, for the chip.
+        self.left_out = ""  # The same as ``_why`` if that does not fit, and otherwise empty.
+        self._why = ""  # The reasons for the modifiers.
         theme.changed.connect(self._lay_out)
         self._lay_out()
 

@@ -51,7 +51,7 @@ class _Side(QWidget):
         )
         add = named(button("+", partial(commands.add, foes), "quiet"), f"Add a {noun}", f"Add a {noun}.")
         header = row(label(title, "heading"), STRETCH, self._monsters, self._all_button, add, gap=0)
-        header.setContentsMargins(8, 0, 0, 0)
+        header.setContentsMargins(8, 0, 0, 0)  # Left, top, right and bottom.
         self.setLayout(column(header, self._column, gap=2))
 
     @property
@@ -102,14 +102,17 @@ class _Side(QWidget):
         self._context.selection.adjust(lambda now: now.with_targeted([character_id], not was_targeted))
 
     def _toggle_whole_side(self) -> None:
-        """Target everyone on this side, or no one, as All now says. Tell the GM if the roll cannot take them all."""
-        on = self._all_button.isChecked()
+        """Target everyone on this side if the All button is ticked, or else none of them.
+
+        The GM is told who is left out if the roll cannot take that many targets.
+        """
+        wants_all = self._all_button.isChecked()
         selection = self._context.selection
-        selection.adjust(lambda now: sides.with_side(now, self._is_foes, on))
+        selection.adjust(lambda now: sides.with_side(now, self._is_foes, wants_all))
         targeted = selection.roll.members.values()
         whole_side = sides.in_the_fight(selection.now, self._is_foes)
         left_out = [character.name for character in whole_side if character.id not in targeted]
-        if on and left_out:
+        if wants_all and left_out:
             self._context.notice.tell(f"A roll takes at most {len(targeted)} targets. Left out: {listed(left_out)}.")
 
 
@@ -120,7 +123,7 @@ class RosterCard(Card):
         super().__init__("roster")
         self._context = context
         self._sides = [_Side(context, commands, foes=False), _Side(context, commands, foes=True)]
-        self._drawn_from: object = None
+        self._drawn_from: object = None  # What the roster last showed, so that it is redrawn only after a change.
         # The GM's row is marked as down only so that it is dimmed.
         self._gm_row = RosterRow(context.theme, CreatureView(id=GM_ID, name="The GM rolls", foe=False, down=True))
         self._gm_row.ring.hide()
@@ -134,7 +137,7 @@ class RosterCard(Card):
         context.odds.changed.connect(self._show_expected_losses)
 
     def choose(self, index: int) -> None:
-        """Choose who rolls by their place in the roster."""
+        """Choose who rolls by their place in the roster, where 0 is the GM."""
         ids = [GM_ID]
         for side in self._sides:
             ids += side.rows.keys()
@@ -168,7 +171,7 @@ class RosterCard(Card):
             ring.set_tab_stop(place == 0)
 
     def _rings_likeliest_first(self) -> list[Ring]:
-        """Return the rings that show: first those that are on, and then those of the roller's enemies."""
+        """Return the visible rings: first the current targets', and then the rest, with enemies before allies."""
         heroes, foes = self._sides
         rings = foes.rings + heroes.rings
         if self._context.selection.now.character.foe:

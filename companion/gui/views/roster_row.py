@@ -53,7 +53,10 @@ class _WoundsButton(RowButton):
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(QPen(self.theme["focus"], 1))
-                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+                # A line is centred on its path, so half a pixel inwards keeps all of it inside the button.
+                outline = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+                corner_radius = 4
+                painter.drawRoundedRect(outline, corner_radius, corner_radius)
 
 
 class RosterRow(RowButton):
@@ -72,7 +75,7 @@ class RosterRow(RowButton):
         self.hatched = QRect()  # The part of the bar that the selected roll is expected to take.
         self._expected_loss: Fraction | None = None
         self._health_label: str | None = None
-        self._drawn_from: object = None
+        self._drawn_from: object = None  # The creature, width and theme of ``drawing``, to tell when it is out of date.
         self._areas = CreatureAreas(bar=QRectF(), name_bottom=0, bottom=0)
         theme.changed.connect(self._lay_out)
 
@@ -122,17 +125,19 @@ class RosterRow(RowButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.isChecked() or self.underMouse() or self.hasFocus():
-                painter.setPen(theme.focus_pen(self.hasFocus()))
-                if self.isChecked() and not self.hasFocus():
-                    painter.setPen(QPen(theme["text"], 1.5))
+                outline = theme.focus_pen(self.hasFocus())
+                if self.isChecked() and not self.hasFocus():  # The chosen character has an outline even without focus.
+                    outline = QPen(theme["text"], 1.5)
+                painter.setPen(outline)
                 painter.setBrush(theme["raised"])
-                painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 6, 6)
+                corner_radius = 6
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), corner_radius, corner_radius)
             self.drawing.paint(painter, QRectF(event.rect()))
             if self.hatched:
                 _paint_hatching(painter, theme, self.hatched)
 
     def _lay_out(self) -> None:
-        """Draw the character for the row's present width, and put the two buttons in their places."""
+        """Draw the character for the row's present width, and place the ring and the wounds button."""
         if not self.isVisible():  # It does not have its width yet.
             return
         px = self.theme.px

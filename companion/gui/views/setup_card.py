@@ -75,13 +75,13 @@ class SetupCard(Card):
         """Make the roller's name, the buttons beside it, and the row of their counters."""
         context = self._context
         self.who = NameLabel(context.theme, size=13, colour="muted")
-        self._save_move = button("", characters.moves.save_new, "compact")
+        self._save_move = button("", characters.moves.save_new, "compact")  # ``_show_header`` gives it its text.
         self._edit_sheet = button("Edit", characters.edit_chosen, "compact")
         self._counters = CounterRow(characters.counters, context.theme)
         all_counters = button("…", lambda: characters.counters.show_all(context.selection.now.character.id), "compact")
         named(all_counters, "All counters", "Show all their counters, or add one.")
         self._counter_holder = as_widget(row(self._counters, STRETCH, all_counters, gap=0))
-        self._counters_drawn_from: object = None
+        self._counters_drawn_from: object = None  # Lets ``_show_counters`` skip a redraw if nothing has changed.
 
     def _make_move_list(self, characters: CharacterCommands) -> None:
         """Make the row for the kinds of roll, the list of moves, and the reminder that stands in for an empty list."""
@@ -93,13 +93,17 @@ class SetupCard(Card):
         self._reminder = _Reminder()
 
     def _make_control_panels(self, rolls: RollCommands) -> None:
-        """Make the two panels of modifiers, and what works out the odds beside their options."""
+        """Make the two panels of modifiers, and the model and timer that keep the odds beside their options fresh."""
         context = self._context
+
+        def preview_value(key: str, value: object) -> None:
+            context.odds.preview(lambda selection: selection.with_value(key, value))
+
         self._under_kind = ControlPanel(context.theme)  # The choices that go right under the kind of roll.
         self.panel = ControlPanel(context.theme)
         for panel in (self._under_kind, self.panel):
             panel.edited.connect(context.selection.set_value)
-            panel.hovered.connect(lambda key, value: context.odds.preview(lambda now: now.with_value(key, value)))
+            panel.hovered.connect(preview_value)
             panel.left.connect(context.odds.end_preview)
         self.panel.entered.connect(rolls.roll)
         self.panel.odds_wanted.connect(self._compare_options)

@@ -54,17 +54,18 @@ class Spreads(QWidget):
                 self.at_least.show_spread(spread, marked, with_figures=True)
 
     def _show_title(self, odds: Odds, spread: Spread) -> None:
-        """Say what the chart is of, unless it is plainly the totals that give the outcomes above it."""
+        """Set the chart's title. Hide a plain "Each total" if the totals only decide the outcomes shown above."""
         title = spread.name
         if spread.name == "Total":
             title = "Each total"
         totals_per_bar = max(bar.high - bar.low + 1 for bar in self.totals.bins)
-        if odds.outcomes_are_totals and totals_per_bar > 1:  # Its figures are then not those of one total.
+        if odds.outcomes_are_totals and totals_per_bar > 1:  # A bar's chance then covers several totals.
             title = f"Totals, {totals_per_bar:,} to a bar"
         if any(bar.tone == IT_DEPENDS.tone for bar in self.totals.bins):
             title += " (grey: it depends on the dice)"
         is_plain_totals = title == "Each total"
-        needs_title = not is_plain_totals or odds.numeric or bool(odds.tallies)
+        total_itself_matters = odds.numeric
+        needs_title = not is_plain_totals or total_itself_matters or bool(odds.tallies)
         if spread.of_margins:
             title = "Margin: your total less the opponent’s"
         self._title.setText(title)

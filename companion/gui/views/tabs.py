@@ -39,7 +39,7 @@ class Tabs(QTabBar):
         context.selection.game_chosen.connect(self.show_table)
 
     def choose(self, index: int) -> None:
-        """Open a tab by its number, which it keeps when others are hidden."""
+        """Open the tab at ``index``, unless it is hidden or there is none. Hidden tabs count towards the index."""
         if index < self.count() and self.isTabVisible(index):
             self.setCurrentIndex(index)
 
@@ -80,7 +80,7 @@ class Tabs(QTabBar):
         tab_id = self._tab_ids[index]
         if tab_id == _LAB:
             if self.lab is None:
-                from companion.gui.lab.page import LabPage
+                from companion.gui.lab.page import LabPage  # Imported late, for a quicker start.
 
                 self.lab = LabPage(context)
                 self.pages.addWidget(self.lab)

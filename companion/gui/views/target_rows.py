@@ -34,6 +34,7 @@ _GAP = 4
 _WIDEST_ANSWER = 170
 _SHORT_NAME = 50  # A name that is no wider than this keeps to one line.
 _DROPDOWN_FRAME = 36  # What a dropdown takes besides its words.
+_DROPDOWN_TEXT_SIZE = 13
 
 
 class _TargetRow(QWidget):
@@ -44,7 +45,7 @@ class _TargetRow(QWidget):
         self._context = context
         self.name = target.name
         self._offered = target_controls(roll, target)
-        self._shown_answers: object = None
+        self._answers_drawn_from: object = None  # What the dropdown of answers was last filled from.
         has_answer = bool(roll.targeting and roll.targeting.targets_answer)
         layout = row(gap=_GAP)
         self._name_label = NameLabel(context.theme, target.name)
@@ -78,7 +79,7 @@ class _TargetRow(QWidget):
         self._more = named(
             button("More", self._open_more_dialog, "compact"), f"More for {self.name}", "Their numbers for this roll."
         )
-        self._more.setCheckable(True)
+        self._more.setCheckable(True)  # ``_tick_more`` ticks it while a value that is out of view is set.
         # Any control with neither a button nor a dropdown is a number.
         number_count = len(self._offered) - len(self._buttons) - len(self._dropdowns)
         self._has_numbers = number_count > 0
@@ -108,7 +109,10 @@ class _TargetRow(QWidget):
         return width
 
     def show_buttons(self, shown: bool) -> None:
-        """Show or hide the buttons for this target's modifiers. Hidden, they leave room for the name; More has them."""
+        """Show the buttons for this target's modifiers, or hide them to leave room for the target's name.
+
+        While they are hidden, the More button offers the same modifiers.
+        """
         for step_button in self._buttons.values():
             step_button.setVisible(shown)
         self._more.setVisible(self._has_numbers or not shown)
@@ -134,8 +138,9 @@ class _TargetRow(QWidget):
         """Show the target's present answer and modifiers in the row's controls."""
         self._offered = target_controls(roll, target)
         answers = (target.character, target.possible_answers, target.move)
-        if self._answers is not None and answers != self._shown_answers:
-            self._shown_answers = answers
+        # ``_answers`` is the dropdown of moves to roll back with. It is refilled only if what it shows has changed.
+        if self._answers is not None and answers != self._answers_drawn_from:
+            self._answers_drawn_from = answers
             chosen_id = _NO_MOVE_ID
             if target.move:
                 chosen_id = target.move.id
@@ -194,7 +199,7 @@ class _TargetRow(QWidget):
         context = self._context
         dropdown = named(OddsDropdown(context.theme), f"{self.name}: {control.label}", control.help)
         self._dropdowns[control.key] = dropdown
-        widest_option = max(context.theme.width(text, 13) for text in control.options.values())
+        widest_option = max(context.theme.width(text, _DROPDOWN_TEXT_SIZE) for text in control.options.values())
         dropdown.setFixedWidth(int(widest_option) + context.theme.px(_DROPDOWN_FRAME))
 
         def change_to(value: object) -> SelectionChange:
@@ -217,8 +222,8 @@ class _TargetRow(QWidget):
         return selection.with_target(target)  # This replaces the target, and with no replacement removes it.
 
     def _open_more_dialog(self) -> None:
-        self._tick_more()  # The click has toggled More's tick, so put that right.
-        _TargetDialog(self, self._context, self.name)
+        self._tick_more()  # The click toggled the More button's tick, which should only show that something is set.
+        _TargetDialog(self, self._context, self.name).open()
 
 
 class _TargetDialog(Dialog):
@@ -233,7 +238,6 @@ class _TargetDialog(Dialog):
         self.fill(self._panel)
         context.selection.changed.connect(self._refresh)
         self._refresh()
-        self.open()
 
     def _set(self, key: str, value: object) -> None:
         """Set one of the target's controls for this roll, after it has been edited in the panel."""
@@ -255,14 +259,16 @@ class TargetRows(QWidget):
         super().__init__()
         self._context = context
         self._rows: list[_TargetRow] = []
-        self._layout_key: object = None
+        self._layout_key: object = None  # All that the present rows were built from.
         self._open_dropdown: OddsDropdown | None = None
         self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_odds_of_answers)
-        self._heading_label, self._odds_heading_label = label(role="small"), label(role="small")
+        self._targets_answer = False  # Whether the targets respond with a move or a roll of their own.
+        self._arranged_answers: list[str] | None = None  # Each row's answer when ``show_roll`` last arranged the rows.
+
+        self._heading_label = label(role="small")
+        self._odds_heading_label = label(role="small")
         self._grid = QGridLayout()
-        self._targets_answer = False
-        self._arranged_answers: list[str] | None = None
         self._grid.setColumnStretch(0, 1)
         self._grid.setColumnStretch(1, 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -354,7 +360,7 @@ class TargetRows(QWidget):
         self._open_dropdown = dropdown
         selection = self._context.selection.now
         rolls = []
-        for move_id in dropdown.wanted:
+        for move_id in dropdown.options_in_view:
             change = target_row.answering(move_id)
             rolls.append(change(selection).resolved)
         self._worths.compare(rolls)
@@ -363,8 +369,10 @@ class TargetRows(QWidget):
     def _show_odds_of_answers(self) -> None:
         """Write beside each move in the open dropdown the odds that ``compare_answers`` asked for."""
         if self._open_dropdown is not None:
-            texts = [option_text(worth, named=True) for worth in self._worths.answers]
-            self._open_dropdown.show_odds(dict(zip(self._open_dropdown.wanted, texts, strict=False)))
+            move_ids = self._open_dropdown.options_in_view  # It may want fewer than were compared, once it has closed.
+            worth_with_each_move = self._worths.answers
+            texts = [option_text(worth, named=True) for worth in worth_with_each_move]
+            self._open_dropdown.show_odds(dict(zip(move_ids, texts, strict=False)))
 
 
 def _has_own_chances(roll: ResolvedRoll) -> bool:

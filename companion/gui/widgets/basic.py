@@ -68,7 +68,8 @@ class ShrinkingLabel(Label):
             share_that_fits = 0.97 * self.width() / needed  # With a little to spare.
             shrunk = int(font.pixelSize() * max(self._shrinks_to, share_that_fits))
             font.setPixelSize(max(LEAST_TEXT_PIXELS, shrunk))
-        text = QFontMetrics(font).elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        room = self.width() + 1  # Widths are rounded to whole pixels, so text that only just fits needs one to spare.
+        text = QFontMetrics(font).elidedText(self.text(), Qt.TextElideMode.ElideRight, room)
         with QPainter(self) as painter:
             painter.setFont(font)
             painter.drawText(self.rect(), self.alignment() | Qt.AlignmentFlag.AlignVCenter, text)
@@ -149,7 +150,10 @@ def html_text(text: str) -> str:
 
 
 def escape_ampersands(text: str) -> str:
-    """Return text for a button, a tab or a menu, where a lone ampersand would mark a shortcut."""
+    """Return text for a button, a tab or a menu, where a lone ampersand would mark a shortcut.
+
+    The text also goes through ``left_to_right``, so that a right-to-left name does not reorder its neighbours.
+    """
     return left_to_right(text).replace("&", "&&")
 
 

@@ -52,7 +52,7 @@ class Dialog(QDialog):
         title = label(self.windowTitle(), "title", wrap=True)
         title.setMinimumWidth(title.fontMetrics().averageCharWidth() * _LEAST_LETTERS_WIDE)
         layout = column(title, *items, self.error, buttons, gap=GUTTER, grow=grow)
-        layout.setContentsMargins(20, 16, 20, 16)
+        layout.setContentsMargins(20, 16, 20, 16)  # Left, top, right and bottom.
         self.setLayout(layout)
         self.show_problem("")
 

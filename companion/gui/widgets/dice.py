@@ -122,7 +122,10 @@ def _underline(drawing: Drawing, square: QRectF) -> None:
 
 
 def _is_filled(die: ThrownDie) -> bool:
-    """Return whether a die is painted in solid colour. One with a name is, unless it has a tone for its outline."""
+    """Return whether a die is painted in solid colour.
+
+    Only named dice are filled, and not those that have a ``tone``: that colour goes on the outline instead.
+    """
     return bool(die.name) and not die.tone
 
 
@@ -134,13 +137,13 @@ def _write_face(drawing: Drawing, square: QRectF, text: str, ink: str) -> None:
     drawing.write(square.adjusted(-overhang, 0, overhang, 0), text, ink, CENTRE, size, bold=True)
 
 
-def _paint_die(theme: Theme, die: ThrownDie, square: QRectF, turn: float, burst: float, painter: QPainter) -> None:
-    """Paint a die's shape, turned by some degrees. If it exploded, its rays have grown by the share ``burst``."""
+def _paint_die(theme: Theme, die: ThrownDie, square: QRectF, degrees: float, burst: float, painter: QPainter) -> None:
+    """Paint a die's shape, rotated by ``degrees``. An exploded die has rays, which grow as ``burst`` goes up to 1."""
     radius = square.width() * _RADIUS
     pen = _outline_pen(theme, die, radius, burst)
     painter.save()
     painter.translate(square.center())
-    painter.rotate(turn)
+    painter.rotate(degrees)
     painter.setPen(pen)
     if not die.kept:
         painter.setOpacity(_DROPPED_OPACITY)

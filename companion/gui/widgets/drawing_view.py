@@ -20,7 +20,7 @@ class DrawingView(QWidget):
         super().__init__()
         self.drawing = Drawing(theme)
         self._theme = theme
-        self._drawn_from: object = None
+        self._drawn_from: object = None  # What ``drawing`` was made from, so that it is remade only after a change.
         self.setAccessibleName(name)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # It is quicker if the card is not painted too.
 

@@ -43,17 +43,17 @@ class _OptionPainter(QStyledItemDelegate):
 
 
 class OddsDropdown(ComboBox):
-    """A dropdown whose list shows odds. With ``always``, the chosen option's odds show while it is closed too."""
+    """A dropdown whose list shows odds. With ``odds_while_closed``, the closed box shows the chosen option's too."""
 
     chosen = Signal(object)  # The value of the option that the user has picked.
     pointed = Signal(object)  # The value of the option that is highlighted in the open list.
     opened = Signal()
     closed = Signal()
 
-    def __init__(self, theme: Theme, always: bool = False) -> None:
+    def __init__(self, theme: Theme, odds_while_closed: bool = False) -> None:
         super().__init__()
         self._theme = theme
-        self._odds_while_closed = always
+        self._odds_while_closed = odds_while_closed
         self._open = False
         self._values: list[Any] = []
         self.setItemDelegate(_OptionPainter(self, theme))
@@ -62,7 +62,7 @@ class OddsDropdown(ComboBox):
         self.highlighted.connect(self._report_pointed_at)
 
     @property
-    def wanted(self) -> list[Any]:
+    def options_in_view(self) -> list[Any]:
         """The values of the options whose odds are in view, and so need working out."""
         if self._open:
             return self._values
@@ -134,7 +134,9 @@ class OddsDropdown(ComboBox):
             painter.drawText(area, _RIGHT, figure)
             painter.setFont(theme.font(size))
             painter.setPen(theme.text_colour(self.isEnabled()))
-            name = theme.metrics(size).elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room + 1)
+            rounding_slack = 1  # In pixels, so that a name that only just fits is not cut short.
+            name_width = room + rounding_slack
+            name = theme.metrics(size).elidedText(self.currentText(), Qt.TextElideMode.ElideRight, name_width)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, name)
 
     def _odds_and_room_for_name(self, width: float) -> tuple[str, float]:

@@ -134,7 +134,8 @@ class Card(QFrame):
 
     def fill(self, layout: QLayout) -> None:
         """Give the card its contents, inside the usual margins."""
-        layout.setContentsMargins(GUTTER, 8, GUTTER, GUTTER)
+        top_margin = 8
+        layout.setContentsMargins(GUTTER, top_margin, GUTTER, GUTTER)
         self.setLayout(layout)
 
 

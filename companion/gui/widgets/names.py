@@ -9,6 +9,7 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Label
 
 SMALL = 12
+_SMALL_LINE_SPACING = SMALL + 1  # From one line of small text to the next.
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
 
@@ -40,7 +41,7 @@ def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = F
 def draw_name(painter: QPainter, theme: Theme, area: QRectF, text: str, size: int, bold: bool = False) -> None:
     """Draw a name in the painter's colour. It takes two lines only if the area is tall enough for them."""
     lines = [text]
-    line_spacing = theme.text_px(SMALL + 1)
+    line_spacing = theme.text_px(_SMALL_LINE_SPACING)
     if theme.width(text, size, bold) > area.width():
         size = SMALL
         if area.height() >= 2 * line_spacing:
@@ -66,7 +67,7 @@ class NameLabel(Label):
 
     def sizeHint(self) -> QSize:
         """Ask for the height of two small lines, and for no width: the name is fitted to whatever it gets."""
-        return QSize(0, 2 * self._theme.text_px(SMALL + 1))
+        return QSize(0, 2 * self._theme.text_px(_SMALL_LINE_SPACING))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -14,6 +14,7 @@ from companion.gui.widgets.layouts import GUTTER, STRETCH, column, row
 
 _NEWS_MS = 8000
 _SIDE_MARGIN = 14
+_CLEARANCE = 2  # Pixels left free to the right of the widget that a notice stands beside.
 _WIDTH_IN_LINE_HEIGHTS = 17
 
 
@@ -31,10 +32,10 @@ class Notice(QFrame):
         self._dismiss_timer = QTimer(self, singleShot=True, interval=_NEWS_MS)
         self._dismiss_timer.timeout.connect(self.dismiss)
         layout = column(self.message, row(STRETCH, self.offer, button("Dismiss", self.dismiss, "quiet")))
-        layout.setContentsMargins(GUTTER, GUTTER, GUTTER, 6)
+        layout.setContentsMargins(GUTTER, GUTTER, GUTTER, 6)  # Left, top, right and bottom.
         self.setLayout(layout)
         self._has_message = False
-        self.beside: QWidget | None = None  # It keeps to the right of this, if that leaves it room.
+        self.beside: QWidget | None = None  # The notice stays to the right of this widget, if there is room.
         self.hide()
 
     def tell(self, text: str, offer: str = "", action: Callable[[], object] | None = None) -> None:
@@ -76,7 +77,7 @@ class Notice(QFrame):
         width = min(window.width() - 2 * _SIDE_MARGIN, usual_width)
         if self.beside and self.beside.isVisible():
             right_edge = self.beside.mapTo(window, self.beside.rect().topRight()).x()
-            room_at_right = window.width() - right_edge - _SIDE_MARGIN - 2
+            room_at_right = window.width() - right_edge - _SIDE_MARGIN - _CLEARANCE
             if room_at_right >= least_width:
                 return min(width, room_at_right)
         return width
@@ -109,7 +110,7 @@ class Notice(QFrame):
             self.warn(message, "Open the latest backup", partial(self.restore_wanted.emit, error.path))
         else:
             self.warn(message)
-            # A refusal is about that moment. A fault of storage stays until it has been seen.
+            # A notice of refused input goes away by itself. One of a storage fault stays until it is dismissed.
             if isinstance(error, InputError):
                 self._dismiss_timer.start()
 

@@ -84,7 +84,8 @@ class RowButton(ActsWhenTicked, QAbstractButton):
                 painter.setBrush(self.theme["text"])
             else:
                 painter.setBrush(self.theme["raised"])
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 6, 6)
+            corner_radius = 6
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), corner_radius, corner_radius)
 
     def write(
         self, painter: QPainter, area: QRectF, text: str, size: int, muted: bool = False, right: bool = False

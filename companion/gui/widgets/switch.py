@@ -69,7 +69,8 @@ class SwitchList(QScrollArea):
         self._switches = {key: Switch(name, theme) for key, name in names.items()}
         for key, switch in self._switches.items():
             switch.setChecked(key in on)
-        scrolling(as_widget(column(*self._switches.values(), STRETCH)), self)
+        content = as_widget(column(*self._switches.values(), STRETCH))
+        scrolling(content, area=self)
 
     @property
     def on(self) -> list[int]:

@@ -66,7 +66,8 @@ class _Conversion:
         self._characters = self._json_by_id("SELECT id, sheet FROM characters")
         self._applied = self._json_by_id("SELECT roll_id, applied FROM applied")
         self._ledger = LedgerBuilder(connection, self._characters)
-        self._applications: dict[int, tuple[int, Json]] = {}  # Each roll's latest event and its id, by the roll's id.
+        # By a roll's id: the (event id, event) of the latest time that the roll was applied.
+        self._applications: dict[int, tuple[int, Json]] = {}
         # Removed characters sort first, so that of two namesakes the one who is present wins.
         by_presence = sorted(self._characters.values(), key=lambda character: not character.get("removed"))
         self._ids_by_name = {character["name"].casefold(): character["id"] for character in by_presence}
@@ -116,11 +117,13 @@ class _Conversion:
             revisions.append(self._retire_application(roll_id, undone))
         if transitions := self._transitions_of_edit(edit, became):
             event = self._ledger.with_steps({"cause": "conversion", "words": ""}, transitions)
-            revisions.append(_addition(self._ledger.add(event | {"struck": undone}, transitions), event))
+            event_id = self._ledger.add(event | {"struck": undone}, transitions)
+            revisions.append(_addition(event_id, event))
         if became:
             revisions.append(self._add_application(roll_id, became, undone))
 
-        # Store the edit in its new form. A character of whom only trackers changed is now left to the events.
+        # Store the edit in its new form. If only a character's trackers changed, the events now record that, so the
+        # character is left out.
         pairs = [[_character_of_format_3(character) for character in pair] for pair in edit.get("characters", [])]
         converted: Json = {"characters": [[old, new] for old, new in pairs if old != new], "events": revisions}
         if edit.get("options"):
@@ -143,8 +146,8 @@ class _Conversion:
         words = " · ".join(filter(None, [who, what]))
         event = {"cause": "apply", "words": words, "roll_id": roll_id, "applied": applied | {"impact": impact}}
         event = self._ledger.with_steps(event, transitions)
-        _, at = self._last_applied[roll_id]
-        event_id = self._ledger.add(event | {"struck": undone}, transitions, at)
+        _update_id, applied_at = self._last_applied[roll_id]
+        event_id = self._ledger.add(event | {"struck": undone}, transitions, applied_at)
         self._applications[roll_id] = event_id, event
         return _addition(event_id, event)
 
@@ -158,6 +161,7 @@ class _Conversion:
         retired = _without(event, "applied") | {"cause": "conversion"}
         if not undone:
             sql = "UPDATE events SET cause = 'conversion', event = ? WHERE id = ?"
+            # An event is stored without its steps. They have a table of their own, and stay there.
             self._connection.execute(sql, (json.dumps(retired | {"steps": []}), event_id))
         return {"event_id": event_id, "before": event, "after": retired}
 
@@ -180,10 +184,12 @@ class _Conversion:
                 if system == "power-roll" and new["id"] in hits:
                     after = after | hits.pop(new["id"]).get("before", {})
                 transitions.append(Transition.between(new["id"], system, self._trackers(before), self._trackers(after)))
-        # A correction that left someone as they were still took the first hit back before it dealt the second.
+        # The hits that remain are on targets whom the edit left unchanged: a correction took an earlier hit back, and
+        # dealt an equal one. Record the taking back here, so that the new hit's own event does not hurt them twice.
         for character_id, hit in hits.items():
-            before, after = self._trackers(hit.get("after", {})), self._trackers(hit.get("before", {}))
-            transitions.append(Transition.between(character_id, "power-roll", before, after))
+            with_hit = self._trackers(hit.get("after", {}))
+            without_hit = self._trackers(hit.get("before", {}))
+            transitions.append(Transition.between(character_id, "power-roll", with_hit, without_hit))
         if edit.get("options"):  # Format 2 kept the hero tokens in the options, as "pools".
             old_pools, new_pools = (options.get("pools", {}) for options in edit["options"])
             for system in old_pools | new_pools:
@@ -228,7 +234,10 @@ class _Conversion:
         return trackers
 
     def _condition(self, old: Json) -> Json:
-        """Convert a condition: drop its empty fields, and replace its source's name with an id if they are present."""
+        """Convert a condition: drop its empty fields, and replace the name of its source with that character's id.
+
+        The name stays if no character has it, or if that character has been removed.
+        """
         condition = {key: value for key, value in old.items() if value}
         if source := old.get("source"):
             source_id = self._ids_by_name.get(source.casefold())

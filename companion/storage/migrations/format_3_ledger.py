@@ -61,11 +61,11 @@ class LedgerBuilder:
         return self._store(event, transitions, at)
 
     def reach(self, present: Mapping[_Account, Json]) -> None:
-        """Bridge from wherever the events have led to the trackers that the campaign has now."""
-        for account in [*self._states, *present]:
+        """Add unlisted events as needed, so that the ledger ends at the trackers that the campaign has now."""
+        for holder, system in [*self._states, *present]:
             # A tracker that the campaign no longer has is wanted as None, which removes it.
-            wanted = dict.fromkeys(self._states[account]) | present.get(account, {})
-            self._bridge(*account, wanted)
+            wanted = dict.fromkeys(self._states[holder, system]) | present.get((holder, system), {})
+            self._bridge(holder, system, wanted)
 
     def add_spending(self, roll_id: int, holder: int, system: str, counter: str, voided: bool) -> None:
         """Record that a re-roll spent one of a counter, and leave the counter as it is now."""
@@ -77,7 +77,7 @@ class LedgerBuilder:
             self._bridge(holder, system, one_more)
         spending = Transition(holder, system, one_more, {"counters": counters})
         step = self._step(spending, [{"change": "spend", "name": counter, "amount": 1}])
-        # It has no words, and so is not listed: its place among the other events is not known.
+        # The event's place among the others is not known, so it is given no words, which keeps it out of the history.
         self._store(
             {"cause": "re-roll", "words": "", "roll_id": roll_id, "struck": voided, "steps": [step]}, [spending]
         )
@@ -159,8 +159,8 @@ class LedgerBuilder:
         if "counters" in after:
             changes.append(_counter_change(before["counters"] or {}, after["counters"] or {}, bridging))
         # A hit may have given a condition that the target already had, which the snapshots cannot show.
-        had = self._states[transition.holder, transition.system].get("conditions", [])
-        for condition in after.get("conditions") or had:
+        earlier_conditions = self._states[transition.holder, transition.system].get("conditions", [])
+        for condition in after.get("conditions") or earlier_conditions:  # ``after`` may omit what has not changed.
             gain = {"change": "gain", "condition": condition}
             if condition["name"].casefold() in transition.inflicted and gain not in changes:
                 changes.append(gain)

@@ -76,8 +76,9 @@ def add_sheets(connection: Connection, remembered: Remembered) -> None:
             PRIMARY KEY (roll_id, version)
         )""",
         "CREATE INDEX owed_odds ON late_odds (roll_id) WHERE chances IS NULL",
-        # Format 1 left out costly odds. A homebrew's cannot be made good, as its file may have changed since.
-        # '$[#-1]' is a roll's last version. The last test skips a roll whose outcome is only its total, as text.
+        # Format 1 did not store odds that were slow to work out, so note those rolls as still owed their odds.
+        # Homebrews' rolls are skipped, as their files may have changed since. '$[#-1]' is a roll's last version.
+        # The last test skips a roll whose outcome is only its total; || '' turns that total into text.
         """INSERT INTO late_odds SELECT id, json_array_length(versions), '', NULL FROM rolls
             WHERE system NOT LIKE 'homebrew:%' AND json_valid(versions)
             AND json_extract(versions, '$[#-1].chances') IS NULL

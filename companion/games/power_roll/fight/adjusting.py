@@ -52,7 +52,7 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     notes = _idle_circumstances(values, circumstances) + _notes_for_roller(setup, situation, is_own_ability)
     toggle_by_key = {source.control.key: source.control for source in (*circumstances, *conditions)}
     reasons = edges.reasons(active)
-    if is_own_ability and _has_no_other_edges(setup, situation):
+    if is_own_ability and _has_one_automatic_modifier(setup, situation):
         # The roll shows a single modifier that these sources alone explain, so a shorter wording will do.
         reasons = edges.reasons_for_one_modifier(active)
     setup = _with_edges(setup, active, situation)
@@ -93,7 +93,7 @@ def _notes_for_roller(setup: Setup, situation: Situation, is_own_ability: bool) 
     return notes
 
 
-def _has_no_other_edges(setup: Setup, situation: Situation) -> bool:
+def _has_one_automatic_modifier(setup: Setup, situation: Situation) -> bool:
     """Return whether the roll has at most one target, and nobody has set edges or banes by hand for it or for them."""
     choices = [setup, *(target.chosen for target in situation.targets)]
     added_by_hand = any(chosen.get("edges") or chosen.get("banes") for chosen in choices)
@@ -127,11 +127,12 @@ def _idle_circumstances(values: Setup, applicable: Sequence[Source]) -> list[str
 def _too_many_attackers(situation: Situation) -> list[str]:
     """Return a warning if more of the roller's minions are set to attack than are standing, or else an empty list.
 
-    An area ability gets none, because it does not take a minion for each target.
+    An area ability gets no warning, because it does not take a minion for each target.
     """
     squad = creature_of(situation.roller.stats)
     attacking = sum(target.chosen.get("attackers", 1) for target in situation.targets)
-    too_many = squad.stamina is not None and attacking > squad.standing_now and not is_area(situation)
+    knows_how_many_stand = squad.stamina is not None  # The number standing is worked out from the squad's Stamina.
+    too_many = knows_how_many_stand and attacking > squad.standing_now and not is_area(situation)
     if too_many:
         return [f"That takes {attacking} minions, and the squad has {squad.standing_now}"]
     return []

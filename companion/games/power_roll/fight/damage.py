@@ -28,8 +28,8 @@ class Attack(Struct, frozen=True, cache_hash=True):
 def lands(clause: Clause, attack: Attack) -> bool | None:
     """Return whether a clause of a tier's text takes effect; None if that rests on a score that is not on a sheet.
 
-    One with a potency, such as "M < 2, prone", does if the target's Might is below 2. One that has an alternative does
-    if the alternative's potency does not land. Any other always does.
+    "M < 2, prone" takes effect if the target's Might is below 2. In "slowed; or if M < 4 restrained", the second clause
+    can replace the first, so "slowed" takes effect only if Might is 4 or more. Any other clause always takes effect.
     """
     if clause.replaced_by:
         is_replaced = _potency_lands(clause.replaced_by, attack)

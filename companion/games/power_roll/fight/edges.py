@@ -116,10 +116,11 @@ SETTING_ASIDE = (
 
 
 def circumstances_for(situation: Situation) -> tuple[Source, ...]:
-    """Return the circumstances that can apply to an ability. A move with no keywords takes any."""
+    """Return the circumstances, such as flanking, that can apply to an ability. With no keywords, all of them can."""
     tier_texts = tuple(situation.effects.values())
     keywords = situation.keywords
-    if situation.escapes:  # It is known not to be a strike, even if it has no keywords.
+    if situation.escapes:
+        # A move that escapes a condition is no strike. Give it a keyword, or it might be offered every circumstance.
         keywords += ("escape",)
     return _applicable_circumstances(keywords, tier_texts)
 
@@ -186,7 +187,8 @@ def _is_defending(participant: Participant) -> bool:
 def defending_against_ability(resister: Participant) -> Iterator[Source]:
     """Yield the double edge that a defending creature has on its test to resist an ability."""
     if _is_defending(resister):
-        yield Source(_DOUBLE_EDGE, _IGNORE_TARGETS["defending"], "defending", whose=resister.name, target=resister.name)
+        ignoring_switch = _IGNORE_TARGETS["defending"]  # The toggle that sets this condition aside.
+        yield Source(_DOUBLE_EDGE, ignoring_switch, "defending", whose=resister.name, target=resister.name)
 
 
 def _targets_conditions(roller: Participant, target: Participant, keywords: set[str]) -> Iterator[Source]:

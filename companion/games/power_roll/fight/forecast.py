@@ -175,7 +175,7 @@ def _tier_against(effect: Effect, attack: Attack) -> _TierResult:
 
 
 def _kills_hero(attack: Attack, damage: int | None) -> bool | None:
-    """Return whether the target is a hero whom some damage kills. None stands for unknown."""
+    """Return whether the target is a hero and this ``damage`` kills them. None stands for unknown."""
     if not attack.target_is_hero:
         return False
     if damage is None:
@@ -187,7 +187,7 @@ def _kills_hero(attack: Attack, damage: int | None) -> bool | None:
 def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) -> Prospect:
     """Return what an ability is expected to do to one target, given the ``weights`` of its tiers."""
     tiers = [_tier_against(effect, attack) for effect in effects]
-    potency_clauses = []  # Each has a potency of its own, or an alternative whose potency can replace it.
+    potency_clauses = []  # The clauses that have a potency, or that another clause with a potency can replace.
     for effect in effects:
         potency_clauses += [clause for clause in effect.clauses if clause.potency or clause.replaced_by]
     chance_by_name = {}
@@ -254,12 +254,12 @@ def _weights_of_numbers_dropped(
     The damage dice are thrown once for all. Given their sums, the targets are independent, and are added one by one.
     """
     dropped: Counter[int] = Counter()
-    for faces, faces_weight in possible_sums(dice):
-        ways_by_number = {0: faces_weight}  # Before the first target, nobody has been dropped.
+    for damage_sums, sums_weight in possible_sums(dice):
+        ways_by_number = {0: sums_weight}  # Before the first target, nobody has been dropped.
         for tiers in tiers_by_target:
             with_this_target: dict[int, int] = {}
             for tier, weight in tiers:
-                dropped_here = tier.dropped(faces)
+                dropped_here = tier.dropped(damage_sums)
                 for dropped_before, ways in ways_by_number.items():
                     number = dropped_before + dropped_here
                     with_this_target[number] = with_this_target.get(number, 0) + ways * weight

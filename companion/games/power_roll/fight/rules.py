@@ -221,7 +221,10 @@ class DrawSteelFight(FightRules):
         return 0
 
     def visible_states(self, stats: Stats) -> list[str]:
-        """Return "dying" for a hero at 0 Stamina or less. It is asked only of creatures that are still in the fight."""
+        """Return ["dying"] for a creature at 0 Stamina or less, and otherwise no states.
+
+        Callers ask only about creatures that are not down. A foe is down at 0 Stamina, so the dying are heroes.
+        """
         if self.standing(stats):
             return []
         return ["dying"]
@@ -240,7 +243,7 @@ class DrawSteelFight(FightRules):
         """Return whether a creature is out of the fight. A hero at 0 Stamina is dying, and acts until they die."""
         falls_at_zero = foe or "minions" in stats
         if falls_at_zero:
-            return "stamina" in stats and stats["stamina"] <= 0  # With none given, it is full.
+            return "stamina" in stats and stats["stamina"] <= 0  # A missing "stamina" means full Stamina.
         return is_dead_hero(stats)
 
     def can_act(self, stats: Stats) -> bool:
@@ -253,7 +256,8 @@ class DrawSteelFight(FightRules):
         A squad seems to be as large as any can be, so that players can choose any number of its minions to hit.
         """
         if "minions" in stats:
-            return {"minions": squads.MOST_MINIONS, "max_stamina": 1}  # Any maximum will do, so that they stand.
+            # Any positive maximum will do. It only has to make every minion count as standing.
+            return {"minions": squads.MOST_MINIONS, "max_stamina": 1}
         return {}
 
     def largest_squad(self, tags: Sequence[str]) -> int:

@@ -214,7 +214,7 @@ class DrawSteelStakes(WoundingStakes):
             return []
         offered = []
         for hit in impact.hits:
-            if hit.character:  # It has no id if no target was chosen, or if the name was only typed in.
+            if hit.character:  # The target's id. There is none if nobody was chosen, or if a name was only typed in.
                 offered += self._surges_on(hit, chosen)
         return offered
 
@@ -348,26 +348,30 @@ class DrawSteelStakes(WoundingStakes):
         return others * free_strike
 
     def conditions_that_land(self, effect: Effect, attack: Attack) -> list[Condition]:
-        """Return the conditions that an effect gives, less those whose potency fails or that the target cannot gain."""
+        """Return the conditions that an effect gives, less those whose potency fails or that the target is immune to.
+
+        "Grabbed" is included even if the target is already grabbed. The ledger decides whether a second grab holds,
+        because a correction may yet take the first grab back.
+        """
         conditions = []
         for clause in effect.clauses:
             if lands(clause, attack):
                 conditions += self.conditions_of(clause)
         immunities = attack.target.condition_immunities
-        # Being grabbed already is left to the ledger, as a correction may yet take the first grab back.
         return [condition for condition in conditions if condition.key not in immunities]
 
     def why_unknown(self, targets: Sequence[Participant]) -> str:
-        """Return a sentence on why the damage, or who is dropped, cannot be worked out. It gives the first cause."""
+        """Return a sentence with the first reason why the damage, or who is dropped, cannot be worked out."""
         if any(effect.has_unread_damage for effect in self.effects.values()):
             return UNREADABLE
         creature, missing_number = self._first_missing_number(targets)
         if creature.name:
             return f"Some figures need {creature.name}’s {missing_number}, which is not on the sheet."
-        return "It depends on the target."  # The nameless stand-in is there because no target has been chosen.
+        # Until a target is chosen, a creature with no name stands in for one.
+        return "It depends on the target."
 
     def _first_missing_number(self, targets: Sequence[Participant]) -> tuple[Participant, str]:
-        """Return a creature whose sheet lacks a number that the forecast needs, and its name, such as "Might"."""
+        """Return a creature whose sheet lacks a number for the forecast, and that number's name, such as "Might"."""
         roller = self.situation.roller
         damaging_clauses = []
         for effect in self.effects.values():
@@ -428,10 +432,11 @@ def _any_stamina_known(attacks: Sequence[Attack]) -> bool:
 
 
 def _forecast_with_too_many_dice(attacks: Sequence[Attack], wordings: dict[str, Wording]) -> Forecast:
-    """Return a forecast with the tiers' texts but no figures, except that no hero dies if none is a target."""
-    overall = Prospect()
+    """Return the forecast for damage dice that are too many to count: the tiers' texts, with the figures unknown."""
+    heroes_killed: Fraction | None = Fraction()  # With no hero among the targets, this one figure is known to be 0.
     if any(attack.target_is_hero for attack in attacks):
-        overall = Prospect(kills=None)
+        heroes_killed = None
+    overall = Prospect(kills=heroes_killed)
     return Forecast(
         wordings=wordings,
         deals_damage=True,
@@ -442,7 +447,7 @@ def _forecast_with_too_many_dice(attacks: Sequence[Attack], wordings: dict[str, 
 
 
 def _scores_added_to_damage(clauses: Sequence[Clause]) -> set[str]:
-    """Return the roller's scores that these clauses' damage names: "might" for "5 + M damage"."""
+    """Return the names of the roller's scores that appear in the clauses' damage: "might" for "5 + M damage"."""
     scores: set[str] = set()
     for clause in clauses:
         for damage in clause.damage:

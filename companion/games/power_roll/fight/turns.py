@@ -84,7 +84,11 @@ class DrawSteelTurns(TurnRules):
 
 
 def _lost_with_the_fight(stats: Stats, foe: bool) -> list[Change]:
-    """Return the changes that end temporary Stamina, surges and the heroic resource, and a hero's conditions."""
+    """Return the changes to one creature as a fight ends.
+
+    Everyone loses temporary Stamina, surges and their heroic resource. A foe keeps every condition but "surprised",
+    and a hero loses every condition but "unconscious".
+    """
     changes: list[Change] = [SetTracker(TEMPORARY_STAMINA.key, None)]
     for counter in counters_in(stats):
         if counter in (SURGES.name, heroic_resource(stats)):

@@ -102,8 +102,8 @@ class Bars(_NamedRows):
         """Word each cell's figure, and measure the room that the widest needs at the end of its bar."""
         super().__init__(drawing, study)
         places = product(range(len(study.rows)), range(len(study.columns)))
-        self._words = {place: self.figure(place) for place in places}
-        self._figure_width = max(drawing.width(words, bold=True) for words in self._words.values()) + self.px(14)
+        self._bar_labels = {place: self.figure(place) for place in places}
+        self._figure_width = max(drawing.width(words, bold=True) for words in self._bar_labels.values()) + self.px(14)
         if len(study.columns) > 1:
             self._headings = [column.name for column in study.columns]
         else:
@@ -140,12 +140,12 @@ class Bars(_NamedRows):
         return height
 
     def _draw_bars(self, row_areas: list[QRectF], panel_width: float) -> None:
-        """Draw each bar with its label at its end, and ring the ``marked`` ones, of which the finding speaks."""
+        """Draw each bar with its label at its end, and put a ring round the bars that the study's finding is about."""
         drawing = self.drawing
         study = self.study
         full_scale = {column.unit: self._full_scale(column.unit) for column in study.columns}
         full_width = panel_width - self._figure_width
-        for (row, column), words in self._words.items():
+        for (row, column), words in self._bar_labels.items():
             area = row_areas[row]
             value = self.figures.get((row, column))
             bar = QRectF(area.left() + panel_width * column, area.top(), 0, area.height())

@@ -16,6 +16,7 @@ _STRONGEST = 0.55
 _WIDEST_CELL = 190
 _SHORTEST_CELL = 22
 _TALLEST_CELL = 72
+_BOTTOM_MARGIN = 2
 _WIDEST_ROWS_TITLE = 130  # A longer one wraps.
 _LARGE_TEXT_SIZE = 16
 _SPARE_WIDTH_FOR_LARGE_TEXT = 16
@@ -72,7 +73,7 @@ class Heat(Body):
                     cell = QRectF(self._cells_left + width * column, top, width, height)
                     self._draw_cell((index, column), cell, text_size, low, high)
                 top += height
-        return top + 2
+        return top + _BOTTOM_MARGIN
 
     def _cell_width(self, chart_width: float) -> float:
         """Return the width at which the cells fill the chart, but no less than their text needs, and up to a limit."""

@@ -74,7 +74,7 @@ class Lines(Body):
         self._draw_names(plot, step, rows_per_name, names_height)
         title_area = QRectF(plot.left(), plot.bottom() + names_height + px(_AROUND_NAMES), width, title_height)
         drawing.write(title_area, study.rows_title, "muted", CENTRE)
-        self._plot(plot, step)
+        self._draw_lines(plot, step)
         return title_area.bottom()
 
     def _draw_names(self, plot: QRectF, step: float, rows_per_name: int, height: float) -> None:
@@ -128,7 +128,7 @@ class Lines(Body):
             y = self._y(plot, aim_percent)
             drawing.lines.append(Polyline(across_plot(y), drawing.theme["text"], dashed=True))
 
-    def _plot(self, plot: QRectF, step: float) -> None:
+    def _draw_lines(self, plot: QRectF, step: float) -> None:
         """Draw each column as a line, with its points ``step`` apart, and ring the study's ``marked`` points."""
 
         def point(row: int, column: int) -> QPointF:
@@ -151,10 +151,10 @@ class Lines(Body):
             ring = QRectF(centre - to_corner, centre + to_corner)
             self.drawing.boxes.append(Box(ring, self.drawing.theme["focus"], filled=False))
 
-    def _y(self, plot: QRectF, height: float) -> float:
+    def _y(self, plot: QRectF, value: float) -> float:
         """Return the y coordinate of a value on the chart's scale."""
         low, high = self._ticks[0], self._ticks[-1]
-        pixels_above_foot = plot.height() * (height - low) / (high - low)
+        pixels_above_foot = plot.height() * (value - low) / (high - low)
         return plot.bottom() - pixels_above_foot
 
 

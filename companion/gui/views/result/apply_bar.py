@@ -56,6 +56,7 @@ class ApplyBar(QWidget):
         self._adjustments: Adjustments = {}
         # The choices for each roll, by its id, so that a look at the history does not lose them.
         self._choices_by_roll = LRUCache[int, _Choices](_MOST_ROLLS_REMEMBERED)
+        # The extras that each roll's player had chosen by phone when last checked, so that a change can be noticed.
         self._players_extras_by_roll = LRUCache[int, Sequence[Extra]](_MOST_ROLLS_REMEMBERED)
         context.campaign.opened.connect(self._choices_by_roll.clear)
         context.campaign.opened.connect(self._players_extras_by_roll.clear)
@@ -124,16 +125,16 @@ class ApplyBar(QWidget):
 
     def ask_adjustment(self, name: str) -> None:
         """Open the dialog that changes the hit on the target of this name."""
-        from companion.gui.dialogs.adjust import AdjustDialog
+        from companion.gui.dialogs.adjust import AdjustDialog  # Imported late, for a quicker start.
 
         assert self._entry
         assert self._offer
         hit = next(hit for hit in self._offer.adjustable if hit.name == name)
         keep_adjustment = partial(self._keep_adjustment, self._entry.id, name)
-        AdjustDialog(self, self._context, self._entry, hit, self._adjustment_of(name), keep_adjustment)
+        AdjustDialog(self, self._context, self._entry, hit, self._adjustment_of(name), keep_adjustment).open()
 
     def _follow_players_extras(self, entry: Entry) -> None:
-        """Take over the extras that the roll's player has chosen by phone, each time that those change."""
+        """Replace a roll's chosen extras, such as surges, whenever its player changes theirs by phone."""
         extras = players_extras(entry, self._context.campaign.stored)
         extras_last_seen = self._players_extras_by_roll.get(entry.id, ())
         if extras != extras_last_seen:
@@ -213,7 +214,7 @@ class ApplyBar(QWidget):
 
 
 def _what_it_did(changes: Sequence[str]) -> str:
-    """List the few changes that a roll made, or count many. The tooltip has them all."""
+    """Say what a roll changed when it was applied. Many changes are only counted, as the tooltip lists them all."""
     if not changes:
         return "It did nothing then."
     if len(changes) > _MOST_CHANGES_LISTED:

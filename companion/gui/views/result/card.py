@@ -77,7 +77,7 @@ class ResultCard(Card):
         )
         self.refusal = NameLabel(context.theme, size=13, colour="muted")
         self.applying = ApplyBar(context, commands)
-        self._pick: DicePick | None = None  # The choice of dice for a second throw, while there is one to make.
+        self._dice_pick: DicePick | None = None  # The choice of dice for a second throw, while there is one to make.
         self._toll_due: TollDue | None = None
         self._toll = button("", self._take_toll, "compact", once=True)
         self._toll.setProperty("tone", "bad")
@@ -109,7 +109,7 @@ class ResultCard(Card):
         """Show the result. It is ``fresh`` if it has just been rolled."""
         results = self._context.results
         entry = results.shown
-        visible_entry = results.peeked or entry
+        visible_entry = results.peeked or entry  # While Peek is held, a secret roll is drawn with its result.
         is_one_line = self._is_one_line
         hits = self.applying.show_entry(entry, brief=is_one_line)
         board = None
@@ -118,8 +118,9 @@ class ResultCard(Card):
             board = scoreboard(visible_entry, Audience(self._context.campaign.table, gm=True), hits)
             title = ", ".join([board.roll.title, *board.roll.marks])
         self.title.setText(title)
-        for secret_only in (self.peek, self.reveal):
-            secret_only.setVisible(bool(entry and entry.secret))
+        is_secret = bool(entry and entry.secret)
+        self.peek.setVisible(is_secret)
+        self.reveal.setVisible(is_secret)
         self.amend.setVisible(bool(entry and not edit_refusal(entry)))
         self.more.setVisible(entry is not None)
 
@@ -130,7 +131,7 @@ class ResultCard(Card):
         self._has_footer = has_rerolls or has_apply_bar or has_toll
         self._arrange_footer(beside_result=is_one_line)
         self.view.show_result(board, results.shown_is_expanded, self.applying.halved)
-        self.view.show_pick(self._pick)
+        self.view.show_pick(self._dice_pick)
         if fresh:
             self._needs_announcing = True
         self._follow_reveal()
@@ -211,10 +212,11 @@ class ResultCard(Card):
         offers = {}  # By who would roll again: ACTOR, OPPONENT, or a member of a group.
         if entry and not brief:
             offers = {offer.side: offer for offer in reroll_offers(entry, self._context.campaign.table)}
-        self._pick = None
+        self._dice_pick = None
         roller_may_reroll = ACTOR in offers and not offers[ACTOR].refusal
         if entry and roller_may_reroll:
-            self._pick = dice_pick(entry, self._context.campaign.table, self._context.results.picked_in(entry))
+            picked_so_far = self._context.results.picked_in(entry)
+            self._dice_pick = dice_pick(entry, self._context.campaign.table, picked_so_far)
         self._show_reroll_hint(offers)
         a_member_may_reroll = any(side not in (ACTOR, OPPONENT) for side in offers)
         self._reroll_member.setVisible(a_member_may_reroll)
@@ -231,8 +233,8 @@ class ResultCard(Card):
         buttons_leave_room = letters_on_buttons <= _MOST_LETTERS_BESIDE_A_REFUSAL
         if ACTOR in offers and buttons_leave_room:  # With no room, only the button's tooltip says why.
             self.refusal.setText(offers[ACTOR].refusal)
-        if self._pick:
-            self.refusal.setText(f"Click the dice to throw again: up to {self._pick.most}.")
+        if self._dice_pick:
+            self.refusal.setText(f"Click the dice to throw again: up to {self._dice_pick.most}.")
         self.refusal.setVisible(bool(offers) and self.applying.isHidden())  # The Apply bar needs the same room.
 
     def _show_offer(self, reroll_button: QPushButton, entry: Entry, offer: RerollOffer) -> None:
@@ -249,8 +251,8 @@ class ResultCard(Card):
     def _toggle_die(self, die: str) -> None:
         """Pick a die for the second throw, or put it back."""
         results = self._context.results
-        if results.shown and self._pick:
-            results.pick(results.shown, self._pick.toggled(die))
+        if results.shown and self._dice_pick:
+            results.pick(results.shown, self._dice_pick.toggled(die))
             self.refresh()
 
     def _offer_members(self) -> None:

@@ -99,7 +99,7 @@ def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bo
     right = float(width)
     harmed = [row for row in board.rows if row.health]
     if len(harmed) == 1:
-        change = Writing(f"{harmed[0].name} {harmed[0].health}", 15, "muted")
+        change = Writing(f"{harmed[0].name} {harmed[0].health}", size=15, colour="muted")
         if drawing.width_of(change) + gap <= spare:
             right = drawing.put_before(change, width, height / 2) - gap
             spare -= drawing.width_of(change) + gap
@@ -125,16 +125,21 @@ def _add_words(drawing: Drawing, board: Scoreboard, area: QRectF, stage: Stage, 
     if board.moments:
         top = _add_moments(drawing, board, QRectF(area.left(), top, area.width(), 0), stage)
     for effect in board.effects:
-        top = drawing.paragraph(Writing(effect, 18, _ink("text", faded), bold=True), area.left(), top, area.width())
+        top = drawing.paragraph(
+            Writing(effect, size=18, colour=_ink("text", faded), bold=True), area.left(), top, area.width()
+        )
     small_print = "; ".join(board.small_print)
     if len(small_print) > _MOST_SMALL_PRINT:
         small_print = f"{small_print[:_MOST_SMALL_PRINT]}…"
-    return drawing.paragraph(Writing(small_print, 13, "muted"), area.left(), top, area.width())
+    return drawing.paragraph(Writing(small_print, size=13, colour="muted"), area.left(), top, area.width())
 
 
 def _add_moments(drawing: Drawing, board: Scoreboard, area: QRectF, stage: Stage) -> float:
-    """Add a bright chip for each remarkable thing, from which a ring spreads as it appears."""
-    chips = [Writing(moment, 16, "on_accent", bold=True) for moment in board.moments]
+    """Add a bright chip for each remarkable thing about a roll, and return the y at which the room below them starts.
+
+    A ring spreads from each chip as it appears.
+    """
+    chips = [Writing(moment, size=16, colour="on_accent", bold=True) for moment in board.moments]
     places = add_chips(drawing, chips, "accent", area)
     if 0 < stage.cheer < 1:  # The animation after the verdict has begun, and not yet ended.
         for place in places:

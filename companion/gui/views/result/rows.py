@@ -11,11 +11,13 @@ from companion.gui.widgets.dice import MOST_DRAWN, add_dice, smallest_die
 from companion.gui.widgets.drawing import Drawing, Writing
 
 # Sizes at the usual scale.
+_TOTAL_SIZE = 19
 _NAME_SIZE = 17
 _DETAIL_SIZE = 13
 _LARGEST_DIE = 38
 _MARGIN = 10
 _COLUMN_GAP = 12
+_GAP_AFTER_BADGE = 6
 _LEAST_FOR_NAMES = 96
 _BUTTONS_WIDTH = 124
 _BUTTONS_HEIGHT = 24
@@ -49,8 +51,9 @@ class RowsDrawer:
             self._buttons_size = QSizeF(drawing.theme.px(_SMALL_BUTTONS_WIDTH), drawing.line_height(_NAME_SIZE))
             self._right -= self._buttons_size.width()
         self._name_left = self._left
-        if any(row.colour is not None for row in rows):
-            self._name_left += badge_size(drawing) + drawing.px(6)
+        has_heroes = any(row.colour is not None for row in rows)
+        if has_heroes:  # A hero's coloured badge stands before their name.
+            self._name_left += badge_size(drawing) + drawing.px(_GAP_AFTER_BADGE)
 
         # Share out the width: first the least that the names need, then the figures, and then the dice.
         least_for_names = _least_width_for_names(drawing, rows)
@@ -242,7 +245,7 @@ def _detail(row: ScoreRow) -> Writing:
 def _figures(row: ScoreRow) -> list[Writing]:
     """Return what stands in each of a row's columns."""
     return [
-        Writing(row.total, 19, bold=True),
+        Writing(row.total, _TOTAL_SIZE, bold=True),
         Writing(row.against, _DETAIL_SIZE, "muted"),
         Writing(row.verdict, _NAME_SIZE, row.tone, bold=True),
         Writing(row.damage, _NAME_SIZE),

@@ -81,7 +81,7 @@ class ResultView(ScrollingDrawing):
             self._draw()
 
     def show_pick(self, pick: DicePick | None) -> None:
-        """Let the dice be picked for a second throw, and ring those that are. With None, they cannot be clicked."""
+        """Let the user click dice for a second throw, and ring the picked ones. With None, no die can be clicked."""
         self._pick = pick
         self._place_die_buttons()
 
@@ -149,8 +149,8 @@ class ResultView(ScrollingDrawing):
         if not self._expanded:
             yield one_line(self.theme, self.board, width, self.height(), faded=True)
         elif self.stage.has_verdict and not self.board.rows:
-            # One line has no rows, so a result with rows scrolls instead. It also withholds nothing, so it must wait
-            # for the verdict.
+            # ``one_line`` cannot show rows, so a result with rows scrolls instead. And ``one_line`` shows the verdict
+            # at once, so it must not be used until the reveal has reached the verdict.
             yield one_line(self.theme, self.board, width, self.height(), faded=False)
 
     def _full_drawings(
