@@ -79,7 +79,9 @@ def _run_task(environment: Environment, task: str, options: list[str]) -> int:
         _install_system_libraries(environment, "offscreen")  # The tests need no display, and so fewer libraries.
     else:
         _install_system_libraries(environment, "xcb")
-    return subprocess.call([environment.python, *command, *options], cwd=ROOT)
+    # Bytecode is always kept, or each of the many processes that the tests start would compile everything again.
+    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    return subprocess.call([environment.python, *command, *options], cwd=ROOT, env=variables)
 
 
 def _run_app(environment: Environment, arguments: list[str]) -> int:

@@ -1,4 +1,3 @@
-import compileall
 import gc
 import json
 import os
@@ -25,12 +24,6 @@ def folder(tmp_path, monkeypatch):
     """No test touches the real user-data folder."""
     monkeypatch.setenv("COMPANION_DATA_DIR", str(tmp_path / "data"))
     return tmp_path / "data"
-
-
-def pytest_configure(config):
-    # Where Python is told not to keep bytecode, every worker process would compile the whole app again.
-    if not hasattr(config, "workerinput"):
-        compileall.compile_dir(config.rootpath / "companion", quiet=1)
 
 
 def pytest_xdist_auto_num_workers():

@@ -36,16 +36,14 @@ def table(gm, cli, tmp_path):
 
 
 @pytest.fixture
-def party(gm):
-    """Korva, with Hammer (+2) and Sneak (Runepunk); and Zoë, with a d12 Kick."""
-    gm.add_character("Korva")
-    gm.type("Characteristic", 2)
-    gm.save_roll("Hammer")
-    gm.press("Ctrl+2")
-    gm.type("Modifier", 3)
-    gm.save_roll("Sneak")
-    gm.add_character("Zoë")
+def party(gm, cli, tmp_path):
+    """Korva, with Hammer (+2) and Sneak (Runepunk); and Zoë, who is chosen, with a d12 Kick."""
+    hammer = {"name": "Hammer", "system": "power-roll", "setup": {"characteristic": 2}}
+    sneak = {"name": "Sneak", "system": "runepunk", "setup": {"modifier": 3}}
+    kick = {"name": "Kick", "system": "kung-fu", "setup": {"die": 12}}
+    characters = [{"name": "Korva", "rolls": [hammer, sneak]}, {"name": "Zoë", "rolls": [kick]}]
+    cli("import", write(tmp_path / "party.json", characters))
+    gm.wait(lambda: bool(gm.all("Zoë")))
     gm.press("Ctrl+3")
-    gm.click("Trait die: d12")
-    gm.save_roll("Kick")
+    gm.click("Zoë")
     return gm

@@ -257,28 +257,44 @@ def test_a_homebrew_is_studied_again_when_it_is_saved(designer, folder):
     designer.wait(lambda: figures(designer)[1] == ["Yes", "80%"])
 
 
-def assert_nothing_is_cut(user):
-    card = results(user)
-    assert user.window.size().toTuple() == (1280, 720)
-    if card.chart.isVisible():
-        drawing = card.chart.canvas.drawing
-        assert card.chart.canvas.width() <= card.chart.viewport().width()
-        inks = []
-        for text in drawing.texts:
-            assert not text.flags & Qt.TextFlag.TextWrapAnywhere.value, text.words
-            ink = drawing.theme.metrics(text.size, text.bold).boundingRect(text.area, text.flags, text.words)
-            assert text.area.adjusted(-1, -1, 1, 1).contains(ink), text.words
-            assert QRectF(card.chart.canvas.rect()).adjusted(-1, -1, 1, 1).contains(ink), text.words
-            inks.append((ink.adjusted(1, 1, -1, -1), text.words))
-        assert [(one[1], other[1]) for one, other in combinations(inks, 2) if one[0].intersects(other[0])] == []
-    if switched := not card.table.isVisible():
-        user.click("Table")
-    table, model = card.table, card.table.model()
+def assert_the_chart_is_whole(chart):
+    drawing = chart.canvas.drawing
+    assert chart.canvas.width() <= chart.viewport().width()
+    inks = []
+    for text in drawing.texts:
+        assert not text.flags & Qt.TextFlag.TextWrapAnywhere.value, text.words
+        ink = drawing.theme.metrics(text.size, text.bold).boundingRect(text.area, text.flags, text.words)
+        assert text.area.adjusted(-1, -1, 1, 1).contains(ink), text.words
+        assert QRectF(chart.canvas.rect()).adjusted(-1, -1, 1, 1).contains(ink), text.words
+        inks.append((ink.adjusted(1, 1, -1, -1), text.words))
+    assert [(one[1], other[1]) for one, other in combinations(inks, 2) if one[0].intersects(other[0])] == []
+
+
+def assert_the_table_is_whole(table):
+    model = table.model()
     for at in range(model.columnCount()):
         longest = max((word for line in model.lines for word in line[at].split()), key=len)
         assert table.fontMetrics().horizontalAdvance(longest) + 8 <= table.columnWidth(at), longest
-    if switched:
+
+
+def assert_what_shows_is_whole(card):
+    if card.chart.isVisible():
+        assert_the_chart_is_whole(card.chart)
+    if card.table.isVisible():
+        assert_the_table_is_whole(card.table)
+
+
+def assert_nothing_is_cut(user):
+    """Checks whichever of the chart and the table is showing, and then the other, which is left showing."""
+    card = results(user)
+    assert user.window.size().toTuple() == (1280, 720)
+    assert_what_shows_is_whole(card)
+    if not card.table.isVisible():
+        user.click("Table")
+        assert_the_table_is_whole(card.table)
+    elif not card.chart.isVisible():
         user.click("Chart")
+        assert_the_chart_is_whole(card.chart)
     for box in filter(QComboBox.isVisible, user.window.tabs.lab.asking.findChildren(QComboBox)):
         assert box.width() >= box.sizeHint().width(), box.accessibleName()
     form = user.window.tabs.lab.setups.findChildren(QAbstractButton)

@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import itertools
 import json
 import re
@@ -289,9 +290,11 @@ def test_fifty_phones_making_two_thousand_rolls_lose_and_repeat_none(campaign, l
             return await asyncio.gather(*(play(session, character) for character in players))
 
     try:
+        gc.disable()  # As in the app, where a timer collects garbage.
         with ThreadPoolExecutor() as threads:  # Playwright may have an event loop running on this thread.
             results = threads.submit(asyncio.run, everyone()).result()
     finally:
+        gc.enable()
         server.stop()
     all_ids = list(range(1, 2001))
     assert sorted(each for made, _ in results for each in made) == all_ids
