@@ -21,7 +21,7 @@ class Participant(Struct, frozen=True, omit_defaults=True, kw_only=True):
     uses: tuple[str, ...] = ()  # The stats that their move can add, such as Might.
     chosen: dict[str, Any] = {}  # The controls that were set for them in this roll, by key, as {"minions_hit": 3}.
     conditions_caused: tuple[str, ...] = ()  # The names of those that they have put on others.
-    conditions_with_fallen_source: tuple[str, ...] = ()  # The names of their own whose source is down.
+    conditions_with_fallen_source: tuple[str, ...] = ()  # Those that they bear only from sources who are down.
     adjustment: Adjustment = NO_ADJUSTMENT  # A target has one only while the roll is being applied.
 
 

@@ -100,8 +100,8 @@ class WoundingStakes(Stakes):
 def changes_giving(creature: Participant, condition: Condition, unless_dropped: int = 0) -> list[Change]:
     """Return the changes that give a creature a condition.
 
-    If it already has that condition from someone who is now down, the old one is ended first. ``unless_dropped`` is for
-    a squad: the number of minions hit, who gain nothing if they are all dropped.
+    If the creature already has that condition, but only from sources who are now down, the old condition ends first.
+    ``unless_dropped`` is for a squad: the number of minions hit, who gain nothing if they are all dropped.
     """
     gain = GainCondition(condition, unless_dropped)
     if condition.key not in creature.conditions_with_fallen_source:

@@ -36,10 +36,10 @@ class FightState(Struct, frozen=True):
 
 
 class _ConditionTies(Struct):
-    """The names of the conditions that one character has put on others, and of their own whose source is down."""
+    """The names of the conditions that tie one character to others."""
 
-    caused: list[str] = []
-    with_fallen_source: list[str] = []
+    caused: list[str] = []  # Those that they have put on others.
+    with_fallen_source: list[str] = []  # Those that they bear only from sources who are down or gone.
 
 
 class Table(Struct, frozen=True, eq=False, dict=True):
@@ -215,7 +215,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _condition_ties(self) -> dict[tuple[int, str], _ConditionTies]:
-        """The conditions that each character has caused, and those that they bear whose source is down or gone.
+        """The conditions that each character has caused, and those that they bear only from sources who are down.
 
         The key is a character's id and a game's. Conditions on those who are down do not count.
         """
@@ -224,14 +224,18 @@ class Table(Struct, frozen=True, eq=False, dict=True):
             has_conditions = CONDITIONS in bearer.trackers.get(game.id, {})
             if not (has_conditions and self.is_in_play(bearer, game)):
                 continue
+            from_the_fallen = []
+            from_others = []
             for condition in conditions_in(bearer.trackers[game.id]):
                 source = self.source_of(condition)
                 if source is None:
-                    continue
-                if self.is_in_play(source, game):
+                    from_others.append(condition.key)
+                elif self.is_in_play(source, game):
+                    from_others.append(condition.key)
                     ties[source.id, game.id].caused.append(condition.key)
                 else:
-                    ties[bearer.id, game.id].with_fallen_source.append(condition.key)
+                    from_the_fallen.append(condition.key)
+            ties[bearer.id, game.id].with_fallen_source += [key for key in from_the_fallen if key not in from_others]
         return dict(ties)
 
     @staticmethod

@@ -11,7 +11,7 @@ import pytest
 from companion.dice.faces import TypedFaces
 from companion.engine.adjusting import Adjustment
 from companion.engine.amounts import thrown_amount
-from companion.engine.conditions import Condition
+from companion.engine.conditions import Condition, conditions_in
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.fight import by_hand, captains, tolls
@@ -216,7 +216,7 @@ def test_a_halved_hit_stays_halved_when_its_roll_is_corrected(duel):
 
 
 def test_giving_a_condition_of_ones_own_again_corrects_what_it_gives(duel):
-    for gives in duel.games[POWER].fight.own_condition_effects:
+    for gives in duel.games[POWER].fight.custom_condition_effects:
         duel.edit_wounds(by_hand.inflict, "Ogre", Condition("marked", gives=gives))
         assert duel.character("Ogre").stats_in(POWER)["conditions"] == [{"name": "marked", "gives": gives}]
 
@@ -339,3 +339,12 @@ def test_a_clause_that_cannot_be_read_is_marked_and_none_of_it_is_applied(duel):
     assert duel.offer(entry).hits[0].unread
     duel.apply(entry)
     assert duel.state("Ogre") == "27 of 30"
+
+
+def test_a_new_mark_does_not_end_that_of_someone_who_still_stands(duel):
+    duel.inflict("Korva", "marked", source="Ogre")
+    duel.inflict("Korva", "marked", source="Rats")
+    duel.hurt("Ogre", 99)
+    duel.inflict("Korva", "marked", source="Tam")
+    sources = [condition.source for condition in conditions_in(duel.character("Korva").stats_in(POWER))]
+    assert {duel.character("Rats").id, duel.character("Tam").id} <= set(sources)
