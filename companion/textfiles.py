@@ -105,6 +105,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     merged: dict[str, Any] = {}
     for key, value in pairs:
         first_value = merged.setdefault(key, value)
-        if first_value is not value and first_value != value:  # NaN does not equal itself.
+        # Without the identity test, a NaN that is given only once would be refused, as NaN does not equal itself.
+        if first_value is not value and first_value != value:
             raise InputError(f"It gives {quoted(key)} twice, with different values. Keep one.")
     return merged

@@ -18,6 +18,7 @@ from companion.storage.files import data_folder
 from companion.storage.homebrew_folder import HomebrewFolder
 
 _HIGHEST_PORT = 65535
+_CONTROL_PREFIX = "control:"  # Keeps a control's key from clashing with the command's own options, once parsed.
 _FLAGS_WITHOUT_VALUE = ("--json", "--apply")  # Of the flags that `odds` and `roll` have in every game.
 _COMMANDS = {
     "odds": "print the exact odds of each outcome",
@@ -214,7 +215,7 @@ def _add_control_flags(command: argparse.ArgumentParser, game: Game, implied: Se
         if control.key in implied:
             continue
         flag = f"--{control.key.replace('_', '-')}"
-        destination = f"control:{control.key}"  # The prefix keeps it from clashing with the command's own options.
+        destination = _CONTROL_PREFIX + control.key
         if control.belongs_to_opponent:  # It is the opponent's copy of one of the roller's controls.
             help_text = f"the opponent's {control.label}"
         else:
@@ -237,5 +238,5 @@ def _escaped(help_text: str) -> str:
 
 def _given_flags(options: argparse.Namespace, game: Game) -> Setup:
     """Return the values of the game's flags that were on the command line."""
-    given = {key: getattr(options, f"control:{key}", None) for key in game.flags.by_key}
+    given = {key: getattr(options, _CONTROL_PREFIX + key, None) for key in game.flags.by_key}
     return {key: value for key, value in given.items() if value is not None}

@@ -200,7 +200,10 @@ def _second_throw_after(check: Check, typed_faces: str) -> Check:
 
 
 def _chance_down_this_round(roll: ResolvedRoll, table: Table) -> Fraction | None:
-    """Return the chance that a roll and the follow-ups drop its target, or None. Print who is counted, or why not."""
+    """Return the chance that a roll and its follow-ups drop the target, or None if there is no such chance to give.
+
+    Prints a note for each ally who follows up, and one with the reason for a None.
+    """
     if reason := why_no_lineup(roll):
         _print_note(reason)
         return None
@@ -291,6 +294,7 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
     if not (changes_the_roller or targets_a_character):
         raise InputError("--apply needs a target. Name one with --at.")
     with tables.campaign.database.writing():
+        # Rolling pays for the move, so the price is noted first, while the roller still has what they will spend.
         price = price_of(tables.read(), roll.game, roll.character, roll.move)
         entry = actions.roll(roll, source)
         has_something_to_apply = actions.applier.offer(entry, tables.read()) is not None

@@ -25,11 +25,11 @@ def odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: For
     if parts:
         described["parts"] = [{"name": name, "outcomes": _outcomes_json(part)} for name, part in parts]
     if isinstance(check, Solo):
-        described |= _homebrews_json(check, odds)
+        described |= _homebrew_odds_json(check, odds)
     return described
 
 
-def _homebrews_json(check: Solo, odds: Odds) -> dict[str, object]:
+def _homebrew_odds_json(check: Solo, odds: Odds) -> dict[str, object]:
     """Return the odds of a homebrew's tags, tallies and second throw, where it has them.
 
     Any that is too costly to work out is missing from ``odds``. It is still listed, with None for its odds.

@@ -25,13 +25,16 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
 
     ``faces`` pairs each face's score with its weight, best face first. The scores must only rise or only fall.
 
-    The faces are taken one at a time, from the worst up. ``shortfalls[n]`` counts the throws in which n + 1 of the kept
-    dice show faces taken so far, by how far in all those dice fall short of the present face. It is a list of counts
-    packed into one integer (see ``packing``): the first is for a shortfall of 0, the next for 1, and so on. So a shift
-    to the left raises every shortfall at once.
+    The faces are taken one at a time, from the worst up. A *shortfall* is how far some dice fall short of the present
+    face, added up: if that face is 5, then a 3 and a 4 have a shortfall of 2 + 1 = 3. At the last face, which is the
+    best, the shortfall of all the kept dice gives their sum.
 
-    Throws with a shortfall of 0 are never counted directly. The first count is stored with the number of all the
-    throws in its list subtracted, so it is just minus the sum of the others. ``all_throws`` is added back at the end.
+    ``shortfalls[n]`` is for the throws in which n + 1 of the kept dice show faces taken so far. It counts how many of
+    those throws have a shortfall of 0, how many of 1, and so on. These counts are packed into one integer (see
+    ``packing``), so a shift to the left raises every shortfall at once.
+
+    Throws with a shortfall of 0 are never counted directly. In their place is minus the sum of the other counts, so
+    the counts [1, 4, 2] are stored as [-6, 4, 2]. Adding ``all_throws`` at the end restores the true first count.
     """
     best_score, _ = faces[0]
     worst_score, _ = faces[-1]
@@ -220,8 +223,12 @@ def _ways_by_kinds(
 
 
 def _after_dealing(state: _Undealt, dice: int, explodes: bool) -> _Undealt:
-    """Return what is left to deal once ``dice`` dice show the best remaining face. ``explodes`` is that face's kind."""
-    # The dealt dice take the best places, so each place that is left moves up: dealing 2 turns places 1-3 into 0-1.
+    """Return what is left to deal once ``dice`` dice show the best remaining face.
+
+    ``explodes`` says whether that face explodes.
+    """
+    # The dealt dice take the best places, from place 0, and the other places move up. If places 1, 2 and 3 are kept
+    # and two dice are dealt, place 1 is filled, and places 2 and 3 become 0 and 1.
     kept_places = range(max(0, state.kept_places.start - dice), max(0, state.kept_places.stop - dice))
     if explodes:
         return _Undealt(state.exploding - dice, state.plain, kept_places)

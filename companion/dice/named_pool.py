@@ -21,7 +21,7 @@ class NamedPool:
 
     @property
     def plain_dice(self) -> Pool | None:
-        """The pool, if its dice are read one by one; otherwise None."""
+        """The pool if it is just dice, such as 3d6. None if it keeps only some, counts successes or is another term."""
         term = self.term
         if not isinstance(term, Pool):
             return None
@@ -46,7 +46,7 @@ class NamedPool:
 
     @property
     def dice_thrown(self) -> int:
-        """How many dice the pool starts with. One that is read as one number counts as a single die."""
+        """How many dice the pool starts with. A pool that is read as one number, such as 4d6kh3, counts as one die."""
         if self.plain_dice:
             return self.plain_dice.count
         return 1

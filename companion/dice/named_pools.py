@@ -47,6 +47,7 @@ class NamedPools(Dice):
 
     @property
     def formula(self) -> str:
+        """The dice as they are shown before they are thrown: the homebrew's own caption, or a list of the pools."""
         return self.caption
 
     def pools(self) -> tuple[Pool, ...]:
@@ -74,16 +75,18 @@ class NamedPools(Dice):
         """
         readings = _NotingReadings(self.read(values))
         self.total.of(readings)  # The result is not wanted, only which readings it asks for.
-        marked = set()
+        marked: set[tuple[str, int]] = set()
         for name in readings.asked_for:
-            if name in self.readings:  # One that was carried from a first throw has no dice in this one.
+            if name in self.readings:  # A reading that was carried over from a first throw has no dice in this throw.
                 marked.update(self.readings[name].dice_used(values))
+        if marked:
+            return marked
         for reading in self.readings.values():
-            if marked:
-                break
             if isinstance(reading, Ranking) and reading.finds_sets:
-                marked.update(reading.dice_used(values))
-        return marked
+                equal_dice = set(reading.dice_used(values))
+                if equal_dice:
+                    return equal_dice
+        return set()
 
     def needed_for(self, reads: Collection[str]) -> dict[str, Reading | Ranking]:
         """Return the readings that are named in ``reads``. Asking for the total asks for all that it is made of."""

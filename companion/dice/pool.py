@@ -56,7 +56,7 @@ class Term(Dice):
         raise NotImplementedError
 
     def bounds(self) -> tuple[int, int]:
-        """Return a lowest and a highest bound on the value. They cost nothing to find, and may not be reached."""
+        """Return a lower and an upper bound on the value. They are quick to find, but the true range may be smaller."""
         raise NotImplementedError
 
     @property
@@ -280,7 +280,7 @@ def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
     """Return the distribution of what one die comes to, with all its explosions.
 
     With ``scoring_each_face``, an exploding die adds up what its faces score, such as 1 for a success, instead of the
-    faces themselves. A die that cannot explode is never scored here.
+    faces themselves. For a die that cannot explode, that flag is ignored and the values are the faces.
     """
     if pool.reroll_first:
         return _with_first_face_rerolled(pool)
@@ -317,11 +317,12 @@ def _sum_with_explosions(faces: Sequence[ScoredFace], most_explosions: int) -> D
     steps_per_face = 1 + product_steps(most_explosions * total_weight.bit_length(), total_weight.bit_length())
     plain_tuples = [(face.score, face.weight, face.explodes) for face in faces]  # These unpack faster in the hot loop.
     ways_by_final_value: Counter[int] = Counter()
-    # The ways to reach each running total with a die that must be thrown again. At first there is one way to have 0.
+    # A *chain* is the die's throws so far, and is open while the die must be thrown again. These are the ways for an
+    # open chain to have each running total. At first there is one way to have 0.
     open_chains = Counter({0: 1})
     for explosions_left in range(most_explosions, -1, -1):
         charge_work(len(open_chains) * len(faces) * steps_per_face)
-        # A run that ends early also counts the throws that it did not need, so that all runs are out of one total.
+        # A chain that ends early also counts the throws that it did not need, so that all share one denominator.
         weight_of_unneeded_throws = total_weight**explosions_left
         longer_chains: Counter[int] = Counter()
         for value, ways in open_chains.items():

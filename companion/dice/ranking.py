@@ -234,7 +234,8 @@ def _dealt_to(face: _Face, deals: Mapping[_Deal, int], code: StateCode) -> dict[
 def _ways_to_deal(face: _Face, deal: _Deal, code: StateCode) -> Iterator[tuple[_Deal, int]]:
     """Yield each deal that follows when none, one, two or more dice show ``face``, with the ways for that to happen.
 
-    A *deal* records how the dice so far have fallen. Its ``counts`` say how many each ranking sees on this number.
+    A *deal* records how the dice so far have fallen. For each ranking, its ``counts`` hold how many of the dice that
+    take part in that ranking show this face's number.
     """
     available = deal.left[face.handful]
     left = list(deal.left)
@@ -242,8 +243,8 @@ def _ways_to_deal(face: _Face, deal: _Deal, code: StateCode) -> Iterator[tuple[_
     for taken in range(available + 1):  # How many of the handful's remaining dice show this face.
         if taken == available or not face.is_last:  # The last face gets all the dice that are left.
             left[face.handful] = available - taken
-            # ``seen`` is 1 for a ranking that such dice take part in, and otherwise 0.
-            counts = tuple(count + taken * seen for count, seen in zip(deal.counts, face.counted, strict=True))
+            # ``per_die`` is 1 for a ranking that such dice take part in, and otherwise 0.
+            counts = tuple(count + taken * per_die for count, per_die in zip(deal.counts, face.counted, strict=True))
             ways = comb(available, taken) * face.weight**taken  # Which dice show it, and how each can.
             yield _Deal(tuple(left), state, deal.progress, counts), ways
         state = code.sum_of(state, face.state)  # The next pass has one more such die.

@@ -44,12 +44,13 @@ def _unpacked(
 ) -> Iterator[tuple[list[int], int]]:
     """Yield the values of all the ``readings``, in their order, with a weight for each such list.
 
-    The keys of ``states_by_results`` are the rankings' values, and each state holds those of the other readings.
+    A key of ``states_by_results`` has one value for each ranking. A state is an integer into which ``code`` has packed
+    the values of the other readings.
     """
-    throws = sum(len(states.weights) for states in states_by_results.values())
-    if throws > MOST_POSSIBLE_THROWS:
+    state_count = sum(len(states.weights) for states in states_by_results.values())
+    if state_count > MOST_POSSIBLE_THROWS:
         raise OutOfReachError
-    charge_work(throws * steps_to_unpack(len(readings)))
+    charge_work(state_count * steps_to_unpack(len(readings)))
     places_of_rankings = [place for place, reading in enumerate(readings) if isinstance(reading, Ranking)]
     for results, states in states_by_results.items():
         for state, weight in states.weights.items():

@@ -61,27 +61,29 @@ class TwoThrows:
     ) -> None:
         self._pools = first.named
         self._rethrow = rethrow
-        self._first_readings = _ordinary(first.needed_for(first_reads))
-        self._second_readings = _ordinary(second.needed_for(second_reads))
+        self._first_readings = _require_no_rankings(first.needed_for(first_reads))
+        self._second_readings = _require_no_rankings(second.needed_for(second_reads))
         # Each throw's readings are packed into one integer, a *state*, by a code of that throw's own.
         self._first_code = state_code_for(self._pools, list(self._first_readings.values()))
         self._second_code = state_code_for(self._pools, list(self._second_readings.values()))
         self._kinds: list[_Kind] = []
-        self._kind_by_face: dict[tuple[str, int], int] = {}  # By a pool's key and a value. Absent if it stands.
+        # An index into ``_kinds`` for each (pool's key, face's value) that is usually thrown again.
+        self._kind_by_face: dict[tuple[str, int], int] = {}
         self._sort_faces_into_kinds()
-        # The answers of ``_states_of``. With no dice to throw, the only state is 0.
+        # A cache for ``_states_of``, by the dice set aside to be thrown again. With none, the only state is 0.
         self._states_by_set_aside = {tuple[int, ...](): Distribution({0: 1})}
 
     def first_throws(self) -> Iterator[tuple[Readings, Remainder, int]]:
         """Yield each case of the first throw: its readings, what it leaves for a second throw, and its weight."""
         cases: dict[_Case, int] = {_Case(): 1}
         for pool in self._pools:
-            faces = self._cases_of_one_die(pool)
+            cases_of_one_die = self._cases_of_one_die(pool)
             for _ in range(pool.dice_thrown):
-                cases = self._with_die(cases, faces)
+                cases = self._with_die(cases, cases_of_one_die)
         charge_work(len(cases) * steps_to_unpack(len(self._first_readings)))
-        for (state, standing, set_aside), weight in cases.items():
-            readings = dict(zip(self._first_readings, self._first_code.values(state), strict=True))
+        for (first_state, standing, set_aside), weight in cases.items():
+            unpacked_values = self._first_code.values(first_state)
+            readings = dict(zip(self._first_readings, unpacked_values, strict=True))
             yield readings, Remainder(standing, set_aside), weight
 
     def second_throws(self, remainders: Iterable[tuple[Remainder, int]]) -> Iterator[tuple[Readings, int]]:
@@ -94,11 +96,14 @@ class TwoThrows:
         standing_by_set_aside = defaultdict[tuple[int, ...], Counter[int]](Counter)
         for remainder, weight in remainders:
             standing_by_set_aside[remainder.set_aside][remainder.standing] += weight
-        parts = []
-        for set_aside, standing in standing_by_set_aside.items():
-            states = self._second_code.together(Distribution(standing), self._states_of(set_aside))
-            parts.append((standing.total(), states))
-        weight_by_state = Distribution.mixture(parts).weights
+        weighted_throws = []
+        for set_aside, weight_by_standing_state in standing_by_set_aside.items():
+            standing_states = Distribution(weight_by_standing_state)
+            rethrown_states = self._states_of(set_aside)
+            states = self._second_code.together(standing_states, rethrown_states)
+            weighted_throws.append((weight_by_standing_state.total(), states))
+        weight_by_state = Distribution.mixture(weighted_throws).weights
+        # Unpack each state, which is one integer, into its readings.
         charge_work(len(weight_by_state) * steps_to_unpack(len(self._second_readings)))
         for state, weight in weight_by_state.items():
             values = self._second_code.values(state)
@@ -108,7 +113,8 @@ class TwoThrows:
     def _sort_faces_into_kinds(self) -> None:
         """Give a kind to each face that is usually thrown again, so that faces which are alike make one case, not many.
 
-        In Vampire, the faces 1 to 5 of a regular die are all one kind. Kinds are listed in the order of being picked.
+        In Vampire, the faces 1 to 5 of a regular die are all one kind. Kinds are added to ``_kinds`` from the lowest
+        face up, because the lowest dice are the first to be picked for a second throw.
         """
         faces = []
         for pool in self._pools:
@@ -118,10 +124,10 @@ class TwoThrows:
                 if self._rethrow.usually_takes(pool.key, value):
                     faces.append((value, pool.key, _Kind(states_if_thrown, state_if_left=state)))
         lowest_first = sorted(faces, key=itemgetter(0))
-        for value, key, kind in lowest_first:
-            self._kind_by_face[key, value] = self._place_of(kind)
+        for value, pool_key, kind in lowest_first:
+            self._kind_by_face[pool_key, value] = self._find_or_add_kind(kind)
 
-    def _place_of(self, kind: _Kind) -> int:
+    def _find_or_add_kind(self, kind: _Kind) -> int:
         """Return the index of a kind of die in ``_kinds``, adding it unless an equal one that is there will serve."""
         if self._rethrow.most_picked is None:  # Any number of dice may be picked, so their order does not matter.
             # No die is left for lack of room in the pick, so kinds that differ only in ``state_if_left`` are one.
@@ -190,7 +196,7 @@ class TwoThrows:
         return self._states_by_set_aside[set_aside]
 
 
-def _ordinary(readings: Mapping[str, Reading | Ranking]) -> dict[str, Reading]:
+def _require_no_rankings(readings: Mapping[str, Reading | Ranking]) -> dict[str, Reading]:
     """Return the readings, or raise OutOfReachError if one is a ranking, which cannot be followed die by die."""
     ordinary = {name: reading for name, reading in readings.items() if isinstance(reading, Reading)}
     if len(ordinary) < len(readings):

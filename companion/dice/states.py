@@ -77,7 +77,10 @@ class StateCode:
         return one + other - (one & other & self._rank_mask)
 
     def all_together(self, dice: Sequence[tuple[Distribution, int]]) -> Distribution:
-        """Return the states of some dice. Each is given as the states of one die, with how many there are of it."""
+        """Return the distribution of states when all these dice are thrown together.
+
+        ``dice`` has a pair for each kind of die: the states of one such die, and how many of them are thrown.
+        """
         has_only_small_sums = not self._rank_mask and self._bits_used <= _BITS_OF_A_SMALL_SUM
         if has_only_small_sums:
             return Distribution.sum_of_few(dice)
@@ -89,14 +92,14 @@ class StateCode:
 
     def together(self, some: Distribution, more: Distribution) -> Distribution:
         """Return the states of two sets of dice that are thrown together."""
-        is_one_rank = len(self._fields) == 1 and self._rank_mask
-        if is_one_rank:  # The better rank is then simply the larger state.
+        only_reading_is_highest_or_lowest = len(self._fields) == 1 and self._rank_mask
+        if only_reading_is_highest_or_lowest:  # For either kind, the score that wins has the larger state.
             return some.higher(more)
         size_of_state = 1 + self._bits_used // _BITS_OF_A_USUAL_STATE  # A long one takes the memory of several.
-        pairs = len(some.weights) * len(more.weights) * size_of_state
-        if pairs > MOST_PAIRS:
+        cost_in_pairs = len(some.weights) * len(more.weights) * size_of_state
+        if cost_in_pairs > MOST_PAIRS:
             raise OutOfReachError
-        charge_work(pairs)
+        charge_work(cost_in_pairs)
         if not self._rank_mask:  # Every reading is a sum.
             return more.combine(some, add)
         return more.combine(some, self.sum_of)
@@ -119,18 +122,18 @@ class StateCode:
     def _add_field(self, reading: Reading, most_dice: int) -> _BitField:
         """Give a reading the next free bits of a state, and record what each value of each die puts in those bits."""
         scores_by_pool = {}  # What the reading scores for each value that a pool's die can show.
-        scores: set[int] = set()
-        for key, score_of in reading.scores.items():
-            die_values = self.state_of_die[key].keys()
-            scores_by_pool[key] = list(map(score_of, die_values))
-            scores.update(scores_by_pool[key])
-        bit_field, bits_by_score = self._reserve_bits(reading, scores, most_dice)
+        distinct_scores: set[int] = set()
+        for pool_key, score_of in reading.scores.items():
+            die_values = self.state_of_die[pool_key].keys()
+            scores_by_pool[pool_key] = list(map(score_of, die_values))
+            distinct_scores.update(scores_by_pool[pool_key])
+        bit_field, bits_by_score = self._reserve_bits(reading, distinct_scores, most_dice)
 
         face_count = sum(map(len, scores_by_pool.values()))
         charge_work(face_count * (_STEPS_PER_FIELD + self._bits_used / _BITS_PER_STEP))
-        for key, pools_scores in scores_by_pool.items():
-            state_by_value = self.state_of_die[key]
-            for value, score in zip(state_by_value, pools_scores, strict=True):
+        for pool_key, scores in scores_by_pool.items():
+            state_by_value = self.state_of_die[pool_key]
+            for value, score in zip(state_by_value.keys(), scores, strict=True):
                 state_by_value[value] += bits_by_score[score] << bit_field.start
         return bit_field
 
@@ -147,7 +150,7 @@ class StateCode:
         else:
             ranked = sorted(scores, reverse=reading.fold is min)
             bit_field = _BitField(start, len(ranked), ranked)
-            # Ranks 0, 1 and 2 become the bits 1, 11 and 111.
+            # Ranks 0, 1 and 2 become the bits 1, 11 and 111, so a bitwise OR of two dice keeps the better rank.
             bits_by_score = {score: (2 << rank) - 1 for rank, score in enumerate(ranked)}
             end = start + bit_field.width
             self._rank_mask = (1 << end) - 1  # Every bit so far, because these fields all come before the sums.

@@ -100,7 +100,11 @@ class Arithmetic(Term):
         return self.left.which_pools_count(pool_values) + self.right.which_pools_count(pool_values)
 
     def written(self, pool_texts: Iterator[str]) -> str:
-        """Return the two sides and the symbol, with brackets round a side wherever its own sum would be misread."""
+        """Return the two sides with the symbol between them.
+
+        A thrown pool is written as a sum, so it may need brackets: 2d6*2 gives "(3 + 4) * 2", and 10-2d6 gives
+        "10 - (3 + 4)". It needs none on either side of a plus, or to the left of a minus.
+        """
         if self.symbol in "+-":
             left = self.left.written(pool_texts)
         else:

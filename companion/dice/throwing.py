@@ -156,7 +156,10 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", throw_number: int =
 
 
 def _owner_and_slot_prefix(thrower: str, throw_number: int) -> tuple[str, str]:
-    """Return the word for whose dice are asked for, as in "Tam’s d6" or "the d6"; and the start of their slots."""
+    """Return the words that say whose dice these are, and the text that starts each of their slots.
+
+    The words are for asking someone to type a real die: "Tam’s" in "Tam’s d6", or "the" in "the d6".
+    """
     if throw_number > 1:
         slot_prefix = "/again" * (throw_number - 1)  # Once for the second throw, twice for the third, and so on.
         return f"throw {throw_number}’s", slot_prefix

@@ -91,8 +91,8 @@ def separate_budget(steps: int) -> AbstractContextManager[None]:
 def charge_work(steps: float) -> None:
     """Charge some steps to the budget and the allowance.
 
-    Call this before the work, so that a refusal costs nothing. The numbers in callers' estimates are rough
-    timings in steps: of one pass of the loop that follows, or of one byte that it handles.
+    Call this before the work, so that a refusal costs nothing. Callers estimate ``steps`` from rough timings, such as
+    the steps that one pass of their loop takes, or that each byte takes.
     """
     if budget := _budget.get():
         budget.charge(steps)
@@ -111,7 +111,7 @@ def stop_if_abandoned() -> None:
 
 
 def is_abandoned() -> bool:
-    """Return whether the caller has given up waiting, for work that cannot be stopped by an exception."""
+    """Return whether the caller has given up waiting. Use this where ``stop_if_abandoned`` cannot stop the work."""
     allowance = _allowance.get()
     return allowance is not None and allowance.abandoned()
 

@@ -65,7 +65,7 @@ def _terms(text: str) -> list[re.Match[str]]:
     plain_text = text.strip().casefold().replace("−", "-")
     # Only the spaces around a sign are dropped, so that "1 6" is refused and not read as 16.
     signed = re.sub(r"\s*([+-])\s*", r"\1", plain_text)
-    if not signed.startswith("+"):
+    if not signed.startswith("+"):  # Every term needs a sign. A leading minus becomes "+-", and so is refused below.
         signed = f"+{signed}"
     terms = list(_TERM.finditer(signed))
     terms_cover_the_text = "".join(term[0] for term in terms) == signed

@@ -21,7 +21,7 @@ class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     ``source`` is the id of the character who caused it; or, for someone who is not in the campaign, their name.
     ``ends`` is a key of ENDINGS. Conditions that end on one and the same save share an ``effect``, which names them
     all, as in "dazed and slowed". A condition of the GM's own naming may say what it ``gives`` to rolls, as a key of
-    the game's ``own_condition_effects``.
+    the game's ``custom_condition_effects``.
     """
 
     name: ShortText

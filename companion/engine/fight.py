@@ -72,7 +72,7 @@ class FightRules:
     temporary_health: Number | None = None  # The tracker that damage comes off first, if the game has one.
     captain: Control | None = None  # The tracker that says who leads a squad, if squads can have captains.
     # What a condition of the GM's own naming can give, each with its label.
-    own_condition_effects: Mapping[str, str] = {}
+    custom_condition_effects: Mapping[str, str] = {}
     actions: Mapping[Action, str] = {}  # The parts of a turn that a move can take, each with its label.
     vocabulary = Vocabulary()  # How its outcome texts name conditions and types of damage.
     conditions: tuple[str, ...] = ()  # The conditions that the GM is offered.
@@ -249,7 +249,7 @@ class FightRules:
         return words
 
     def visible_states(self, stats: Stats) -> list[str]:
-        """Return any state of a creature that is not down, such as "dying", which anyone could see."""
+        """Return a creature's states that anyone could see, such as "dying". Call it only for one that is not down."""
         return []
 
     def badly_hurt_words(self, stats: Stats) -> str:

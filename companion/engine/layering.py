@@ -50,10 +50,10 @@ def own_values(game: Game, house_rules: Setup, stats: Stats, move: Move | None, 
     no move can disagree with it. A move's scene values, such as a difficulty, are left out, because they are copied to
     the scene when the move is chosen.
     """
-    setup = typed
+    move_values = typed
     if move:
-        setup = move.setup
-    without_scene = {key: value for key, value in setup.items() if game.layer_of(key) is not Layer.SCENE}
+        move_values = move.setup
+    without_scene = {key: value for key, value in move_values.items() if game.layer_of(key) is not Layer.SCENE}
     layered = (
         Layered(game, game.all_defaults, sources={})
         .with_layer(Layer.HOUSE, house_rules)
@@ -100,8 +100,9 @@ def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Set
 def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -> dict[str, Any]:
     """Return a setup less what the sheet gives it, so that a move can be stored and go on following the sheet.
 
-    ``uses`` names the stats that the move can add. For example, a sheet with Might 7 gives characteristic 5, which is
-    the most there can be, and bonus 2. From a setup with characteristic 5 and bonus 3, the move keeps a bonus of 1.
+    ``uses`` names the stats that the move can add. For example, the characteristic control stops at 5, so a sheet with
+    Might 7 gives characteristic 5 and puts the other 2 in the bonus. From a setup with characteristic 5 and bonus 3,
+    the move then keeps only a bonus of 1.
     """
     from_sheet = game.character_rules.from_sheet(stats, uses, game.defaults)
     # The sheet replaces some values outright: its own, and those that define a move, such as a characteristic.

@@ -65,7 +65,7 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
 
     @property
     def effect_choice_name(self) -> str:
-        """The name of the one of ``effect_choices`` that is in force, or "" if none is."""
+        """The name of the entry in ``effect_choices`` that matches the move's ``effects``, or "" if none does."""
         for name, effects in self.effect_choices.items():
             if effects == self.effects:
                 return name

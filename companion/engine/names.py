@@ -67,8 +67,8 @@ def _named_contest(contest: Contest, names: Names) -> Contest:
         answer = contest.opponent_for(actors_total)
         if id(answer) not in named_answers:
             named_answers[id(answer)] = (answer, _named_side(answer, names.opponent_terms))
-        _, named = named_answers[id(answer)]
-        return named
+        _original, named_copy = named_answers[id(answer)]
+        return named_copy
 
     named = replace(
         contest,

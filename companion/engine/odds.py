@@ -79,7 +79,7 @@ def with_tags_and_tallies(check: Check, odds: Odds) -> Odds:
 
 
 def chance_of_tag(check: Solo, tag: Tag) -> Fraction:
-    """Return the chance that a tag, such as a glitch, comes up. It does whenever its number is not 0."""
+    """Return the chance that a tag, such as a glitch, comes up, which is when ``tag.number`` is not 0."""
     return _distribution_of(check, tag).chance(lambda number: number != 0)
 
 
@@ -196,18 +196,21 @@ def _series_odds(series: Series, with_figures: bool) -> Odds:
 
 
 def _contest_without_margins(check: Contest) -> Odds:
-    """Return a contest's odds without its margins, which is much quicker."""
+    """Return a contest's odds without its margins, which is much quicker.
+
+    A natural is what the actor's dice give before any modifier.
+    """
     naturals = check.actor.dice.distribution()
     cases = []  # For each roll that the opponent may answer with: its weight, and the odds of the outcomes against it.
     for opponent, naturals_answered in _by_opponent(check, naturals):
         actors_weights = [naturals.weights[natural] for natural in naturals_answered]
         # A row for each of the actor's naturals, with the opponent's weights that make it a loss, a tie and a win.
         rows = _lose_tie_win(check.actor, opponent, naturals_answered)
-        columns = zip(*rows, strict=True)
+        column_per_outcome = zip(*rows, strict=True)
         # A distribution holds numbers, so an outcome goes by its index in ``check.outcomes``: 0 loss, 1 tie, 2 win.
         weight_by_index = {}
-        for index, opponents_weights in enumerate(columns):
-            # Each natural's own weight times that of the answers which give this outcome, summed over the naturals.
+        for index, opponents_weights in enumerate(column_per_outcome):
+            # Multiply each natural's weight by that of the opponent's throws which give this outcome, and add them up.
             weight_by_index[index] = sum(map(mul, actors_weights, opponents_weights))
         cases.append((sum(actors_weights), Distribution(weight_by_index)))
     outcome_indices = Distribution.mixture(cases)
@@ -273,8 +276,8 @@ def _crowd_odds(crowd: Crowd) -> Odds:
             members_counts = [(_packed_counts(crowd, outcome), weight) for outcome, weight in odds.weights.items()]
             independent_counts.append(members_counts)
     weights: Counter[Outcome] = Counter()
-    for code, weight in _summed_counts(independent_counts):
-        overall_outcome = crowd.judge(*_unpacked_counts(crowd, code))
+    for packed_counts, weight in _summed_counts(independent_counts):
+        overall_outcome = crowd.judge(*_unpacked_counts(crowd, packed_counts))
         weights[overall_outcome] += weight
     ordered = {outcome: weights[outcome] for outcome in crowd.outcomes}
     return Odds(ordered, weights.total(), parts=parts)

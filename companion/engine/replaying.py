@@ -60,7 +60,7 @@ def trackers_after(fight: FightRules | None, sheet: Stats, trackers: Stats, chan
         elif isinstance(change, HealthChange):
             after |= _health_after(fight, stats, change)
         else:  # A condition is gained or ended.
-            # A squad's condition depends on how many of its minions this event's earlier changes have felled.
+            # A squad gains no condition if this event's earlier changes have felled all the minions that were hit.
             dropped = fight.standing(at_start) - fight.standing(stats)
             after[CONDITIONS] = as_tracker(_conditions_after(fight, stats, change, dropped))
         # None takes a tracker away. With no tracker of health, a creature is at full health.
@@ -99,7 +99,10 @@ def _counters_after(counters: dict[str, int], change: CounterChange, least: int)
 
 
 def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trackers:
-    """Return the trackers of health and of temporary health that change. A sheet with no health has none to change."""
+    """Return the new values of health and of temporary health after ``change``, for the trackers that it affects.
+
+    The result is empty if the sheet has no health.
+    """
     health = fight.health_of(stats)
     if health is None:
         return {}
@@ -132,7 +135,8 @@ def _after_damage(fight: FightRules, stats: Stats, health: int, damage: TakeDama
         absorbed = min(temporary, taken)
         trackers[fight.temporary_health.key] = (temporary - absorbed) or None  # None takes the tracker away.
         taken -= absorbed
-    lowest = min(health, fight.lowest_health(stats))  # Damage never raises someone who is already below it.
+    # Health that is already below the game's lowest stays where it is, so that damage never heals.
+    lowest = min(health, fight.lowest_health(stats))
     new_health = max(health - taken, lowest)
     if new_health != health:
         trackers[fight.health.key] = new_health

@@ -141,15 +141,15 @@ def _tally_figures(tally: TallyOdds, places: int) -> list[tuple[str, str]]:
 
 def tally_line(tally: TallyOdds) -> str:
     """Return a tally's chances on one line, as in "Hits: 0 (25%), 1 (75%)"; or only its range, if that is long."""
-    spread = tally.spread
+    name = tally.spread.name
     values = tally.values
     if len(values.weights) > _MOST_ON_A_LINE:
-        return f"{spread.name}: {values.lowest:,} to {values.highest:,}"
+        return f"{name}: {values.lowest:,} to {values.highest:,}"
     chances = []
     for count, weight in values.weights.items():
         chance = Fraction(weight, values.total)
         chances.append(f"{count} ({percent(chance, places=1)})")
-    return f"{spread.name}: {', '.join(chances)}"
+    return f"{name}: {', '.join(chances)}"
 
 
 def figure_lines(odds: Odds, forecast: Forecast) -> list[str]:

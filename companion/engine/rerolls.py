@@ -11,8 +11,7 @@ class RerollRules:
     """
 
     def __init__(self, counter: CounterRule | None = None, chance_label: str = "") -> None:
-        """``chance_label`` names the figure that gives the roller's chance with a re-roll, if the game has one."""
-        self.chance_label = chance_label
+        self.chance_label = chance_label  # The label of the figure that gives the chance with a re-roll; or "" if none.
         self.counter = counter
 
     def further_offers(self, roll: Roll) -> list[tuple[str, str]]:

@@ -140,9 +140,9 @@ def _play_again(check: Solo, source: FaceSource, picked: Picked) -> Played:
     """
     if check.reroll is None:
         raise InputError("This game no longer has a second throw.")
+    if check.reroll.second_throw is None:  # An ordinary re-roll, in which every face is new.
+        return play_solo(check, throw(check.actor.dice, source))
     first = throw(check.actor.dice, source)
-    if check.reroll.second_throw is None:  # An ordinary re-roll: ``first`` has all new faces, and is the result.
-        return play_solo(check, first)
     second = after_first_throw(check, first, picked)
     if not second.taken:
         raise InputError("No die would be thrown again.")

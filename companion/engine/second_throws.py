@@ -102,7 +102,10 @@ def odds_with_second_throw(check: Check, budget: int = FULL_BUDGET) -> Odds | No
 
 
 def chance_with_second_throw(odds: Odds | None, places: int) -> str:
-    """Return the chance of success as text, given what ``odds_with_second_throw`` has returned."""
+    """Return the chance of success as a percentage, to some decimal ``places``.
+
+    ``odds`` come from ``odds_with_second_throw``. They are None if they were too much work, and the text is UNKNOWN.
+    """
     if odds is None:
         return UNKNOWN
     return percent(odds.chance_tagged(SUCCESS), places)

@@ -56,7 +56,7 @@ class Forecast(Struct, frozen=True, kw_only=True):
 
     @property
     def has_one_creature(self) -> bool:
-        """Whether there is only one creature to drop, so that the mean number is a chance."""
+        """Whether the only target is a single creature. The mean number dropped is then the chance of dropping it."""
         if len(self.targets) != 1:
             return False
         [only_target] = self.targets.values()
@@ -216,12 +216,12 @@ def _wording(
     for clause in effect.clauses:
         if clause.potency:
             potency_words = f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
-            if replaces_the_clause_before:
+            if replaces_the_clause_before:  # Its potency is an alternative to the previous clause's.
                 potency_words = f"or if {potency_words}"
             rest.append(potency_words)
         else:
             rest.append(clause.words_besides_damage())
-        replaces_the_clause_before = clause.replaced_by is not None
+        replaces_the_clause_before = clause.replaced_by is not None  # For the next clause.
     damage_words = ", ".join(damage.words(numbers, faces) for damage in effect.sure_damage)
     return Wording(damage_words, joined("; ", *rest))
 

@@ -21,7 +21,7 @@ _STEPS_PER_THROW = 500
 class _StandingDice(Dice):
     """Dice that have already fallen, as the odds see them."""
 
-    values: Distribution
+    values: Distribution  # One certain value, unless new modifiers let a die that had stopped exploding go on.
 
     def distribution(self) -> Distribution:
         return self.values
@@ -60,14 +60,14 @@ def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], side: s
     if side == OPPONENT:
         return replace(contest, actor=_standing(contest.actor, draws, thrower=ACTOR))
     # The actor re-rolls, so the opponent's dice stand. They are stored under the opponent's name.
-    thrower = next(draw.thrower for draw in draws if not draw.thrown_by_actor)
-    standing_by_answer: dict[Side, Side] = {}
+    opponents_name = next(draw.thrower for draw in draws if not draw.thrown_by_actor)
+    standing_by_answer: dict[Side, Side] = {}  # A cache, as many of the actor's totals get the same answer.
 
     def standing_answer(actors_total: int) -> Side:
         """Return the opponent's roll against this total, with their dice fixed as they fell."""
         answer = contest.opponent_for(actors_total)
         if answer not in standing_by_answer:
-            standing_by_answer[answer] = _standing(answer, draws, thrower)
+            standing_by_answer[answer] = _standing(answer, draws, thrower=opponents_name)
         return standing_by_answer[answer]
 
     return replace(contest, answer=standing_answer)

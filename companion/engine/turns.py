@@ -86,5 +86,8 @@ class TurnRules:
         return []
 
     def left_to_the_gm(self, phase: Phase, stats: Stats) -> str:
-        """Return what cannot be done for a creature at a phase because its sheet lacks a number; or "" if nothing."""
+        """Return a note for the GM if a phase cannot act on a creature because its sheet lacks a number; else "".
+
+        For example, a rest cannot refill a counter whose full value is not on the sheet.
+        """
         return ""

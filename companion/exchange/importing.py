@@ -27,12 +27,12 @@ _WHOLE_FILE = 1  # The share of a file that has been read, once all of it has.
 class Arrival(Struct, frozen=True):
     """A character that has been read from a file.
 
-    ``is_heros_own_file`` is set for a Forge Steel hero, whose file replaces the stats and moves of an earlier import.
+    ``is_hero_file`` is set for a Forge Steel hero, whose file replaces the stats and moves of an earlier import.
     """
 
     file: Path
     character: Character
-    is_heros_own_file: bool = False
+    is_hero_file: bool = False
 
 
 class _NothingToImportError(InputError):
@@ -99,7 +99,10 @@ def _find_files(path: Path, files: list[Path], report: Report) -> Iterator[float
 
 
 def _read_file(file: Path, house_rules: BySystem, report: Report) -> Iterator[tuple[float, Arrival | None]]:
-    """Read the characters in one file. Yields pairs of the share read so far, and a character or None."""
+    """Yield each character in one file, paired with the share of the file that has been read so far.
+
+    A statblock that is skipped or broken yields None in place of a character, so that the progress still moves.
+    """
     document = _read_document(file, report)
     if is_character_file(document):
         characters = read_character_file(document, house_rules)
@@ -109,7 +112,7 @@ def _read_file(file: Path, house_rules: BySystem, report: Report) -> Iterator[tu
             yield _WHOLE_FILE, Arrival(file, character)
     elif forge_steel.is_hero(document):
         hero = forge_steel.read_hero(document, fallback_name=file.stem, remarks=report.remarks)
-        yield _WHOLE_FILE, Arrival(file, hero, is_heros_own_file=True)
+        yield _WHOLE_FILE, Arrival(file, hero, is_hero_file=True)
     else:
         yield from _read_statblocks(file, document, report)
 

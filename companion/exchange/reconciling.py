@@ -25,7 +25,7 @@ def options_for(arrivals: Sequence[Arrival], options: CampaignOptions, report: R
 
     Importing a Forge Steel hero switches the campaign to Draw Steel rules, unless it has already chosen an edition.
     """
-    if not any(arrival.is_heros_own_file for arrival in arrivals):
+    if not any(arrival.is_hero_file for arrival in arrivals):
         return options
     with_rules = with_draw_steel_rules(options)
     if with_rules != options:
@@ -127,7 +127,7 @@ class _Merger:
             # The moves are added back one by one, which turns each into its stored form.
             without_moves = replace(new, name=self._free_name(new), moves=())
             return self._with_whatever_is_new(without_moves, new)
-        if arrival.is_heros_own_file:
+        if arrival.is_hero_file:
             return self._renewed(known, new)
         if new.lends_to and not known.lends_to:  # It is a list of shared moves that an old release took for a creature.
             return replace(new, id=known.id, name=known.name, position=known.position)
@@ -162,7 +162,7 @@ class _Merger:
         if new.monster:  # A monster is known by its statblock, as the user may have renamed it.
             name_in_campaign = self._name_by_statblock.get(new.monster.casefold(), "")
             return self._by_name.get(name_in_campaign)
-        if arrival.is_heros_own_file:
+        if arrival.is_hero_file:
             return self._known_hero(new)
         namesake = self._by_name.get(new.name.casefold())
         if namesake is None or namesake.monster:
@@ -249,14 +249,14 @@ class _Merger:
         """
         moves_made_by_user = tuple(move for move in known.moves if not move.imported)
         stats = _with_missing(preferred=new.stats, fallback=known.stats)
-        hero = replace(known, hero=new.hero, tags=new.tags, traits=new.traits, stats=stats, moves=moves_made_by_user)
-        hero = with_wounds_kept(hero, known, new)
+        renewed = replace(known, hero=new.hero, tags=new.tags, traits=new.traits, stats=stats, moves=moves_made_by_user)
+        renewed = with_wounds_kept(renewed, known, new)
         choices_made = {move.effect_choice_name for move in known.moves}  # Such as which kit's bonus counts.
         for move in new.moves:
             choice = next((name for name in move.effect_choices if name in choices_made), "")
-            hero = self._with_move(hero, move.with_effects_chosen(choice))
-        self._remark_on_renewal(known, new, hero)
-        return replace(hero, moves=_with_old_ids_and_order(hero.moves, known.moves))
+            renewed = self._with_move(renewed, move.with_effects_chosen(choice))
+        self._remark_on_renewal(known, new, renewed)
+        return replace(renewed, moves=_with_old_ids_and_order(renewed.moves, known.moves))
 
     def _remark_on_renewal(self, known: Character, new: Character, hero: Character) -> None:
         """Report what a newer file changes unexpectedly.
@@ -283,7 +283,8 @@ class _Merger:
             return existing is not None and not self._is_same_move(character, existing, move)
 
         name = free_name(move.name, is_another_move, bracketed=True)
-        already_has_move = character.move_named(name) is not None  # A different move would have made the name taken.
+        # ``free_name`` skipped the names of all different moves, so any move with this name is the same move.
+        already_has_move = character.move_named(name) is not None
         if already_has_move:
             return character
         as_stored = stored_move(move, character, self._house_rules)
@@ -315,17 +316,18 @@ def _with_old_ids_and_order(moves: Sequence[Move], old_moves: Sequence[Move]) ->
 def _with_missing_statblock(known: Character, new: Character) -> Character:
     """Give a monster the rest of its statblock, if an earlier release imported only part. The user's changes stay."""
     # The first release imported only a monster's rolls, and so no tags or traits.
-    has_statblock = bool(known.tags or known.traits)
+    stored_has_statblock = bool(known.tags or known.traits)
     file_has_statblock = bool(new.tags or new.traits)
     # The second release imported nothing that only a whole fight needs, such as the level and what moves spend.
     lacks_fight_stats = has_fight_stats(new) and not has_fight_stats(known)
-    is_complete = has_statblock and not lacks_fight_stats
+    is_complete = stored_has_statblock and not lacks_fight_stats
     if is_complete or not file_has_statblock:
         return known
-    moves, unmatched = _completed_moves(known.moves, new.moves)
-    for move in unmatched:
-        # A roll was imported along with the statblock, so if it is missing now, the user has deleted it.
-        was_deleted_by_user = has_statblock and not move.no_roll
+    moves, only_in_file = _completed_moves(known.moves, new.moves)
+    for move in only_in_file:
+        # Every move with a roll came in with the statblock, so if one is missing now, the user has deleted it.
+        has_roll = not move.no_roll
+        was_deleted_by_user = stored_has_statblock and has_roll
         if not (known.move_named(move.name) or was_deleted_by_user):
             moves.append(move)
     stats = _with_missing(known.stats, new.stats)
@@ -383,8 +385,9 @@ def _matching_move(move: Move, effects: dict[str, str], candidates: list[Move]) 
 
 def _statblock_name(monster: Character) -> str:
     """Return the name of a monster's statblock without its level: "Orc" for "Orc (level 2)"."""
-    name, _, _level = monster.monster.rpartition(" (level ")
-    return name or monster.monster
+    name_and_level = monster.monster
+    name, _, _level = name_and_level.rpartition(" (level ")
+    return name or name_and_level  # ``name`` is empty if no level is given.
 
 
 def _with_missing(preferred: BySystem, fallback: BySystem) -> BySystem:

@@ -47,7 +47,7 @@ def replay_edit(offered: ListedEdit, undoing: bool, campaign: Campaign) -> Itera
     """
     with campaign.database.writing():
         Journal(_tables(campaign)).undo_or_redo(undoing, offered)
-        yield 1
+        yield 1.0
 
 
 def export_history(path: Path, form: str, secrets: bool, events: bool, campaign: Campaign) -> Iterator[float]:
@@ -65,13 +65,13 @@ def export_characters(path: Path, campaign: Campaign) -> Iterator[float]:
     text = character_file_text(table.characters.values(), table.options.house_rules)
     yield 0.9  # The job can be cancelled here, before anything is written.
     write_file(path, text.encode())
-    yield 1
+    yield 1.0
 
 
 def save_copy(path: Path, campaign: Campaign) -> Iterator[float]:
     """Copy the campaign's file to ``path``. The copying stops if the job is abandoned."""
     campaign.database.copy_to(path, is_abandoned)
-    yield 1
+    yield 1.0
 
 
 def count_luck(campaign: Campaign) -> Iterator[float | TableLuck]:

@@ -47,7 +47,8 @@ class Session:
         self.selection = Selection(self._tables.last_read)
         self.before: ResolvedRoll | None = None
         self._scenes = SceneStore(campaign)
-        self._left_by_last_call: RollRequest | None = None  # What was selected just after the last call.
+        # What was selected just after the GM last called for a roll on players' phones.
+        self._request_after_last_call: RollRequest | None = None
         self._last_roll_id: int | None = None  # The last roll that was made in this session.
 
     @property
@@ -56,8 +57,9 @@ class Session:
 
     @property
     def concealed(self) -> bool:
-        """Whether players must not see what is chosen: Secret is on, or the scene is that of a secret roll."""
-        return self.selection.secret or self.selection.scene.secrets is not None
+        """Whether players must not see what is chosen: Secret is on, or the scene is hidden for a secret roll."""
+        scene_is_hidden = self.selection.scene.secrets is not None
+        return self.selection.secret or scene_is_hidden
 
     def refresh(self) -> None:
         """Follow whatever has changed in the campaign, whoever changed it."""
@@ -126,8 +128,9 @@ class Session:
         }
 
     def select(self, chosen: Selection, before: ResolvedRoll | None = None) -> None:
-        """Make a selection the current one, and store its scene. Whatever is set up while Secret is on is secret.
+        """Make a selection the current one, and store its scene.
 
+        A change that is made while the Secret switch is on hides the game's scene from the players.
         ``before`` is the roll to compare the new odds with, if there is one.
         """
         was = self.selection
@@ -139,23 +142,23 @@ class Session:
 
     def set_value(self, key: str, value: object) -> None:
         """Set one of the offered controls. A house rule or a stat is an edit to the campaign, and can be undone."""
-        was = self.selection
-        chosen = was.with_value(key, value)
-        self.select(chosen, before=was.resolved)
-        is_house_rule_or_stat = chosen.table is not was.table  # Only those are kept in the table.
+        old = self.selection
+        new = old.with_value(key, value)
+        self.select(new, before=old.resolved)
+        is_house_rule_or_stat = new.table is not old.table  # Only those are kept in the table.
         if not is_house_rule_or_stat:
             return
-        words = f"change {was.offered(key).control.label}"
-        is_house_rule = chosen.table.options != was.table.options
+        undo_label = f"change {old.offered(key).control.label}"
+        is_house_rule = new.table.options != old.table.options
         try:
             if is_house_rule:
-                self.editor.edit_options(words, was.table.options, chosen.table.options)
+                self.editor.edit_options(undo_label, old.table.options, new.table.options)
             else:
-                self.editor.edit(words, was.character, chosen.character)
+                self.editor.edit(undo_label, old.character, new.character)
         finally:
             # Reading the campaign again drops an edit that failed. If even that fails, the value stays for the odds.
             self.refresh()
-        self.before = was.resolved  # ``refresh`` has cleared it.
+        self.before = old.resolved  # ``refresh`` has cleared it.
 
     def show_to_players(self) -> None:
         """Let the player display show this game's scene again."""
@@ -200,7 +203,7 @@ class Session:
         return self._make_other_roll(lambda: self.actions.reroll(roll_id, side, source, secret, picked=picked))
 
     def reveal(self, roll_id: int) -> Entry:
-        """Reveal a secret roll, and with it the scene, unless that holds another secret too."""
+        """Reveal a secret roll. Players also see its scene again, once no other roll in that scene is secret."""
         with self._in_one_transaction():
             entry = self.actions.reveal(roll_id)
             if scene := self.selection.scenes.get(entry.system):
@@ -214,7 +217,7 @@ class Session:
         The GM's one-roll modifiers are then cleared, as after a roll. If Secret is on it stays on, so that no later
         call is made public by accident.
         """
-        unchanged_since_last_call = self.selection.resolved.request == self._left_by_last_call
+        unchanged_since_last_call = self.selection.resolved.request == self._request_after_last_call
         if unchanged_since_last_call:
             # The last call cleared the modifiers, so calling anyone again would replace their call with a plainer one.
             already_called = open_calls(self.campaign)
@@ -231,7 +234,7 @@ class Session:
                 self._conceal_next_roll()
             for request in requests:
                 self.campaign.phones.put_call(request.character, encoded(request))
-        self._left_by_last_call = self.selection.resolved.request
+        self._request_after_last_call = self.selection.resolved.request
 
     @contextmanager
     def _in_one_transaction(self) -> Iterator[None]:
@@ -264,7 +267,8 @@ class Session:
     def _make_other_roll(self, make: Callable[[], Entry]) -> Entry:
         """Call ``make`` to make and store a roll other than the selected one: a repeat or a re-roll.
 
-        The selection keeps its modifiers. Only Secret is used up, as it lasts for one roll of any kind.
+        The selection's modifiers are left alone. Secret lasts for one roll of any kind, so it is turned off, unless the
+        GM has chosen to keep modifiers after rolling.
         """
         with self._in_one_transaction():
             entry = make()

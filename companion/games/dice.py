@@ -71,7 +71,7 @@ def _series_formula(checks: list[Solo]) -> str:
     return "; ".join(formulas)
 
 
-def side_of(expression: str, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
+def side_from_notation(expression: str, modifiers: tuple[tuple[str, int], ...] = ()) -> Side:
     """Parse an expression, which must be a single roll, and return its dice with these (name, amount) modifiers."""
     from companion.dice.notation.grammar import parse  # Imported late, so that the app starts without it.
 

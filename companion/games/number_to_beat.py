@@ -21,7 +21,10 @@ class NumberToBeatFlags(Flags, frozen=True):
     """
 
     def read(self, flags: Setup) -> dict[str, Any]:
-        """Translate flags into the controls' values. A ``target`` sets ``against`` too, and one of None is dropped."""
+        """Translate flags into the controls' values.
+
+        ``target=12`` also sets ``against`` to A_NUMBER, unless the flags give ``against``. ``target=None`` is dropped.
+        """
         values = {key: value for key, value in flags.items() if key != "target"}
         if flags.get("target") is None:
             return values

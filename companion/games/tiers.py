@@ -11,7 +11,7 @@ from companion.engine.controls import Need, Notation, Number, Setup, modifier
 from companion.engine.game import Game
 from companion.engine.outcomes import Outcome, Verdict, graded_tone
 from companion.errors import InputError
-from companion.games.dice import side_of
+from companion.games.dice import side_from_notation
 from companion.words import listed
 
 # For tiers 2 to 10, the default for the lowest total of the tier: 10, 14, 16, 17, 18 and so on.
@@ -52,7 +52,7 @@ def rule(setup: TiersSetup) -> Solo:
         return Verdict(tiers[starts_reached])
 
     return Solo(
-        actor=side_of(setup.expression, (("modifier", setup.modifier),)),
+        actor=side_from_notation(setup.expression, (("modifier", setup.modifier),)),
         outcomes=tiers,
         judge=judge,
         goal=f"at {listed([str(start) for start in starts])}",

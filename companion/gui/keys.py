@@ -127,7 +127,7 @@ def tick(action: QAction, on: bool) -> None:
     action.setChecked(on)
 
 
-def below(widget: QWidget) -> QPoint:
+def point_below(widget: QWidget) -> QPoint:
     """Return where a button's menu opens."""
     return widget.mapToGlobal(widget.rect().bottomLeft())
 

@@ -32,7 +32,7 @@ def run(serve: Serve, share_at: tuple[str, int] | None, log: ErrorLog, fail: Cal
     application.setDesktopFileName("table-companion")
     garbage_timer = start_collecting()
     window = Window(Context(data_folder(), serve))
-    ErrorReporter(window, log)
+    ErrorReporter(window, log)  # It installs itself as the exception hook, and the window keeps it alive.
     window.show()
     if share_at:
         window.phones.share(*share_at)

@@ -70,7 +70,9 @@ class Window(QMainWindow):
         self._fold_handle = FoldHandle(context.theme, self._fold_or_unfold_history)
         self._leave_sample_button = button("", self._leave_sample, role="apply")  # Its text names a campaign.
         self._resize_timer = QTimer(self, singleShot=True, interval=_RESIZE_PAUSE_MS)
-        self._show_odds = button("Show the odds to players", context.selection.show_to_players, tip=_SHOW_ODDS_HELP)
+        self._show_odds_button = button(
+            "Show the odds to players", context.selection.show_to_players, tip=_SHOW_ODDS_HELP
+        )
         self._lay_out()
         self._add_menus()
         self.setAcceptDrops(True)
@@ -159,7 +161,7 @@ class Window(QMainWindow):
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """Stop all work in the background, close the player display, remember the window's size, and close up."""
+        """Stop background work, close the player display, remember the window's size, and close the campaign."""
         for background in self.findChildren(Background):
             background.abandon()
         if self.display:
@@ -172,12 +174,12 @@ class Window(QMainWindow):
         """Put the cards side by side on the table's page, under the phones' strip and the row of tabs."""
         middle = column(self.montage, self.odds, self.result, gap=_BETWEEN_CARDS, grow=self.odds)
         self._middle = as_widget(middle)
-        self._middle.installEventFilter(self)
+        self._middle.installEventFilter(self)  # To fit the result card again whenever this column is resized.
         cards = (self.roster, self.setup, self._middle, self.record, self._fold_handle)
         self.tabs = Tabs(self.context, as_widget(row(*cards, gap=_BETWEEN_CARDS, grow=self._middle)))
         layout = column(
             self.phones.strip,
-            row(self.tabs, self._show_odds, self._leave_sample_button, self.fight_bar, grow=self.tabs),
+            row(self.tabs, self._show_odds_button, self._leave_sample_button, self.fight_bar, grow=self.tabs),
             self.tabs.pages,
             gap=6,
             grow=self.tabs.pages,
@@ -259,7 +261,7 @@ class Window(QMainWindow):
     def _fit_cards(self) -> None:
         """Give each card its width, and fold the history away if there is no room for it.
 
-        The history is on the ``record`` card. If it has then been unfolded by hand, it takes the roster's place.
+        The history is on the ``record`` card. If the user unfolds it in a narrow window, it takes the roster's place.
         """
         has_characters = self.context.campaign.table.has_characters
         widths: dict[QWidget, int] = {self.setup: self._width_of(_SETUP)}
@@ -324,7 +326,7 @@ class Window(QMainWindow):
             self._leave_sample_button.setText(escape_ampersands(f"Back to {most_recent_name}"))
         self._leave_sample_button.setVisible(can_leave_sample)
         hidden_since_secret_roll = self.context.campaign.session.concealed and not selection.secret
-        self._show_odds.setVisible(self.display is not None and hidden_since_secret_roll)
+        self._show_odds_button.setVisible(self.display is not None and hidden_since_secret_roll)
 
 
 def _enlargement(window: QSize) -> float:

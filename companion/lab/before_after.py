@@ -120,11 +120,11 @@ def _possible_leaps(done: Study) -> list[_Leap]:
     return leaps
 
 
-def _better_and_worse(done: Study) -> str:
+def _better_and_worse(study: Study) -> str:
     """Say how often a throw does better after the change, and how often worse, in a study of one pair of setups."""
     better = worse = Fraction()
     # A cell's row is the outcome before, and its column the outcome after. Both run from the worst to the best.
-    for (outcome_before, outcome_after), chance in done.figures.items():
+    for (outcome_before, outcome_after), chance in study.figures.items():
         if outcome_after > outcome_before:
             better += chance
         elif outcome_after < outcome_before:

@@ -18,7 +18,7 @@ def names_of(setups: Sequence[LabSetup], varied: Collection[str]) -> list[str]:
     descriptions = [_described(setup, varied) for setup in setups]
     names = []
     for letter, setup, description in zip(LETTERS, setups, descriptions, strict=False):
-        if _one_game(setups):
+        if _all_in_same_game(setups):
             words = [text for key, text in description.items() if not _all_say(descriptions, key, text)]
             # ``copied_from`` names the table's roll that a setup began as, if any.
             origins_differ = any(other.copied_from != setup.copied_from for other in setups)
@@ -38,7 +38,7 @@ def _all_say(descriptions: Sequence[dict[str, str]], key: str, text: str) -> boo
 
 def caption_of(setups: Sequence[LabSetup], varied: Collection[str]) -> str:
     """Return what all the setups have in common, in a line. It is empty if their games differ."""
-    if not _one_game(setups):
+    if not _all_in_same_game(setups):
         return ""
     first = setups[0]
     described = [_described(setup, varied) for setup in setups]
@@ -50,7 +50,7 @@ def caption_of(setups: Sequence[LabSetup], varied: Collection[str]) -> str:
     return joined(": ", title, ", ".join(_notable(first, common)))
 
 
-def _one_game(setups: Sequence[LabSetup]) -> bool:
+def _all_in_same_game(setups: Sequence[LabSetup]) -> bool:
     return all(setup.game is setups[0].game for setup in setups)
 
 
@@ -82,19 +82,19 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
     return words
 
 
-def _with_varied_counts_as_letters(expression: str, key: str, varied: Collection[str]) -> str:
+def _with_varied_counts_as_letters(expression: str, control_key: str, varied_keys: Collection[str]) -> str:
     """Write N for each number of dice that the study varies, as in "Nd6kh3"."""
-    # From the last to the first, so that no change moves those that are still to come.
-    for dice in reversed(dice_counts(key, expression)):
-        if dice.key in varied:
-            expression = dice.written(expression, "N")
+    # Go from right to left, so that a replacement does not shift the counts that have yet to be replaced.
+    for dice_count in reversed(dice_counts(control_key, expression)):
+        if dice_count.key in varied_keys:
+            expression = dice_count.written(expression, "N")
     return expression
 
 
-def _notable(setup: LabSetup, words: dict[str, str]) -> list[str]:
-    """Return the parts of a description that belong in a caption."""
+def _notable(setup: LabSetup, text_by_key: dict[str, str]) -> list[str]:
+    """Return the texts that belong in a caption, out of those that ``_described`` gave for a setup's controls."""
     notable = []
-    for key, text in words.items():
+    for key, text in text_by_key.items():
         if key == _WHOSE_ODDS or _worth_telling(setup.game.by_key[key], setup.values[key]):
             notable.append(text)
     return notable

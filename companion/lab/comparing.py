@@ -63,7 +63,7 @@ def _every_outcome(question: Question) -> Iterator[Study]:
 
 
 def _with_success_finding(question: Question, outcomes: Sequence[Outcome], done: Study) -> Study:
-    """Complete a study, which has a column for each setup, with their chances of success: "A: 62% for any success"."""
+    """Return the study with a finding that gives each setup's chance of success, as in "A: 62% for any success"."""
     successes = [outcome for outcome in outcomes if SUCCESS in outcome.tags]
     if not successes:
         successes = [outcomes[-1]]  # The game calls no outcome a success, so the best stands in.
@@ -72,8 +72,8 @@ def _with_success_finding(question: Question, outcomes: Sequence[Outcome], done:
         success_name = "any success"
     clauses = []
     for column, setup in enumerate(question.setups):
-        top_cell = (0, column)
-        if top_cell in done.figures:
+        has_figures = (0, column) in done.figures  # Figures are kept by (row, column), and a column is filled whole.
+        if has_figures:
             clauses.append(f"{percent(chance_of(successes, setup))} for {success_name}")
         else:
             clauses.append("")  # This setup has no figures, so the finding leaves it out.
@@ -113,7 +113,7 @@ def _every_total(question: Question) -> Iterator[Study]:
 
 
 def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], question: Question) -> Study:
-    """Complete a study with a row for each total.
+    """Fill an ``empty`` study with a row for each total, and with its finding, the line that sums it up.
 
     ``spreads`` has the distribution of each setup's totals, or a Gap if that could not be worked out.
     """
@@ -123,18 +123,19 @@ def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], question: 
             possible_totals += spread.weights.keys()
     totals = _evenly_spaced(possible_totals)
     cells: dict[Place, Fraction | Gap] = {}
-    clauses = []
+    setup_findings = []
     for column, spread in enumerate(spreads):
         if isinstance(spread, Gap):
             cells |= {(row, column): spread for row in range(len(totals))}
-            clauses.append("")  # This setup has no figures, so the finding leaves it out.
+            setup_findings.append("")  # This setup has no figures, so the finding leaves it out.
             continue
         chances = [Fraction(spread.weights.get(total, 0), spread.total) for total in totals]
-        for row, figure in enumerate(question.counting.applied(chances)):
+        figures = question.counting.applied(chances)  # For "at least" or "at most", the chances are accumulated.
+        for row, figure in enumerate(figures):
             cells[row, column] = figure
-        clauses.append(_mean_and_worth_of_plus_one(spread))
+        setup_findings.append(_mean_and_worth_of_plus_one(spread))
     rows = [Row(str(total), number=total) for total in totals]
-    return replace(empty, rows=rows, cells=cells).with_finding(by_setup(question.names, clauses))
+    return replace(empty, rows=rows, cells=cells).with_finding(by_setup(question.names, setup_findings))
 
 
 def _evenly_spaced(totals: Sequence[int]) -> range:
@@ -157,9 +158,10 @@ def _evenly_spaced(totals: Sequence[int]) -> range:
 
 
 def _mean_and_worth_of_plus_one(values: Distribution) -> str:
-    """Say what the mean total is, and the most percentage points that +1 can add to the chance of reaching a number.
+    """Say what the mean total is, and how much a +1 can raise the chance of reaching a number, in percentage points.
 
-    A +1 helps only the total that fell one short, so at best it adds the chance of the likeliest total.
+    A +1 helps only the total that fell one short, so at best it adds the chance of the likeliest total. On 2d6 that
+    total is 7, so +1 is worth up to 16.7 points.
     """
     chance_of_likeliest = Fraction(max(values.weights.values()), values.total)
     worth = decimal(100 * chance_of_likeliest, places=1)
@@ -172,8 +174,9 @@ def _chart_measures(question: Question, measures: Sequence[Measure]) -> Iterator
         names = question.names
     else:
         names = [question.setups[0].game.title]
+    label_by_measure_key = question.offered
     empty = Study(
-        title=question.offered[question.measured],
+        title=label_by_measure_key[question.measured],
         caption=question.caption,
         chart=Chart.BARS,
         rows_title="Setup",

@@ -52,7 +52,10 @@ def _champion_against_team(study: Study) -> str:
 
 
 def _difficulty_to_set(study: Study) -> str:
-    """Word which difficulty to set. The study has a row for each, and marks the cell that solves for the chance."""
+    """Return a sentence that tells the GM which difficulty to set.
+
+    The study has a row for each difficulty, and marks the cell that is closest to the chance that is wanted.
+    """
     first_marked, *_ = study.marked
     row, _column = first_marked
     return f"So set the difficulty to {study.rows[row].name}."

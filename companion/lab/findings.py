@@ -109,7 +109,7 @@ def solve_for_aim(
 
 
 def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
-    """Put the gain from a grid's first row to its second in terms of its columns. Also return the cells that show it.
+    """Return a sentence on how many columns a grid's second row is worth over its first, and the cells that show it.
 
     For example, with the rows Boosted off and on, and a column for each number of bonus dice: "Boosted is worth between
     2 and 3 bonus dice." The gain is measured in ``column``. The sentence is empty unless the grid has one setup and

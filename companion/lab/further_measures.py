@@ -11,7 +11,7 @@ from companion.engine.odds import odds_of
 from companion.engine.outcomes import SUCCESS
 from companion.engine.second_throws import odds_with_second_throw, second_throw_of
 from companion.errors import InputError, quoted
-from companion.games.dice import side_of
+from companion.games.dice import side_from_notation
 from companion.lab.measures import ANY_SUCCESS, Measure
 from companion.lab.setups import LabSetup
 from companion.lab.study import Unit
@@ -77,7 +77,7 @@ def _mean_of(amount: str) -> Fraction:
     """Return the mean of some damage, such as "7.5" or "2d6 + 1". A throw that comes to less than 0 deals none."""
     if _PLAIN_NUMBER.fullmatch(amount):
         return Fraction(amount)
-    totals = side_of(amount).dice.distribution()
+    totals = side_from_notation(amount).dice.distribution()
     damage_dealt = totals.map(lambda total: max(0, total))
     return damage_dealt.mean
 

@@ -12,7 +12,7 @@ from companion.dice.percent import decimal
 from companion.engine.chances import IT_DEPENDS
 from companion.engine.outcomes import SUCCESS, Outcome
 from companion.errors import InputError
-from companion.games.dice import side_of
+from companion.games.dice import side_from_notation
 from companion.lab.question import Question
 from companion.lab.study import Chart, Column, Row, Study
 from companion.words import listed
@@ -27,7 +27,7 @@ def study(question: Question) -> Study:
     Each tier's new threshold is chosen so that the chance of reaching it stays as close as it can to what it was.
     """
     setup = question.setups[0]
-    new_side = side_of(question.new_dice)
+    new_side = side_from_notation(question.new_dice)
     spread = setup.odds.spread
     actor = setup.check.actor
     assert spread
@@ -71,7 +71,8 @@ def _tiers(outcome_by_total: Mapping[int, Outcome]) -> tuple[list[Outcome], list
         outcomes.append(outcome)
         lowest_totals.append(next(totals))
     has_split_outcome = len(set(outcomes)) < len(outcomes)
-    if len(outcomes) < 2 or IT_DEPENDS in outcomes or has_split_outcome:
+    total_alone_decides = IT_DEPENDS not in outcomes
+    if len(outcomes) < 2 or not total_alone_decides or has_split_outcome:
         raise InputError("There are no tiers to match: this roll needs two outcomes or more, each on a run of totals.")
     return outcomes, lowest_totals[1:]
 

@@ -27,7 +27,7 @@ class Measure(Struct, frozen=True):
 def successes_of(check: Check) -> Sequence[Outcome]:
     """Return the outcomes that count as a success.
 
-    Where the game calls none a success, that is all but the worst; or against a crowd, only the best.
+    If the game tags no outcome as a success, every outcome but the worst counts. For a crowd, only the best then does.
     """
     if tagged_as_success := [outcome for outcome in check.outcomes if SUCCESS in outcome.tags]:
         return tagged_as_success
@@ -62,7 +62,7 @@ def _worth_of_plus_one(setup: LabSetup) -> Fraction:
 
 
 def _best_outcome_chance(setup: LabSetup) -> Fraction:
-    best = _require_outcomes(setup).outcomes[-1]
+    best = _require_outcomes(setup).outcomes[-1]  # They run from the worst to the best.
     return chance_of([best], setup)
 
 
@@ -122,15 +122,16 @@ def _measures_of_outcome_tags(outcomes: Sequence[Outcome]) -> list[Measure]:
     measures = []
     for tag in success_first:
         tagged = [outcome for outcome in outcomes if tag in outcome.tags]
+        groups_several = len(tagged) > 1
+        if not groups_several and tag != SUCCESS:
+            continue  # Its measure would only repeat that of its one outcome.
         label = tagged[0].label
         tone = tagged[0].tone
-        if len(tagged) > 1:
+        if groups_several:
             label = f"Any {tag}"
         if tag == SUCCESS:
             tone = ANY_SUCCESS.tone
-        # Any other tag that is on only one outcome would repeat that outcome's own measure.
-        if tag == SUCCESS or len(tagged) > 1:
-            measures.append(Measure(tag, label, partial(chance_of, tagged), tone=tone))
+        measures.append(Measure(tag, label, partial(chance_of, tagged), tone=tone))
     return measures
 
 

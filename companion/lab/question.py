@@ -87,6 +87,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     def without_caches(self) -> Question:
         """Return a copy that has none of its cached properties, so that it can be pickled."""
+        # ``replace`` copies only a struct's fields, and so leaves its cached properties behind.
         return replace(self, setups=tuple(replace(setup) for setup in self.setups))
 
     @cached_property
@@ -147,7 +148,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def own_words(self) -> dict[str, str]:
-        """All that the user has renamed, setups included, by the usual text."""
+        """The user's own names for the title, columns and setups, each keyed by the usual name that it replaces."""
         own_by_usual = dict(self.renamed)
         for setup, usual_name in zip(self.setups, self.usual_names, strict=True):
             if setup.name:
@@ -231,7 +232,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def _has_totals(self) -> bool:
-        """Whether every setup comes to one total, as a contest or a group does not."""
+        """Whether every setup is a solo roll, and so has a single total. A contest or a group has several."""
         return bool(self.sampled_checks) and all(isinstance(check, Solo) for check in self.sampled_checks)
 
     def _number_for(self, key: str) -> int:
@@ -263,8 +264,8 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         overviews = {}
         sweeps_one_setup = len(self.setups) == 1 and len(self.axes) == 1
         something_is_varied = bool(self.axes)
-        share_outcomes = bool(self.outcomes)
-        if share_outcomes and (sweeps_one_setup or not something_is_varied):
+        setups_have_same_outcomes = bool(self.outcomes)
+        if setups_have_same_outcomes and (sweeps_one_setup or not something_is_varied):
             overviews[EVERY_OUTCOME] = "Every outcome"
         if something_is_varied:
             return overviews
@@ -371,7 +372,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         ]
 
     def _has_pair_with_same_dice(self) -> bool:
-        """Return whether any before-and-after pair can both be rolled and throw the same dice, as that study needs."""
+        """Return whether any before-and-after pair has two setups that can be rolled and that throw the same dice."""
         for before, after in self.before_and_after():
             if before and after and throws_alike(before.check, after.check):
                 return True

@@ -185,8 +185,9 @@ def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], is_us
         return games[system]
     if not carried_text:
         raise InputError(f"It needs a game called {quoted(system)}, which it does not carry.")
-    game_id = system  # The user's own homebrew keeps its id while its file is missing, and is followed once it is back.
-    if not is_users_own:
+    if is_users_own:
+        game_id = system  # With its id unchanged, the question uses the installed homebrew again once the file is back.
+    else:
         digest = hashlib.sha256(carried_text.encode(errors="replace")).hexdigest()
         game_id = CARRIED + digest[:_DIGITS_IN_AN_ID]
     try:
@@ -197,4 +198,4 @@ def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], is_us
 
 def _one_line(text: str) -> str:
     """Return a text from the file, tidied so that it is fit to show on one line."""
-    return tidy(text, "A text in it", MOST_TEXT)
+    return tidy(text, what="A text in it", most=MOST_TEXT)  # ``what`` starts the error for a text that is too long.

@@ -34,10 +34,12 @@ def changes_between(before: Check, after: Check) -> Changes:
     """
     changes: Counter[tuple[Outcome, Outcome]] = Counter()
     if isinstance(before, Solo) and isinstance(after, Solo):
+        cost_of_judging_both = before.steps + after.steps
         for old_readings, new_readings, weight in _paired_readings(before, after):
-            charge_work(before.steps + after.steps)
+            charge_work(cost_of_judging_both)
             changes[before.verdict(old_readings).outcome, after.verdict(new_readings).outcome] += weight
-        return {pair: Fraction(weight, changes.total()) for pair, weight in changes.items()}
+        total_weight = changes.total()
+        return {pair: Fraction(weight, total_weight) for pair, weight in changes.items()}
     assert isinstance(before, Contest)
     assert isinstance(after, Contest)
     return _contest_changes(before, after)
@@ -68,7 +70,8 @@ def _contest_changes(before: Contest, after: Contest) -> Changes:
     actors_throws = _paired_values(before.actor.dice, after.actor.dice)
     actors_total_weight = sum(actors_throws.values())
     cached_paired_values = cache(_paired_values)  # The opponent answers most totals with the same dice.
-    steps_per_answer = _STEPS_PER_ANSWER + product_steps(actors_total_weight.bit_length(), right_bits=0)
+    steps_to_add_weights = product_steps(actors_total_weight.bit_length(), right_bits=0)  # 0 leaves out multiplying.
+    steps_per_answer = _STEPS_PER_ANSWER + steps_to_add_weights
     changes = Changes()
     for (old_natural, new_natural), actors_weight in actors_throws.items():
         old_total = old_natural + before.actor.bonus

@@ -123,11 +123,13 @@ class Study(Struct, frozen=True, kw_only=True):
     def with_finding(self, *sentences: str, marked: Iterable[Place] = ()) -> "Study":
         """Return a copy that is marked complete, with the ``sentences`` as its finding.
 
-        If any cells are gaps, the finding also says why. It does not mention their signs, such as "?", because a line
-        chart draws none. ``marked`` are the cells that the sentences speak of.
+        ``marked`` are the cells that the sentences speak of.
+
+        A cell with no figure is a gap, and shows a sign such as "?". The finding ends with one reason for each sign.
+        The signs themselves are not mentioned, because a line chart does not draw them.
         """
         gaps = [cell for cell in self.cells.values() if isinstance(cell, Gap)]
-        # The gaps are taken in reverse, so that the first with each sign gives the reason.
+        # Later entries overwrite earlier ones, so going in reverse keeps the reason of the first gap with each sign.
         reason_by_sign = {gap.sign: gap.why for gap in reversed(gaps)}
         note = ""
         if reason_by_sign and self.figures:
@@ -136,7 +138,7 @@ class Study(Struct, frozen=True, kw_only=True):
         return replace(self, complete=True, finding=finding, marked=frozenset(marked))
 
     def texts_to_rename(self, setup_names: Collection[str]) -> list[str]:
-        """Return the title, and then the name of each column that is not one of the setups."""
+        """Return the texts that the user may rename: the title, and then each column's name that is not a setup's."""
         if self.chart is Chart.HEAT:  # A heat map's columns cannot be renamed.
             return [self.title]
         return [self.title, *(column.name for column in self.columns if column.name not in setup_names)]

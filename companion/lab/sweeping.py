@@ -121,7 +121,8 @@ def _rows(axis: Axis, group: str = "") -> list[Row]:
 def _first_axis_runs_down(first: Axis, second: Axis) -> bool:
     """Return whether a grid's first axis should be its rows, instead of its columns."""
     if len(first.positions) == 2 and len(second.positions) > 2:
-        # Two values, such as off and on, go down if the other axis fits across: ``exchange_rate`` compares two rows.
+        # Two values, such as off and on, become the rows if the other axis fits across. A finding such as "Boosted is
+        # worth between 2 and 3 bonus dice" can be given only for a grid of two rows (see ``findings.exchange_rate``).
         return _letters_across(second) <= _LETTERS_ACROSS
     # Otherwise the first axis goes down only if it is too wide to fit across, and the second is narrower.
     return _letters_across(first) > max(_LETTERS_ACROSS, _letters_across(second))
@@ -205,7 +206,7 @@ def _concluded_sweep(question: Question, done: Study) -> Study:
     If a chance is being solved for, the finding names each setup's closest row. Otherwise it gives each setup's range,
     as in "from 10% at -2 to 60% at +3".
     """
-    places_by_setup = []
+    places_by_setup = []  # For each setup, the (row, column) of every cell in its column.
     for column in range(len(done.columns)):
         places_by_setup.append([(row, column) for row in range(len(done.rows))])
     if done.aim is not None:

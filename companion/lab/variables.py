@@ -97,8 +97,8 @@ class Variable(Struct, frozen=True, eq=False, dict=True):
     def at(self, setup: LabSetup, position: int) -> LabSetup:
         """Return a copy of a setup in which this variable has the value at ``position``."""
         if not self.options:
-            return self.apply(setup, position)
-        value, _ = self.options[position]
+            return self.apply(setup, position)  # A number is its own position.
+        value, _label = self.options[position]
         return self.apply(setup, value)
 
 
@@ -209,7 +209,7 @@ def _variables(setup: LabSetup) -> Iterator[Variable]:
 def _variable(control: Control, setup: LabSetup, key: str, title: str, control_keys: tuple[str, ...]) -> Variable:
     """Return a variable that runs through a control's values, and sets each control in ``control_keys`` to them.
 
-    That is the control itself; and for a variable such as "Die, both sides", the opponent's too.
+    ``control_keys`` has the control's own key. For a variable such as "Die, both sides", it has the opponent's too.
     """
     return Variable(
         key,
@@ -282,10 +282,13 @@ def _settings_to_try(control: Number | Toggle | Choice) -> list[Setup]:
     return [{control.key: control.low}, {control.key: control.high}]
 
 
-def _keeps_other_values(setup: LabSetup, settings: Sequence[Setup]) -> bool:
-    """Return False if one of the settings would make the roll ignore something that is set, such as its team."""
-    for setting in settings:
-        changed = {**setup.values, **setting}
+def _keeps_other_values(setup: LabSetup, changes_to_try: Sequence[Setup]) -> bool:
+    """Return whether all of a setup's values still apply after each of these changes, tried one at a time.
+
+    It is False if a change would make the roll ignore something that is set, such as its team.
+    """
+    for change in changes_to_try:
+        changed = {**setup.values, **change}
         as_the_rule_reads_it = setup.game.effective(changed)  # Whatever no longer applies is back at its default.
         if as_the_rule_reads_it != changed:
             return False
@@ -343,7 +346,7 @@ def _options_with_same_outcomes(variable: Variable, setup: LabSetup) -> tuple[in
     A test's difficulties are such a run. The run that holds the present option is preferred, and then the longest. If
     no two neighbours have the same outcomes, the result spans all the options.
     """
-    setup = replace(setup, member=ALL_TOGETHER)
+    setup = replace(setup, member=ALL_TOGETHER)  # Compare the roll's outcomes, whichever member is being studied.
     positions = range(len(variable.options))
     grouped_by_outcomes = groupby(positions, key=lambda position: outcomes_in(variable.at(setup, position)))
     runs = [list(run) for _outcomes, run in grouped_by_outcomes]

@@ -123,10 +123,9 @@ class Campaign:
             self.database.run("UPDATE campaign SET name = ?, revision = revision + 1", (tidy_name(name, "A name"),))
 
     def back_up(self, min_age_seconds: float, abandoned: Callable[[], bool] = lambda: False) -> None:
-        """Make a backup, unless the newest one already holds everything or is too recent.
+        """Make a backup, unless the newest one already holds everything or is younger than ``min_age_seconds``.
 
-        ``min_age_seconds`` is not a delay, but the age that the newest backup must have reached. The copy stops if
-        ``abandoned`` returns True.
+        An empty or unusable campaign is not backed up. The copy stops if ``abandoned`` returns True.
         """
         last_update = self.history.last_update()
         revision = self.revision

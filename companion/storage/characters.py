@@ -87,7 +87,10 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
         return move_called(self.moves, name)
 
     def with_move(self, move: Move) -> "Character":
-        """Return the character with a move added, or put in the place of the stored one that has its id."""
+        """Return the character with a new move added, or with a stored move replaced by the one given.
+
+        A move is matched by its id. If the character has no move with that id, nothing changes.
+        """
         if not move.id:  # A move has no id until it is stored.
             return replace(self, moves=(*self.moves, move))
         moves = list(self.moves)
@@ -152,10 +155,10 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
 
 def _with_value(by_system: BySystem, system: str, key: str, value: object) -> BySystem:
     """Return stats or trackers with one value set, or removed if it is None. A game that is left empty is dropped."""
-    values = by_system.get(system, {}) | {key: value}
-    kept = {name: stat for name, stat in values.items() if stat is not None}
-    changed = by_system | {system: kept}
-    return {game_id: stats for game_id, stats in changed.items() if stats}
+    with_new_value = by_system.get(system, {}) | {key: value}
+    without_nones = {name: stat for name, stat in with_new_value.items() if stat is not None}
+    stats_by_system = by_system | {system: without_nones}
+    return {system_id: stats for system_id, stats in stats_by_system.items() if stats}
 
 
 def _tidied_move(move: Move) -> Move:

@@ -240,7 +240,7 @@ class Database:
             raise StorageError(f"Cannot use {self.path}: {str(error.strerror).lower()}.") from error
 
     def _not_a_campaign(self) -> UnusableCampaignError:
-        """Return the error for a file with no campaign in it. If it has backups, it had one and is damaged."""
+        """Return the error for a file with no campaign in it. A file with backups once held one, so it is damaged."""
         if self._backed_up:
             return self._unusable(_DAMAGED)
         return self._unusable(_FOREIGN)

@@ -61,10 +61,11 @@ class EditList:
         with self._db.writing():
             self._db.run("DELETE FROM edits WHERE undone")
             # Before a character is added, they count as removed.
-            added = [new.id for old, new in edit.characters if old.removed and not new.removed]
-            columns = words, len(edit.characters), encoded(added), encoded(edit)
-            # The columns are id, words, undone, characters, added and edit.
-            self._db.run("INSERT INTO edits VALUES (NULL, ?, 0, ?, ?, ?)", columns)
+            added_ids = [new.id for old, new in edit.characters if old.removed and not new.removed]
+            self._db.run(
+                "INSERT INTO edits (words, characters, added, edit, undone) VALUES (?, ?, ?, ?, 0)",
+                (words, len(edit.characters), encoded(added_ids), encoded(edit)),
+            )
             newest_ids = "SELECT id FROM edits ORDER BY id DESC LIMIT ?"
             self._db.run(f"DELETE FROM edits WHERE id NOT IN ({newest_ids})", (MOST_EDITS,))
 

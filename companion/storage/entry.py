@@ -76,7 +76,7 @@ class Entry(Struct, frozen=True):
     note: str
     versions: tuple[Version, ...]
     rerolled: bool
-    application: StoredEvent | None = None  # The event that applied it, while that stands.
+    applying_event: StoredEvent | None = None  # The event that applied it, while that stands.
 
     @property
     def position(self) -> Position:
@@ -86,9 +86,9 @@ class Entry(Struct, frozen=True):
     @property
     def applied(self) -> Applied | None:
         """How the roll was applied to its targets, or None if it has not been or that was taken back."""
-        if self.application is None:
+        if self.applying_event is None:
             return None
-        return self.application.event.applied
+        return self.applying_event.event.applied
 
     @property
     def roll(self) -> Roll | None:

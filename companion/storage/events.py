@@ -74,7 +74,10 @@ class Event(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     @property
     def is_by_hand(self) -> bool:
-        """Whether someone made it directly, so that the GM can take it back by itself from the history."""
+        """Whether someone chose to make this event, so that the GM can take it back alone from the history.
+
+        A toll counts, because it is offered to the GM and never taken unasked. So does a player's choice of extras.
+        """
         return self.cause in (Cause.HAND, Cause.TOLL, Cause.EXTRAS)
 
 
@@ -181,7 +184,7 @@ class Events:
         return events
 
     def _played_steps(self, event_id: int) -> tuple[PlayedStep, ...]:
-        """Return an event's steps in the order in which they were stored, with the trackers before and after it."""
+        """Return an event's steps in their stored order, each with its holder's trackers before and after the step."""
         decode = self._db.decode
         rows = self._db.run("SELECT step, before, after FROM steps WHERE event_id = ? ORDER BY rowid", (event_id,))
         return tuple(

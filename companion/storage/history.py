@@ -161,7 +161,8 @@ class History:
         """
         rolls = self._page_of_rolls(wanted, before, limit)
         events = self._page_of_events(wanted, before, limit)
-        # Stop where the shorter search stopped: before that, only rolls or only events have been looked through.
+        # Both searches go back in time. The page ends where the one that went less far back stopped, because anything
+        # older has been searched for rolls or for events, but not for both.
         resume = max(rolls.resume, events.resume)
         records = [record for record in (*rolls.records, *events.records) if record.position >= resume]
         return Page(sorted(records, key=attrgetter("position"), reverse=True), resume)
@@ -223,7 +224,7 @@ class History:
         lowest_id = max(0, highest_id - _SEARCHED_AT_ONCE + 1)
         conditions: list[tuple[str, object]] = [("id <= ?", highest_id), ("id >= ?", lowest_id)]
         conditions += [("character_id = ?", wanted.character_id), ("system = ?", wanted.system)]
-        clause, values = _where(conditions, wanted)
+        clause, values = _where(conditions, wanted)  # This leaves out each condition whose value is None.
         entries = self._select(f"{clause} ORDER BY id DESC LIMIT ?", *values, limit)
         page_is_full = len(entries) == limit
         if page_is_full:
@@ -255,7 +256,7 @@ class History:
     def _last_roll_id_before(self, position: Position) -> int:
         """Return the id of the last roll that comes before a position in the history."""
         roll_id, event_id = position
-        if event_id:  # The position is an event's, and the roll that it follows comes before it.
+        if event_id:  # The position is an event's, so ``roll_id`` is the roll just before that event.
             last_id = roll_id
         else:
             last_id = roll_id - 1
@@ -274,18 +275,18 @@ class History:
         return [self._entry_from(row, secrets) for row in self._db.run(f"{_SELECT} WHERE {clause}", parameters)]
 
     def _entry_from(self, row: Sequence[Any], secrets: bool) -> Entry:
-        """Build an entry from its row. Unless ``secrets`` is set, a secret roll has no name, note or dice."""
+        """Build an entry from its row. Unless ``secrets`` is set, a secret roll has no move name, note or dice."""
         roll_id, at, character_id, who, what, system, game, reroll_of, *other_columns = row
         secret, voided, note, stored_versions, rerolled, applying_event_id = other_columns
         versions: tuple[Version, ...] = ()
-        application = None
+        applying_event = None
         if secret and not secrets:
             what = note = ""
         else:
             decoded = self._db.decode(_VERSIONS, stored_versions)
             versions = tuple(brought_up_to_date(version, system, what) for version in decoded)
             if applying_event_id:
-                application = self._events.event(applying_event_id)
+                applying_event = self._events.event(applying_event_id)
         return Entry(
             id=roll_id,
             at=datetime.fromisoformat(at),
@@ -300,12 +301,12 @@ class History:
             note=note,
             versions=versions,
             rerolled=bool(rerolled),
-            application=application,
+            applying_event=applying_event,
         )
 
 
 def _where(conditions: list[tuple[str, object]], wanted: Filter) -> tuple[str, list[object]]:
-    """Return an SQL ``WHERE`` clause and its parameters.
+    """Return the SQL that follows ``WHERE`` in a query, and its parameters.
 
     Each of the ``conditions`` is some SQL and its one parameter, and is left out if the parameter is None. A condition
     is added for each word that is searched for.
@@ -317,6 +318,6 @@ def _where(conditions: list[tuple[str, object]], wanted: Filter) -> tuple[str, l
             clauses.append(sql)
             parameters.append(parameter)
     for word in wanted.words:
-        clauses.append("instr(search, ?)")
+        clauses.append("instr(search, ?)")  # True if the row's ``search`` column contains the word.
         parameters.append(word)
     return " AND ".join(clauses), parameters

@@ -66,7 +66,7 @@ class Recorder:
         """Replace a roll's note, and return its entry. Raises InputError if the note is too long."""
         return self._set_column(roll_id, kind="note", column="note", value=tidy(note, "A note", MOST_NOTE))
 
-    def follow_ledger(self, roll_id: int) -> Entry:
+    def note_ledger_change(self, roll_id: int) -> Entry:
         """Note that what a roll did to the table has changed, so that everyone who shows the roll reads it again."""
         with self._db.writing():
             return self._log_update(roll_id, kind="apply")

@@ -229,7 +229,7 @@ class Api:
             raise RefusedError(HTTPStatus.UNAUTHORIZED, self._lobby.why_unseated(token))
         seat.last_heard = time.monotonic()
         bucket = self._buckets.setdefault(seat, Bucket(BURST, PER_SECOND))
-        if cost:  # What is free is let through even when the phone is in debt.
+        if cost:  # Even ``take(0)`` would refuse a phone that is over its limit, and a free request must get through.
             bucket.take(cost)
         return seat
 
@@ -238,7 +238,7 @@ class Api:
         return entry_view(entry, Audience(self._store.table, player=self._player_id(seat)))
 
     def _player_id(self, seat: Seat) -> int:
-        """Return the id of a phone's character. It is NOBODY if it has none, or the GM has closed them to phones."""
+        """Return the id of a phone's character, or NOBODY if the phone has no character who is open to phones."""
         if seat.character_id in self._store.table.players:
             return seat.character_id
         return NOBODY

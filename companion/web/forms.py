@@ -78,7 +78,7 @@ def form_of(player: PlayerSession) -> View:
         "why": view.why,  # The reasons for the modifiers.
         "notes": view.notes,
     }
-    if roll.needs_no_roll:
+    if roll.needs_no_roll:  # ``rollable`` enables the phone's Roll button, which reads "Use" for such a move.
         return form | {"problem": "This has no roll.", "rollable": True}
     if view.odds:
         view = _with_later_chances(view, player, allowance)
@@ -143,15 +143,15 @@ def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: 
 
 
 def _open_reroll_view(entry: Entry, player: PlayerSession, acts: PlayerActs) -> View:
-    """Return what a re-roll that the player may take would give, and the dice that they can pick for it, if any."""
+    """Describe a re-roll that the player may still take: advice on its odds, and any dice that they can pick for it."""
     table = player.non_secret_selection.table
-    picked = player.picked_by_roll.get(entry.id)
+    already_picked = player.picked_by_roll.get(entry.id)
     pick_view = None
-    if pick := dice_pick(entry, table, picked):
+    if pick := dice_pick(entry, table, already_picked):
         pick_view = {"pickable": pick.pickable, "picked": pick.picked, "most": pick.most}
     return {
         "needs_dice": acts.actions.reroll_needs_dice(entry),
-        "advice": reroll_advice(entry, table, ACTOR, picked).brief,
+        "advice": reroll_advice(entry, table, ACTOR, already_picked).brief,
         "pick": pick_view,
     }
 

@@ -130,7 +130,11 @@ class Players:
         return await self._store.run(lambda campaign: campaign.history.entry(roll_id))
 
     async def act_once(self, player: Player, asked: ActAsked) -> str:
-        """Do something other than a roll, unless this request has already done it. Returns what came of it."""
+        """Carry out a request that is not a roll, such as ending a turn, and return what came of it in words.
+
+        A retry of a request that has been carried out does nothing, and returns "". A ``late`` request only asks
+        whether an earlier try succeeded, and is refused if none did.
+        """
         if asked.request in player.stored.done:
             return ""
         if asked.late:
@@ -183,7 +187,8 @@ class Players:
         if asked.recover:
             return acts.spend_recovery(character_id, game)
         if asked.end_turn:
-            return acts.end_turn(session, game, asked.end_turn, _faces(session, asked.faces))
+            round_number = asked.end_turn
+            return acts.end_turn(session, game, round_number, _faces(session, asked.faces))
         if asked.use:
             return self._use_move(session, asked.serial)
         raise InputError("That request asks for nothing.")
@@ -225,7 +230,7 @@ class Players:
 
 
 def _faces(session: PlayerSession, typed: str | None) -> PlayersFaces:
-    """Return the source of a roll's faces: any that the player ``typed`` for their own dice, and else random ones."""
+    """Return the source of a roll's faces. The player's own dice use any ``typed`` faces, and the rest are random."""
     return PlayersFaces(typed, session.own.character.name)
 
 

@@ -54,7 +54,7 @@ class Store:
         self._tables = TableReader(self._campaign, lambda: lobby.games)
         self.table = self._tables.last_read
         self.calls: dict[int, Call] = {}  # By the id of the character who is to roll.
-        self.answers: Answers = {}
+        self.answers: Answers = {}  # The move with which each foe responds in a contest.
         self.acts = PlayerActs(self._tables)  # To be called through ``run``.
 
     @property

@@ -8,7 +8,7 @@ import pytest
 from icepool import d4, d6, d8, d10, d20, d100
 
 import companion
-from companion.dice.notation import advice
+from companion.dice.notation import advice, foreign
 from companion.dice.notation.grammar import parse_rolls
 from companion.dice.notation.text import NotationError
 from tests import oracle
@@ -141,7 +141,7 @@ for cases in (*RULES_IN_WORDS.values(), *OTHER_ROLLERS_RULES.values()):
 
 def test_every_kind_of_advice_has_a_case():
     assert RULES_IN_WORDS.keys() == advice._WHOLE_PHRASES.keys()
-    assert OTHER_ROLLERS_RULES.keys() == advice._OURS.keys()
+    assert OTHER_ROLLERS_RULES.keys() == foreign._OURS.keys()
 
 
 @pytest.mark.parametrize("typed", MEANINGS)

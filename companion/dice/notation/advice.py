@@ -1,43 +1,12 @@
 """Refuses what would otherwise be taken for a comment, but means a rule. Where we have that rule, it is offered."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
 
-from companion.dice.notation.comparison import COMPARISON
+from companion.dice.notation.foreign import find_foreign_rules, our_spellings
 from companion.dice.notation.offers import NO_PURPOSE, CanRoll, offered, pools_in, whole_roll, with_rule
-from companion.dice.notation.text import DICE, NotationError, Text, without_labels
+from companion.dice.notation.text import NotationError, Text, without_labels
 from companion.words import listed
 
-_WORD_START = r"(?<![^\W\d_])(?<!['’.])"
-_WORD_END = r"(?:(?<=[0-9])(?=(?:i?e|ir|[tfx])[0-9])|(?![^\W\d_]|['’.0-9]|-[^\W\d]))"  # Or the next rule.
-_FOREIGN = re.compile(
-    rf"\s*{_WORD_START}(?P<letters>(?a:ie|e|ir|(?<=\s)r|ra|t|f|xo|x))(?P<number>[0-9]*){_WORD_END}", re.IGNORECASE
-)
-
-
-class _OurSpelling(NamedTuple):
-    """How we write another roller's rule, to do it once and to repeat it. {} stands for the condition.
-
-    ``compare`` is how the rule's number compares where the rule is written after a space, as in Dice Maiden.
-    """
-
-    once: str
-    repeatedly: str
-    compare: str
-
-
-_OURS = {  # By the letters that other rollers write.
-    "e": _OurSpelling("!o{}", "!{}", ">="),
-    "ie": _OurSpelling("!{}", "!{}", ">="),
-    "ra": _OurSpelling("!o{}", "!o{}", ">="),
-    "xo": _OurSpelling("!o{}", "!o{}", "="),
-    "x": _OurSpelling("!{}", "!{}", "="),
-    "r": _OurSpelling("ro{}", "rr{}", "<="),
-    "ir": _OurSpelling("rr{}", "rr{}", "<="),
-    "t": _OurSpelling("cs{}", "cs{}", ">="),
-    "f": _OurSpelling("cf{}", "cf{}", "<="),
-}
 _BEST = r"(?:high(?:est|er)|best|better|top)"
 _WORST = r"(?:low(?:est|er)|worst|worse|bottom)"
 _KEEP = r"(?:keep|take|taking|keeping|use|pick|choose)"
@@ -164,14 +133,16 @@ def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
     names_a_target = re.match(r"(?:vs\.?|versus|against|dc|ac)\s*[0-9]", text.words, re.IGNORECASE)
     if names_a_target:
         advice = "To roll for a number or more, set a target. What follows a # is only a note"
-    advice = advice or "Write any dice or sum before the words. What follows a # is a note, and changes nothing"
+    elif not advice:  # There is no spelling to offer.
+        advice = "Write any dice or sum before the words. What follows a # is a note, and changes nothing"
     problem = f"this could be dice or arithmetic, but it follows plain words. {advice}."
     raise NotationError(len(text.expression) + found.start(), problem)
 
 
 def _spellings_with_label(text: Text) -> dict[str, str]:
-    """Return a spelling for ``offered`` with the roll's first words as a label: "2d6 [fire] + 3" for "2d6 fire + 3".
+    """Suggest writing the roll's first plain words as a label: "2d6 [fire] + 3" for "2d6 fire + 3".
 
+    The result maps the suggested spelling to its purpose, which is the form that the function ``offered`` takes.
     Nothing is offered if those words could be arithmetic or dice, as in "plus dF", because a label would hide them.
     """
     label = re.match(r"[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", text.words)  # Letters, with spaces or apostrophes between.
@@ -199,121 +170,19 @@ def _refuse_comment_mark(text: Text, can_roll: CanRoll) -> None:
 
 def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
     """Refuse a rule that is spelt as other dice rollers spell it, such as the "t7" in "6d10 t7", and offer ours."""
-    foreign_rules = _foreign_rules(text)
+    foreign_rules = find_foreign_rules(text)
     if not foreign_rules:
         return
     first_rule = foreign_rules[0]
     is_within_comment = first_rule.start("letters") > len(text.expression)
     if is_within_comment:
         return
-    spellings = _spellings_of_foreign(text.typed, foreign_rules)
+    spellings = our_spellings(text.typed, foreign_rules)
     advice = offered(spellings, can_roll)
     if not advice:
         advice = "Ours are ! to explode, cs to count successes and cf for failures, each followed by its condition"
     theirs = listed([match[0].strip() for match in foreign_rules])
     raise _refusal(first_rule.start("letters"), f"other rollers write {theirs}, and we do not. {advice}.", text)
-
-
-def _spellings_of_foreign(typed: str, foreign_rules: list[re.Match[str]]) -> dict[str, str]:
-    """Return the ways to write in our notation a roll that was typed in another dice roller's.
-
-    There is one for each possible meaning. Each maps to words that tell it from the others, such as "to explode".
-    """
-    spelt_once = _translated(typed, foreign_rules, repeatedly=False)
-    spelt_repeatedly = _translated(typed, foreign_rules, repeatedly=True)
-    first_rule = foreign_rules[0]
-    number = first_rule["number"]
-    is_lone_x = len(foreign_rules) == 1 and first_rule["letters"].lower() == "x"
-    if is_lone_x and number:
-        # "2d6 x3" could mean three rolls, three times the total, or exploding on a 3.
-        before = typed[: first_rule.start()].strip()
-        after = typed[first_rule.end() :]
-        return {
-            f"{number}x {before}{after}": "to repeat it",
-            f"({before})*{number}{after}": "to multiply it",
-            spelt_once: "to explode",
-        }
-    if spelt_once == spelt_repeatedly:
-        return {spelt_once: NO_PURPOSE}
-    return {spelt_once: "to do it once for each die", spelt_repeatedly: "to keep on"}
-
-
-def _foreign_rules(text: Text) -> list[re.Match[str]]:
-    """Find other rollers' rules after the first dice. Each match has the rule's letters, and then its number.
-
-    Letters with no number count only if they mean an explosion and no plain word comes before them. So the "e" of
-    "3d6 e" is a rule, but that of "3d6 plan e" is part of a comment.
-    """
-    masked = without_labels(text.typed)
-    first_dice = re.search(DICE, masked, re.IGNORECASE)
-    if first_dice is None:
-        return []
-    rules = []
-    for match in _FOREIGN.finditer(masked, first_dice.end()):
-        letters, number = match.groups()
-        means_explosion = letters.lower() in ("e", "ie", "x", "xo")
-        follows_plain_word = match.start("letters") > len(text.expression)
-        if number or (means_explosion and not follows_plain_word):
-            rules.append(match)
-    return rules
-
-
-def _translated(typed: str, foreign_rules: Sequence[re.Match[str]], repeatedly: bool) -> str:
-    """Return the text with each of another roller's rules taken out, and our spelling put on the dice before it.
-
-    For example, "6d10 t7" becomes "6d10cs>=7". With ``repeatedly``, a die is re-rolled or explodes for as long as it
-    meets the condition; without, only once, where the other roller's rule could mean either. The result is "" if there
-    is doubt about which dice are meant, as in "(2d6+d8) t4".
-    """
-    has_threshold = any(rule["letters"].lower() == "t" for rule in foreign_rules)
-    translated = ""
-    copied_up_to = 0
-    for rule in foreign_rules:
-        translated += typed[copied_up_to : rule.start()]
-        pools = pools_in(translated)
-        follows_its_dice = pools and pools[-1].end() == len(translated)
-        if not (follows_its_dice or len(pools) == 1):
-            return ""
-        pool = pools[-1]
-        letters = rule["letters"].lower()
-        is_single_die = re.match("1?d", pool.group(), re.IGNORECASE)
-        if letters == "ra" and not is_single_die:
-            return ""  # Their "ra" adds one die at most, where our "!o" could add one for each.
-        ours = _OURS[letters]
-        spelling = ours.once
-        if repeatedly:
-            spelling = ours.repeatedly
-        condition = _our_condition(rule, pool.group(), has_threshold)
-        translated = with_rule(translated, pool, spelling.format(condition))
-        if not translated:
-            return ""
-        copied_up_to = rule.end()
-    return translated + typed[copied_up_to:]
-
-
-def _our_condition(foreign_rule: re.Match[str], dice: str, has_threshold: bool) -> str:
-    """Return our spelling of the faces that another roller's rule is for: ">=7" for "t7". It is "" if none is needed.
-
-    ``dice`` is what the rule applies to, such as "6d10". ``has_threshold`` is whether the roll has a rule such as "t7".
-    """
-    letters = foreign_rule["letters"].lower()
-    number = foreign_rule["number"]
-    if not number:
-        return ""
-    ours = _OURS[letters]
-    number_is_die_size = re.match(rf"[0-9]*d\s*{number}(?![0-9])", dice, re.IGNORECASE)
-    text_after_rule = foreign_rule.string[foreign_rule.end() :]
-    comparison_follows = re.match(rf"\s*{COMPARISON}", text_after_rule)
-    is_explosion = ours.once.startswith("!")
-    # A bare "!" explodes on the highest face, but would take a comparison after it for its own.
-    if is_explosion and number_is_die_size and not comparison_follows:
-        return ""
-    follows_a_space = foreign_rule.start() < foreign_rule.start("letters")
-    if letters in ("e", "ra") and not follows_a_space:
-        return f"={number}"  # Joined to the dice, as in "4d6e5", the number is one face and not a threshold.
-    if letters == "f" and not has_threshold:
-        return f"={number}"  # One face, as in "6d10cs<4f10". Only the rollers that write "t7" mean "or less".
-    return ours.compare + number
 
 
 def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
@@ -328,6 +197,8 @@ def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
     if not says_only_the_rule:  # Any further words could change its meaning, as in "reroll 2 dice".
         return _NO_SPELLING.get(kind, _EXAMPLES)
     roll = text.expression.strip()
+    # A rule goes either on the dice, as "kh3" does, or on the total, as halving does. Each way to spell it comes with
+    # its purpose: words for the advice, such as "to keep the highest dice".
     purpose_by_rule = _rules_on_dice(kind, phrase)
     if purpose_by_rule:
         expressions = _spellings_on_dice(purpose_by_rule, roll)
@@ -346,9 +217,10 @@ def _number_in(phrase: str) -> str:
 
 
 def _rules_on_dice(kind: str, phrase: str) -> dict[str, str]:
-    """Return our spellings of a rule that goes on the dice, each with what it is for. Other rules have none.
+    """Return our spellings of a rule that keeps, drops, explodes or re-rolls dice, each with what it is for.
 
-    For "4d6 keep 3", ``kind`` is "keep" (a key of ``_RULES``), ``phrase`` is "keep 3", and our spelling is "kh3".
+    For "4d6 keep 3", ``kind`` is "keep" (a key of ``_RULES``), ``phrase`` is "keep 3", and the result is
+    {"kh3": "to keep the highest dice"}. For any other kind of rule, the result is empty.
     """
     number = _number_in(phrase)
     if kind in ("kh", "kl", "dh", "dl"):
@@ -394,8 +266,9 @@ def _spellings_on_total(kind: str, roll: str) -> dict[str, str]:
         return {roll + modifier: f"for the Power Roll’s {kind}"}
     if kind == "critical":
         spellings = {}
-        has_options = re.search(r"d\s*[0-9%f]+\s*[^-+\s0-9]", roll, re.IGNORECASE)
-        if not has_options:  # Twice the dice would change what a rule such as kh3 means.
+        # This finds a die that is followed by anything but + or -, such as the "kh3" of "4d6kh3".
+        has_rule_after_dice = re.search(r"d\s*[0-9%f]+\s*[^-+\s0-9]", roll, re.IGNORECASE)
+        if not has_rule_after_dice:  # Twice the dice would change what such a rule means.
             spellings[_with_twice_the_dice(roll)] = "for twice the dice"
         return spellings | {f"({roll})*2": "for twice the total"}
     patterns = {"half": "({})/2", "double": "({})*2", "triple": "({})*3", "twice": "2x {}"}

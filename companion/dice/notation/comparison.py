@@ -23,24 +23,27 @@ _GENERAL_ADVICE = "To count dice, put cs between them and the comparison. A targ
 
 
 def advice_on_comparison(text: Text, position: int, can_roll: CanRoll) -> str:
-    """Return how to write the comparison that starts at ``position``, with no full stop at the end."""
+    """Return how to write the comparison that starts at ``position``, with no full stop at the end.
+
+    The advice has a sentence for each meaning that is possible: counting dice, as in "6d10cs<3", and testing the total.
+    """
     roll = text.expression[:position].strip()
     found = _WITH_NUMBER.match(text.expression, position)
     if found is None or found["sign"] not in _OUR_SIGNS:
         return _GENERAL_ADVICE
     sign = _OUR_SIGNS[found["sign"]]
     number = int(found["number"])
-    rest = found["rest"].rstrip()
+    after_number = found["rest"].rstrip()
     sentences = []
     if _is_one_pool(roll):  # In "5+d20>=15", cs would compare the die alone, and leave the 5 out.
-        counting = whole_roll(f"{roll}cs{sign}{number}{rest}", text)
+        counting = whole_roll(f"{roll}cs{sign}{number}{after_number}", text)
         spellings = {counting: "to count dice"}
         if sign in ("<", ">"):
-            counting_equals_too = whole_roll(f"{roll}cs{sign}={number}{rest}", text)
+            counting_equals_too = whole_roll(f"{roll}cs{sign}={number}{after_number}", text)
             spellings[counting_equals_too] = f"to count each {number} too, as in Roll20"
         sentences.append(offered(spellings, can_roll))
     without_comparison = whole_roll(roll, text)
-    if not rest and can_roll(without_comparison):
+    if not after_number and can_roll(without_comparison):
         sentences.append(f"To test the total, write {without_comparison} and {_test_of_total(sign, number)}")
     return ". ".join(filter(None, sentences)) or _GENERAL_ADVICE
 

@@ -29,12 +29,12 @@ def offered(spellings: Mapping[str, str], can_roll: CanRoll) -> str:
     return ""
 
 
-def whole_roll(expression: str, text: Text) -> str:
-    """Return a rewritten expression with the repeats and the advantage of the roll that was typed: "3x d20+4 adv"."""
+def whole_roll(expression: str, typed_roll: Text) -> str:
+    """Return an expression with the typed roll's repeats and advantage put back: "d20+4" may become "3x d20+4 adv"."""
     roll = expression.strip()
-    if text.times > 1:
-        roll = f"{text.times}x {roll}"
-    for advantage in text.advantages:
+    if typed_roll.times > 1:
+        roll = f"{typed_roll.times}x {roll}"
+    for advantage in typed_roll.advantages:
         if advantage.highest:
             roll += " adv"
         else:

@@ -159,7 +159,7 @@ def _is_notation(word: re.Match[str]) -> bool:
 def _stands_apart(text: str, start: int) -> bool:
     """Return whether the word at ``start`` is set off from earlier text by a space or by a label in square brackets.
 
-    For example, "fire" is in "2d6 fire" and in "2d6[sword]fire". It is not in "2d6fire", or at the start of the text.
+    For example, "fire" is set off in "2d6 fire" and "2d6[sword]fire", but not in "2d6fire" or at the start of the text.
     """
     before = text[:start]
     if not before.strip():

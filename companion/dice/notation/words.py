@@ -89,7 +89,8 @@ def _faces(faces: range, die: Die) -> str:
     if low == high:
         return str(low)
     # A range of several faces came from a comparison, so it runs to one end of the die or the other.
-    runs_to_the_top = low > die.lowest or high > _BEYOND_ANY_FACE
-    if runs_to_the_top:
+    starts_above_lowest_face = low > die.lowest
+    has_no_upper_end = high > _BEYOND_ANY_FACE
+    if starts_above_lowest_face or has_no_upper_end:
         return f"{low} or more"
     return f"{high} or less"

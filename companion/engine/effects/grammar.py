@@ -52,7 +52,7 @@ _OTHERS = re.compile(r"\b(?:each|one|an|another|other) (?:enemy|ally|target|crea
 def read_effect(text: str, vocabulary: Vocabulary) -> Effect:
     """Read an outcome's text, such as "5 + M damage; A < 2, slowed (save ends)".
 
-    Semicolons separate its clauses. An amount at the very start is damage even without that word.
+    Semicolons separate its clauses. An amount at the very start is damage even without the word "damage".
     """
     reader = _Reader(vocabulary)
     without_markup = _MARKUP.sub("", text)
@@ -98,8 +98,8 @@ class _Reader:
     def _read_alternative(self, text: str) -> None:
         """Add a clause that takes the place of the one before it, as "or if M < 4 restrained" does.
 
-        It must be one clause with a potency, and the earlier one must have no potency or damage. Otherwise it cannot be
-        told which of the two happens, and both are unread.
+        The text must be one clause with a potency, and the earlier clause must have no potency or damage. Otherwise
+        there is no telling which of the two happens, so both are marked ``unread`` and left to the GM.
         """
         earlier = self.clauses[-1]
         plain_text = _ALTERNATIVE.sub("", text).strip()
@@ -114,7 +114,8 @@ class _Reader:
             self.clauses.append(alternative)
             return
         self.clauses[-1] = replace(earlier, conditions=(), grant=None, unread=True)
-        if earlier.damage and not earlier.conditions:  # There is nothing but the damage for it to replace.
+        # With no conditions to replace, the alternative must replace the earlier damage, which is therefore unknown.
+        if earlier.damage and not earlier.conditions:
             self.has_unread_damage = True
         self._keep_unread(text)
 

@@ -71,7 +71,10 @@ def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move
 
 
 def _tidied_choices(choices: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
-    """Return a move's other versions of its outcomes' texts, with each name and text on one line."""
+    """Return a move's effect choices, with each name and each text tidied onto one line.
+
+    A choice is another version of the outcomes' texts. ``choices`` is keyed by the choice's name, and then by outcome.
+    """
     tidied = {}
     for name, effects in choices.items():
         texts = {outcome: tidy(text, "An outcome’s text", MOST_EFFECT) for outcome, text in effects.items()}
@@ -124,11 +127,12 @@ def _checked_setup(game: Game, flags: Setup, house_rules: Setup) -> dict[str, An
 
 def _checked_flags(game: Game, flags: Setup) -> Setup:
     """Return every flag's value. Raises InputError if they could not be rolled."""
-    # ``game.check`` builds the dice for a setup. They are not needed here, only the error if that cannot be done.
+    # ``checked`` validates the flags and translates them into a setup, for which ``game.check`` builds the dice.
+    # The dice are not needed here, only the error if they cannot be built.
     try:
         game.check(game.flags.checked(flags))
     except RuleInWordsError as error:
         # The dice expression has words that look like a rule, but the file may mean them as a comment. So accept the
         # move if the rest is valid. The error's advice is shown when the move is chosen.
         game.check(game.flags.checked({**flags, "expression": error.as_comment}))
-    return game.flags.validate(flags)
+    return game.flags.validate(flags)  # Unlike ``checked``, this returns flags and not a setup.

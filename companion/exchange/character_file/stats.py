@@ -98,5 +98,5 @@ def tidied_texts(value: Any) -> Any:
     if isinstance(value, list):
         return [tidied_texts(item) for item in value]
     if value and isinstance(value, str):
-        return tidy_name(value, "A word")
+        return tidy_name(value, what="A word")  # This refuses a text that is too long, or that shows nothing.
     return value

@@ -192,9 +192,10 @@ class Abilities:
         return _NO_KIT_DAMAGE
 
     def _best_kit_damage(self, mode: str) -> dict[str, _ByTier]:
-        """Return what the hero's best kits add to each tier, for melee or for ranged, by a name for each choice.
+        """Return the damage that each of the hero's best kits adds at each tier. ``mode`` is melee or ranged.
 
-        The bonuses of two kits do not add up. If neither is better at every tier, the table chooses between them.
+        The bonuses of two kits do not add up. If neither is better at every tier, both are returned for the user to
+        choose between. Each key is the label of a choice, such as "Melee damage of the Mountain kit".
         """
         kit_by_bonuses = self._kit_names_by_damage(mode)
         unbeaten = []
@@ -217,7 +218,10 @@ class Abilities:
         return bonuses_by_choice
 
     def _kit_names_by_damage(self, mode: str) -> dict[_ByTier, str]:
-        """Return each kit's name by its melee or ranged bonuses: ``{(0, 0, 4): "Mountain"}``. Of equals, the first."""
+        """Return each kit's name by its damage bonuses at the three tiers, as in ``{(0, 0, 4): "Mountain"}``.
+
+        ``mode`` says whether the melee or the ranged bonuses are read. If two kits have the same, the first is named.
+        """
         key = f"{mode.lower()}Damage"
         kit_by_bonuses: dict[_ByTier, str] = {}
         for kit in self._features.kits:
@@ -240,7 +244,10 @@ def _power_rolls(ability: Node) -> list[Node]:
 
 
 def _characteristics_used(roll: Node, customization: Node) -> tuple[str, ...]:
-    """Return the characteristics of which a roll adds the best. One that the player chose replaces the roll's own."""
+    """Return the characteristics that a roll may use, such as ("might", "agility"). It adds the highest of them.
+
+    If the player has customized the ability with another characteristic, only that one is returned.
+    """
     if customization.text("characteristic"):
         names = [customization.text("characteristic")]
     else:

@@ -27,7 +27,7 @@ def resource_stats(features: Features, numbers: HeroNumbers, remarks: list[str])
 
     The debt is how far below 0 it can go. A gain that cannot be read is reported in ``remarks``.
     """
-    resource = features.resource(name="")
+    resource = features.resource(name="")  # An empty name asks for the hero's own.
     if resource is None:
         return {}
     stats: dict[str, Any] = {"resource": _name_of(resource)}

@@ -35,20 +35,20 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
     ``fallback_name`` is for a hero who has no name in the file.
     """
     hero = Node(document)
-    heros_remarks = list[str]()
+    hero_remarks = list[str]()  # These join ``remarks`` at the end, each headed by the hero's name.
     features = Features(hero)
     numbers = HeroNumbers(hero, features)
     name = tidy_name(hero.text("name") or fallback_name[:MOST_NAME], "A hero’s name")
-    sheet = numbers.sheet() | resource_stats(features, numbers, heros_remarks)
+    sheet = numbers.sheet() | resource_stats(features, numbers, hero_remarks)
     class_name = tidy_name(hero.node("class").text("name")[:MOST_NAME] or "No class", "A class")
     file_id = hero.text("id")[:MOST_NAME]  # A later import of the same hero is recognised by this.
     character = Character(name=name, hero=file_id, tags=(class_name,), traits=tuple(resource_reminders(features)))
     trackers = _wounds(hero, sheet) | {COUNTERS: counters(hero, features, sheet)}
     character = with_stats(character, GAME.id, sheet | trackers)
-    for move in Abilities(hero, features, numbers, heros_remarks).moves():
-        character = _with_move(character, move, sheet, heros_remarks)
-    heros_remarks += _left_out(hero, features)
-    remarks += [f"{name}: {remark}." for remark in heros_remarks]
+    for move in Abilities(hero, features, numbers, hero_remarks).moves():
+        character = _with_move(character, move, sheet, hero_remarks)
+    hero_remarks += _left_out(hero, features)
+    remarks += [f"{name}: {remark}." for remark in hero_remarks]
     return character.tidied()
 
 

@@ -11,7 +11,7 @@ def with_draw_steel_rules(options: CampaignOptions) -> CampaignOptions:
     """Return the options with Draw Steel rules, unless the campaign has already chosen an edition."""
     if "edition" in options.house_rules.get(SYSTEM, {}):
         return options
-    return options.with_rule(SYSTEM, "edition", "released")
+    return options.with_rule(SYSTEM, "edition", "released")  # Draw Steel itself, rather than a playtest or a draft.
 
 
 def with_wounds_kept(hero: Character, known: Character, from_file: Character) -> Character:

@@ -76,7 +76,7 @@ def _rolled_moves(feature: Feature, statblock: Statblock, unread: list[str]) -> 
 
 
 def _is_ability(feature: Feature) -> bool:
-    """Return whether a feature is something that a monster uses: it takes an action, or has a cost. A trait just is."""
+    """Return whether a feature is an ability, which takes an action or has a cost, rather than a passive trait."""
     name = (feature.name or "").casefold()
     if name.endswith("malice features"):  # It only points to another list.
         return False
@@ -164,8 +164,8 @@ def _tier_texts(effect: FeatureEffect) -> list[str]:
 def _setup_and_characteristics(feature: Feature, effects: list[FeatureEffect], statblock: Statblock) -> _Roll | None:
     """Return the setup of an effect's roll and the characteristics that it uses, or None if it has no roll.
 
-    The effect is the last of ``effects``. The earlier ones are searched for a test that the targets make. A roll
-    that adds the highest characteristic uses all those in the ``statblock``.
+    ``effects`` are the feature's effects up to and including the one to read. The earlier ones are searched for a test
+    that the targets make. If the roll adds "the highest characteristic", it uses every one that the ``statblock`` has.
     """
     effect = effects[-1]
     has_tiers_but_no_roll = any(_tier_texts(effect)) and not effect.roll

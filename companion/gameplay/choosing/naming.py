@@ -83,7 +83,10 @@ def _with_checked_targets(request: RollRequest, table: Table) -> RollRequest:
 
 
 def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
-    """Refuse a target who is the roller, or who is named with a move that they cannot answer with."""
+    """Refuse a target who is the roller, or who is named with a move that they cannot answer with.
+
+    The roller may be a target of a group's roll, or of a move that is aimed at allies.
+    """
     for target in roll.targets:
         may_include_roller = targeting.is_group or (roll.move and roll.move.aimed_at == ALLIES)
         if target.character is roll.character and not may_include_roller:
@@ -132,7 +135,7 @@ def _character_named(table: Table, name: str) -> Character:
 
 
 def _move_named(table: Table, game: Game, character: Character, name: str) -> Move:
-    # Reversed, so that a saved move wins over a standard one of the same name.
+    # ``moves_of`` lists saved moves first. Reversed, a saved move overwrites a standard one of the same name.
     moves = {move.name: move for move in reversed(table.moves_of(character, game, scene={}))}
     return _look_up(moves, name, f"In {game.title}, {character.name} has no move called")
 

@@ -78,7 +78,7 @@ def _belongs_in_panel(control: Control, roll: ResolvedRoll) -> bool:
 
 def target_controls(roll: ResolvedRoll, target: ResolvedTarget) -> list[Offered]:
     """Return the controls to show in one target's row, such as an edge against that target alone."""
-    # ``has_move`` makes an edit to a move's control last only for this roll. A target's edits always do.
+    # An edit in a target's row lasts only for this roll. ``has_move=True`` gives that, even when no move is chosen.
     offered = (_offered(control, target.base, target.values, has_move=True) for control in target.controls)
     return in_targets_row(roll, offered)
 
@@ -113,13 +113,12 @@ def setup_controls(controls: ControlSet, draft: Setup) -> list[Offered]:
 def player_may_set(offered: Offered, in_call: bool) -> bool:
     """Return whether a player may set a control from their phone.
 
-    They never may set a house rule or a sheet. ``in_call`` says that the GM has asked for this roll, and so has set
-    the dice, the difficulty and the opponent.
+    A player may never set a house rule or a value on a sheet. ``in_call`` says that the GM has asked for this roll,
+    and so has fixed the dice, the scene (such as the difficulty), the opponent, and any control marked ``set_by_gm``.
     """
     control = offered.control
     if offered.layer in (Layer.HOUSE, Layer.SHEET) or control.gm_only:
         return False
-    # An ``opposing`` control describes the other side. A ``set_by_gm`` one is the GM's to set, though not in the scene.
     is_the_dice = isinstance(control, Notation)
     fixed_by_a_call = control.layer is Layer.SCENE or control.opposing or control.set_by_gm or is_the_dice
     return not (in_call and fixed_by_a_call)

@@ -189,7 +189,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def fingerprint(self) -> str:
-        """A text that differs between any two rolls that would not be rolled and stored alike."""
+        """A text for comparing rolls: two with the same fingerprint would be rolled and stored in the same way."""
         game = self.game.id, self.game.source
         who = self.character.id, self.character.name, self.members, self.answers
         stored = game, who, self.heading, self.setup, self.names, self.situation.effects, self.request.secret

@@ -40,7 +40,8 @@ def request_of(entry: Entry, table: Table) -> RollRequest:
     request = structs.replace(request, typed=game.flags.read(request.typed))
     if not entry.origin.amended:
         return request
-    # The targets stay, so that their numbers are still known to be theirs; but not those whom the amendment removed.
+    # The setup holds the targets' numbers, but only the request says which characters they are. So keep the request's
+    # targets, except any whom the amendment removed.
     targets = request.targets
     if roll.parts:  # The roll has a part for each target who is still in it.
         id_by_name = entry.origin.members

@@ -14,12 +14,12 @@ from companion.storage.history import History
 def concealed(scene: Scene, roll_id: int) -> Scene:
     """Return the scene, hidden from players because of a secret roll that has or will have this id.
 
-    ``Scene.secrets`` holds the ids of the first and the latest such roll, so any earlier first is kept.
+    ``Scene.secrets`` holds the ids of the scene's first secret roll and its latest. This roll becomes the latest.
     """
-    first = roll_id
-    if scene.secrets:
-        first, _ = scene.secrets
-    return replace(scene, secrets=(first, roll_id))
+    first_id = roll_id
+    if scene.secrets:  # The scene is already hidden, so its first secret roll stays the same.
+        first_id, _ = scene.secrets
+    return replace(scene, secrets=(first_id, roll_id))
 
 
 def unconcealed(scene: Scene) -> Scene:

@@ -214,7 +214,8 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         chosen = self.with_game(move.system).with_pick(move=move.id)
         kind_control = chosen.game.kind
         if move.standard and kind_control:
-            # A standard move can go away, as a save does. Keep its kind in the custom roll, to stay on that kind then.
+            # A standard move can leave the list, as a saving throw does when its effect ends. Give the typed roll the
+            # same kind, so that the selection then stays on that kind of roll.
             typed = chosen.pick.typed | {kind_control.key: chosen.kind_of(move)}
             chosen = chosen.with_pick(typed=typed)
         return chosen.with_scene_of(move.setup)
@@ -237,9 +238,10 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         Changes for this roll that were saved into the move are cleared, so that they do not count twice. The rest stay.
         """
         chosen = self.with_pick(move=move.id, overrides={})
-        changed = {key: rolled[key] for key in self.game.accepted_values(rolled) if key in self.pick.overrides}
+        accepted = self.game.accepted_values(rolled)
+        changed_for_this_roll = {key: value for key, value in accepted.items() if key in self.pick.overrides}
         # Keep only the changes that are still needed to get from the new move's own values to those that were rolled.
-        still_needed = overrides_giving(self.game, chosen.resolved.base, changed)
+        still_needed = overrides_giving(self.game, chosen.resolved.base, changed_for_this_roll)
         return chosen.with_pick(overrides=still_needed)
 
     def with_scene_of(self, setup: Setup) -> "Selection":
@@ -451,18 +453,19 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     def _overridden(self, overrides: Setup, offered: Offered, base: Setup, value: object) -> dict[str, Any]:
         """Return a copy of this roll's ``overrides`` in which an offered control has a new value.
 
-        An override of a number is the amount added to ``base``, and one that changes nothing is left out.
+        A number is stored as the amount to add to ``base``: from a bonus of 2 to a bonus of 3, the override is 1.
+        If the new value is the same as in ``base``, the control is left with no override.
         """
         key = offered.control.key
-        changes = dict(overrides)
-        changes.pop(key, None)
+        new_overrides = dict(overrides)
+        new_overrides.pop(key, None)
         if offered.relative:
-            # The panel already shows this one as an amount to add.
+            # The panel shows this control as an amount to add, so ``value`` is already the override.
             if value:
-                changes[key] = value
+                new_overrides[key] = value
         else:
-            changes |= overrides_giving(self.game, base, {key: value})
-        return changes
+            new_overrides |= overrides_giving(self.game, base, {key: value})
+        return new_overrides
 
     def _may_choose(self, target: Target) -> bool:
         """Return whether the roller can choose this target.

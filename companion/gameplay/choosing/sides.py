@@ -22,7 +22,8 @@ def whole_side_is_targeted(selection: Selection, foes: bool) -> bool:
     If the side has more creatures than the roll can target, the most that it can target count as the whole side.
     """
     side = {character.id for character in in_the_fight(selection, foes)}
-    targeted = side & set(selection.resolved.members.values())
+    target_ids = set(selection.resolved.members.values())
+    targeted = side & target_ids
     if selection.targeting is None or not targeted:
         return False
     most_that_fit = min(len(side), selection.targeting.most)

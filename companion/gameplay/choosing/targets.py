@@ -149,7 +149,7 @@ def answering_move(
     1. The answer that was chosen for them, whose id is ``chosen_id``.
     2. Their own move with the same name as the roller's ``move``. This needs ``namesake_answers``, or a roll in which
        everyone makes the same move, such as a group test.
-    3. In a roll of that kind, the roller's move, rolled with the target's stats.
+    3. The roller's move, rolled with the target's stats, if everyone makes the same move and that move adds a stat.
     4. Their first answer.
     """
     if chosen := move_with_id(answers, chosen_id):
@@ -166,7 +166,7 @@ def answering_move(
 
 
 def against_words(difficulty: str, targeting: Targeting | None, targets: Sequence[ResolvedTarget]) -> str:
-    """Return what follows a move's name, such as ", hard" or " on 3 foes"."""
+    """Return the difficulty and targets that follow a move's name: ", hard", " on 3 foes" or ", hard, on 3 foes"."""
     words = ""
     if difficulty:
         words = f", {difficulty}"

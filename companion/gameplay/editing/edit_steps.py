@@ -61,7 +61,9 @@ def _changes_to_character(
         systems_with_fights = {system for system, game in as_edited.games.items() if game.fight}
         for system in systems_with_fights | old.trackers.keys():
             yield system, StartAfresh()
-            if old.removed:  # A deleted namesake's wounds are not the newcomer's, so they are not compared.
+            # A new character can be given the id of a deleted one with the same name. ``old`` is then the deleted
+            # character, whose wounds are not the newcomer's, so they are left out of the comparison below.
+            if old.removed:
                 old = _with_only_counters(old, system)
     for system in old.trackers | new.trackers:
         for change in _tracker_changes(old, new, system, as_edited, keeps_wounds):
@@ -101,8 +103,8 @@ def _with_only_counters(character: Character, system: str) -> Character:
 def _tracker_changes(old: Character, new: Character, system: str, table: Table, keeps_wounds: bool) -> list[Change]:
     """Return the changes that take a character's health, conditions and counters from ``old`` to ``new``.
 
-    ``keeps_wounds`` is for an import, whose health differs from the old only as far as its maximum does. Health is then
-    shifted by that difference instead of being set, so that wounds stay right if an earlier hit is corrected.
+    ``keeps_wounds`` is for an import, which changes health only by as much as it changes maximum health. Health is then
+    shifted by that amount instead of being set, so that wounds stay right if an earlier hit is corrected.
     """
     was = old.trackers.get(system, {})
     wanted = new.trackers.get(system, {})
@@ -134,8 +136,8 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table, 
 def _captain_changes(old: Character, squad: Character, game: Game, table: Table) -> list[Change]:
     """Return the changes that give a squad the captain whom a file names. Raises InputError if they cannot lead it.
 
-    ``old`` is the squad before the edit. If it had no pool of health, the health in the file is taken to include the
-    captain's benefit already. The squad is then marked as led directly, so that the benefit is not added a second time.
+    ``old`` is the squad before the edit. If its health was not recorded, the health in the file is taken to include the
+    captain's benefit already. The ``LED`` tracker is then set here, so that the benefit is not added a second time.
     """
     assert game.fight
     assert game.fight.captain
@@ -148,9 +150,9 @@ def _captain_changes(old: Character, squad: Character, game: Game, table: Table)
             raise InputError(f"{captain.name} cannot lead {squad.name}. {rule}.")
         captain_id_or_name = captain.id
     changes: list[Change] = [SetTracker(key, captain_id_or_name)]
-    had_a_pool = game.fight.health.key in old.stats_in(game.id)
+    health_was_recorded = game.fight.health.key in old.stats_in(game.id)
     captain_is_down = captain and not table.is_in_play(captain, game)
-    if captain_id_or_name and not had_a_pool and not captain_is_down:
+    if captain_id_or_name and not health_was_recorded and not captain_is_down:
         changes.append(SetTracker(LED, True))
     return changes
 

@@ -113,7 +113,7 @@ class Editor:
             self.journal.put_options(options)
             characters = merge_arrivals(arrivals, table.not_deleted, options.house_rules, report)
             self._store_characters("characters imported", characters, keeps_wounds=True)
-            yield 1  # Inside the step, so that a caller who stops here still stores nothing.
+            yield 1.0  # Inside the step, so that a caller who stops here still stores nothing.
 
     def rollers_undo_would_remove(self) -> list[Character]:
         """Return the characters who have rolled, and whom the next undo would take from the table."""
@@ -135,15 +135,17 @@ class Editor:
     ) -> list[Character]:
         """Store characters' sheets, record any change to their trackers in the ledger, and return them as stored.
 
-        With ``keeps_wounds``, as for an import, health moves along with its maximum instead of being set outright.
+        ``words`` name the undo step. With ``keeps_wounds``, as for an import, health moves along with its maximum
+        instead of being set outright.
         """
         with self.journal.step(words):
-            before = self._tables.read()
-            pairs = self.journal.put_characters(characters)
-            if steps := steps_for_edit(pairs, before, self._tables.read(), keeps_wounds):
+            table_before = self._tables.read()
+            old_and_new = self.journal.put_characters(characters)
+            table_after = self._tables.read()
+            if steps := steps_for_edit(old_and_new, table_before, table_after, keeps_wounds):
                 sentence = words[:1].upper() + words[1:]  # ``capitalize`` would put names in lower case.
                 self.journal.record(Event(cause=Cause.EDIT, words=sentence, steps=steps))
-        return [new for _, new in pairs]
+        return [new for _, new in old_and_new]
 
 
 def _with_changed_moves_marked_not_imported(opened: Character, edited: Character) -> Character:

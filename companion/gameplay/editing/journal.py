@@ -141,8 +141,8 @@ class Journal:
         # A correction may have changed whether a captain was up at the time of later events.
         if self._corrected_ids:
             earliest_id = min(self._corrected_ids)
-            for stored, right_event in outdated_captaincy(self._tables.read(), self._campaign.events, earliest_id):
-                self.correct(stored, right_event)
+            for stored, replacement in outdated_captaincy(self._tables.read(), self._campaign.events, earliest_id):
+                self.correct(stored, replacement)
 
         # Then follow up the step's new events.
         hurt_or_healed: set[int] = set()
@@ -174,7 +174,7 @@ class Journal:
         ledger = Ledger(self._campaign.database, self._tables.last_read.games)
         written = ledger.write(event, event_id)
         for roll_id in sorted(written.roll_ids):
-            self.recorder.follow_ledger(roll_id)
+            self.recorder.note_ledger_change(roll_id)
         return written.event_id
 
     def _search_text(self, entry: Entry) -> str:

@@ -20,7 +20,7 @@ def new_move(roll: ResolvedRoll, name: str, with_scene: bool, with_this_roll: bo
     if with_scene:
         setup |= scene_to_save(roll)
     if with_this_roll:
-        setup |= this_roll_to_save(roll)
+        setup |= roll_modifiers_to_save(roll)
     template = roll.move or Move(name=name, system=roll.game.id)
     return replace(template, id=0, name=name, setup=setup, imported=False)  # Storing it will give it an id.
 
@@ -58,8 +58,8 @@ def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:
     return to_save
 
 
-def this_roll_to_save(roll: ResolvedRoll) -> dict[str, Any]:
-    """Return the changes that the roller has made for this one roll, such as an edge."""
+def roll_modifiers_to_save(roll: ResolvedRoll) -> dict[str, Any]:
+    """Return the values that the roller has set for this one roll, such as an edge, which a new move can keep."""
     to_save = {}
     for control in roll.game.controls:
         is_rollers_modifier = control.layer is Layer.ROLL and not control.opposing

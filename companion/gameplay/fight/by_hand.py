@@ -37,7 +37,10 @@ def fight_of(game: Game) -> FightRules:
 
 
 def hurt(editor: Editor, who: Character, game: Game, amount: int, damage_type: str) -> str:
-    """Deal damage to someone. ``damage_type`` is a type such as "fire", or UNTYPED, or IGNORING_DEFENCES."""
+    """Deal damage to someone, and return what it did, in words.
+
+    ``damage_type`` is a type such as "fire", or UNTYPED, or IGNORING_DEFENCES.
+    """
     _refuse_without_health(who, game)
     if damage_type == IGNORING_DEFENCES:
         damage = TakeDamage(amount, ignores_defences=True)
@@ -45,7 +48,8 @@ def hurt(editor: Editor, who: Character, game: Game, amount: int, damage_type: s
         damage = TakeDamage(amount)
     else:
         damage = TakeDamage(amount, (damage_type,))
-    return _change(editor, who, game, [damage], f"{who.name} takes {damage_words(damage)}", f"damage {who.name}")
+    words = f"{who.name} takes {damage_words(damage)}"
+    return _change(editor, who, game, [damage], words, undo_words=f"damage {who.name}")
 
 
 def heal(editor: Editor, who: Character, game: Game, amount: int) -> str:
@@ -61,10 +65,10 @@ def heal(editor: Editor, who: Character, game: Game, amount: int) -> str:
 def grant_temporary(editor: Editor, who: Character, game: Game, amount: int) -> str:
     """Give someone temporary health, which replaces what they have only if it is more."""
     _refuse_without_health(who, game)
-    name = f"temporary {fight_of(game).health.label}"
-    _refuse_squad(who, game, f"gain {name}")
-    words = f"{who.name} gains {amount} {name}"
-    return _change(editor, who, game, [GainTemporary(amount)], words, f"give {who.name} {name}")
+    temporary_health = f"temporary {fight_of(game).health.label}"
+    _refuse_squad(who, game, f"gain {temporary_health}")
+    words = f"{who.name} gains {amount} {temporary_health}"
+    return _change(editor, who, game, [GainTemporary(amount)], words, undo_words=f"give {who.name} {temporary_health}")
 
 
 def set_health(editor: Editor, who: Character, game: Game, amount: int) -> str:
@@ -75,7 +79,8 @@ def set_health(editor: Editor, who: Character, game: Game, amount: int) -> str:
     if full and amount > full:
         raise InputError(f"{who.name} can have at most {full} {health.label}.")
     words = f"{who.name}’s {health.label} set by hand"
-    return _change(editor, who, game, [SetTracker(health.key, amount)], words, f"set {who.name}’s {health.label}")
+    undo_words = f"set {who.name}’s {health.label}"
+    return _change(editor, who, game, [SetTracker(health.key, amount)], words, undo_words)
 
 
 def inflict(editor: Editor, who: Character, game: Game, condition: Condition) -> str:
@@ -100,11 +105,11 @@ def inflict(editor: Editor, who: Character, game: Game, condition: Condition) ->
         return _change(editor, who, game, changes, f"{who.name} is {condition.name}", undo_words)
 
 
-def relieve(editor: Editor, who: Character, game: Game, condition: Condition) -> str:
+def end_condition(editor: Editor, who: Character, game: Game, condition: Condition) -> str:
     """End one of someone's conditions."""
     loss = LoseCondition(condition.name, condition.source)
     words = f"{who.name} is no longer {condition.name}"
-    return _change(editor, who, game, [loss], words, f"end {who.name}’s {condition.name}")
+    return _change(editor, who, game, [loss], words, undo_words=f"end {who.name}’s {condition.name}")
 
 
 def damage_words(damage: TakeDamage) -> str:
@@ -127,7 +132,7 @@ def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
     target_values = roll.targets[0].values  # These say how many of a squad's minions attack this target.
     _refuse_without_health(target, roll.game)
     damage = fight_of(roll.game).free_strike(roll.situation.roller.stats, target_values)
-    assert damage
+    assert damage  # The Free strike button is shown only for a roller who has one.
     words = f"{roll.character.name}’s free strike on {target.name}"
     return _change(editor, target, roll.game, [damage], f"{words}: {damage_words(damage)}", undo_words=words)
 
@@ -177,10 +182,10 @@ def with_save(selection: Selection, who: Character, condition: Condition) -> Sel
 def record_by_hand(
     editor: Editor, *, words: str, undo_words: str, steps: Sequence[Step], toll_of_roll: int | None = None
 ) -> str:
-    """Put an event that the GM has made into the ledger, as a step that can be undone. Return what it did, in words.
+    """Record a change made by hand as one event that can be undone, and return what it did, in words.
 
-    ``words`` are for the history, and ``undo_words`` for the Undo command. ``toll_of_roll`` is the id of the roll for
-    which this is the toll, if it is one.
+    ``words`` are for the history, and ``undo_words`` for the Undo command. Each of ``steps`` changes one holder.
+    If the event is health lost for making a roll, as by bleeding, ``toll_of_roll`` is that roll's id.
     """
     cause = Cause.HAND
     if toll_of_roll:

@@ -50,7 +50,7 @@ class CreatureView(Struct, frozen=True, kw_only=True):
 
     @property
     def mark(self) -> str:
-        """An arrow if it is their turn, or a tick if they have acted; otherwise nothing."""
+        """An arrow if it is their turn, or a tick if they have acted and are not down; otherwise nothing."""
         if self.has_turn:
             return "→"
         if self.acted and not self.down:
@@ -141,8 +141,8 @@ def _captain_and_turns(character: Character, game: Game, audience: Audience) -> 
 def _counters_worth_showing(game: Game, stats: Stats, audience: Audience) -> dict[str, int]:
     """Return the counters to show beside a creature.
 
-    Everyone sees the counters that a game offers to every character, such as re-rolls. Players also see any other
-    counter, unless it is 0 or seldom used. The GM already sees those others above the chosen character's moves.
+    Everyone sees the counters that a game offers to every character, such as re-rolls. Any other counter is shown only
+    to players, and only if it is neither 0 nor seldom used. The GM has it above the chosen character's moves instead.
     """
     rule_by_name = {rule.name: rule for rule in game.counters}
     shown = {}

@@ -140,7 +140,7 @@ def _copy(monster: Character, name: str) -> Character:
 def _free_names(table: Table, name: str, first: int) -> Iterator[str]:
     """Yield names that nobody has yet, such as "Orc 2" and "Orc 3", numbered from ``first``.
 
-    If that is _NO_NUMBER, the bare name comes first, if it is free.
+    When ``first`` is _NO_NUMBER, the names start with a plain "Orc", unless that name is taken.
     """
     given: set[str] = set()
 

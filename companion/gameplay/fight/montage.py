@@ -175,8 +175,8 @@ def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) ->
     ending = None
     for taken in _taken_turns(selection.game, montage, rolls):
         # This uses up the hero's next turn. If they have none left, it uses up the last turn that anyone has left.
-        heros_turns = (turn for turn in to_come if turn.hero == taken.hero)
-        used_turn = next(heros_turns, to_come[-1])
+        turns_of_hero = (turn for turn in to_come if turn.hero == taken.hero)
+        used_turn = next(turns_of_hero, to_come[-1])
         to_come.remove(used_turn)
         results.append(taken.result)
         if ending := rules.ending(limits, results.count(WON), results.count(LOST), len(to_come)):

@@ -27,13 +27,16 @@ class TollDue(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        """The words for the button that takes it, as in "Bleeding: 1d6 + 2"."""
+        """The text of the button that takes the toll, as in "Bleeding: 1d6 + 2".
+
+        The amount is shown as "?" if the sheet lacks a stat that is needed to work it out.
+        """
         return f"{self.toll.name}: {self.toll.amount or '?'}"
 
     def throw(self, source: FaceSource) -> int:
         """Return the health that is lost, with any dice thrown."""
         amount = thrown_amount(self.toll.amount, source, self.toll.name.lower())
-        source.finish()
+        source.finish()  # This refuses any typed faces that were left over.
         return amount
 
 

@@ -47,7 +47,7 @@ class TurnChange(Struct, frozen=True, kw_only=True):
 
 
 def next_change(table: Table, game: Game, chosen: Character) -> TurnChange | None:
-    """Return what the one turn button does while this character is chosen. None means that someone else must be.
+    """Return what the turn button does while this character is chosen, or None if another must be chosen first.
 
     It starts the chosen character's turn if they have yet to act. Otherwise it ends the turn in progress, or starts the
     next round once everyone has acted. A round does not wait for foes who are still hidden.
@@ -100,7 +100,8 @@ class Turns:
                 raise InputError("A fight has already started.")
             steps = _steps_for_everyone(table, game, [Phase.FIGHT_STARTS, Phase.ROUND_STARTS], round_number=1)
             self._journal.record(Event(cause=Cause.ROUND, words="The fight starts: round 1", steps=steps))
-            if table.options.round_plan:  # It is from the last fight, whose rounds had the same numbers.
+            # A plan goes by its round's number, so one left from the last fight would be taken for this fight's.
+            if table.options.round_plan:
                 self._journal.put_options(replace(table.options, round_plan=None))
 
     def end_fight(self, game: Game, with_award: bool) -> None:
@@ -142,7 +143,7 @@ class Turns:
                 raise InputError("The fight has moved on in the meantime.")
             if change.state.turn_of:
                 self._end_turn(game, table.characters[change.state.turn_of], source)
-            table = self._tables.read()
+            table = self._tables.read()  # Read it again, as ending the turn may have changed it.
             if change.starts_turn_of:
                 self._journal.record(_start_of_turn(table, game, table.characters[change.starts_turn_of], source))
             if change.starts_round:
@@ -155,8 +156,9 @@ class Turns:
         """Take from ``source`` the faces that ``advance`` would, storing nothing. Raises if one is wrong or missing."""
         table = self._tables.last_read
         game = table.game(change.system)
-        if change.state.turn_of:
-            for save in self.saves_due(table, game, table.characters[change.state.turn_of]):
+        ends_turn_of = change.state.turn_of
+        if ends_turn_of:
+            for save in self.saves_due(table, game, table.characters[ends_turn_of]):
                 save.throw(_faces_for_save(save, source))
         if change.starts_turn_of:
             # The event is not wanted. Making it takes the faces for whatever the creature gains.
@@ -248,6 +250,7 @@ def _faces_for_save(save: ResolvedRoll, source: FaceSource) -> FaceSource:
 
 
 def _living_heroes(table: Table, game: Game) -> list[Character]:
+    """Return the heroes among the ``fighters``, which leaves out anyone who is down."""
     return [fighter for fighter in fighters(table, game) if not fighter.foe]
 
 
@@ -259,9 +262,11 @@ def _steps_for_everyone(table: Table, game: Game, phases: Sequence[Phase], round
     rules = table.turn_rules(game)
     living_heroes = _living_heroes(table, game)
     heroes_stats = [hero.stats_in(game.id) for hero in living_heroes]
-    expired_trackers: Sequence[str] = ENDING_WITH_THE_FIGHT  # A fight's first round starts with a clean slate too.
+    expired_trackers: Sequence[str]
     if round_number > 1:
         expired_trackers = ENDING_WITH_THE_ROUND
+    else:  # There is no fight, or a new one is starting with a clean slate.
+        expired_trackers = ENDING_WITH_THE_FIGHT
     clearing = [SetTracker(key, None) for key in expired_trackers]
 
     changes_by_holder: dict[int, list[Change]] = {
@@ -275,8 +280,8 @@ def _steps_for_everyone(table: Table, game: Game, phases: Sequence[Phase], round
             continue
         changes_by_holder[character.id] = [*clearing]
         for phase in phases:
-            is_for_living_heroes = phase in (Phase.AWARD, Phase.REST)
-            if character in living_heroes or not is_for_living_heroes:
+            is_for_everyone = phase not in (Phase.AWARD, Phase.REST)
+            if is_for_everyone or character in living_heroes:
                 stats = character.stats_in(game.id)
                 changes_by_holder[character.id] += rules.creature_changes(phase, stats, character.foe, round_number)
     return tuple(table.step_for(holder, game.id, *changes) for holder, changes in changes_by_holder.items())

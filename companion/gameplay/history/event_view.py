@@ -121,8 +121,10 @@ def _was_meant_to_change_someone(event: Event) -> bool:
 def _step_words(played: PlayedStep, fight: FightRules | None) -> str:
     """Say what one step did to its holder, as in "15 → 8, slowed".
 
-    Two changes of health get no arrow, as it would read as healing or a wound. A monster's return to full health, when
-    it is brought to the table again, is left out. Health that was typed in reads as "Stamina set to 12".
+    An arrow reads as healing or a wound, so these changes of health get none:
+
+    - A monster's return to full health, when it is brought to the table again, is left out.
+    - Health that was typed in reads as "Stamina set to 12".
     """
     step = played.step
     before = played.stats_before

@@ -43,7 +43,7 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
     roll = entry.roll
     if roll is None:
         return []
-    if entry.application and not entry.misapplied:  # Misapplied: it has since been changed to do something else.
+    if entry.applying_event and not entry.misapplied:  # Misapplied: it has since been changed to do something else.
         return applied_hits(entry, table)
     if roll.impact is None:  # It does nothing; or it is from the first campaign format, which stored only texts.
         return _hits_of_format_1(roll, entry.versions[-1].effects)
@@ -61,12 +61,12 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
 
 def applied_hits(entry: Entry, table: Table) -> list[HitView]:
     """Return what Apply did to each creature, even if the roll has been amended or voided since."""
-    assert entry.application
+    assert entry.applying_event
     assert entry.applied
     fight = table.fight_in(entry.system)
     views = []
     for hit in entry.applied.impact.hits:
-        played = entry.application.step_of(hit.character)
+        played = entry.applying_event.step_of(hit.character)
         if played:
             view = _view(fight, hit, played.stats_before, played.stats_after, played.step.foe)
         else:  # The target has no sheet to change.

@@ -144,7 +144,7 @@ class TableLuck:
         return any(owner == character_id for owner, _ in self._luck)
 
     def read(self, campaign: Campaign) -> Iterator[float]:
-        """Count every roll, and yield the share done so far."""
+        """Count every roll that has not been voided, and yield the share done so far."""
         for done, entries in campaign.history.batches():
             for entry in entries:
                 if not entry.voided:
@@ -152,29 +152,30 @@ class TableLuck:
             yield done
 
     def _count(self, entry: Entry, chances: tuple[Chance, ...]) -> None:
-        """Count a roll's outcome and its faces twice: for the whole table, whose owner is None, and for the roller."""
+        """Add a roll's outcome and faces to the whole table's luck, and to the roller's."""
         version = entry.versions[-1]
         is_bare_total = version.roll.outcome == str(version.roll.total)  # Plain dice, with no outcomes to have odds.
         # A re-roll that kept some dice has no odds of its own, so they are not counted as missing.
         should_have_odds = not is_bare_total and not version.origin.kept
-        for owner in (None, entry.character_id):
+        for owner in (None, entry.character_id):  # None stands for the whole table.
             if chances:
                 self.luck_of(owner, entry.real_dice).count_outcome(entry.game, chances, version.roll.outcome)
             elif should_have_odds:
                 self.luck_of(owner, entry.real_dice).without_odds += 1
             for draw in version.roll.draws:
-                is_theirs = owner is None or draw.thrown_by_actor
+                counts_for_owner = owner is None or draw.thrown_by_actor  # Opponents' dice count only for the table.
                 is_new = draw.slot not in version.origin.kept  # A die kept through a re-roll was counted before.
                 has_symbols = bool(draw.mark)
-                if is_theirs and is_new and not has_symbols:
+                if counts_for_owner and is_new and not has_symbols:
                     self.luck_of(owner, draw.real).faces[draw.die][draw.face] += 1
 
 
 def chi_square_tail(statistic: float, freedom: int) -> float:
     """Return the p-value of a chi-square test: the chance that fair dice give a statistic at least this large.
 
-    It is the standard closed form. With h as half the statistic, it sums e^-h × h^p / Γ(p + 1) for p = 0, 1, 2 and so
-    on. For odd degrees of ``freedom``, p is ½, 1½ and so on, and erfc(√h) is added.
+    It is the standard closed form: a sum of e^-half × half^power / Γ(power + 1), with one term for every two degrees of
+    ``freedom``. If ``freedom`` is even, the powers are 0, 1, 2 and so on. If it is odd, they are ½, 1½ and so on, and
+    erfc(√half) is added.
     """
     half = statistic / 2
     if half == 0:

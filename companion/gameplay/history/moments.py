@@ -26,7 +26,7 @@ def moments_of(entry: Entry, view: RollView, audience: Audience) -> tuple[str, .
         moments.append(f"The {exploded[0].name} explodes {len(exploded)} times!")
     elif exploded:
         moments.append(f"{len(exploded)} dice explode!")
-    # The odds would tell how good a hidden creature is. An opponent with no sheet counts as the GM.
+    # Rarity gives away the odds, and so how good a hidden creature is. GM_ID stands for any opponent with no sheet.
     everyone = [entry.character_id, *entry.origin.members.values(), GM_ID]
     may_know_the_odds = all(audience.sees(character_id) for character_id in everyone)
     if may_know_the_odds and (one_in := _rarity(entry)):

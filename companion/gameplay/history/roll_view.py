@@ -1,18 +1,17 @@
 """A stored roll in words, for one audience. The result, the history, phones and exports all draw from this view."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.outcomes import LOSE, TIE, WIN
-from companion.engine.roll import ACTOR, OPPONENT, Hand, Part, Roll, Shape
+from companion.engine.roll import ACTOR, OPPONENT, Hand, Roll, Shape
 from companion.engine.situation import Wording
 from companion.gameplay.audience import Audience
 from companion.gameplay.history.hit_view import HitView, hits_of
+from companion.gameplay.history.result_lines import damage_and_results, effect_lines
 from companion.gameplay.table import Table
 from companion.games import dice
 from companion.storage.characters import GM, GM_ID
@@ -20,8 +19,6 @@ from companion.storage.entry import Entry
 from companion.words import joined, listed
 
 _LONGEST_HEADING = 40
-# How the roller fared against one of several opponents, as in "Beats Jade".
-_AGAINST_A_MEMBER = {WIN.id: "Beats", TIE.id: "Ties with", LOSE.id: "Loses to"}
 
 
 class RollView(Struct, frozen=True, kw_only=True):
@@ -71,8 +68,9 @@ class RollView(Struct, frozen=True, kw_only=True):
 
     @property
     def has_others_dice(self) -> bool:
-        """Whether anyone but the roller has dice in it: an opponent, a target, a group's member or a squad's minion."""
-        return self.shape not in (Shape.SOLO, Shape.TARGETS, Shape.SERIES)
+        """Whether anyone but the roller has dice in this roll, such as an opponent, a group's member or a minion."""
+        only_roller_has_dice = self.shape in (Shape.SOLO, Shape.TARGETS, Shape.SERIES)
+        return not only_roller_has_dice
 
     @property
     def line(self) -> str:
@@ -90,7 +88,7 @@ class RollView(Struct, frozen=True, kw_only=True):
         detail = ""
         if self.shape is Shape.SOLO:  # A contest's detail, which grades each side, is shown only on the result card.
             detail = self.detail
-        # The latest amendment has a line of its own, and so has what was applied.
+        # Two marks would be repeats: the latest amendment is listed below, and the history shows Apply as an event.
         marks = ", ".join(mark for mark in self.marks if mark not in ("amended", "applied"))
         latest_amendment = self.amendments[-1:]  # Empty if there is none.
         lines = [
@@ -127,9 +125,9 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         view = _with_reasons(view, entry, audience)
         wording_by_target = {hit.name: visible_wording(hit, audience) for hit in hits}
     elif roll.shape in (Shape.SOLO, Shape.TARGETS):
-        # The summary's arithmetic would give away the roller's numbers. That of any other shape holds only totals.
+        # The summary's arithmetic would give away the roller's numbers. Other shapes' summaries hold only totals.
         view = replace(view, summary=f"total {roll.total}")
-    damage, results = _results(roll, wording_by_target)
+    damage, results = damage_and_results(roll, wording_by_target)
 
     # Add what is for the GM alone, or for the players alone.
     if audience.gm:
@@ -138,7 +136,7 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
     elif entry.applied and not entry.applied.impact.automatic:
         # Players read the changes to the sheets among the results. The GM sees them beside the Undo button instead.
         results += view.changes
-    return replace(view, damage=damage, results=tuple(results), effects=_effects(wording_by_target))
+    return replace(view, damage=damage, results=tuple(results), effects=effect_lines(wording_by_target))
 
 
 def _basic_view(entry: Entry, roll: Roll, hits: Sequence[HitView], audience: Audience) -> RollView:
@@ -181,11 +179,6 @@ def _has_unseen_foe(entry: Entry, table: Table) -> bool:
     """
     hidden_when_rolled = entry.origin.unseen
     return any(foe_id not in table.at_table or foe_id in table.hidden_foes for foe_id in hidden_when_rolled)
-
-
-def label_of(part: Part) -> str:
-    """Return the name of one member's outcome, such as "Tier 2"."""
-    return part.label or part.outcome.replace("_", " ").capitalize()  # Campaign format 1 stored no label.
 
 
 def name_of_side(entry: Entry, side: str) -> str:
@@ -246,7 +239,11 @@ def _secret_view(entry: Entry, audience: Audience) -> RollView:
 
 
 def _with_reasons(view: RollView, entry: Entry, audience: Audience) -> RollView:
-    """Add the reasons for a roll's modifiers. If they could name a hidden foe, take them out of its steps instead."""
+    """Return the view with the reasons for the roll's modifiers, such as "Orc is prone".
+
+    If a reason could name a hidden foe, only the GM gets them. The view's ``steps`` list the reasons too, after the
+    arithmetic, so for anyone else they are taken out of there.
+    """
     reasons = entry.origin.names.reasons
     if entry.origin.has_unseen_cause and not audience.gm:
         return replace(view, steps=tuple(step for step in view.steps if step not in reasons))
@@ -275,14 +272,14 @@ def _marks(entry: Entry, table: Table) -> tuple[str, ...]:
 
 
 def _short_label(roll: Roll) -> str:
-    """Return a roll's outcome, without how many targets got each, and without the name of any special throw.
+    """Return the name of a roll's outcome alone, such as "Tier 3" for "Tier 3, critical".
 
-    For several targets, it lists each outcome that any of them got, as in "Tier 1 and Tier 2".
+    For several targets, it lists each outcome that any of them got, with no counts, as in "Tier 1 and Tier 2".
     """
     if roll.shape is Shape.TARGETS and all(part.label for part in roll.parts):  # Format 1 stored no labels.
         return listed(sorted({part.label for part in roll.parts}))
-    if roll.critical:  # The label ends with the name of the special throw.
-        outcome, _, _ = roll.label.rpartition(", ")
+    if roll.critical:
+        outcome, _comma, _special_throw = roll.label.rpartition(", ")
         return outcome or roll.label
     return roll.label
 
@@ -380,77 +377,3 @@ def _visible_changes(entry: Entry, hits: Sequence[HitView], audience: Audience) 
         if hit.change and audience.sees(hit.character or GM_ID):  # A target with no sheet counts as the GM.
             lines.append(f"{hit.name}: {hit.change}")
     return tuple(lines)
-
-
-def _effects(wording_by_target: Mapping[str, Wording]) -> tuple[str, ...]:
-    """Return lines such as "5 damage: Orc, Imp". If the roll does the same to all, there is one, with no names."""
-    targets_by_text: dict[str, list[str]] = {}
-    for name, wording in wording_by_target.items():
-        targets_by_text.setdefault(wording.text, []).append(name)
-    is_same_for_all = len(targets_by_text) == 1
-    lines = []
-    for text, names in targets_by_text.items():
-        if not text:  # The roll does nothing to these targets.
-            continue
-        if is_same_for_all:
-            lines.append(text)
-        else:
-            lines.append(f"{text}: {', '.join(names)}")
-    return tuple(lines)
-
-
-def _results(roll: Roll, wording_by_target: Mapping[str, Wording]) -> tuple[str, list[str]]:
-    """Return what a roll does, as a view's ``damage`` and ``results``.
-
-    The damage is given apart only if the roll has one outcome and does the same to every target. Otherwise that string
-    is empty, and the lines of results include any damage.
-    """
-    if roll.shape is Shape.SERIES:  # Several rolls in a row: a line for each that does something.
-        return "", [f"{name}: {wording.text}" for name, wording in wording_by_target.items() if wording.text]
-    if roll.shape is Shape.SQUAD:  # A throw for each minion: one line that counts how many got each outcome.
-        best_first = sorted(roll.parts, key=lambda part: part.total, reverse=True)
-        times_by_label = Counter(part.label for part in best_first)
-        return "", [", ".join(f"{label} ×{times}" for label, times in times_by_label.items())]
-    if roll.outcome_by_member:  # Each target has an outcome of their own.
-        return "", _member_lines(roll, wording_by_target)
-    # One outcome for the whole roll. Any members' lines say only how each fared, and the effects are told apart.
-    member_lines = _member_lines(roll, wording_by_target={})
-    distinct_wordings = set(wording_by_target.values())
-    if len(distinct_wordings) != 1:
-        return "", [*member_lines, *_effects(wording_by_target)]
-    (wording,) = distinct_wordings
-    if wording.rest:  # What it does besides damage.
-        return wording.damage, [wording.rest, *member_lines]
-    return wording.damage, member_lines
-
-
-def _member_lines(roll: Roll, wording_by_target: Mapping[str, Wording]) -> list[str]:
-    """Return a line for each outcome, with what it does and the members who got it.
-
-    An example is "Tier 2, 5 damage: Orc, Imp". Against a team of opponents, it reads "Beats Jade (12)" instead.
-    """
-    members_by_result: dict[tuple[str, str], list[str]] = {}
-    for part in roll.parts:
-        label = label_of(part)
-        if roll.shape is Shape.TEAM:
-            label = _AGAINST_A_MEMBER[part.outcome]
-        effect = wording_by_target.get(part.name, Wording()).text
-        members_by_result.setdefault((label, effect), []).append(_member(roll, part))
-    lines = []
-    for (label, effect), members in members_by_result.items():
-        names = ", ".join(members)
-        if roll.shape is Shape.TEAM:
-            lines.append(joined(": ", f"{label} {names}", effect))
-        else:
-            label_and_effect = joined(", ", label, effect)
-            lines.append(f"{label_and_effect}: {names}")
-    return lines
-
-
-def _member(roll: Roll, part: Part) -> str:
-    """Name a member, with their total, as in "Jade (12)". Targets who share the roller's one throw need no total."""
-    if roll.shape is Shape.TARGETS:
-        return part.name
-    if part.faced_total is None:  # It is set only if the roller threw twice, to say which total this member met.
-        return f"{part.name} ({part.total})"
-    return f"{part.name} ({part.total} against {part.faced_total})"

@@ -12,7 +12,8 @@ from companion.engine.roll import ACTOR, Hand, Part, Roll, Shape
 from companion.gameplay.audience import Audience
 from companion.gameplay.history.hit_view import HitView, hits_of
 from companion.gameplay.history.moments import moments_of
-from companion.gameplay.history.roll_view import RollView, label_of, roll_view, sees_owner, visible_wording
+from companion.gameplay.history.result_lines import label_of
+from companion.gameplay.history.roll_view import RollView, roll_view, sees_owner, visible_wording
 from companion.storage.characters import GM_ID, NOBODY
 from companion.storage.entry import Entry
 from companion.words import joined
@@ -95,7 +96,7 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
 
 
 def _moves_effect(entry: Entry, audience: Audience) -> str:
-    """Return the Effect of the move that was rolled, as the roller's sheet has it now; or "" if it has none."""
+    """Return the rolled move's "Effect:" text, as the roller's sheet has it now; or "" if it has none."""
     roller = audience.table.characters.get(entry.character_id)
     request = entry.origin.request
     if not (roller and request):
@@ -118,14 +119,18 @@ def _verdict(entry: Entry, roll: Roll, view: RollView) -> str:
 
 
 def _arithmetic(view: RollView) -> list[str]:
-    """Return the lines of arithmetic that go under the verdict, or none if the scoreboard's rows already explain it."""
+    """Return the lines of arithmetic that go under the verdict.
+
+    A solo roll whose sum is short shows its steps. Other rolls show their summary, unless it would add nothing.
+    """
     if view.shape in (Shape.CONTEST, Shape.TEAM, Shape.EACH, Shape.SERIES):
-        return []
+        return []  # The scoreboard's rows already explain the verdict.
     steps = [step for step in view.steps if step not in view.reasons]
     has_short_sum = steps and len(steps[0]) <= _LONGEST_SUM  # The first step adds up the dice.
     if view.shape is Shape.SOLO and has_short_sum:
         return steps
-    if not view.hands and view.shape in (Shape.SOLO, Shape.TARGETS):
+    dice_are_hidden = not view.hands
+    if dice_are_hidden and view.shape in (Shape.SOLO, Shape.TARGETS):
         return []  # With the dice hidden, the summary is only the total again.
     return [view.summary]
 

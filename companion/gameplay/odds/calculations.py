@@ -123,16 +123,17 @@ def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUD
     not suit the move, the answer says so instead of giving a chance.
     """
     refusal = roll.why_not_rollable
+    limit = ""  # The most targets that the move takes, such as "1 target". It is set only if there are more.
     if roll.needs_no_roll:
         work = partial(Worth, measure="", figure="")
     elif refusal:
         work = partial(unknown_worth, stakes, refusal)
-    elif limit := roll.exceeded_target_limit(stakes):  # In words, such as "1 target".
+    elif limit := roll.exceeded_target_limit(stakes):
         work = partial(Worth, measure="", figure=f"for {limit}", why_unknown="You have chosen more targets than that.")
-        refusal = limit  # It goes into the key, so that this answer is not mistaken for that of a move with no limit.
     else:
         work = partial(_worth, roll.game, roll.setup, stakes, budget)
-    key = roll.game, json.encode((roll.setup, stakes.situation)), budget, refusal
+    # The refusal or the limit is in the cache's key, as a move with neither may have the same setup and situation.
+    key = roll.game, json.encode((roll.setup, stakes.situation)), budget, refusal or limit
     return Calculation(work, key, SMALL_ANSWERS)
 
 

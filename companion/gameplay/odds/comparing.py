@@ -112,7 +112,10 @@ def with_twins_merged(listed: Sequence[Candidate], selected: Move | None) -> lis
 
 
 def name_and_way(move: Move) -> tuple[str, str]:
-    """Split a name such as "Dart (melee)" into "Dart" and "melee". The second is empty for a name with no brackets."""
+    """Split a name such as "Dart (melee)" into the ability, "Dart", and the way in which it is used, "melee".
+
+    The way is empty if the name does not end in brackets.
+    """
     name, bracket, way = move.name.removesuffix(")").rpartition(" (")
     if bracket and move.name.endswith(")"):
         return name, way
@@ -197,7 +200,8 @@ def figure_text(worth: Worth, heading: str) -> str:
 
     If the move's figure measures something other than the heading, it says what, as in "success: 64%".
     """
-    has_known_odds = bool(worth.measure)  # The measure is empty if the figure is not a number.
+    # ``measure`` names what the figure measures, such as "success". It is empty if the figure is not a number.
+    has_known_odds = bool(worth.measure)
     has_figures_for_round = has_known_odds and (worth.down_this_round or worth.left_this_round)
     if heading == DOWN_THIS_ROUND and has_figures_for_round:
         return worth.down_this_round or "–"  # The dash says that there is no chance.
@@ -256,7 +260,10 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
 
 
 def _chance_of_best_outcome(odds: Odds) -> tuple[str, str]:
-    """Return the best outcome's name and chance, such as "tier 3" and "21%". It is a range if the targets' differ."""
+    """Return the best outcome's name and chance, such as "tier 3" and "21%".
+
+    If the chance differs from one target to another, it is given as a range, such as "21%–36%".
+    """
     if odds.has_overall_outcome:
         odds_by_target = [odds]
     else:

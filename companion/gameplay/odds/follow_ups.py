@@ -128,7 +128,11 @@ def lineup_in_fight(roll: ResolvedRoll, table: Table) -> Lineup | None:
 
 @lru_cache(maxsize=4)
 def _lineup(table: Table, game: Game, roller_id: int, target_id: int) -> Lineup:
-    """Make a lineup, which all the moves in a list share. The bestiary is left out, as a worker may be sent this."""
+    """Return the lineup of one roller and their target.
+
+    It is cached, so that all the moves in the roller's list share one. Its table leaves out the bestiary, to keep the
+    lineup small when it is sent to a worker.
+    """
     characters = {character.id: character for character in table.characters.values() if character.at_table}
     for character_id in (roller_id, target_id):  # These two are needed even if they are in the bestiary.
         characters[character_id] = table.characters[character_id]
@@ -214,7 +218,7 @@ def _request(lineup: Lineup, who: Character, move: Move) -> RollRequest:
 
 
 def _is_attack(roll: ResolvedRoll) -> bool:
-    """Return whether a roll's outcomes fall on its targets, as they do not in a contest or a group test."""
+    """Return whether a move is rolled and has effects on its targets. A contest or a group test is no attack."""
     targeting = roll.targeting
     if targeting is None or targeting.targets_answer or targeting.is_group:
         return False

@@ -97,9 +97,9 @@ def planned_view(
         return replace(view, placeholder=str(error))
 
     # Hide any formula or modifier that would give away numbers that this audience may not know.
-    known_by_name = {target.name: audience.sees_target(target) for target in roll.targets}
-    if known_by_name:
-        opponent_known = all(known_by_name.values())
+    sees_target_by_name = {target.name: audience.sees_target(target) for target in roll.targets}
+    if roll.targets:
+        opponent_known = all(sees_target_by_name.values())
     else:
         opponent_known = audience.sees(GM_ID)  # Any opponent's numbers have been typed in, and count as the GM's.
     formulas = check.formulas
@@ -118,9 +118,11 @@ def planned_view(
     view = replace(view, formulas=formulas, own_formula=own_formula, why=why)
     if isinstance(odds, str):
         return replace(view, placeholder=odds)
-    odds = replace(odds, tallies=odds.further_tallies)  # Drop any that is always 0, or repeats the total.
+
+    # Keep only the parts of the odds that are worth showing, and that this audience may know.
+    odds = replace(odds, tallies=odds.further_tallies)  # Drop any tally that is always 0, or repeats the total.
     odds_to_show = _without_spent_reroll(odds, roll, audience)
-    visible_odds = _visible_odds(check, odds_to_show, known_by_name, opponent_known)
+    visible_odds = _visible_odds(check, odds_to_show, sees_target_by_name, opponent_known)
     return replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
 
 
@@ -136,6 +138,7 @@ def shows_second_throw(roll: ResolvedRoll, table: Table) -> bool:
     """Return whether a roll's odds should include its chance with a second throw. The roll must be rollable."""
     if not (second_throw_of(roll.check) and _has_reroll_left(roll, table)):
         return False
+    # The figure is a chance of success, so some outcome must count as a success.
     return any(SUCCESS in outcome.tags for outcome in roll.check.outcomes)
 
 

@@ -76,7 +76,8 @@ class _Round:
         self._lineup = lineup
         self._fight = lineup.fight
         self._later_rolls = [(follow_up.who, follow_up.move) for follow_up in yet_to_act if follow_up.move]
-        self._damage_by_case: dict[tuple[int, Conditions], Distribution] = {}  # The answers of ``_damage_from``.
+        # The cache of ``_damage_from``. A key is an index into ``_later_rolls``, and the target's conditions by then.
+        self._damage_by_case: dict[tuple[int, Conditions], Distribution] = {}
         self._stats = lineup.target.stats_in(lineup.game.id)
         health = self._fight.health_of(self._stats)
         if health is None:
@@ -89,8 +90,13 @@ class _Round:
         blows = self._blows(move_name, setup, situation, is_last=not self._later_rolls)
         conditions_now = tuple(conditions_in(self._stats))
         damage = self._with_later_damage(blows, conditions_now, self._damage_of_follow_ups)
-        # ``_damage_to_drop`` includes temporary health, which is lost first. ``min`` leaves out any that remains.
-        return damage.map(lambda dealt: min(self._health, self._damage_to_drop - dealt))
+
+        def health_after(dealt: int) -> int:
+            # Temporary health is lost first, and any of it that remains does not count as health.
+            left_including_temporary = self._damage_to_drop - dealt
+            return min(self._health, left_including_temporary)
+
+        return damage.map(health_after)
 
     def _damage_of_follow_ups(self, conditions: Conditions) -> Distribution:
         """Return the damage of all the follow-ups, if the target has these conditions before them.
@@ -105,8 +111,10 @@ class _Round:
         if place == len(self._later_rolls):
             return Distribution({0: 1})  # Nobody is left to roll, so the damage is always 0.
         if (place, conditions) not in self._damage_by_case:
-            blows = remembered((self._lineup.key, place, conditions), partial(self._blows_at, place, conditions))
-            damage = self._with_later_damage(blows, conditions, partial(self._damage_from, place + 1))
+            cache_key = (self._lineup.key, place, conditions)
+            blows = remembered(cache_key, partial(self._blows_at, place, conditions))
+            damage_of_the_rest = partial(self._damage_from, place + 1)  # It takes the conditions that a blow leaves.
+            damage = self._with_later_damage(blows, conditions, damage_of_the_rest)
             self._damage_by_case[place, conditions] = damage
         return self._damage_by_case[place, conditions]
 

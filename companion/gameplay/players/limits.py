@@ -9,10 +9,11 @@ from companion.gameplay.choosing.resolving import ResolvedRoll
 MOST_DICE = 200
 
 
-def refuse_unfit_for_phone(roll: ResolvedRoll, is_called: bool) -> None:
+def refuse_unfit_for_phone(roll: ResolvedRoll, gm_called_for_it: bool) -> None:
     """Raise InputError if a phone may not make a roll."""
     is_group_roll = roll.targeting and roll.targeting.is_group
-    if is_group_roll and not (is_called or roll.targets):
+    has_chosen_members = bool(roll.targets)  # A group roll's members are its targets.
+    if is_group_roll and not (gm_called_for_it or has_chosen_members):
         raise InputError("Ask the GM to call for a roll of the whole group.")
     # Only the roller's dice need counting, as no control lets anyone else throw many.
     rollers_dice = sum(pool.count for pool in _rollers_pools(roll.check))

@@ -215,7 +215,7 @@ class PlayerSession:
         target = resolved_target.requested
         changed = replace(target, overrides=target.overrides | {key: control.validate(value)})
         self._choose(self.own.with_target(target, changed))
-        self.before = roll_before
+        self.before = roll_before  # For the phone to show how the odds moved. Set last, as ``_choose`` clears it.
 
     def set_value(self, key: str, value: object) -> None:
         """Change one control, on the roll that the GM called for or else on the player's own."""
@@ -287,7 +287,7 @@ class PlayerSession:
         own_before = self.own
         at_new_table = replace(self.own, table=table).without_targets(is_gone)
         self.own = _with_answers(at_new_table, self._answers or {})
-        self.before = None
+        self.before = None  # Stop comparing the odds with those from before the last change of a modifier.
         self.notice = _what_was_lost(own_before, self.own) or self.notice
 
     def _follow_call(self, table: Table, call: Call | None) -> None:
@@ -311,7 +311,10 @@ class PlayerSession:
                 self.notice = _CALL_IS_GONE
 
     def _choose(self, selection: Selection) -> None:
-        """Make this the player's own selection, and put any call of the GM's aside."""
+        """Make this the player's own selection, and put any call of the GM's aside.
+
+        The GM chooses the moves that the player's opponents answer with, so those are filled in here.
+        """
         self.own = _with_answers(selection, self._answers or {})
         self.in_call = False
         self._after_choosing()
@@ -326,7 +329,8 @@ class PlayerSession:
     def _renew_serial_if_changed(self) -> None:
         """Take a new serial if what would be rolled has changed, so that a tap meant for the old roll is refused.
 
-        A new call is always a change. In a secret call only the player's own changes count, as others would be hints.
+        A new call is always a change. In a secret call only the player's own changes count, because a new serial for
+        any other change would hint that something in the secret roll had changed.
         """
         fingerprint = self.selection.resolved.fingerprint
         if self.called and self.in_call:

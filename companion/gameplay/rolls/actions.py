@@ -163,8 +163,8 @@ class Actions:
                 self._campaign.edits.forget_voids_of([other.id for other in linked_rolls])
             with self.journal.step(f"re-roll {title_of(entry)}", undoable=not from_phone):
                 # The new result replaces the old one, so take back whatever the old one did to the sheets.
-                if entry.application:
-                    self.journal.strike(entry.application)
+                if entry.applying_event:
+                    self.journal.strike(entry.applying_event)
                 new = self._add(heading, table.game(entry.system), Version(roll, origin=origin))
                 self.journal.include_roll(new.id)
                 self._payments.pay_for_reroll(entry, table, side, reroll_id=new.id)
@@ -175,10 +175,10 @@ class Actions:
 
         It uses every die that any version has thrown, so amending back and forth never buys a fresh throw.
         """
-        thrown_again = entry.versions[0].roll.thrown_again  # The dice that it took, if it is a homebrew's second throw.
+        rethrown_dice = entry.versions[0].roll.thrown_again
         faces = KeptFaces(entry.draws, more)
-        if thrown_again:
-            return roll_again(entry, self._tables.last_read, setup, faces, Again(thrown_again))
+        if rethrown_dice:  # The roll is a homebrew's second throw, so the amended roll must pick the same dice.
+            return roll_again(entry, self._tables.last_read, setup, faces, Again(picked=rethrown_dice))
         return roll_again(entry, self._tables.last_read, setup, faces)
 
     def amend(self, opened: Entry, setup: Setup, more: FaceSource) -> Entry:
@@ -298,8 +298,8 @@ class Actions:
         """Void a roll, and take back what it cost and what it applied."""
         if not entry.voided:
             self._set_voided(entry, voided=True)
-        if entry.application:
-            self.journal.strike(entry.application)
+        if entry.applying_event:
+            self.journal.strike(entry.applying_event)
 
     def _withdraw_others_with_same_dice(self, entry: Entry) -> None:
         """Void any other roll that uses this roll's dice, so that one throw counts only once."""

@@ -88,7 +88,7 @@ class Applier:
         views = []
         does_something = False
         for hit in impact.hits:
-            creature = _in_state(Participant(character=hit.character), state_of)
+            creature = _in_state(Participant(character=hit.character), state_of)  # As they stand before the hit.
             view = foreseen_hit(fight, hit, creature)
             views.append(view)
             if _is_worth_applying(hit, view, creature, fight, is_adjusted=hit.name in adjustments):
@@ -120,8 +120,8 @@ class Applier:
                 raise InputError("That roll has been amended since. Check it, and apply it again.")
             # A roll and its re-rolls are one attempt, so only one of them can ever be on the sheets.
             for other in history.with_rerolls(entry):
-                if other.application:
-                    self._journal.strike(other.application)
+                if other.applying_event:
+                    self._journal.strike(other.applying_event)
             table = self._tables.read()
             replaced = self._event_to_replace(entry)
             # The hits are worked out against the sheets as they are at the event's place in the ledger.
@@ -140,7 +140,8 @@ class Applier:
         would_change_something = self.offer(entry, self._tables.read()) is not None
         if would_change_something:
             return self.apply(entry)
-        # It changes nothing now, as with a failed save. A later re-roll must take effect at this point in the ledger.
+        # The roll changes nothing, as with a failed save. Its place in the ledger is kept all the same, so that a
+        # later re-roll can take effect there.
         has_place_in_ledger = self._event_to_replace(entry) is not None
         if not has_place_in_ledger:
             self._journal.keep_place(entry.id)
@@ -230,13 +231,14 @@ class Applier:
 
 def _is_worth_applying(hit: Hit, view: HitView, creature: Participant, fight: FightRules, is_adjusted: bool) -> bool:
     """Return whether a hit changes a creature, or could once it is adjusted. ``view`` is the hit's preview."""
-    # A condition that the target already has is still worth recording: the first may yet be taken back.
+    # A condition that the target already has is still worth recording: whatever gave it before may yet be taken back.
     gives_condition = any(isinstance(change, GainCondition) for change in hit.changes)
-    if creature.character and (view.change or gives_condition):
+    has_a_sheet = bool(creature.character)
+    if has_a_sheet and (view.change or gives_condition):
         return True
-    # Damage that an immunity stops can still be given another type, and an unread text can be entered by hand.
+    # The GM can still change the type of damage that an immunity stops, or enter by hand what we could not read.
     may_be_adjusted = bool(hit.unread or hit.plain.damage or is_adjusted)
-    return may_be_adjusted and fight.health_of(creature.stats) is not None  # Without health, it has none to lose.
+    return may_be_adjusted and fight.health_of(creature.stats) is not None  # The creature must have health to lose.
 
 
 def _state_now(table: Table, system: str, character_id: int) -> tuple[Step, Stats] | None:
@@ -260,9 +262,9 @@ def _in_state(participant: Participant, state_of: _StateOf) -> Participant:
 
 def _application_of(entry: Entry) -> StoredEvent:
     """Return the ledger's event that applied a roll. Raises InputError if there is none."""
-    if entry.application is None:
+    if entry.applying_event is None:
         raise InputError("That roll is not applied.")
-    return entry.application
+    return entry.applying_event
 
 
 def _is_automatic(entry: Entry) -> bool:

@@ -71,20 +71,24 @@ def dice_pick(entry: Entry, table: Table, picked: Picked) -> DicePick | None:
     in_order_picked = second.thrown_again
     if picked is not None:
         in_order_picked = tuple(die for die in picked if die in second.thrown_again)
-    # A fallen die's ``dice`` are the names of the dice that make it up. Only plain dice can be picked, so there is one.
-    pickable = tuple(die.dice[0] for die in second.pickable)
-    return DicePick(pickable=pickable, picked=in_order_picked, most=second.most_picked)
+    # ``fallen.dice`` holds names, such as "/d6/0". Only plain dice can be picked, and each of those has just one name.
+    pickable_names = tuple(fallen.dice[0] for fallen in second.pickable)
+    return DicePick(pickable=pickable_names, picked=in_order_picked, most=second.most_picked)
 
 
 def reroll_advice(entry: Entry, table: Table, side: str, picked: Picked = None) -> Advice:
-    """Return what one side's re-roll of a roll would give. ``picked`` is for a second throw whose dice are picked."""
+    """Return, in words, the odds that re-rolling a stored roll would give.
+
+    ``side`` says whose dice are re-rolled: ACTOR, OPPONENT or a member's name. ``picked`` names the dice that the
+    player has chosen to throw again, in a homebrew whose second throw lets them choose.
+    """
     roll = entry.versions[-1].roll
     try:
         game = table.game(entry.system)
-        if without_new_dice := game.rerolls.without_rethrow(roll):
-            return Advice(f"{without_new_dice.label.lower()} 100%", "No dice are thrown.")
-        pick = dice_pick(entry, table, picked)
-        if pick and not pick.picked:
+        if certain_result := game.rerolls.without_rethrow(roll):  # As when a hero token passes a failed save.
+            return Advice(f"{certain_result.label.lower()} 100%", "No dice are thrown.")
+        choice_of_dice = dice_pick(entry, table, picked)
+        if choice_of_dice and not choice_of_dice.picked:
             return Advice("pick a die first", throws_nothing=True)
         with separate_budget(_BUDGET):
             odds = reroll_odds(roll, game, side, picked)
@@ -173,9 +177,10 @@ def _side_effects(roll: Roll, odds: Odds) -> list[Figure]:
     """Return the chance of each homebrew tag or tally that the roll does not have yet, such as a glitch."""
     figures = [(tag.label.lower(), tag.chance) for tag in odds.tags if tag.id not in roll.tags]
     for tally in odds.further_tallies:
-        # A tally with an opposite, such as Advantage and Threat, is no one thing that happens, so it is passed over.
+        if tally.opposite:  # It can go either way, as with Advantage and Threat, so one chance would not describe it.
+            continue
         roll_has_it = bool(roll.tallies.get(tally.id))
-        if not (tally.opposite or roll_has_it):
+        if not roll_has_it:
             chance_of_some = tally.values.chance(lambda count: count != 0)
             figures.append((tally.label.lower(), chance_of_some))
     return figures
@@ -186,7 +191,10 @@ def _chance_of_any(odds: Odds, outcomes: list[Outcome]) -> Fraction:
 
 
 def _in_full(odds: Odds, side: str) -> str:
-    """Return a sentence with the chance of every outcome, and a homebrew's further figures."""
+    """Return a sentence with the chance of every outcome after ``side`` re-rolls, and any further figures.
+
+    In a contest the outcomes are the roller's, even when it is the opponent who re-rolls.
+    """
     figures = [(outcome.label, percent(chance, places=1)) for outcome, chance in odds.chances().items() if chance]
     figures += named_figures(odds, NO_FORECAST, places=1)
     opening = "It would give"

@@ -72,9 +72,10 @@ def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
         # The game may offer more, such as a hero token for a failed save or for one member of a group.
         for side, further_label in game.rerolls.further_offers(roll):
             candidates.append(_Candidate(side, further_label))
-    if game and game.rerolls.counter and (paying_side := game.rerolls.counter.side):  # The heroes or the foes.
+    # A counter's side is the heroes or the foes. A candidate's side is ACTOR, OPPONENT or a member's name.
+    if game and game.rerolls.counter and (paying_side := game.rerolls.counter.side):
         candidates = [
-            candidate for candidate in candidates if _side_of_table(entry, table, candidate.side) == paying_side
+            candidate for candidate in candidates if _heroes_or_foes(entry, table, candidate.side) == paying_side
         ]
     return [_offer(entry, table, candidate) for candidate in candidates]
 
@@ -142,13 +143,13 @@ def _owner(entry: Entry, table: Table, side: str) -> Character | None:
     return table.characters.get(members.get(side, NOBODY))
 
 
-def _side_of_table(entry: Entry, table: Table, side: str) -> int:
-    """Return HEROES_SIDE or FOES_SIDE for whoever threw one side's dice.
+def _heroes_or_foes(entry: Entry, table: Table, thrower: str) -> int:
+    """Return HEROES_SIDE or FOES_SIDE for a roll's ``thrower``, which is ACTOR, OPPONENT or a member's name.
 
     With no sheet, a contest's opponent counts as a foe, and anyone else as a hero.
     """
-    is_foe = side == OPPONENT
-    if character := _owner(entry, table, side):
+    is_foe = thrower == OPPONENT
+    if character := _owner(entry, table, thrower):
         is_foe = character.foe
     if is_foe:
         return FOES_SIDE
@@ -166,7 +167,7 @@ def _offer(entry: Entry, table: Table, candidate: _Candidate) -> RerollOffer:
         label = f"{label} for {opponent}"
     supply = supply_of(entry, table, side)
     if supply and supply.left is not None:
-        # "Re-roll (2 left)" says what is counted, but "Push" would not.
+        # The counter is named unless the label names it already: "Re-roll (2 left)", but "Push (2 Luck left)".
         names_the_counter = supply.counter.removesuffix("s") in label
         if names_the_counter:
             label += f" ({supply.left} left)"

@@ -17,7 +17,7 @@ _DEFAULT_MAX = 99
 # Each kind of control, with the keys that it takes besides the common ones.
 KINDS = {"number": ("min", "max"), "counter": ("max", "steps", "tone"), "toggle": ("tone",), "choice": ("options",)}
 # These would collide with the command line's flags or the API's arguments.
-RESERVED = ("faces", "help", "json", "seed", "system", "who")
+RESERVED_FLAGS = ("faces", "help", "json", "seed", "system", "who")
 RESERVED_STARTS = (OPPONENT_PREFIX, "no_")
 
 

@@ -246,7 +246,7 @@ class Evaluator:
         scores = {}
         bound = 0  # How far from 0 the result can be.
         for pool in pools:
-            one_die = self._one_dies_score(formula, pool)
+            one_die = self._score_of_one_die(formula, pool)
             if fold is sum:
                 if one_die.bound == 0:
                     continue  # These dice add nothing.
@@ -256,8 +256,8 @@ class Evaluator:
             scores[pool.key] = _as_score(one_die)
         return self._add_reading(Reading(fold, scores, is_test=formula.operation == "any"), bound)
 
-    def _one_dies_score(self, formula: Formula, pool: NamedPool) -> _Value:
-        """Work out what one die of a pool adds to a function of whole pools."""
+    def _score_of_one_die(self, formula: Formula, pool: NamedPool) -> _Value:
+        """Work out what one die of a pool scores in a fold: in count(dice >= 5), 1 for a 5 or more and otherwise 0."""
         (inner,) = formula.parts
         # Dice such as "2d6 + 1" give only their total, which can be summed but cannot be read die by die.
         is_plain_sum = formula.operation == "sum" and inner.operation == "die"
@@ -329,7 +329,10 @@ def _number_on_die(pool: NamedPool) -> _Value:
 
 @lru_cache(maxsize=1024)
 def _worth_by_face(marks: tuple[str, ...], worths: Worths) -> tuple[dict[int, int], int]:
-    """Return what the symbols on each face of a die are worth, by its place from 1; and how far from 0 that can be."""
+    """Return what the symbols on each face of a die are worth, and the largest absolute worth of any face.
+
+    Faces are numbered from 1. If "s" is worth 1 and "f" is worth -1, the marks ("s", "ff") give ({1: 1, 2: -2}, 2).
+    """
     worth_by_face = dict.fromkeys(range(1, len(marks) + 1), 0)
     for face, mark in enumerate(marks, 1):
         for letter, worth in worths:

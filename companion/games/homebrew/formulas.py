@@ -129,11 +129,14 @@ class FormulaNames(Struct):
         return _apply_operator(operation, parts)
 
     def _call(self, tree: Tree[Token], each_die: bool, depth: int) -> Formula:
-        """Return a call such as ``max(a, b)``. Inside a fold, such as ``count(…)``, a pool's name means each die."""
+        """Turn the parse tree of a call, such as ``max(a, b)``, into a formula.
+
+        Inside a fold or a ranking, such as ``count(…)`` or ``best(…)``, a pool's name means each of its dice.
+        """
         function = str(tree.children[0])
         arguments = tree.children[1:]
-        inside_fold = each_die or function in FOLDS or function in RANKINGS
-        parts = [self._from_tree(argument, inside_fold, depth + 1) for argument in arguments]
+        arguments_read_each_die = each_die or function in FOLDS or function in RANKINGS
+        parts = [self._from_tree(argument, arguments_read_each_die, depth + 1) for argument in arguments]
         if function in FOLDS:
             return _fold_over_pool(function, parts)
         if function in RANKINGS:
@@ -268,10 +271,10 @@ def _fold_over_pool(fold: str, parts: list[Formula]) -> Formula:
         raise InputError(
             f"{fold}(…) takes one pool, or dice for all of them, as in {usage}. For numbers, use max or min."
         )
-    measured = _operation(fold, inner)  # This refuses a formula that is too large.
+    folded = _operation(fold, inner)  # This refuses a formula that is too large.
     (pool,) = inner.pools
     # The result speaks of no single die, so it has no ``pools``. Its pool is in ``about``.
-    return replace(measured, about=pool, pools=frozenset(), needs_throw=True)
+    return replace(folded, about=pool, pools=frozenset(), needs_throw=True)
 
 
 def _ranking_of_pool(function: str, parts: list[Formula]) -> Formula:

@@ -22,7 +22,10 @@ def read_formula(section: Section, key: str, known: FormulaNames) -> FileFormula
 
 
 def parse_formula(section: Section, key: str, text: str, known: FormulaNames, each_die: bool = False) -> FileFormula:
-    """Parse a formula's ``text``, which was found under this key. Any error names the key."""
+    """Parse a formula's ``text``, which was found under this key. Any error names the key.
+
+    With ``each_die``, a pool's name in the formula means one of its dice, not their sum.
+    """
     try:
         return FileFormula(section.where(key), known.parse(text, each_die))
     except InputError as error:

@@ -36,14 +36,17 @@ def read_pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> t
         if has_several_pools or "tone" in section.values:
             tone = section.one_of("tone", (*TONES, "muted"), default="muted")
         if "faces" in section.values:
-            pools.append(_marked_pool(section, PoolPlan(key, label, tone), known, symbols.values()))
+            pools.append(_listed_faces_pool(section, PoolPlan(key, label, tone), known, symbols.values()))
         else:
             pools.append(_notation_pool(section, PoolPlan(key, label, tone), known))
     return tuple(pools)
 
 
-def _marked_pool(section: Section, pool: PoolPlan, known: FormulaNames, letters: Collection[str]) -> PoolPlan:
-    """Give a pool the dice that its table describes by a count and a list of faces, which may have symbols' letters."""
+def _listed_faces_pool(section: Section, pool: PoolPlan, known: FormulaNames, letters: Collection[str]) -> PoolPlan:
+    """Give a pool the dice that its table describes by a count and a list of faces.
+
+    ``letters`` are those that stand for the game's symbols on a face. What each face shows is kept in ``marks``.
+    """
     section.allow("count", "faces", "label", "tone")
     return replace(pool, count=read_formula(section, "count", known), marks=_marks(section, letters))
 

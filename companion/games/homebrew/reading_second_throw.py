@@ -11,7 +11,10 @@ from companion.games.homebrew.section import Section
 
 
 def add_second_throw_name(file: Section, known: FormulaNames) -> None:
-    """Let formulas ask whether this throw is the second, by the name ``second_throw``, if the file has one."""
+    """Let formulas use the name ``second_throw`` to ask whether this throw is the second.
+
+    A file with no [second_throw] table does not get the name.
+    """
     if SECOND_THROW not in file.values:
         return
     if SECOND_THROW in known.names:

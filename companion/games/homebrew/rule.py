@@ -18,7 +18,7 @@ from companion.engine.check import TOTAL, Reroll, SecondThrow, Side, Solo, Tag, 
 from companion.engine.controls import Control, Setup
 from companion.engine.outcomes import Outcome, Verdict
 from companion.errors import InputError
-from companion.games.dice import side_of
+from companion.games.dice import side_from_notation
 from companion.games.homebrew.evaluating import Evaluator
 from companion.games.homebrew.file_formulas import FileFormula, errors_under_key
 from companion.games.homebrew.outcomes import shifted
@@ -234,15 +234,17 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
 
 
 def summed_side(notation: str) -> Side:
-    """Parse a version 1 file's dice, which are added up, into a side whose ``reasons`` do not explain the notation.
+    """Parse the dice notation in a version 1 file, whose dice are always added up.
 
-    Elsewhere, notation is refused if the words after its dice look like a rule, as in "2d20 highest". Here the dice
+    ``side_from_notation`` explains the notation in the side's ``reasons``. That explanation is dropped here.
+
+    It also refuses notation if the words after its dice look like a rule, as in "2d20 highest". Here the dice
     still roll: the words are taken for a comment, and ``reasons`` holds only a warning about them.
     """
     try:
-        return replace(side_of(notation), reasons=())
+        return replace(side_from_notation(notation), reasons=())
     except RuleInWordsError as error:
-        return replace(side_of(error.as_comment), reasons=(f"in the file’s dice, {error.problem}",))
+        return replace(side_from_notation(error.as_comment), reasons=(f"in the file’s dice, {error.problem}",))
 
 
 def _dice_template(plan: PoolPlan, evaluator: Evaluator) -> Template:
@@ -285,7 +287,8 @@ def _dice_from_notation(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
     text = _filled(template, evaluator, pools={}, negative_format="({})")
     if _NEGATIVE_COUNT.search(text):
         raise _negative_count_error(plan)
-    # The rest of an empty pool's notation must still be valid, so it is parsed with a stand-in for the count of 0.
+    # An empty pool, such as "0d6dl3", is parsed only to check the rest of its notation. MOST_DICE stands in for the 0,
+    # so that a rule such as dl3 still leaves some dice.
     empty = _NO_DICE.fullmatch(text)
     if empty:
         text = f"{MOST_DICE}{empty['after_count']}"

@@ -13,7 +13,7 @@ from companion.games.homebrew.controls import (
     KINDS,
     MOST_CONTROLS,
     MOST_OPTIONS,
-    RESERVED,
+    RESERVED_FLAGS,
     RESERVED_STARTS,
     read_control,
 )
@@ -102,7 +102,7 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
     if kind != "choice":  # A choice's effects are written in its options.
         keys_of_kind += _EFFECT_KEYS
     section.allow("key", "kind", "label", "help", "default", "one_roll", "challenge", *keys_of_kind)
-    key = section.identifier("key", taken=[*earlier, *RESERVED])
+    key = section.identifier("key", taken=[*earlier, *RESERVED_FLAGS])
     if key.startswith(RESERVED_STARTS):
         raise section.mistake("key", f"a key cannot start with {' or '.join(RESERVED_STARTS)}. Choose another.")
     set_by_gm = section.switch("challenge")  # The GM sets it when calling for a roll.
@@ -244,19 +244,19 @@ def _read_dice_template(section: Section, notation: str, controls: dict[str, Con
 
 def _outcomes(file: Section) -> tuple[tuple[Outcome, ...], list[int]]:
     """Return the outcomes, and the lowest total of each but the first."""
-    outcomes: dict[str, Section] = {}
-    starts: list[int] = []
+    section_by_id: dict[str, Section] = {}
+    lowest_totals: list[int] = []
     for place, section in enumerate(file.sections("outcomes", fewest=2, most=MOST_OUTCOMES)):
         section.allow("id", "label", "from", "tone", "success")
-        outcome_id = section.identifier("id", taken=outcomes)
-        outcomes[outcome_id] = section
+        outcome_id = section.identifier("id", taken=section_by_id)
+        section_by_id[outcome_id] = section
         if place != _WORST_PLACE:
-            starts.append(section.number("from"))
+            lowest_totals.append(section.number("from"))
         elif "from" in section.values:
             raise section.mistake("from", "remove it: the first outcome takes every total below the second's.")
-        if len(starts) > 1 and starts[-1] <= starts[-2]:
-            raise section.mistake("from", f"make it more than {starts[-2]}: outcomes run from worst to best.")
-    return read_outcomes(outcomes), starts
+        if len(lowest_totals) > 1 and lowest_totals[-1] <= lowest_totals[-2]:
+            raise section.mistake("from", f"make it more than {lowest_totals[-2]}: outcomes run from worst to best.")
+    return read_outcomes(section_by_id), lowest_totals
 
 
 # The formulas are built, not parsed: version 1 allows keys such as "count", which are words of the formulas' own.

@@ -14,7 +14,7 @@ from companion.games.homebrew.controls import (
     KINDS,
     MOST_CONTROLS,
     MOST_OPTIONS,
-    RESERVED,
+    RESERVED_FLAGS,
     RESERVED_STARTS,
     read_control,
 )
@@ -68,7 +68,7 @@ def _rule(file: Section, controls: dict[str, Control]) -> HomebrewRule:
     """Read what is thrown and how it is judged. Each part's formulas may use the names of the parts read before it."""
     known = FormulaNames(controls)
     symbols = _symbols(file, known)
-    pools = read_pools(file, _with_values_that_read_no_dice(file, known), symbols)
+    pools = read_pools(file, _names_for_pools(file, known), symbols)
 
     # Pools and symbols become known only now, so that no pool's size can depend on what is thrown.
     known.pools = [pool.key for pool in pools]
@@ -102,13 +102,14 @@ def _rule(file: Section, controls: dict[str, Control]) -> HomebrewRule:
     )
 
 
-def _with_values_that_read_no_dice(file: Section, known: FormulaNames) -> FormulaNames:
-    """Return the names that a pool may use: the controls, and those [values] that need nothing more."""
+def _names_for_pools(file: Section, known: FormulaNames) -> FormulaNames:
+    """Return the names that a pool may use: the controls, and each formula under [values] that reads no dice."""
     for_pools = FormulaNames(known.controls)
     for name, section in file.entries("values", fewest=0, most=MOST_VALUES, shorthand_key="formula"):
         try:
             for_pools.values[name] = read_formula(section, "formula", for_pools).formula
-        except InputError as error:  # Usually it just reads dice. That matters only if a pool uses it.
+        except InputError as error:
+            # Usually the formula reads dice, which are not known yet. The error is kept in case a pool uses this name.
             for_pools.unusable[name] = str(error)
     return for_pools
 
@@ -149,7 +150,7 @@ def _controls_used(controls: dict[str, Control], formulas: list[FileFormula | No
 
 def _controls(file: Section) -> Iterator[tuple[str, Control]]:
     """Read each of the file's controls, and yield it with its key."""
-    taken = [*RESERVED_NAMES, *RESERVED]
+    taken = [*RESERVED_NAMES, *RESERVED_FLAGS]
     for key, section in file.entries("controls", fewest=0, most=MOST_CONTROLS, shorthand_key="label", taken=taken):
         if key.startswith(RESERVED_STARTS):
             raise file.mistake(f"controls.{key}", f"it cannot start with {' or '.join(RESERVED_STARTS)}. Rename it.")

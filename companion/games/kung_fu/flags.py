@@ -41,8 +41,8 @@ class _KungFuFlags(NumberToBeatFlags, frozen=True):
 def _fighters_flag(control: Control) -> Control:
     """Return a fighter's control as a public flag.
 
-    A control that applies only in a contest, as Power Level does, checks ``against``. Flags have no ``against``, so
-    the flag checks that there is no ``target`` instead.
+    Some controls, such as Power Level, apply only in a contest, which they tell from the setup's "against" value.
+    There is no "against" flag, so as flags they apply whenever no ``target``, the number to beat, is given.
     """
     if CONTESTED in control.needs:
         return as_flag(control, _NO_TARGET)

@@ -210,9 +210,10 @@ class PowerRollCharacters(CharacterRules):
         if values["skill"] and values["test_skill"]:
             terms["skill"] = values["test_skill"], SKILL_BONUS
         difficulty = values["difficulty"]
-        names = {"alone": f"{difficulty} test", "group": f"{difficulty} group test", "opposed": "opposed test"}
-        name = names[values["test_by"]]
-        return Description(title=name.capitalize(), difficulty=name, terms=terms)
+        test_names = {"alone": f"{difficulty} test", "group": f"{difficulty} group test", "opposed": "opposed test"}
+        test_name = test_names[values["test_by"]]
+        # Only one is shown: ``title`` if the roll has no name of its own, or else ``difficulty`` with that name.
+        return Description(title=test_name.capitalize(), difficulty=test_name, terms=terms)
 
     def move_line(self, values: Setup) -> str:
         """Return the text beside a move's name: what it adds, such as "+2".

@@ -112,8 +112,8 @@ class _PowerRollFlags(Flags, frozen=True):
             # ``read`` took the group for a group test. On a resisted move, it lists the targets who resist instead.
             del values["kind"], values["test_by"]
         elif values.get("kind") != TEST:
-            # ``read`` takes a difficulty of "none" for an ability, but a save or an opposed test has no difficulty
-            # either, and must stay what it is. So its guess is dropped, and the move's own kind is considered.
+            # Given a difficulty of "none", ``read`` sets the kind to ABILITY. That would be wrong for a save or an
+            # opposed test, which have no difficulty either. So only a test that has a difficulty becomes an ability.
             values.pop("kind", None)
             if _turns_test_into_ability(setup, flags):
                 values["kind"] = ABILITY

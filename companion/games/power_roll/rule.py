@@ -30,6 +30,7 @@ from companion.words import counted, joined
 CONSEQUENCE = "consequence"
 REWARD = "reward"
 TIERS = (Outcome("tier_1", "Tier 1", "bad"), Outcome("tier_2", "Tier 2", "mixed"), Outcome("tier_3", "Tier 3", "good"))
+_TIER_3 = TIERS[2]
 SETBACK = Outcome("failure_consequence", "Failure, consequence", "dire", (CONSEQUENCE,))
 COSTLY = Outcome("success_consequence", "Success, consequence", "mixed", (SUCCESS, CONSEQUENCE))
 REWARDED = Outcome("success_reward", "Success, reward", "great", (SUCCESS, REWARD))
@@ -89,7 +90,7 @@ def _test_of_any_kind(setup: PowerRollSetup) -> Check:
         return Contest(actor=actor, opponent=opponent)
     if setup.test_by == "group":
         return _group_test(GROUP.required(setup.group), setup.difficulty)
-    return _test(setup, setup.tier, setup.difficulty)
+    return _test(setup, change=setup.tier, difficulty=setup.difficulty)
 
 
 def _tiers_with_change(roller: Roller, change: TierChange) -> Solo:
@@ -178,7 +179,7 @@ def _ability(setup: PowerRollSetup) -> Solo:
         natural = readings[NATURAL]
         if natural < TOP_NATURAL:
             return plain.judge(readings)
-        tier = TIERS[2]
+        tier = _TIER_3
         if tier_is_fixed:
             tier = plain.judge(readings).outcome
         return Verdict(tier, f"natural {natural}: {CRITICAL_HIT}", special_throw="critical")
@@ -217,7 +218,7 @@ def _without_critical_hits(roller: Roller, change: TierChange) -> Solo:
 
     def judge(readings: Readings) -> Verdict:
         if readings[NATURAL] >= TOP_NATURAL and not tier_is_fixed:
-            return Verdict(TIERS[2], f"natural {readings[NATURAL]}")
+            return Verdict(_TIER_3, f"natural {readings[NATURAL]}")
         return plain.judge(readings)
 
     return replace(plain, judge=judge)
@@ -225,7 +226,8 @@ def _without_critical_hits(roller: Roller, change: TierChange) -> Solo:
 
 def _resisted_by_each(group: Sequence[Roller]) -> Crowd:
     """Return the roll of an ability that each of its targets resists with a test of their own."""
-    testers = tuple((tester.name, _without_critical_hits(tester, change="rolled")) for tester in group)
+    no_tier_change = "rolled"
+    testers = tuple((tester.name, _without_critical_hits(tester, no_tier_change)) for tester in group)
     formula = counted(len(testers), "test")
     if len(testers) == 1:
         name, check = testers[0]
@@ -302,7 +304,7 @@ def _tag_figures(odds: Odds) -> list[Figure]:
 def _test_figures(odds: Odds) -> list[Figure]:
     """Return the labelled chances that are shown beside a test's outcomes.
 
-    One is the chance of success with a hero token to spend on a re-roll, when the test fails only if both tries do.
+    The second is the chance of success with a hero token for a re-roll: the test then fails only if both tries do.
     """
     success, *others = _tag_figures(odds)
     fails_twice = (1 - odds.chance_tagged(SUCCESS)) ** 2

@@ -74,20 +74,20 @@ def _actor_rerolling(check: Contest) -> Fraction:
     wins_by_throw = _wins_by_throw(actions, check.actor.bonus, levels, reaction_naturals_by_level)
     barred_wins_by_throw = _wins_by_throw(barred_actions, check.actor.bonus, levels, reaction_naturals_by_level)
 
-    # The barred actions take a Chaos 1 as given. Out of this larger total, their weights include the chance of that 1.
+    # ``barred_actions`` counts only the throws with a Chaos 1, so its denominator is multiplied by that die's sides.
     chaos_die = _dice(check.actor).wild
     barred_out_of = barred_actions.total * chaos_die.sides
-    certainty = actions.total * barred_out_of  # The weight that stands for the 1 in the formula.
-    weight = 0
+    common_denominator = actions.total * barred_out_of
+    winning_weight = 0
     cases = zip(weight_by_throw.values(), wins_by_throw, barred_wins_by_throw, strict=True)
-    for throws_weight, wins, barred_wins in cases:
-        failures = actions.total - wins
-        barred_failures = barred_actions.total - barred_wins
-        # P(not a win, and not barred), as a weight out of ``certainty``.
-        second_tries = failures * barred_out_of - barred_failures * actions.total
-        weight += throws_weight * wins * (certainty + second_tries)
-    all_throws_weight = sum(weight_by_throw.values())
-    return Fraction(weight, all_throws_weight * actions.total * certainty)
+    for weight_of_throw, wins, barred_wins in cases:
+        # P(not a win) and P(not a win, and barred), each as a weight out of ``common_denominator``.
+        failures = (actions.total - wins) * barred_out_of
+        barred_failures = (barred_actions.total - barred_wins) * actions.total
+        # This is the formula above, in which ``common_denominator`` stands for the 1.
+        winning_weight += weight_of_throw * wins * (common_denominator + (failures - barred_failures))
+    weight_of_all_throws = sum(weight_by_throw.values())
+    return Fraction(winning_weight, weight_of_all_throws * actions.total * common_denominator)
 
 
 def _wins_by_throw(
@@ -120,7 +120,7 @@ def _opponent_rerolling(check: Contest) -> Fraction:
 
     The action stands, so it must beat a barred reaction, or else beat two reactions. For each action, the chance is:
 
-        P(beaten and barred) + P(beaten and not barred) * P(beaten)
+        P(reaction is beaten and barred) + P(reaction is beaten and not barred) * P(re-rolled reaction is beaten)
     """
     actions = check.actor.dice.distribution()
     chance = Fraction()
@@ -163,7 +163,10 @@ def _beats_reaction_and_reroll(
 
 
 def _naturals_by_reaction(check: Contest) -> list[tuple[Side, list[int]]]:
-    """Return the reaction to each level of the action's success, with the action's naturals that reach that level."""
+    """Group the action's naturals by the reaction that each would meet, as (reaction, naturals) pairs.
+
+    A natural is what the dice give before the bonus. The reaction depends on the action's level of success.
+    """
 
     def reaction_to(natural: int) -> Side:
         return check.opponent_for(natural + check.actor.bonus)

@@ -72,7 +72,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, theme: Theme, name: str) -> None:
         self.theme = theme
-        self._count = 1
+        self._bar_count = 1  # Never 0, even with no bars, as ``fit`` divides by it.
         self._tallest = 1.0
         # ``fit`` sets these three.
         self._pixels_per_bar = 1.0  # From one bar to the next.
@@ -99,7 +99,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         bar, or to ``tallest`` if that is more.
         """
         assert self.bars
-        self._count = len(heights) or 1
+        self._bar_count = len(heights) or 1
         self._tallest = max(tallest, *heights, _LEAST_TALLEST)
         self.bars.tones = tones
         self.bars.heights = heights
@@ -175,7 +175,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
 
     def fit(self) -> None:
         """Scale the bars to fill the chart, less the room for text above and below them."""
-        self._pixels_per_bar = self.width() / self._count
+        self._pixels_per_bar = self.width() / self._bar_count
         self._foot = self.height() - self.below
         tallest_in_pixels = max(_LEAST_PLOT_PIXELS, self._foot - self.above)
         self._pixels_per_unit_height = tallest_in_pixels / self._tallest

@@ -34,8 +34,10 @@ class CountChart(BarChart):
         self.setAccessibleDescription(
             ". ".join(f"{count.name}: {count.seen} seen, {count.expected:.1f} expected" for count in counts)
         )
-        tallest = max((count.expected for count in counts), default=1)
-        self.draw_bars([count.seen for count in counts], [count.tone for count in counts], _WIDTH, tallest)
+        heights = [count.seen for count in counts]
+        tones = [count.tone for count in counts]
+        highest_expected = max((count.expected for count in counts), default=1)
+        self.draw_bars(heights, tones, _WIDTH, tallest=highest_expected)
 
     def fit(self) -> None:
         """Scale the bars, leaving a line for the counts above them and a line for the names below."""

@@ -82,19 +82,20 @@ class OutcomeChart(BarChart):
         column_width = self.width() / len(self.columns)
         figures = self._figures_that_fit(column_width)
         figure_size = self._figure_size(figures, column_width)
+        # Over each bar there is room for its chance, and for a smaller line such as what the last change gained.
         self.above = self.drawing.line_height(figure_size) + self.drawing.line_height(_SMALL)
         self._lay_out_names(column_width)
         super().fit()
         for index, (column, figure) in enumerate(zip(self.columns, figures, strict=True)):
             taller_of_bar_and_outline = float(max(column.chance, column.outline or 0))
             top_centre = self.point(index + 0.5, taller_of_bar_and_outline)
-            figures_foot = top_centre - QPointF(0, _FIGURE_LIFT)
-            self._add_figure(column, Writing(figure, figure_size, bold=True), figures_foot, column_width)
+            foot_of_figure = top_centre - QPointF(0, _FIGURE_LIFT)
+            self._add_figure(column, Writing(figure, figure_size, bold=True), foot_of_figure, column_width)
 
     def _lay_out_names(self, column_width: float) -> None:
         """Lay out the words under the bars, and set ``below`` to their height.
 
-        They seldom change with the odds, and are then neither laid out nor painted again.
+        Most changes to the odds leave the words as they were, so they are laid out and painted only when they differ.
         """
         words = [(column.outcome, column.detail) for column in self.columns]
         names_drawn_from = (words, self.size(), self.theme.name, self.theme.scale)
@@ -118,8 +119,9 @@ class OutcomeChart(BarChart):
             if not column.chance:
                 painter.setPen(self.theme["line"])
                 # The line is centred in its column, which runs from x = index to x = index + 1.
-                left_end = self.point(index + 1 - _BAR_WIDTH, 0)
-                right_end = self.point(index + _BAR_WIDTH, 0)
+                inset = 1 - _BAR_WIDTH
+                left_end = self.point(index + inset, 0)
+                right_end = self.point(index + 1 - inset, 0)
                 painter.drawLine(left_end, right_end)
             if column.outline:
                 self.draw_outline(painter, index, _BAR_WIDTH, float(column.outline))
@@ -165,8 +167,8 @@ class OutcomeChart(BarChart):
         names = [Writing(column.outcome.label, size, column.outcome.tone, bold=True) for column in self.columns]
         names_bottom = _write_in_columns(drawing, names, top + drawing.px(3), column_width)
         totals = [column.detail for column in self.columns]
-        is_too_low = self.height() < self.theme.px(_LEAST_HEIGHT_FOR_DETAILS)
-        if is_too_low or drawing.longest_word_width(totals) > column_width:
+        chart_is_too_short = self.height() < self.theme.px(_LEAST_HEIGHT_FOR_DETAILS)
+        if chart_is_too_short or drawing.longest_word_width(totals) > column_width:
             return names_bottom
         muted_totals = [Writing(text, colour="muted") for text in totals]
         return _write_in_columns(drawing, muted_totals, names_bottom, column_width)
@@ -236,7 +238,11 @@ def _write_in_columns(drawing: Drawing, texts: list[Writing], top: float, column
 def _outcome_bar(
     odds: Odds, outcome: Outcome, chance: Fraction, compared_chance: Fraction | None, previewing: bool
 ) -> OutcomeBar:
-    """Return an outcome's bar. A ``compared_chance`` that differs is worded as a preview, or else as points gained."""
+    """Return an outcome's bar, with words for how its chance differs from the ``compared_chance``, if it does.
+
+    While ``previewing``, that is the chance with the choice that is being pointed at, and is shown as a percentage.
+    Otherwise the bar shows how many percentage points have been gained or lost, such as "+12.5".
+    """
     preview = ""
     difference = ""
     if compared_chance is not None and compared_chance != chance:
@@ -260,7 +266,7 @@ def _description(columns: list[OutcomeBar]) -> str:
 
 
 def _rounded(chance: Fraction) -> str:
-    """Return a chance in the fewest letters, without ever calling it impossible or certain."""
+    """Return a chance as a whole percentage. Only an impossible one reads "0%", and only a certain one "100%"."""
     if 0 < chance < Fraction(1, 100):
         return "<1%"
     if Fraction(99, 100) < chance < 1:

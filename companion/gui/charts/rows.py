@@ -9,7 +9,7 @@ from companion.dice.percent import percent
 from companion.engine.chances import Odds
 from companion.engine.report import chances_line
 from companion.gui.theme import Theme
-from companion.gui.widgets.drawing import CENTRE, RIGHT, Drawing, Writing
+from companion.gui.widgets.drawing import CENTRE, RIGHT, TEXT_SIZE, Drawing, Writing
 
 _GAP = 8
 # Shares of a row's width.
@@ -58,7 +58,7 @@ def rows_drawing(theme: Theme, width: int, rows: Sequence[TargetBar], with_bars:
         note_end = drawing.paragraph(Writing(row.note), name_width + gap, top, note_width, RIGHT)
         if with_bars:
             bar_left = width - bar_width
-            bar_height = drawing.line_height(13)
+            bar_height = drawing.line_height(TEXT_SIZE)
             _add_bar(drawing, QRectF(bar_left, top, bar_width, bar_height), row.odds)
         drawing.bottom = max(names_end, note_end) + drawing.px(2)
     return drawing

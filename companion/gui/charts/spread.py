@@ -18,6 +18,7 @@ _MOST_BARS_WITH_DECIMALS = 13
 _LONGEST_FIGURE = len("<0.01%")  # A longer one, such as "1 in 46,656", is left to the tooltip.
 _OVERHANG = 3  # How far a label's box may pass the chart's edge, in pixels.
 _FIGURE_GAP = 3  # The least pixels between one bar's chance and the next.
+_BAR_WIDTH = 0.86  # The share of its place that a bar fills.
 
 
 class SpreadChart(BarChart):
@@ -48,7 +49,7 @@ class SpreadChart(BarChart):
         likeliest = max(self.bins, key=lambda bar: bar.weight)
         self.setAccessibleDescription(f"Most likely {likeliest.text}. “As text” lists them all.")
         self._heights = [self._weight(bar) / bar.total for bar in self.bins]
-        self.draw_bars(self._heights, [bar.tone for bar in self.bins], width=0.86)
+        self.draw_bars(self._heights, [bar.tone for bar in self.bins], width=_BAR_WIDTH)
 
     def fit(self) -> None:
         """Scale the bars, leaving room for the labels below them, and for the arrow and any chances above."""
@@ -96,18 +97,19 @@ class SpreadChart(BarChart):
             decimal_places = 1
         usual_length = len("100%") + decimal_places
         usual_width = self.theme.width("0" * usual_length, size=12)
-        free_from_x = 0.0
+        leftmost_free_x = 0.0
         for index in self._labelled_bars(usual_width):
             bar = self.bins[index]
             figure = percent(Fraction(self._weight(bar), bar.total), decimal_places)
-            at = self.point(index + 0.5, self._heights[index], down=-4)
+            middle_of_bar = index + 0.5
+            above_bar = self.point(middle_of_bar, self._heights[index], down=-4)
             half_width = self.theme.width(figure, size=12) / 2
-            left = at.x() - half_width
-            right = at.x() + half_width
-            has_room = free_from_x <= left and right <= self.width()
+            left = above_bar.x() - half_width
+            right = above_bar.x() + half_width
+            has_room = leftmost_free_x <= left and right <= self.width()
             if has_room and len(figure) <= _LONGEST_FIGURE:
-                self.write(painter, at, self.width(), figure, size=12)
-                free_from_x = right + _FIGURE_GAP
+                self.write(painter, above_bar, self.width(), figure, size=12)
+                leftmost_free_x = right + _FIGURE_GAP
 
     def _labelled_bars(self, label_width: float) -> list[int]:
         """Return the indexes of the bars to label, so that labels this wide neither overlap nor pass the edges.

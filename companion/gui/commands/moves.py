@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from companion.engine.moves import Move, move_with_id
-from companion.gameplay.editing.saving import new_move, scene_to_save, this_roll_to_save, updated_move
+from companion.gameplay.editing.saving import new_move, roll_modifiers_to_save, scene_to_save, updated_move
 from companion.gameplay.odds.comparing import candidates, with_twins_merged
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
@@ -46,7 +46,7 @@ class MoveCommands:
         dialog = Dialog(self._window, f"Save this roll for {roll.character.name}")
         name = named(QLineEdit(placeholderText="Name"), "Name")
         modifiers = []  # In words, those that would otherwise last for this roll only.
-        for key, value in this_roll_to_save(roll).items():
+        for key, value in roll_modifiers_to_save(roll).items():
             control = roll.game.by_key[key]
             modifiers.append(control.describe(value))
         keep_modifiers = Switch(f"Always roll with: {', '.join(modifiers)}", context.theme)
@@ -109,7 +109,7 @@ class MoveCommands:
         self._context.campaign.edit(lambda editor: editor.edit(words, opened, edited))
 
     def _update(self, character: Character, move: Move) -> None:
-        """Store a move that has taken the selected roll's modifiers, and select it again."""
+        """Store the updated ``move``, which already holds the selected roll's modifiers, and select it again."""
         values_before = self._context.selection.roll.values
         with self._context.notice.explaining():
             self._edit(f"change {move.name}", character, character.with_move(move))

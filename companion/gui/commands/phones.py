@@ -11,7 +11,7 @@ from companion.errors import InputError, StorageError
 from companion.gameplay.players.calling import Call
 from companion.gameplay.players.seats import Lobby, Seat
 from companion.gui.context import Context
-from companion.gui.keys import add_command, below, one_use_menu
+from companion.gui.keys import add_command, one_use_menu, point_below
 from companion.gui.models.sharing import awake
 from companion.gui.widgets.basic import button, escape_ampersands, label, named
 from companion.gui.widgets.dialog import Dialog
@@ -29,19 +29,19 @@ class PhoneCommands:
     def __init__(self, window: QWidget, context: Context) -> None:
         self._window = window
         self._context = context
-        # The buttons without a text get theirs in ``_refresh``. They come and go under the pointer, so all are
-        # ``once``: the second half of a double click does nothing.
+        # A button that is made with no text gets its text in ``_refresh``.
+        # Buttons appear and vanish under the pointer, so each has ``once``: it ignores a double click's second half.
         self._phones_on_sign = named(
             button("", self.invite, role="live", once=True), "Phones are on", "See who is connected, or stop sharing."
         )
-        self._call = button(
+        self._call_button = button(
             "Call for this roll", self.call, tip="Send this roll to the chosen character’s phone (C).", once=True
         )
         self._call_several_button = button(
             "Call several…", self.call_several, tip="Send this roll to several phones (Shift+C).", once=True
         )
-        self._withdraw = named(button("", self._offer_withdrawal, once=True), "Withdraw a call")
-        self._resume = button(
+        self._withdraw_button = named(button("", self._offer_withdrawal, once=True), "Withdraw a call")
+        self._resume_button = button(
             _RESUME,
             self._resume_sharing,
             tip="The players keep their seats, and do not need to scan the code again.",
@@ -55,11 +55,11 @@ class PhoneCommands:
         self.strip = as_widget(
             row(
                 STRETCH,
-                self._resume,
+                self._resume_button,
                 self._give_button,
-                self._call,
+                self._call_button,
                 self._call_several_button,
-                self._withdraw,
+                self._withdraw_button,
                 self._phones_on_sign,
             )
         )
@@ -131,7 +131,7 @@ class PhoneCommands:
         for call in calls:
             name = self._name(call.request.character)
             add_command(menu, escape_ampersands(name), partial(self._end_calls, [call]))
-        menu.popup(below(self._withdraw))
+        menu.popup(point_below(self._withdraw_button))
 
     def _end_calls(self, calls: Sequence[Call]) -> None:
         """Withdraw these calls, so that the phones no longer ask their players for the rolls."""
@@ -164,7 +164,7 @@ class PhoneCommands:
         if sharing.lobby:
             seats = sharing.lobby.seats
         self.strip.setVisible(bool(is_sharing or sharing.resumable))
-        self._resume.setVisible(sharing.resumable is not None)
+        self._resume_button.setVisible(sharing.resumable is not None)
         self._show_character_request(seats)
         # While a phone waits for an answer, the button for that takes the place of the buttons for calling.
         self._show_call_buttons(can_call=is_sharing and self._character_request is None)
@@ -173,7 +173,7 @@ class PhoneCommands:
         self._phones_on_sign.setText(f"● Phones on: {len(awake_seats)}")
 
     def _show_character_request(self, seats: Sequence[Seat]) -> None:
-        """Show the button that answers the first phone to ask for a character whom another phone has, if any does."""
+        """Show a button to give a character to the first phone that asks to take them over. Hide it if none asks."""
         self._character_request = None
         for seat in seats:
             if seat.wants:
@@ -195,11 +195,11 @@ class PhoneCommands:
         players = selection.table.players
         a_player_is_chosen = selection.character.id in players
         players_could_make_roll = bool(players) and not selection.character.foe
-        self._call.setVisible(can_call and a_player_is_chosen)
+        self._call_button.setVisible(can_call and a_player_is_chosen)
         self._call_several_button.setVisible(can_call and players_could_make_roll)
 
         calls = self._context.sharing.calls
-        self._withdraw.setVisible(can_call and bool(calls))
-        self._withdraw.setText(f"Withdraw {counted(len(calls), 'call')}")
+        self._withdraw_button.setVisible(can_call and bool(calls))
+        self._withdraw_button.setText(f"Withdraw {counted(len(calls), 'call')}")
         awaited = listed([self._name(call.request.character) for call in calls])
-        named(self._withdraw, "Withdraw a call", f"Waiting for {awaited}.")
+        named(self._withdraw_button, "Withdraw a call", f"Waiting for {awaited}.")

@@ -40,7 +40,7 @@ class RollCommands:
         self._notice = context.notice
 
     def roll(self) -> None:
-        """Make the selected roll; or if the move has none, use it."""
+        """Make the selected roll, or just use the selected move if that move needs no roll."""
         shown = self._context.selection.roll
         if shown.needs_no_roll:
             self.fight.use_without_roll()
@@ -121,18 +121,19 @@ class RollCommands:
             void_text = "Undo the &void"
         can_edit = not edit_refusal(entry)
         needs_correcting = entry.misapplied  # What was applied no longer matches the roll.
-        no_key = ""  # The other items give their command's name in ``KEYS``.
-        for text, command, key, enabled in (
+        no_shortcut = ""
+        # A ``shortcut`` is a name in ``KEYS``, whose keys are shown beside the item.
+        for text, command, shortcut, enabled in (
             ("&Amend…", self.amend, "amend", can_edit),
             ("&Reveal", self.reveal, "reveal", entry.secret),
             (void_text, self.toggle_void, "void", True),
-            ("Correct the &damage", self.correct, no_key, needs_correcting),
+            ("Correct the &damage", self.correct, no_shortcut, needs_correcting),
             ("&Note…", self.note, "note", has_result),
             ("&Copy as text", self._copy_line, "copy_roll", has_result),
             ("&Set this roll up again", self.restore, "restore", has_result),
-            (f"Re&use these dice for the selected {move_word}", self.roll_instead, no_key, can_edit),
+            (f"Re&use these dice for the selected {move_word}", self.roll_instead, no_shortcut, can_edit),
         ):
-            add_command(menu, text, partial(command, entry), key).setEnabled(enabled)
+            add_command(menu, text, partial(command, entry), shortcut).setEnabled(enabled)
 
     def reroll(self, entry: Entry, side: str = ACTOR) -> None:
         """Re-roll one side of a roll, by default the roller's. If it was made with real dice, ask for the new faces."""
@@ -163,7 +164,7 @@ class RollCommands:
             Amend(self._window, self._context, entry).open()
 
     def roll_instead(self, entry: Entry) -> None:
-        """Replace a roll with the selected one, made with the same dice."""
+        """Replace a roll with the selected one, made with the same dice. Any further dice are thrown at random."""
         shown = self._context.selection.roll
         with self._notice.explaining(_NOT_ROLLED):
             self._results.make_roll(lambda session: session.roll_instead(entry, shown, RandomFaces()))

@@ -23,9 +23,9 @@ class UndoCommands:
         self._notice = context.notice
 
     def undo(self, offered: ListedEdit | None = None) -> None:
-        """Undo the last edit. If that would take away characters who are in play, ask first.
+        """Undo the last edit. If that would remove a character who has rolled since, ask first.
 
-        ``offered`` is the edit that a button or a menu item named. Pressing that counts as having been asked.
+        ``offered`` is that edit, if a button or a menu item named it. The user has then chosen it, and is not asked.
         """
         with self._notice.explaining("Nothing was undone."):
             latest = offered or self._next_edit(undoing=True)

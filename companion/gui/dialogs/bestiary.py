@@ -133,5 +133,5 @@ def _line(monster: Character) -> str:
         name = imported_name_and_level
     else:
         name = monster.name
-    roles = monster.tags[:2]  # Its ancestry and keywords come after these.
+    roles = monster.tags[:2]  # The tags start with the role, which is usually two words. Ancestry and keywords follow.
     return joined(" · ", name, " ".join(roles).lower())

@@ -16,7 +16,9 @@ from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import STRETCH, Card, as_widget, column, scrolling
 from companion.gui.widgets.switch import Switch
 
-_FOES = "Otherwise the player display and phones get a foe’s name, outcome and total, but no dice, modifiers or texts."
+_SHOW_FOES_HELP = (
+    "Otherwise the player display and phones get a foe’s name, outcome and total, but no dice, modifiers or texts."
+)
 _INDEPENDENT = "These have the dice of other games. Table Companion is independent of their makers."
 
 
@@ -30,11 +32,11 @@ class CampaignSettings(Dialog):
         self._played: dict[str, Switch] = {}  # Each "We play…" switch, by its game's id.
         self._show_foes = Switch("Players see the foes’ numbers", context.theme)
         self._show_foes.setChecked(table.options.show_foes)
-        players = Card("settings")
-        players.fill(column(self._show_foes, label(_FOES, "muted", wrap=True), gap=2))
+        show_foes_card = Card("settings")
+        show_foes_card.fill(column(self._show_foes, label(_SHOW_FOES_HELP, "muted", wrap=True), gap=2))
         # The ids of the games that come with the app, but have to be added to a campaign before they can be played.
         self._addable_ids = [game_id for game_id in SHIPPED if game_id not in table.installed]
-        cards = [*map(self._game_card, table.installed.values()), players, self._more_games_card()]
+        cards = [*map(self._game_card, table.installed.values()), show_foes_card, self._more_games_card()]
         area = scrolling(as_widget(column(*cards, STRETCH)))
         self.fill(area, accept="Save", submit=self._save, grow=area)
         most_height = parent.window().height() - 20  # A little shorter than the window.
@@ -89,10 +91,10 @@ class CampaignSettings(Dialog):
         """Store which games are played, with their house rules, as one edit that can be undone."""
         if not any(switch.isChecked() for switch in self._played.values()):
             raise InputError("Leave at least one game switched on.")
-        opened = self._opened
-        added = list(opened.added_games)
-        # A game without a switch, such as a homebrew whose file is away, stays as it was.
-        hidden = [game_id for game_id in opened.hidden_games if game_id not in self._played]
+        old_options = self._opened
+        added = list(old_options.added_games)
+        # A game without a switch, such as a homebrew whose file is missing, stays as it was.
+        hidden = [game_id for game_id in old_options.hidden_games if game_id not in self._played]
         for game_id, switch in self._played.items():
             is_installed = game_id not in self._addable_ids
             in_campaign = is_installed or game_id in added
@@ -103,4 +105,4 @@ class CampaignSettings(Dialog):
         edited = replace(
             self._edited, hidden_games=tuple(hidden), added_games=tuple(added), show_foes=self._show_foes.isChecked()
         )
-        self._context.campaign.edit(lambda editor: editor.edit_options("change the settings", self._opened, edited))
+        self._context.campaign.edit(lambda editor: editor.edit_options("change the settings", old_options, edited))

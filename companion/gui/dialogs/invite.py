@@ -37,12 +37,12 @@ class Invite(Dialog):
         connection = self._make_code_and_address()
         lists = self._make_character_and_phone_lists()
         body = row(connection, lists, gap=24, grow=lists)
-        self.power = button("Stop sharing", self._start_or_stop, once=True)
+        self.sharing_button = button("Stop sharing", self._start_or_stop, once=True)
         self.renew = button(
             "Renew the code", self._renew_join_code, tip="Disconnects every phone. Each has to scan the new code."
         )
         self._warning = label(role="muted", wrap=True)
-        self.fill(body, self._warning, extra=(self.power, self.renew), grow=body)
+        self.fill(body, self._warning, extra=(self.sharing_button, self.renew), grow=body)
 
         self.hosts.activated.connect(self._start_sharing)
         self._sharing.changed.connect(self._refresh)
@@ -166,13 +166,13 @@ class Invite(Dialog):
             self._warning.setText(_WARNING + _MAY_SLEEP)
         clear(self._seats)
         if lobby:
-            named(self.power, "Stop sharing").setText("Stop sharing")
+            named(self.sharing_button, "Stop sharing").setText("Stop sharing")
             self.address.setText(sharing.address)
             self.code.setPixmap(_qr_code(sharing.address))
             for seat in lobby.seats:
                 self._seats.addWidget(self._seat_row(seat))
         else:
-            named(self.power, "Start sharing").setText("Start sharing")
+            named(self.sharing_button, "Start sharing").setText("Start sharing")
             self.address.clear()
             self.code.setText("Phones are off.")
         if not self._seats.count():

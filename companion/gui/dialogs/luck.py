@@ -17,13 +17,13 @@ from companion.words import counted
 def show_luck(parent: QWidget, context: Context) -> None:
     """Count the campaign's rolls in a worker process, and then open the dialog on the counts."""
     job = context.campaign.job(count_luck)
-    Progress(parent, "Counting the rolls", job, lambda table: LuckDialog(parent, context, table).open()).start()
+    Progress(parent, "Counting the rolls", job, lambda counts: LuckDialog(parent, context, counts).open()).start()
 
 
 class LuckDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context, table: TableLuck) -> None:
         super().__init__(parent, "Are my dice cursed?")
-        self._table = table
+        self._table_luck = table
         self._make_whose_rolls_dropdowns(context)
         self.verdict = label(role="title", wrap=True)
         self.game = named(ComboBox(), "Game")
@@ -35,8 +35,8 @@ class LuckDialog(Dialog):
             self._chart_card("Faces", self.die, self.faces),
             gap=10,
         )
-        self._scope = label(role="muted")
-        self.fill(row(self.who, self.dice, STRETCH), self.verdict, cards, extra=(self._scope,), grow=cards)
+        self._footnote = label(role="muted")  # Says which rolls are not counted.
+        self.fill(row(self.who, self.dice, STRETCH), self.verdict, cards, extra=(self._footnote,), grow=cards)
         self.who.activated.connect(self._refresh)
         self.dice.activated.connect(self._refresh)
         self.resize(context.theme.px(820), context.theme.px(660))
@@ -44,16 +44,16 @@ class LuckDialog(Dialog):
 
     def _make_whose_rolls_dropdowns(self, context: Context) -> None:
         """Make the dropdowns that pick the rolls to judge: whose they are, and whether the dice were real."""
-        table = self._table
+        luck = self._table_luck
         self.who = named(ComboBox(), "Whose rolls")
         self.dice = named(ComboBox(), "Which dice")
         rollers = [
-            character for character in context.campaign.stored.roster.everyone() if table.has_rolls_by(character.id)
+            character for character in context.campaign.stored.roster.everyone() if luck.has_rolls_by(character.id)
         ]
         # Each option's key is passed to ``luck_of``: a character's id or None for all, and whether the dice were real.
         self.who.offer({None: "The whole table"} | {roller.id: roller.name for roller in rollers})
         self.dice.offer({False: "The app’s dice", True: "Real dice"})
-        only_real_dice = table.luck_of(None, real=True).faces and not table.luck_of(None, real=False).faces
+        only_real_dice = luck.luck_of(None, real=True).faces and not luck.luck_of(None, real=False).faces
         if only_real_dice:
             self.dice.setCurrentText("Real dice")
 
@@ -69,16 +69,16 @@ class LuckDialog(Dialog):
     @property
     def _luck(self) -> Luck:
         """The counts for the roller and the kind of dice that are chosen in the dropdowns."""
-        return self._table.luck_of(self.who.currentData(), self.dice.currentData())
+        return self._table_luck.luck_of(self.who.currentData(), self.dice.currentData())
 
     def _refresh(self) -> None:
         """Show the verdict on the chosen rolls, and offer their games and dice, the most thrown die first."""
         luck = self._luck
         self.verdict.setText(luck.verdict)
-        scope = "Secret and voided rolls are not counted."
+        footnote = "Secret and voided rolls are not counted."
         if luck.without_odds:
-            scope += f" For {counted(luck.without_odds, 'roll')} with unknown odds, only the faces count."
-        self._scope.setText(scope)
+            footnote += f" For {counted(luck.without_odds, 'roll')} with unknown odds, only the faces count."
+        self._footnote.setText(footnote)
         self.game.offer({game: game for game in luck.outcomes})
         throws_by_die = {die: face_counts.total() for die, face_counts in luck.faces.items()}
         most_thrown_first = sorted(throws_by_die, key=lambda die: -throws_by_die[die])

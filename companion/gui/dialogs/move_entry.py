@@ -19,6 +19,7 @@ from companion.gui.widgets.switch import Switch
 
 _NAME_WIDTH = 210
 _USES_WIDTH = 120
+_SPENDS_WIDTH = 120
 _BEFORE_A_TITLE = 12
 
 
@@ -29,7 +30,7 @@ class _FightFields(QWidget):
         """``prefix``, such as "Move 2", starts each field's name for a screen reader."""
         super().__init__()
         self._spends = ValueEntry(SPENDS, move.spends or None, theme, f"{prefix}: ")
-        self._spends.setFixedWidth(theme.px(_USES_WIDTH))
+        self._spends.setFixedWidth(theme.px(_SPENDS_WIDTH))
         self._action = None
         self.entries = [self._spends]
         if action_choice := form.action_choice():
@@ -43,7 +44,7 @@ class _FightFields(QWidget):
     def applied_to(self, move: Move) -> Move:
         """Return a move with what these fields hold. Raises InputError for a cost that cannot be read."""
         move = replace(move, no_roll=self.no_roll.isChecked())
-        if self._spends.changed:  # Any words for the old cost would now be wrong.
+        if self._spends.changed:  # ``cost`` is the old cost in words, which would now be wrong, so it is cleared.
             move = replace(move, spends=self._spends.value() or {}, cost="")
         if self._action:
             move = replace(move, action=self._action.value())
@@ -139,25 +140,25 @@ class MoveEntry(QWidget):
         """Make the line that says what the move does, and what it takes to use in a fight."""
         move = self._move
         self._effects: dict[str, QLineEdit] = {}  # The field for each outcome's text, by the outcome's id.
-        self._in_a_fight = _FightFields(self._form, theme, move, prefix)
+        self._fight_fields = _FightFields(self._form, theme, move, prefix)
         self._outcome_texts = as_widget(self._effects_line(prefix))
         # A move with no roll has one text, in place of one for each outcome.
         self._no_roll_text = named(QLineEdit(move.text, placeholderText="What it does"), f"{prefix}: What it does")
         self._no_roll_text.setCursorPosition(0)
-        second_line = row(self._outcome_texts, self._no_roll_text, self._in_a_fight, grow=self._outcome_texts)
+        second_line = row(self._outcome_texts, self._no_roll_text, self._fight_fields, grow=self._outcome_texts)
         second_line.setStretchFactor(self._no_roll_text, 1)
         self._second_line = as_widget(second_line)
-        self._in_a_fight.no_roll.toggled.connect(self._show_second_line)
+        self._fight_fields.no_roll.toggled.connect(self._show_second_line)
 
     def is_optional(self, field: QWidget) -> bool:
         """Return whether a widget is one of this move's optional fields, which Enter skips as few moves need them."""
         optional_entries = [entry for entry in self._entries if entry.control in self._form.optional_move_controls]
-        optional_parts = (*optional_entries, self._aimed_at, self._texts_button, self._in_a_fight)
+        optional_parts = (*optional_entries, self._aimed_at, self._texts_button, self._fight_fields)
         return any(part.isAncestorOf(field) for part in optional_parts)  # To Qt, a widget is its own ancestor too.
 
     def _show_second_line(self) -> None:
         """Fold or unfold the second line. It has a text for each outcome, or only one if the move has no roll."""
-        no_roll = self._in_a_fight.no_roll.isChecked()
+        no_roll = self._fight_fields.no_roll.isChecked()
         self._second_line.setVisible(self._texts_button.isChecked())
         self._outcome_texts.setVisible(not no_roll)
         self._no_roll_text.setVisible(no_roll)
@@ -185,13 +186,16 @@ class MoveEntry(QWidget):
         return line
 
     def _effects_line(self, prefix: str) -> QBoxLayout:
-        """Make a field for the text of each outcome, keep them in ``_effects``, and lay them out side by side."""
+        """Make a field for the text of each outcome, keep them in ``_effects``, and lay them out side by side.
+
+        ``prefix``, such as "Move 2", starts each field's name for a screen reader.
+        """
         line = row()
         for outcome in self._form.outcomes(self._move):
             title = label(outcome.label, "small")
             set_tone(title, outcome.tone)
             field = QLineEdit(self._move.effects.get(outcome.id, ""))
-            field.setCursorPosition(0)
+            field.setCursorPosition(0)  # So that a long text shows its start, not its end.
             named(field, f"{prefix}: {outcome.label}", "What happens on this result.")
             self._effects[outcome.id] = field
             line.addLayout(column(title, field, gap=0), stretch=1)
@@ -204,7 +208,8 @@ class MoveEntry(QWidget):
             return False
         text_fields = (self.name, self._uses, self._keywords, self._no_roll_text, *self._effects.values())
         has_text = any(field.text().strip() for field in text_fields)
-        has_changed_value = any(entry.changed for entry in (*self._entries, self._aimed_at, *self._in_a_fight.entries))
+        value_entries = (*self._entries, self._aimed_at, *self._fight_fields.entries)
+        has_changed_value = any(entry.changed for entry in value_entries)
         return not (has_text or has_changed_value)
 
     def read(self) -> Move:
@@ -213,7 +218,7 @@ class MoveEntry(QWidget):
         at_fault = None  # A value's entry focuses itself if it is wrong.
         try:
             values = {entry.control.key: entry.value() for entry in self._entries if entry.changed}
-            move = self._in_a_fight.applied_to(self._move)
+            move = self._fight_fields.applied_to(self._move)
             # ``edited_move`` does not say which field it refuses. If the move has a name, Uses is taken to be the one.
             if self._uses.isVisible() and name.strip():
                 at_fault = self._uses

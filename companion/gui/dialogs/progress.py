@@ -30,7 +30,7 @@ class Progress(Dialog):
         super().__init__(parent, title)
         self._job = job
         self._on_finished = finished
-        self._last = None
+        self._last_yielded = None
         self.bar = named(QProgressBar(maximum=_BAR_STEPS, textVisible=False), "Progress")
         self.fill(self.bar, accept="Done")
         self.confirm.hide()  # ``fill`` adds Cancel only beside an ``accept`` button, and only Cancel is wanted.
@@ -55,14 +55,14 @@ class Progress(Dialog):
 
     def _take(self, arrived: Sequence[Any]) -> None:
         """Keep the newest value that the job has yielded: the share done, which moves the bar, or else its result."""
-        self._last = arrived[-1]
-        if isinstance(self._last, float):
-            self.bar.setValue(int(self._last * _BAR_STEPS))
+        self._last_yielded = arrived[-1]
+        if isinstance(self._last_yielded, float):
+            self.bar.setValue(int(self._last_yielded * _BAR_STEPS))
 
     def _finish(self) -> None:
         """Close the dialog, and hand on the job's result, which is the last value that it yielded."""
         self.accept()
-        self._on_finished(self._last)
+        self._on_finished(self._last_yielded)
 
     def _fail(self, error: Exception) -> None:
         """Show why the job failed, opening the dialog if it was not yet in view."""

@@ -35,15 +35,15 @@ class RealDice(Dialog):
         self._throw = throw
         self._record = record
         self._secret = secret
-        self._die: Die | None = None
+        self._die_of_buttons: Die | None = None  # The die that the face buttons were last made for.
         self.field = named(QLineEdit(), "Faces")
         self.field.setProperty("role", "large")
         if secret:
             self.field.setEchoMode(QLineEdit.EchoMode.Password)
         self.prompt = ShrinkingLabel(role="name", shrinks_to=0.7)
-        self._faces = QGridLayout()
+        self._face_buttons = QGridLayout()
         rest = button("Roll the rest", self._roll_rest, tip="Let the app roll the dice that are still needed.")
-        self.fill(self.field, self.prompt, self._faces, accept="Record", submit=self._finish, extra=(rest,))
+        self.fill(self.field, self.prompt, self._face_buttons, accept="Record", submit=self._finish, extra=(rest,))
         self.field.textChanged.connect(self._try_roll)
         self._try_roll()
         self.field.setFocus()
@@ -77,10 +77,10 @@ class RealDice(Dialog):
 
     def _show_face_buttons(self, die: Die) -> None:
         """Show a button for each face of a die, unless it has too many."""
-        if die == self._die:
+        if die == self._die_of_buttons:
             return
-        self._die = die
-        clear(self._faces)
+        self._die_of_buttons = die
+        clear(self._face_buttons)
         # A die may have a million faces. Taking one more than the limit is enough to see that it has too many.
         numbers = map(str, die.faces[: _MOST_BUTTONS + 1])
         # ``marks`` are the symbols or words on a die that has no numbers. A face that is repeated gets one button.
@@ -96,7 +96,7 @@ class RealDice(Dialog):
             across = 5
         for index, face in enumerate(faces):
             row, column = divmod(index, across)
-            self._faces.addWidget(self._face_button(face), row, column)
+            self._face_buttons.addWidget(self._face_button(face), row, column)
 
     def _face_button(self, face: str) -> QWidget:
         """Return a button that types a face, and records the roll if that was the last die."""

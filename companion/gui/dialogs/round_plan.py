@@ -73,14 +73,14 @@ class RoundPlanDialog(Dialog):
             self.chart.show_spread(spread, marked=None, with_figures=True)
 
     def _show_follow_ups(self, follow_ups: tuple[FollowUp, ...]) -> None:
-        """Show a switch and a list of moves for each who could follow up. Hide those of anyone who no longer can."""
+        """Show a switch and a list of moves for each ally who could follow up, and hide everyone else's."""
         for follow_up in follow_ups:
             if follow_up.who.id not in self._fields:
                 self._add_fields(follow_up)
             switch, moves = self._fields[follow_up.who.id]
-            is_counted = follow_up.move is not None
-            switch.setChecked(is_counted)
-            moves.setEnabled(is_counted)
+            takes_part = follow_up.move is not None
+            switch.setChecked(takes_part)
+            moves.setEnabled(takes_part)
             if follow_up.would_use:  # Their list shows a move even while they are left out.
                 moves.setCurrentIndex(moves.findData(follow_up.would_use.id))
         shown_ids = [follow_up.who.id for follow_up in follow_ups]
@@ -121,8 +121,8 @@ class RoundPlanDialog(Dialog):
 
     @property
     def _plan(self) -> RoundPlan:
-        """The GM's choices so far, of who follows up and with what. The dialog closes if there is no round."""
-        assert self._context.odds.lineup
+        """The GM's choices so far, of who follows up and with what."""
+        assert self._context.odds.lineup  # ``_refresh`` closes the dialog as soon as there is none.
         return self._context.odds.lineup.plan
 
     def _store(self, plan: RoundPlan) -> None:

@@ -58,12 +58,15 @@ class SheetDialog(Dialog):
             extra=(hint,),
             grow=self._area,
         )
-        self.confirm.setDefault(False)
+        self.confirm.setDefault(False)  # Save is not the default button, because Enter goes to the next field.
         for move in (*form.moves, form.blank_move):
             self._add(move)
         QShortcut(QKeySequence(_SAVE), self, self.accept)
         room = parent.window().size()
-        self.resize(min(theme.px(1160), room.width()), min(theme.px(680), room.height() - 20))
+        vertical_margin = 20  # In pixels.
+        width = min(theme.px(1160), room.width())
+        height = min(theme.px(680), room.height() - vertical_margin)
+        self.resize(width, height)
 
         if has_stats:
             self._more_stats.hide()

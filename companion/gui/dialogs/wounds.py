@@ -49,19 +49,19 @@ class WoundsDialog(Dialog):
         self.fill(
             self.state,
             row(self._amount, self._damage_type, damage_button, *self._other_health_buttons(), grow=self._amount),
-            *self._recovery_and_captain(),
+            *self._recovery_or_captain(),
             condition_adder,
             self._condition_rows,
             self._last_change,
         )
         self._damage_type.setVisible(bool(fight.vocabulary.types))
         self._source.setVisible(bool(fight.with_source))
-        self._own_gives.setVisible(bool(fight.own_condition_effects))
+        self._custom_effect.setVisible(bool(fight.custom_condition_effects))
         # Enter presses the default button: Damage, or Add if a condition's name was typed more recently than an amount.
         self.confirm.setDefault(False)
         damage_button.setDefault(True)
         self._amount.textEdited.connect(lambda: damage_button.setDefault(True))
-        self._own_name.textEdited.connect(lambda: self._add_own.setDefault(True))
+        self._custom_name.textEdited.connect(lambda: self._add_custom.setDefault(True))
         self._offer_conditions()
         context.campaign.table_changed.connect(self._refresh)
         self._refresh()
@@ -70,21 +70,21 @@ class WoundsDialog(Dialog):
     def _make_condition_adder(self) -> QBoxLayout:
         """Make the "Add a condition" section: how long it lasts and who caused it, and then which condition it is.
 
-        That is picked from a grid of buttons, which ``_offer_conditions`` fills, or else named by the GM.
+        The GM picks the condition from a grid of buttons, which ``_offer_conditions`` fills, or types a custom one.
         """
         fight = self._fight
         self._ends = dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
         self._source = dropdown("Caused by", {other.id: f"By {other.name}" for other in self._possible_causers()})
         set_tip(self._source, f"Who causes the condition, if it is {listed(fight.with_source, 'or')}.")
-        self._own_name = named(QLineEdit(placeholderText="Another, such as marked"), "Another condition")
-        self._own_gives = dropdown("It gives", {"": "No edge or bane", **fight.own_condition_effects})
-        self._add_own = button("Add", self._inflict_own)
+        self._custom_name = named(QLineEdit(placeholderText="Another, such as marked"), "Another condition")
+        self._custom_effect = dropdown("It gives", {"": "No edge or bane", **fight.custom_condition_effects})
+        self._add_custom = button("Add", self._inflict_custom)
         self._condition_buttons = QGridLayout()
         return column(
             label("Add a condition", "heading"),
             row(self._ends, self._source),
             self._condition_buttons,
-            row(self._own_name, self._own_gives, self._add_own, grow=self._own_name),
+            row(self._custom_name, self._custom_effect, self._add_custom, grow=self._custom_name),
         )
 
     @property
@@ -104,7 +104,7 @@ class WoundsDialog(Dialog):
             buttons.append(button("Temporary", partial(self._change_by_amount, by_hand.grant_temporary), tip=tip))
         return buttons
 
-    def _recovery_and_captain(self) -> list[Item]:
+    def _recovery_or_captain(self) -> list[Item]:
         """Return the button that spends a Recovery, or the choice of a squad's captain, for those who can have one."""
         character = self._character
         stats = character.stats_in(self._game.id)
@@ -157,9 +157,9 @@ class WoundsDialog(Dialog):
             self._condition_buttons.addWidget(add, grid_row, grid_column)
 
     def _effect_words(self, condition: Condition) -> str:
-        """Return what a condition of the GM's own naming gives, in words; or "" if it gives nothing."""
+        """Return the label, in lower case, of the effect that the GM chose for a custom condition; or "" if none."""
         effect_key = condition.gives or ""
-        return self._fight.own_condition_effects.get(effect_key, "").lower()
+        return self._fight.custom_condition_effects.get(effect_key, "").lower()
 
     def _possible_causers(self) -> list[Character]:
         """Return the characters who could have caused a condition on this one, likeliest first.
@@ -223,7 +223,7 @@ class WoundsDialog(Dialog):
         if condition.save:  # A saving throw can end it.
             save = button("Save…", partial(self._select_saving_throw, condition), "compact")
             line.addWidget(named(save, f"Save against {condition.name}"))
-        end_condition = partial(by_hand.relieve, condition=condition)
+        end_condition = partial(by_hand.end_condition, condition=condition)
         end = button("End", partial(self._change, end_condition), "compact")
         line.addWidget(named(end, f"End {condition.name}"))
         return as_widget(line)
@@ -242,7 +242,7 @@ class WoundsDialog(Dialog):
         typed = self._amount.text().strip()
 
         def with_amount(editor: Editor, who: Character, game: Game) -> str:
-            """Make the change, and return what came of it in words, after what any dice came to."""
+            """Make the change and return it in words. If dice were typed, the words start with their total."""
             if not typed:
                 raise InputError("Type the amount first.")
             amount = thrown_amount(typed, RandomFaces(), "the amount")
@@ -261,12 +261,12 @@ class WoundsDialog(Dialog):
             condition = replace(condition, source=self._source.currentData())
         was_inflicted = self._change(partial(by_hand.inflict, condition=condition))
         if was_inflicted:
-            self._own_name.clear()
+            self._custom_name.clear()
 
-    def _inflict_own(self) -> None:
+    def _inflict_custom(self) -> None:
         """Give the character a condition that the GM has named in the text field, such as "marked"."""
-        name = self._own_name.text().strip().casefold()
-        edge_or_bane = self._own_gives.currentData() or None
+        name = self._custom_name.text().strip().casefold()
+        edge_or_bane = self._custom_effect.currentData() or None
         self._inflict(Condition(name, gives=edge_or_bane))
 
     def _change(self, change: _Change) -> bool:

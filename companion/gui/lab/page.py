@@ -80,8 +80,8 @@ class LabPage(QWidget):
 
     def _delete(self, path: Path) -> None:
         """Delete a kept question's file, and list the questions that are left."""
-        # ``_open`` saves the open question before replacing it, which would bring back a file that was just deleted.
-        # So a question that already has a file, this one or another, is not saved again until it is edited.
+        # The file may be the open question's. ``_open`` saves that question before replacing it, which would bring the
+        # file back. So if the open question has a file at all, do not save it again until it is edited.
         open_question_has_file = self._keeper.folder.has_copy_of(self.question)
         if open_question_has_file:
             self._is_worth_keeping = False
@@ -91,7 +91,7 @@ class LabPage(QWidget):
     def _rename(self, own_words: dict[str, str]) -> None:
         """Rename the chart's title and series. ``own_words`` has each new name, by the usual text that it replaces."""
         question = self.question.with_own_words(own_words)
-        self.setups.show_setups(question.setups)
+        self.setups.show_setups(question.setups)  # Each setup holds its own name, so the card needs the renamed ones.
         self._edit(question)
 
     def _choose_file(self) -> None:
@@ -132,7 +132,7 @@ class LabPage(QWidget):
         self.question = question
         self.asking.show_question(question)
         self.setups.mark_varied(question.varied_keys)
-        self.setups.ask_for_damage(question.measured == DAMAGE.key)
+        self.setups.set_damage_field_visible(question.measured == DAMAGE.key)
         self.results.await_study(question, example_for(question))
         self._answers.setCurrentWidget(self.results)
         # The job yields the study several times, as it fills in. Caches cannot be pickled for the worker.

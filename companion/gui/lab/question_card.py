@@ -77,12 +77,12 @@ class _AxisRow(QWidget):
             ends = (axis.first, axis.last)
             options = {place: text for place, (_, text) in enumerate(axis.variable.options)}
         is_choice = bool(options)
-        self._variable.offer_in_full(titles, key)
+        self._variable.offer_and_fit_width(titles, key)
         for word, number, option, end in zip(self._end_labels, self._numbers, self._options, ends, strict=True):
             word.setVisible(axis is not None)
             number.setVisible(axis is not None and not is_choice)
             option.setVisible(is_choice)
-            option.offer_in_full(options, end)
+            option.offer_and_fit_width(options, end)
             if axis and not is_choice:
                 _show_number(number, axis.variable.limits, end)
 
@@ -110,7 +110,9 @@ class QuestionCard(Card):
             QLineEdit(), "Solve for", "Type a chance, such as 65, to find what comes closest to it."
         )
         self._solve_for.setProperty("role", "short")
+        self._solve_for.setMaxLength(MOST_TEXT)
         self._dice = named(QLineEdit(), "New dice", "The dice on which to find tiers with the same chances.")
+        self._dice.setMaxLength(MOST_TEXT)
         self._solve_for_row = as_widget(row(label("Solve for", "heading"), self._solve_for, label("%"), gap=8))
         self._dice_row = as_widget(row(label("New dice", "heading"), self._dice, gap=8))
         # Some measures need a number, such as which percentile to show.
@@ -157,8 +159,6 @@ class QuestionCard(Card):
         self._solve_for.textEdited.connect(lambda text: self.edited.emit(replace(self._question, solve_for=text)))
         self._dice.textEdited.connect(lambda text: self.edited.emit(replace(self._question, new_dice=text)))
         self._number.valueChanged.connect(self._change_number)
-        for field in (self._solve_for, self._dice):
-            field.setMaxLength(MOST_TEXT)
 
     def _choose_counting(self, place: int) -> None:
         """Emit the question with the chosen "Exactly", "At least" or "At most", unless it has that one already."""
@@ -183,7 +183,7 @@ class QuestionCard(Card):
         self._also.setVisible(can_vary_second)
         self._axes[1].setVisible(can_vary_second)
         measures = question.offered
-        self._measure.offer_in_full(measures, chosen=question.measured)
+        self._measure.offer_and_fit_width(measures, chosen=question.measured)
         self._solve_for_row.setVisible(question.can_solve)
         self._counting_row.setVisible(question.can_count)
         counting_place = list(Counting).index(question.counting)
@@ -205,7 +205,7 @@ class QuestionCard(Card):
         key = self._axes[index].key
         chose_the_same_again = index < len(varied) and varied[index].key == key
         if chose_the_same_again:
-            return  # The span is kept.
+            return  # Replacing it would reset the range of values that the user has chosen for it.
         before, after = varied[:index], varied[index + 1 :]
         if key != _NOTHING_VARIED:
             self.edited.emit(replace(self._question, varied=(*before, Varied(key), *after)))

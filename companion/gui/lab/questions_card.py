@@ -45,7 +45,8 @@ class QuestionsCard(Card):
         self._kept.addWidget(label("Your questions", "heading"))
         for path, name in names.items():
             ask = button(name, partial(self.kept_chosen.emit, path), "question")
-            ask.setAutoDefault(True)
+            ask.setAutoDefault(True)  # So that Enter presses it too.
+            # Ignore the width that the button asks for, so that a long name cannot widen the list.
             ask.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             delete = button("Delete", partial(self.delete_wanted.emit, path), "quiet", once=True)
             named(delete, f"Delete {name}")

@@ -93,7 +93,8 @@ class ResultsCard(Card):
             finding = str(answer)
             tone = "bad"
         elif answer.complete:
-            self._texts_to_rename = answer.texts_to_rename(self._question.names)
+            # Gather what the Rename dialog will offer. Setups are offered under their usual names, not the user's.
+            self._texts_to_rename = answer.texts_to_rename(setup_names=self._question.names)
             if len(self._question.setups) > 1:  # Setups are named in a chart only when it compares several.
                 self._texts_to_rename += self._question.usual_names
             self.study = answer.with_names(self._question.renamed)
@@ -170,7 +171,7 @@ class ResultsCard(Card):
         ask_names(self, self._texts_to_rename, self._question.own_words, self.renamed.emit)
 
     def _save_homebrew(self) -> None:
-        """Ask for a name, and install under it the homebrew that "The same tiers on other dice" has found."""
+        """Ask for a name, and install the study's homebrew. Only the study "The same tiers on other dice" has one."""
         if study := self.study:
             ask_text(
                 self,

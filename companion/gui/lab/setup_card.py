@@ -42,14 +42,14 @@ class LabSetupCard(Card):
         self._member = named(ComboBox(), "Odds for", "Everyone’s result together, or one member’s.")
         self._member.setMinimumContentsLength(4)
         self._member.activated.connect(lambda: self._edit(member=self._member.currentData()))
-        self._members = as_widget(row(label("Odds for", "name"), self._member, gap=12, grow=self._member))
+        self._member_row = as_widget(row(label("Odds for", "name"), self._member, gap=12, grow=self._member))
         self._damage = named(QLineEdit(placeholderText="0, 5, 2d6 + 3", maxLength=MOST_TEXT), "Damage")
         self._damage.textEdited.connect(lambda text: self._edit(damage=text))
         damage_heading = label("Damage of each outcome, worst first", "name", wrap=True)
         self._damage_row = as_widget(column(damage_heading, self._damage, gap=3))
         self._damage_row.hide()
         self._form_slot = column()  # It holds the form, which is replaced whenever another setup is shown.
-        form = scrolling(as_widget(column(self._source, self._members, self._damage_row, self._form_slot, STRETCH)))
+        form = scrolling(as_widget(column(self._source, self._member_row, self._damage_row, self._form_slot, STRETCH)))
         heading = row(label("Setup", "heading"), STRETCH, self._remove, take)
         self.fill(column(heading, self._letter_row, self._games, form, self._add, grow=form))
         context.campaign.table_changed.connect(self._follow_games)
@@ -74,9 +74,9 @@ class LabSetupCard(Card):
         """Grey out the controls whose values the study sets."""
         self._form.grey_out(keys)
 
-    def ask_for_damage(self, wanted: bool) -> None:
+    def set_damage_field_visible(self, visible: bool) -> None:
         """Show or hide the field for each outcome's damage, which only one measure needs."""
-        self._damage_row.setVisible(wanted)
+        self._damage_row.setVisible(visible)
 
     @property
     def _known_games(self) -> Mapping[str, Game]:
@@ -133,7 +133,7 @@ class LabSetupCard(Card):
         self._member.offer(setup.member_options)
         # findData gives -1 for a member that is not listed. The first entry is then the one that is studied.
         self._member.setCurrentIndex(max(0, self._member.findData(setup.member)))
-        self._members.setVisible(len(setup.member_options) > 1)
+        self._member_row.setVisible(len(setup.member_options) > 1)
 
     def _edit(self, **changes: object) -> None:
         """Change some fields of the visible setup. If its chosen member has left the roll, that choice is cleared."""
@@ -185,9 +185,9 @@ class LabSetupCard(Card):
         A setup of an edited homebrew moves to its new rules. One whose homebrew has gone keeps a copy of the rules.
         """
         games = self._known_games
-        before = self.setups
-        if games == self._games_in_dropdown:
+        if games == self._games_in_dropdown:  # No game has changed since the dropdown was filled.
             return
+        before = self.setups
         self.setups = [_moved_to(games[setup.game.id], setup) for setup in before]
         self._show(self._shown_place)
         if self.setups != before:

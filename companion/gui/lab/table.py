@@ -93,13 +93,14 @@ class StudyTable(QTableView):
         super().__init__(showGrid=False)
         self._theme = theme
         self._figures = _Figures(theme)
-        self._widths: list[int] = []
+        self._widths: list[int] = []  # What each column needs, before any spare width is shared out.
         self.setAccessibleName("Lab table")
         self.setModel(self._figures)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        # Qt takes a heading's word wrap as part of its alignment, though the flag belongs to another enum.
         wrapped = Qt.AlignmentFlag.AlignCenter | Qt.AlignmentFlag(Qt.TextFlag.TextWordWrap.value)
         self.horizontalHeader().setDefaultAlignment(wrapped)
 

@@ -4,15 +4,15 @@ from contextlib import ExitStack
 
 
 class StayingAwake:
-    """One request to the system, which lasts for as long as anyone ``holds`` it.
+    """One request that the operating system stay awake. It lasts from the first ``hold`` to the last ``release``.
 
     It is the request that a slide show makes. Windows drops the milder one, merely to keep running, when on battery.
     """
 
     def __init__(self) -> None:
         self._holders: set[object] = set()
-        self._request = ExitStack()
-        self.is_granted = False
+        self._request = ExitStack()  # Keeps wakepy's context manager open. Closing it ends the request.
+        self.is_granted = False  # Whether the system agreed to the latest request.
 
     def hold(self, holder: object) -> None:
         """Keep the laptop awake until ``holder``, such as the player display, calls ``release``."""

@@ -68,7 +68,7 @@ class BackupSchedule(QObject):
             campaign.close()
 
     def _report(self, error: StorageError) -> None:
-        """Say that a backup failed. If it found the open campaign damaged, stop writing to that."""
+        """Say that a backup failed. If the open campaign turned out to be damaged, stop writing to the campaign."""
         if isinstance(error, UnusableCampaignError) and error.path == self._campaign_model.stored.path:
             self._campaign_model.stored.stop_writing(error)
         self._notice.explain("No backup was made.", error)

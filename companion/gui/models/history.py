@@ -38,7 +38,8 @@ class HistoryModel(QAbstractListModel):
         self.rows: list[HistoryRow] = []
         self.filter = Filter()
         self._loaded: _ViewsByPosition = {}
-        # The next page goes backwards from this position. END: nothing is read yet. START: nothing is left to read.
+        # The history is read backwards, from END to START, and the next page begins at this position.
+        # START means that nothing is left to read, so nothing is fetched until ``apply`` sets it to END.
         self._read_back_to = START
         self._newest_roll_id = 0  # A search's progress is measured from here.
         self._ledger_revision = 0  # The last that was seen, so that only later changes to events are read.

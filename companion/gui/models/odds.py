@@ -39,15 +39,18 @@ class OddsModel(QObject):
         self._campaign = campaign
         self._selection = selection
         self.caption = ""
-        self.previewing = False
+        self.previewing = False  # Whether the compared odds are those of the option under the pointer.
         # Each calculator holds at most one answer. A text in place of the odds says why there are none.
+        # ``pending`` is the answer while a worker is busy. If the worker fails, ``unknown`` makes one from the reason.
         self._selected_odds = Calculator[Odds | str](self, INSTANT_BUDGET, pending=WORKING, unknown=str)
         self._compared_odds = Calculator[Odds | str](self, INSTANT_BUDGET, pending=WORKING, unknown=str)
         self._forecast = Calculator[Forecast](self, INSTANT_BUDGET, _PENDING, lambda why: Forecast(why_unknown=why))
         self.lineup: Lineup | None = None  # Only for an attack on one enemy in a fight.
         self._round = round_calculator(self)
-        self._round.changed.connect(self.changed)
+        # The chance of success with a homebrew's second throw, as text such as "86.9%".
         self._second_throw = Calculator[str](self, INSTANT_BUDGET, pending="…", unknown=lambda _: UNKNOWN)
+
+        self._round.changed.connect(self.changed)
         self._second_throw.changed.connect(self.changed)
         self._selected_odds.changed.connect(self._ask_forecast)
         self._selected_odds.changed.connect(self.changed)
@@ -65,15 +68,18 @@ class OddsModel(QObject):
     @property
     def compared(self) -> Odds | None:
         """The odds that are drawn dashed beside the chosen roll's, once they are known."""
-        for answer in self._compared_odds.answers:
-            if isinstance(answer, Odds):
+        for answer in self._compared_odds.answers:  # There is at most one.
+            if isinstance(answer, Odds):  # Otherwise it is a text that says why there are no odds.
                 return answer
         return None
 
     @property
     def forecast(self) -> Forecast:
         """What the selected roll can be expected to do, as far as that is known yet."""
-        return next(iter(self._forecast.answers), NO_FORECAST)
+        if not self._forecast.answers:  # No forecast is asked for while the roll has no odds.
+            return NO_FORECAST
+        (answer,) = self._forecast.answers
+        return answer
 
     @property
     def round_odds(self) -> RoundOdds:
@@ -124,6 +130,7 @@ class OddsModel(QObject):
         """Ask what the roll may do to its targets, and what a second throw would add. Without odds, ask neither."""
         odds = self.odds
         roll = self._selection.roll
+        # ``ask`` takes a list. Each of these holds one calculation at most, and an empty one drops the last answer.
         forecasts = []
         second_throws = []
         if isinstance(odds, Odds):

@@ -122,14 +122,14 @@ class ResultsModel(QObject):
         self.show_last_of_game()
 
     def _follow_updates(self, changes: list[RollUpdate]) -> None:
-        """Follow changes to the history.
+        """Bring ``shown`` and ``latest`` up to date with changes to the history.
 
         A new roll becomes both ``shown`` and ``latest``. A roll that is revealed or amended becomes ``latest``, but
-        does not take over the result card. Any other change only renews a roll that is already held.
+        does not take over the result card. Any other change counts only if its roll is already one of the two.
         """
         shown = self.shown
         latest = self.latest
-        fresh = False
+        fresh = False  # Whether a result is being seen for the first time.
         for change in changes:
             if change.kind in FRESH_KINDS:
                 fresh = True

@@ -23,7 +23,7 @@ class SelectionModel(QObject):
         super().__init__()
         self._campaign = campaign
         self._notice = notice
-        self._announced = self.now
+        self._announced = self.now  # The selection as it was when ``changed`` was last signalled.
         campaign.opened.connect(self.announce)
         campaign.refreshed.connect(self.announce)
 

@@ -16,6 +16,8 @@ from companion.gui.widgets.basic import button, escape_ampersands, label, make_e
 from companion.gui.widgets.layouts import STRETCH, as_widget, column, row
 
 _MOST_STACKED = 2  # An opponent with more controls than this gets a page of their own.
+_ROW_GAP = 4
+_ROOMY_ROW_GAP = 7
 _LETTERS_PER_ROW = 34
 _PADDING_IN_LETTERS = 4  # Added to each field's share of a row, so that a short label is not squeezed.
 _SIDES = ("Your side", "Opponent")
@@ -29,7 +31,7 @@ class ControlPanel(QWidget):
     edited = Signal(str, object)  # A control's key, and the value that the user asks for.
     hovered = Signal(str, object)  # A key, and the value that a click under the pointer would ask for.
     left = Signal()  # The pointer is no longer on such a value.
-    entered = Signal()  # Enter was pressed in the field for a dice expression.
+    enter_pressed = Signal()  # In the field for a dice expression.
     odds_wanted = Signal()  # ``visible_options`` has changed.
 
     def __init__(self, theme: Theme) -> None:
@@ -39,9 +41,9 @@ class ControlPanel(QWidget):
         self._offered: Sequence[Offered] = ()
         self._visible: list[Field] = []
         self._laid_out_for: object = None  # All that the layout depends on, as it was when last laid out.
-        self._sides = _SIDES
-        self._roomy = False
-        self._filling_fields = False
+        self._sides = _SIDES  # The titles of the roller's page and the opponent's.
+        self._roomy = False  # Whether the controls are given more height.
+        self._filling_fields = False  # While it is True, edits that the fields report are ignored.
         self._on_opponents_page = False
         self._make_side_switch()
         self._more = named(
@@ -52,7 +54,7 @@ class ControlPanel(QWidget):
             Layer.ROLL: as_widget(row(label("This roll only", "heading"), STRETCH, self._more)),
             Layer.HOUSE: as_widget(row(label("House rules", "heading"), STRETCH)),
         }
-        self._layout = column(self._side_switch, *self._headings.values(), gap=4)
+        self._layout = column(self._side_switch, *self._headings.values(), gap=_ROW_GAP)
         self.setLayout(self._layout)
 
     def _make_side_switch(self) -> None:
@@ -111,7 +113,7 @@ class ControlPanel(QWidget):
             from companion.gui.panel.notation import NotationField  # Imported late, for a quicker start.
 
             field = NotationField(control)
-            field.line.returnPressed.connect(self.entered)
+            field.line.returnPressed.connect(self.enter_pressed)
             return field
         return field_for(control, self.theme)
 
@@ -119,12 +121,14 @@ class ControlPanel(QWidget):
         """Lay out the controls under their layers' headings. If ``paged``, a switch picks whose side is shown."""
         self._empty_layout()
         self._visible = [self._field(offered.control, paged) for offered in shown]
-        self._layout.setSpacing(4)
         if self._roomy:
-            self._layout.setSpacing(7)
+            self._layout.setSpacing(_ROOMY_ROW_GAP)
+        else:
+            self._layout.setSpacing(_ROW_GAP)
         self._layout.addWidget(self._side_switch)
         for side_button, side in zip(self._side_buttons, self._sides, strict=True):
-            named(side_button, side, tip=side_button.accessibleDescription())  # The tip stays as it is.
+            existing_tip = side_button.accessibleDescription()
+            named(side_button, side, tip=existing_tip)
             side_button.setText(escape_ampersands(side))
         self._add_rows(shown)
         self._side_switch.setVisible(paged)

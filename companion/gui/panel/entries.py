@@ -46,15 +46,16 @@ class ValueEntry(QWidget):
         super().__init__()
         self.control = control
         self._input: Switch | ComboBox | QLineEdit
+        # A switch or a dropdown cannot be empty, so it shows the default in place of None. A text field can.
         if value is None:
-            shown = control.default
+            value_or_default = control.default
         else:
-            shown = value
+            value_or_default = value
         if isinstance(control, Toggle):
             self._input = Switch("", theme)
-            self._input.setChecked(bool(shown))
+            self._input.setChecked(bool(value_or_default))
         elif isinstance(control, Choice):
-            self._input = _choice_box(control, shown)
+            self._input = _choice_box(control, value_or_default)
         else:
             self._input = _text_field(control, value, theme)
         self.setFocusProxy(self._input)

@@ -150,13 +150,13 @@ class Stepper(Field):
         self.box = self._as_part(_NumberBox(control), control.label)
         self.less = self._as_part(button("−", lambda: self._step(-1), "step"), f"{control.label}: less")
         self.more = self._as_part(button("+", lambda: self._step(1), "step"), f"{control.label}: more")
-        for stepper in (self.less, self.more):
-            stepper.setAutoRepeat(True)
-            stepper.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for step_button in (self.less, self.more):
+            step_button.setAutoRepeat(True)
+            step_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for part in (self.less, self.box, self.more):
             part.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
-        name = self._make_title()
-        self.setLayout(row(name, self.less, self.box, self.more, gap=2, grow=name))
+        title = self._make_title()
+        self.setLayout(row(title, self.less, self.box, self.more, gap=2, grow=title))
         self.box.valueChanged.connect(self._report_typed_value)
 
     def show_value(self, value: int) -> None:

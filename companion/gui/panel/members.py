@@ -47,9 +47,9 @@ class MemberList(Field):
         names = [name for name, _ in members]
         if names != self._names:
             self._rebuild_rows(names)
-        without_buttons = [field for field in self.members.fields if field not in self._quick]
+        controls_without_buttons = [control for control in self.members.fields if control not in self._quick]
         for buttons, details, (_, values) in zip(self._quick_buttons_by_row, self._details, members, strict=True):
-            details.setText(self.members.details(values, without_buttons))
+            details.setText(self.members.details(values, controls_without_buttons))
             for control, toggle in zip(self._quick, buttons, strict=True):
                 toggle.setChecked(bool(values[control.key]))
                 toggle.setText(control.button_text(values[control.key]))
@@ -105,8 +105,9 @@ class MemberList(Field):
 
     def _quick_button(self, index: int, name: str, control: SmallCount | Toggle) -> QPushButton:
         """Return the button in a member's row that sets one of their controls for this roll, such as an edge."""
+        text_when_off = control.button_text(value=0)
         # This text becomes the button's name for a screen reader. ``show_value`` sets the text that is seen.
-        spoken_name = f"{name}: {control.button_text(0)}"
+        spoken_name = f"{name}: {text_when_off}"
         toggle = button(spoken_name, partial(self._step, index, control), role="segment", tip=control.help)
         toggle.setCheckable(True)
         toggle.setProperty("tone", control.tone)

@@ -26,7 +26,7 @@ class NotationField(Field):
         self._untouched = True  # Until the user types or presses a button, the default text is only an example.
         self.line = named(QLineEdit(placeholderText="2d6+1"), "Expression", control.help)
         self.line.setProperty("role", "large")
-        self.line.textEdited.connect(self._write)
+        self.line.textEdited.connect(self._report_edit)
         self.line.returnPressed.connect(self.line.selectAll)
         self.problem = label(role="name", wrap=True)
         set_tone(self.problem, "bad")
@@ -40,7 +40,7 @@ class NotationField(Field):
             add_die = button(die, partial(self._add, die), "segment", f"Add a {die}.")
             grid_row, grid_column = divmod(index, _DICE_ACROSS)
             grid.addWidget(add_die, grid_row, grid_column)
-        clear = button("Clear", partial(self._write, ""), "segment", "Start again.")
+        clear = button("Clear", partial(self._report_edit, ""), "segment", "Start again.")
         rows_spanned = grid.rowCount()
         # Clear takes a whole column, to the right of the dice.
         grid.addWidget(clear, 0, _DICE_ACROSS, rows_spanned, 1)
@@ -65,7 +65,7 @@ class NotationField(Field):
         self.problem.setText(pointer)
         self.problem.setVisible(bool(pointer))
 
-    def _write(self, text: str) -> None:
+    def _report_edit(self, text: str) -> None:
         """Report a new expression that the user has typed or built with the buttons."""
         self._untouched = False
         self.edited.emit(self.key, text)
@@ -85,8 +85,8 @@ class NotationField(Field):
         if last_term:
             count = int(last_term["count"] or 1)
             before_count = dice[: last_term.start("count")]
-            self._write(f"{before_count}{count + 1}{die}{comment}")
+            self._report_edit(f"{before_count}{count + 1}{die}{comment}")
         elif dice and not dice.endswith(tuple("+-*/(")):  # After an operator or a bracket, no plus is needed.
-            self._write(f"{dice} + 1{die}{comment}")
+            self._report_edit(f"{dice} + 1{die}{comment}")
         else:
-            self._write(f"{dice}1{die}{comment}")
+            self._report_edit(f"{dice}1{die}{comment}")

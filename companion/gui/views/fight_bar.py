@@ -8,7 +8,7 @@ from companion.gameplay.fight.counting import counters_of_sides
 from companion.gameplay.fight.turns import TurnChange
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.context import Context
-from companion.gui.keys import below, key_for, one_use_menu
+from companion.gui.keys import key_for, one_use_menu, point_below
 from companion.gui.views.counters import CounterRow
 from companion.gui.widgets.basic import button, escape_ampersands, named
 from companion.gui.widgets.layouts import row
@@ -86,7 +86,7 @@ class FightBar(QWidget):
         named(self._turn, name, f"{tip} ({key_for('turn')}).")
 
     def _offer_menu(self) -> None:
-        """Open the menu under the round button, which starts the next round or ends the fight."""
+        """Open a menu for starting the next round or ending the fight, under the button that shows "Round 2"."""
         menu = one_use_menu(self)
         self._turns.fill_menu(menu)
-        menu.popup(below(self._round))
+        menu.popup(point_below(self._round))

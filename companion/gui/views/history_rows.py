@@ -62,7 +62,7 @@ class RowPainter(QStyledItemDelegate):
         return drawing
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        """Paint a row, on a raised box if it is the one that is marked."""
+        """Paint a row, on a raised box if it is selected."""
         theme = self._theme
         painter.save()
         painter.translate(option.rect.topLeft())
@@ -95,7 +95,7 @@ def _add_roll(drawing: Drawing, roll: RollView, width: int) -> None:
 
 
 def _add_roller_and_outcome(drawing: Drawing, roll: RollView, tone: str, left: int, top: int, right: int) -> float:
-    """Add a roll's first line, and return where it ends: the roller on the left, and the outcome on the right.
+    """Add a roll's first line, with the roller on the left and the outcome on the right, and return its bottom y.
 
     A long name sends the outcome a line down. ``tone`` names the outcome's colour.
     """

@@ -13,7 +13,7 @@ from companion.errors import StorageError
 from companion.gameplay.fight import montage
 from companion.gameplay.fight.montage import LOST, PASSED, WON, MontageView
 from companion.gui.context import Context
-from companion.gui.keys import add_command, below, one_use_menu
+from companion.gui.keys import add_command, one_use_menu, point_below
 from companion.gui.widgets.basic import button, label, named, set_tip, set_tone
 from companion.gui.widgets.layouts import Card, clear, column, row
 from companion.storage.entry import Entry
@@ -33,7 +33,7 @@ class MontageCard(Card):
         super().__init__("montage")
         self._context = context
         self._for_gm = gm
-        self._rolls: list[Entry] | None = None
+        self._rolls: list[Entry] | None = None  # The montage's rolls so far. None until ``refresh`` reads them.
         if gm:
             self._label_role = "strong"
             turn_role = "small"
@@ -43,12 +43,12 @@ class MontageCard(Card):
         self.tally = label(role=self._label_role, wrap=True)
         self.turn = label(role=turn_role, wrap=True)
         self.endings: dict[Outcome, QLabel] = {}
-        self._menu = named(
+        self._more_button = named(
             button("More", self._offer_menu, "compact"), "More for the montage", "Count a turn, or end the montage."
         )
         self._endings_row = row(gap=10)
-        self.fill(column(row(self.tally, self._menu, grow=self.tally), self._endings_row, self.turn, gap=2))
-        self._menu.setVisible(gm)
+        self.fill(column(row(self.tally, self._more_button, grow=self.tally), self._endings_row, self.turn, gap=2))
+        self._more_button.setVisible(gm)
         context.selection.changed.connect(self.refresh)
         context.campaign.entries_changed.connect(self._reload_rolls)
         context.campaign.opened.connect(self._reload_rolls)
@@ -131,4 +131,4 @@ class MontageCard(Card):
         menu.addSeparator()
         end_montage = partial(montage.with_montage, montage=None)
         add_command(menu, "&End the montage", partial(choose, end_montage))
-        menu.popup(below(self._menu))
+        menu.popup(point_below(self._more_button))

@@ -34,7 +34,7 @@ from companion.words import joined
 
 # Sizes in pixels, at the usual size of text.
 _ROW_HEIGHT = 29
-_TWO_LINES_HEIGHT = 48
+_HEIGHT_WITH_NAME_ON_OWN_LINE = 48
 _FIGURE_WIDTH = 50
 _DAMAGE_WIDTH = 38
 _WAY_WIDTH = 52
@@ -59,17 +59,17 @@ class _MoveRow(RowButton):
         self.way.hide()
 
     @property
-    def _has_two_lines(self) -> bool:
+    def _name_has_own_line(self) -> bool:
         """Whether the name has a line to itself, as it must beside both a cost and a "melee" or "ranged" button."""
         return self._has_cost and not self.way.isHidden()
 
     def sizeHint(self) -> QSize:
-        """Ask for enough height for two lines of text.
+        """Ask for a tall row if the name has its own line, and otherwise for enough height for the name to wrap once.
 
         Text has a least size, so in a small window the usual row height could be too low for a name that wraps.
         """
-        if self._has_two_lines:
-            return QSize(0, self.theme.px(_TWO_LINES_HEIGHT))
+        if self._name_has_own_line:
+            return QSize(0, self.theme.px(_HEIGHT_WITH_NAME_ON_OWN_LINE))
         line_spacing = self.theme.text_px(SMALL + 1)  # As ``draw_name`` spaces a name that wraps.
         margin = 2
         return super().sizeHint().expandedTo(QSize(0, 2 * line_spacing + margin))
@@ -109,8 +109,8 @@ class _MoveRow(RowButton):
         area = QRectF(self.rect()).adjusted(_GAP, 0, -_GAP, 0)  # Its right edge moves left as each cell is drawn.
         with QPainter(self) as painter:
             self.draw_background(painter)
-            name_area = area  # On one line they are the same object, so the name's room shrinks as cells are drawn.
-            if self._has_two_lines:  # The name has the upper half, and the rest the lower. Both are nudged inwards.
+            name_area = area  # Not a copy: in a one-line row, the name's room must shrink along with ``area``.
+            if self._name_has_own_line:  # The name has the upper half, and the rest the lower. Both are nudged inwards.
                 name_area = area.adjusted(0, 2, 0, -area.height() / 2)
                 area.setTop(area.center().y() - _SMALL_GAP)
 
@@ -123,11 +123,11 @@ class _MoveRow(RowButton):
                 area.setRight(self._place_way_button(area))
 
             # A cost is always shown. Numbers are left out if they would crowd the name.
-            width = theme.width(cost_or_numbers, _COST_SIZE)
-            fits_beside_name = theme.width(name, _TEXT_SIZE) + _GAP + width < area.width()
+            cost_width = theme.width(cost_or_numbers, _COST_SIZE)
+            fits_beside_name = theme.width(name, _TEXT_SIZE) + _GAP + cost_width < area.width()
             if self._has_cost or fits_beside_name:
                 self.write(painter, area, cost_or_numbers, _COST_SIZE, muted=True, right=True)
-                area.setRight(area.right() - width - _SMALL_GAP)
+                area.setRight(area.right() - cost_width - _SMALL_GAP)
             is_custom_roll = name == NO_MOVE and not figure
             self.write(painter, name_area, name, _TEXT_SIZE, muted=is_custom_roll or self._is_faded)
 

@@ -162,7 +162,10 @@ class OddsView(QWidget):
         return heights | {self.outcomes: for_charts}
 
     def _draw_texts(self, odds: Odds) -> list[tuple[QWidget, int]]:
-        """Lay out the remarks and the effects. Returns each with its height, the more important first."""
+        """Lay out the remarks, and the effects that say what each outcome does.
+
+        Returns those two widgets, each with its height. The remarks come first, as they have first claim on the room.
+        """
         forecast = self._view.forecast
         wordings = []
         if forecast.wordings:
@@ -178,17 +181,17 @@ class OddsView(QWidget):
 
         The figure for the whole round of a fight comes first, and ``round_button`` is laid over its tile.
         """
-        figures = [(name.lower(), value) for name, value in self._view.figures]
+        tiles = [(name.lower(), value) for name, value in self._view.figures]
         round_figure = None
         if self._view.round and not self._brief:  # A brief view has it among the remarks, which take less room.
             round_figure = self._view.round
-            figures.insert(0, (f"{round_figure.name} ▾", round_figure.value))
-        height = self.figures.draw(tiles_drawing, self.width(), figures)
-        while figures and height > most_height:
-            figures = figures[:-1]
-            height = self.figures.draw(tiles_drawing, self.width(), figures)
-        self.round_button.setVisible(bool(round_figure and figures))
-        if round_figure and figures:
+            tiles.insert(0, (f"{round_figure.name} ▾", round_figure.value))
+        height = self.figures.draw(tiles_drawing, self.width(), tiles)
+        while tiles and height > most_height:
+            tiles = tiles[:-1]
+            height = self.figures.draw(tiles_drawing, self.width(), tiles)
+        self.round_button.setVisible(bool(round_figure and tiles))
+        if round_figure and tiles:
             first_tile, *_ = self.figures.drawing.places.values()
             self.round_button.setGeometry(first_tile.toRect())
             named(self.round_button, "This round", f"{round_figure.text}. Click to change who follows up.")
@@ -206,10 +209,11 @@ class OddsView(QWidget):
             first_target = self.rows[0].names[0]
             asides.insert(0, f"The large bars are for {first_target}.")
         remarks += [Writing(aside, colour="muted") for aside in asides if aside]
+        # ``draw`` calls the function ``remarks_drawing`` with the theme and the other arguments.
         return self.remarks.draw(remarks_drawing, self.width(), remarks, view.effect)
 
     def _has_row_bars(self, odds: Odds) -> bool:
-        """Return whether each row needs a bar of its own, as it does unless the large bars show every row's odds."""
+        """Return whether each row needs a bar of its own, because the large bars do not show every row's odds."""
         large_bars_are_for_the_group = odds.has_overall_outcome and bool(odds.parts)
         return self._rows_differ or large_bars_are_for_the_group
 

@@ -71,12 +71,12 @@ class PartyView(ScrollingDrawing):
         drawing.bottom = drawing.paragraph(counters, left=0, top=0, width=width - margin, side=RIGHT)
         for hero in heroes:
             top = drawing.bottom
-            boxes_before = len(drawing.boxes)
+            first_box_of_hero = len(drawing.boxes)  # The index that the first of this hero's boxes will have.
             area = QRectF(margin, top + drawing.px(padding), width - 2 * margin, 0)
             drawing.bottom = add_creature(drawing, hero, area, name_size).bottom + drawing.px(padding + 1)
             if hero.id == self._rolling_id:
                 highlight = QRectF(0, top, width, drawing.bottom - top)
-                drawing.box(highlight, "raised", radius=drawing.px(5), behind=boxes_before)
+                drawing.box(highlight, "raised", radius=drawing.px(5), behind=first_box_of_hero)
         return drawing
 
 
@@ -98,13 +98,14 @@ def _add_lines(drawing: Drawing, creatures: Sequence[CreatureView], width: int) 
         if creature.down:
             name = Writing(creature.marked_name, colour="muted")
         state = Writing(_state_text(creature), colour="muted")
-        top = drawing.bottom
-        drawing.bottom = drawing.paragraph(name, left, top, room)
+        name_top = drawing.bottom
+        name_bottom = drawing.paragraph(name, left, name_top, room)
         width_side_by_side = drawing.width_of(name) + gap + drawing.width_of(state)
+        state_top = name_top
         if width_side_by_side > room:
-            top = drawing.bottom
-        state_bottom = drawing.paragraph(state, left, top, room, RIGHT)
-        drawing.bottom = max(drawing.bottom, state_bottom)
+            state_top = name_bottom
+        state_bottom = drawing.paragraph(state, left, state_top, room, RIGHT)
+        drawing.bottom = max(name_bottom, state_bottom)
 
 
 def _add_as_one_paragraph(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> None:

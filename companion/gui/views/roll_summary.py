@@ -32,8 +32,9 @@ class _TargetChip(RowButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Draw the words in a rounded outline, which is filled while the chip has the pointer or the keyboard."""
-        area = QRectF(self.rect()).adjusted(1, 1, -1, -1)
-        padding = self.theme.px(_CHIP_PADDING) - 1
+        inset = 1  # So that the outline is not clipped at the widget's edge.
+        area = QRectF(self.rect()).adjusted(inset, inset, -inset, -inset)
+        padding = self.theme.px(_CHIP_PADDING) - inset
         drawing = Drawing(self.theme)
         drawing.write(area.adjusted(padding, 0, -padding, 0), self.words, side=CENTRE)
         with QPainter(self) as painter:
@@ -91,16 +92,20 @@ class RollSummary(DrawingView):
         self._lay_out()
 
     def _lay_out(self) -> None:
-        """Draw the formula, and under it the reasons if they fit at either size. Otherwise they are ``left_out``."""
+        """Draw the formula, and under it the reasons, at the largest of ``_REASON_SIZES`` at which they fit.
+
+        If they fit at none, they are not drawn, and their text is kept in ``left_out``.
+        """
         drawing = Drawing(self._theme)
         four_small_lines = 4 * drawing.line_height(min(_REASON_SIZES))
         self.setFixedHeight(max(drawing.px(_HEIGHT), four_small_lines))
-        top = self._add_formula(drawing) + 1
+        reasons_top = self._add_formula(drawing) + 1
+        room_for_reasons = self.height() - reasons_top
         left_out = self._why
         for size in _REASON_SIZES:
-            has_a_line_left = top + drawing.line_height(size) <= self.height()
-            if has_a_line_left and top + drawing.height(self._why, self.width(), size) <= self.height():
-                drawing.paragraph(Writing(self._why, size, "muted"), 0, top, self.width(), CENTRE)
+            has_a_line_left = drawing.line_height(size) <= room_for_reasons
+            if has_a_line_left and drawing.height(self._why, self.width(), size) <= room_for_reasons:
+                drawing.paragraph(Writing(self._why, size, "muted"), 0, reasons_top, self.width(), CENTRE)
                 left_out = ""
                 break
         self.chip.setVisible(bool(self.against))
@@ -134,7 +139,8 @@ class RollSummary(DrawingView):
                 return line_height
 
         # They fit at no size. So the formula wraps at the smallest, and the chip goes under it.
-        short_formula = shortened(drawing, self.formula, width * 0.8, most_lines=2)
+        width_to_measure_in = width * 0.8  # ``shortened`` measures plain text, which is narrower than the bold formula.
+        short_formula = shortened(drawing, self.formula, width_to_measure_in, most_lines=2)
         small_formula = Writing(short_formula, _FORMULA_SIZES[-1], bold=True)
         formula_bottom = drawing.paragraph(small_formula, 0, 0, width, CENTRE)
         if not self.against:

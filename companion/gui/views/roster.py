@@ -60,7 +60,7 @@ class _Side(QWidget):
         return [roster_row.ring for roster_row in self.rows.values() if not roster_row.ring.isHidden()]
 
     def show_creatures(self, creatures: Sequence[CreatureView], health_label: str) -> None:
-        """Show those of the creatures who are on this side. The rows are made again only if they are other people."""
+        """Show the creatures who are on this side. The rows are rebuilt only if their ids or their order change."""
         own = [creature for creature in creatures if creature.foe == self._is_foes]
         ids_shown = list(self.rows)
         if [creature.id for creature in own] != ids_shown:
@@ -167,7 +167,8 @@ class RosterCard(Card):
         _mark_as_roller(self._gm_row, chosen=selection.character.id == GM_ID)
         for side in self._sides:
             side.show_choices(selection)
-        for place, ring in enumerate(self._rings_likeliest_first()):  # Tab stops at only one of them.
+        # Tab stops at only one target ring: the one that the user is likeliest to want.
+        for place, ring in enumerate(self._rings_likeliest_first()):
             ring.set_tab_stop(place == 0)
 
     def _rings_likeliest_first(self) -> list[Ring]:

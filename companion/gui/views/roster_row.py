@@ -163,13 +163,15 @@ class RosterRow(RowButton):
     def _place_buttons(self, area: QRectF) -> None:
         """Put the ring at the row's right end, and the wounds button over all of ``area`` that is below the name."""
         ring_size = self.theme.px(_RING_SIZE)
-        ring_left = self.width() - ring_size - 2
+        right_margin = 2
+        ring_left = self.width() - ring_size - right_margin
         ring_top = (self.height() - ring_size) // 2
         self.ring.setGeometry(ring_left, ring_top, ring_size, ring_size)
         below_name = QRectF(QPointF(area.left(), self._areas.name_bottom), QPointF(area.right(), self.height() - 1))
         if self.creature.bar:
             below_name.setLeft(self._areas.bar.left())
-        self.wounds.setGeometry(below_name.adjusted(-2, 0, 2, 0).toRect())
+        side_overhang = 2
+        self.wounds.setGeometry(below_name.adjusted(-side_overhang, 0, side_overhang, 0).toRect())
         game_tracks_health = bool(self._health_label)
         has_bar_or_conditions = bool(self.creature.bar or self.creature.states)
         self.wounds.setVisible(game_tracks_health and has_bar_or_conditions)

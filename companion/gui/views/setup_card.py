@@ -105,7 +105,7 @@ class SetupCard(Card):
             panel.edited.connect(context.selection.set_value)
             panel.hovered.connect(preview_value)
             panel.left.connect(context.odds.end_preview)
-        self.panel.entered.connect(rolls.roll)
+        self.panel.enter_pressed.connect(rolls.roll)
         self.panel.odds_wanted.connect(self._compare_options)
         self._options_with_odds: list[tuple[str, object]] = []
         self._worths = WorthModel(self)
@@ -208,7 +208,10 @@ class SetupCard(Card):
         self._counter_holder.setVisible(bool(counters))
 
     def catch_up(self) -> None:
-        """Renew the figures beside the moves and the options, if they are still waiting for the bars to be painted."""
+        """Refresh the odds beside the moves and the options now, if a timer is waiting to do so.
+
+        The timer lets the odds chart be painted first. Tests and benchmarks call this in order not to wait for it.
+        """
         if self._comparisons_timer.isActive():
             self._comparisons_timer.stop()
             self._refresh_comparisons()
@@ -219,7 +222,7 @@ class SetupCard(Card):
         self._compare_options()
 
     def _show_header(self, selection: Selection, only_gm_present: bool) -> None:
-        """Show who rolls, and word the buttons beside them with the game's own word for a move, such as "ability"."""
+        """Show who rolls, and word the buttons beside them with the game's own word for a move, such as "skill"."""
         if only_gm_present:
             self.who.setText("Set up a roll")
         else:
@@ -228,7 +231,8 @@ class SetupCard(Card):
         self._edit_sheet.setVisible(has_something_to_edit)
         move_word = selection.game.move_word
         save_label = f"New {move_word}…"
-        if self._save_move.text() != save_label:
+        move_word_has_changed = self._save_move.text() != save_label
+        if move_word_has_changed:
             self._save_move.setText(save_label)
             named(self._save_move, "Save this roll", f"Keep this roll as a {move_word} ({key_for('save_roll')}).")
             named(self._edit_sheet, "Edit the sheet", f"Edit the stats and all the {move_word}s ({key_for('sheet')}).")

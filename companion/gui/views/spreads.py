@@ -22,9 +22,10 @@ class Spreads(QWidget):
         self._theme = theme
         self.totals = SpreadChart(theme)
         self.at_least: SpreadChart | None = None
-        self.tallies: list[tuple[ShrinkingLabel, SpreadChart]] = []
+        self.tally_charts: list[tuple[ShrinkingLabel, SpreadChart]] = []
         self._title = ShrinkingLabel(role="small")
         self._at_least_title = ShrinkingLabel("At least", "small")
+        # Each tally's title and chart are added to these two rows later, beside those of the totals.
         self._titles = row(self._title, gap=16, grow=self._title)
         self._charts = row(self.totals, gap=16, grow=self.totals)
         self._layout = column(self._titles, self._charts, self._at_least_title, gap=2, grow=self._charts)
@@ -63,26 +64,27 @@ class Spreads(QWidget):
             title = f"Totals, {totals_per_bar:,} to a bar"
         if any(bar.tone == IT_DEPENDS.tone for bar in self.totals.bins):
             title += " (grey: it depends on the dice)"
+        if spread.of_margins:
+            title = "Margin: your total less the opponent’s"
+
         is_plain_totals = title == "Each total"
         total_itself_matters = odds.numeric
         needs_title = not is_plain_totals or total_itself_matters or bool(odds.tallies)
-        if spread.of_margins:
-            title = "Margin: your total less the opponent’s"
         self._title.setText(title)
         self._title.setVisible(needs_title)
 
     def _show_tallies(self, tallies: Sequence[TallyOdds]) -> None:
         """Chart each tally, a further number that the dice give, beside the totals. Spare charts are hidden."""
-        while len(self.tallies) < len(tallies):
+        while len(self.tally_charts) < len(tallies):
             title = ShrinkingLabel(role="small")
             chart = SpreadChart(self._theme)
             self._titles.addWidget(title, stretch=1)
             self._charts.addWidget(chart, stretch=1)
-            self.tallies.append((title, chart))
-        for place, (title, chart) in enumerate(self.tallies):
+            self.tally_charts.append((title, chart))
+        for place, (title, chart) in enumerate(self.tally_charts):
             title.setVisible(place < len(tallies))
             chart.setVisible(place < len(tallies))
-        for (title, chart), tally in zip(self.tallies, tallies, strict=False):
+        for (title, chart), tally in zip(self.tally_charts, tallies, strict=False):
             spread = tally.spread
             title.setText(spread.name)
             chart.show_spread(spread, marked=None, with_figures=False)

@@ -369,14 +369,18 @@ class TargetRows(QWidget):
     def _show_odds_of_answers(self) -> None:
         """Write beside each move in the open dropdown the odds that ``compare_answers`` asked for."""
         if self._open_dropdown is not None:
-            move_ids = self._open_dropdown.options_in_view  # It may want fewer than were compared, once it has closed.
+            # Once the dropdown has closed, fewer options may be in view than were compared, so the zip is not strict.
+            move_ids = self._open_dropdown.options_in_view
             worth_with_each_move = self._worths.answers
             texts = [option_text(worth, named=True) for worth in worth_with_each_move]
             self._open_dropdown.show_odds(dict(zip(move_ids, texts, strict=False)))
 
 
 def _has_own_chances(roll: ResolvedRoll) -> bool:
-    """Return whether each target's row gives a chance. A lone opponent's would only repeat the bars."""
+    """Return whether each target's row shows a chance of its own, which only targets who roll can have.
+
+    A lone opponent's row shows none, as the odds chart already gives that chance.
+    """
     if roll.targeting is None or not roll.targeting.targets_answer:
         return False
     return roll.targeting.is_group or len(roll.targets) > 1

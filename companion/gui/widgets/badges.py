@@ -8,11 +8,12 @@ from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
 
 _CHIP_PADDING = 7
 _BETWEEN_CHIPS = 3
+_INITIAL_TEXT_SIZE = 12  # Of the letter on a hero's badge.
 
 
 def badge_size(drawing: Drawing) -> int:
     """Return the diameter of the disc that holds a hero's initial, which is a little more than a line of small text."""
-    return round(drawing.line_height(12) * 1.4)
+    return round(drawing.line_height(_INITIAL_TEXT_SIZE) * 1.4)
 
 
 def add_badge(drawing: Drawing, name: str, colour: int, left: float, middle: float) -> float:
@@ -26,7 +27,7 @@ def add_badge(drawing: Drawing, name: str, colour: int, left: float, middle: flo
     letters_and_digits = (letter for letter in name if letter.isalnum())
     initial = next(letters_and_digits, name[0])  # A name may be all symbols.
     capital = initial.upper()[0]  # Some capitals are two letters: "ß" gives "SS".
-    drawing.write(disc, capital, "on_accent", CENTRE, size=12, bold=True)
+    drawing.write(disc, capital, "on_accent", CENTRE, size=_INITIAL_TEXT_SIZE, bold=True)
     return disc.right()
 
 

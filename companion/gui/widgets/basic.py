@@ -192,8 +192,8 @@ class ComboBox(QComboBox):
         if current in options:
             self.setCurrentIndex(list(options).index(current))
 
-    def offer_in_full(self, options: Mapping[Any, str], chosen: object) -> None:
-        """Replace the options, choose one, and take the width of the longest."""
+    def offer_and_fit_width(self, options: Mapping[Any, str], chosen: object) -> None:
+        """Replace the options, select ``chosen``, and make the box as wide as the longest option."""
         self.offer(options)
         self.setCurrentIndex(self.findData(chosen))
         self.setMinimumContentsLength(0)

@@ -13,13 +13,15 @@ from companion.gui.widgets.basic import ComboBox
 
 _ODDS_ROLE = Qt.ItemDataRole.UserRole + 1
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_ROOM_FOR_ODDS = 40
+_LIST_SPARE_WIDTH = 40  # Pixels by which the open list is wider than its widest option and odds.
 _LETTERS_FOR_ODDS = 12
 _WIDEST_OPTION = 500
 _LEAST_WIDTH = 60
 _LEFT_PADDING = 10
 _ROOM_FOR_ARROW = 24
 _ODDS_SIZE = 13
+_GAP_BEFORE_ODDS = 6
+_PREFERRED_NAME_SIZES = (14, 13)  # The largest first.
 _SMALLEST_NAME_SIZE = 12
 
 
@@ -100,12 +102,12 @@ class OddsDropdown(ComboBox):
         self.opened.emit()
         widest = 0
         for index in range(self.count()):
-            figure = self.itemData(index, _ODDS_ROLE) or ""
+            odds_text = self.itemData(index, _ODDS_ROLE) or ""
             # The padding keeps room for odds that are still being worked out.
-            text = self.itemText(index) + figure.ljust(_LETTERS_FOR_ODDS)
+            text = self.itemText(index) + odds_text.ljust(_LETTERS_FOR_ODDS)
             widest = max(widest, self.fontMetrics().horizontalAdvance(text))
         options_width = min(widest, self._theme.px(_WIDEST_OPTION))
-        self.view().setMinimumWidth(options_width + self._theme.px(_ROOM_FOR_ODDS))
+        self.view().setMinimumWidth(options_width + self._theme.px(_LIST_SPARE_WIDTH))
         super().showPopup()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -125,18 +127,18 @@ class OddsDropdown(ComboBox):
         self.initStyleOption(option)
         theme = self._theme
         area = self.rect().adjusted(theme.px(_LEFT_PADDING), 0, -theme.px(_ROOM_FOR_ARROW), 0)
-        figure, room = self._odds_and_room_for_name(area.width())
-        size = self._size_that_fits(room)
+        odds_text, room_for_name = self._odds_and_room_for_name(area.width())
+        name_size = self._size_that_fits(room_for_name)
         with QStylePainter(self) as painter:
             self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
             painter.setFont(theme.font(_ODDS_SIZE))
             painter.setPen(theme["muted"])
-            painter.drawText(area, _RIGHT, figure)
-            painter.setFont(theme.font(size))
+            painter.drawText(area, _RIGHT, odds_text)
+            painter.setFont(theme.font(name_size))
             painter.setPen(theme.text_colour(self.isEnabled()))
             rounding_slack = 1  # In pixels, so that a name that only just fits is not cut short.
-            name_width = room + rounding_slack
-            name = theme.metrics(size).elidedText(self.currentText(), Qt.TextElideMode.ElideRight, name_width)
+            name_width = room_for_name + rounding_slack
+            name = theme.metrics(name_size).elidedText(self.currentText(), Qt.TextElideMode.ElideRight, name_width)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, name)
 
     def _odds_and_room_for_name(self, width: float) -> tuple[str, float]:
@@ -144,17 +146,17 @@ class OddsDropdown(ComboBox):
 
         The odds are left out if the name would not fit beside them even at its smallest.
         """
-        figure = self.currentData(_ODDS_ROLE)
-        if not (figure and self._odds_while_closed):
+        odds_text = self.currentData(_ODDS_ROLE)
+        if not (odds_text and self._odds_while_closed):
             return "", width
-        odds_width = self._theme.width(figure, _ODDS_SIZE) + 6  # With a gap before them.
+        odds_width = _GAP_BEFORE_ODDS + self._theme.width(odds_text, _ODDS_SIZE)
         if self._theme.width(self.currentText(), _SMALLEST_NAME_SIZE) + odds_width > width:
             return "", width
-        return figure, width - odds_width
+        return odds_text, width - odds_width
 
     def _size_that_fits(self, room: float) -> int:
         """Return the largest size of text at which the chosen option's name fits a width, or else the smallest."""
-        for size in (14, 13):
+        for size in _PREFERRED_NAME_SIZES:
             if self._theme.width(self.currentText(), size) <= room:
                 return size
         return _SMALLEST_NAME_SIZE

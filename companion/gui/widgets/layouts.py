@@ -160,7 +160,7 @@ def _focusable(part: QWidget | QLayout | None) -> Iterator[QWidget]:
             if item := part.itemAt(index):
                 yield from _focusable(item.widget() or item.layout())
     elif part and part.isVisible():
-        # A list is one stop, but the arrow keys can have put the focus on any of its rows.
+        # Whatever has the focus counts too: Tab stops at only one row of a list, but the arrow keys reach the others.
         if part.focusPolicy() & Qt.FocusPolicy.TabFocus or part.hasFocus():
             yield part
         if isinstance(part, QScrollArea):

@@ -13,6 +13,7 @@ from companion.gui.widgets.layouts import STRETCH, as_widget, column, scrolling
 
 _TRACK_HEIGHT = 23  # The track is twice as wide.
 _ROOM_FOR_TRACK = 60  # With a gap after the words.
+_KNOB_INSET = 3  # Between the knob and the edge of the track.
 
 
 class Switch(ActsWhenTicked, QAbstractButton):
@@ -40,7 +41,8 @@ class Switch(ActsWhenTicked, QAbstractButton):
         height = theme.px(_TRACK_HEIGHT)
         width = 2 * height
         track = QRectF(self.width() - width - 1, (self.height() - height) / 2, width, height)
-        knob = QRectF(track.left(), track.top(), height, height).adjusted(3, 3, -3, -3)
+        left_end = QRectF(track.left(), track.top(), height, height)
+        knob = left_end.adjusted(_KNOB_INSET, _KNOB_INSET, -_KNOB_INSET, -_KNOB_INSET)
         track_colour = "line"
         knob_colour = "muted"
         if on:

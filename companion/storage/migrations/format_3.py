@@ -110,17 +110,17 @@ class _Conversion:
 
     def _convert_edit(self, edit_id: int, edit: Json, undone: bool) -> None:
         """Add events for what an edit did to trackers, and make the edit strike them when it is undone."""
-        # ``was`` and ``became`` say how a roll stood applied before and after the edit. None means not applied.
-        roll_id, was, became = edit.get("applied") or (0, None, None)
+        # An edit may apply a roll, take that back, or both. Each record is None if the roll was not applied then.
+        roll_id, applied_before, applied_after = edit.get("applied") or (0, None, None)
         revisions = []  # Each is an event as it was before and after the edit, for undo and redo.
-        if was:
+        if applied_before:
             revisions.append(self._retire_application(roll_id, undone))
-        if transitions := self._transitions_of_edit(edit, became):
+        if transitions := self._transitions_of_edit(edit, applied_after):
             event = self._ledger.with_steps({"cause": "conversion", "words": ""}, transitions)
             event_id = self._ledger.add(event | {"struck": undone}, transitions)
             revisions.append(_addition(event_id, event))
-        if became:
-            revisions.append(self._add_application(roll_id, became, undone))
+        if applied_after:
+            revisions.append(self._add_application(roll_id, applied_after, undone))
 
         # Store the edit in its new form. If only a character's trackers changed, the events now record that, so the
         # character is left out.
@@ -205,8 +205,9 @@ class _Conversion:
             for system, trackers in by_system.items():
                 present[holder, system] = self._trackers(trackers)
         options = json.loads(self._one_row("SELECT options FROM campaign")[0])
-        for system, left in options.get("pools", {}).items():
-            present[_HEROES_SIDE, system] = _tokens(left)
+        tokens_left_by_system = options.get("pools", {})  # Format 2 kept the hero tokens under this key.
+        for system, tokens_left in tokens_left_by_system.items():
+            present[_HEROES_SIDE, system] = _tokens(tokens_left)
         self._ledger.reach(present)
         self._connection.execute("UPDATE campaign SET options = ?", (json.dumps(_without(options, "pools")),))
 

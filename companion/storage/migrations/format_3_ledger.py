@@ -100,7 +100,7 @@ class LedgerBuilder:
             self._store({"cause": "conversion", "words": "", "steps": [step]}, [gap])
 
     def _store(self, event: Json, transitions: Sequence[Transition], at: str | None = None) -> int:
-        """Write an event and its steps, move the trackers on unless it is struck out, and return its id."""
+        """Write an event and its steps, and return its id. Unless the event is struck out, update the trackers too."""
         struck = bool(event.get("struck"))
         names = [step["name"] for step in event["steps"]]
         columns = (
@@ -118,13 +118,14 @@ class LedgerBuilder:
         ).lastrowid
         assert event_id
         for step, transition in zip(event["steps"], transitions, strict=True):
-            account = transition.holder, transition.system
-            before = after = self._states[account]
+            holder, system = transition.holder, transition.system
+            before = after = self._states[holder, system]
             if not struck:
-                after = self._states[account] = _without_nones(before | transition.after)
+                after = _without_nones(before | transition.after)
+                self._states[holder, system] = after
             self._connection.execute(
                 "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (event_id, *account, struck, json.dumps(before), json.dumps(after), json.dumps(step)),
+                (event_id, holder, system, struck, json.dumps(before), json.dumps(after), json.dumps(step)),
             )
         return event_id
 

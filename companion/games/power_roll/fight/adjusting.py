@@ -73,7 +73,7 @@ def _captains_bonus(situation: Situation) -> int:
 
 
 def _notes_for_roller(setup: Setup, situation: Situation, is_own_ability: bool) -> list[str]:
-    """Return what the roller may not expect: conditions that do nothing, too many attackers, or nobody to resist.
+    """Return notes on what the roller may not expect, such as a condition that does nothing or a captain's bonus.
 
     ``is_own_ability`` is true for an ability that its user rolls, and false for a test, a save or a resisted ability.
     """
@@ -94,7 +94,10 @@ def _notes_for_roller(setup: Setup, situation: Situation, is_own_ability: bool) 
 
 
 def _has_one_automatic_modifier(setup: Setup, situation: Situation) -> bool:
-    """Return whether the roll has at most one target, and nobody has set edges or banes by hand for it or for them."""
+    """Return whether the roll shows a single modifier for edges and banes, none of which were set by hand.
+
+    Each target can have a different modifier, so a roll with several targets never counts.
+    """
     choices = [setup, *(target.chosen for target in situation.targets)]
     added_by_hand = any(chosen.get("edges") or chosen.get("banes") for chosen in choices)
     return len(situation.targets) <= 1 and not added_by_hand
@@ -107,7 +110,8 @@ def _conditions_on_testers(setup: Setup, situation: Situation) -> Iterable[Sourc
     """
     if kind_of(setup) == TEST and not members_roll(setup):
         yield from edges.conditions_on_test(situation.roller)
-    if is_test_by(setup, "opposed") or setup["group"]:
+    has_members = bool(setup["group"])  # It lists those in a group test, or those who resist an ability.
+    if is_test_by(setup, "opposed") or has_members:
         for target in situation.targets:
             yield from edges.conditions_on_test(target, goes_to=target.name)
             if setup["resisted"]:

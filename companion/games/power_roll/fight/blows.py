@@ -46,13 +46,13 @@ def blows_of(situation: Situation, odds: Odds) -> list[Blow]:
 
 def _damage(effect: Effect, attack: Attack) -> Distribution | None:
     """Return the odds of the damage that one tier deals after the target's defences, or None if it is unknown."""
-    ways = ways_to_fall(effect.dice)
-    if ways > MOST_DAMAGE_SUMS:
+    combinations_of_sums = ways_to_fall(effect.dice)
+    if combinations_of_sums > MOST_DAMAGE_SUMS:
         raise InputError(TOO_MANY_DICE)
-    charge_work(STEPS_PER_FALL * ways)
+    charge_work(STEPS_PER_FALL * combinations_of_sums)
     weight_by_damage = Counter[int]()
-    for faces, weight in possible_sums(effect.dice):
-        damage = damage_of(effect, attack, faces)
+    for sum_by_dice, weight in possible_sums(effect.dice):
+        damage = damage_of(effect, attack, sum_by_dice)
         if damage is None:
             return None
         weight_by_damage[damage] += weight
@@ -62,7 +62,7 @@ def _damage(effect: Effect, attack: Attack) -> Distribution | None:
 def _for_later_rolls(conditions: list[Condition]) -> tuple[Condition, ...]:
     """Return the conditions that can change a later roll against their bearer.
 
-    How each one ends is left out. None ends before the round's last roll, so it would only make more cases to count.
+    How each one ends is left out. They all outlast the round's rolls, so endings would only make more cases to count.
     """
     kept = []
     for condition in conditions:

@@ -70,7 +70,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
         return score + dict(self.potency_resistance).get(characteristic, 0)
 
     def captain_bonus(self, benefit: str) -> int:
-        """Return what a squad's captain gives it of one benefit: "edges", "bonus" or "damage". With none, it is 0."""
+        """Return how much of a ``benefit`` ("edges", "bonus" or "damage") a squad gets from its captain, or else 0."""
         return dict(self.from_captain).get(benefit, 0)
 
     def standing_with(self, stamina: int) -> int:
@@ -134,7 +134,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
         return max(0, damage.amount + max(extra_by_type))
 
     def conditions_named(self, name: str) -> list[Condition]:
-        """Return the creature's conditions of one name, such as "frightened": one for each source that gave it."""
+        """Return the creature's conditions of one lower-case name, such as "frightened": one for each source."""
         return [condition for condition in self.conditions if condition.key == name]
 
 

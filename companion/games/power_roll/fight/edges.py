@@ -61,7 +61,7 @@ def _circumstance(
     return _Circumstance(toggle, amount, keywords)
 
 
-def _setting_aside(key: str, label: str) -> Toggle:
+def _ignore_switch(key: str, label: str) -> Toggle:
     """Return the GM's switch for ignoring a condition's edge or bane on one roll."""
     words = "For this roll, the condition gives no edge or bane."
     return Toggle(key=key, label=label, help=words, layer=Layer.ROLL, seldom_used=True, gm_only=True)
@@ -88,10 +88,10 @@ _ON_TARGET = {
 # A target who is weakened has a bane on the test with which they resist an ability.
 CONDITIONS_AFFECTING_ATTACKS = frozenset([*_ON_TARGET, "weakened"])
 _IGNORE_OWN = {
-    name: _setting_aside(f"ignore_{name}", f"Ignore {name}")
+    name: _ignore_switch(f"ignore_{name}", f"Ignore {name}")
     for name in ("prone", "restrained", "weakened", *WITH_SOURCE)
 }
-_IGNORE_TARGETS = {name: _setting_aside(f"ignore_target_{name}", f"Ignore target {name}") for name in _ON_TARGET}
+_IGNORE_TARGETS = {name: _ignore_switch(f"ignore_target_{name}", f"Ignore target {name}") for name in _ON_TARGET}
 _AT_RANGE = replace(
     _IGNORE_TARGETS["prone"],
     label="At range",
@@ -99,10 +99,10 @@ _AT_RANGE = replace(
     seldom_used=False,
     gm_only=False,
 )
-_IGNORE_CAPTAIN = _setting_aside("ignore_captain", "Ignore captain’s edge")
+_IGNORE_CAPTAIN = _ignore_switch("ignore_captain", "Ignore captain’s edge")
 # These two set aside all the conditions of the GM's own naming: those on whoever rolls, and those on a target.
-_IGNORE_OWN_MARKS = _setting_aside("ignore_marks", "Ignore own marks")
-_IGNORE_TARGETS_MARKS = _setting_aside("ignore_target_marks", "Ignore target’s marks")
+_IGNORE_OWN_MARKS = _ignore_switch("ignore_marks", "Ignore own marks")
+_IGNORE_TARGETS_MARKS = _ignore_switch("ignore_target_marks", "Ignore target’s marks")
 _FOR_THE_BEARER = {EDGE: _EDGE, BANE: _BANE}
 _AGAINST_THE_BEARER = {EDGE_AGAINST: _EDGE, BANE_AGAINST: _BANE}
 CIRCUMSTANCES = tuple(circumstance.control for circumstance in _CIRCUMSTANCES)
@@ -147,7 +147,7 @@ def _applicable_circumstances(move_keywords: tuple[str, ...], texts: tuple[str, 
 
 
 def conditions_on_ability(situation: Situation) -> Iterator[Source]:
-    """Yield the edges and banes that an ability roll gets from the roller's conditions, and from each target's."""
+    """Yield an ability roll's edges and banes from the roller's conditions and captain, and the targets' conditions."""
     roller = situation.roller
     keywords = {word.casefold() for word in situation.keywords}
     is_strike = "strike" in keywords
@@ -165,16 +165,16 @@ def conditions_on_ability(situation: Situation) -> Iterator[Source]:
             yield from _targets_conditions(roller, target, keywords)
 
 
-def _marks(bearer: Participant, amounts: Mapping[str, int], switch: Toggle, goes_to: str) -> Iterator[Source]:
+def _marks(bearer: Participant, amounts: Mapping[str, int], ignoring_switch: Toggle, goes_to: str) -> Iterator[Source]:
     """Yield the edges and banes from a creature's conditions of the GM's own naming, such as "marked".
 
-    ``amounts`` says which effects count here, and for how much: {EDGE: 1, BANE: -1} for whoever rolls. ``switch`` is
-    the toggle that sets them all aside. ``goes_to`` is the name of the one target against whom they hold, or
-    EVERY_TARGET.
+    A condition counts only if what it ``gives`` is a key of ``amounts``, which is {EDGE: 1, BANE: -1} for the roller's
+    own conditions. ``ignoring_switch`` sets all these conditions aside. ``goes_to`` is the name of the one target
+    against whom the edges and banes apply, or EVERY_TARGET.
     """
     for condition in creature_of(bearer.stats).conditions:
         if condition.gives and condition.gives in amounts:
-            yield Source(amounts[condition.gives], switch, condition.name, whose=bearer.name, target=goes_to)
+            yield Source(amounts[condition.gives], ignoring_switch, condition.name, whose=bearer.name, target=goes_to)
 
 
 def _is_defending(participant: Participant) -> bool:
@@ -226,6 +226,7 @@ def conditions_on_test(tester: Participant, goes_to: str = EVERY_TARGET) -> Iter
     for name in hindering:
         if creature.conditions_named(name):
             yield Source(_BANE, _IGNORE_OWN[name], name, whose=tester.name, target=goes_to)
+    # A condition that the GM has named, such as "marked", can also give its bearer an edge or a bane.
     yield from _marks(tester, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, goes_to)
 
 
@@ -271,8 +272,8 @@ def reasons(sources: Sequence[Source]) -> tuple[str, ...]:
 def reasons_for_one_modifier(sources: Sequence[Source]) -> tuple[str, ...]:
     """Return a single reason for the modifier that these sources add up to, or no reason if there are no sources.
 
-    Whichever of the edges and the banes are stronger come first, and the others follow "less": "Orc is prone, less
-    cover". If they are level, the edges come first.
+    Whichever of the edges and the banes are stronger come first. The others come after the word "less", as in "Orc is
+    prone, less cover" or "flanking, less Vex being weakened". If they are level, the edges come first.
     """
     if not sources:
         return ()
@@ -281,7 +282,7 @@ def reasons_for_one_modifier(sources: Sequence[Source]) -> tuple[str, ...]:
     stronger, weaker = sorted((for_edges, for_banes), key=_strength, reverse=True)
     words = listed([_cause(source) for source in stronger])
     if weaker:
-        weaker_causes = [_cause(source, joined_by=" being ") for source in weaker]
+        weaker_causes = [_cause(source, verb="being") for source in weaker]
         words += f", less {listed(weaker_causes)}"
     return (words,)
 
@@ -291,10 +292,10 @@ def _strength(sources: Sequence[Source]) -> int:
     return abs(sum(source.amount for source in sources))
 
 
-def _cause(source: Source, joined_by: str = " is ") -> str:
+def _cause(source: Source, verb: str = "is") -> str:
     """Return the cause of an edge or a bane in words: "Orc is prone", or for a circumstance, "flanking"."""
     if source.whose:
-        return source.whose + joined_by + source.condition
+        return f"{source.whose} {verb} {source.condition}"
     return source.condition
 
 

@@ -37,9 +37,9 @@ class _TierResult(Struct, frozen=True):
     dice: tuple[DamageDice, ...]
     drops_by_sums: dict[tuple[int, ...], int | None]  # A key has the sum of each of the ``dice``, in their order.
 
-    def dropped(self, faces: Faces) -> int:
+    def dropped(self, sum_by_dice: Faces) -> int:
         """Return how many creatures this tier drops, given the sum of each set of damage dice. Unknown counts as 0."""
-        sums = tuple(faces[dice] for dice in self.dice)
+        sums = tuple(sum_by_dice[dice] for dice in self.dice)
         return self.drops_by_sums[sums] or 0
 
 
@@ -58,7 +58,9 @@ def prospect_of(effects: TierEffects, attack: Attack, odds: Odds) -> Prospect:
 
 
 def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], shared: bool) -> tuple[Fraction, ...]:
-    """Return the chance of dropping none, one, two and so on; empty if the dice can fall in too many ways together.
+    """Return the chances that the attacks bring down no creatures, one creature, two and so on.
+
+    The result is empty if the damage dice can fall in too many ways to count.
 
     Each attack comes with the odds of its tiers. With ``shared``, one throw gives every target's tier. Without it,
     each target rolls their own.
@@ -156,15 +158,15 @@ def _tier_against(effect: Effect, attack: Attack) -> _TierResult:
     deaths = []
     weights = []
     drops_by_sums: dict[tuple[int, ...], int | None] = {}
-    for faces, weight in possible_sums(effect.dice):
-        damage = damage_of(effect, attack, faces)
+    for sum_by_dice_set, weight in possible_sums(effect.dice):
+        damage = damage_of(effect, attack, sum_by_dice_set)
         drops = None
         if damage is not None:
             drops = attack.target.dropped_by(damage)
         damages.append(damage)
         deaths.append(_kills_hero(attack, damage))
         weights.append(weight)
-        drops_by_sums[tuple(faces.values())] = drops
+        drops_by_sums[tuple(sum_by_dice_set.values())] = drops
     return _TierResult(
         damage=_weighted_mean(damages, weights),
         drops=_weighted_mean(list(drops_by_sums.values()), weights),

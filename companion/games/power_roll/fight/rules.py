@@ -47,7 +47,7 @@ class DrawSteelFight(FightRules):
     full_health = FULL_STAMINA
     temporary_health = TEMPORARY_STAMINA
     captain = CAPTAIN
-    own_condition_effects = OWN_CONDITION_EFFECTS
+    custom_condition_effects = OWN_CONDITION_EFFECTS
     actions = _ACTIONS
     vocabulary = VOCABULARY
     conditions = CONDITION_NAMES

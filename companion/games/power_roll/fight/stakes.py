@@ -85,7 +85,7 @@ class DrawSteelStakes(WoundingStakes):
         odds_by_target = {}
         if not odds.has_overall_outcome:  # Each target gets a tier of their own.
             odds_by_target = dict(odds.parts)
-        targets = self.affected(odds_by_target)
+        targets = self.affected(member_names=odds_by_target.keys())
         attacks = [self.attack_on(target) for target in targets]
         tier_odds = [odds_by_target.get(target.name, odds) for target in targets]
 
@@ -112,8 +112,9 @@ class DrawSteelStakes(WoundingStakes):
         effects: tuple[Effect, ...],
         wordings: dict[str, Wording],
     ) -> Forecast:
-        """Return a forecast of what each target can expect, and of the sums, without the odds of each number dropped.
+        """Return a forecast of the mean damage and the mean number of creatures dropped, by target and in all.
 
+        The chances of dropping none, one, two and so on are left for ``forecast`` to add.
         ``attacks`` and ``tier_odds`` have an item for each of the ``targets``, and ``effects`` has one for each tier.
         """
         prospects = []
@@ -263,18 +264,19 @@ class DrawSteelStakes(WoundingStakes):
         Tier 2 or 3 ends the condition, and tier 1 fails. Targets to whom nothing happens are left out. A failed escape
         gets a hit only if there would otherwise be none.
         """
-        on_targets = [hit for hit in hits if hit.changes or hit.unknown]
-        escape = LoseCondition(self.situation.escapes, any_source=True)
+        hits_on_targets = [hit for hit in hits if hit.changes or hit.unknown]
+        end_condition = LoseCondition(self.situation.escapes, any_source=True)
         failed = outcome == TIERS[0].id
-        if not on_targets:
+        if not hits_on_targets:
             # The move does nothing else, so its own text describes the escape.
             words = wording(self.effects.get(outcome, Effect()), self.numbers, faces=None)
             if failed:
                 return (self._on_roller(outcome, words),)
-            return (self._on_roller(outcome, words, escape),)
+            return (self._on_roller(outcome, words, end_condition),)
         if failed:
-            return tuple(on_targets)
-        return *on_targets, self._on_roller(outcome, Wording(rest=f"no longer {escape.name}"), escape)
+            return tuple(hits_on_targets)
+        hit_on_roller = self._on_roller(outcome, Wording(rest=f"no longer {end_condition.name}"), end_condition)
+        return *hits_on_targets, hit_on_roller
 
     def _with_rollers_temporary_stamina(self, hits: tuple[Hit, ...]) -> tuple[Hit, ...]:
         """Return the hits with any temporary Stamina for the roller added. Of several grants, the largest counts.

@@ -19,8 +19,9 @@ def wording_against(plain: Wording, effect: Effect, attack: Attack) -> Wording:
     if effect.dice:
         damage = plain.damage
     else:
-        damage = damage_words(plain, effect, attack, faces={})  # There are no dice, so there are no faces to wait for.
-    return Wording(damage, landed_words(effect, attack, faces=None))
+        damage = damage_words(plain, effect, attack, faces={})  # The damage is fixed, so it needs no faces.
+    besides_damage = landed_words(effect, attack, faces=None)  # None means that any dice have yet to be thrown.
+    return Wording(damage, besides_damage)
 
 
 def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: Faces) -> str:
@@ -49,10 +50,10 @@ def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
     words = []
     is_alternative = False  # Whether this clause replaces the one before it, if its potency lands.
     for clause in effect.clauses:
-        clauses_words = _clause_words(clause, effect, attack, faces)
+        clause_text = _clause_words(clause, effect, attack, faces)
         if is_alternative and lands(clause, attack) is None:  # It cannot be told which of the two applies.
-            clauses_words = f"or if {clauses_words}"
-        words.append(clauses_words)
+            clause_text = f"or if {clause_text}"
+        words.append(clause_text)
         is_alternative = clause.replaced_by is not None  # For the next clause.
     text = joined("; ", *words)
     if attack.target.stability and _FORCED_MOVEMENT.search(text):  # Stability shortens a push, a pull or a slide.
@@ -67,11 +68,11 @@ def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: Faces |
     """
     numbers = attack.roller.numbers
     landed = lands(clause, attack)
-    if clause.potency and landed is None:  # A score is missing, so the test is shown, as in "M < 2, prone".
+    if clause.potency and landed is None:  # A score is missing, so the potency is shown, as in "M < 2, prone".
         return f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
     if clause.potency and not landed:
         return f"resists {listed(potency_names(clause))}"
-    if landed is False:  # Its alternative has taken its place.
+    if landed is False:  # The next clause has replaced this one, as it can in "slowed; or if M < 4 restrained".
         return ""
     words = clause.words_besides_damage()  # The tier's damage is worded separately, as one total.
     if clause.potency and effect.dice and faces is None:

@@ -168,12 +168,15 @@ class Bars(_NamedRows):
         full_bar_width = panel_width - self._figure_width
         share_of_full_bar = float(aim / self._full_scale(Unit.CHANCE))
         x = self.left + full_bar_width * share_of_full_bar
-        for room in row_areas:
-            ends = [QPointF(x, room.bottom()), QPointF(x, room.bottom() + self.px(_AIM_MARK_LENGTH))]
+        for row_area in row_areas:
+            ends = [QPointF(x, row_area.bottom()), QPointF(x, row_area.bottom() + self.px(_AIM_MARK_LENGTH))]
             self.drawing.lines.append(Polyline(ends, self.drawing.theme["text"], width=1.5))
 
     def _full_scale(self, unit: Unit) -> Fraction:
-        """Return the figure that a bar of full length stands for: the greatest in this unit, but never a small one."""
+        """Return the figure that a bar of full length stands for.
+
+        That is the largest figure in this unit, whatever its sign, but at least the unit's ``_LEAST_SCALE``.
+        """
         columns = self.study.columns
         sizes = [abs(figure) for (_, column), figure in self.figures.items() if columns[column].unit is unit]
         chance_solved_for = self.study.aim or Fraction()  # Its mark must be on the scale too.

@@ -100,7 +100,7 @@ class Body:
         raise NotImplementedError
 
     def draw(self, area: QRectF) -> float:
-        """Draw the chart, and return where it ends, which is below the area if that is too short."""
+        """Draw the chart, and return the y of its bottom edge, which is below ``area`` if the chart does not fit."""
         raise NotImplementedError
 
     def figure(self, place: Place) -> str:

@@ -29,7 +29,7 @@ class Heat(Body):
         super().__init__(drawing, study)
         places = product(range(len(study.rows)), range(len(study.columns)))
         self._words = {place: self.figure(place) for place in places}
-        self._heats = {place: float(figure) for place, figure in study.figures.items()}
+        self._cell_values = {place: float(figure) for place, figure in study.figures.items()}
         self._headings = [column.name for column in study.columns]
         # The rows' title stands above their names, so the left column must fit both.
         self._names_width = max(
@@ -44,7 +44,7 @@ class Heat(Body):
         self._least_cell_width = max(heading_width, figure_width)
 
     def least_width(self) -> float:
-        """Return the width of the rows' names plus the cells, which are together at least as wide as their title."""
+        """Return the width of the rows' names, plus the room that the cells need, or their title if that is more."""
         for_cells = self._least_cell_width * len(self._headings)
         for_title = self.px(_WIDEST_CELL)  # The title over the columns gets at least the room of one wide cell.
         return self._cells_left + max(for_cells, for_title)
@@ -54,25 +54,25 @@ class Heat(Body):
         drawing = self.drawing
         study = self.study
         px = self.px
-        width = self._cell_width(area.width())
-        top = self._draw_headings(area.top(), width)
+        cell_width = self._cell_width(area.width())
+        top = self._draw_headings(area.top(), cell_width)
         groups = self._row_groups()
         title_heights = [self._title_height(name, area.width()) for name, _ in groups]
-        height = self._cell_height(room_for_rows=area.bottom() - top - sum(title_heights))
-        text_size = self._text_size(width, height)
-        low = min(self._heats.values(), default=0)
-        high = max(self._heats.values(), default=0)
-        for (name, indexes), title_height in zip(groups, title_heights, strict=True):
+        cell_height = self._cell_height(room_for_rows=area.bottom() - top - sum(title_heights))
+        text_size = self._text_size(cell_width, cell_height)
+        lowest_figure = min(self._cell_values.values(), default=0)
+        highest_figure = max(self._cell_values.values(), default=0)
+        for (group_name, row_indexes), title_height in zip(groups, title_heights, strict=True):
             title_area = QRectF(0, top + px(4), area.width(), title_height - px(4))
-            drawing.write(title_area, name, bold=True)
+            drawing.write(title_area, group_name, bold=True)
             top += title_height
-            for index in indexes:
-                row = study.rows[index]
-                drawing.write(QRectF(0, top, self._names_width, height), row.name, row.tone or "text", RIGHT)
+            for row_index in row_indexes:
+                row = study.rows[row_index]
+                drawing.write(QRectF(0, top, self._names_width, cell_height), row.name, row.tone or "text", RIGHT)
                 for column in range(len(self._headings)):
-                    cell = QRectF(self._cells_left + width * column, top, width, height)
-                    self._draw_cell((index, column), cell, text_size, low, high)
-                top += height
+                    cell = QRectF(self._cells_left + cell_width * column, top, cell_width, cell_height)
+                    self._draw_cell((row_index, column), cell, text_size, lowest_figure, highest_figure)
+                top += cell_height
         return top + _BOTTOM_MARGIN
 
     def _cell_width(self, chart_width: float) -> float:
@@ -145,18 +145,18 @@ class Heat(Body):
         """Draw a cell's figure, on a tint that is faintest at ``low`` and strongest at ``high``."""
         drawing = self.drawing
         study = self.study
-        heat = self._heats.get(place)
+        value = self._cell_values.get(place)
         inside = cell.adjusted(1, 1, -1, -1)
-        if heat is not None:
+        if value is not None:
             share = 0.5  # If all the figures are equal, they get the middle tint.
             if high > low:
-                share = (heat - low) / (high - low)
+                share = (value - low) / (high - low)
             strength = _FAINTEST + (_STRONGEST - _FAINTEST) * share
             drawing.boxes.append(Box(inside, drawing.tint("mixed", strength)))
         if place in study.marked:  # The study's finding speaks of this cell, so it gets a ring.
             drawing.boxes.append(Box(inside.adjusted(1, 1, -1, -1), drawing.theme["focus"], filled=False))
         ink = "text"
-        if heat is None or heat == 0:
+        if value is None or value == 0:
             ink = "muted"
         drawing.write(cell, self._words[place], ink, CENTRE, text_size)
         drawing.tooltips.append(TooltipArea(cell, partial(_cell_tooltip, study, place)))

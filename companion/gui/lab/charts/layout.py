@@ -14,6 +14,7 @@ from companion.lab.study import Chart, Study
 
 _BODIES = {Chart.LINES: Lines, Chart.STACKS: Stacks, Chart.BARS: Bars, Chart.HEAT: Heat}
 _TITLE_SIZE = 15
+_ROOM_BESIDE_LONGEST_WORD = 20
 # Each entry in the legend is a swatch of colour, and then a name.
 _SWATCH_SIZE = 12
 _NAME_INDENT = 18
@@ -36,7 +37,8 @@ class ChartLayout:
             *(row.group for row in study.rows),
         }
         longest_word = self._body.drawing.longest_word_width(list(names), _TITLE_SIZE, bold=True)
-        self.least_width = math.ceil(max(self._body.least_width(), longest_word + theme.px(20)))
+        width_for_words = longest_word + theme.px(_ROOM_BESIDE_LONGEST_WORD)
+        self.least_width = math.ceil(max(self._body.least_width(), width_for_words))
 
     def drawn(self, room: QSize, footnote: str = "") -> tuple[ChartDrawing, QSize]:
         """Draw the chart in the ``room`` that there is, with any ``footnote`` under it.
@@ -57,7 +59,8 @@ class ChartLayout:
         bottom = self._body.draw(QRectF(0, top, width, body_height))
         if footnote:
             bottom = drawing.paragraph(Writing(footnote), 0, bottom + px(10), width)
-        return drawing, QSize(width, math.ceil(bottom) + 2)
+        bottom_margin = 2
+        return drawing, QSize(width, math.ceil(bottom) + bottom_margin)
 
     def _legend(self, drawing: ChartDrawing, top: float, width: float) -> float:
         """Draw each column's colour and name, in as many lines as they need, and return where they end."""

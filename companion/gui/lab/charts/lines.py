@@ -25,26 +25,28 @@ class Lines(Body):
     """A chart of lines. Numbers along the foot are thinned out to fit, but names all stay, and wrap."""
 
     def __init__(self, drawing: ChartDrawing, study: Study) -> None:
-        """Work out each point's height and the ticks of the upright scale, and measure the labels of both axes."""
+        """Work out each point's value and the ticks of the upright scale, and measure the labels of both axes."""
         super().__init__(drawing, study)
         self.legend = len(study.columns) > 1
         self._unit = study.columns[0].unit
         if self._unit is Unit.NUMBER:
-            scale = 1
+            multiplier = 1
             always_on_scale = []
         else:
-            scale = 100  # Chances and their differences are plotted as percentages.
+            multiplier = 100  # Chances and their differences are plotted as percentages.
             chance_solved_for = float(study.aim or 0)
             always_on_scale = [0, chance_solved_for * 100]
-        self._heights = {place: float(figure) * scale for place, figure in study.figures.items()}
-        self._ticks = _ticks([*self._heights.values(), *always_on_scale])
+        # Each point's value on the upright scale, by (row, column).
+        self._plotted = {place: float(figure) * multiplier for place, figure in study.figures.items()}
+        self._ticks = _ticks([*self._plotted.values(), *always_on_scale])
         self._tick_words = [f"{tick:.10g}" for tick in self._ticks]  # So 0.30000000000000004 reads "0.3".
         if self._unit is Unit.CHANCE:
             self._tick_words = [f"{words}%" for words in self._tick_words]
-        self._axis_width = max(map(drawing.width, self._tick_words)) + self.px(8)
+        gap_beside_label = self.px(8)
+        self._axis_width = max(map(drawing.width, self._tick_words)) + gap_beside_label
         self._names = [row.name for row in study.rows]
         self._rows_are_words = any(row.number is None for row in study.rows)
-        self._name_width = drawing.longest_word_width(self._names) + self.px(8)
+        self._name_width = drawing.longest_word_width(self._names) + gap_beside_label
 
     def least_width(self) -> float:
         """Return the width of the upright scale, plus a plot that has room for the names along its foot."""
@@ -133,12 +135,12 @@ class Lines(Body):
 
         def point(row: int, column: int) -> QPointF:
             """Return where a cell's figure is plotted: in the middle of its row's strip, at its height on the scale."""
-            return QPointF(plot.left() + step * (row + 0.5), self._y(plot, self._heights[row, column]))
+            return QPointF(plot.left() + step * (row + 0.5), self._y(plot, self._plotted[row, column]))
 
         for column, colour in enumerate(self.drawing.column_colours(self.study)):
             places = [(row, column) for row in range(len(self._names))]
             # A line breaks wherever a figure is missing.
-            for has_figures, run in groupby(places, key=lambda place: place in self._heights):
+            for has_figures, run in groupby(places, key=lambda place: place in self._plotted):
                 if has_figures:
                     points = [point(*place) for place in run]
                     is_lone_point = len(points) == 1  # It has no line, so only a dot can show it.

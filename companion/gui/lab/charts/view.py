@@ -12,13 +12,13 @@ from companion.gui.lab.charts.layout import ChartLayout
 from companion.gui.theme import Theme
 from companion.words import joined
 
-_PICTURE = QSize(900, 500)
+_USUAL_PICTURE_SIZE = QSize(900, 500)
 _PNG_SCALE = 2
 
 
 def picture(layout: ChartLayout, form: str) -> bytes:
     """Return the whole chart and its finding, as a "png" or an "svg" file."""
-    drawing, size = layout.drawn(_PICTURE * layout.theme.scale, footnote=layout.study.finding)
+    drawing, size = layout.drawn(_USUAL_PICTURE_SIZE * layout.theme.scale, footnote=layout.study.finding)
     buffer = QBuffer()
     margin = layout.theme.px(16)
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)

@@ -18,7 +18,7 @@ from companion.gameplay.rolls.applying import Adjustments, Application, with_ext
 from companion.gameplay.rolls.extras import players_extras
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
-from companion.gui.keys import add_command, below, one_use_menu, tick
+from companion.gui.keys import add_command, one_use_menu, point_below, tick
 from companion.gui.widgets.basic import button, escape_ampersands, named, set_tip
 from companion.gui.widgets.layouts import row
 from companion.gui.widgets.names import NameLabel
@@ -64,15 +64,15 @@ class ApplyBar(QWidget):
         self.words = NameLabel(context.theme)
         self._extras = button("", self._open_extras_menu, "compact")
         self._apply = button(
-            "Apply", self.apply, "apply", "Deal the damage, and add the conditions that landed (P).", once=True
+            "Apply", self.apply, role="apply", tip="Deal the damage, and add the conditions that landed (P).", once=True
         )
         self._undo = button(
             "Undo", commands.on_shown(commands.take_back), tip="Take back what this roll did.", once=True
         )
-        self._correct = button("Correct the damage", commands.on_shown(commands.correct), "apply", once=True)
-        self._unfold = button("Half…", context.results.expand, tip="Show each target, to halve or change the hit.")
+        self._correct = button("Correct the damage", commands.on_shown(commands.correct), role="apply", once=True)
+        self._half = button("Half…", context.results.expand, tip="Show each target, to halve or change the hit.")
         self.setLayout(
-            row(self._extras, self.words, self._unfold, self._undo, self._correct, self._apply, grow=self.words)
+            row(self._extras, self.words, self._half, self._undo, self._correct, self._apply, grow=self.words)
         )
 
     def show_entry(self, entry: Entry | None, brief: bool) -> Sequence[HitView] | None:
@@ -99,7 +99,7 @@ class ApplyBar(QWidget):
         self._show_changes(self._offer)
         self._show_buttons(self._offer)
         self.words.setVisible(not brief)
-        self._unfold.setVisible(brief and bool(self._offer.adjustable))
+        self._half.setVisible(brief and bool(self._offer.adjustable))
         self._extras.setVisible(bool(self._offer.extras) and not brief)
         if self._offer.done:
             return None
@@ -158,7 +158,7 @@ class ApplyBar(QWidget):
     def _show_changes(self, offer: Application) -> None:
         """Say whether the roll has been applied, and list its changes in the tooltip.
 
-        If it has been changed since it was applied, say what it did then, as the result's rows no longer show that.
+        If the roll has changed since Apply, also write out the applied changes, which the result's rows no longer show.
         """
         changes = [f"{hit.name}: {hit.change}" for hit in offer.hits if hit.change]
         if offer.misapplied:
@@ -198,7 +198,7 @@ class ApplyBar(QWidget):
                 self._add_extra(target_menu, extra)
         menu.addSeparator()
         add_command(menu, "&None", partial(self._choose_extras, ()))
-        menu.popup(below(self._extras))
+        menu.popup(point_below(self._extras))
 
     def _add_extra(self, menu: QMenu, extra: Extra) -> None:
         """Add a menu item for one extra, such as "2 surges: potency +1". It is ticked if it is already chosen."""

@@ -17,7 +17,7 @@ from companion.gameplay.rolls.reroll_advice import Advice, DicePick, dice_pick, 
 from companion.gameplay.rolls.rerolling import RerollOffer, reroll_offers
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
-from companion.gui.keys import PEEK, below, native, one_use_menu
+from companion.gui.keys import PEEK, native, one_use_menu, point_below
 from companion.gui.views.result.apply_bar import ApplyBar
 from companion.gui.views.result.view import ResultView
 from companion.gui.widgets.accessible import announce
@@ -188,7 +188,7 @@ class ResultCard(Card):
             announce(self.view, joined(". ", board.roll.line, *board.moments))
 
     def _show_toll(self, entry: Entry | None) -> None:
-        """Offer whatever the roller loses for having made the roll, as from bleeding, until it has been taken."""
+        """Show the button that takes off the health lost for making this roll, as by bleeding, while that is due."""
         campaign = self._context.campaign
         self._toll_due = None
         if entry:
@@ -260,9 +260,9 @@ class ResultCard(Card):
         if entry := self._context.results.shown:
             menu = one_use_menu(self)
             self._commands.add_rerolls(menu, entry)
-            menu.popup(below(self._reroll_member))
+            menu.popup(point_below(self._reroll_member))
 
     def _offer_menu(self) -> None:
         """Open the shown roll's menu under the More button."""
         if entry := self._context.results.shown:
-            self._commands.offer_menu(entry, below(self.more))
+            self._commands.offer_menu(entry, point_below(self.more))

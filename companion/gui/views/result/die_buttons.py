@@ -25,17 +25,17 @@ class DieButtons(QObject):
 
     def place(self, dice: Sequence[tuple[ThrownDie, QRectF]], pick: DicePick | None) -> None:
         """Lay a button over each of the drawn ``dice`` that the ``pick`` allows, and remove any others."""
-        unused = set(self._buttons)
+        stale_names = set(self._buttons)
         for number, (die, square) in enumerate(dice, 1):
-            name = die_in(die.slot)
+            name = die_in(die.slot)  # Such as "/d6/0", which is the same for every throw of this die.
             if pick is None or not die.kept or name not in pick.pickable:
                 continue
-            unused.discard(name)
+            stale_names.discard(name)
             die_button = self._buttons.get(name) or self._new_button(name)
             named(die_button, f"Die {number}", f"{described_die(die)}. Click to choose whether it is thrown again.")
             die_button.setGeometry(square.toRect())
             die_button.setChecked(name in pick.picked)
-        for name in unused:
+        for name in stale_names:
             old = self._buttons.pop(name)
             old.hide()
             old.deleteLater()

@@ -118,7 +118,7 @@ def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bo
 
 
 def _add_words(drawing: Drawing, board: Scoreboard, area: QRectF, stage: Stage, faded: bool) -> float:
-    """Add the verdict, and under it the moments, effects and small print. Returns where they end."""
+    """Add the verdict, and under it the moments, effects and small print. Returns the y at which they end."""
     size = _largest_that_fits(drawing, board.verdict, area.width(), _VERDICT_SIZES)
     verdict = Writing(board.verdict, size, _ink(board.tone, faded), bold=True)
     top = drawing.paragraph(verdict, area.left(), area.top(), area.width())

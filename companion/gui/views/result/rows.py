@@ -94,9 +94,11 @@ class RowsDrawer:
             padding = between = drawing.px(2)
         for row in self._rows:
             top += between
-            boxes_before = len(drawing.boxes)
+            # The row's height is known only once it is added, so its background is then put behind its own boxes.
+            first_box_index = len(drawing.boxes)
             bottom = self._add_row(row, top + padding, stage) + padding
-            drawing.box(QRectF(0, top, self._width, bottom - top), "raised", radius=drawing.px(6), behind=boxes_before)
+            background = QRectF(0, top, self._width, bottom - top)
+            drawing.box(background, "raised", radius=drawing.px(6), behind=first_box_index)
             top = bottom
         return top
 
@@ -125,7 +127,7 @@ class RowsDrawer:
         # The detail goes under the name, or after it, or else on a line of its own.
         drawing.withholding = not stage.has_verdict  # It may give away what the roll does to them.
         after_name = drawing.width_of(name) + self._gap
-        if self._details_are_beside_dice:
+        if self._detail_fits_under_name:
             drawing.paragraph(detail, self._name_left, name_bottom, self._name_width)
         elif self._dense and after_name + drawing.width_of(detail) <= self._name_width:
             drawing.put(detail, self._name_left + after_name, middle)
@@ -135,15 +137,15 @@ class RowsDrawer:
         return max(bottom, buttons.bottom())
 
     @property
-    def _details_are_beside_dice(self) -> bool:
-        """Whether the dice make the first line as tall as two, so that a row's detail fits in it under the name."""
+    def _detail_fits_under_name(self) -> bool:
+        """Whether a row's dice are two lines of text tall, so that its name and its detail both fit beside them."""
         return self._dice_width > 0 and not self._dense
 
     def _measure_first_line(self, name: Writing, detail: Writing) -> tuple[float, float]:
         """Return the height of the words at the left of a row's first line, and the height of that whole line."""
         drawing = self._drawing
         words_height = drawing.height(name.text, self._name_width, _NAME_SIZE, bold=True)
-        if self._details_are_beside_dice:
+        if self._detail_fits_under_name:
             words_height += drawing.height(detail.text, self._name_width, _DETAIL_SIZE)
         dice_are_on_this_line = self._dice_width > 0
         if dice_are_on_this_line:
@@ -153,9 +155,10 @@ class RowsDrawer:
         return words_height, max(words_height, least_height)
 
     def _add_dice_and_figures(self, row: ScoreRow, middle: float, bottom: float, stage: Stage) -> float:
-        """Add a row's dice and figures, each on its first line or else below it, and return where the row now ends.
+        """Add a row's dice and its figures (total, verdict and so on), and return the y at which the row now ends.
 
-        ``middle`` and ``bottom`` are those of the first line.
+        The dice and the figures each go either on the row's first line or below it. ``middle`` and ``bottom`` are the
+        y of that line's centre and of its lower edge.
         """
         if row.dice and self._dice_are_below:
             area = QRectF(self._name_left, bottom, self._right - self._name_left, 0)

@@ -37,7 +37,7 @@ _USUAL = [_Layout(1.0), _Layout(0.86), _Layout(0.86, dense=True), _Layout(0.72, 
 _MANY_ROWS = 7
 _MOST_ROWS = 30
 _MOST_EFFECT_LINES = 4
-_LEAST_FOR_AN_OLD_RESULT = 70  # In less height than this, it is always one line.
+_LEAST_HEIGHT_TO_DRAW_IN_FULL = 70  # In less height than this, a result that is not expanded is always one line.
 
 
 class ResultView(ScrollingDrawing):
@@ -140,7 +140,7 @@ class ResultView(ScrollingDrawing):
             drawing.bottom = self.height()
             yield drawing
             return
-        if self._expanded or self.height() >= self.theme.px(_LEAST_FOR_AN_OLD_RESULT):
+        if self._expanded or self.height() >= self.theme.px(_LEAST_HEIGHT_TO_DRAW_IN_FULL):
             layouts = _ENLARGED + _USUAL
             if any(row.dice for row in self.board.rows):  # Larger words would push those dice onto lines of their own.
                 layouts = _USUAL
@@ -181,7 +181,8 @@ class ResultView(ScrollingDrawing):
             board = replace(board, rows=(), small_print=(board.roll.summary,))
         drawing.bottom = add_headline(drawing, board, width, self.stage, faded=not self._expanded)
         if board.rows:
-            rows_drawer = RowsDrawer(drawing, board.rows, width, dense, with_buttons=self._halved.keys())
+            adjustable_targets = self._halved.keys()  # Every target whose hit can still be changed, halved or not.
+            rows_drawer = RowsDrawer(drawing, board.rows, width, dense, with_buttons=adjustable_targets)
             drawing.bottom = rows_drawer.add(drawing.bottom, self.stage)
         if board.moves_effect and self._expanded:
             most_lines = _MOST_EFFECT_LINES
