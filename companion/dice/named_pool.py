@@ -1,14 +1,15 @@
 """One of a homebrew's pools: some dice, and the name by which formulas read them."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, cached_property
+
+from msgspec import Struct
 
 from companion.dice.distribution import Distribution
 from companion.dice.pool import Pool, Term
 
 
-@dataclass(frozen=True)
-class NamedPool:
+class NamedPool(Struct, frozen=True, dict=True):
     """A pool that a homebrew's formulas read by its ``key``.
 
     Plain dice are read one by one. Where some are kept, counted or added up, they are read as one number.
@@ -19,7 +20,7 @@ class NamedPool:
     tone: str
     term: Term
 
-    @property
+    @cached_property
     def plain_dice(self) -> Pool | None:
         """The pool if it is just dice, such as 3d6. None if it keeps only some, counts successes or is another term."""
         term = self.term
@@ -64,6 +65,8 @@ class NamedPool:
         pool = self.plain_dice
         if pool is None:
             return self.term.distribution()
+        if pool.die.marks:  # A marked die has no rules, such as a re-roll.
+            return _equally_likely(pool.die.faces)
         if pool.compound or pool.reroll_first:  # ``face_weights`` does not allow for these two rules.
             return replace(pool, count=1).distribution()
         if pool.floor is None:
@@ -83,6 +86,11 @@ class NamedPool:
 def adds_dice(pool: Pool | None) -> bool:
     """Return whether a pool's explosions are dice of their own, instead of being added to the die that exploded."""
     return bool(pool and pool.explode_on and not pool.compound)
+
+
+@cache
+def _equally_likely(faces: range) -> Distribution:
+    return Distribution(dict.fromkeys(faces, 1))
 
 
 def _most_dice(pool: Pool) -> int:

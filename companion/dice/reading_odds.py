@@ -10,6 +10,8 @@ from companion.dice.readings import MOST_POSSIBLE_THROWS, Reading
 from companion.dice.states import StateCode, steps_to_unpack
 from companion.dice.work_budget import OutOfReachError, charge_work
 
+_WIDEST_SMALL_SUM = 256  # From its lowest value to its highest.
+
 
 def read_together(
     pools: Sequence[NamedPool], readings: Sequence[Reading | Ranking], standing: Mapping[str, Sequence[int]]
@@ -19,6 +21,11 @@ def read_together(
     For the highest die and the sum of 2d6, one item is ([4, 7], 2). ``standing`` has the values of any dice that are
     not thrown, by their pool's key.
     """
+    if len(readings) == 1 and (sums := _small_sum(pools, readings[0], standing)):
+        for value, weight in sums.weights.items():
+            yield [value], weight
+        return
+
     # Ordinary readings are packed into one integer, a *state*, die by die. Rankings need all their dice in order.
     ordinary = [reading for reading in readings if isinstance(reading, Reading)]
     rankings = [reading for reading in readings if isinstance(reading, Ranking)]
@@ -37,6 +44,33 @@ def read_together(
     else:
         states_by_results[()] = unranked_states
     yield from _unpacked(states_by_results, readings, code)
+
+
+def _small_sum(
+    pools: Sequence[NamedPool], reading: Reading | Ranking, standing: Mapping[str, Sequence[int]]
+) -> Distribution | None:
+    """Return the odds of a reading that just adds up a score for each die, such as a count of successes.
+
+    That is the commonest reading, and is quicker to work out without states. Returns None for any other kind of
+    reading, if explosions add dice, or if the sum has too wide a range.
+    """
+    if not (isinstance(reading, Reading) and reading.fold is sum):
+        return None
+    dice = []  # The scores that one die can give, paired with how many such dice there are.
+    for pool in pools:
+        if pool.key not in reading.scores:
+            continue
+        if adds_dice(pool.plain_dice):
+            return None
+        score_of = reading.scores[pool.key]
+        standing_values = standing.get(pool.key, ())
+        for value in standing_values:
+            dice.append((Distribution({score_of(value): 1}), 1))
+        dice.append((pool.values.map(score_of), pool.dice_thrown - len(standing_values)))
+    width = sum(count * (scores.highest - scores.lowest) for scores, count in dice)
+    if width > _WIDEST_SMALL_SUM:
+        return None
+    return Distribution.sum_of_few(dice)
 
 
 def _unpacked(

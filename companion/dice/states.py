@@ -9,7 +9,6 @@ from companion.dice.readings import Reading
 from companion.dice.work_budget import OutOfReachError, charge_work
 
 MOST_PAIRS = 2_000_000  # Of states and faces in one step, each of which could need memory of its own.
-_BITS_OF_A_SMALL_SUM = 8
 _BITS_OF_A_USUAL_STATE = 500
 
 # Rough timings, for the work budget.
@@ -81,9 +80,6 @@ class StateCode:
 
         ``dice`` has a pair for each kind of die: the states of one such die, and how many of them are thrown.
         """
-        has_only_small_sums = not self._rank_mask and self._bits_used <= _BITS_OF_A_SMALL_SUM
-        if has_only_small_sums:
-            return Distribution.sum_of_few(dice)
         states = Distribution({0: 1})  # With no dice yet, the only state is 0.
         for one_die, count in dice:
             for _ in range(count):

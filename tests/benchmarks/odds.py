@@ -1,5 +1,6 @@
 """Times one cold computation of exact odds, by us or by icepool, from the question to the fractions."""
 
+import gc
 import json
 import sys
 import time
@@ -56,6 +57,7 @@ if __name__ == "__main__":
     if sys.argv[2] in HOMEBREWS:
         companion.odds(shipped_path("homebrew:year-zero"))
     oracle.chances(icepool.d(3).highest(2, 1) + 1)
+    gc.collect(0)  # Or whichever side happens to pass the collector's threshold would pay for that question's objects.
     began = time.perf_counter()
     odds = ours() if sys.argv[1] == "ours" else theirs()
     print(json.dumps({"time": time.perf_counter() - began, "answer": hash(tuple(sorted(odds.values())))}))

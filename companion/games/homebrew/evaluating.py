@@ -1,8 +1,8 @@
 """Works a formula out as far as a setup allows. What is left is a function of readings of the dice."""
 
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 from operator import itemgetter
 
 from msgspec import Struct
@@ -160,15 +160,17 @@ class Evaluator:
 
         ``worths`` says what each letter adds. For "success - failure" it is (("s", 1), ("f", -1)).
         """
+        worth_by_letter = defaultdict(int, worths)
+        letters = set(worth_by_letter)
+        most_per_letter = max(map(abs, worth_by_letter.values()))
         scores = {}
-        bound = 0  # How far from 0 the result can be.
+        bound = 0  # The result is never further from 0 than this.
         for pool in self.pools:
             dice = pool.plain_dice
-            if dice and dice.die.marks:
-                worth_by_face, most_per_die = _worth_by_face(dice.die.marks, worths)
-                if most_per_die:  # Otherwise these dice lack the symbols.
-                    scores[pool.key] = worth_by_face.__getitem__  # A function from a face to its worth.
-                    bound += most_per_die * dice.count
+            if dice and not letters.isdisjoint("".join(dice.die.marks)):  # Otherwise these dice lack the symbols.
+                scores[pool.key] = _score_of_symbols(dice.die.marks, worth_by_letter)
+                most_letters_on_a_face = max(map(len, dice.die.marks))
+                bound += most_per_letter * most_letters_on_a_face * dice.count
         return self._add_reading(Reading(sum, scores), bound)
 
     def _ranking_value(self, formula: Formula) -> _Value:
@@ -327,18 +329,13 @@ def _number_on_die(pool: NamedPool) -> _Value:
     return _Value(of=lambda readings: numbers[readings[_DIE] - 1], bound=furthest_from_zero, reads=frozenset([_DIE]))
 
 
-@lru_cache(maxsize=1024)
-def _worth_by_face(marks: tuple[str, ...], worths: Worths) -> tuple[dict[int, int], int]:
-    """Return what the symbols on each face of a die are worth, and the largest absolute worth of any face.
+def _score_of_symbols(marks: tuple[str, ...], worth_by_letter: defaultdict[str, int]) -> Score:
+    """Return a function that takes a face of a marked die, counted from 1, and adds up what its symbols are worth.
 
-    Faces are numbered from 1. If "s" is worth 1 and "f" is worth -1, the marks ("s", "ff") give ({1: 1, 2: -2}, 2).
+    If "s" is worth 1 and "f" is worth -1, then with the marks ("s", "ff"), face 1 scores 1 and face 2 scores -2.
     """
-    worth_by_face = dict.fromkeys(range(1, len(marks) + 1), 0)
-    for face, mark in enumerate(marks, 1):
-        for letter, worth in worths:
-            if letter in mark:
-                worth_by_face[face] += worth * mark.count(letter)
-    return worth_by_face, max(map(abs, worth_by_face.values()))
+    worth_of_letter = worth_by_letter.__getitem__
+    return lambda face: sum(map(worth_of_letter, marks[face - 1]))
 
 
 def _combined_scores(

@@ -1,8 +1,5 @@
 """A formula together with its key in the file, so that every error can say where it is."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from msgspec import Struct
 
 from companion.errors import InputError
@@ -16,10 +13,6 @@ class FileFormula(Struct, frozen=True):
     formula: Formula
 
 
-@contextmanager
-def errors_under_key(key: str) -> Iterator[None]:
-    """Put a key of the file before any InputError's message."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{key}: {error}") from None
+def error_under_key(key: str, error: InputError) -> InputError:
+    """Return the error with a key of the file put before its message."""
+    return InputError(f"{key}: {error}")

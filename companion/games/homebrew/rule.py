@@ -20,7 +20,7 @@ from companion.engine.outcomes import Outcome, Verdict
 from companion.errors import InputError
 from companion.games.dice import side_from_notation
 from companion.games.homebrew.evaluating import Evaluator
-from companion.games.homebrew.file_formulas import FileFormula, errors_under_key
+from companion.games.homebrew.file_formulas import FileFormula, error_under_key
 from companion.games.homebrew.outcomes import shifted
 from companion.games.homebrew.second_throw import SecondThrowPlan
 from companion.words import plus
@@ -93,11 +93,17 @@ class NamedDice(Struct, frozen=True, kw_only=True):
         """
         pools = tuple(evaluator.pools)
         total = _derived(self.total, evaluator)
-        pool_formulas = {pool.key: pool.term.formula for pool in pools}
-        caption = _filled(self.caption, evaluator, pool_formulas) or _default_caption(pools)
+        caption = self._own_caption(evaluator) or _default_caption(pools)
         dice = NamedPools(pools, evaluator.readings, total, self.total_name, caption)
         reasons = tuple(text for text in (remark, self.legend) if text)
         return Side(dice, reasons=reasons)
+
+    def _own_caption(self, evaluator: Evaluator) -> str:
+        """Return the caption that the file gives its dice, with the blanks filled in; or "" if it gives none."""
+        if not self.caption:
+            return ""
+        notation_by_pool = {pool.key: pool.term.formula for pool in evaluator.pools}
+        return _filled(self.caption, evaluator, notation_by_pool)
 
     def _pools(self, evaluator: Evaluator) -> tuple[NamedPool, ...]:
         """Return the pools that these settings throw. One that comes to no dice is left out."""
@@ -191,9 +197,11 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
     def _check(self, side: Side, evaluator: Evaluator, remark: str) -> Solo:
         """Return the check of one throw. The first outcome whose test holds is taken, and then shifted up or down."""
         tests = [(place, _derived(test, evaluator)) for place, test in self.tests]
-        shift = Derived(reads=frozenset(), of=lambda _: 0)  # With no formula, the shift is always 0.
+        judged_formulas = [test for _, test in tests]
+        shift = None
         if self.shift:
             shift = _derived(self.shift, evaluator)
+            judged_formulas.append(shift)
         verdicts = [Verdict(outcome, remark) for outcome in self.outcomes]
 
         def judge(readings: Readings) -> Verdict:
@@ -203,12 +211,10 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
                 if test.of(readings):
                     place = tested_place
                     break
-            places_up = shift.of(readings)
-            if places_up:
+            if shift and (places_up := shift.of(readings)):
                 return shifted(self.outcomes, place, places_up, remark)
             return verdicts[place]
 
-        judged_formulas = [shift, *(test for _, test in tests)]
         reads = frozenset([NATURAL]).union(*(formula.reads for formula in judged_formulas))
         judging_cost = _BASE_JUDGING_STEPS + sum(formula.steps for formula in judged_formulas)
         return Solo(
@@ -254,14 +260,18 @@ def _dice_template(plan: PoolPlan, evaluator: Evaluator) -> Template:
 
 def _derived(file_formula: FileFormula, evaluator: Evaluator) -> Derived:
     """Return a formula as a function of the thrown dice. Any error names the formula's key in the file."""
-    with errors_under_key(file_formula.key):
+    try:
         return evaluator.derived(file_formula.formula)
+    except InputError as error:
+        raise error_under_key(file_formula.key, error) from None
 
 
 def _number(file_formula: FileFormula, evaluator: Evaluator) -> int:
     """Return the value of a formula that reads no dice. Any error names the formula's key in the file."""
-    with errors_under_key(file_formula.key):
+    try:
         return evaluator.number(file_formula.formula)
+    except InputError as error:
+        raise error_under_key(file_formula.key, error) from None
 
 
 def _pool_dice(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
@@ -292,13 +302,17 @@ def _dice_from_notation(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
     empty = _NO_DICE.fullmatch(text)
     if empty:
         text = f"{MOST_DICE}{empty['after_count']}"
-    with errors_under_key(f"pools.{plan.key}: {text}"):
+    try:
         term = parse(text).term
+    except InputError as error:
+        raise error_under_key(f"pools.{plan.key}: {text}", error) from None
     if empty:
         return None
     if plan.reroll_first:
-        with errors_under_key(f"pools.{plan.key}.reroll_first"):
+        try:
             return _rerolling_first_faces(term, _filled(plan.reroll_first, evaluator, pools={}))
+        except InputError as error:
+            raise error_under_key(f"pools.{plan.key}.reroll_first", error) from None
     return term
 
 

@@ -9,7 +9,7 @@ from companion.dice.readings import Score
 from companion.dice.rethrowing import Rethrow
 from companion.errors import InputError
 from companion.games.homebrew.evaluating import Evaluator
-from companion.games.homebrew.file_formulas import FileFormula, errors_under_key
+from companion.games.homebrew.file_formulas import FileFormula, error_under_key
 
 
 class SecondThrowPlan(Struct, frozen=True, kw_only=True):
@@ -43,9 +43,12 @@ def _test_by_pool(formulas: Sequence[FileFormula], evaluator: Evaluator) -> dict
     """Return a test of one die for each pool that the formulas name. A die passes if it meets any of them."""
     tests_by_pool: dict[str, list[Score]] = {}
     for file_formula in formulas:
-        with errors_under_key(file_formula.key):
-            for key, test in evaluator.tests_of_one_die(file_formula.formula).items():
-                tests_by_pool.setdefault(key, []).append(test)
+        try:
+            formulas_test_by_pool = evaluator.tests_of_one_die(file_formula.formula)
+        except InputError as error:
+            raise error_under_key(file_formula.key, error) from None
+        for key, test in formulas_test_by_pool.items():
+            tests_by_pool.setdefault(key, []).append(test)
     return {key: _any_of(tests) for key, tests in tests_by_pool.items()}
 
 
