@@ -102,11 +102,11 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         """
         offered = {variable.key: variable for variable in self.variables}
         for axis in axes:
-            taken_keys = axis.variable.keys | switched_off(axis, self.setups[0])
+            taken_keys = axis.variable.overridden_keys | switched_off(axis, self.setups[0])
             offered = {
                 key: variable
                 for key, variable in offered.items()
-                if variable is not axis.variable and variable.keys.isdisjoint(taken_keys)
+                if variable is not axis.variable and variable.overridden_keys.isdisjoint(taken_keys)
             }
         return offered
 
@@ -133,7 +133,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         """The keys of the controls whose own values are ignored, because an axis sets them or switches them off."""
         keys: set[str] = set()
         for axis in self.axes:
-            keys.update(axis.variable.keys, switched_off(axis, self.setups[0]))
+            keys.update(axis.variable.overridden_keys, switched_off(axis, self.setups[0]))
         return keys
 
     @property

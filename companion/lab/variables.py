@@ -41,7 +41,7 @@ class Variable(Struct, frozen=True, eq=False, dict=True):
 
     Each value has a whole-number *position*. A number's position is the number itself, and an option's is its index.
     ``control`` gives the possible values, ``now`` is the value in the first setup, and ``apply`` returns a setup with
-    another value. ``keys`` are the keys of the controls that the variable overrides.
+    another value. ``overridden_keys`` are the keys of the controls that the variable overrides.
     """
 
     key: str
@@ -49,7 +49,7 @@ class Variable(Struct, frozen=True, eq=False, dict=True):
     control: Control
     now: Any
     apply: Callable[[LabSetup, Any], LabSetup]
-    keys: frozenset[str] = frozenset()
+    overridden_keys: frozenset[str] = frozenset()
 
     @cached_property
     def options(self) -> list[tuple[Any, str]]:
@@ -217,7 +217,7 @@ def _variable(control: Control, setup: LabSetup, key: str, title: str, control_k
         control,
         now=setup.values[control.key],
         apply=partial(_set_controls, control_keys),
-        keys=frozenset(control_keys),
+        overridden_keys=frozenset(control_keys),
     )
 
 
@@ -249,7 +249,7 @@ def _variables_of_other_kinds(kind: Kind, setup: LabSetup) -> Iterator[Variable]
                 control,
                 now=None,  # It has no value until the kind of roll is switched.
                 apply=partial(_switch_kind_and_set, switch, key),
-                keys=frozenset([key, kind.key]),
+                overridden_keys=frozenset([key, kind.key]),
             )
 
 
@@ -259,7 +259,7 @@ def _dice_count_variables(notation: Notation, setup: LabSetup) -> Iterator[Varia
         number = Number(key=dice.key, label=dice.title, help="", low=1, high=MOST_VARIED)
         apply = partial(_set_dice_count, notation.key, dice.key)
         now = min(dice.count, MOST_VARIED)
-        yield Variable(dice.key, dice.title, number, now=now, apply=apply, keys=frozenset([dice.key]))
+        yield Variable(dice.key, dice.title, number, now=now, apply=apply, overridden_keys=frozenset([dice.key]))
 
 
 def _set_dice_count(control_key: str, variable_key: str, setup: LabSetup, count: int) -> LabSetup:
@@ -296,10 +296,14 @@ def _keeps_other_values(setup: LabSetup, changes_to_try: Sequence[Setup]) -> boo
 
 
 def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
-    """Yield what can be varied about a group: how many take part, and each value for all of them at once."""
+    """Yield what can be varied about a group: each value for all its members at once, and perhaps its size.
+
+    The size is offered only while the whole group's outcome is studied. A smaller group might lack a chosen member.
+    """
     listed = setup.values[members.key]
-    studies_all_together = ALL_TOGETHER in setup.member_options and setup.member == ALL_TOGETHER
-    if studies_all_together:
+    group_has_an_outcome = ALL_TOGETHER in setup.member_options
+    no_member_is_chosen = setup.member == ALL_TOGETHER
+    if group_has_an_outcome and no_member_is_chosen:
         size = Number(
             key=f"{members.key} size",
             label=f"{members.label} size (the first listed)",
@@ -313,7 +317,7 @@ def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
         now = listed[0].get(field.key, field.default)  # Members may differ, so the first stands for them all.
         title = f"{field.label}, every {members.member.lower()}"
         apply = partial(_set_for_each, members.key, field.key)
-        yield Variable(key, title, field, now=now, apply=apply, keys=frozenset([key]))
+        yield Variable(key, title, field, now=now, apply=apply, overridden_keys=frozenset([key]))
 
 
 def _set_controls(keys: Sequence[str], setup: LabSetup, value: object) -> LabSetup:

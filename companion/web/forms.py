@@ -130,7 +130,7 @@ def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: 
     if reroll := players_reroll(entry, table, player.character_id):
         reroll_view: View = {"label": reroll.label, "refusal": reroll.refusal}
         if not reroll.refusal:
-            reroll_view |= _open_reroll_view(entry, player, acts)
+            reroll_view |= _available_reroll_view(entry, player, acts)
         result["reroll"] = reroll_view
     if offer := extras_offer(entry, audience, campaign):
         options = [{"label": extra_label(extra), "chosen": extra in offer.chosen} for extra in offer.offered]
@@ -142,7 +142,7 @@ def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: 
     return result
 
 
-def _open_reroll_view(entry: Entry, player: PlayerSession, acts: PlayerActs) -> View:
+def _available_reroll_view(entry: Entry, player: PlayerSession, acts: PlayerActs) -> View:
     """Describe a re-roll that the player may still take: advice on its odds, and any dice that they can pick for it."""
     table = player.non_secret_selection.table
     already_picked = player.picked_by_roll.get(entry.id)

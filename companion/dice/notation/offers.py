@@ -29,12 +29,12 @@ def offered(spellings: Mapping[str, str], can_roll: CanRoll) -> str:
     return ""
 
 
-def whole_roll(expression: str, typed_roll: Text) -> str:
-    """Return an expression with the typed roll's repeats and advantage put back: "d20+4" may become "3x d20+4 adv"."""
+def whole_roll(expression: str, original: Text) -> str:
+    """Return an expression with the original's repeats and advantage put back: "d20+4" may become "3x d20+4 adv"."""
     roll = expression.strip()
-    if typed_roll.times > 1:
-        roll = f"{typed_roll.times}x {roll}"
-    for advantage in typed_roll.advantages:
+    if original.times > 1:
+        roll = f"{original.times}x {roll}"
+    for advantage in original.advantages:
         if advantage.highest:
             roll += " adv"
         else:

@@ -214,7 +214,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         chosen = self.with_game(move.system).with_pick(move=move.id)
         kind_control = chosen.game.kind
         if move.standard and kind_control:
-            # A standard move can leave the list, as a saving throw does when its effect ends. Give the typed roll the
+            # A standard move can leave the list, as a saving throw does when its effect ends. Give the custom roll the
             # same kind, so that the selection then stays on that kind of roll.
             typed = chosen.pick.typed | {kind_control.key: chosen.kind_of(move)}
             chosen = chosen.with_pick(typed=typed)
@@ -275,7 +275,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         return self.kind_of(self.move)
 
     def kind_of(self, move: Move | None) -> str:
-        """Return which kind of roll a move is, such as an ability or a test. With no move, that of the typed roll."""
+        """Return which kind of roll a move is, such as an ability or a test. With no move, that of the custom roll."""
         kind_control = self.game.kind
         if kind_control is None:
             return ""

@@ -170,7 +170,7 @@ def _ability(setup: PowerRollSetup) -> Solo:
     On a main action, a natural 19 or 20 is a critical hit. It is tier 3, unless the setup fixes the tier.
     """
     change = setup.tier  # "rolled", "raised", "lowered", or the number of a fixed tier.
-    if setup.no_critical:
+    if setup.no_critical:  # The ability is not a main action.
         return _without_critical_hits(setup, change)
     plain = _tiers_with_change(setup, change)
     tier_is_fixed = isinstance(change, int)
