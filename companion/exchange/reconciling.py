@@ -352,7 +352,7 @@ def _completed_moves(stored: Sequence[Move], from_file: Sequence[Move]) -> tuple
             keywords=move.keywords or match.keywords,
             most_targets=move.most_targets or match.most_targets,
             aimed_at=move.aimed_at or match.aimed_at,
-            action=match.action,
+            action=match.action,  # An action is never empty: a move that was stored without one has MAIN_ACTION.
             spends=move.spends or match.spends,
             cost=move.cost or match.cost,
             text=move.text or match.text,
@@ -370,15 +370,12 @@ def _matching_move(move: Move, effects: dict[str, str], candidates: list[Move]) 
     same_game = [other for other in candidates if other.system == move.system]
 
     def likeness(other: Move) -> tuple[bool, bool]:
-        has_same_texts = other.effects == effects
+        has_same_texts = bool(effects) and other.effects == effects  # Two moves with no texts are not alike for that.
         has_same_name = other.name == move.name
         return has_same_texts, has_same_name
 
     best = max(same_game, key=likeness, default=None)
-    if best is None:
-        return None
-    has_same_tiers = bool(effects) and best.effects == effects
-    if has_same_tiers or best.name == move.name:
+    if best and any(likeness(best)):
         return best
     return None
 

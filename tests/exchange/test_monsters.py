@@ -132,6 +132,18 @@ def test_a_monster_from_before_statblocks_gains_its_own_once_and_keeps_the_table
     assert (club["setup"]["characteristic"], club["keywords"], "scc" in str(club)) == (4, ["melee", "strike"], False)
 
 
+def test_an_old_move_with_no_texts_is_matched_by_its_name_and_not_to_another_with_none(tmp_path, cli):
+    cudgel = {"name": "Cudgel", "system": "power-roll", "setup": {"edition": "released"}}
+    old = {"name": "Boss", "monster": "Reed Chief (level 1)", "rolls": [cudgel]}
+    cli("import", write(tmp_path / "old.json", {"version": 1, "characters": [old]}))
+    chief = full_statblock()
+    chief["features"].append({"name": "Shout", "usage": "Maneuver", "cost": "1 Malice", "effects": [{"effect": "Hi."}]})
+    cli("import", write(tmp_path / "chief.json", chief))
+    (boss,) = cli("characters", "--json")
+    assert [roll["name"] for roll in boss["rolls"]] == ["Cudgel", "Fog", "Jab"]
+    assert boss["rolls"][0]["keywords"] == ["melee", "strike"]
+
+
 def test_a_namesake_that_comes_later_gives_the_first_its_level_too(tmp_path, cli):
     for level in (1, 5):
         cli("import", write(tmp_path / "imp.json", statblock(level=level)))
