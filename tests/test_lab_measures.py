@@ -74,6 +74,22 @@ def test_a_reroll_follows_the_games_own_rule_or_else_is_the_whole_roll_again():
     assert chaos_forbids == once + (1 - once - Fraction(1, 8)) * once
 
 
+def test_a_second_throw_is_not_taken_for_a_plain_reroll_when_no_outcome_is_a_success():
+    text = """
+        version = 2
+        name = "Pushing"
+        total = "sixes"
+        pools = { base = "2d6" }
+        values = { sixes = "count(base == 6)" }
+        outcomes = { miss = "otherwise", hit = "sixes > 0" }
+        second_throw = { label = "Push", dice = ["base > 1"] }
+    """
+    game = parse_homebrew("homebrew:pushing", text)
+    done = study(LabSetup(game, game.defaults), wanted="re-roll")
+    assert done.figures == {}
+    assert "success = true" in done.finding
+
+
 def test_rolls_to_reach_some_successes():
     coin = setup("dice", expression="d2", target=2)
     asked = {"wanted": "rolls needed", "numbers": {"rolls needed": 2}}

@@ -85,8 +85,9 @@ def _mean_of(amount: str) -> Fraction:
 def _success_with_reroll(setup: LabSetup) -> Fraction:
     """Return the chance of success if a failure is re-rolled: by the game's own rule, or else simply made again."""
     check = setup.check
-    names_a_success = any(SUCCESS in outcome.tags for outcome in check.outcomes)
-    if second_throw_of(check) and names_a_success:
+    if second_throw_of(check):
+        if not any(SUCCESS in outcome.tags for outcome in check.outcomes):
+            raise InputError("Mark an outcome with success = true in the homebrew, to say when to throw again.")
         odds = odds_with_second_throw(check)
         if odds is None:
             raise OutOfReachError
