@@ -243,7 +243,7 @@ class Distribution:
 
 
 def _convolved(left: list[int], right: list[int], bytes_per_weight: int) -> list[int]:
-    """Return the weights of a sum, given those of its two parts: [1, 1] and [1, 1, 1] give 1, 2, 2, 1.
+    """Return the weights of a sum, and a spare 0, from those of its parts: [1, 1] and [1, 1, 1] give 1, 2, 2, 1, 0.
 
     Each list is packed into an integer, with a weight as each digit, and long multiplication does the rest: 11 * 111 is
     1221. Long lists are multiplied block by block, so that the work can be abandoned between blocks.

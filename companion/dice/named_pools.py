@@ -115,7 +115,8 @@ class NamedPools(Dice):
             value_by_name = dict(zip(needed, values, strict=True))
             value_by_name.update(self.carried)
             throws.append((value_by_name, weight))
-        if NATURAL not in reads:
+        total_is_wanted = NATURAL in reads
+        if not total_is_wanted:
             return throws
         charge_work(len(throws) * (_STEPS_TO_COPY_READINGS + self.total.steps))
         return [(self.with_total(readings), weight) for readings, weight in throws]

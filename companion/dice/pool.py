@@ -282,7 +282,7 @@ def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
     With ``scoring_each_face``, an exploding die adds up what its faces score, such as 1 for a success, instead of the
     faces themselves. For a die that cannot explode, that flag is ignored and the values are the faces.
     """
-    if pool.reroll_first:
+    if pool.reroll_first:  # Such a pool's explosions never add dice, so it is never asked to score each face.
         return _with_first_face_rerolled(pool)
     if not pool.explode_on:
         return Distribution(pool.face_weights)

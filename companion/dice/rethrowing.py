@@ -51,7 +51,7 @@ class Rethrow(Struct, frozen=True, kw_only=True):
 
     def taken(self, fallen: Sequence[FallenDie], picked: Collection[str] | None) -> list[FallenDie]:
         """Return the dice that are thrown again. ``picked`` names the player's choice, or is None for the usual one."""
-        if picked is None or self.most_picked is None:
+        if picked is None or self.most_picked is None:  # With no ``most_picked``, the player is given no choice.
             usual = [die for die in fallen if self.usually_takes(die.pool, die.value)]
             lowest_first = sorted(usual, key=lambda die: die.value)
             return lowest_first[: self.most_picked]  # With no limit, that is all of them.

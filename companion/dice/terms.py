@@ -145,7 +145,8 @@ def _operand_text(term: Term, pool_texts: Iterator[str]) -> str:
     """
     text = term.written(pool_texts)
     # Arithmetic, a minus sign and brackets were typed that way, so they already have any brackets that they need.
-    is_already_clear = isinstance(term, Arithmetic) or (isinstance(term, Wrapped) and not term.label)
+    is_negated_or_bracketed = isinstance(term, Wrapped) and not term.label
+    is_already_clear = isinstance(term, Arithmetic) or is_negated_or_bracketed
     is_written_as_sum = " + " in text
     if is_written_as_sum and not is_already_clear:
         return f"({text})"

@@ -16,14 +16,14 @@ PLAIN_TOTAL = "Total"
 class Spread(Struct, frozen=True, eq=False):
     """The totals of a roll, or the margins of a contest, with the outcome that each gives.
 
-    A total that gives different outcomes, by how the dice show it, has IT_DEPENDS. ``flagged`` totals are special
-    throws, such as critical hits. ``name`` is what a total is called.
+    A total that gives different outcomes, by how the dice show it, has IT_DEPENDS. ``special_totals`` are those of
+    special throws, such as critical hits. ``name`` is what a total is called.
     """
 
     values: Distribution
     outcomes: Mapping[int, Outcome]
     of_margins: bool = False
-    flagged: frozenset[int] = frozenset()
+    special_totals: frozenset[int] = frozenset()
     name: str = PLAIN_TOTAL
 
 

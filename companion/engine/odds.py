@@ -123,16 +123,16 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
     charge_work(check.steps * len(naturals.weights))
     weight_by_id = dict[str, int]()
     outcome_by_total = {}
-    flagged_totals = []
+    special_totals = []
     for natural, weight in naturals.weights.items():
         total = natural + bonus
         verdict = check.judge({NATURAL: natural, TOTAL: total})
         outcome = verdict.outcome
         outcome_by_total[total] = outcome
         weight_by_id[outcome.id] = weight_by_id.get(outcome.id, 0) + weight
-        if verdict.special_throw:  # A special throw, such as a critical hit.
-            flagged_totals.append(total)
-    spread = Spread(naturals.shifted(bonus), outcome_by_total, flagged=frozenset(flagged_totals))
+        if verdict.special_throw:  # Such as a critical hit.
+            special_totals.append(total)
+    spread = Spread(naturals.shifted(bonus), outcome_by_total, special_totals=frozenset(special_totals))
     return spread, weight_by_id
 
 
@@ -147,7 +147,7 @@ def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[st
     weight_by_id = defaultdict[str, int](int)
     weight_by_total = defaultdict[int, int](int)
     outcome_by_total = dict[int, Outcome]()
-    flagged_totals = set()
+    special_totals = set()
     for readings, weight in throws:
         total = readings[NATURAL] + bonus
         verdict = check.verdict(readings)
@@ -158,11 +158,11 @@ def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[st
             outcome_by_total[total] = outcome
         elif outcome_by_total[total].id != outcome.id:
             outcome_by_total[total] = IT_DEPENDS
-        if verdict.special_throw:  # A special throw, such as a critical hit.
-            flagged_totals.add(total)
+        if verdict.special_throw:  # Such as a critical hit.
+            special_totals.add(total)
     totals = Distribution(weight_by_total)
     outcome_by_ascending_total = {total: outcome_by_total[total] for total in totals.weights}
-    spread = Spread(totals, outcome_by_ascending_total, flagged=frozenset(flagged_totals), name=pools.total_name)
+    spread = Spread(totals, outcome_by_ascending_total, special_totals=frozenset(special_totals), name=pools.total_name)
     return spread, weight_by_id
 
 
@@ -251,7 +251,9 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
         cases.append((before_opponents_dice, opponent.dice.distribution()))
     if len(cases) > 1:
         margins = Distribution.mixed_differences(cases)
-    else:  # Typed dice may be huge, so they get plain subtraction, which can be cancelled part-way.
+    else:
+        # The usual contest, whose dice may have been typed and be huge. Unlike ``mixed_differences``, plain
+        # subtraction can be cancelled part-way.
         [(before_opponents_dice, opponents_dice)] = cases
         margins = before_opponents_dice - opponents_dice
     outcome_by_margin = {margin: check.judge(margin) for margin in margins.weights}

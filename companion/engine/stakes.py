@@ -140,12 +140,11 @@ class Stakes:
         else:
             damage_by_target = {name: _expected_value(part, means) * odds.times for name, part in odds.parts}
             total_damage = sum(damage_by_target.values(), Fraction())
-        named_targets = {name: Prospect(damage=amount) for name, amount in damage_by_target.items() if name}
         return Forecast(
             wordings=wordings,
             deals_damage=self.deals_damage,
             overall=Prospect(damage=total_damage),
-            targets=named_targets,
+            targets={name: Prospect(damage=amount) for name, amount in damage_by_target.items()},
         )
 
     def impact(

@@ -35,7 +35,8 @@ class WoundingStakes(Stakes):
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
         """Return what an outcome does to one target, with the changes that deal its damage and give its conditions.
 
-        No damage is dealt if the text's damage could not be read. ``faces`` holds what the damage dice rolled.
+        If the text's damage could not be worked out, only the damage that the GM adds is dealt. ``faces`` holds what
+        the damage dice rolled. ``extras``, such as surges, are not used here.
         """
         effect = self.effects.get(outcome, Effect())
         adjustment = target.adjustment

@@ -123,6 +123,7 @@ def _read_document(file: Path, report: Report) -> Any:
         decoded = read_text(file, MOST_KB)
         document = parse_json(decoded.text)
     except InputError:
+        # A file of another known kind, such as a PDF, is not broken JSON. A missing file keeps its own error.
         kind = kind_of_file(file)
         if kind and os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises if the folder cannot be read.
             raise _NothingToImportError([f"it seems to be {kind}"]) from None

@@ -79,7 +79,7 @@ def run_in_worker(job: Job[T], abandoned: Callable[[], bool] = lambda: False) ->
 
 def _run(job: Job[T], worker: _Worker, abandoned: Callable[[], bool]) -> Iterator[T]:
     """Send a job to a worker and yield what it reports. At its end, free the worker and raise any error it met."""
-    worker.abandoned.value = False
+    worker.abandoned.value = False  # The flag is still set if this worker's last job was abandoned.
     try:
         worker.connection.send(job)
         while True:

@@ -21,7 +21,7 @@ _ALERTS = (
 
 def report_start_failure(log: ErrorLog, cause: str, error: BaseException | None = None) -> None:
     """Log why the window did not open, and print it. If nobody would see that, show it in a box too."""
-    message = f"Table Companion cannot open its window. {_missing_libraries() or cause}"
+    message = f"Table Companion cannot open its window. {_advice_on_missing_libraries() or cause}"
     log.write(message, error)
     message += f"\nThis is also in {log.path}. The command line needs no window: table-companion --help"
     if sys.stderr:
@@ -31,7 +31,7 @@ def report_start_failure(log: ErrorLog, cause: str, error: BaseException | None 
         _alert(message)
 
 
-def _missing_libraries() -> str:
+def _advice_on_missing_libraries() -> str:
     """Return advice on installing what Qt lacks to reach a Linux display; empty if that is not the trouble."""
     if sys.platform != "linux":
         return ""

@@ -104,8 +104,9 @@ def _every_total(question: Question) -> Iterator[Study]:
     spreads: list[Distribution | Gap] = []
     for setup in question.setups:
         try:
-            assert setup.odds.spread
-            spreads.append(setup.odds.spread.values)
+            odds = setup.odds  # They are worked out here, and refused if they are out of reach.
+            assert odds.spread
+            spreads.append(odds.spread.values)
         except InputError as refusal:
             spreads.append(Gap.of(refusal))
         yield empty

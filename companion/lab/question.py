@@ -221,7 +221,8 @@ class Question(Struct, frozen=True, eq=False, dict=True):
             offered = [*measures_of(self.outcomes), PLUS_ONE]
         else:
             offered = []  # Plain dice have no outcomes to measure.
-        if offered:
+        has_outcomes = bool(offered)
+        if has_outcomes:
             offered += [WITH_REROLL, rolls_needed_measure(self._number_for(ROLLS_NEEDED)), DAMAGE]
         if self._has_totals:
             offered += [MEAN, DEVIATION, percentile_measure(self._number_for(PERCENTILE))]

@@ -132,6 +132,7 @@ def _read_setup(stored: _StoredSetup, game: Game, is_users_own: bool, warn: Call
             raise InputError(f"In a setup of {game.title}, {misfit}.")
         warn(f"In a setup of {game.title}, {misfit}, and is left out.")
     whole_setup = game.whole_setup_from(stored.setup)
+    # The game also accepts controls that only a roll with characters has. Keep just the controls of its rule.
     values = {key: value for key, value in whole_setup.items() if key in game.defaults}
     copied_from, damage, name = map(_one_line, (stored.copied_from, stored.damage, stored.name))
     return LabSetup(game, values, stored.member, copied_from, damage, name)

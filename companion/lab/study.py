@@ -137,11 +137,11 @@ class Study(Struct, frozen=True, kw_only=True):
         finding = joined(" ", *sentences, note, *reason_by_sign.values())
         return replace(self, complete=True, finding=finding, marked=frozenset(marked))
 
-    def texts_to_rename(self, setup_names: Collection[str]) -> list[str]:
-        """Return the texts that the user may rename: the title, and then each column's name that is not a setup's."""
+    def texts_to_rename(self, except_columns: Collection[str]) -> list[str]:
+        """Return the texts that the user may rename: the title, then each column's name not in ``except_columns``."""
         if self.chart is Chart.HEAT:  # A heat map's columns cannot be renamed.
             return [self.title]
-        return [self.title, *(column.name for column in self.columns if column.name not in setup_names)]
+        return [self.title, *(column.name for column in self.columns if column.name not in except_columns)]
 
     def with_names(self, renamed: Mapping[str, str]) -> "Study":
         """Return a copy with the user's own words for the title and the columns.

@@ -241,7 +241,7 @@ class History:
         has_step = "EXISTS (SELECT 1 FROM steps INDEXED BY steps_by_event WHERE event_id = events.id AND {} = ?)"
         conditions: list[tuple[str, object]] = [("id <= ?", highest_id), ("id >= ?", lowest_id)]
         conditions += [(has_step.format("holder"), wanted.character_id), (has_step.format("system"), wanted.system)]
-        clause, values = _where(conditions, wanted)
+        clause, values = _where(conditions, wanted)  # It leaves out any condition whose value is None.
         events = self._events.select(f"{clause} ORDER BY id DESC LIMIT ?", *values, limit)
         page_is_full = len(events) == limit
         if page_is_full:

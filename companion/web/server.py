@@ -85,7 +85,7 @@ def _listen(host: str, port: int) -> socket.socket:
         family = socket.AF_INET6
     try:
         return socket.create_server((host, port), family=family)
-    except (OSError, OverflowError, TypeError) as error:
+    except (OSError, OverflowError, TypeError) as error:  # Also a port out of range, or a host that cannot be encoded.
         number = getattr(error, "errno", None)  # Only an OSError has one.
         if number == errno.EADDRINUSE:
             raise InputError(

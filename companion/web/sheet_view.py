@@ -68,7 +68,7 @@ def _creature(creature: CreatureView) -> View:
 def _own_state(view: CreatureView, character: Character, game: Game, table: Table) -> View:
     """Return what only a character's own player is given: their counters, and what they can heal themselves with."""
     stats = character.stats_in(game.id)
-    counters = counters_of(table, game, character)
+    counters = counters_of(game, character)
     main_counter = ""  # Shown in the page's header, beside their health.
     if counters and not counters[0].seldom_used:
         main_counter = f"{counters[0].name} {counters[0].count}"

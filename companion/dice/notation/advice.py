@@ -174,8 +174,8 @@ def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
     if not foreign_rules:
         return
     first_rule = foreign_rules[0]
-    is_within_comment = first_rule.start("letters") > len(text.expression)
-    if is_within_comment:
+    follows_plain_word = first_rule.start("letters") > len(text.expression)
+    if follows_plain_word:  # As in "6d10 room t7", where "t7" is not written as a rule on the dice.
         return
     spellings = our_spellings(text.typed, foreign_rules)
     advice = offered(spellings, can_roll)

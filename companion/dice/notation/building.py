@@ -175,6 +175,7 @@ class TermBuilder(Transformer[Token, Any]):
             place_values = [10**place for place in range(len(digits) - 1, 0, -1)]  # For a d666, 100 and 10.
             higher_digits = "+".join(f"{digit_die}*{place_value}" for place_value in place_values)
             self.notes.append(f"d{digits} is one die: for a die to each digit, write {higher_digits}+{digit_die}")
+        # On a single die, as in 1d20cs>19, "cs" was probably meant as Roll20's mark for a critical.
         if pool.success_on is not None and pool.count == 1:
             self.notes.append("cs counts successes, where Roll20 only marks a critical")
         if note := _note_on_two_keeps(pool):

@@ -154,14 +154,14 @@ class _Reader:
             raise UnclearError
         clauses: list[Clause] = []
         for run in runs:
-            starts_text = not self.clauses and not clauses
-            clauses.append(self._clause(run, starts_text))
+            is_first_of_outcome = not self.clauses and not clauses
+            clauses.append(self._clause(run, is_first_of_outcome))
         return clauses
 
-    def _clause(self, run: list[Phrase], starts_text: bool) -> Clause:
+    def _clause(self, run: list[Phrase], is_first_of_outcome: bool) -> Clause:
         """Join a ``run`` of phrases that share a potency into one clause.
 
-        ``starts_text`` is true for the outcome's very first clause, where a bare amount such as "5" counts as damage.
+        If the clause ``is_first_of_outcome``, a bare amount at its start, such as "5", can count as damage.
         A hedge, such as "if" or "may", leaves the choice to the table. So a hedged clause gives no conditions, and
         one with damage is unclear.
         """
@@ -172,7 +172,7 @@ class _Reader:
             if pieces:
                 pieces.append(phrase.joined_by)
             if phrase.terms:  # It is an amount of damage.
-                is_very_first = starts_text and not pieces and not potency
+                is_very_first = is_first_of_outcome and not pieces and not potency
                 pieces.append(self._damage(phrase, may_be_bare=is_very_first))
             elif _DAMAGE.search(phrase.prose):  # It speaks of damage, but no amount could be read.
                 raise UnclearError

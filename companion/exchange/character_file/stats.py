@@ -28,7 +28,8 @@ _COUNTERS_STAT = Record(
 
 def with_stats(character: Character, system: str, stats: dict[str, Any]) -> Character:
     """Add one game's stats from a file. Raises InputError for one that the game does not have or cannot take."""
-    if system not in GAMES and not system.startswith(PREFIX):
+    is_homebrew = system.startswith(PREFIX)
+    if system not in GAMES and not is_homebrew:
         raise InputError(f"There is no system {quoted(system)}. Use one of {', '.join(GAMES)}.")
     stats = dict(stats)  # A copy, as the counters are taken out of it.
     counters = _pop_counters(stats, system)

@@ -198,12 +198,12 @@ class Abilities:
         choose between. Each key is the label of a choice, such as "Melee damage of the Mountain kit".
         """
         kit_by_bonuses = self._kit_names_by_damage(mode)
+        if not kit_by_bonuses:
+            return _NO_KIT_DAMAGE
         unbeaten = []
         for bonuses in kit_by_bonuses:
             if not any(_better_at_every_tier(other, bonuses) for other in kit_by_bonuses):
                 unbeaten.append(bonuses)
-        if not unbeaten:
-            return _NO_KIT_DAMAGE
         if len(unbeaten) > 1:
             first = kit_by_bonuses[unbeaten[0]]
             second = kit_by_bonuses[unbeaten[1]]

@@ -34,7 +34,7 @@ def request_by_names(
     """
     character = _character_named(table, who)
     move = _move_named(table, game, character, move_name)
-    scene = scene_values(game, values={}, setup=move.setup)
+    scene = scene_values(game, values={}, setup=move.setup)  # Only what the move itself saved, such as a difficulty.
     if at:
         targets = tuple(_parse_target(table, game, text) for text in at)
     else:

@@ -120,7 +120,7 @@ def player_may_set(offered: Offered, in_call: bool) -> bool:
     if offered.layer in (Layer.HOUSE, Layer.SHEET) or control.gm_only:
         return False
     is_the_dice = isinstance(control, Notation)
-    fixed_by_a_call = control.layer is Layer.SCENE or control.opposing or control.set_by_gm or is_the_dice
+    fixed_by_a_call = offered.layer is Layer.SCENE or control.opposing or control.set_by_gm or is_the_dice
     return not (in_call and fixed_by_a_call)
 
 

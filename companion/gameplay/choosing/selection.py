@@ -354,24 +354,25 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         for one creature. Otherwise as many are added as there is room for, and InputError is raised if none fits.
         """
         ids = [character_id for character_id in character_ids if self.can_target(character_id)]
-        targets = self._targets
+        scene_targets = self._targets
+        count_in_roll = len(self.resolved.targets)  # This leaves out any of the scene's that this roll cannot target.
         most = self._most_targets(number_being_chosen=len(ids))
-        if most == 1 and len(self.resolved.targets) > 1 and ids:
+        if most == 1 and count_in_roll > 1 and ids:
             # Several targets are left from a roll that took more. Whoever is clicked becomes the only target, even if
             # the click would otherwise have removed them.
             return self.with_targets([Target(character=ids[0])])
         if not chosen:
-            return self.with_targets(target for target in targets if target.character not in ids)
-        already_targeted = {target.character for target in targets}
+            return self.with_targets(target for target in scene_targets if target.character not in ids)
+        already_targeted = {target.character for target in scene_targets}
         new = [Target(character=character_id) for character_id in ids if character_id not in already_targeted]
         if most == 1:
             if new:
                 return self.with_targets([new[0]])
-            return self.with_targets(targets)
-        room = most - len(self.resolved.targets)
+            return self.with_targets(scene_targets)
+        room = most - count_in_roll
         if new and room <= 0:
             raise InputError(f"This roll takes at most {most} targets. Remove one first.")
-        return self.with_targets(_in_table_order([*targets, *new[:room]], self.table))
+        return self.with_targets(_in_table_order([*scene_targets, *new[:room]], self.table))
 
     def with_target(self, old: Target, *new: Target) -> "Selection":
         """Replace one of the targets; or with no ``new`` one, remove it."""

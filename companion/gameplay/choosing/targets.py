@@ -130,12 +130,13 @@ def _allowed_overrides(overrides: Setup, controls: Controls) -> Setup:
     for control in controls:
         if control.key not in overrides:
             continue
-        change = overrides[control.key]
-        if isinstance(control, Choice) and control.counting and type(change) is int:
+        override = overrides[control.key]
+        is_whole_number = type(override) is int  # ``isinstance`` would let True and False through.
+        if isinstance(control, Choice) and control.counting and is_whole_number:
             # A counting control counts minions, with the options 1, 2, 3 and so on. It has fewer as minions fall.
             most_minions = len(control.options)
-            change = min(change, most_minions)
-        allowed[control.key] = change
+            override = min(override, most_minions)
+        allowed[control.key] = override
     return allowed
 
 

@@ -44,8 +44,7 @@ def steps_for_edit(
 
     steps = []
     for (holder, system), holders_changes in changes.items():
-        if holders_changes:
-            steps.append(after.step_for(holder, system, *holders_changes))
+        steps.append(after.step_for(holder, system, *holders_changes))
     return tuple(steps)
 
 
@@ -55,6 +54,7 @@ def _changes_to_character(
     """Yield each change that takes one character's trackers from ``old`` to ``new``, with its game's id.
 
     ``before`` is the table before the edit, and ``as_edited`` has all the edited characters as they are to be.
+    With ``keeps_wounds``, as in an import, health moves along with its maximum instead of being set outright.
     """
     was_in_campaign = old.id in before.characters
     if was_in_campaign and _starts_afresh(old, new):

@@ -53,7 +53,7 @@ class Journal:
             with self._campaign.database.writing():
                 yield
                 if edit.events or edit.characters:
-                    self._follow_captains()
+                    self._follow_captains()  # A captain's fall or recovery changes their squad in the same step.
                 changed_something = edit != Edit()
                 if undoable and changed_something:
                     self._campaign.edits.add(words, edit)

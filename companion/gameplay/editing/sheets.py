@@ -152,18 +152,18 @@ class SheetForm:
         return replace(move, setup={key: value for key, value in move.setup.items() if self._has_field(key)})
 
     def edited_move(
-        self, move: Move, name: str, uses: str, keywords: str, values: Setup, effects: Mapping[str, str]
+        self, move: Move, name: str, uses: str, keywords: str, changed_values: Setup, effects: Mapping[str, str]
     ) -> Move:
-        """Return a move as its fields now have it. Raises InputError if it could not be rolled.
+        """Return a move as its fields now have it. Raises InputError for bad text, or changes that cannot be rolled.
 
         ``uses`` is the typed names of the stats that the move adds, such as "Might, Agility", and ``keywords`` is typed
-        text too. ``values`` has only the values that were changed, where None removes one from the move. ``effects``
-        gives outcomes' new texts, by outcome.
+        text too. In ``changed_values``, None removes a value from the move. ``effects`` gives outcomes' new texts, by
+        outcome.
         """
         game = self._game
-        merged_setup = move.setup | dict(values)
+        merged_setup = move.setup | dict(changed_values)
         setup = {key: value for key, value in merged_setup.items() if value is not None}
-        for key, value in values.items():
+        for key, value in changed_values.items():
             if value == game.defaults[key]:
                 setup.pop(key, None)  # A move stores no defaults.
         keyword_list = move.keywords
@@ -178,7 +178,7 @@ class SheetForm:
             setup=setup,
             effects={outcome: text for outcome, text in text_by_outcome.items() if text},
         )
-        if values:  # This raises if the new values cannot be rolled.
+        if changed_values:  # The check raises if the new values cannot be rolled.
             game.check(whole_setup(game, self._house_rules, stats={}, move=edited))
         return edited
 

@@ -138,7 +138,10 @@ def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
 
 
 def use_without_roll(editor: Editor, chosen: ResolvedRoll) -> str:
-    """Use a move that has no roll: pay what it costs, and use up its action. The rest is for the table to do."""
+    """Use a move that has no roll: pay what it costs, and use up its action. The rest is for the table to do.
+
+    Returns a message that says who used the move, followed by what was paid or by which counter fell short.
+    """
     words = f"{chosen.character.name} uses {chosen.what}"
     # Name the targets, except for a limited action such as a reaction, which is not aimed at whoever is targeted.
     if chosen.move and not chosen.move.has_limited_action:

@@ -27,7 +27,7 @@ class CounterView(Struct, frozen=True, kw_only=True):
     seldom_used: bool = False
 
 
-def counters_of(table: Table, game: Game, who: Character) -> list[CounterView]:
+def counters_of(game: Game, who: Character) -> list[CounterView]:
     """Return a character's counters. Those that the game does not declare come first, and the seldom used last."""
     stats = who.stats_in(game.id)
     rule_by_name = {rule.name: rule for rule in game.counters}

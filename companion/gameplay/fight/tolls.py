@@ -50,7 +50,8 @@ def toll_for(situation: Situation, system: str, table: Table) -> TollDue | None:
     sheet_now = table.characters[roller.character].stats.get(system, {})
     roller_with_gaps_filled = replace(roller, stats=sheet_now | roller.stats)
     toll = fight.toll_for_acting(replace(situation, roller=roller_with_gaps_filled))
-    if toll is None or fight.health_of(roller.stats) is None:
+    had_health_to_lose = fight.health_of(roller.stats) is not None  # By the sheet as it was when they acted.
+    if toll is None or not had_health_to_lose:
         return None
     return TollDue(toll, roller.character, system)
 

@@ -29,7 +29,7 @@ def exported_batches(
         for record in records:
             if isinstance(record, Entry):
                 exported.append(ExportedRoll(record, gm_view(record, table)))
-            elif view := event_view(record, table):
+            elif view := event_view(record, table):  # An event that is only bookkeeping has no view.
                 exported.append(_ExportedEvent(view))
         yield progress, exported
 

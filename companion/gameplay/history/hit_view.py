@@ -72,7 +72,7 @@ def applied_hits(entry: Entry, table: Table) -> list[HitView]:
         else:  # The target has no sheet to change.
             view = _view(fight, hit, before={}, after={}, foe=False)
         adjustment = entry.applied.adjustments.get(hit.name, NO_ADJUSTMENT)
-        if adjustment.halved:
+        if adjustment.halved:  # The hit's stored words already name every other adjustment.
             words_besides_damage = joined("; ", view.actual.rest, "halved")
             view = replace(view, actual=Wording(view.actual.damage, words_besides_damage))
         views.append(view)

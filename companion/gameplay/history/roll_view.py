@@ -135,6 +135,7 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
         view = replace(view, to_do=_still_to_do(entry, hits))
     elif entry.applied and not entry.applied.impact.automatic:
         # Players read the changes to the sheets among the results. The GM sees them beside the Undo button instead.
+        # An automatic roll, such as a save, needs no such line: its result already says "no longer dazed".
         results += view.changes
     return replace(view, damage=damage, results=tuple(results), effects=effect_lines(wording_by_target))
 

@@ -125,6 +125,7 @@ def _arithmetic(view: RollView) -> list[str]:
     """
     if view.shape in (Shape.CONTEST, Shape.TEAM, Shape.EACH, Shape.SERIES):
         return []  # The scoreboard's rows already explain the verdict.
+    # The view's steps also list the reasons for modifiers, such as "Orc is prone", which are not arithmetic.
     steps = [step for step in view.steps if step not in view.reasons]
     has_short_sum = steps and len(steps[0]) <= _LONGEST_SUM  # The first step adds up the dice.
     if view.shape is Shape.SOLO and has_short_sum:
@@ -238,11 +239,11 @@ class _Rows:
         if own_throws > 1:
             rows.append(self._of_second_throw())
         for part, hand in zip(roll.parts, roll.hands[own_throws:], strict=True):
-            faced = roll.total
-            if part.faced_total is not None:
-                faced = part.faced_total
+            rollers_total = roll.total
+            if part.faced_total is not None:  # The roller threw twice, so opponents may have faced different totals.
+                rollers_total = part.faced_total
             verdict, tone = _MEMBERS_VERDICTS[part.outcome]
-            row = replace(self.of_part(part), against=f"against {faced}", verdict=verdict, tone=tone)
+            row = replace(self.of_part(part), against=f"against {rollers_total}", verdict=verdict, tone=tone)
             rows.append(self._with_hand_and_answering_move(row, hand))
         return tuple(rows)
 

@@ -39,8 +39,10 @@ def _room_taken_by(odds: Odds | str) -> int:
 
     Large odds can take megabytes, so only six of them fit: the selected roll's, and the few that it is compared with.
     """
-    # Size is judged by the spread of totals. A refusal's text, or odds with no spread or with tallies, count as large.
-    if isinstance(odds, str) or odds.spread is None or odds.tallies:
+    if isinstance(odds, str):  # It is only a sentence on why there are no odds.
+        return 1
+    # Size is judged by the spread of totals. Odds with no spread, or with tallies too, may be large all the same.
+    if odds.spread is None or odds.tallies:
         return _ROOM_FOR_LARGE_ODDS
     possible_totals = len(odds.spread.values.weights)
     if possible_totals > _MOST_TOTALS_IN_SMALL_ODDS:

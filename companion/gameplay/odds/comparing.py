@@ -254,6 +254,7 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
         elif odds.of_squad:
             measure = _ANY_MINION
         figure = percent(odds.chance_tagged(SUCCESS), places=1)
+        # There are no ``kills`` here: only Draw Steel's abilities forecast them, and no tier counts as a success.
         return Worth(measure, figure, damage=damage, why_unknown=why, drops=drops)
     measure, figure = _chance_of_best_outcome(odds)
     return Worth(measure, figure, damage=damage, why_unknown=why, drops=drops, kills=kills)

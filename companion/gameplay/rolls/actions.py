@@ -98,7 +98,10 @@ class Actions:
             return self._add(heading, game, Version(roll))
 
     def roll_instead(self, roll_id: int, request: RollRequest, more: FaceSource) -> Entry:
-        """Void a roll, take back what it applied, and reuse its dice for another request. ``more`` gives any others."""
+        """Void a roll, take back what it applied, and reuse its dice for another request.
+
+        ``more`` gives the faces of any further dice that the new roll needs.
+        """
         with self._campaign.database.writing():
             old = self._campaign.history.entry(roll_id)
             refuse(edit_refusal(old))
@@ -107,8 +110,8 @@ class Actions:
             with self.journal.step(f"reuse the dice of {title_of(old)}"):
                 self._withdraw(old)
                 # Resolved only now, because taking the old roll back may have ended a condition that gave an edge.
-                shown = resolve(request, self._tables.read())
-                entry = self.roll(shown, KeptFaces(old.draws, more), instead_of=old.id)
+                new_roll = resolve(request, self._tables.read())
+                entry = self.roll(new_roll, KeptFaces(old.draws, more), instead_of=old.id)
                 self.journal.include_roll(entry.id)
             return entry
 
@@ -263,7 +266,7 @@ class Actions:
             entry.origin,
             rerolled=(*entry.origin.rerolled, side),
             kept=tuple(draw.slot for draw in kept_draws),
-            situation=entry.situation,
+            situation=entry.situation,  # Not always the origin's: campaign format 1 stored only the outcomes' texts.
             instead_of=None,
             ticket=ticket,
         )

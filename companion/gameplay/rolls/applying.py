@@ -199,7 +199,10 @@ class Applier:
         return None
 
     def _has_target_who_came_later(self, entry: Entry, replaced: StoredEvent) -> bool:
-        """Return whether a roll has a new target who came after the ``replaced`` event, too late to be hit by it."""
+        """Return whether a roll has a new target who came to the table, or left it, after the ``replaced`` event.
+
+        Coming or leaving resets a creature's trackers, so a hit that was put in that event's place would be lost.
+        """
         assert entry.situation
         for target in entry.situation.targets:
             if target.character is None:

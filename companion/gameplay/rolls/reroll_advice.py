@@ -149,6 +149,7 @@ def _gain(roll: Roll, odds: Odds, outcomes: list[Outcome], place_now: int) -> tu
         return "wins", _chance_of_any(odds, [winning])
     has_succeeded = SUCCESS in outcomes[place_now].tags
     could_become_success = not has_succeeded and odds.chance_tagged(SUCCESS) > 0
+    # In a contest SUCCESS marks the actor's win, which is no gain for an opponent who re-rolls.
     if could_become_success and not odds.contested:
         return "success", odds.chance_tagged(SUCCESS)
     chance_of_better = _chance_of_any(odds, better)

@@ -259,7 +259,10 @@ class Evaluator:
         return self._add_reading(Reading(fold, scores, is_test=formula.operation == "any"), bound)
 
     def _score_of_one_die(self, formula: Formula, pool: NamedPool) -> _Value:
-        """Work out what one die of a pool scores in a fold: in count(dice >= 5), 1 for a 5 or more and otherwise 0."""
+        """Work out what one die of a pool scores in a function over the pool's dice, such as count(…) or sum(…).
+
+        In count(dice >= 5), a die scores 1 for a 5 or more, and otherwise 0.
+        """
         (inner,) = formula.parts
         # Dice such as "2d6 + 1" give only their total, which can be summed but cannot be read die by die.
         is_plain_sum = formula.operation == "sum" and inner.operation == "die"

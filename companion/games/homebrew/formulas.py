@@ -289,8 +289,9 @@ def _ranking_of_pool(function: str, parts: list[Formula]) -> Formula:
         usage = f"{function}(dice), or {function}(dice > 1) for only some dice"
         sizes_wanted = 0
     names_one_pool = len(which_dice.pools) == 1 and which_dice.operation in ("die", *_TEST_OPERATIONS)
-    reads_dice_elsewhere = which_dice.needs_throw or any(size.needs_throw or size.pools for size in sizes)
-    if len(sizes) != sizes_wanted or not names_one_pool or reads_dice_elsewhere:
+    test_reads_whole_pool = which_dice.needs_throw  # As in best(dice > sum(dice), 2).
+    size_reads_dice = any(size.needs_throw or size.pools for size in sizes)
+    if len(sizes) != sizes_wanted or not names_one_pool or test_reads_whole_pool or size_reads_dice:
         raise InputError(f"write it as in {usage}. Only its first part can read dice.")
     (pool,) = which_dice.pools
     # The result speaks of no single die, so it has no ``pools``. Its pool is in ``about``.

@@ -215,6 +215,7 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
                 return shifted(self.outcomes, place, places_up, remark)
             return verdicts[place]
 
+        # NATURAL is needed even if no formula reads it, because the total is worked out from it.
         reads = frozenset([NATURAL]).union(*(formula.reads for formula in judged_formulas))
         judging_cost = _BASE_JUDGING_STEPS + sum(formula.steps for formula in judged_formulas)
         return Solo(

@@ -186,7 +186,7 @@ class PowerRollCharacters(CharacterRules):
             return setup
         if is_test_by(values, "opposed"):
             _, opponents_values = opponents[0]
-            setup |= as_opponent(opponents_values, HERO)
+            setup |= as_opponent(opponents_values, controls=HERO)  # Any roller's modifiers, even a foe's.
         elif is_test_by(values, "group") or is_resisted(values):
             setup["group"] = GROUP.value_for(opponents)
         elif len(opponents) > 1:  # A lone target needs no list: their edges and banes are simply the roll's.

@@ -108,7 +108,7 @@ class _PowerRollFlags(Flags, frozen=True):
         is_group_test = names_a_group and not still_resisted
         if is_group_test and flags.get("difficulty") == _NOT_A_TEST:
             raise InputError(_NEEDS_DIFFICULTY)
-        if setup["resisted"] and names_a_group:
+        if still_resisted and names_a_group:
             # ``read`` took the group for a group test. On a resisted move, it lists the targets who resist instead.
             del values["kind"], values["test_by"]
         elif values.get("kind") != TEST:

@@ -66,9 +66,10 @@ def rule(setup: PowerRollSetup) -> Check:
         return against_target(one_d10, setup.save_on)
     if setup.kind == TEST:
         return _test_of_any_kind(setup)
+    # What is left is an ability. A list that was not given is None, and ``required`` refuses an empty one.
     if setup.resisted and setup.group is not None:  # Here the group are the ability's targets.
         return _resisted_by_each(GROUP.required(setup.group))
-    if setup.resisted:
+    if setup.resisted:  # With no group, the roll is a single test to resist the ability.
         return _without_critical_hits(setup, setup.tier)
     if setup.targets is not None:
         return _several_targets(setup, TARGETS.required(setup.targets))
@@ -264,6 +265,7 @@ def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:
     size = len(group)
     at_least_half = (size + 1) // 2
     more_than_half = size // 2 + 1
+    no_tier_change = "rolled"
 
     def judge(successes: int, rewards: int, consequences: int) -> Outcome:
         if successes >= at_least_half:
@@ -275,7 +277,7 @@ def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:
         return FAILED
 
     return Crowd(
-        members=tuple((hero.name, _test(hero, change="rolled", difficulty=difficulty)) for hero in group),
+        members=tuple((hero.name, _test(hero, no_tier_change, difficulty)) for hero in group),
         own_formula=f"{counted(size, 'test')}, {difficulty}",
         goal=f"{at_least_half} of {size} must succeed",
         outcomes=(SETBACK, FAILED, SUCCEEDED, REWARDED),
@@ -290,7 +292,7 @@ def _critical_hit_figures(odds: Odds) -> list[Figure]:
     """Return the chance of a critical hit, with its label."""
     assert odds.spread
     ways_by_total = odds.spread.values.weights
-    critical_totals = odds.spread.flagged  # The totals whose verdict has a flag. An ability's only flag is "critical".
+    critical_totals = odds.spread.special_totals  # An ability's only special throw is a critical hit.
     critical_ways = sum(ways_by_total[total] for total in critical_totals)
     all_ways = odds.total
     return [("Critical hit", Fraction(critical_ways, all_ways))]

@@ -55,11 +55,11 @@ class _RoundedBars(pg.GraphicsObject):  # type: ignore[misc]
         width = pixels_per_bar * self.bar_width
         whole_width = max(1, int(width))
         bars_by_tone: dict[str, list[QRect]] = {}
-        for index, (chance, tone) in enumerate(zip(self.heights, self.tones, strict=True)):
-            if chance:
+        for index, (height_in_units, tone) in enumerate(zip(self.heights, self.tones, strict=True)):
+            if height_in_units:
                 centre = charts_left + (index + 0.5) * pixels_per_bar
                 left = round(centre - width / 2)
-                height = max(_LEAST_BAR_PIXELS, round(chance * pixels_per_unit_height))
+                height = max(_LEAST_BAR_PIXELS, round(height_in_units * pixels_per_unit_height))
                 bars_by_tone.setdefault(tone, []).append(QRect(left, foot - height, whole_width, height))
         return bars_by_tone
 

@@ -55,11 +55,11 @@ class TurnCommands:
             return
         is_in_a_fight = table.fight_state(game.id).round > 0
         if not is_in_a_fight:
-            add_command(menu, "Start a &fight", self.advance, "turn")
+            add_command(menu, "Start a &fight", self.advance, key="turn")
             if rules.rest:
                 add_command(menu, f"Tak&e {rules.rest}", self._rest)
             return
-        add_command(menu, "Start or end a t&urn", self.advance, "turn")
+        add_command(menu, "Start or end a t&urn", self.advance, key="turn")
         next_round = round_start(table, game)
         add_command(menu, f"{next_round.words} &now", partial(self._change_turn, next_round))
         add_command(menu, "End the &fight", partial(self._end_fight, with_award=False))

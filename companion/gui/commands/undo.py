@@ -31,8 +31,8 @@ class UndoCommands:
             latest = offered or self._next_edit(undoing=True)
             if latest is None:
                 return
-            has_been_asked = offered is not None
-            if not has_been_asked and (rollers := self._campaign.session.editor.rollers_undo_would_remove()):
+            chosen_by_user = offered is not None
+            if not chosen_by_user and (rollers := self._campaign.session.editor.rollers_undo_would_remove()):
                 words = f"Undo {latest.words}? {rollers[0].name} has rolled since, and would leave the table."
                 self._notice.tell(f"{words} To take back a roll, void it (V).", "Undo", partial(self.undo, latest))
             else:

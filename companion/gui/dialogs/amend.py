@@ -85,6 +85,7 @@ class Amend(Dialog):
             results.act(lambda session: session.actions.amend(entry, setup, more))
 
         if self._needs_dice and entry.real_dice:
-            RealDice(self._owner, "Only the new dice", partial(self._throw, setup), record, secret=False).open()
+            try_faces = partial(self._throw, setup)  # The dialog calls this to learn which die to ask for next.
+            RealDice(self._owner, "Only the new dice", try_faces, record, secret=False).open()
         else:
             record(RandomFaces())

@@ -88,7 +88,7 @@ class CampaignSettings(Dialog):
         field.show_value(value)
 
     def _save(self) -> None:
-        """Store which games are played, with their house rules, as one edit that can be undone."""
+        """Store the games that are played, their house rules and what players see, as one edit that can be undone."""
         if not any(switch.isChecked() for switch in self._played.values()):
             raise InputError("Leave at least one game switched on.")
         old_options = self._opened

@@ -36,7 +36,7 @@ class CountersDialog(Dialog):
         """Rebuild the rows from the character's counters as they are now."""
         table = self._context.campaign.table
         clear(self._rows)
-        for counter in counting.counters_of(table, self._game, table.characters[self._id]):
+        for counter in counting.counters_of(self._game, table.characters[self._id]):
             self._rows.addWidget(self._row(counter))
 
     def _row(self, counter: CounterView) -> QWidget:

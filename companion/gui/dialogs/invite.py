@@ -229,4 +229,4 @@ def _qr_code(text: str) -> QPixmap:
     small = QImage(pixels, squares_across, squares_across, bytes_per_row, QImage.Format.Format_Grayscale8)
     pixels_per_square = _CODE_PIXELS // squares_across
     side = pixels_per_square * squares_across
-    return QPixmap.fromImage(small.scaled(side, side).copy())
+    return QPixmap.fromImage(small.scaled(side, side).copy())  # A copy, as ``small`` only borrows ``pixels``.

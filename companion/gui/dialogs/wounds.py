@@ -200,6 +200,7 @@ class WoundsDialog(Dialog):
             words = [fight.down_word(stats, character.foe)]
         else:
             words = fight.health_words(stats, character.foe)
+            # A state such as "dying" is already among the words, and would make "winded" needless.
             if not fight.visible_states(stats):
                 words.append(fight.badly_hurt_words(stats))
         line = joined(" · ", *words)

@@ -51,13 +51,14 @@ class QuestionKeeper:
         """Return the question in a file; or say why it cannot be read, and return None.
 
         The user's own question uses their homebrews as installed, and a friend's uses its own copies. A friend's
-        question is renamed if one of the user's has its name, so that keeping it replaces nothing.
+        question is renamed if a different one of the user's has its name, so that keeping it replaces nothing.
         """
         with self._notice.explaining():
             question = open_question(path, games_of_lab(self._context), is_users_own, warn=self._notice.tell)
             is_from_a_friend = not is_users_own
             if is_from_a_friend and question.name and not self.folder.has_copy_of(question):
-                return replace(question, name=self.folder.free_name(question.name))
+                unused_name = self.folder.free_name(question.name)  # The same name, unless that is taken.
+                return replace(question, name=unused_name)
             return question
         return None  # ``explaining`` has caught an error, and shown it.
 

@@ -93,8 +93,8 @@ class ResultsCard(Card):
             finding = str(answer)
             tone = "bad"
         elif answer.complete:
-            # Gather what the Rename dialog will offer. Setups are offered under their usual names, not the user's.
-            self._texts_to_rename = answer.texts_to_rename(setup_names=self._question.names)
+            # Gather what the Rename dialog will offer: the title and the columns, and then the setups' usual names.
+            self._texts_to_rename = answer.texts_to_rename(except_columns=self._question.names)
             if len(self._question.setups) > 1:  # Setups are named in a chart only when it compares several.
                 self._texts_to_rename += self._question.usual_names
             self.study = answer.with_names(self._question.renamed)

@@ -86,21 +86,21 @@ class LabSetupCard(Card):
             games.setdefault(setup.game.id, setup.game)
         return games
 
-    def _turn_to(self, index: int) -> None:
+    def _turn_to(self, place: int) -> None:
         """Show the setup whose letter has been pressed."""
         # ``_show`` checks the setup's button, which calls this again.
-        if index != self._shown_place:
-            self._show(index)
+        if place != self._shown_place:
+            self._show(place)
 
-    def _show(self, index: int) -> None:
+    def _show(self, place: int) -> None:
         """Show one of the setups that are being compared, with its game and its controls."""
-        self._shown_place = index
-        setup = self.setups[index]
+        self._shown_place = place
+        setup = self.setups[place]
         games = self._known_games
         self._games_in_dropdown = games  # So that ``_follow_games`` can tell when they change.
-        for place, letter_button in enumerate(self._letters.buttons()):
-            letter_button.setVisible(place < len(self.setups))
-        self._letters.button(index).setChecked(True)
+        for place_of_letter, letter_button in enumerate(self._letters.buttons()):
+            letter_button.setVisible(place_of_letter < len(self.setups))
+        self._letters.button(place).setChecked(True)
         self._letter_row.setVisible(len(self.setups) > 1)
         self._remove.setVisible(len(self.setups) > 1)
         self._add.setEnabled(len(self.setups) < MOST_SETUPS)

@@ -118,31 +118,31 @@ class ResultsModel(QObject):
             self.latest = self._campaign.stored.history.newest()
         self.latest_is_expanded = False
         self.latest_changed.emit()
-        self.show(None, expanded=False)
+        self.show(None, expanded=False)  # If the history cannot be read, the last campaign's roll must not stay.
         self.show_last_of_game()
 
-    def _follow_updates(self, changes: list[RollUpdate]) -> None:
-        """Bring ``shown`` and ``latest`` up to date with changes to the history.
+    def _follow_updates(self, updates: list[RollUpdate]) -> None:
+        """Bring ``shown`` and ``latest`` up to date with the history.
 
         A new roll becomes both ``shown`` and ``latest``. A roll that is revealed or amended becomes ``latest``, but
-        does not take over the result card. Any other change counts only if its roll is already one of the two.
+        does not take over the result card. Any other update counts only if its roll is already one of the two.
         """
         shown = self.shown
         latest = self.latest
         fresh = False  # Whether a result is being seen for the first time.
-        for change in changes:
-            if change.kind in FRESH_KINDS:
+        for update in updates:
+            if update.kind in FRESH_KINDS:
                 fresh = True
-            is_about_shown = shown is not None and shown.id == change.entry.id
-            if change.kind == "roll" or is_about_shown:
-                shown = change.entry
-            is_about_latest = latest is not None and latest.id == change.entry.id
-            if change.kind in ("roll", "reveal", "amend") or is_about_latest:
-                latest = change.entry
+            is_about_shown = shown is not None and shown.id == update.entry.id
+            if update.kind == "roll" or is_about_shown:
+                shown = update.entry
+            is_about_latest = latest is not None and latest.id == update.entry.id
+            if update.kind in ("roll", "reveal", "amend") or is_about_latest:
+                latest = update.entry
         if latest is not self.latest:
             self.latest = latest
             self.latest_is_expanded = self.latest_is_expanded or fresh
             self.latest_changed.emit()
         if shown is not self.shown:
-            was_amended = any(change.kind == "amend" for change in changes)
+            was_amended = any(update.kind == "amend" for update in updates)
             self.show(shown, expanded=self.shown_is_expanded or fresh or was_amended, fresh=fresh)

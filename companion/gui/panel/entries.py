@@ -73,13 +73,19 @@ class ValueEntry(QWidget):
             return typed
         if not typed:
             return None
+        try:
+            return self._allowed_value(typed)
+        except InputError:
+            self._input.setFocus()
+            raise
+
+    def _allowed_value(self, typed: str) -> Any:
+        """Return the value that some typed text stands for. Raises InputError if the control does not take it."""
         takes_text = isinstance(self.control.default, str)
-        if takes_text:
-            value = typed
-        else:
+        value: object = typed
+        if not takes_text:
             value = self.control.parse(typed)
         if not self.control.accepts(value):
-            self._input.setFocus()
             raise InputError(f"{self.control.label} must be {self.control.allowed}, not {quoted(typed)}.")
         return value
 

@@ -306,7 +306,8 @@ class SwitchedDropdown(Dropdown):
     def show_value(self, value: object) -> None:
         """Show the value, with the button lit unless it is off.
 
-        The first option means off, and the second means simply on. A value that is not an option is shown as simply on.
+        The first option means off, and the second means simply on. A choice may take values beyond its options, as a
+        test's skill takes any name. Such a value is shown as simply on.
         """
         _, simply_on, *_ = self._options
         if value in self._options:

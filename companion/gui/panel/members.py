@@ -27,7 +27,7 @@ class MemberList(Field):
         super().__init__(control)
         self.members = control
         self._edit_member = edit_member
-        self._quick = [
+        self._quick_controls = [  # Each of these has a button in every member's row.
             field for field in control.fields if field.layer is Layer.ROLL and isinstance(field, SmallCount | Toggle)
         ]
         # These three lists have an item for each row.
@@ -47,10 +47,10 @@ class MemberList(Field):
         names = [name for name, _ in members]
         if names != self._names:
             self._rebuild_rows(names)
-        controls_without_buttons = [control for control in self.members.fields if control not in self._quick]
+        controls_without_buttons = [control for control in self.members.fields if control not in self._quick_controls]
         for buttons, details, (_, values) in zip(self._quick_buttons_by_row, self._details, members, strict=True):
             details.setText(self.members.details(values, controls_without_buttons))
-            for control, toggle in zip(self._quick, buttons, strict=True):
+            for control, toggle in zip(self._quick_controls, buttons, strict=True):
                 toggle.setChecked(bool(values[control.key]))
                 toggle.setText(control.button_text(values[control.key]))
         self.add.setEnabled(len(value) < MOST_MEMBERS)
@@ -86,7 +86,7 @@ class MemberList(Field):
         """
         title = button(name, partial(self._edit, index), role="member")
         named(title, f"Edit {name}", tip=f"Edit {name}.")
-        toggles = [self._quick_button(index, name, control) for control in self._quick]
+        toggles = [self._quick_button(index, name, control) for control in self._quick_controls]
         self._quick_buttons_by_row.append(toggles)
         details = label(role="small", wrap=True)
         details.setIndent(3)

@@ -63,7 +63,7 @@ class MontageCard(Card):
         if not (running and rules):
             self._rolls = None
             return
-        with suppress(StorageError):
+        with suppress(StorageError):  # If the history cannot be read, the card keeps what it last showed.
             if self._rolls is None:
                 self._rolls = montage.rolls_since_start(selection, campaign.stored.history)
             with_odds = self._for_gm or not campaign.session.concealed

@@ -128,7 +128,7 @@ class _MoveRow(RowButton):
             if self._has_cost or fits_beside_name:
                 self.write(painter, area, cost_or_numbers, _COST_SIZE, muted=True, right=True)
                 area.setRight(area.right() - cost_width - _SMALL_GAP)
-            is_custom_roll = name == NO_MOVE and not figure
+            is_custom_roll = name == NO_MOVE and not figure  # A saved move could have that name, but it has a figure.
             self.write(painter, name_area, name, _TEXT_SIZE, muted=is_custom_roll or self._is_faded)
 
     def _place_way_button(self, area: QRectF) -> float:

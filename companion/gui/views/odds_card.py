@@ -48,6 +48,7 @@ class OddsCard(Card):
         self._body = Leftover(self._pages, least=_LEAST_FOR_CHARTS)
         self.fill(column(header, self._body, self._target_area, gap=4, grow=self._body))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        # A click on the chart passes through to this card, whose ``mousePressEvent`` shrinks the result.
         self.charts.outcomes.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.charts.round_button.clicked.connect(self._open_round)
         context.odds.changed.connect(self.refresh)
@@ -150,7 +151,7 @@ def _odds_as_text(view: PlannedView) -> str:
     if odds.outcomes_are_totals:
         lines += figure_lines(odds, view.forecast)
     else:
-        lines += outcome_lines(odds, view.forecast)
+        lines += outcome_lines(odds, view.forecast)  # These end with the figures.
     if view.with_second_throw:
         lines.append(f"{WITH_A_SECOND_THROW}: {view.with_second_throw}")
     if view.round:

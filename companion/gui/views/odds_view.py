@@ -202,7 +202,7 @@ class OddsView(QWidget):
         view = self._view
         forecast = view.forecast
         remarks = [Writing(note, colour="bad") for note in view.notes]
-        if view.round and self._brief:
+        if view.round and self._brief:  # A full view gives the round's odds a tile among the figures instead.
             remarks.append(Writing(view.round.text, bold=True))
         asides = [self._aside, view.hint, dropped_line(forecast), view.why_unknown]
         if self._rows_differ and not odds.has_overall_outcome:

@@ -138,6 +138,7 @@ class PlayerDisplay(QWidget):
         self.who.setText(joined("\n", who_rolls_what, view.placeholder))
         self.chart.setVisible(view.odds is not None)
         if view.odds:
+            # Without an overall outcome the large bars are only the first target's, so the targets get rows too.
             self.chart.show_odds(view, with_parts=not view.odds.has_overall_outcome)
             self.chart.show_aside(view.formula)
         self._share_room()

@@ -31,7 +31,7 @@ class RecordCard(Card):
         self._context = context
         self.history = HistoryList(context, rolls)
         self._sheet = SheetView(context.theme, "Sheet to read")
-        self._heading = label("History", "heading")
+        self._heading = label("History", "heading")  # It stands in for the tabs while there are no characters.
         self._history_tab = named(button("History", role="segment"), "Show the history")
         sheet_tab = named(button("Sheet", role="segment"), "Show the sheet", "Read the chosen character’s sheet.")
         self._tabs = as_widget(row(self._history_tab, sheet_tab))

@@ -103,8 +103,9 @@ class RollSummary(DrawingView):
         room_for_reasons = self.height() - reasons_top
         left_out = self._why
         for size in _REASON_SIZES:
-            has_a_line_left = drawing.line_height(size) <= room_for_reasons
-            if has_a_line_left and drawing.height(self._why, self.width(), size) <= room_for_reasons:
+            if drawing.line_height(size) > room_for_reasons:
+                continue  # Not even one line fits, so there is no need to measure the text.
+            if drawing.height(self._why, self.width(), size) <= room_for_reasons:
                 drawing.paragraph(Writing(self._why, size, "muted"), 0, reasons_top, self.width(), CENTRE)
                 left_out = ""
                 break

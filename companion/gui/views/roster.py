@@ -43,7 +43,7 @@ class _Side(QWidget):
             "Make them all targets, or none.",
         )
         self._all_button.setCheckable(True)
-        self._monsters = button(
+        self._monsters = button(  # ``show_choices`` hides it on the heroes' side.
             "Monsters…",
             commands.fight.find_monsters,
             "quiet",

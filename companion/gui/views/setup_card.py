@@ -199,7 +199,7 @@ class SetupCard(Card):
         if drawn_from == self._counters_drawn_from:
             return
         self._counters_drawn_from = drawn_from
-        counters = counters_of(selection.table, selection.game, selection.character)
+        counters = counters_of(selection.game, selection.character)
         shown = counters[:2]
         letters_in_labels = sum(len(counter.label) for counter in shown)
         if letters_in_labels > _MOST_LETTERS_IN_TWO_COUNTERS:
@@ -281,7 +281,7 @@ class SetupCard(Card):
         for key, value in self._options_with_odds:
             is_already_chosen = selection.offered(key).value == value
             if is_already_chosen:
-                rolls.append(selection.resolved)
+                rolls.append(selection.resolved)  # This is cached, whereas a new selection would be resolved afresh.
             else:
                 rolls.append(selection.with_value(key, value).resolved)
         self._worths.compare(rolls)

@@ -69,7 +69,8 @@ class Spreads(QWidget):
 
         is_plain_totals = title == "Each total"
         total_itself_matters = odds.numeric
-        needs_title = not is_plain_totals or total_itself_matters or bool(odds.tallies)
+        has_charts_beside_it = bool(odds.tallies)  # The titles then tell the charts apart.
+        needs_title = not is_plain_totals or total_itself_matters or has_charts_beside_it
         self._title.setText(title)
         self._title.setVisible(needs_title)
 

@@ -72,6 +72,7 @@ class LedgerBuilder:
         counters = self._states[holder, system].get("counters", {})
         if counter not in counters:  # Nobody is counting it.
             return
+        # This replaces all the holder's counters. None is lost, as a holder in format 2 had at most one in each game.
         one_more = {"counters": {counter: counters[counter] + 1}}
         if not voided:  # Give one back first, so that spending it ends at the present count.
             self._bridge(holder, system, one_more)
@@ -173,7 +174,10 @@ def _without_nones(trackers: Json) -> Json:
 
 
 def _stamina_changes(before: int | None, after: int | None, sheet: Json) -> list[Json]:
-    """Return the change between two amounts of Stamina, if any. None, for no tracker, is the same as full Stamina."""
+    """Return the change between two amounts of Stamina, if any.
+
+    None means no tracker, which stands for full Stamina. But going from a wound to None is a "set", not healing.
+    """
     # A sheet with no maximum is given one too high to limit healing.
     full = sheet.get("max_stamina", 9999) * sheet.get("minions", 1)
     stays_full = {before, after} <= {None, full}
@@ -186,7 +190,7 @@ def _stamina_changes(before: int | None, after: int | None, sheet: Json) -> list
             return [{"change": "damage", "amount": before - after, "ignores_defences": True}]
         if after <= full:
             return [{"change": "heal", "amount": after - before}]
-    # Neither damage nor healing explains it: an amount is unknown, or it rose above the maximum.
+    # Neither damage nor healing explains it: the start is unknown, the tracker has gone, or it is above the maximum.
     return [{"change": "set", "key": "stamina", "value": after}]
 
 

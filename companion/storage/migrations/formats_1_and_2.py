@@ -91,7 +91,7 @@ def add_sheets(connection: Connection, remembered: Remembered) -> None:
     if edition in ("playtest", "released", "2d6"):
         options = {"house_rules": {"power-roll": {"edition": edition}}}
     else:
-        edition = "playtest"
+        edition = "playtest"  # This is the default, so it needs no house rule.
     # Convert each sheet, and number the moves through the whole campaign.
     move_ids = count(1)
     for character_id, stored in connection.execute("SELECT id, sheet FROM characters").fetchall():

@@ -201,7 +201,7 @@ def _targets_conditions(roller: Participant, target: Participant, keywords: set[
         if name == "frightened":  # Only the one whom they fear gains the edge.
             conditions = [fear for fear in conditions if _is_from(fear, roller)]
             words = f"frightened of {roller.name}"
-        elif name == "defending" and not _is_defending(target):
+        elif name == "defending" and not _is_defending(target):  # A defender who has taunted anyone gets no benefit.
             continue
         elif name == "prone":
             if "melee" not in keywords:  # A prone target gives an edge only in melee.

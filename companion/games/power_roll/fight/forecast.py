@@ -155,7 +155,7 @@ def _tier_against(effect: Effect, attack: Attack) -> _TierResult:
     """Return what one tier does to a target, averaged over every way that its damage dice can fall."""
     charge_work(STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))  # A tier with no dice has one way, and is free.
     damages = []
-    deaths = []
+    kills = []
     weights = []
     drops_by_sums: dict[tuple[int, ...], int | None] = {}
     for sum_by_dice_set, weight in possible_sums(effect.dice):
@@ -164,13 +164,13 @@ def _tier_against(effect: Effect, attack: Attack) -> _TierResult:
         if damage is not None:
             drops = attack.target.dropped_by(damage)
         damages.append(damage)
-        deaths.append(_kills_hero(attack, damage))
+        kills.append(_kills_hero(attack, damage))
         weights.append(weight)
         drops_by_sums[tuple(sum_by_dice_set.values())] = drops
     return _TierResult(
         damage=_weighted_mean(damages, weights),
         drops=_weighted_mean(list(drops_by_sums.values()), weights),
-        kills=_weighted_mean(deaths, weights),
+        kills=_weighted_mean(kills, weights),
         dice=effect.dice,
         drops_by_sums=drops_by_sums,
     )
@@ -189,7 +189,9 @@ def _kills_hero(attack: Attack, damage: int | None) -> bool | None:
 def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) -> Prospect:
     """Return what an ability is expected to do to one target, given the ``weights`` of its tiers."""
     tiers = [_tier_against(effect, attack) for effect in effects]
-    potency_clauses = []  # The clauses that have a potency, or that another clause with a potency can replace.
+    # These clauses depend on a potency: their own, or that of a clause that can replace them. In "slowed; or if M < 4
+    # restrained", "slowed" has no potency, but lands only if the other clause does not.
+    potency_clauses = []
     for effect in effects:
         potency_clauses += [clause for clause in effect.clauses if clause.potency or clause.replaced_by]
     chance_by_name = {}
@@ -236,7 +238,7 @@ def _cases_of_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fracti
     """
     # A spread gives one target's tier for each total, from the lowest up. The targets' totals differ only by their
     # edges and banes, so the entries in the same place of each spread come from the same throw.
-    spreads = [odds.spread for odds in odds_by_target if odds.spread]
+    spreads = [odds.spread for odds in odds_by_target if odds.spread]  # All have one; the test is for the type checker.
     outcomes_by_throw = zip(*(spread.outcomes.values() for spread in spreads), strict=True)
     throw_weights = spreads[0].values.weights.values()
     weight_by_tier_ids: Counter[tuple[str, ...]] = Counter()

@@ -181,9 +181,10 @@ class DrawSteelStakes(WoundingStakes):
         words_besides_damage += target.adjustment.words
         actual = Wording(damage_words(plain, effect, attack, faces), joined("; ", *words_besides_damage))
 
-        dealt = damage_dealt(effect, attack, faces)
+        damage_before_defences = damage_dealt(effect, attack, faces)
+        damage_after_defences = damage_of(effect, attack, faces)
         conditions = self.conditions_that_land(effect, attack)
-        changes: list[Change] = list(dealt or [])  # Damage that cannot be worked out changes nothing.
+        changes: list[Change] = list(damage_before_defences or [])  # Damage that cannot be worked out changes nothing.
         for grant in _temporary_stamina_grants(effect):
             if not grant.to_roller:
                 changes.append(GainTemporary(grant.amount))
@@ -198,9 +199,9 @@ class DrawSteelStakes(WoundingStakes):
             changes=tuple(changes),
             unread=any(clause.unread for clause in effect.clauses),
             conditions=tuple(dict.fromkeys(condition.name for condition in conditions)),
-            taken=damage_of(effect, attack, faces),
+            taken=damage_after_defences,
             # Unknown damage matters only if the target has Stamina to take it from.
-            unknown=dealt is None and attack.target.stamina is not None,
+            unknown=damage_before_defences is None and attack.target.stamina is not None,
         )
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
@@ -387,6 +388,7 @@ class DrawSteelStakes(WoundingStakes):
             for clause in damaging_clauses:
                 if clause.potency and clause.potency.score not in target.stats:
                     return target, CHARACTERISTICS[clause.potency.score]
+        # Stamina is looked at after every target's damage, since it is needed only to tell who is dropped.
         for target in targets:
             if creature_of(target.stats).stamina is None:
                 return target, "Stamina"

@@ -88,6 +88,7 @@ class Stacks(_NamedRows):
                 drawing.boxes.append(Box(part, colour))
             if drawing.width(words) <= part.width():
                 ink = "text"
+                # Of the columns that share a tone, only the last has it at full strength. The others have tints of it.
                 is_full_strength = colour == drawing.theme[self.study.columns[column].tone]
                 if is_full_strength:
                     ink = "on_tone"  # The colour of text that can be read on a strong background.
