@@ -39,7 +39,7 @@ def _homebrew_odds_json(check: Solo, odds: Odds) -> dict[str, object]:
         chances = {tag.id: str(tag.chance) for tag in odds.tags}
         described["tags"] = {tag.id: chances.get(tag.id) for tag in check.tags}
     if check.tallies:
-        counts = {tally.id: _chances_json(tally.values) for tally in odds.tallies}
+        counts = {tally.id: _chances_json(tally.distribution) for tally in odds.tallies}
         described["tallies"] = {tally.id: counts.get(tally.id) for tally in check.tallies}
     if second_throw_of(check):
         described["second_throw"] = None

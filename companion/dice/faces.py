@@ -19,7 +19,7 @@ class Wanted(Struct, frozen=True):
 
     def drawn(self, face: int, real: bool) -> "Draw":
         """Return the record that this die showed ``face``. ``real`` is whether a physical die gave it."""
-        return Draw(self.slot, self.die.name, face, real, self.die.mark(face))
+        return Draw(self.slot, die=self.die.name, face=face, real=real, mark=self.die.mark(face))
 
 
 class Draw(Struct, frozen=True, array_like=True, omit_defaults=True):

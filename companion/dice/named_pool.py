@@ -60,7 +60,7 @@ class NamedPool(Struct, frozen=True, dict=True):
         return 1
 
     @cached_property
-    def values(self) -> Distribution:
+    def value_distribution(self) -> Distribution:
         """What one die of the pool can show; or for a pool that is read as one number, that number."""
         pool = self.plain_dice
         if pool is None:

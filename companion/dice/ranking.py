@@ -246,5 +246,5 @@ def _ways_to_deal(face: _Face, deal: _Deal, code: StateCode) -> Iterator[tuple[_
             # ``per_die`` is 1 for a ranking that such dice take part in, and otherwise 0.
             counts = tuple(count + taken * per_die for count, per_die in zip(deal.counts, face.counted, strict=True))
             ways = comb(available, taken) * face.weight**taken  # Which dice show it, and how each can.
-            yield _Deal(tuple(left), state, deal.progress, counts), ways
+            yield _Deal(left=tuple(left), state=state, progress=deal.progress, counts=counts), ways
         state = code.sum_of(state, face.state)  # The next pass has one more such die.

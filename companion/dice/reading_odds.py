@@ -66,7 +66,7 @@ def _small_sum(
         standing_values = standing.get(pool.key, ())
         for value in standing_values:
             dice.append((Distribution({score_of(value): 1}), 1))
-        dice.append((pool.values.map(score_of), pool.dice_thrown - len(standing_values)))
+        dice.append((pool.value_distribution.map(score_of), pool.dice_thrown - len(standing_values)))
     width = sum(count * (scores.highest - scores.lowest) for scores, count in dice)
     if width > _WIDEST_SMALL_SUM:
         return None
@@ -116,16 +116,16 @@ def _handfuls(pools: Sequence[NamedPool], standing: Mapping[str, Sequence[int]])
     for pool in pools:
         standing_values = standing.get(pool.key, ())
         number_thrown = pool.dice_thrown - len(standing_values)
-        handfuls.append(Handful(pool.key, number_thrown, pool.values))
+        handfuls.append(Handful(pool.key, number_thrown, pool.value_distribution))
         for value, count in Counter(standing_values).items():
             certain_value = Distribution({value: 1})
-            handfuls.append(Handful(pool.key, count, certain_value))
+            handfuls.append(Handful(pool.key, size=count, values=certain_value))
     return handfuls
 
 
 def state_code_for(pools: Sequence[NamedPool], readings: Sequence[Reading]) -> StateCode:
     """Return the code that packs these readings of these pools into one state."""
-    values_by_pool = {pool.key: pool.values for pool in pools}
+    values_by_pool = {pool.key: pool.value_distribution for pool in pools}
     return StateCode(readings, values_by_pool, most_dice=sum(pool.most_dice for pool in pools))
 
 
@@ -137,7 +137,7 @@ def states_of_one_die(named: NamedPool, code: StateCode) -> Distribution:
     state_by_value = code.state_of_die[named.key]
     pool = named.plain_dice
     # A *chain* is a die and the dice that it explodes into. So far, it is one die with none after it.
-    chain = named.values.map(state_by_value.__getitem__)
+    chain = named.value_distribution.map(state_by_value.__getitem__)
     if not (pool and adds_dice(pool)):
         return chain
     exploding_faces = {face: weight for face, weight in pool.face_weights.items() if face in pool.explode_on}

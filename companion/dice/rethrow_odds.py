@@ -118,7 +118,7 @@ class TwoThrows:
         """
         faces = []
         for pool in self._pools:
-            charge_work(_STEPS_PER_FACE * len(pool.values.weights))
+            charge_work(_STEPS_PER_FACE * len(pool.value_distribution.weights))
             states_if_thrown = tuple(states_of_one_die(pool, self._second_code).weights.items())
             for value, state in self._second_code.state_of_die[pool.key].items():
                 if self._rethrow.usually_takes(pool.key, value):
@@ -146,7 +146,7 @@ class TwoThrows:
         Each face is either set aside to be thrown again, or stands, and so counts towards the second throw as it is.
         """
         cases = Counter[_Case]()
-        for value, weight in pool.values.weights.items():
+        for value, weight in pool.value_distribution.weights.items():
             first_state = self._first_code.state_of_die[pool.key][value]
             kind = self._kind_by_face.get((pool.key, value))  # Only a face that is set aside has one.
             if kind is None:

@@ -77,7 +77,7 @@ def fallen_dice(pools: NamedPools, thrown: Thrown) -> list[FallenDie]:
             for value, die in zip(values, dice, strict=True):
                 fallen.append(FallenDie(pool.key, value, dice=(die,)))
         else:  # All its dice together give one value, as in 4d6kh3.
-            fallen.append(FallenDie(pool.key, values[0], tuple(dice)))
+            fallen.append(FallenDie(pool=pool.key, value=values[0], dice=tuple(dice)))
     return fallen
 
 
@@ -97,6 +97,8 @@ class SecondFaces(FaceSource):
         """Return a die's first face if it stands, and otherwise draw its second."""
         if die_in(wanted.slot) not in self._thrown_again:
             return self._first_by_slot[wanted.slot]
-        wanted_again = Wanted(_SECOND_SLOT + wanted.slot, wanted.die, f"{wanted.description} again")
+        wanted_again = Wanted(
+            slot=_SECOND_SLOT + wanted.slot, die=wanted.die, description=f"{wanted.description} again"
+        )
         self._source.draw(wanted_again)  # This returns only the face, and appends the whole record to ``draws``.
         return self._source.draws[-1]

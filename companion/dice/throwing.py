@@ -290,7 +290,7 @@ def _read_pool(pool: Pool, chains: list[_Chain]) -> Thrown:
         full = f"{successes} [{faces}]"
     if pool.name:
         full = f"{pool.name} {full}"
-    return Thrown({NATURAL: value}, tuple(dice), brief, full + _discarded_text(dice))
+    return Thrown(readings={NATURAL: value}, dice=tuple(dice), brief=brief, full=full + _discarded_text(dice))
 
 
 def _dropped_indexes(pool: Pool, dice: Sequence[ThrownDie]) -> list[int]:

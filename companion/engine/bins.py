@@ -53,10 +53,10 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     Long tails that are too flat to see are left out. ``marked`` is a value that the chart points at, such as the total
     that was just rolled, so the bars always reach as far as that.
     """
-    weights = spread.values.weights
-    total = spread.values.total
+    weights = spread.distribution.weights
+    total = spread.distribution.total
     # ``at_least`` is the weight of the next bar to be made and of all the values above it.
-    low, high, at_least = _visible_range(spread.values)
+    low, high, at_least = _visible_range(spread.distribution)
     if marked is not None:
         # If the marked value makes the bars start lower, the values that come into view count too.
         at_least += sum(weight for value, weight in weights.items() if marked <= value < low)

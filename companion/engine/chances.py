@@ -20,7 +20,7 @@ class Spread(Struct, frozen=True, eq=False):
     special throws, such as critical hits. ``name`` is what a total is called.
     """
 
-    values: Distribution
+    distribution: Distribution
     outcomes: Mapping[int, Outcome]
     of_margins: bool = False
     special_totals: frozenset[int] = frozenset()
@@ -43,16 +43,17 @@ class TallyOdds(Struct, frozen=True, eq=False):
 
     id: str
     label: str
-    values: Distribution
+    distribution: Distribution
     opposite: str = ""
 
     @property
     def spread(self) -> Spread:
         """The tally as a chart takes it, with each count as an outcome of its own."""
         outcomes = {
-            count: Outcome(id=str(count), label=str(count), tone=self._tone(count)) for count in self.values.weights
+            count: Outcome(id=str(count), label=str(count), tone=self._tone(count))
+            for count in self.distribution.weights
         }
-        return Spread(self.values, outcomes, name=net_label(self.label, self.opposite))
+        return Spread(self.distribution, outcomes, name=net_label(self.label, self.opposite))
 
     def _tone(self, count: int) -> str:
         """Return the colour of a count. Only a tally with an opposite has a good side and a bad side."""
@@ -92,7 +93,7 @@ class Odds(Struct, frozen=True, eq=False):
         """The tallies that tell something: not one that is certain to be 0, nor one that only repeats the total."""
         tallies = []
         for tally in self.tallies:
-            is_always_zero = tally.values.weights.keys() == {0}
+            is_always_zero = tally.distribution.weights.keys() == {0}
             repeats_the_total = self.spread is not None and tally.label == self.spread.name
             if not (is_always_zero or repeats_the_total):
                 tallies.append(tally)

@@ -85,7 +85,7 @@ def chance_of_tag(check: Solo, tag: Tag) -> Fraction:
 
 def tally_odds(check: Solo, tally: Tally) -> TallyOdds:
     """Return the chance of each count that a tally, such as Advantage, can have."""
-    return TallyOdds(tally.id, tally.label, _distribution_of(check, tally), tally.opposite)
+    return TallyOdds(tally.id, tally.label, distribution=_distribution_of(check, tally), opposite=tally.opposite)
 
 
 def _distribution_of(check: Solo, counted: Tag | Tally) -> Distribution:
@@ -107,7 +107,11 @@ def _solo_odds(check: Solo) -> Odds:
     outcomes = check.outcomes or spread.outcomes.values()
     weight_by_outcome = {outcome: weight_by_id.get(outcome.id, 0) for outcome in outcomes}
     return Odds(
-        weight_by_outcome, spread.values.total, spread, numeric=check.numeric, outcomes_are_totals=outcomes_are_totals
+        weight_by_outcome,
+        spread.distribution.total,
+        spread,
+        numeric=check.numeric,
+        outcomes_are_totals=outcomes_are_totals,
     )
 
 
@@ -187,11 +191,15 @@ def _series_odds(series: Series, with_figures: bool) -> Odds:
         chance = odds.chance_tagged(SUCCESS)
         failing_weight = chance.denominator - chance.numerator
         one_try = Distribution({0: failing_weight, 1: chance.numerator})  # The number of successes in one roll.
-        tallies.append(TallyOdds("successes", f"Successes in {odds.times}", one_try.repeated(odds.times)))
+        tallies.append(
+            TallyOdds(id="successes", label=f"Successes in {odds.times}", distribution=one_try.repeated(odds.times))
+        )
     for places in places_of_others:
         place = places[0]  # A roll that is repeated gets only one tally.
         _, member = series.members[place]
-        tallies.append(TallyOdds(f"roll_{place + 1}", member.actor.formula, member.actor.dice.distribution()))
+        tallies.append(
+            TallyOdds(id=f"roll_{place + 1}", label=member.actor.formula, distribution=member.actor.dice.distribution())
+        )
     return replace(odds, tallies=tuple(tallies))
 
 
@@ -222,10 +230,10 @@ def _contest_with_margins(check: Contest) -> Odds:
     """Return a contest's odds, with the chance of each margin for the histogram."""
     spread = _margins(check, check.actor.dice.distribution())
     weights: Counter[str] = Counter()
-    for margin, weight in spread.values.weights.items():
+    for margin, weight in spread.distribution.weights.items():
         weights[spread.outcomes[margin].id] += weight
     ordered = {outcome: weights[outcome.id] for outcome in check.outcomes}
-    return Odds(ordered, spread.values.total, spread, contested=True)
+    return Odds(ordered, spread.distribution.total, spread, contested=True)
 
 
 def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, list[int]]]:

@@ -18,11 +18,11 @@ class Outcome(Struct, frozen=True):
     tags: tuple[str, ...] = ()
 
 
-LOSE = Outcome("lose", "Lose", "bad")
-TIE = Outcome("tie", "Tie", "mixed")
-WIN = Outcome("win", "Win", "good", (SUCCESS,))
-FAILED = Outcome("failure", "Failure", "bad")
-SUCCEEDED = Outcome("success", "Success", "good", (SUCCESS,))
+LOSE = Outcome(id="lose", label="Lose", tone="bad")
+TIE = Outcome(id="tie", label="Tie", tone="mixed")
+WIN = Outcome(id="win", label="Win", tone="good", tags=(SUCCESS,))
+FAILED = Outcome(id="failure", label="Failure", tone="bad")
+SUCCEEDED = Outcome(id="success", label="Success", tone="good", tags=(SUCCESS,))
 
 
 class Verdict(Struct, frozen=True):

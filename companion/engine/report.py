@@ -92,7 +92,7 @@ def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple
     figures = _forecast_figures(forecast, places)
     figures += [(name, percent(chance, places)) for name, chance in odds.figures]
     if odds.numeric and odds.spread:  # The total itself matters, as with plain dice.
-        values = odds.spread.values
+        values = odds.spread.distribution
         figures += [("Mean", decimal(values.mean, places)), ("Range", f"{values.lowest:,} to {values.highest:,}")]
     for tally in odds.tallies:
         figures += _tally_figures(tally, places)
@@ -129,10 +129,10 @@ def _forecast_figures(forecast: Forecast, places: int) -> list[tuple[str, str]]:
 def _tally_figures(tally: TallyOdds, places: int) -> list[tuple[str, str]]:
     """Return a tally's mean; or, if it has an opposite, the chance that each of the two comes out ahead."""
     if not tally.opposite:
-        return [(f"{tally.label}, mean", decimal(tally.values.mean, places))]
+        return [(f"{tally.label}, mean", decimal(tally.distribution.mean, places))]
     # The opposite counts against the tally, so a count below 0 means that the opposite is ahead.
-    above = tally.values.chance(lambda count: count > 0)
-    below = tally.values.chance(lambda count: count < 0)
+    above = tally.distribution.chance(lambda count: count > 0)
+    below = tally.distribution.chance(lambda count: count < 0)
     return [
         (f"Net {tally.label.lower()}", percent(above, places)),
         (f"Net {tally.opposite.lower()}", percent(below, places)),
@@ -142,7 +142,7 @@ def _tally_figures(tally: TallyOdds, places: int) -> list[tuple[str, str]]:
 def tally_line(tally: TallyOdds) -> str:
     """Return a tally's chances on one line, as in "Hits: 0 (25%), 1 (75%)"; or only its range, if that is long."""
     name = tally.spread.name
-    values = tally.values
+    values = tally.distribution
     if len(values.weights) > _MOST_ON_A_LINE:
         return f"{name}: {values.lowest:,} to {values.highest:,}"
     chances = []
@@ -251,10 +251,10 @@ def spread_lines(spread: Spread) -> list[str]:
     if len(spread.outcomes) > _MOST_LINES:
         return [bar.text for bar in bins_of(spread)]
     name = spread.name
-    total_weight = spread.values.total
+    total_weight = spread.distribution.total
     lines = []
     weight_at_least = total_weight  # The weight of this value and of every higher one.
-    for value, weight in spread.values.weights.items():
+    for value, weight in spread.distribution.weights.items():
         line = f"{name} {value}: {percent(Fraction(weight, total_weight))}"
         outcome = spread.outcomes[value]
         if outcome.id != str(value):  # With plain dice the outcome is the total, which is not worth saying twice.
@@ -277,7 +277,7 @@ def totals_giving(odds: Odds, outcome: Outcome) -> str:
         return ""
     totals = [total for total, given in spread.outcomes.items() if given.id == outcome.id]
     # The weights fall short if the outcome can also come from a total whose outcome "depends on the dice".
-    comes_from_these_alone = sum(spread.values.weights[total] for total in totals) == odds.weights[outcome]
+    comes_from_these_alone = sum(spread.distribution.weights[total] for total in totals) == odds.weights[outcome]
     if not comes_from_these_alone:
         return ""
     low = min(totals)
@@ -285,7 +285,9 @@ def totals_giving(odds: Odds, outcome: Outcome) -> str:
     run_is_broken = any(low < total < high and given.id != outcome.id for total, given in spread.outcomes.items())
     if run_is_broken:
         return ""
-    return _range_words(low, high, from_bottom=low == spread.values.lowest, to_top=high == spread.values.highest)
+    return _range_words(
+        low, high, from_bottom=low == spread.distribution.lowest, to_top=high == spread.distribution.highest
+    )
 
 
 def _range_words(low: int, high: int, from_bottom: bool, to_top: bool) -> str:

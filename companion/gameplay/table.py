@@ -302,7 +302,9 @@ class TableReader:
         if now != self._read_at:
             roster = self.campaign.roster
             characters = {character.id: character for character in roster.everyone()}
-            self._table = Table(self._games(), characters, self.campaign.options, roster.sides())
+            self._table = Table(
+                installed=self._games(), characters=characters, options=self.campaign.options, sides=roster.sides()
+            )
             self._read_at = now
         return self.last_read
 

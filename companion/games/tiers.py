@@ -29,7 +29,7 @@ class TiersSetup(Struct, frozen=True):
 def _as_tiers_setup(setup: Setup) -> TiersSetup:
     """Gather the controls ``tier_2``, ``tier_3`` and so on into one tuple, for as many tiers as the setup has."""
     starts = tuple(setup[f"tier_{tier}"] for tier in range(2, setup["tiers"] + 1))
-    return TiersSetup(setup["expression"], setup["modifier"], starts)
+    return TiersSetup(expression=setup["expression"], modifier=setup["modifier"], starts=starts)
 
 
 def rule(setup: TiersSetup) -> Solo:
@@ -43,7 +43,7 @@ def rule(setup: TiersSetup) -> Solo:
         if start <= previous_start:
             raise InputError(f"Each tier must start above the one before, and tier {tier} does not.")
     tiers = tuple(
-        Outcome(f"tier_{number}", f"Tier {number}", graded_tone(count=number - 1, most=tier_count - 1))
+        Outcome(id=f"tier_{number}", label=f"Tier {number}", tone=graded_tone(count=number - 1, most=tier_count - 1))
         for number in range(1, tier_count + 1)
     )
 

@@ -106,7 +106,7 @@ def _every_total(question: Question) -> Iterator[Study]:
         try:
             odds = setup.odds  # They are worked out here, and refused if they are out of reach.
             assert odds.spread
-            spreads.append(odds.spread.values)
+            spreads.append(odds.spread.distribution)
         except InputError as refusal:
             spreads.append(Gap.of(refusal))
         yield empty

@@ -86,39 +86,46 @@ def _setup(game: Game, **flags: object) -> LabSetup:
 
 EXAMPLES = (
     Example(
-        "Is Boost secretly broken?",
-        "Kung Fu Demigods. Two setups, one of them Boosted, as both sides’ dice grow.",
-        Question(
+        title="Is Boost secretly broken?",
+        method="Kung Fu Demigods. Two setups, one of them Boosted, as both sides’ dice grow.",
+        question=Question(
             (_setup(kung_fu.GAME), _setup(kung_fu.GAME, boosted=True)), (Varied("both die"),), wanted=ANY_SUCCESS.key
         ),
-        _what_a_boost_adds,
+        answer=_what_a_boost_adds,
     ),
     Example(
-        "How many bonus dice equal a Boost?",
-        "Kung Fu Demigods. Two controls varied at once, as a grid.",
-        Question((_setup(kung_fu.GAME),), (Varied("bonus_dice"), Varied("boosted")), wanted=ANY_SUCCESS.key),
-        _bonus_dice_for_a_boost,
+        title="How many bonus dice equal a Boost?",
+        method="Kung Fu Demigods. Two controls varied at once, as a grid.",
+        question=Question((_setup(kung_fu.GAME),), (Varied("bonus_dice"), Varied("boosted")), wanted=ANY_SUCCESS.key),
+        answer=_bonus_dice_for_a_boost,
     ),
     Example(
-        "Does a Champion challenge a whole team?",
-        "Kung Fu Demigods. For your own characters, set the roll up on its tab, then press From the table.",
-        Question((_setup(kung_fu.GAME, die=10, champion=True, team=[{"die": die} for die in (12, 10, 10, 8)]),)),
-        _champion_against_team,
+        title="Does a Champion challenge a whole team?",
+        method="Kung Fu Demigods. For your own characters, set the roll up on its tab, then press From the table.",
+        question=Question(
+            (_setup(kung_fu.GAME, die=10, champion=True, team=[{"die": die} for die in (12, 10, 10, 8)]),)
+        ),
+        answer=_champion_against_team,
     ),
     Example(
-        "What difficulty gives this character about 65%?",
-        "Runepunk at +4. Any success at each difficulty, solved for a chance.",
-        Question((_setup(runepunk.GAME, modifier=4),), (Varied("difficulty"),), ANY_SUCCESS.key, solve_for="65"),
-        _difficulty_to_set,
+        title="What difficulty gives this character about 65%?",
+        method="Runepunk at +4. Any success at each difficulty, solved for a chance.",
+        question=Question(
+            setups=(_setup(runepunk.GAME, modifier=4),),
+            varied=(Varied("difficulty"),),
+            wanted=ANY_SUCCESS.key,
+            solve_for="65",
+        ),
+        answer=_difficulty_to_set,
     ),
     Example(
-        "How easily do modifiers carry tier 1 to tier 3?",
-        "The Power Roll on 2d6, 2d8 and 2d10. The same throw, before and after +5.",
-        Question(
+        title="How easily do modifiers carry tier 1 to tier 3?",
+        method="The Power Roll on 2d6, 2d8 and 2d10. The same throw, before and after +5.",
+        question=Question(
             (_setup(power_roll.GAME, edition="2d6"), _setup(tiers.GAME), _setup(power_roll.GAME)),
             (Varied(EXTRA_MODIFIER, (0, 5)),),
             wanted=BEFORE_AND_AFTER,
         ),
-        _tier_1_to_tier_3,
+        answer=_tier_1_to_tier_3,
     ),
 )

@@ -27,7 +27,7 @@ def totals_of(setup: LabSetup) -> Distribution:
     """Return the distribution of a setup's total."""
     if setup.odds.spread is None:
         raise InputError("This roll has no one total.")
-    return setup.odds.spread.values
+    return setup.odds.spread.distribution
 
 
 def _standard_deviation(setup: LabSetup) -> Fraction:
@@ -47,7 +47,7 @@ def percentile_measure(percent: int) -> Measure:
     label = f"Percentile {percent}"
     if percent == 50:
         label = "Median"
-    return Measure(PERCENTILE, label, partial(_percentile, Fraction(percent, 100)), Unit.NUMBER)
+    return Measure(key=PERCENTILE, label=label, read=partial(_percentile, Fraction(percent, 100)), unit=Unit.NUMBER)
 
 
 def _percentile(share: Fraction, setup: LabSetup) -> Fraction:
@@ -110,7 +110,7 @@ def successes_words(successes: int) -> str:
 def rolls_needed_measure(successes: int) -> Measure:
     """Return the measure of how many rolls it takes on average to succeed so many times."""
     label = f"Rolls to reach {successes_words(successes)}, mean"
-    return Measure(ROLLS_NEEDED, label, partial(_mean_rolls_needed, successes), Unit.NUMBER)
+    return Measure(key=ROLLS_NEEDED, label=label, read=partial(_mean_rolls_needed, successes), unit=Unit.NUMBER)
 
 
 def _mean_rolls_needed(successes: int, setup: LabSetup) -> Fraction:
@@ -121,8 +121,8 @@ def _mean_rolls_needed(successes: int, setup: LabSetup) -> Fraction:
     return successes / chance
 
 
-MEAN = Measure("mean", "Mean total", lambda setup: totals_of(setup).mean, Unit.NUMBER)
-DEVIATION = Measure("deviation", "Standard deviation", _standard_deviation, Unit.NUMBER)
-DAMAGE = Measure("damage", "Expected damage", _expected_damage, Unit.NUMBER)
-WITH_REROLL = Measure("re-roll", "Success with a re-roll", _success_with_reroll, tone="good")
+MEAN = Measure(key="mean", label="Mean total", read=lambda setup: totals_of(setup).mean, unit=Unit.NUMBER)
+DEVIATION = Measure(key="deviation", label="Standard deviation", read=_standard_deviation, unit=Unit.NUMBER)
+DAMAGE = Measure(key="damage", label="Expected damage", read=_expected_damage, unit=Unit.NUMBER)
+WITH_REROLL = Measure(key="re-roll", label="Success with a re-roll", read=_success_with_reroll, tone="good")
 SHAPE_OF_TOTAL = (MEAN, DEVIATION, *map(percentile_measure, (10, 50, 90)))

@@ -33,7 +33,7 @@ def study(question: Question) -> Study:
     assert spread
     assert actor
     outcomes, old_starts = _tiers(spread.outcomes)  # A tier's *start* is its threshold: its lowest total.
-    old_totals = spread.values
+    old_totals = spread.distribution
     new_totals = new_side.dice.distribution()
     farthest_from_zero = max(-new_totals.lowest, new_totals.highest)
     if len(new_totals.weights) > _MOST_TOTALS or farthest_from_zero > _LARGEST:

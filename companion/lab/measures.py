@@ -84,13 +84,13 @@ def _tally_mean(tally_id: str, setup: LabSetup) -> Fraction:
     check = setup.check
     assert isinstance(check, Solo)
     tally = next(tally for tally in check.tallies if tally.id == tally_id)
-    return tally_odds(check, tally).values.mean
+    return tally_odds(check, tally).distribution.mean
 
 
-ANY_SUCCESS = Measure("success", "Any success", _success_chance, tone="good")
-PLUS_ONE = Measure("plus one", "What +1 is worth, in points", _worth_of_plus_one, Unit.POINTS)
-BEST = Measure("best", "The best outcome", _best_outcome_chance, tone="great")
-WORST = Measure("worst", "The worst outcome", _worst_outcome_chance, tone="bad")
+ANY_SUCCESS = Measure(key="success", label="Any success", read=_success_chance, tone="good")
+PLUS_ONE = Measure(key="plus one", label="What +1 is worth, in points", read=_worth_of_plus_one, unit=Unit.POINTS)
+BEST = Measure(key="best", label="The best outcome", read=_best_outcome_chance, tone="great")
+WORST = Measure(key="worst", label="The worst outcome", read=_worst_outcome_chance, tone="bad")
 FOR_ANY_OUTCOMES = (ANY_SUCCESS, PLUS_ONE, BEST, WORST)  # These can compare rolls whose outcomes differ.
 
 
@@ -105,7 +105,9 @@ def measures_of(outcomes: Sequence[Outcome]) -> list[Measure]:
         # Neither end needs an "At least": for the worst it is certain, and for the best it is that outcome alone.
         if 0 < place < len(outcomes) - 1:
             read = partial(chance_of, outcomes[place:])
-            measures.append(Measure(f"at least {outcome.id}", f"At least {outcome.label}", read, tone=outcome.tone))
+            measures.append(
+                Measure(key=f"at least {outcome.id}", label=f"At least {outcome.label}", read=read, tone=outcome.tone)
+            )
         already_offered = any(outcome.label == measure.label for measure in measures)
         if not already_offered:
             read = partial(chance_of, [outcome])
@@ -131,7 +133,7 @@ def _measures_of_outcome_tags(outcomes: Sequence[Outcome]) -> list[Measure]:
             label = f"Any {tag}"
         if tag == SUCCESS:
             tone = ANY_SUCCESS.tone
-        measures.append(Measure(tag, label, partial(chance_of, tagged), tone=tone))
+        measures.append(Measure(key=tag, label=label, read=partial(chance_of, tagged), tone=tone))
     return measures
 
 
@@ -154,8 +156,10 @@ def _tags_and_tallies(check: Check) -> dict[str, Measure]:
     """Return a measure for each of a check's tags and tallies, by key. Only an unopposed roll can have any."""
     if not isinstance(check, Solo):
         return {}
-    measures = [Measure(f"tag {tag.id}", tag.label, partial(_tag_chance, tag.id)) for tag in check.tags]
+    measures = [Measure(key=f"tag {tag.id}", label=tag.label, read=partial(_tag_chance, tag.id)) for tag in check.tags]
     for tally in check.tallies:
         label = f"{net_label(tally.label, tally.opposite)}, mean"
-        measures.append(Measure(f"tally {tally.id}", label, partial(_tally_mean, tally.id), Unit.NUMBER))
+        measures.append(
+            Measure(key=f"tally {tally.id}", label=label, read=partial(_tally_mean, tally.id), unit=Unit.NUMBER)
+        )
     return {measure.key: measure for measure in measures}

@@ -135,7 +135,7 @@ def _read_setup(stored: _StoredSetup, game: Game, is_users_own: bool, warn: Call
     # The game also accepts controls that only a roll with characters has. Keep just the controls of its rule.
     values = {key: value for key, value in whole_setup.items() if key in game.defaults}
     copied_from, damage, name = map(_one_line, (stored.copied_from, stored.damage, stored.name))
-    return LabSetup(game, values, stored.member, copied_from, damage, name)
+    return LabSetup(game, draft=values, member=stored.member, copied_from=copied_from, damage=damage, name=name)
 
 
 def _refuse_what_would_be_ignored(question: Question) -> None:

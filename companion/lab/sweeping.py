@@ -149,7 +149,9 @@ def _every_outcome(question: Question) -> Iterator[Study]:
             counted = outcomes[: place + 1]
         else:
             counted = (outcome,)
-        measures.append(Measure(outcome.id, outcome.label, partial(chance_of, counted), tone=outcome.tone))
+        measures.append(
+            Measure(key=outcome.id, label=outcome.label, read=partial(chance_of, counted), tone=outcome.tone)
+        )
     chart = Chart.STACKS
     each_has_own_colour = len({outcome.tone for outcome in outcomes}) == len(outcomes)
     if axis.variable.continuous and each_has_own_colour:

@@ -137,7 +137,7 @@ def variables_of(setups: Sequence[LabSetup]) -> list[Variable]:
             variables = [variable for variable in variables if variable.key in keys]
     if all(setup.takes_modifier for setup in setups):
         extra = modifier(EXTRA_MODIFIER, "Extra modifier", help_text="")
-        variables.append(Variable(extra.key, extra.label, extra, now=0, apply=LabSetup.plus))
+        variables.append(Variable(extra.key, title=extra.label, control=extra, now=0, apply=LabSetup.plus))
     return variables
 
 
@@ -311,7 +311,9 @@ def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
             low=1,
             high=len(listed),
         )
-        yield Variable(size.key, size.label, size, now=len(listed), apply=partial(_keep_first, members.key))
+        yield Variable(
+            size.key, title=size.label, control=size, now=len(listed), apply=partial(_keep_first, members.key)
+        )
     for field in members.fields:
         key = f"{members.key} {field.key}"
         now = listed[0].get(field.key, field.default)  # Members may differ, so the first stands for them all.

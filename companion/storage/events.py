@@ -180,7 +180,11 @@ class Events:
                 # An event is stored without its steps, which have a table of their own.
                 steps = tuple(played_step.step for played_step in played)
                 event = replace(self._db.decode(_EVENT, stored), steps=steps)
-                events.append(StoredEvent(event_id, datetime.fromisoformat(at), after_roll, event, played))
+                events.append(
+                    StoredEvent(
+                        event_id, at=datetime.fromisoformat(at), after_roll=after_roll, event=event, played=played
+                    )
+                )
         return events
 
     def _played_steps(self, event_id: int) -> tuple[PlayedStep, ...]:
@@ -188,6 +192,6 @@ class Events:
         decode = self._db.decode
         rows = self._db.run("SELECT step, before, after FROM steps WHERE event_id = ? ORDER BY rowid", (event_id,))
         return tuple(
-            PlayedStep(decode(STEP, step), decode(TRACKERS, before), decode(TRACKERS, after))
+            PlayedStep(step=decode(STEP, step), before=decode(TRACKERS, before), after=decode(TRACKERS, after))
             for step, before, after in rows
         )

@@ -68,8 +68,8 @@ def formula(data):
         game = parse_homebrew("fuzzed", _FORMULAS.replace("FORMULA", text))
         roll, odds = roll_game(game, {}, RandomFaces(1)), odds_of(game.check({}))
         assert odds.chance_by_outcome_id()[roll.outcome] > 0
-        assert odds.spread.values.weights[roll.total]
-        assert odds.tallies[0].values.weights[roll.tallies["n"]]
+        assert odds.spread.distribution.weights[roll.total]
+        assert odds.tallies[0].distribution.weights[roll.tallies["n"]]
         assert sum(odds.chance_by_outcome_id().values()) == 1
 
 

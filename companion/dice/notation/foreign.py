@@ -27,15 +27,15 @@ class _OurSpelling(NamedTuple):
 
 
 _OURS = {  # By the letters that other rollers write.
-    "e": _OurSpelling("!o{}", "!{}", ">="),
-    "ie": _OurSpelling("!{}", "!{}", ">="),
-    "ra": _OurSpelling("!o{}", "!o{}", ">="),
-    "xo": _OurSpelling("!o{}", "!o{}", "="),
-    "x": _OurSpelling("!{}", "!{}", "="),
-    "r": _OurSpelling("ro{}", "rr{}", "<="),
-    "ir": _OurSpelling("rr{}", "rr{}", "<="),
-    "t": _OurSpelling("cs{}", "cs{}", ">="),
-    "f": _OurSpelling("cf{}", "cf{}", "<="),
+    "e": _OurSpelling(once="!o{}", repeatedly="!{}", compare=">="),
+    "ie": _OurSpelling(once="!{}", repeatedly="!{}", compare=">="),
+    "ra": _OurSpelling(once="!o{}", repeatedly="!o{}", compare=">="),
+    "xo": _OurSpelling(once="!o{}", repeatedly="!o{}", compare="="),
+    "x": _OurSpelling(once="!{}", repeatedly="!{}", compare="="),
+    "r": _OurSpelling(once="ro{}", repeatedly="rr{}", compare="<="),
+    "ir": _OurSpelling(once="rr{}", repeatedly="rr{}", compare="<="),
+    "t": _OurSpelling(once="cs{}", repeatedly="cs{}", compare=">="),
+    "f": _OurSpelling(once="cf{}", repeatedly="cf{}", compare="<="),
 }
 
 

@@ -185,7 +185,9 @@ class _Reader:
         if hedged:
             withholds_conditions = bool(conditions)
             return Clause(tuple(pieces), potency, unread=withholds_conditions or self._leaves_something_out(run))
-        return Clause(tuple(pieces), potency, tuple(conditions), unread=self._leaves_something_out(run))
+        return Clause(
+            pieces=tuple(pieces), potency=potency, conditions=tuple(conditions), unread=self._leaves_something_out(run)
+        )
 
     def _leaves_something_out(self, run: list[Phrase]) -> bool:
         """Return whether the words that were left as prose mention a condition or temporary health.

@@ -167,7 +167,12 @@ class Abilities:
         texts = {}
         for_every_tier = self._damage_bonus(keywords, customization)
         for tier, key, from_kit in zip(TIERS, _TIER_KEYS, kit_damage, strict=True):
-            bonuses = Bonuses(for_every_tier + from_kit, self._features.level, self._numbers.scores, forced_movement)
+            bonuses = Bonuses(
+                damage=for_every_tier + from_kit,
+                level=self._features.level,
+                scores=self._numbers.scores,
+                forced_movement=forced_movement,
+            )
             texts[tier.id] = tier_text(roll.text(key), bonuses)
         return texts
 

@@ -136,8 +136,8 @@ def _offered(control: Control, base: Setup, values: Setup, has_move: bool) -> Of
     # A move's own modifier is shown as how far this roll differs from it, if the control can show that difference.
     can_be_negative = isinstance(control, Number) and control.signed and control.low < 0
     if can_be_negative and control.accepts(values[key] - base[key]):
-        return Offered(control, values[key] - base[key], Layer.ROLL, relative=True)
-    return Offered(control, values[key], Layer.ROLL)
+        return Offered(control, value=values[key] - base[key], layer=Layer.ROLL, relative=True)
+    return Offered(control, value=values[key], layer=Layer.ROLL)
 
 
 def _in_order(offers: list[Offered]) -> list[Offered]:

@@ -44,7 +44,7 @@ def _room_taken_by(odds: Odds | str) -> int:
     # Size is judged by the spread of totals. Odds with no spread, or with tallies too, may be large all the same.
     if odds.spread is None or odds.tallies:
         return _ROOM_FOR_LARGE_ODDS
-    possible_totals = len(odds.spread.values.weights)
+    possible_totals = len(odds.spread.distribution.weights)
     if possible_totals > _MOST_TOTALS_IN_SMALL_ODDS:
         return _ROOM_FOR_LARGE_ODDS
     room = 1 + len(odds.parts)  # Each target's or member's own odds count as 1 more.

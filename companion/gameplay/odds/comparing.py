@@ -235,7 +235,7 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
         # Finding the mean multiplies each weight by its total, which is a small number.
         bits_of_a_weight = odds.total.bit_length()  # At most, as ``odds.total`` is the sum of the weights.
         charge_work(len(odds.weights) * product_steps(bits_of_a_weight, right_bits=_BITS_OF_A_TOTAL))
-        return Worth("mean", decimal(odds.spread.values.mean, places=1))
+        return Worth("mean", decimal(odds.spread.distribution.mean, places=1))
     forecast = stakes.forecast(odds, brief=True)
     damage = ""
     drops = ""

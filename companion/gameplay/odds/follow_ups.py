@@ -136,7 +136,12 @@ def _lineup(table: Table, game: Game, roller_id: int, target_id: int) -> Lineup:
     characters = {character.id: character for character in table.characters.values() if character.at_table}
     for character_id in (roller_id, target_id):  # These two are needed even if they are in the bestiary.
         characters[character_id] = table.characters[character_id]
-    return Lineup(replace(table, characters=characters), game, characters[roller_id], characters[target_id])
+    return Lineup(
+        table=replace(table, characters=characters),
+        game=game,
+        roller=characters[roller_id],
+        target=characters[target_id],
+    )
 
 
 def follow_ups(lineup: Lineup) -> tuple[FollowUp, ...]:

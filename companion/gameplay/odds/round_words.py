@@ -47,7 +47,7 @@ def round_figure(odds: RoundOdds, lineup: Lineup) -> RoundFigure:
     if odds is WORKING_ON_ROUND:
         return RoundFigure("…", DOWN_THIS_ROUND)
     if odds.health_left is None:
-        return RoundFigure("Unknown", DOWN_THIS_ROUND, odds.why_unknown)
+        return RoundFigure(value="Unknown", name=DOWN_THIS_ROUND, why_unknown=odds.why_unknown)
     if odds.chance_down:
         name = f"{DOWN_THIS_ROUND}, {_with_whom(odds, lineup)}"
         nobody_follows_up = not odds.counted

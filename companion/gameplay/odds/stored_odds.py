@@ -59,5 +59,6 @@ def _chances(game: Game, setup: Setup) -> tuple[Chance, ...]:
     except InputError:
         return ()
     return tuple(
-        Chance(outcome.id, outcome.label, outcome.tone, weight / odds.total) for outcome, weight in odds.weights.items()
+        Chance(outcome=outcome.id, label=outcome.label, tone=outcome.tone, chance=weight / odds.total)
+        for outcome, weight in odds.weights.items()
     )

@@ -156,7 +156,7 @@ def _gain(roll: Roll, odds: Odds, outcomes: list[Outcome], place_now: int) -> tu
     totals = odds.spread
     # A homebrew can give its total a name, such as "Hits". More of those is a gain even if the outcome cannot improve.
     if chance_of_better == 0 and totals and totals.name != PLAIN_TOTAL:
-        chance_of_more = totals.values.chance(lambda total: total > roll.total)
+        chance_of_more = totals.distribution.chance(lambda total: total > roll.total)
         return f"more {totals.name.lower()}", chance_of_more
     return "better", chance_of_better
 
@@ -182,7 +182,7 @@ def _side_effects(roll: Roll, odds: Odds) -> list[Figure]:
             continue
         roll_has_it = bool(roll.tallies.get(tally.id))
         if not roll_has_it:
-            chance_of_some = tally.values.chance(lambda count: count != 0)
+            chance_of_some = tally.distribution.chance(lambda count: count != 0)
             figures.append((tally.label.lower(), chance_of_some))
     return figures
 

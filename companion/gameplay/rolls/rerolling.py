@@ -112,7 +112,7 @@ def supply_of(entry: Entry, table: Table, side: str) -> Supply | None:
         holder = owner.id
     else:
         return None
-    return Supply(holder, counter.name, table.count_of(holder, game.id, counter.name))
+    return Supply(holder, counter=counter.name, left=table.count_of(holder, game.id, counter.name))
 
 
 def standing_dice(entry: Entry, game: Game, side: str) -> list[Draw]:

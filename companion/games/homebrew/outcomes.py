@@ -25,7 +25,7 @@ def read_outcomes(sections: Mapping[str, Section]) -> tuple[Outcome, ...]:
         tags: tuple[str, ...] = ()
         if section.switch("success"):
             tags = (SUCCESS,)
-        outcomes.append(Outcome(name, label, tone, tags))
+        outcomes.append(Outcome(id=name, label=label, tone=tone, tags=tags))
     return tuple(outcomes)
 
 

@@ -226,7 +226,7 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
             steps=judging_cost,
             tags=tuple(Tag(tag.id, tag.label, _derived(tag.number, evaluator)) for tag in self.tags),
             tallies=tuple(
-                Tally(tally.id, tally.label, _derived(tally.number, evaluator), tally.opposite)
+                Tally(tally.id, tally.label, number=_derived(tally.number, evaluator), opposite=tally.opposite)
                 for tally in self.tallies
             ),
         )

@@ -236,5 +236,5 @@ def _tags_or_tallies(
         section.allow(formula_key, "label", *other_keys)
         label = section.label(name, taken=[earlier.label for earlier in read])
         formula = read_formula(section, formula_key, known)
-        read.append(TagOrTally(name, label, formula, opposite=section.text("opposite", default="")))
+        read.append(TagOrTally(id=name, label=label, number=formula, opposite=section.text("opposite", default="")))
     return tuple(read)

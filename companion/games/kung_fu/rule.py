@@ -15,9 +15,9 @@ from companion.words import listed
 
 # How the roller does against one member of a team.
 _MEMBER_OUTCOMES = (
-    Outcome("lose", "You lose", "bad"),
-    Outcome("tie", "Tie", "mixed"),
-    Outcome("win", "You win", "good", (SUCCESS,)),
+    Outcome(id="lose", label="You lose", tone="bad"),
+    Outcome(id="tie", label="Tie", tone="mixed"),
+    Outcome(id="win", label="You win", tone="good", tags=(SUCCESS,)),
 )
 
 
@@ -81,7 +81,7 @@ def _outcome_for_beating(beaten: int, team_size: int) -> Outcome:
         words = "all"
     else:
         words = str(beaten)
-    return Outcome(f"beats_{beaten}", f"Beats {words}", graded_tone(beaten, team_size))
+    return Outcome(id=f"beats_{beaten}", label=f"Beats {words}", tone=graded_tone(beaten, team_size))
 
 
 def _side(fighter: Fighter, exploding: bool, outranks: bool) -> Side:

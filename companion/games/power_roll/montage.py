@@ -7,9 +7,9 @@ from companion.engine.montage import Limits, MontageRules
 from companion.engine.outcomes import Outcome
 from companion.games.power_roll.controls import RELEASED, is_test_by
 
-_TOTAL_FAILURE = Outcome("total_failure", "Total failure", "bad")
-_PARTIAL_SUCCESS = Outcome("partial_success", "Partial success", "mixed")
-_TOTAL_SUCCESS = Outcome("total_success", "Total success", "good")
+_TOTAL_FAILURE = Outcome(id="total_failure", label="Total failure", tone="bad")
+_PARTIAL_SUCCESS = Outcome(id="partial_success", label="Partial success", tone="mixed")
+_TOTAL_SUCCESS = Outcome(id="total_success", label="Total success", tone="good")
 _LOWEST_LIMIT = 2
 _LEAD_FOR_PARTIAL_SUCCESS = 2
 _LIMITS_FOR_FIVE = {

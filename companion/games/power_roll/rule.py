@@ -29,11 +29,15 @@ from companion.words import counted, joined
 
 CONSEQUENCE = "consequence"
 REWARD = "reward"
-TIERS = (Outcome("tier_1", "Tier 1", "bad"), Outcome("tier_2", "Tier 2", "mixed"), Outcome("tier_3", "Tier 3", "good"))
+TIERS = (
+    Outcome(id="tier_1", label="Tier 1", tone="bad"),
+    Outcome(id="tier_2", label="Tier 2", tone="mixed"),
+    Outcome(id="tier_3", label="Tier 3", tone="good"),
+)
 _TIER_3 = TIERS[2]
-SETBACK = Outcome("failure_consequence", "Failure, consequence", "dire", (CONSEQUENCE,))
-COSTLY = Outcome("success_consequence", "Success, consequence", "mixed", (SUCCESS, CONSEQUENCE))
-REWARDED = Outcome("success_reward", "Success, reward", "great", (SUCCESS, REWARD))
+SETBACK = Outcome(id="failure_consequence", label="Failure, consequence", tone="dire", tags=(CONSEQUENCE,))
+COSTLY = Outcome(id="success_consequence", label="Success, consequence", tone="mixed", tags=(SUCCESS, CONSEQUENCE))
+REWARDED = Outcome(id="success_reward", label="Success, reward", tone="great", tags=(SUCCESS, REWARD))
 TEST_OUTCOMES = (SETBACK, FAILED, COSTLY, SUCCEEDED, REWARDED)
 # For each difficulty, what a test comes to at tiers 1, 2 and 3.
 _OUTCOMES_BY_DIFFICULTY = {
@@ -291,7 +295,7 @@ def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:
 def _critical_hit_figures(odds: Odds) -> list[Figure]:
     """Return the chance of a critical hit, with its label."""
     assert odds.spread
-    ways_by_total = odds.spread.values.weights
+    ways_by_total = odds.spread.distribution.weights
     critical_totals = odds.spread.special_totals  # An ability's only special throw is a critical hit.
     critical_ways = sum(ways_by_total[total] for total in critical_totals)
     all_ways = odds.total

@@ -18,12 +18,12 @@ _FAILURE_STARTS = 6  # A lower total is a critical failure.
 SUCCESS_LEVEL_STARTS = (15, 20, 30, 50)  # The lowest totals of Success 1 to Success 4.
 CRITICAL_FAILURE = "critical failure"
 OUTCOMES = (
-    Outcome("critical_failure", "Critical failure", "dire", (CRITICAL_FAILURE,)),
+    Outcome(id="critical_failure", label="Critical failure", tone="dire", tags=(CRITICAL_FAILURE,)),
     FAILED,
-    Outcome("success_1", "Success 1", "mixed", (SUCCESS,)),
-    Outcome("success_2", "Success 2", "good", (SUCCESS,)),
-    Outcome("success_3", "Success 3", "great", (SUCCESS,)),
-    Outcome("success_4", "Success 4", "best", (SUCCESS,)),
+    Outcome(id="success_1", label="Success 1", tone="mixed", tags=(SUCCESS,)),
+    Outcome(id="success_2", label="Success 2", tone="good", tags=(SUCCESS,)),
+    Outcome(id="success_3", label="Success 3", tone="great", tags=(SUCCESS,)),
+    Outcome(id="success_4", label="Success 4", tone="best", tags=(SUCCESS,)),
 )
 
 
@@ -76,9 +76,11 @@ def _contest(action: Side, opponents_modifier: int, per_level: int) -> Contest:
 
 def _squad(minion: Solo, size: int) -> Crowd:
     """Return the roll of ``size`` minions who each throw alone. Its outcomes count how many succeed."""
-    outcomes = [Outcome("successes_0", f"0 of {size}", graded_tone(count=0, most=size))]
+    outcomes = [Outcome(id="successes_0", label=f"0 of {size}", tone=graded_tone(count=0, most=size))]
     for count in range(1, size + 1):
-        outcomes.append(Outcome(f"successes_{count}", f"{count} of {size}", graded_tone(count, size), (SUCCESS,)))
+        outcomes.append(
+            Outcome(id=f"successes_{count}", label=f"{count} of {size}", tone=graded_tone(count, size), tags=(SUCCESS,))
+        )
 
     def summary(_successes: int, critical_failures: int) -> str:
         if critical_failures:

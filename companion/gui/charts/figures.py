@@ -68,7 +68,7 @@ def tiles_drawing(theme: Theme, width: int, figures: Sequence[tuple[str, str]]) 
         for tile in line:
             tile_width = tile.least_width + spare_per_tile
             value = Writing(tile.value, _VALUE_SIZE, bold=True)
-            name = Writing(tile.name, _NAME_SIZE, "muted")
+            name = Writing(text=tile.name, size=_NAME_SIZE, colour="muted")
             value_bottom = drawing.paragraph(value, left, top + _ABOVE_VALUE, tile_width, CENTRE)
             drawing.bottom = drawing.paragraph(name, left, value_bottom, tile_width, CENTRE) + _BELOW_NAME
             drawing.places[tile.name] = QRectF(left, top, tile_width, drawing.bottom - top)

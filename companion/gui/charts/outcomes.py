@@ -33,13 +33,13 @@ _LEAST_HEIGHT_FOR_LARGEST = 190
 
 
 class OutcomeBar(Struct, frozen=True):
-    """One outcome's chance. Where an ``outline`` differs from it, one of ``preview`` and ``difference`` says how."""
+    """One outcome's chance. Where the ``compared_chance`` differs, one of ``preview`` and ``difference`` says how."""
 
     outcome: Outcome
     chance: Fraction
     percent: str
     detail: str  # The totals that give the outcome.
-    outline: Fraction | None = None
+    compared_chance: Fraction | None = None  # From the odds that are compared with these. It is drawn as an outline.
     preview: str = ""  # The chance with the choice that is being pointed at.
     difference: str = ""  # What the last change gained, in points.
 
@@ -65,7 +65,7 @@ class OutcomeChart(BarChart):
             _outcome_bar(odds, outcome, chance, compared_chances.get(outcome), previewing)
             for outcome, chance in odds.chances().items()
         ]
-        tallest_outline = float(max(column.outline or 0 for column in self.columns))
+        tallest_outline = float(max(column.compared_chance or 0 for column in self.columns))
         self.draw_bars(
             [float(column.chance) for column in self.columns],
             [column.outcome.tone for column in self.columns],
@@ -87,7 +87,7 @@ class OutcomeChart(BarChart):
         self._lay_out_names(column_width)
         super().fit()
         for index, (column, figure) in enumerate(zip(self.columns, figures, strict=True)):
-            taller_of_bar_and_outline = float(max(column.chance, column.outline or 0))
+            taller_of_bar_and_outline = float(max(column.chance, column.compared_chance or 0))
             top_centre = self.point(index + 0.5, taller_of_bar_and_outline)
             foot_of_figure = top_centre - QPointF(0, _FIGURE_LIFT)
             self._add_figure(column, Writing(figure, figure_size, bold=True), foot_of_figure, column_width)
@@ -123,8 +123,8 @@ class OutcomeChart(BarChart):
                 left_end = self.point(index + inset, 0)
                 right_end = self.point(index + 1 - inset, 0)
                 painter.drawLine(left_end, right_end)
-            if column.outline:
-                self.draw_outline(painter, index, _BAR_WIDTH, float(column.outline))
+            if column.compared_chance:
+                self.draw_outline(painter, index, _BAR_WIDTH, float(column.compared_chance))
         self.drawing.paint(painter, area)
         # Qt adds a margin to the area that has changed. The margin overlaps the names, so it is taken off again.
         # Otherwise the names would be repainted whenever the bars are.
@@ -164,7 +164,10 @@ class OutcomeChart(BarChart):
     def _add_names(self, drawing: Drawing, top: float, column_width: float) -> float:
         """Write each outcome's name under its bar, and below that its totals if they fit. Return the y at the end."""
         size = self._name_size(drawing, column_width)
-        names = [Writing(column.outcome.label, size, column.outcome.tone, bold=True) for column in self.columns]
+        names = [
+            Writing(text=column.outcome.label, size=size, colour=column.outcome.tone, bold=True)
+            for column in self.columns
+        ]
         names_bottom = _write_in_columns(drawing, names, top + drawing.px(3), column_width)
         totals = [column.detail for column in self.columns]
         chart_is_too_short = self.height() < self.theme.px(_LEAST_HEIGHT_FOR_DETAILS)
@@ -184,7 +187,7 @@ class OutcomeChart(BarChart):
             parts = [muted, bold]
         else:
             bold = figure
-            muted = Writing(column.difference, _SMALL, "muted")
+            muted = Writing(text=column.difference, size=_SMALL, colour="muted")
             parts = [bold, muted]
 
         line_height = drawing.line_height(bold.size)
@@ -206,7 +209,7 @@ class OutcomeChart(BarChart):
 
         If they fit at no size, they are sized to go one above the other.
         """
-        previewed_chance = column.outline
+        previewed_chance = column.compared_chance
         assert previewed_chance is not None
         now = f"{figure.text} →"
         preview = column.preview
@@ -214,10 +217,10 @@ class OutcomeChart(BarChart):
             preview = _rounded(previewed_chance)
         for size in _FIGURE_SIZES:
             if _SMALLEST_SIDE_BY_SIDE <= size <= figure.size:
-                parts = [Writing(now, size, "muted"), Writing(preview, size, bold=True)]
+                parts = [Writing(text=now, size=size, colour="muted"), Writing(preview, size, bold=True)]
                 if self._width_of(parts) <= column_width:
                     return parts
-        return [Writing(now, _SIZE_ABOVE_PREVIEW, "muted"), Writing(preview, figure.size, bold=True)]
+        return [Writing(text=now, size=_SIZE_ABOVE_PREVIEW, colour="muted"), Writing(preview, figure.size, bold=True)]
 
     def _width_of(self, parts: list[Writing]) -> float:
         """Return the width of some texts side by side, with the gaps between them."""
@@ -251,7 +254,15 @@ def _outcome_bar(
         else:
             difference = points(chance - compared_chance)
     figure = percent(chance, places=1)
-    return OutcomeBar(outcome, chance, figure, totals_giving(odds, outcome), compared_chance, preview, difference)
+    return OutcomeBar(
+        outcome,
+        chance,
+        percent=figure,
+        detail=totals_giving(odds, outcome),
+        compared_chance=compared_chance,
+        preview=preview,
+        difference=difference,
+    )
 
 
 def _description(columns: list[OutcomeBar]) -> str:
@@ -260,7 +271,7 @@ def _description(columns: list[OutcomeBar]) -> str:
     for column in columns:
         if column.preview:
             lines.append(f"{column.outcome.label} would be {column.preview}")
-        elif column.outline is not None and column.outline != column.chance:
+        elif column.compared_chance is not None and column.compared_chance != column.chance:
             lines.append(f"{column.outcome.label} {column.difference} points")
     return ". ".join(lines)
 

@@ -98,5 +98,7 @@ class LuckDialog(Dialog):
             seen = self._luck.faces[name]
             die = Die.named(name)
             expected_of_each = seen.total() / die.sides
-            faces = [Count(str(face), seen[face], expected_of_each, tone="mixed") for face in die.faces]
+            faces = [
+                Count(name=str(face), seen=seen[face], expected=expected_of_each, tone="mixed") for face in die.faces
+            ]
         self.faces.show_counts(faces)

@@ -20,8 +20,8 @@ from companion.gui.widgets.switch import Switch
 from companion.storage.options import RoundPlan
 from companion.words import joined
 
-_DOWN = Outcome("down", "Down", "good")
-_STANDING = Outcome("standing", "Still standing", "muted")
+_DOWN = Outcome(id="down", label="Down", tone="good")
+_STANDING = Outcome(id="standing", label="Still standing", tone="muted")
 _LEAST_WIDTH = 720
 _ROOM_FOR_SCROLL_BAR = 30
 _CHART_HEIGHT = 150

@@ -26,9 +26,9 @@ def sheet_writings(character: Character, game: Game, table: Table) -> list[Writi
     form = SheetForm(character, game, house_rules)
     writings = [Writing(character.name, _CHARACTER_NAME, bold=True), *_stat_writings(form)]
     if character.traits:
-        writings += [Writing("Traits", _HEADING, "muted", bold=True), *map(Writing, character.traits)]
+        writings += [Writing(text="Traits", size=_HEADING, colour="muted", bold=True), *map(Writing, character.traits)]
     if form.moves:
-        writings.append(Writing(game.moves_title, _HEADING, "muted", bold=True))
+        writings.append(Writing(text=game.moves_title, size=_HEADING, colour="muted", bold=True))
     for move in form.moves:
         numbers = ""  # What the move rolls with, as a line to go beside its name.
         if not move.no_roll:
@@ -63,7 +63,7 @@ def _stat_writings(form: SheetForm) -> list[Writing]:
             words.append(f"{control.label}\N{NO-BREAK SPACE}{typed_text(control, value)}")
     if not words:
         return []
-    return [Writing("Stats", _HEADING, "muted", bold=True), Writing("; ".join(words))]
+    return [Writing(text="Stats", size=_HEADING, colour="muted", bold=True), Writing("; ".join(words))]
 
 
 def _move_writings(move: Move, form: SheetForm, numbers: str) -> list[Writing]:

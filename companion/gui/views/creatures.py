@@ -53,10 +53,10 @@ def _add_name_line(
     ink = "text"
     if creature.down:
         ink = "muted"
-    name = Writing(creature.name, name_size, ink)
+    name = Writing(text=creature.name, size=name_size, colour=ink)
     turn_is_over = creature.acted and not creature.has_turn
     if turn_is_over:
-        name = Writing(creature.name, name_size, "muted")
+        name = Writing(text=creature.name, size=name_size, colour="muted")
 
     # The mark is an arrow for whoever has the turn, or a tick for those who have acted.
     if creature.in_fight or creature.mark:  # Everyone keeps room for a mark, so that getting one moves no row.
@@ -67,7 +67,7 @@ def _add_name_line(
         figure = Writing(creature.beside_name, size=13, colour="muted")
         least_for_name = drawing.width_of(name)
     else:
-        figure = Writing(creature.beside_name, name_size, ink, bold=True)
+        figure = Writing(text=creature.beside_name, size=name_size, colour=ink, bold=True)
         least_for_name = drawing.longest_word_width([name.text], name_size, name.bold)
 
     # The figure stays on the line only if that leaves the name the least that it needs.

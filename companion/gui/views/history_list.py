@@ -141,7 +141,9 @@ class HistoryList(QWidget):
 
     def _apply_filters(self) -> None:
         """List only what matches the search text, and the chosen character and game."""
-        self.model.apply(Filter(self.search.text().strip(), self.who.currentData(), self.game.currentData()))
+        self.model.apply(
+            Filter(text=self.search.text().strip(), character_id=self.who.currentData(), system=self.game.currentData())
+        )
 
     def _show_status(self, words: str) -> None:
         """Show a line such as "Searching… 40%" above the list, or hide it if there are no words."""

@@ -51,7 +51,7 @@ class RowPainter(QStyledItemDelegate):
             width = self._view.width() - self._theme.px(_SCROLL_BAR)
             drawing = Drawing(self._theme)
             if isinstance(row, date):
-                heading = Writing(row_text(row), 12, "muted", bold=True)
+                heading = Writing(text=row_text(row), size=12, colour="muted", bold=True)
                 drawing.bottom = drawing.paragraph(heading, 2, drawing.px(_PADDING), width) + drawing.px(3)
             elif isinstance(row, EventView):
                 _add_event(drawing, row, width)
@@ -100,7 +100,7 @@ def _add_roller_and_outcome(drawing: Drawing, roll: RollView, tone: str, left: i
     A long name sends the outcome a line down. ``tone`` names the outcome's colour.
     """
     name = Writing(roll.who, _NAME_SIZE, bold=True)
-    outcome = Writing(roll.short_label, _NAME_SIZE, tone, bold=True)
+    outcome = Writing(text=roll.short_label, size=_NAME_SIZE, colour=tone, bold=True)
     middle = top + drawing.line_height(_NAME_SIZE) / 2
     name_left: float = left
     if roll.colour is not None:  # Only a hero has a colour, and with it a badge.

@@ -106,7 +106,9 @@ class RollSummary(DrawingView):
             if drawing.line_height(size) > room_for_reasons:
                 continue  # Not even one line fits, so there is no need to measure the text.
             if drawing.height(self._why, self.width(), size) <= room_for_reasons:
-                drawing.paragraph(Writing(self._why, size, "muted"), 0, reasons_top, self.width(), CENTRE)
+                drawing.paragraph(
+                    Writing(text=self._why, size=size, colour="muted"), 0, reasons_top, self.width(), CENTRE
+                )
                 left_out = ""
                 break
         self.chip.setVisible(bool(self.against))

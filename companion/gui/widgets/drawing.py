@@ -108,7 +108,9 @@ class Drawing:
     ) -> None:
         """Add a caption that wraps within the area, in the middle of its height."""
         wrapping = self._wrapping(words, area.width(), size, bold)
-        self._add_caption(area, Writing(words, size, colour, bold), int(side) | _MIDDLE | wrapping)
+        self._add_caption(
+            area, Writing(text=words, size=size, colour=colour, bold=bold), int(side) | _MIDDLE | wrapping
+        )
 
     def put(self, words: Writing, left: float, middle: float) -> float:
         """Write one line that starts at ``left``, with its middle at the height ``middle``. Returns where it ends."""
@@ -174,7 +176,11 @@ class Drawing:
         """Add a text to be painted in an area, unless texts are being withheld. ``flags`` align and wrap it."""
         if words.text and not self.withholding:
             size = words.size * self.zoom
-            self.texts.append(Caption(area, words.text, self.theme[words.colour], flags, size, words.bold))
+            self.texts.append(
+                Caption(
+                    area, words=words.text, colour=self.theme[words.colour], flags=flags, size=size, bold=words.bold
+                )
+            )
 
     def _wrapped_height(self, words: str, width: float, size: float, bold: bool, wrapping: int) -> int:
         """Return the height of some words in a width. ``wrapping`` is the flag that ``_wrapping`` gave for them."""

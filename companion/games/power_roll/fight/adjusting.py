@@ -62,7 +62,7 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
         if captains_bonus := _captains_bonus(situation):
             setup["bonus"] = min(setup["bonus"] + captains_bonus, MOST_MODIFIER)
             reasons += (f"{captains_bonus:+} from the captain",)
-    return AdjustedSetup(setup, reasons, tuple(toggle_by_key.values()), notes)
+    return AdjustedSetup(setup, reasons, controls=tuple(toggle_by_key.values()), notes=notes)
 
 
 def _captains_bonus(situation: Situation) -> int:

@@ -40,7 +40,9 @@ def blows_of(situation: Situation, odds: Odds) -> list[Blow]:
         if damage is None:
             raise InputError(stakes.why_unknown([target]))
         conditions = _for_later_rolls(stakes.conditions_that_land(effect, attack))
-        blows.append(Blow(weight, damage, conditions, _why_conditions_are_unknown(stakes, effect, attack)))
+        blows.append(
+            Blow(weight, damage, conditions, why_conditions_unknown=_why_conditions_are_unknown(stakes, effect, attack))
+        )
     return blows
 
 

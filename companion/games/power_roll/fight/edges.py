@@ -158,7 +158,9 @@ def conditions_on_ability(situation: Situation) -> Iterator[Source]:
     if is_strike:
         captains_edges = creature_of(roller.stats).captain_bonus("edges")
         if captains_edges:
-            yield Source(min(captains_edges, _DOUBLE_EDGE), _IGNORE_CAPTAIN, "led by a captain")
+            yield Source(
+                amount=min(captains_edges, _DOUBLE_EDGE), control=_IGNORE_CAPTAIN, condition="led by a captain"
+            )
     for target in situation.targets:
         if "conditions" in target.stats:
             yield from _marks(target, _AGAINST_THE_BEARER, _IGNORE_TARGETS_MARKS, goes_to=target.name)
@@ -174,7 +176,13 @@ def _marks(bearer: Participant, amounts: Mapping[str, int], ignoring_switch: Tog
     """
     for condition in creature_of(bearer.stats).conditions:
         if condition.gives and condition.gives in amounts:
-            yield Source(amounts[condition.gives], ignoring_switch, condition.name, whose=bearer.name, target=goes_to)
+            yield Source(
+                amount=amounts[condition.gives],
+                control=ignoring_switch,
+                condition=condition.name,
+                whose=bearer.name,
+                target=goes_to,
+            )
 
 
 def _is_defending(participant: Participant) -> bool:
@@ -188,7 +196,13 @@ def defending_against_ability(resister: Participant) -> Iterator[Source]:
     """Yield the double edge that a defending creature has on its test to resist an ability."""
     if _is_defending(resister):
         ignoring_switch = _IGNORE_TARGETS["defending"]  # The toggle that sets this condition aside.
-        yield Source(_DOUBLE_EDGE, ignoring_switch, "defending", whose=resister.name, target=resister.name)
+        yield Source(
+            amount=_DOUBLE_EDGE,
+            control=ignoring_switch,
+            condition="defending",
+            whose=resister.name,
+            target=resister.name,
+        )
 
 
 def _targets_conditions(roller: Participant, target: Participant, keywords: set[str]) -> Iterator[Source]:
@@ -209,7 +223,7 @@ def _targets_conditions(roller: Participant, target: Participant, keywords: set[
             if "ranged" in keywords:  # The move can be used either way, so the player says which.
                 ignoring_switch = _AT_RANGE
         if conditions:
-            yield Source(amount, ignoring_switch, words, whose=target.name, target=target.name)
+            yield Source(amount, control=ignoring_switch, condition=words, whose=target.name, target=target.name)
 
 
 def conditions_on_test(tester: Participant, goes_to: str = EVERY_TARGET) -> Iterator[Source]:
@@ -225,7 +239,7 @@ def conditions_on_test(tester: Participant, goes_to: str = EVERY_TARGET) -> Iter
         hindering.append("restrained")
     for name in hindering:
         if creature.conditions_named(name):
-            yield Source(_BANE, _IGNORE_OWN[name], name, whose=tester.name, target=goes_to)
+            yield Source(amount=_BANE, control=_IGNORE_OWN[name], condition=name, whose=tester.name, target=goes_to)
     # A condition that the GM has named, such as "marked", can also give its bearer an edge or a bane.
     yield from _marks(tester, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, goes_to)
 
@@ -305,18 +319,20 @@ def _own_conditions(situation: Situation, roller: Creature, is_strike: bool) -> 
     for key in ("prone", "restrained", "weakened"):
         hinders_this_roll = is_strike or key != "prone"  # Being prone hinders only strikes.
         if roller.conditions_named(key) and hinders_this_roll:
-            yield Source(_BANE, _IGNORE_OWN[key], key, whose=name)
+            yield Source(amount=_BANE, control=_IGNORE_OWN[key], condition=key, whose=name)
     for target in situation.targets:
         if _is_frightened_of(roller, target, situation):
             words = f"frightened of {target.name}"
-            yield Source(_BANE, _IGNORE_OWN["frightened"], words, whose=name, target=target.name)
+            yield Source(
+                amount=_BANE, control=_IGNORE_OWN["frightened"], condition=words, whose=name, target=target.name
+            )
     # These two hinder an ability that has targets, unless one of the targets is whoever caused the condition.
     for key, amount in (("taunted", _DOUBLE_BANE), ("grabbed", _BANE)):
         is_escaping_it = key == situation.escapes
         if is_escaping_it or not situation.targets:
             continue
         if causer := _untargeted_causer(roller, key, situation):
-            yield Source(amount, _IGNORE_OWN[key], f"{key} by {causer.name}", whose=name)
+            yield Source(amount, control=_IGNORE_OWN[key], condition=f"{key} by {causer.name}", whose=name)
 
 
 def _is_frightened_of(roller: Creature, target: Participant, situation: Situation) -> bool:

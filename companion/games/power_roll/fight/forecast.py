@@ -234,20 +234,21 @@ def _weighted_mean(values: Sequence[int | Fraction | None], weights: Sequence[in
 def _cases_of_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fraction, list[tuple[int, ...]]]]:
     """Yield each set of tiers that one throw can give the targets, with its chance.
 
-    Each target's tier is given as weights, such as (0, 1, 0) for tier 2.
+    Each target's tier is given as odds in which it is certain, such as (0, 1, 0) for tier 2. In that form, the caller
+    can treat these targets like those who each make a roll of their own.
     """
     # A spread gives one target's tier for each total, from the lowest up. The targets' totals differ only by their
     # edges and banes, so the entries in the same place of each spread come from the same throw.
     spreads = [odds.spread for odds in odds_by_target if odds.spread]  # All have one; the test is for the type checker.
-    outcomes_by_throw = zip(*(spread.outcomes.values() for spread in spreads), strict=True)
-    throw_weights = spreads[0].values.weights.values()
-    weight_by_tier_ids: Counter[tuple[str, ...]] = Counter()
-    for outcomes, weight in zip(outcomes_by_throw, throw_weights, strict=True):
-        weight_by_tier_ids[tuple(outcome.id for outcome in outcomes)] += weight
-    for tier_ids, weight in weight_by_tier_ids.items():
-        chance = Fraction(weight, weight_by_tier_ids.total())
-        weights_by_target: list[tuple[int, ...]] = [_WEIGHTS_IF_CERTAIN[tier_id] for tier_id in tier_ids]
-        yield chance, weights_by_target
+    tiers_of_each_target = [spread.outcomes.values() for spread in spreads]
+    tiers_by_throw = zip(*tiers_of_each_target, strict=True)
+    totals = spreads[0].distribution  # Any target's will do, as they all come from the one throw.
+    ways_by_tier_ids: Counter[tuple[str, ...]] = Counter()
+    for tiers, ways in zip(tiers_by_throw, totals.weights.values(), strict=True):
+        ways_by_tier_ids[tuple(tier.id for tier in tiers)] += ways
+    for tier_ids, ways in ways_by_tier_ids.items():
+        tier_odds_by_target: list[tuple[int, ...]] = [_WEIGHTS_IF_CERTAIN[tier_id] for tier_id in tier_ids]
+        yield Fraction(ways, totals.total), tier_odds_by_target
 
 
 def _weights_of_numbers_dropped(

@@ -137,7 +137,7 @@ class DrawSteelFight(FightRules):
         if not counts_recoveries or "max_stamina" not in stats or is_squad(stats):
             return None
         stamina_healed = stats["max_stamina"] // 3
-        return Recovery("a Recovery", RECOVERIES.name, stamina_healed)
+        return Recovery(name="a Recovery", counter=RECOVERIES.name, healing=stamina_healed)
 
     def least_count(self, stats: Stats, counter: str) -> int:
         """Return the least that a counter can hold. Only a heroic resource can go below 0, as a talent's does."""

@@ -234,13 +234,15 @@ class DrawSteelStakes(WoundingStakes):
                     surges_left -= extra.amount
             for number in range(1, surges_left + 1):
                 words = f"{counted(number, 'surge')}: {number * self._damage_per_surge} more damage"
-                offered.append(Extra(hit.name, _DAMAGE, number, words))
+                offered.append(Extra(target=hit.name, kind=_DAMAGE, amount=number, label=words))
         targets_by_name = {target.name: target for target in self.situation.targets}
         target_with_no_sheet = Participant()
         attack = self.attack_on(targets_by_name.get(hit.name, target_with_no_sheet))
         strengthened = replace(attack, potency_bonus=1)
         if any(_stronger_potency_matters(clause, attack, strengthened) for clause in effect.clauses):
-            offered.append(Extra(hit.name, _POTENCY, _SURGES_PER_POTENCY, "2 surges: potency +1"))
+            offered.append(
+                Extra(target=hit.name, kind=_POTENCY, amount=_SURGES_PER_POTENCY, label="2 surges: potency +1")
+            )
         return offered
 
     @property

@@ -32,7 +32,7 @@ def add_headline(drawing: Drawing, board: Scoreboard, width: float, stage: Stage
     They share a line if the dice can still be large. Otherwise the dice have a line of their own. ``stage`` says how
     much of the roll has been revealed so far, and ``faded`` mutes the colours of an old result.
     """
-    total = Writing(board.total, _TOTAL_SIZE, _ink("text", faded), bold=True)
+    total = Writing(text=board.total, size=_TOTAL_SIZE, colour=_ink("text", faded), bold=True)
     gap = drawing.px(_GAP)
     total_width = 0
     if board.total:
@@ -120,7 +120,7 @@ def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bo
 def _add_words(drawing: Drawing, board: Scoreboard, area: QRectF, stage: Stage, faded: bool) -> float:
     """Add the verdict, and under it the moments, effects and small print. Returns the y at which they end."""
     size = _largest_that_fits(drawing, board.verdict, area.width(), _VERDICT_SIZES)
-    verdict = Writing(board.verdict, size, _ink(board.tone, faded), bold=True)
+    verdict = Writing(text=board.verdict, size=size, colour=_ink(board.tone, faded), bold=True)
     top = drawing.paragraph(verdict, area.left(), area.top(), area.width())
     if board.moments:
         top = _add_moments(drawing, board, QRectF(area.left(), top, area.width(), 0), stage)

@@ -241,17 +241,17 @@ def _column_widths(drawing: Drawing, rows: Sequence[ScoreRow]) -> list[int]:
 def _detail(row: ScoreRow) -> Writing:
     """Return a row's smaller line. It stands out if the GM must do something about it."""
     if row.needs_the_gm:
-        return Writing(row.detail, _DETAIL_SIZE, "bad")
-    return Writing(row.detail, _DETAIL_SIZE, "muted")
+        return Writing(text=row.detail, size=_DETAIL_SIZE, colour="bad")
+    return Writing(text=row.detail, size=_DETAIL_SIZE, colour="muted")
 
 
 def _figures(row: ScoreRow) -> list[Writing]:
     """Return what stands in each of a row's columns."""
     return [
         Writing(row.total, _TOTAL_SIZE, bold=True),
-        Writing(row.against, _DETAIL_SIZE, "muted"),
-        Writing(row.verdict, _NAME_SIZE, row.tone, bold=True),
+        Writing(text=row.against, size=_DETAIL_SIZE, colour="muted"),
+        Writing(text=row.verdict, size=_NAME_SIZE, colour=row.tone, bold=True),
         Writing(row.damage, _NAME_SIZE),
         Writing(row.health, _NAME_SIZE, bold=True),
-        Writing(row.caveat, _DETAIL_SIZE, "muted"),
+        Writing(text=row.caveat, size=_DETAIL_SIZE, colour="muted"),
     ]
