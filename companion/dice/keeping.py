@@ -102,8 +102,8 @@ def _widen_shortfalls(
 class _Undealt(NamedTuple):
     """The dice that have no face yet, and which places among them are kept, counting from the best."""
 
-    exploding: int
-    plain: int
+    exploding: int  # How many show a face that explodes.
+    plain: int  # How many show any other face.
     kept_places: range
 
 

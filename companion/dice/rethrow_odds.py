@@ -41,7 +41,7 @@ class _Case(NamedTuple):
     """One way for some dice of the first throw to fall: what they read as, and what they leave for the second."""
 
     first_state: int = 0
-    standing: int = 0
+    standing: int = 0  # As in ``Remainder``, and so is ``set_aside``.
     set_aside: tuple[int, ...] = ()
 
 

@@ -72,8 +72,8 @@ class _Chain(Struct):
     pool: Pool
     slot: str
     faces: list[_Face] = []
-    discarded: list[_Face] = []
-    rerolling: bool = False
+    discarded: list[_Face] = []  # The faces that were re-rolled.
+    rerolling: bool = False  # Whether the next throw is a re-roll.
     needs_throw: bool = True
 
     def add(self, face: int) -> None:

@@ -52,7 +52,7 @@ class Side(Struct, frozen=True, dict=True):
     dice: Dice
     modifiers: tuple[tuple[str, int], ...] = ()
     reasons: tuple[str, ...] = ()
-    comment: str = ""
+    comment: str = ""  # Any words that were typed after the dice.
 
     @cached_property
     def bonus(self) -> int:

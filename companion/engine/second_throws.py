@@ -30,7 +30,7 @@ class AfterFirstThrow(Struct, frozen=True):
     """The second throw that follows one first throw. Its ``check`` knows the dice that stand."""
 
     check: Solo
-    taken: list[FallenDie]
+    taken: list[FallenDie]  # The dice that are thrown again.
     pickable: list[FallenDie]  # Those that the player may pick. There are none if the rule chooses.
     most_picked: int
 

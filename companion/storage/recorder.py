@@ -18,10 +18,10 @@ class Heading(Struct, frozen=True):
     """What is stored of a roll beside its versions, in the order of its columns."""
 
     character_id: int
-    who: str
-    what: str
-    system: str
-    game: str
+    who: str  # The roller's name.
+    what: str  # The move's name, if the roll has one.
+    system: str  # The game's id.
+    game: str  # The game's title.
     secret: bool
     reroll_of: int | None = None
 

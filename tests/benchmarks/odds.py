@@ -9,7 +9,7 @@ import icepool
 
 import companion
 from companion.engine.odds import odds_of
-from companion.games.homebrew.shipped import shipped_game, shipped_path
+from companion.games.homebrew.shipped import shipped_game
 from tests import oracle
 
 POOLS = {"die": 12, "boosted": True, "bonus_dice": 3, "vs_die": 12, "vs_bonus_dice": 3}
@@ -54,8 +54,6 @@ if __name__ == "__main__":
     ours, theirs = sides(sys.argv[2])
     # Each side first answers an unrelated question, so that loading code is not counted for either.
     companion.odds("2d3kh1+1")
-    if sys.argv[2] in HOMEBREWS:
-        companion.odds(shipped_path("homebrew:year-zero"))
     oracle.chances(icepool.d(3).highest(2, 1) + 1)
     gc.collect(0)  # Or whichever side happens to pass the collector's threshold would pay for that question's objects.
     began = time.perf_counter()

@@ -23,7 +23,7 @@ class CounterView(Struct, frozen=True, kw_only=True):
     label: str  # Its name, or a shorter one.
     count: int | None
     help: str = ""
-    least: int = 0
+    least: int = 0  # The lowest that the count may go.
     seldom_used: bool = False
 
 

@@ -35,8 +35,8 @@ class Choices(Struct, frozen=True, omit_defaults=True, kw_only=True):
     picks: tuple[Pick, ...] = ()
     scenes: Mapping[str, Scene] = {}
     call_id: int | None = None
-    values_in_call: dict[str, Any] = {}
-    in_call: bool = False
+    values_in_call: dict[str, Any] = {}  # What the player has set on the roll that the GM called for.
+    in_call: bool = False  # Whether the phone shows that roll, and not the player's own.
     serial: str = ""
     fingerprint: str = ""  # Of the roll that the serial stands for.
     last_roll: int | None = None

@@ -41,7 +41,7 @@ class DicePick(Struct, frozen=True):
 
     pickable: tuple[str, ...]
     picked: tuple[str, ...]
-    most: int
+    most: int  # How many may be picked.
 
     def toggled(self, die: str) -> tuple[str, ...]:
         """Return what is picked after a click on a die. One die too many pushes out the one that was picked first."""

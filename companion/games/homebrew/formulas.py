@@ -65,7 +65,8 @@ class Formula(Struct, frozen=True, cache_hash=True):
 
     operation: str
     parts: tuple[Formula, ...] = ()
-    about: str | int = 0  # The number, control or pool that it concerns.
+    # What the operation needs besides its parts: the number itself, a control's key, an option's id or a pool's key.
+    about: str | int = 0
     symbols: Worths = ()  # For SYMBOLS, which adds up what the symbols on all the dice are worth.
     pools: frozenset[str] = frozenset()  # The pools whose single dice it speaks of.
     needs_throw: bool = False  # It reads whole pools, so it is not known until they are thrown.
@@ -166,7 +167,7 @@ class FormulaNames(Struct):
             option_id = option.strip("'")
         if compare not in ("=", "==", "!=") or option_id not in control.options:
             raise _misused_choice(control)
-        test = _operation("is", self._control(control.key), about=option_id)
+        test = replace(_operation("is", self._control(control.key)), about=option_id)
         if compare == "!=":
             return _operation("not", test)
         return test
@@ -218,7 +219,7 @@ def _number(number: int) -> Formula:
     return Formula("number", about=number)
 
 
-def _operation(operation: str, *parts: Formula, about: str | int = 0) -> Formula:
+def _operation(operation: str, *parts: Formula) -> Formula:
     """Return the formula that applies an operation to ``parts``. Refuse one that is too large or too deep.
 
     The new formula depends on every pool and control that any of its parts does.
@@ -230,9 +231,7 @@ def _operation(operation: str, *parts: Formula, about: str | int = 0) -> Formula
     pools = frozenset[str]().union(*(part.pools for part in parts))
     controls = frozenset[str]().union(*(part.controls for part in parts))
     needs_throw = any(part.needs_throw for part in parts)
-    return Formula(
-        operation, parts, about, pools=pools, needs_throw=needs_throw, controls=controls, size=size, depth=depth
-    )
+    return Formula(operation, parts, pools=pools, needs_throw=needs_throw, controls=controls, size=size, depth=depth)
 
 
 def _apply_operator(operation: str, parts: list[Formula]) -> Formula:

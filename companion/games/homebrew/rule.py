@@ -64,7 +64,7 @@ class TagOrTally(Struct, frozen=True):
     id: str
     label: str
     number: FileFormula
-    opposite: str = ""
+    opposite: str = ""  # What a tally below 0 is called, such as "Threat" for Advantage.
 
 
 class NamedDice(Struct, frozen=True, kw_only=True):

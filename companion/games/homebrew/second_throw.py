@@ -19,7 +19,7 @@ class SecondThrowPlan(Struct, frozen=True, kw_only=True):
     """
 
     label: str
-    when: FileFormula
+    when: FileFormula  # A test of the first throw, which must hold for a second to be allowed.
     dice: tuple[FileFormula, ...]
     usually: tuple[FileFormula, ...]
     most_picked: int | None

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QResizeEvent
@@ -18,7 +18,7 @@ from companion.gui.charts.rows import TargetBar, rows_drawing
 from companion.gui.theme import Theme
 from companion.gui.views.spreads import Spreads
 from companion.gui.widgets.basic import button, named
-from companion.gui.widgets.drawing import Writing
+from companion.gui.widgets.drawing import Drawing, Writing
 from companion.gui.widgets.drawing_view import DrawingView, ScrollingDrawing
 
 # Heights at the usual scale.
@@ -105,12 +105,19 @@ class OddsView(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        """Stack the parts that have room from top to bottom, hide the rest, and fill in the rows and the spread."""
+        """Stack the parts that have room from top to bottom, and hide the rest.
+
+        The targets' rows and the chart of totals are filled in last, and only if they are shown.
+        """
         odds = self._view.odds
         if odds is None:
             return
-        # The rows are drawn to measure them and again to show them, usually at the same width.
-        rows_for_width = cache(partial(rows_drawing, self._theme, rows=self.rows, with_bars=self._has_row_bars(odds)))
+        with_bars = self._has_row_bars(odds)
+
+        @cache  # The rows are drawn to measure them and again to show them, usually at the same width.
+        def rows_for_width(width: int) -> Drawing:
+            return rows_drawing(self._theme, width, rows=self.rows, with_bars=with_bars)
+
         rows_height = math.ceil(rows_for_width(self.width()).bottom)
         heights = self._heights(odds, rows_height)
         top = 0

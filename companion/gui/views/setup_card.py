@@ -192,9 +192,9 @@ class SetupCard(Card):
             self.roll.setText("Roll")
 
     def _show_counters(self) -> None:
-        """Show the chosen character's first counters, as many as fit, with a button for the rest."""
+        """Show the chosen character's first two counters, or only the first if their labels are long."""
         selection = self._context.selection.now
-        scale = self._context.theme.scale
+        scale = self._context.theme.scale  # The counters' widgets are made again at a new scale.
         drawn_from = (selection.character, selection.game, scale)
         if drawn_from == self._counters_drawn_from:
             return
