@@ -77,19 +77,20 @@ class Distribution:
 
         As in ``__add__``, weights are packed into integers. Here they stay packed until all the dice have been added.
         """
-        lowest = 0
-        length = 1  # How many sums there can be.
-        total = 1
-        for die, count in dice:
-            lowest += count * die.lowest
-            length += count * (die.highest - die.lowest)
-            total *= die.total**count
+        total = math.prod([die.total**count for die, count in dice])
         bytes_per_weight = bytes_to_hold(total)
-        charge_work(length * bytes_per_weight * len(dice))
-        packed_sum = 1  # Multiplying packed weights adds the dice, so a power adds several of one kind.
+        bits_per_weight = 8 * bytes_per_weight
+        lowest_sum = 0
+        packed_sum = 1
         for die, count in dice:
-            packed_sum *= pack(die._weights_without_gaps(), bytes_per_weight) ** count
-        return cls.counting_from(lowest, unpack(packed_sum, bytes_per_weight))
+            lowest = die.lowest
+            lowest_sum += count * lowest
+            packed_die = 0
+            for value, weight in die.weights.items():
+                packed_die += weight << (bits_per_weight * (value - lowest))
+            packed_sum *= packed_die**count  # Multiplying packed weights adds dice, so a power adds several of a kind.
+        charge_work(bytes_to_hold(packed_sum) * len(dice))  # The sum's range is small, so it is charged afterwards.
+        return cls.counting_from(lowest_sum, unpack(packed_sum, bytes_per_weight))
 
     @property
     def lowest(self) -> int:

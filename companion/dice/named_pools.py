@@ -14,7 +14,7 @@ from companion.dice.reading_odds import read_together
 from companion.dice.readings import NATURAL, Derived, Reading, Readings
 from companion.dice.work_budget import charge_work
 
-_STEPS_TO_COPY_READINGS = 5  # For the work budget.
+_STEPS_TO_ADD_THE_TOTAL = 5  # For the work budget.
 
 
 class _NotingReadings(dict[str, int]):
@@ -110,13 +110,15 @@ class NamedPools(Dice):
     def possible_throws(self, reads: Collection[str]) -> list[tuple[Readings, int]]:
         """Return each combination of values that the readings named in ``reads`` can take, with its weight."""
         needed = self.needed_for(reads)
+        total_is_wanted = NATURAL in reads
+        possible_values = list(read_together(self.named, list(needed.values()), self.standing))
+        if total_is_wanted:
+            charge_work(len(possible_values) * (_STEPS_TO_ADD_THE_TOTAL + self.total.steps))
         throws: list[tuple[Readings, int]] = []
-        for values, weight in read_together(self.named, list(needed.values()), self.standing):
+        for values, weight in possible_values:
             value_by_name = dict(zip(needed, values, strict=True))
             value_by_name.update(self.carried)
+            if total_is_wanted:
+                value_by_name[NATURAL] = self.total.of(value_by_name)
             throws.append((value_by_name, weight))
-        total_is_wanted = NATURAL in reads
-        if not total_is_wanted:
-            return throws
-        charge_work(len(throws) * (_STEPS_TO_COPY_READINGS + self.total.steps))
-        return [(self.with_total(readings), weight) for readings, weight in throws]
+        return throws

@@ -1,6 +1,5 @@
 """Times one cold computation of exact odds, by us or by icepool, from the question to the fractions."""
 
-import gc
 import json
 import sys
 import time
@@ -55,7 +54,6 @@ if __name__ == "__main__":
     # Each side first answers an unrelated question, so that loading code is not counted for either.
     companion.odds("2d3kh1+1")
     oracle.chances(icepool.d(3).highest(2, 1) + 1)
-    gc.collect(0)  # Or whichever side happens to pass the collector's threshold would pay for that question's objects.
     began = time.perf_counter()
     odds = ours() if sys.argv[1] == "ours" else theirs()
     print(json.dumps({"time": time.perf_counter() - began, "answer": hash(tuple(sorted(odds.values())))}))

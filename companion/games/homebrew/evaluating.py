@@ -1,8 +1,8 @@
 """Works a formula out as far as a setup allows. What is left is a function of readings of the dice."""
 
 import operator
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from operator import itemgetter
 
 from msgspec import Struct
@@ -92,6 +92,8 @@ class Evaluator:
     def derived(self, formula: Formula) -> Derived:
         """Return a formula as a number that can be read from a throw."""
         value = self._value(formula)
+        if value.summed_scores is not None:  # A sum over dice is a whole number already.
+            return Derived(reads=value.reads, of=value.of, steps=formula.size)
         number_for = value.of  # For a test it gives True or False, which ``int`` turns into 1 or 0.
         return Derived(reads=value.reads, of=lambda readings: int(number_for(readings)), steps=formula.size)
 
@@ -145,7 +147,7 @@ class Evaluator:
         if formula.operation in FOLDS:
             return self._fold_value(formula)
         if formula.operation == SYMBOLS:
-            return self._symbols_value(formula.symbols)
+            return self._symbols_value(formula.worths)
         if formula.operation in RANKINGS:
             return self._ranking_value(formula)
         if formula.operation == SECOND_THROW:
@@ -156,21 +158,14 @@ class Evaluator:
         return self._operator_value(formula, pool)
 
     def _symbols_value(self, worths: Worths) -> _Value:
-        """Work out what the symbols on all the dice add up to.
-
-        ``worths`` says what each letter adds. For "success - failure" it is (("s", 1), ("f", -1)).
-        """
-        worth_by_letter = defaultdict(int, worths)
-        letters = set(worth_by_letter)
-        most_per_letter = max(map(abs, worth_by_letter.values()))
+        """Work out what some symbols add up to over all the dice. ``worths`` says what each pool's faces add."""
+        scoring_by_pool = _scoring_of_symbols(worths)
         scores = {}
-        bound = 0  # The result is never further from 0 than this.
+        bound = 0  # How far from 0 the result can be.
         for pool in self.pools:
-            dice = pool.plain_dice
-            if dice and not letters.isdisjoint("".join(dice.die.marks)):  # Otherwise these dice lack the symbols.
-                scores[pool.key] = _score_of_symbols(dice.die.marks, worth_by_letter)
-                most_letters_on_a_face = max(map(len, dice.die.marks))
-                bound += most_per_letter * most_letters_on_a_face * dice.count
+            if pool.key in scoring_by_pool:
+                scores[pool.key], most_per_die = scoring_by_pool[pool.key]
+                bound += most_per_die * pool.dice_thrown
         return self._add_reading(Reading(sum, scores), bound)
 
     def _ranking_value(self, formula: Formula) -> _Value:
@@ -332,13 +327,18 @@ def _number_on_die(pool: NamedPool) -> _Value:
     return _Value(of=lambda readings: numbers[readings[_DIE] - 1], bound=furthest_from_zero, reads=frozenset([_DIE]))
 
 
-def _score_of_symbols(marks: tuple[str, ...], worth_by_letter: defaultdict[str, int]) -> Score:
-    """Return a function that takes a face of a marked die, counted from 1, and adds up what its symbols are worth.
+@lru_cache(maxsize=256)
+def _scoring_of_symbols(worths: Worths) -> dict[str, tuple[Score, int]]:
+    """Return, by a pool's key, a function from a face to its worth, and how far from 0 a face's worth can be.
 
-    If "s" is worth 1 and "f" is worth -1, then with the marks ("s", "ff"), face 1 scores 1 and face 2 scores -2.
+    A pool whose dice lack the symbols is left out. Faces are counted from 1.
     """
-    worth_of_letter = worth_by_letter.__getitem__
-    return lambda face: sum(map(worth_of_letter, marks[face - 1]))
+    scoring_by_pool: dict[str, tuple[Score, int]] = {}
+    for pool_key, worth_of_each_face in worths:
+        if any(worth_of_each_face):
+            worth_by_face = dict(enumerate(worth_of_each_face, start=1))
+            scoring_by_pool[pool_key] = (worth_by_face.__getitem__, max(map(abs, worth_of_each_face)))
+    return scoring_by_pool
 
 
 def _combined_scores(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import difflib
-from collections import Counter
+import operator
 from collections.abc import Mapping
 from functools import cache
 
@@ -20,7 +20,9 @@ MOST_PARTS = 400
 LARGEST_NUMBER = 999_999
 ALL_DICE = "dice"
 SYMBOLS = "symbols"
-Worths = tuple[tuple[str, int], ...]  # Symbols' letters, each with what it adds: (("s", 1), ("f", -1)).
+# Each pool of marked dice by its key, with what each of its faces adds to a count of symbols.
+# For "success - failure", a pool whose faces are "- s ff" gives ("red", (0, 1, -2)).
+Worths = tuple[tuple[str, tuple[int, ...]], ...]
 # Two operations that no file writes. Files of version 1 are translated into them.
 ADD_ALL = "add all"
 THROWN_TOTAL = "thrown total"
@@ -67,7 +69,7 @@ class Formula(Struct, frozen=True, cache_hash=True):
     parts: tuple[Formula, ...] = ()
     # What the operation needs besides its parts: the number itself, a control's key, an option's id or a pool's key.
     about: str | int = 0
-    symbols: Worths = ()  # For SYMBOLS, which adds up what the symbols on all the dice are worth.
+    worths: Worths = ()  # For SYMBOLS, which adds up what the symbols on all the dice are worth.
     pools: frozenset[str] = frozenset()  # The pools whose single dice it speaks of.
     needs_throw: bool = False  # It reads whole pools, so it is not known until they are thrown.
     controls: frozenset[str] = frozenset()  # The keys of the controls that it reads.
@@ -76,11 +78,11 @@ class Formula(Struct, frozen=True, cache_hash=True):
 
 
 class FormulaNames(Struct):
-    """What the names in a file's formulas stand for, so far. ``symbols`` gives each one's letter."""
+    """What the names in a file's formulas stand for, so far."""
 
     controls: Mapping[str, Control] = {}
     pools: list[str] = []
-    symbols: dict[str, str] = {}
+    symbols: dict[str, Formula] = {}  # A symbol's name stands for how many of it all the dice show.
     values: dict[str, Formula] = {}
     unusable: dict[str, str] = {}  # For a pool's formulas: why each of the other values cannot be used in them.
 
@@ -190,8 +192,8 @@ class FormulaNames(Struct):
             if each_die:
                 return die
             return _fold_over_pool("sum", [die])
-        if name in self.symbols:  # A symbol's name means how many of it all the dice show.
-            return Formula(SYMBOLS, symbols=((self.symbols[name], 1),), needs_throw=True)
+        if name in self.symbols:
+            return self.symbols[name]
         if name in self.values:
             return self.values[name]
         raise InputError(self._why_not_known(name))
@@ -246,16 +248,26 @@ def _apply_operator(operation: str, parts: list[Formula]) -> Formula:
     return _operation(operation, *parts)
 
 
+def count_of_symbol(letter: str, marks_by_pool: Mapping[str, tuple[str, ...]]) -> Formula:
+    """Return the formula for how often the dice show a symbol's letter, given what is on the faces of each pool."""
+    worths = []
+    for pool_key, marks in marks_by_pool.items():
+        times_on_each_face = tuple(mark.count(letter) for mark in marks)
+        worths.append((pool_key, times_on_each_face))
+    return Formula(SYMBOLS, worths=tuple(worths), needs_throw=True)
+
+
 def _net_symbols(sign: str, left: Formula, right: Formula) -> Formula:
     """Add or subtract two counts of symbols, as in "success - failure", so that the dice are read once for both."""
-    worth_by_letter = Counter(dict(left.symbols))
+    combine = operator.sub
     if sign == "+":
-        worth_by_letter.update(dict(right.symbols))
-    else:
-        worth_by_letter.subtract(dict(right.symbols))
+        combine = operator.add
+    worths = []
+    for (pool_key, left_worths), (_, right_worths) in zip(left.worths, right.worths, strict=True):
+        worths.append((pool_key, tuple(map(combine, left_worths, right_worths))))
     # The two counts become one, but the limits on size and depth apply to the formula as it was written.
     as_written = _operation(sign, left, right)  # This refuses a formula that is too large.
-    return replace(left, symbols=tuple(worth_by_letter.items()), size=as_written.size, depth=as_written.depth)
+    return replace(left, worths=tuple(worths), size=as_written.size, depth=as_written.depth)
 
 
 def _fold_over_pool(fold: str, parts: list[Formula]) -> Formula:

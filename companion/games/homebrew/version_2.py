@@ -19,7 +19,7 @@ from companion.games.homebrew.controls import (
     read_control,
 )
 from companion.games.homebrew.file_formulas import FileFormula
-from companion.games.homebrew.formulas import MOST_LENGTH, SECOND_THROW, FormulaNames
+from companion.games.homebrew.formulas import MOST_LENGTH, SECOND_THROW, FormulaNames, count_of_symbol
 from companion.games.homebrew.outcomes import MOST_OUTCOMES, read_outcomes
 from companion.games.homebrew.reading_formulas import OTHERWISE, RESERVED_NAMES, TOTAL_KEY, read_formula, read_template
 from companion.games.homebrew.reading_pools import read_pools
@@ -72,7 +72,8 @@ def _rule(file: Section, controls: dict[str, Control]) -> HomebrewRule:
 
     # Pools and symbols become known only now, so that no pool's size can depend on what is thrown.
     known.pools = [pool.key for pool in pools]
-    known.symbols = symbols
+    marks_by_pool = {pool.key: pool.marks for pool in pools if pool.marks}
+    known.symbols = {name: count_of_symbol(letter, marks_by_pool) for name, letter in symbols.items()}
     add_second_throw_name(file, known)
     _add_values(file, known)
     total, total_name = _total_and_its_name(file, known)
