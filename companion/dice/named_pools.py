@@ -107,14 +107,14 @@ class NamedPools(Dice):
             weights[number.of(readings)] += weight
         return Distribution(weights)
 
-    def possible_throws(self, reads: Collection[str]) -> list[tuple[Readings, int]]:
+    def possible_throws(self, reads: Collection[str]) -> list[tuple[dict[str, int], int]]:
         """Return each combination of values that the readings named in ``reads`` can take, with its weight."""
         needed = self.needed_for(reads)
         total_is_wanted = NATURAL in reads
         possible_values = list(read_together(self.named, list(needed.values()), self.standing))
         if total_is_wanted:
             charge_work(len(possible_values) * (_STEPS_TO_ADD_THE_TOTAL + self.total.steps))
-        throws: list[tuple[Readings, int]] = []
+        throws = []
         for values, weight in possible_values:
             value_by_name = dict(zip(needed, values, strict=True))
             value_by_name.update(self.carried)

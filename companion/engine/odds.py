@@ -154,7 +154,8 @@ def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[st
     special_totals = set()
     for readings, weight in throws:
         total = readings[NATURAL] + bonus
-        verdict = check.verdict(readings)
+        readings[TOTAL] = total
+        verdict = check.judge(readings)
         outcome = verdict.outcome
         weight_by_id[outcome.id] += weight
         weight_by_total[total] += weight

@@ -87,6 +87,8 @@ class Evaluator:
 
     def number(self, formula: Formula) -> int:
         """Return the value of a formula that reads no dice."""
+        if formula.operation == "control":  # The usual case, as for a pool's size, needs no working out.
+            return int(self._setup[str(formula.about)])
         return int(self._value(formula).of({}))
 
     def derived(self, formula: Formula) -> Derived:
@@ -374,6 +376,9 @@ def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
     bound = _largest_result(operation, parts)
     if len(functions) == 2:  # The usual case is spelt out for speed, as it runs for every way that the dice can fall.
         one, other = functions
+        if not parts[1].reads:  # As in "hits >= 3".
+            constant = other({})
+            return _Value(lambda readings: apply(one(readings), constant), bound, reads)
         return _Value(lambda readings: apply(one(readings), other(readings)), bound, reads)
     return _Value(lambda readings: apply(*[function(readings) for function in functions]), bound, reads)
 

@@ -113,7 +113,8 @@ class NamedDice(Struct, frozen=True, kw_only=True):
             term = _pool_dice(plan, evaluator)
             if term:
                 pools.append(NamedPool(plan.key, plan.label, plan.tone, term))
-                count += sum(pool.count for pool in term.pools())
+                for dice in term.pools():
+                    count += dice.count
         if count > MOST_DICE:
             raise InputError(f"pools: that would be {count:,} dice, and a roll can have {MOST_DICE}.")
         return tuple(pools)
