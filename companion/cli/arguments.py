@@ -94,7 +94,10 @@ def _add_history_flags(command: _Parser) -> None:
 
 
 def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Parser) -> argparse.Namespace:
-    """Parse `odds` or `roll`, whose SYSTEM decides which flags there are."""
+    """Parse `odds` or `roll`, whose SYSTEM decides which flags there are.
+
+    ``command`` is the subparser of ``parser`` for that command. The game's flags are added to it here.
+    """
     command_name = arguments[0]
     words = _with_values_attached(arguments[1:])
     if (place := _system_place(words)) is None:
@@ -135,7 +138,10 @@ def _paths_matching(text: str) -> list[Path]:
 
 
 def _with_values_attached(words: Sequence[str]) -> list[str]:
-    """Join some flags to their values with "=". Otherwise Fudge faces such as -1,0 would be taken for a flag."""
+    """Join some flags to their values with "=", and drop any bare "--".
+
+    So "--faces -1,0" becomes "--faces=-1,0". Otherwise argparse would take those Fudge faces for a flag.
+    """
     attached: list[str] = []
     for word in words:
         follows_flag = attached and attached[-1] in ("--faces", "--after", "--who", "--move", "--at")
@@ -143,7 +149,7 @@ def _with_values_attached(words: Sequence[str]) -> list[str]:
             attached[-1] += f"={word}"
         else:
             attached.append(word)
-    # SYSTEM is later moved to the front, so a "--" that was put before it is no longer needed.
+    # A "--" marks what follows as no flag. Only the SYSTEM argument could need that, and the caller finds it itself.
     return [word for word in attached if word != "--"]
 
 

@@ -288,7 +288,7 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
     roll = _resolve_move(options, tables)
     roll.refuse_if_incomplete()
     if not options.apply:
-        return actions.roll(roll, source, pays=False)
+        return actions.roll(roll, source, pays=False)  # Without --apply, the move's cost is not paid.
     changes_the_roller = roll.move and (roll.move.spends or roll.move.aimed_at == SELF)
     targets_a_character = any(target.character for target in roll.targets)
     if not (changes_the_roller or targets_a_character):

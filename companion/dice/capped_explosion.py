@@ -125,7 +125,8 @@ def _shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...
         allowed_explosions = [term.explosions_allowed(base) for term in terms]
         # The most that the wild die can add to each term. With one explosion allowed, a d6 that rolls 6, 6, 3 adds 12.
         wild_caps = [(explosions + 1) * wild.sides for explosions in allowed_explosions]
-        for value, wild_weight in any_term.wild_values(max(allowed_explosions), most_explosions):
-            sums = tuple(base + min(value, cap) for cap in wild_caps)
+        # The wild die explodes as often as any term allows. ``most_explosions`` only scales the weights.
+        for wild_value, wild_weight in any_term.wild_values(max(allowed_explosions), most_explosions):
+            sums = tuple(base + min(wild_value, cap) for cap in wild_caps)
             throws[sums] += weight * wild_weight
     return throws

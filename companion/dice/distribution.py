@@ -52,36 +52,39 @@ class Distribution:
     def mixed_differences(cls, pairs: Sequence[tuple[Distribution, Distribution]]) -> Distribution:
         """Return the mixture of ``left - right`` for each pair, in proportion to the total of its ``left``.
 
-        It is much quicker than subtracting each pair, because the products (see ``__add__``) are summed while they are
-        still packed. It cannot be abandoned part-way, so it is for short distributions only.
+        As in ``__add__``, weights are packed side by side in integers, so that one multiplication gives the weights of
+        all a pair's differences. The pairs are mixed while still packed, which is much quicker than subtracting each.
+        It cannot be abandoned part-way, so it is for short distributions only.
         """
         common_total = math.lcm(*(right.total for _, right in pairs))
         total_of_mixture = common_total * sum(left.total for left, _ in pairs)
         bytes_per_weight = bytes_to_hold(total_of_mixture)  # No one weight can be larger.
         bits_per_weight = 8 * bytes_per_weight
         lowest = min(left.lowest - right.highest for left, right in pairs)
-        packed = 0
+        packed_mixture = 0
         for left, right in pairs:
             added = left._weights_without_gaps()
             subtracted = right._weights_without_gaps()[::-1]  # Negating the values reverses their order.
             charge_work((len(added) + len(subtracted)) * bytes_per_weight)
-            product = pack(added, bytes_per_weight) * pack(subtracted, bytes_per_weight)
+            packed_differences = pack(added, bytes_per_weight) * pack(subtracted, bytes_per_weight)
             places_above_lowest = left.lowest - right.highest - lowest
             scale = common_total // right.total  # So that every pair's ``right`` counts out of the same total.
-            packed += (product * scale) << (bits_per_weight * places_above_lowest)
-        return cls.counting_from(lowest, unpack(packed, bytes_per_weight))
+            # The shift lines this pair's differences up with the mixture, whose first weight is that of ``lowest``.
+            packed_mixture += (packed_differences * scale) << (bits_per_weight * places_above_lowest)
+        return cls.counting_from(lowest, unpack(packed_mixture, bytes_per_weight))
 
     @classmethod
     def sum_of_few(cls, dice: Sequence[tuple[Distribution, int]]) -> Distribution:
         """Return the sum of some dice, each given with how many there are of it. It is for sums of small range.
 
-        As in ``__add__``, weights are packed into integers. Here they stay packed until all the dice have been added.
+        Each die's weights are packed into one integer, so that multiplying adds dice. In decimal, a d2 plus a d3 would
+        be 11 * 111 = 1221: the weights of the sums 2, 3, 4 and 5. They stay packed until all the dice have been added.
         """
         total = math.prod([die.total**count for die, count in dice])
         bytes_per_weight = bytes_to_hold(total)
         bits_per_weight = 8 * bytes_per_weight
         lowest_sum = 0
-        packed_sum = 1
+        packed_sum = 1  # With no dice yet, there is one sum, of weight 1.
         for die, count in dice:
             lowest = die.lowest
             lowest_sum += count * lowest
@@ -213,12 +216,14 @@ class Distribution:
         """Return the weight of each sum of ``count`` values, from the lowest sum to the one ``last_index`` above it.
 
         This is J. C. P. Miller's recurrence for the powers of a polynomial: each weight follows from those before it.
-        Let w[g] be the weight of the value g above the lowest, and sums[i] that of the sum i above the lowest sum. Then
+        Let ``weight`` be that of the value ``gap`` above the lowest, and ``sums[index]`` that of the sum ``index``
+        above the lowest sum. Then each gap from 1 to ``index`` gives a part:
 
-            sums[i] = (the total, over each g from 1 to i, of ((count + 1) * g - i) * w[g] * sums[i - g]) / (i * w[0])
+            part = ((count + 1) * gap * weight - index * weight) * sums[index - gap]
+            sums[index] = sum(parts) / (index * first_weight)
         """
         (lowest, first_weight), *others = self.weights.items()
-        # For each value but the lowest: its gap g; (count + 1) * g * w[g], which is the same for every i; and w[g].
+        # A term is (gap, scaled, weight), where ``scaled`` is (count + 1) * gap * weight: the same at every index.
         terms = [(value - lowest, (count + 1) * (value - lowest) * weight, weight) for value, weight in others]
         sums = [first_weight**count]
         for index in range(1, last_index + 1):
@@ -244,7 +249,9 @@ class Distribution:
 
 
 def _convolved(left: list[int], right: list[int], bytes_per_weight: int) -> list[int]:
-    """Return the weights of a sum, and a spare 0, from those of its parts: [1, 1] and [1, 1, 1] give 1, 2, 2, 1, 0.
+    """Return the weights of the sum of two values, given the weights of each.
+
+    The result ends in a spare 0. For example, a d2's [1, 1] and a d3's [1, 1, 1] give [1, 2, 2, 1, 0].
 
     Each list is packed into an integer, with a weight as each digit, and long multiplication does the rest: 11 * 111 is
     1221. Long lists are multiplied block by block, so that the work can be abandoned between blocks.

@@ -35,6 +35,9 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
 
     Throws with a shortfall of 0 are never counted directly. In their place is minus the sum of the other counts, so
     the counts [1, 4, 2] are stored as [-6, 4, 2]. Adding ``all_throws`` at the end restores the true first count.
+
+    For the best 2 of 3d2, ``shortfalls[-1]`` ends as [-4, 3, 1]. Adding all 8 throws makes that [4, 3, 1]: four throws
+    give the best sum of 4, three fall 1 short of it, and one falls 2 short.
     """
     best_score, _ = faces[0]
     worst_score, _ = faces[-1]
@@ -49,14 +52,14 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
     charge_work(_steps_for_sum_of_best(len(faces), keep, score_count, bytes_per_weight))
 
     # For each place in ``shortfalls``, the ways to choose the other kept dice, which show better faces.
-    ways_to_choose_better = [comb(count, keep - kept) for kept in range(1, keep + 1)]
+    ways_to_choose_better = [comb(count, keep - kept_so_far) for kept_so_far in range(1, keep + 1)]
     shortfalls = [0] * keep
-    weight_of_worse = 0
+    weight_of_worse = 0  # The total weight of the faces taken so far.
     previous_score = worst_score
     for score, weight in reversed(faces):
         stop_if_abandoned()
         gap_bits = abs(score - previous_score) * bytes_per_weight * 8
-        if gap_bits:
+        if gap_bits:  # This face scores better than the last, so the dice on worse faces fall further short.
             _widen_shortfalls(shortfalls, gap_bits, ways_to_choose_better, weight_of_worse, dropped=count - keep)
         # Any j of the b kept dice that have no face yet may show this one, in comb(b, j) * weight**j ways, which moves
         # those throws j places up ``shortfalls``. Repeated addition gives those factors, as in Pascal's triangle.
@@ -86,9 +89,12 @@ def _widen_shortfalls(
 ) -> None:
     """Update ``shortfalls`` in place, to measure from the next better face. ``sum_of_best`` explains the list.
 
-    From a 4 to a 5, each kept die on a worse face falls 1 further short, so three such dice add 3 to the shortfall.
-    A shift of ``gap_bits`` adds that gap for one die. ``weight_of_worse`` is the weight of all the faces that are worse
-    than the new one, and ``dropped`` is the number of dice that are not kept.
+    ``shortfalls[n]`` counts the throws in which n + 1 kept dice show worse faces than the new one, by how far those
+    dice fall short of it in all. From a 4 to a 5, each falls 1 further short, so three of them add 3 to the shortfall.
+    The counts are packed into one integer, and shifting that by ``gap_bits`` adds the gap for one die.
+
+    ``ways_to_choose_better[n]`` is the number of ways to choose the other kept dice. ``weight_of_worse`` is the weight
+    of all the worse faces, and ``dropped`` is the number of dice that are not kept.
     """
     for place, ways in enumerate(ways_to_choose_better):
         kept_on_worse_faces = place + 1
@@ -120,8 +126,9 @@ def sum_of_places(
     ``count`` dice are thrown, and each may explode up to ``explosions`` times. ``faces`` come best first.
     ``places_kept_among`` takes a number of dice, and gives the places that are kept, where 0 is the best die.
 
-    Once it is known how many dice show an exploding face and how many do not, the dice of each kind are independent.
-    So this counts the ways to reach each such pair, then deals the dice out to the faces, best first.
+    There are two *kinds* of face: exploding and plain. This first counts the ways to end with so many dice of each
+    kind. Given those two numbers, the dice are independent. So it then *deals* them out: it goes through the faces,
+    best first, and tries every number of the remaining dice that could show each one.
     """
     exploding_weight = sum(weight for _, weight, explodes in faces if explodes)
     plain_weight = sum(weight for _, weight, explodes in faces if not explodes)
@@ -136,13 +143,13 @@ def sum_of_places(
     for (exploding, plain), ways in ways_by_kinds.items():
         undealt = _Undealt(exploding, plain, kept_places=places_kept_among(exploding + plain))
         sums_by_state[undealt] = Counter({0: ways})
+    worse_exploding, worse_plain = exploding_weight, plain_weight  # The weights of the faces that are yet to come.
     for face in faces:
-        # From here on, these two are the weights of the faces that are worse than this one.
         if face.explodes:
-            exploding_weight -= face.weight
+            worse_exploding -= face.weight
         else:
-            plain_weight -= face.weight
-        sums_by_state = _deal_to_face(face, sums_by_state, exploding_weight, plain_weight, steps_per_product)
+            worse_plain -= face.weight
+        sums_by_state = _deal_to_face(face, sums_by_state, worse_exploding, worse_plain, steps_per_product)
     return Distribution(sums_by_state[_ALL_DEALT])
 
 
@@ -151,6 +158,7 @@ def _deal_to_face(
 ) -> _SumsByState:
     """Return the states and sums that follow when any number of the undealt dice show ``face``, the best one left.
 
+    A *state* has how many exploding and plain dice have no face yet, and which places among them are kept.
     ``worse_exploding`` and ``worse_plain`` are the total weights of the worse faces that explode, and that do not.
     ``steps_per_product`` is the work that is charged for multiplying two counts.
     """
@@ -168,17 +176,17 @@ def _deal_to_face(
             choices = choices[-1:]  # All of them must.
         charge_work(len(choices) * (_STEPS_PER_DEAL + len(sums) * steps_per_product))
         for showing in choices:
-            later = _after_dealing(state, showing, explodes)
-            newly_kept = len(state.kept_places) - len(later.kept_places)
+            remaining = _after_dealing(state, showing, explodes)
+            newly_kept = len(state.kept_places) - len(remaining.kept_places)  # The kept places that these dice fill.
             added_score = newly_kept * score
             ways = comb(waiting, showing) * weight**showing
-            if not later.kept_places:
+            if not remaining.kept_places:
                 # The remaining dice are all dropped, so any worse faces will do for them.
-                ways *= worse_exploding**later.exploding * worse_plain**later.plain
-                later = _ALL_DEALT
-            later_sums = dealt[later]
+                ways *= worse_exploding**remaining.exploding * worse_plain**remaining.plain
+                remaining = _ALL_DEALT
+            new_sums = dealt[remaining]
             for sum_so_far, ways_so_far in sums.items():
-                later_sums[sum_so_far + added_score] += ways_so_far * ways
+                new_sums[sum_so_far + added_score] += ways_so_far * ways
     return dealt
 
 
@@ -205,12 +213,15 @@ def _ways_by_kinds(
     a die's faces, such as 6 for a d6. A run that stops early is multiplied by it for each throw that it did not need.
     ``steps_per_product`` is the work that is charged for multiplying two counts.
     """
+    # List the ways in which one die can end. The first is to show a plain face at once.
     endings = [_Ending(exploding=0, plain=1, weight=total_weight**explosions)]
     if can_explode:
-        for run in range(1, explosions + 1):
-            endings.append(_Ending(exploding=run, plain=1, weight=total_weight ** (explosions - run)))
+        for times_exploded in range(1, explosions + 1):
+            throws_not_needed = explosions - times_exploded
+            endings.append(_Ending(exploding=times_exploded, plain=1, weight=total_weight**throws_not_needed))
         # At the limit, the last die shows an exploding face too, but adds no other.
         endings.append(_Ending(exploding=explosions + 1, plain=0, weight=1))
+    # Add the dice one at a time, joining every pair so far to every ending.
     ways_by_kinds = Counter({(0, 0): 1})
     for _ in range(count):
         charge_work(len(ways_by_kinds) * len(endings) * steps_per_product)

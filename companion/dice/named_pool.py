@@ -42,8 +42,9 @@ class NamedPool(Struct, frozen=True, dict=True):
             return False
         if not term.keeps:
             return True
-        # Exactly one die must be kept, whether no dice explode or all do.
-        return all(len(term.kept_places(count)) == 1 for count in (term.count, _most_dice(term)))
+        kept_if_none_explode = len(term.kept_places(rolled=term.count))
+        kept_if_all_explode = len(term.kept_places(rolled=_most_dice(term)))
+        return kept_if_none_explode == 1 and kept_if_all_explode == 1
 
     @property
     def dice_thrown(self) -> int:

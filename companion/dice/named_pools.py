@@ -108,7 +108,10 @@ class NamedPools(Dice):
         return Distribution(weights)
 
     def possible_throws(self, reads: Collection[str]) -> list[tuple[dict[str, int], int]]:
-        """Return each combination of values that the readings named in ``reads`` can take, with its weight."""
+        """Return each combination of values that the readings named in ``reads`` can take, with its weight.
+
+        Each also has any readings that are ``carried`` over from a first throw. ``NATURAL`` is the name of the total.
+        """
         needed = self.needed_for(reads)
         total_is_wanted = NATURAL in reads
         possible_values = list(read_together(self.named, list(needed.values()), self.standing))

@@ -240,6 +240,7 @@ def _distribution(pool: Pool) -> Distribution:
         faces = [ScoredFace(pool.score(face), weight, explodes=face in pool.explode_on) for face, weight in best_first]
         return sum_of_places(faces, pool.count, pool.most_explosions, pool.kept_places)
 
+    # A die that an explosion adds is scored by itself, so its face must be scored before it joins the first die's sum.
     one_die = _one_die(pool, scoring_each_face=explosions_add_dice)
     kept_places = pool.kept_places(pool.count)
     if len(kept_places) == pool.count:
@@ -314,7 +315,8 @@ def _with_first_face_rerolled(pool: Pool) -> Distribution:
 def _sum_with_explosions(faces: Sequence[ScoredFace], most_explosions: int) -> Distribution:
     """Return the total score of one die that is thrown again on an exploding face, up to ``most_explosions`` times."""
     total_weight = sum(face.weight for face in faces)
-    steps_per_face = 1 + product_steps(most_explosions * total_weight.bit_length(), total_weight.bit_length())
+    bits_per_throw = total_weight.bit_length()  # For the work budget: long weights take longer to multiply.
+    steps_per_face = 1 + product_steps(most_explosions * bits_per_throw, bits_per_throw)
     plain_tuples = [(face.score, face.weight, face.explodes) for face in faces]  # These unpack faster in the hot loop.
     ways_by_final_value: Counter[int] = Counter()
     # A *chain* is the die's throws so far, and is open while the die must be thrown again. These are the ways for an

@@ -95,13 +95,14 @@ class Ranking(Struct, frozen=True):
             return best_first[: self.size]
         if self.rule is nth_highest:
             return best_first[self.size - 1 : self.size]  # That one die, or none if there are too few.
-        # The other two rules use the highest group of equal dice that is large enough.
+        # ``highest_set`` and ``largest_set`` use the highest group of equal dice that is large enough.
         dice_by_number = defaultdict(list)
         for number, die in numbered_dice:
             dice_by_number[number].append(die)
         least_size = self.size
         if self.rule is largest_set:
-            least_size = max(2, self.of(values))  # A lone die is not shown as a set.
+            size_of_largest_set = self.of(values)
+            least_size = max(2, size_of_largest_set)  # A lone die is not shown as a set.
         for equal_dice in dice_by_number.values():
             if len(equal_dice) >= least_size:
                 return equal_dice
@@ -142,7 +143,7 @@ class _Face(NamedTuple):
     handful: int  # Its place in the list.
     weight: int
     state: int  # What one such die gives to the ordinary readings.
-    counted: tuple[int, ...]  # For each ranking, 1 if it sees such a die, and otherwise 0.
+    takes_part: tuple[int, ...]  # For each ranking, 1 if it sees such a die, and otherwise 0.
     is_last: bool
 
 
@@ -164,24 +165,27 @@ def ranked_together(
         progress=tuple(RuleProgress(ranking.size) for ranking in rankings),
         counts=no_counts,
     )
-    deals = {nothing_dealt: 1}
-    weight_to_come = [handful.values.total for handful in handfuls]  # Of each handful's faces that are yet to be dealt.
+    deals = {nothing_dealt: 1}  # Each unfinished deal, with its weight.
+    # For each handful, the ways for one of its dice to show a face that has not been reached yet.
+    ways_per_die = [handful.values.total for handful in handfuls]
     states_by_results = defaultdict[tuple[int, ...], Counter[int]](Counter)
 
     for number, faces in groupby(_faces_best_first(handfuls, rankings, code), key=lambda face: face.number):
         # Let any of the remaining dice show this number.
         for face in faces:
             deals = _dealt_to(face, deals, code)
-            weight_to_come[face.handful] -= face.weight
+            ways_per_die[face.handful] -= face.weight
 
         # Tell each ranking how many dice show it. A deal is finished once no die is left, or the rest change nothing.
         unfinished = defaultdict[_Deal, int](int)
         for deal, weight in deals.items():
-            steps = zip(rankings, deal.progress, deal.counts, strict=True)
-            progress = tuple(ranking.rule(so_far, number, count) for ranking, so_far, count in steps)
+            per_ranking = zip(rankings, deal.progress, deal.counts, strict=True)
+            progress = tuple(ranking.rule(so_far, number, count) for ranking, so_far, count in per_ranking)
+            # There are no other readings, and no ranking wants more dice.
             nothing_reads_the_rest = code.is_empty and not any(so_far.wants for so_far in progress)
             if nothing_reads_the_rest or not any(deal.left):
-                ways_for_the_rest = prod(map(pow, weight_to_come, deal.left))  # Each die left shows any lower face.
+                # Each die left shows any lower face. So two d6s that are left after the 6s and 5s have 4 ** 2 ways.
+                ways_for_the_rest = prod(map(pow, ways_per_die, deal.left))
                 results = tuple(so_far.result for so_far in progress)
                 states_by_results[results][deal.state] += weight * ways_for_the_rest
             else:
@@ -191,24 +195,27 @@ def ranked_together(
 
 
 def _faces_best_first(handfuls: Sequence[Handful], rankings: Sequence[Ranking], code: StateCode) -> list[_Face]:
-    """Return every face of every handful, from the highest number down."""
+    """Return every face of every handful, from the highest number down.
+
+    A handful is some like dice of one pool. Each *value* that they can show is a face, which is ranked by its *number*.
+    """
     faces = []
-    for place, (key, _size, values) in enumerate(handfuls):
+    for handful_index, (pool_key, _size, values) in enumerate(handfuls):
         charge_work(_STEPS_PER_DEAL * len(values.weights))
         # Every ranking reads the same number from a die, so any one that knows this pool will do.
-        number_of = next(ranking.numbers[key] for ranking in rankings if key in ranking.numbers)
+        number_of = next(ranking.numbers[pool_key] for ranking in rankings if pool_key in ranking.numbers)
         best_first = sorted(values.weights, key=number_of, reverse=True)
         for value in best_first:
             counted = []  # For each ranking, 1 if a die that shows this value takes part in it, and otherwise 0.
             for ranking in rankings:
-                takes_part = key in ranking.takes_part and ranking.takes_part[key](value)
+                takes_part = pool_key in ranking.takes_part and ranking.takes_part[pool_key](value)
                 counted.append(int(takes_part))
             face = _Face(
                 number=number_of(value),
-                handful=place,
+                handful=handful_index,
                 weight=values.weights[value],
-                state=code.state_of_die[key][value],
-                counted=tuple(counted),
+                state=code.state_of_die[pool_key][value],
+                takes_part=tuple(counted),
                 is_last=value == best_first[-1],
             )
             faces.append(face)
@@ -237,14 +244,14 @@ def _ways_to_deal(face: _Face, deal: _Deal, code: StateCode) -> Iterator[tuple[_
     A *deal* records how the dice so far have fallen. For each ranking, its ``counts`` hold how many of the dice that
     take part in that ranking show this face's number.
     """
-    available = deal.left[face.handful]
+    available = deal.left[face.handful]  # A *handful* is a group of like dice, and the face belongs to one of them.
     left = list(deal.left)
-    state = deal.state
+    state = deal.state  # The readings other than rankings, such as a sum, which ``code`` packs into one integer.
     for taken in range(available + 1):  # How many of the handful's remaining dice show this face.
-        if taken == available or not face.is_last:  # The last face gets all the dice that are left.
+        if taken == available or not face.is_last:  # A handful's last face must take all its dice that are left.
             left[face.handful] = available - taken
-            # ``per_die`` is 1 for a ranking that such dice take part in, and otherwise 0.
-            counts = tuple(count + taken * per_die for count, per_die in zip(deal.counts, face.counted, strict=True))
+            by_ranking = zip(deal.counts, face.takes_part, strict=True)
+            counts = tuple(count + taken * takes_part for count, takes_part in by_ranking)  # ``takes_part`` is 1 or 0.
             ways = comb(available, taken) * face.weight**taken  # Which dice show it, and how each can.
             yield _Deal(left=tuple(left), state=state, progress=deal.progress, counts=counts), ways
         state = code.sum_of(state, face.state)  # The next pass has one more such die.

@@ -26,7 +26,8 @@ def read_together(
             yield [value], weight
         return
 
-    # Ordinary readings are packed into one integer, a *state*, die by die. Rankings need all their dice in order.
+    # An ordinary reading, such as a sum, is built up die by die. The values of them all are packed into one integer, a
+    # *state*. A ranking, such as the largest set of equal dice, needs all its dice in order.
     ordinary = [reading for reading in readings if isinstance(reading, Reading)]
     rankings = [reading for reading in readings if isinstance(reading, Ranking)]
     ranked_pools = [pool for pool in pools if any(pool.key in ranking.numbers for ranking in rankings)]
@@ -34,9 +35,10 @@ def read_together(
     unranked_pools = [pool for pool in ordinary_pools if pool not in ranked_pools]
     code = state_code_for([*ranked_pools, *unranked_pools], ordinary)
 
-    # The two groups of pools share no dice, so their states are worked out separately and then combined.
+    # Ranked and unranked pools share no dice, so their states are worked out separately and then combined.
     unranked_states = _states_of(unranked_pools, code, standing)
-    states_by_results: dict[tuple[int, ...], Distribution] = {}  # The results are a number for each ranking.
+    # A key has the result of each ranking. Its value is the odds of the states that come with those results.
+    states_by_results: dict[tuple[int, ...], Distribution] = {}
     if rankings:
         ranked_states_by_results = ranked_together(_handfuls(ranked_pools, standing), rankings, code)
         for results, ranked_states in ranked_states_by_results.items():
@@ -64,7 +66,7 @@ def _small_sum(
             return None
         score_of = reading.scores[pool.key]
         standing_values = standing.get(pool.key, ())
-        for value in standing_values:
+        for value in standing_values:  # A die that stands is not thrown again, so its score is certain.
             dice.append((Distribution({score_of(value): 1}), 1))
         dice.append((pool.value_distribution.map(score_of), pool.dice_thrown - len(standing_values)))
     width = sum(count * (scores.highest - scores.lowest) for scores, count in dice)
@@ -147,7 +149,7 @@ def states_of_one_die(named: NamedPool, code: StateCode) -> Distribution:
     # Each pass lets the chain run one die longer: its first die either explodes into the chain so far, or ends it.
     for _ in range(pool.most_explosions):
         longer_chain = code.together(exploding, chain)
-        parts = [(exploding.total, longer_chain), (ending.total, ending)]
+        parts = [(exploding.total, longer_chain), (ending.total, ending)]  # Each ``total`` is its faces' summed weight.
         possible_parts = [(share, states) for share, states in parts if share]
         chain = Distribution.mixture(possible_parts)
     return chain

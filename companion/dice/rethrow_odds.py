@@ -48,7 +48,8 @@ class _Case(NamedTuple):
 class TwoThrows:
     """Works out the cases of a ``first`` throw, and then those of the ``second`` that follows some of them.
 
-    The two are the same dice, with their own readings. Only the readings named in the ``reads`` are followed.
+    ``first`` and ``second`` hold the same dice, each with its own readings. Only the readings that are needed for the
+    names in ``first_reads`` and ``second_reads`` are followed.
     """
 
     def __init__(
@@ -66,12 +67,14 @@ class TwoThrows:
         # Each throw's readings are packed into one integer, a *state*, by a code of that throw's own.
         self._first_code = state_code_for(self._pools, list(self._first_readings.values()))
         self._second_code = state_code_for(self._pools, list(self._second_readings.values()))
+        # Faces that act alike in a second throw are one *kind*. ``_sort_faces_into_kinds`` fills in the next two.
         self._kinds: list[_Kind] = []
-        # An index into ``_kinds`` for each (pool's key, face's value) that is usually thrown again.
+        # An index into ``_kinds`` for each (pool's key, face's value) that is thrown again by default.
         self._kind_by_face: dict[tuple[str, int], int] = {}
         self._sort_faces_into_kinds()
         # A cache for ``_states_of``, by the dice set aside to be thrown again. With none, the only state is 0.
-        self._states_by_set_aside = {tuple[int, ...](): Distribution({0: 1})}
+        no_dice: tuple[int, ...] = ()
+        self._states_by_set_aside = {no_dice: Distribution({0: 1})}
 
     def first_throws(self) -> Iterator[tuple[Readings, Remainder, int]]:
         """Yield each case of the first throw: its readings, what it leaves for a second throw, and its weight."""
@@ -111,26 +114,31 @@ class TwoThrows:
             yield readings, weight
 
     def _sort_faces_into_kinds(self) -> None:
-        """Give a kind to each face that is usually thrown again, so that faces which are alike make one case, not many.
+        """Fill ``_kinds`` and ``_kind_by_face`` from the faces that are thrown again unless the player picks others.
 
-        In Vampire, the faces 1 to 5 of a regular die are all one kind. Kinds are added to ``_kinds`` from the lowest
-        face up, because the lowest dice are the first to be picked for a second throw.
+        Faces that are alike for the second throw share a kind, so they make one case, not many. In Vampire, the faces
+        1 to 5 of a regular die are all one kind. Kinds are added from the lowest face up, because the lowest dice are
+        the first to be picked for a second throw.
         """
-        faces = []
+        rethrown_faces = []
         for pool in self._pools:
             charge_work(_STEPS_PER_FACE * len(pool.value_distribution.weights))
+            # A state is what a die gives to the second throw's readings, packed into one integer.
             states_if_thrown = tuple(states_of_one_die(pool, self._second_code).weights.items())
-            for value, state in self._second_code.state_of_die[pool.key].items():
+            state_by_value = self._second_code.state_of_die[pool.key]
+            for value, state in state_by_value.items():
                 if self._rethrow.usually_takes(pool.key, value):
-                    faces.append((value, pool.key, _Kind(states_if_thrown, state_if_left=state)))
-        lowest_first = sorted(faces, key=itemgetter(0))
+                    kind = _Kind(states_if_thrown, state_if_left=state)
+                    rethrown_faces.append((value, pool.key, kind))
+        lowest_first = sorted(rethrown_faces, key=itemgetter(0))
         for value, pool_key, kind in lowest_first:
             self._kind_by_face[pool_key, value] = self._find_or_add_kind(kind)
 
     def _find_or_add_kind(self, kind: _Kind) -> int:
         """Return the index of a kind of die in ``_kinds``, adding it unless an equal one that is there will serve."""
-        if self._rethrow.most_picked is None:  # Any number of dice may be picked, so their order does not matter.
-            # No die is left for lack of room in the pick, so kinds that differ only in ``state_if_left`` are one.
+        all_are_thrown_again = self._rethrow.most_picked is None
+        if all_are_thrown_again:
+            # Their order does not matter, nor what each would give if it stood. Clear that, so that more kinds match.
             kind = kind._replace(state_if_left=0)
             if kind in self._kinds:
                 return self._kinds.index(kind)
@@ -144,16 +152,17 @@ class TwoThrows:
         """Return the ways in which one of a pool's dice can fall on the first throw, with their weights.
 
         Each face is either set aside to be thrown again, or stands, and so counts towards the second throw as it is.
+        A *state* is what the face gives to one throw's readings, packed into an integer.
         """
         cases = Counter[_Case]()
         for value, weight in pool.value_distribution.weights.items():
             first_state = self._first_code.state_of_die[pool.key][value]
-            kind = self._kind_by_face.get((pool.key, value))  # Only a face that is set aside has one.
-            if kind is None:
+            kind_index = self._kind_by_face.get((pool.key, value))
+            if kind_index is None:  # The face stands. Only those that are set aside are sorted into kinds.
                 second_state = self._second_code.state_of_die[pool.key][value]
                 case = _Case(first_state, standing=second_state)
             else:
-                case = _Case(first_state, set_aside=(kind,))
+                case = _Case(first_state, set_aside=(kind_index,))
             cases[case] += weight
         return cases
 
@@ -162,26 +171,27 @@ class TwoThrows:
         charge_work(_STEPS_PER_PAIR * len(cases) * len(one_die))
         with_die = defaultdict[_Case, int](int)
         for case, weight in cases.items():
-            for face, faces_weight in one_die.items():
-                with_die[self._joined(case, face)] += weight * faces_weight
+            for new_die, new_die_weight in one_die.items():
+                with_die[self._joined(case, new_die)] += weight * new_die_weight
             if len(with_die) > MOST_POSSIBLE_THROWS:
                 raise OutOfReachError
         return with_die
 
-    def _joined(self, case: _Case, face: _Case) -> _Case:
-        """Return a case with one more die, which shows ``face``.
+    def _joined(self, so_far: _Case, new_die: _Case) -> _Case:
+        """Combine one way for the dice so far to fall with one way for a further die to fall.
 
         If more dice would then be set aside than the rule lets be thrown again, the highest of them stands instead.
         """
-        standing = self._second_code.sum_of(case.standing, face.standing)
-        set_aside = sorted(case.set_aside + face.set_aside)
+        # The dice that stand are kept only as their *state*: one integer that packs what they give to the second throw.
+        standing_state = self._second_code.sum_of(so_far.standing, new_die.standing)
+        set_aside = sorted(so_far.set_aside + new_die.set_aside)
         most = self._rethrow.most_picked
         if most is not None and len(set_aside) > most:
             index_of_highest = set_aside.pop()  # These are indices into ``_kinds``, which has the lowest faces first.
             highest = self._kinds[index_of_highest]
-            standing = self._second_code.sum_of(standing, highest.state_if_left)
-        first_state = self._first_code.sum_of(case.first_state, face.first_state)
-        return _Case(first_state, standing, tuple(set_aside))
+            standing_state = self._second_code.sum_of(standing_state, highest.state_if_left)
+        first_state = self._first_code.sum_of(so_far.first_state, new_die.first_state)
+        return _Case(first_state, standing_state, tuple(set_aside))
 
     def _states_of(self, set_aside: tuple[int, ...]) -> Distribution:
         """Return the states, or packed readings, that some dice can give when they are thrown again.

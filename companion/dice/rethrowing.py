@@ -69,15 +69,15 @@ def fallen_dice(pools: NamedPools, thrown: Thrown) -> list[FallenDie]:
     """Return each value that a throw of some pools has given, in the order thrown."""
     fallen = []
     for pool in pools.named:
-        slots = [die.slot for die in thrown.dice if die.name == pool.label]
+        slots_of_pool = [die.slot for die in thrown.dice if die.name == pool.label]
         # A die that was re-rolled by its notation has a slot for each throw, but is one die.
-        dice = list(dict.fromkeys(die_in(slot) for slot in slots))
+        die_ids = list(dict.fromkeys(die_in(slot) for slot in slots_of_pool))  # The slot "/d6/0/1" gives "/d6/0".
         values = thrown.values[pool.key]
-        if pool.plain_dice:
-            for value, die in zip(values, dice, strict=True):
-                fallen.append(FallenDie(pool.key, value, dice=(die,)))
+        if pool.plain_dice:  # Each die gives a value of its own.
+            for value, die_id in zip(values, die_ids, strict=True):
+                fallen.append(FallenDie(pool.key, value, dice=(die_id,)))
         else:  # All its dice together give one value, as in 4d6kh3.
-            fallen.append(FallenDie(pool=pool.key, value=values[0], dice=tuple(dice)))
+            fallen.append(FallenDie(pool=pool.key, value=values[0], dice=tuple(die_ids)))
     return fallen
 
 

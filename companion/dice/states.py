@@ -47,20 +47,20 @@ class StateCode:
         self.state_of_die = {key: dict.fromkeys(values.weights, 0) for key, values in values_by_pool.items()}
         self._bits_used = 0
         self._rank_mask = 0  # The bits of all the readings that take a highest or a lowest.
-        fields = {}
+        field_by_place = {}  # A place is an index into ``readings``.
         # The highest and lowest readings come first, so that ``_rank_mask`` is one run of low bits.
-        sums_last = sorted(range(len(readings)), key=lambda place: readings[place].fold is sum)
-        for place in sums_last:
-            fields[place] = self._add_field(readings[place], most_dice)
-        self._fields = [fields[place] for place in range(len(readings))]
-        # A negative sum borrows from the field above it. To undo that, ``values`` adds ``_halves`` to a state before
-        # unpacking it. ``_halves`` holds, in each sum's field, half of that field's range.
-        self._halves = 0
+        places_with_sums_last = sorted(range(len(readings)), key=lambda place: readings[place].fold is sum)
+        for place in places_with_sums_last:
+            field_by_place[place] = self._add_field(readings[place], most_dice)
+        self._fields = [field_by_place[place] for place in range(len(readings))]  # Back in the readings' own order.
+        # A negative sum borrows from the field above it, which would spoil both. So before a state is unpacked, this
+        # bias is added. It lifts each sum by half its field's range: in 4 bits, -3 becomes 5.
+        self._bias = 0
         for start, width, ranked in self._fields:
             is_sum = ranked is None
             if is_sum:
                 half_of_range = 1 << (width - 1)
-                self._halves += half_of_range << start
+                self._bias += half_of_range << start
 
     @property
     def is_empty(self) -> bool:
@@ -88,21 +88,23 @@ class StateCode:
 
     def together(self, some: Distribution, more: Distribution) -> Distribution:
         """Return the states of two sets of dice that are thrown together."""
-        only_reading_is_highest_or_lowest = len(self._fields) == 1 and self._rank_mask
-        if only_reading_is_highest_or_lowest:  # For either kind, the score that wins has the larger state.
+        every_reading_is_a_sum = not self._rank_mask
+        if len(self._fields) == 1 and not every_reading_is_a_sum:
+            # The one reading is a highest or a lowest. A lowest is ranked in reverse, so the larger state always wins.
             return some.higher(more)
-        size_of_state = 1 + self._bits_used // _BITS_OF_A_USUAL_STATE  # A long one takes the memory of several.
+        # Each state of ``some`` is paired with each of ``more``. A state of many bits takes the memory of several.
+        size_of_state = 1 + self._bits_used // _BITS_OF_A_USUAL_STATE
         cost_in_pairs = len(some.weights) * len(more.weights) * size_of_state
         if cost_in_pairs > MOST_PAIRS:
             raise OutOfReachError
         charge_work(cost_in_pairs)
-        if not self._rank_mask:  # Every reading is a sum.
+        if every_reading_is_a_sum:
             return more.combine(some, add)
         return more.combine(some, self.sum_of)
 
     def values(self, state: int) -> list[int]:
         """Unpack a state into the value of each reading."""
-        state += self._halves  # This lifts each sum by half its range, so that none is negative.
+        state += self._bias  # This lifts each sum by half its range, so that none is negative.
         values = []
         for start, width, ranked in self._fields:
             bits = (state >> start) & ((1 << width) - 1)
@@ -117,7 +119,7 @@ class StateCode:
 
     def _add_field(self, reading: Reading, most_dice: int) -> _BitField:
         """Give a reading the next free bits of a state, and record what each value of each die puts in those bits."""
-        scores_by_pool = {}  # What the reading scores for each value that a pool's die can show.
+        scores_by_pool = {}  # What the reading scores for each value of a pool's die, in ``state_of_die``'s order.
         distinct_scores: set[int] = set()
         for pool_key, score_of in reading.scores.items():
             die_values = self.state_of_die[pool_key].keys()

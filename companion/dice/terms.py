@@ -105,7 +105,7 @@ class Arithmetic(Term):
         A thrown pool is written as a sum, so it may need brackets: 2d6*2 gives "(3 + 4) * 2", and 10-2d6 gives
         "10 - (3 + 4)". It needs none on either side of a plus, or to the left of a minus.
         """
-        if self.symbol in "+-":
+        if self.symbol in ("+", "-"):
             left = self.left.written(pool_texts)
         else:
             left = _operand_text(self.left, pool_texts)
@@ -145,7 +145,7 @@ def _operand_text(term: Term, pool_texts: Iterator[str]) -> str:
     """
     text = term.written(pool_texts)
     # Arithmetic, a minus sign and brackets were typed that way, so they already have any brackets that they need.
-    is_negated_or_bracketed = isinstance(term, Wrapped) and not term.label
+    is_negated_or_bracketed = isinstance(term, Wrapped) and (term.sign < 0 or term.brackets)
     is_already_clear = isinstance(term, Arithmetic) or is_negated_or_bracketed
     is_written_as_sum = " + " in text
     if is_written_as_sum and not is_already_clear:

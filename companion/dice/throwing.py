@@ -160,7 +160,7 @@ def _owner_and_slot_prefix(thrower: str, throw_number: int) -> tuple[str, str]:
 
     The words are for asking someone to type a real die: "Tam’s" in "Tam’s d6", or "the" in "the d6".
     """
-    if throw_number > 1:
+    if throw_number > 1:  # Only the actor's throws are numbered, so there is no ``thrower`` to name.
         slot_prefix = "/again" * (throw_number - 1)  # Once for the second throw, twice for the third, and so on.
         return f"throw {throw_number}’s", slot_prefix
     if thrower:
@@ -215,7 +215,7 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
                 slots[named.key, place] = die.slot
         else:
             values[named.key] = [result.value]
-        brief, full = _named_pools_texts(named, result)
+        brief, full = _brief_and_full_text(named, result)
         brief_texts.append(brief)
         full_texts.append(full)
 
@@ -229,9 +229,10 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
     )
 
 
-def _named_pools_texts(named: NamedPool, thrown: Thrown) -> tuple[str, str]:
+def _brief_and_full_text(named: NamedPool, thrown: Thrown) -> tuple[str, str]:
     """Return how one named pool fell, in brief and in full, as in "Stress 6, 2" and "Stress 6, 2 [re-rolled 1]"."""
     kept = [die for die in thrown.dice if die.kept]
+    # A mark is what a custom face shows. One that is not a number is a symbol.
     has_symbols = any(die.mark and number_in(die.mark) is None for die in kept)
     if named.plain_dice:  # These are read one by one, so they are listed instead of added up.
         separator = ", "
@@ -242,7 +243,7 @@ def _named_pools_texts(named: NamedPool, thrown: Thrown) -> tuple[str, str]:
     else:
         brief = thrown.brief
         full = thrown.full
-    if not has_symbols:  # Symbols mean the same whichever die shows them, so they need no label.
+    if not has_symbols:  # Symbols mean the same whichever die shows them, so their brief text needs no label.
         brief = f"{named.label} {brief}".strip()
     return brief, f"{named.label} {full}".strip()
 
@@ -250,8 +251,8 @@ def _named_pools_texts(named: NamedPool, thrown: Thrown) -> tuple[str, str]:
 def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:
     """Return a term's total, dice and arithmetic. ``thrown`` is how each of its pools fell, in order."""
     dice: list[ThrownDie] = []
-    is_kept_by_pool = term.which_pools_count(pool.value for pool in thrown)
-    for pool, is_kept in zip(thrown, is_kept_by_pool, strict=True):
+    whether_each_is_kept = term.which_pools_count(pool.value for pool in thrown)
+    for pool, is_kept in zip(thrown, whether_each_is_kept, strict=True):
         if is_kept:
             dice += pool.dice
         else:  # The whole pool is dropped, as the lower one is in max(d8, d6).

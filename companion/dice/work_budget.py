@@ -131,7 +131,10 @@ def remembered(key: Hashable, work: Callable[[], T]) -> T:
 
 
 def _cached_or_worked_out(key: Hashable, work: Callable[[], object], limit: float) -> _Remembered:
-    """Return the result under ``key`` and what it first cost. If it is not cached, do the work in ``limit`` steps."""
+    """Return the result of ``work`` and its cost, from the cache if they are there under ``key``.
+
+    Raises OutOfReachError if the work has to be done, and takes more than ``limit`` steps.
+    """
     with _results_lock:
         known = _results.get(key)
     if known is None:

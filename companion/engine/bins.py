@@ -95,9 +95,10 @@ def _visible_range(values: Distribution) -> tuple[int, int, int]:
         return values.lowest, values.highest, values.total
     ascending = list(values.weights)
     running_totals = list(accumulate(values.weights.values()))
-    tail_weight = values.total // _TAIL_ONE_IN
-    first_kept = bisect_right(running_totals, tail_weight)
-    last_kept = bisect_left(running_totals, values.total - tail_weight)
+    most_weight_to_cut = values.total // _TAIL_ONE_IN  # At each end.
+    # Keep from the first value whose running total exceeds that weight, to the first that has no more than it above.
+    first_kept = bisect_right(running_totals, most_weight_to_cut)
+    last_kept = bisect_left(running_totals, values.total - most_weight_to_cut)
     low = ascending[first_kept]
     high = ascending[last_kept]
     weight_below_low = running_totals[first_kept] - values.weights[low]

@@ -348,7 +348,7 @@ class Members(Control, frozen=True, kw_only=True):
             return text
 
     def describe(self, value: Any, fields: Sequence[Control] | None = None) -> str:
-        """Return the members in words, such as "Orc (1 edge), Imp". Given ``fields``, only those are described."""
+        """Return the members in words, such as "Orc (1 edge), Imp". ``fields`` limits what goes in the brackets."""
         if fields is None:
             fields = self.fields
         descriptions = []

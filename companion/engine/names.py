@@ -38,14 +38,16 @@ def named_check(check: Check, names: Names) -> Check:
     if isinstance(check, Solo):
         return replace(check, actor=_named_side(check.actor, names.terms))
     # What is left is a crowd, such as several targets or a group test.
-    roller_throws = check.actor is not None or check.squad
-    if not roller_throws:
+    members_share_rollers_throw = check.actor is not None
+    members_are_rollers_minions = check.squad
+    if not (members_share_rollers_throw or members_are_rollers_minions):
         return check  # Each member throws with modifiers of their own, which the roller's names do not fit.
     # Each member's check holds its own copy of the roller's side.
     members = []
     for name, member in check.members:
         named_actor = _named_side(member.actor, names.terms)
         members.append((name, replace(member, actor=named_actor)))
+    # The crowd itself holds the throws that its members share: a second one if some of them face other dice.
     if check.actor:
         check = replace(check, actor=_named_side(check.actor, names.terms))
     if check.other_throw:

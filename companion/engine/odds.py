@@ -242,7 +242,7 @@ def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, lis
 
     In Runepunk a better action gives the opponent another modifier. In most contests there is only one group.
     """
-    if check.answer is None:
+    if check.answer is None:  # The opponent's roll does not depend on the actor's total.
         return [(check.opponent, list(naturals.weights))]
     # The naturals are in ascending order, and each run of them that gets the same answer is one group.
     runs = groupby(naturals.weights, key=lambda natural: check.opponent_for(natural + check.actor.bonus))
@@ -275,10 +275,11 @@ def _crowd_odds(crowd: Crowd) -> Odds:
     The whole is judged by counts, such as how many members succeed. ``_packed_counts`` makes one number of those.
     """
     parts = _members_odds(crowd)
-    if crowd.judge is None:
+    if crowd.judge is None:  # There is no overall outcome, so the first member's odds stand in for it.
         _, first_odds = parts[0]
         return replace(first_odds, parts=parts, has_overall_outcome=False)
     # Only independent counts can be summed. Members who share a throw are not independent, so they are taken together.
+    # ``independent_counts`` has a list of (packed counts, weight) pairs for each shared throw, or else for each member.
     if crowd.shared_throws:
         independent_counts = [_counts_sharing(crowd, side) for side in crowd.shared_throws]
     else:
@@ -328,11 +329,12 @@ def _unpacked_counts(crowd: Crowd, code: int) -> list[int]:
 
 
 def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
-    """Return the odds of the summed counts of those members who all face the same ``throw`` of the actor's.
+    """Return the odds of how many members get each counted tag, among those who face one ``throw`` of the actor's.
 
-    Their results are independent only once that throw is known, so each of its naturals is a separate case.
+    The result has (code, weight) pairs, with codes as in ``_packed_counts``. The members' outcomes are independent only
+    once the throw is known, so each of its naturals is a separate case.
     """
-    naturals = throw.dice.distribution().weights
+    weight_by_natural = throw.dice.distribution().weights
     # counts_by_member[m][n] is the ``Counts`` of member m alone, given the throw's nth natural.
     counts_by_member = []
     for _, member in crowd.members:
@@ -341,13 +343,13 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
             assert isinstance(member, Contest)
             assert member.answer is None
             codes = [_packed_counts(crowd, outcome) for outcome in member.outcomes]  # For a loss, a tie and a win.
-            weights_by_natural = _lose_tie_win(member.actor, member.opponent, naturals)
-            counts_by_member.append([list(zip(codes, weights, strict=True)) for weights in weights_by_natural])
+            lose_tie_win_rows = _lose_tie_win(member.actor, member.opponent, naturals=weight_by_natural)
+            counts_by_member.append([list(zip(codes, row, strict=True)) for row in lose_tie_win_rows])
 
     # For each natural, sum the members' counts, and weight the result by how likely that natural is.
     weight_by_code: defaultdict[int, int] = defaultdict(int)
-    counts_by_natural = zip(*counts_by_member, strict=True)
-    for naturals_weight, members_counts in zip(naturals.values(), counts_by_natural, strict=True):
+    counts_by_natural = zip(*counts_by_member, strict=True)  # The same table, turned from [m][n] to [n][m].
+    for naturals_weight, members_counts in zip(weight_by_natural.values(), counts_by_natural, strict=True):
         for code, weight in _summed_counts(members_counts):
             weight_by_code[code] += naturals_weight * weight
     return list(weight_by_code.items())

@@ -86,16 +86,16 @@ def play_crowd(crowd: Crowd, source: FaceSource) -> Played:
         plays[name] = play
         if isinstance(member, Contest):
             # A contest lists the actor first and the opponent second. The actor's throw is already listed above.
-            _, opponents_step = play.steps[1]
-            _, opponents_hand = play.hands
+            _owner, opponents_arithmetic = play.steps[1]
+            _actors_hand, opponents_hand = play.hands
             hands.append(opponents_hand)
-            steps.append((name, f"{opponents_step}, {play.outcome.label.lower()}"))
+            steps.append((name, f"{opponents_arithmetic}, {play.outcome.label.lower()}"))
             continue
         # A member owns their dice, unless the actor threw them, or the member is one of the actor's own minions.
         owner = name
         if shared or crowd.squad:
             owner = ACTOR
-        if not shared:
+        if not shared:  # Shared dice are already in ``hands``.
             hands.append(Hand(owner, thrown.dice, member.actor.why))
         steps.append((owner, f"{name}: {play.label} ({play.summary})"))
     return _crowds_result(crowd, plays, shared, hands, steps)
@@ -158,10 +158,13 @@ def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
 
 def _part(name: str, play: Played, two_throws: bool) -> Part:
     """Return one member's result. If the actor made ``two_throws``, it also records which total the member faced."""
-    # In a contest the play's total is the actor's, and the member's is that less the margin. A solo has no margin.
-    own_total = play.total - (play.margin or 0)
+    members_total = play.total
+    if play.margin is not None:  # In a contest, ``play.total`` is the actor's, who is ahead by the margin.
+        members_total = play.total - play.margin
     faced_total = None
     if two_throws:
         faced_total = play.total
     outcome = play.outcome
-    return Part(name, own_total, outcome=outcome.id, label=outcome.label, faced_total=faced_total, tone=outcome.tone)
+    return Part(
+        name, members_total, outcome=outcome.id, label=outcome.label, faced_total=faced_total, tone=outcome.tone
+    )

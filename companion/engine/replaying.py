@@ -110,17 +110,16 @@ def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trac
         return _after_damage(fight, stats, health, change)
     if isinstance(change, GainTemporary):
         return _after_grant(fight, stats, change.amount)
-    has_health_tracker = fight.health.key in stats
     if isinstance(change, Heal):
         # With no full health on the sheet, healing stops at the most that the stat can be.
         full = fight.full_health_of(stats) or fight.full_health.high
         healed = min(health + change.amount, full)
         new_health = max(health, healed)  # Healing never lowers someone who is above full.
-    elif has_health_tracker:
-        # The only kind left is ShiftHealth: full health has moved, and a wounded creature's health moves with it.
-        new_health = max(health + change.amount, fight.health.low)
     else:
-        new_health = health  # An unhurt creature has no tracker, and so is at the new full health already.
+        # The only kind left is ShiftHealth: full health has moved, and a wounded creature's health moves with it.
+        if fight.health.key not in stats:
+            return {}  # An unhurt creature has no tracker, and so is at the new full health already.
+        new_health = max(health + change.amount, fight.health.low)
     if new_health == health:
         return {}
     return {fight.health.key: new_health}
@@ -168,11 +167,11 @@ def _conditions_after(fight: FightRules, stats: Stats, change: ConditionChange, 
 def _ends(change: LoseCondition | EndConditions | PassSave | SourceLeaves, condition: Condition) -> bool:
     """Return whether the change ends this condition."""
     if isinstance(change, EndConditions):
-        ends_every_kind = change.ends is None
-        is_kind_that_ends = ends_every_kind or condition.ends == change.ends
-        return is_kind_that_ends and condition.key not in change.kept
+        # ``ends`` says when a condition ends, such as "turn" or "save". A change with None matches every condition.
+        ending_matches = change.ends is None or condition.ends == change.ends
+        return ending_matches and condition.key not in change.kept
     if isinstance(change, PassSave):
-        return condition.save == change.against
+        return condition.save == change.against  # Each is the name of a save, such as "dazed and slowed".
     if isinstance(change, SourceLeaves):
         return condition.is_from(change.character, change.name)
     # The only kind left is LoseCondition.

@@ -67,7 +67,7 @@ def screen_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
     It leaves out a figure that only repeats a bar, and the chance of anything that cannot happen.
     """
     if forecast.overall.drops == 0:
-        forecast = replace(forecast, can_drop_targets=False)
+        forecast = replace(forecast, can_drop_targets=False)  # This leaves out the figures about dropping a target.
     new_figures = [(name, chance) for name, chance in odds.figures if not _repeats_a_bar(name, chance, odds)]
     possible_figures = tuple((name, chance) for name, chance in new_figures if chance)
     possible_tags = tuple(tag for tag in odds.tags if tag.chance)

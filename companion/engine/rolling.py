@@ -136,7 +136,8 @@ def _shape_of(check: Check) -> Shape:
 def _play_again(check: Solo, source: FaceSource, picked: Picked) -> Played:
     """Re-roll a roll that nobody opposes.
 
-    For a homebrew's second throw, ``source`` gives the first throw's faces again, and then the new ones.
+    For a homebrew's second throw, ``source`` gives the first throw's faces again, and then the new ones. ``picked``
+    names the dice that the player chose to throw again, or is None for the rule's usual ones.
     """
     if check.reroll is None:
         raise InputError("This game no longer has a second throw.")

@@ -111,6 +111,9 @@ def chance_with_second_throw(odds: Odds | None, places: int) -> str:
     return percent(odds.chance_tagged(SUCCESS), places)
 
 
+_CarriedNumbers = tuple[tuple[str, int], ...]  # The name and value of each number that a first throw carries over.
+
+
 def _odds_of_both_throws(check: Solo) -> Odds:
     """Return the odds of the outcomes if each failure is followed by a second throw, where one is allowed.
 
@@ -123,10 +126,10 @@ def _odds_of_both_throws(check: Solo) -> Odds:
     first_reads = check.reads.union(rule.when.reads, *carried_reads)
     throws = TwoThrows(first_pools, first_reads, _pools_of(rule.check), rule.check.reads, rule.dice)
 
-    # Judge each first throw. Those that go on are grouped by what they carry into the second throw's formulas.
-    weight_by_place = Counter[int]()  # Of the first throws that stand, by their outcome's place.
-    remainders_by_carried = defaultdict[tuple[tuple[str, int], ...], list[tuple[Remainder, int]]](list)
-    # A *remainder* says which dice stand, and which are set aside to be thrown again.
+    # Judge each first throw. Either it is final, or it leaves a *remainder*: the dice that stand, and those that are
+    # set aside to be thrown again. Remainders are grouped by the numbers carried into the second throw's formulas.
+    final_weight_by_place = Counter[int]()
+    remainders_by_carried = defaultdict[_CarriedNumbers, list[tuple[Remainder, int]]](list)
     for bare_readings, remainder, weight in throws.first_throws():
         charge_work(_COST_IN_JUDGINGS * check.steps)
         readings = first_pools.with_total(bare_readings)
@@ -138,12 +141,12 @@ def _odds_of_both_throws(check: Solo) -> Odds:
             carried = tuple(_carried(rule, readings).items())
             remainders_by_carried[carried].append((remainder, weight))
         else:
-            weight_by_place[check.outcomes.index(outcome)] += weight
+            final_weight_by_place[check.outcomes.index(outcome)] += weight
 
-    # Judge the second throws of each group, and mix them with the first throws that stand, each by its share.
+    # Judge the second throws of each group, and mix them with the first throws that were final, each by its share.
     cases = []
-    if weight_by_place:
-        cases.append((weight_by_place.total(), Distribution(weight_by_place)))
+    if final_weight_by_place:
+        cases.append((final_weight_by_place.total(), Distribution(final_weight_by_place)))
     for carried, remainders in remainders_by_carried.items():
         share = sum(weight for _, weight in remainders)
         places_after_second = _outcome_places(rule.check, dict(carried), throws.second_throws(remainders))

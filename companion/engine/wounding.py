@@ -40,7 +40,7 @@ class WoundingStakes(Stakes):
         """
         effect = self.effects.get(outcome, Effect())
         adjustment = target.adjustment
-        dealt = self._damage_dealt(effect, faces, adjustment)
+        dealt = self._damage_dealt(effect, faces, adjustment)  # A list of portions, or None if the damage is unknown.
         conditions = [condition for clause in effect.clauses for condition in self.conditions_of(clause)]
         as_written = wording(effect, self.numbers, faces)
         as_adjusted = Wording(as_written.damage, joined("; ", as_written.rest, *adjustment.words))
@@ -63,7 +63,10 @@ class WoundingStakes(Stakes):
         )
 
     def _damage_dealt(self, effect: Effect, faces: Faces, adjustment: Adjustment) -> list[TakeDamage] | None:
-        """Return each portion of damage that an effect deals once the GM has adjusted it; None if unknown."""
+        """Return each portion of damage, such as 5 fire, that an effect deals once the GM has adjusted it.
+
+        If the effect's own damage is unknown, the GM's extra damage takes its place. With none of that, return None.
+        """
         portions = []
         for damage in effect.sure_damage:
             amount = damage.rolled(self.numbers, faces)
@@ -72,7 +75,7 @@ class WoundingStakes(Stakes):
             portions.append(TakeDamage(amount, damage.types))
         if effect.has_unread_damage:
             return adjustment.in_place_of_unknown_damage()
-        portions = adjustment.with_portion_for_extra(portions)
+        portions = adjustment.with_portion_for_extra(portions)  # With no portion, extra damage gets a 0 to be added to.
         amounts = adjusted_amounts([portion.amount for portion in portions], adjustment.extra, adjustment.halved)
         dealt = []
         for portion, amount in zip(portions, amounts, strict=True):
@@ -84,7 +87,7 @@ class WoundingStakes(Stakes):
 
         If several of them end on a save, one save ends them all. They then share an ``effect``: "dazed and slowed".
         """
-        saved_against = [inflicted.name for inflicted in clause.conditions if inflicted.ends == SAVE]
+        names_ended_by_save = [inflicted.name for inflicted in clause.conditions if inflicted.ends == SAVE]
         roller = self.situation.roller
         conditions = []
         for inflicted in clause.conditions:
@@ -92,8 +95,9 @@ class WoundingStakes(Stakes):
             if inflicted.name in self._conditions_with_source:
                 # The source is the roller's id; or their name, if they are not a character in the campaign.
                 condition = replace(condition, source=roller.character or roller.name)
-            if inflicted.ends == SAVE and len(saved_against) > 1:
-                condition = replace(condition, effect=listed(saved_against)[:MOST_NAME])
+            if inflicted.ends == SAVE and len(names_ended_by_save) > 1:
+                joint_name = listed(names_ended_by_save)
+                condition = replace(condition, effect=joint_name[:MOST_NAME])
             conditions.append(condition)
         return conditions
 

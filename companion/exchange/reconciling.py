@@ -84,7 +84,7 @@ class _Merger:
             for character in (*self._by_name.values(), *arriving)
             if character.monster
         }
-        levels_per_name = Counter(_statblock_name(monster).casefold() for monster in one_per_statblock.values())
+        levels_per_name = Counter(_statblock_name(character).casefold() for character in one_per_statblock.values())
         self._namesakes = {name for name, level_count in levels_per_name.items() if level_count > 1}
 
         arriving_names = {_statblock_name(character).casefold() for character in arriving if character.monster}
@@ -96,9 +96,9 @@ class _Merger:
         known = self._by_name.get(name)
         if known is None:
             return
-        renamed_by_user = known.name != _statblock_name(known)
+        has_statblocks_name = known.name == _statblock_name(known)  # False for a hero, or a renamed monster.
         name_with_level = known.monster[:MOST_NAME]
-        if not renamed_by_user and self._is_free(name_with_level):
+        if has_statblocks_name and self._is_free(name_with_level):
             del self._by_name[name]
             self._store(replace(known, name=name_with_level))
 
@@ -174,9 +174,10 @@ class _Merger:
         heroes = [sheet for sheet in self._by_name.values() if not (sheet.foe or sheet.id == GM_ID)]
         # An imported hero's one tag is their class. A character without tags could be of any class.
         same_class = [hero for hero in heroes if not hero.tags or hero.tags == new.tags]
-        file_id = new.hero
-        same_id = [hero for hero in same_class if file_id and hero.hero == file_id]
+        file_id = new.hero  # A sheet's ``hero`` is the id of the file that it was imported from, or "".
+        same_id = [sheet for sheet in same_class if file_id and sheet.hero == file_id]
         same_name = [hero for hero in same_class if hero.name.casefold() == new.name.casefold()]
+        # The best match has both the id and the name.
         for hero in same_id:
             if hero in same_name:
                 return hero
@@ -189,10 +190,11 @@ class _Merger:
 
     def _free_name(self, new: Character) -> str:
         """Choose a newcomer's name: their own, or a monster's name and level, or their own with a number."""
-        needs_level = bool(new.monster) and new.name.casefold() in self._namesakes
-        if self._is_free(new.name) and not needs_level:
+        # A monster's ``monster`` field is its name and level, as in "Orc (level 2)". Anyone else's is empty.
+        exists_at_other_levels = bool(new.monster) and new.name.casefold() in self._namesakes
+        if self._is_free(new.name) and not exists_at_other_levels:
             return new.name
-        name_with_level = new.monster[:MOST_NAME]  # Empty, and so never free, for anyone but a monster.
+        name_with_level = new.monster[:MOST_NAME]  # An empty name is never free.
         if self._is_free(name_with_level):
             return name_with_level
         return free_name(new.name, lambda name: not self._is_free(name), first_number=2, bracketed=True)
@@ -230,10 +232,10 @@ class _Merger:
 
     def _with_whatever_is_new(self, known: Character, new: Character) -> Character:
         """Return a known character with whatever stats, counters and moves of the new one they lack."""
-        stats = _with_missing(known.stats, new.stats)
-        trackers = _with_missing(known.trackers, new.trackers)
+        stats = _with_missing(preferred=known.stats, fallback=new.stats)
+        trackers = _with_missing(preferred=known.trackers, fallback=new.trackers)
         merged = replace(known, stats=stats, trackers=trackers)
-        # All of a game's counters are one tracker, so they have to be merged separately.
+        # A game's counters are all kept in one tracker, which was just taken whole. So add any missing ones singly.
         for system, new_trackers in new.trackers.items():
             for name, count in counters_in(new_trackers).items():
                 if name not in counters_in(merged.stats_in(system)):
@@ -251,10 +253,11 @@ class _Merger:
         stats = _with_missing(preferred=new.stats, fallback=known.stats)
         renewed = replace(known, hero=new.hero, tags=new.tags, traits=new.traits, stats=stats, moves=moves_made_by_user)
         renewed = with_wounds_kept(renewed, known, new)
-        choices_made = {move.effect_choice_name for move in known.moves}  # Such as which kit's bonus counts.
+        # A move may offer a choice of effects, such as one for each of two kits. What was chosen before stays chosen.
+        old_choices = {move.effect_choice_name for move in known.moves}
         for move in new.moves:
-            choice = next((name for name in move.effect_choices if name in choices_made), "")
-            renewed = self._with_move(renewed, move.with_effects_chosen(choice))
+            kept_choice = next((name for name in move.effect_choices if name in old_choices), "")
+            renewed = self._with_move(renewed, move.with_effects_chosen(kept_choice))
         self._remark_on_renewal(known, new, renewed)
         return replace(renewed, moves=_with_old_ids_and_order(renewed.moves, known.moves))
 
@@ -291,11 +294,12 @@ class _Merger:
         return character.with_move(replace(as_stored, name=name))
 
     def _is_same_move(self, character: Character, existing: Move, new: Move) -> bool:
-        """Return whether two moves are the same. A file may list a move with the house rules it follows, or without."""
-        # Ignore three fields here: a file's move has no id, a name may have gained a number, and the setups are
-        # compared below.
-        if replace(existing, id=0, name=new.name, setup=new.setup) != new:
+        """Return whether a character's ``existing`` move is the same as a ``new`` one from a file."""
+        # A file's move has no id, a name may have gained a number, and the setups are compared below.
+        other_fields_match = replace(existing, id=0, name=new.name, setup=new.setup) == new
+        if not other_fields_match:
             return False
+        # A file may list a move with the house rules that it follows, or without, so try both.
         existing_setup = listed_setup(existing, character, self._house_rules)
         if existing_setup == listed_setup(new, character, house_rules={}):
             return True
@@ -316,18 +320,18 @@ def _with_old_ids_and_order(moves: Sequence[Move], old_moves: Sequence[Move]) ->
 def _with_missing_statblock(known: Character, new: Character) -> Character:
     """Give a monster the rest of its statblock, if an earlier release imported only part. The user's changes stay."""
     # The first release imported only a monster's rolls, and so no tags or traits.
-    stored_has_statblock = bool(known.tags or known.traits)
+    is_from_first_release = not (known.tags or known.traits)
     file_has_statblock = bool(new.tags or new.traits)
     # The second release imported nothing that only a whole fight needs, such as the level and what moves spend.
     lacks_fight_stats = has_fight_stats(new) and not has_fight_stats(known)
-    is_complete = stored_has_statblock and not lacks_fight_stats
-    if is_complete or not file_has_statblock:
+    is_incomplete = is_from_first_release or lacks_fight_stats
+    if not (is_incomplete and file_has_statblock):
         return known
     moves, only_in_file = _completed_moves(known.moves, new.moves)
     for move in only_in_file:
-        # Every move with a roll came in with the statblock, so if one is missing now, the user has deleted it.
+        # After the first release, every move with a roll was imported. If one is missing now, the user has deleted it.
         has_roll = not move.no_roll
-        was_deleted_by_user = stored_has_statblock and has_roll
+        was_deleted_by_user = has_roll and not is_from_first_release
         if not (known.move_named(move.name) or was_deleted_by_user):
             moves.append(move)
     stats = _with_missing(known.stats, new.stats)

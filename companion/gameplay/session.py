@@ -75,7 +75,7 @@ class Session:
         if table_has_changed or changed_scenes:
             with_new_scenes = replace(self.selection, scenes={**self.selection.scenes, **changed_scenes})
             self.selection = with_new_scenes.with_table(table)
-            self.before = None
+            self.before = None  # Stop comparing the odds with those from before the last change of a modifier.
             self._scenes.store(self.selection.scenes)  # ``with_table`` drops fallen targets from the scenes.
 
     def resume(self, preferences: Preferences, same_campaign: bool) -> None:
@@ -133,10 +133,10 @@ class Session:
         A change that is made while the Secret switch is on hides the game's scene from the players.
         ``before`` is the roll to compare the new odds with, if there is one.
         """
-        was = self.selection
+        secret_stays_on = self.selection.secret and chosen.secret
         self.selection = chosen
         self.before = before
-        if was.secret and chosen.secret:  # Merely switching Secret on or off sets nothing up.
+        if secret_stays_on:  # Merely switching Secret on or off changes nothing that needs hiding.
             self._conceal_next_roll()
         self._scenes.store(self.selection.scenes)
 

@@ -215,9 +215,11 @@ class Table(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _condition_ties(self) -> dict[tuple[int, str], _ConditionTies]:
-        """The conditions that each character has caused, and those that they bear only from sources who are down.
+        """How conditions tie each character to others, by the character's id and the game's.
 
-        The key is a character's id and a game's. Conditions on those who are down do not count.
+        If an ogre has frightened a hero, "frightened" is in the ogre's ``caused``. Once the ogre is down or gone, it is
+        in the hero's ``with_fallen_source`` instead, unless the hero also has it from a source that has not fallen.
+        Conditions on those who are down do not count.
         """
         ties: defaultdict[tuple[int, str], _ConditionTies] = defaultdict(_ConditionTies)
         for bearer, game in product(self.at_table.values(), self.games.values()):
@@ -225,17 +227,17 @@ class Table(Struct, frozen=True, eq=False, dict=True):
             if not (has_conditions and self.is_in_play(bearer, game)):
                 continue
             from_the_fallen = []
-            from_others = []
+            still_upheld = []  # Those whose source is in play, or is not a known character.
             for condition in conditions_in(bearer.trackers[game.id]):
                 source = self.source_of(condition)
                 if source is None:
-                    from_others.append(condition.key)
+                    still_upheld.append(condition.key)
                 elif self.is_in_play(source, game):
-                    from_others.append(condition.key)
+                    still_upheld.append(condition.key)
                     ties[source.id, game.id].caused.append(condition.key)
                 else:
                     from_the_fallen.append(condition.key)
-            ties[bearer.id, game.id].with_fallen_source += [key for key in from_the_fallen if key not in from_others]
+            ties[bearer.id, game.id].with_fallen_source += [key for key in from_the_fallen if key not in still_upheld]
         return dict(ties)
 
     @staticmethod

@@ -208,7 +208,8 @@ class Window(QMainWindow):
     def _restore_size(self) -> None:
         """Give the window the size and place that it last had, or its first size, and scale its contents to suit."""
         context = self.context
-        self.setMinimumSize(_LEAST_SIZE)  # Or text that has grown with the window would keep it from shrinking.
+        # Without a fixed minimum, text that has grown with the window would keep it from shrinking again.
+        self.setMinimumSize(_LEAST_SIZE)
         last_geometry = QByteArray.fromBase64(context.settings.now.geometry.encode())
         if not self.restoreGeometry(last_geometry):
             self.resize(first_size(self.screen().availableSize()))
@@ -221,7 +222,7 @@ class Window(QMainWindow):
     def _add_menus(self) -> None:
         """Build the menus, handing them the commands that belong to the cards, and those that take a number."""
         card_commands: dict[str, Callable[[], object]] = {
-            "apply": self.result.applying.apply,
+            "apply": self.result.apply_bar.apply,
             "copy_odds": self.odds.copy,
             "compare": self.go_to_moves,
             "targets": self.go_to_targets,

@@ -99,14 +99,15 @@ def _concluded(names: Sequence[str], done: Study) -> Study:
     outcome_count = len(done.columns)
     # Each pair has its own block of rows. In it, a row is the outcome before, and a column is the outcome after.
     block_starts = range(0, len(done.rows), outcome_count)
-    marked = [(block_start + longest.old, longest.new) for block_start in block_starts]
+    leap_cells = [(block_start + longest.old, longest.new) for block_start in block_starts]
+    leap_shares = [done.text(cell) for cell in leap_cells]  # For each pair, the share of throws that make the leap.
     leap_words = f"go from {done.columns[longest.old].name} to {done.columns[longest.new].name}"
-    has_several_pairs = len(marked) > 1
+    has_several_pairs = len(leap_cells) > 1
     if has_several_pairs:
-        shares = by_setup(names, [done.text(place) for place in marked])
-        return done.with_finding(f"Of all throws, this many {leap_words}.", shares, marked=marked)
-    leap_sentence = f"{done.text(marked[0])} {leap_words}."
-    return done.with_finding(_better_and_worse(done), leap_sentence, marked=marked)
+        named_shares = by_setup(names, leap_shares)
+        return done.with_finding(f"Of all throws, this many {leap_words}.", named_shares, marked=leap_cells)
+    leap_sentence = f"{leap_shares[0]} {leap_words}."  # Such as "5% go from Failure to Success."
+    return done.with_finding(_better_and_worse(done), leap_sentence, marked=leap_cells)
 
 
 def _possible_leaps(done: Study) -> list[_Leap]:

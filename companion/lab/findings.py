@@ -109,16 +109,17 @@ def solve_for_aim(
 
 
 def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
-    """Return a sentence on how many columns a grid's second row is worth over its first, and the cells that show it.
+    """Return a sentence such as "Boosted is worth between 2 and 3 bonus dice", and the grid's cells that show it.
 
-    For example, with the rows Boosted off and on, and a column for each number of bonus dice: "Boosted is worth between
-    2 and 3 bonus dice." The gain is measured in ``column``. The sentence is empty unless the grid has one setup and
-    exactly two rows.
+    There, the rows are Boosted off and on, and each column is a number of bonus dice. The second row's figure in
+    ``column`` is looked for along the first row. The sentence is empty unless the grid has one setup and exactly two
+    rows.
     """
     figures = study.figures
     second_row = 1
     start = (second_row, column)
-    if len(study.rows) != 2 or study.grouped or start not in figures:
+    has_several_setups = study.grouped
+    if len(study.rows) != 2 or has_several_setups or start not in figures:
         return "", []
     # A toggle goes by its name alone: "Boosted", not "Boosted on".
     subject = f"{study.rows_title} {study.rows[second_row].name}".removesuffix(" on")

@@ -265,12 +265,13 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         overviews = {}
         sweeps_one_setup = len(self.setups) == 1 and len(self.axes) == 1
         something_is_varied = bool(self.axes)
+        # ``outcomes`` is None if the setups' outcomes differ, and () for plain dice, which have only totals.
         setups_have_same_outcomes = bool(self.outcomes)
         if setups_have_same_outcomes and (sweeps_one_setup or not something_is_varied):
             overviews[EVERY_OUTCOME] = "Every outcome"
         if something_is_varied:
             return overviews
-        are_plain_dice = self.outcomes == ()  # None would mean that the setups have outcomes, but different ones.
+        are_plain_dice = self.outcomes == ()
         if not are_plain_dice:
             overviews[IN_BRIEF] = "Success, and what +1 is worth"
         if self._has_totals:
@@ -294,8 +295,8 @@ class Question(Struct, frozen=True, eq=False, dict=True):
             return labels
         several_share_outcomes = len(self.setups) > 1 and bool(self.outcomes)
         if several_share_outcomes:
-            left_out = (PLUS_ONE.key, MEAN.key, DEVIATION.key)
-            return {key: label for key, label in labels.items() if key not in left_out}
+            non_chances_in_overviews = (PLUS_ONE.key, MEAN.key, DEVIATION.key)
+            return {key: label for key, label in labels.items() if key not in non_chances_in_overviews}
         in_no_overview = (WITH_REROLL.key, ROLLS_NEEDED, DAMAGE.key, PERCENTILE)
         return {key: label for key, label in labels.items() if key in in_no_overview}
 

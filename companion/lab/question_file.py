@@ -181,7 +181,7 @@ def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], is_us
     The user's own question takes an installed homebrew even if its text has changed. A friend's question takes the
     installed one only if the text is the same.
     """
-    carried_text = stored.homebrews.get(system, "")
+    carried_text = stored.homebrews.get(system, "")  # For a built-in game, this and its ``source`` are both empty.
     if system in games and (is_users_own or games[system].source == carried_text):
         return games[system]
     if not carried_text:

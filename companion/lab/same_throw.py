@@ -70,7 +70,8 @@ def _contest_changes(before: Contest, after: Contest) -> Changes:
     actors_throws = _paired_values(before.actor.dice, after.actor.dice)
     actors_total_weight = sum(actors_throws.values())
     cached_paired_values = cache(_paired_values)  # The opponent answers most totals with the same dice.
-    steps_to_add_weights = product_steps(actors_total_weight.bit_length(), right_bits=0)  # 0 leaves out multiplying.
+    # Price each answer for the work budget. With ``right_bits=0``, ``product_steps`` covers just an addition.
+    steps_to_add_weights = product_steps(actors_total_weight.bit_length(), right_bits=0)
     steps_per_answer = _STEPS_PER_ANSWER + steps_to_add_weights
     changes = Changes()
     for (old_natural, new_natural), actors_weight in actors_throws.items():
@@ -87,6 +88,7 @@ def _contest_changes(before: Contest, after: Contest) -> Changes:
             new_margin = new_total - new_answer - new_opponent.bonus
             weight_by_pair[before.judge(old_margin), after.judge(new_margin)] += answers_weight
         for pair, pairs_weight in weight_by_pair.items():
+            # The chance of this throw of the actor's, times the chance of an answer that gives this pair.
             chance = Fraction(actors_weight * pairs_weight, actors_total_weight * weight_by_pair.total())
             changes[pair] = changes.get(pair, 0) + chance
     return changes

@@ -232,24 +232,24 @@ def _can_vary(control: Control, setup: LabSetup) -> bool:
     return _keeps_other_values(setup, _settings_to_try(control))
 
 
-def _variables_of_other_kinds(kind: Kind, setup: LabSetup) -> Iterator[Variable]:
+def _variables_of_other_kinds(kind_control: Kind, setup: LabSetup) -> Iterator[Variable]:
     """Yield variables for the controls that apply only to another kind of roll, such as a number to reach.
 
     Varying one switches the roll to that kind. They are offered only while the roll is of the default kind, and only if
     the switch would not make it ignore anything that is set.
     """
-    for key, kind_it_needs in kind.opens.items():
-        switch = {kind.key: kind_it_needs}
-        is_default_kind = setup.values[kind.key] == kind.default
+    for control_key, kind_it_needs in kind_control.opens.items():
+        switch = {kind_control.key: kind_it_needs}
+        is_default_kind = setup.values[kind_control.key] == kind_control.default
         if is_default_kind and _keeps_other_values(setup, [switch]):
-            control = setup.game.by_key[key]
+            control = setup.game.by_key[control_key]
             yield Variable(
-                key,
+                control_key,
                 control.title,
                 control,
                 now=None,  # It has no value until the kind of roll is switched.
-                apply=partial(_switch_kind_and_set, switch, key),
-                overridden_keys=frozenset([key, kind.key]),
+                apply=partial(_switch_kind_and_set, switch, control_key),
+                overridden_keys=frozenset([control_key, kind_control.key]),
             )
 
 
@@ -295,30 +295,30 @@ def _keeps_other_values(setup: LabSetup, changes_to_try: Sequence[Setup]) -> boo
     return True
 
 
-def _member_variables(members: Members, setup: LabSetup) -> Iterator[Variable]:
+def _member_variables(group: Members, setup: LabSetup) -> Iterator[Variable]:
     """Yield what can be varied about a group: each value for all its members at once, and perhaps its size.
 
     The size is offered only while the whole group's outcome is studied. A smaller group might lack a chosen member.
     """
-    listed = setup.values[members.key]
+    members = setup.values[group.key]  # A dict of values for each member.
     group_has_an_outcome = ALL_TOGETHER in setup.member_options
     no_member_is_chosen = setup.member == ALL_TOGETHER
     if group_has_an_outcome and no_member_is_chosen:
         size = Number(
-            key=f"{members.key} size",
-            label=f"{members.label} size (the first listed)",
+            key=f"{group.key} size",
+            label=f"{group.label} size (the first listed)",
             help="",
             low=1,
-            high=len(listed),
+            high=len(members),
         )
-        yield Variable(
-            size.key, title=size.label, control=size, now=len(listed), apply=partial(_keep_first, members.key)
-        )
-    for field in members.fields:
-        key = f"{members.key} {field.key}"
-        now = listed[0].get(field.key, field.default)  # Members may differ, so the first stands for them all.
-        title = f"{field.label}, every {members.member.lower()}"
-        apply = partial(_set_for_each, members.key, field.key)
+        cut_to_size = partial(_keep_first, group.key)
+        yield Variable(size.key, title=size.label, control=size, now=len(members), apply=cut_to_size)
+    for field in group.fields:
+        key = f"{group.key} {field.key}"
+        now = members[0].get(field.key, field.default)  # Members may differ, so the first stands for them all.
+        word_for_member = group.member.lower()
+        title = f"{field.label}, every {word_for_member}"
+        apply = partial(_set_for_each, group.key, field.key)
         yield Variable(key, title, field, now=now, apply=apply, overridden_keys=frozenset([key]))
 
 

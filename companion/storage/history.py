@@ -229,7 +229,7 @@ class History:
         page_is_full = len(entries) == limit
         if page_is_full:
             return Page(list(entries), resume=entries[-1].position)
-        oldest_searched: Position = (lowest_id, 0)  # A roll's position has 0 where an event's has its id.
+        oldest_searched: Position = (lowest_id, 0)  # A position is (roll id, event id), and a roll has no event id.
         return Page(list(entries), resume=oldest_searched)
 
     def _page_of_events(self, wanted: Filter, before: Position, limit: int) -> Page:

@@ -84,12 +84,13 @@ class Ledger:
             sql = "UPDATE events SET roll_id = ?, cause = ?, struck = ?, search = ?, event = ? WHERE id = ?"
             self._db.run(sql, (*columns, event_id))
             return event_id
-        after_roll = self._db.value("SELECT max(id) FROM rolls") or 0
+        # The history shows a new event after the latest roll so far, whichever roll it belongs to.
+        latest_roll_id = self._db.value("SELECT max(id) FROM rolls") or 0
         # The revision is 0 only until ``_mark_revised`` stamps the event.
         self._db.run(
             "INSERT INTO events (at, after_roll, revision, roll_id, cause, struck, search, event)"
             " VALUES (?, ?, 0, ?, ?, ?, ?, ?)",
-            (timestamp(), after_roll, *columns),
+            (timestamp(), latest_roll_id, *columns),
         )
         return int(self._db.value("SELECT last_insert_rowid()"))
 
@@ -131,9 +132,10 @@ class Ledger:
         """
         sql = """SELECT event_id, step, before FROM steps
             WHERE holder = ? AND system = ? AND event_id > ? AND NOT struck ORDER BY event_id LIMIT ?"""
-        while rows := self._db.run(sql, (holder, system, event_id, _READ_AT_ONCE)):
+        after_id = event_id
+        while rows := self._db.run(sql, (holder, system, after_id, _READ_AT_ONCE)):
             yield from rows
-            event_id, _, _ = rows[-1]
+            after_id, _step, _before = rows[-1]
 
     def _trackers_after_step(self, event_id: int, step: Step, before: Trackers, advice: str) -> Trackers:
         """Return a holder's trackers after a step, given those ``before`` it.

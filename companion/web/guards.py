@@ -105,7 +105,9 @@ async def read_body(request: web.Request, shape: type[T]) -> T:
         async with asyncio.timeout(_BODY_SECONDS):
             body = await request.read()
         return msgspec.convert(parse_json(body.decode(errors="replace")), shape)
-    except (TimeoutError, msgspec.ValidationError) as error:
+    except TimeoutError:
+        raise InputError("That request took too long to arrive.") from None
+    except msgspec.ValidationError as error:
         raise InputError(f"That request makes no sense: {error}.") from None
 
 

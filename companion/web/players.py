@@ -57,13 +57,14 @@ class Player(Struct):
     def change(self, asked: ChangeAsked) -> str:
         """Make a change, unless this is a retry of the last. Returns the serial of the roll that it led to."""
         last_ticket, last_serial = self.last_change
-        is_retry = asked.request == last_ticket
+        ticket = asked.request
+        is_retry = ticket == last_ticket
         if is_retry:
             return last_serial
         self.session.refuse_if_roll_changed(asked.serial)
         _make_change(asked, self.session)
         serial = self.session.serial
-        self.last_change = asked.request, serial
+        self.last_change = ticket, serial
         return serial
 
 
@@ -85,7 +86,7 @@ class Players:
         store = self._store
         character_id = seat.character_id or NOBODY
         async with self._locks[character_id]:
-            await store.look()
+            await store.look()  # Read the campaign again, for the latest table, calls and answers.
             still_has_character = seat.character_id == character_id  # The seat may have changed during the waits.
             if not (still_has_character and character_id in store.table.players):
                 raise RefusedError(HTTPStatus.FORBIDDEN, "This phone has no character.")
@@ -100,8 +101,8 @@ class Players:
                 yield player
             finally:
                 if character_id in self._players:  # ``_carry_out`` drops a player whose transaction failed.
-                    # It is safe if the choices cannot be stored. Their serial is not stored either, so after a restart
-                    # the phone's Roll is refused instead of being made with older choices.
+                    # A failure to store the choices can be ignored, as their serial is lost with them. After a restart
+                    # the phone's serial does not match, so its Roll is refused rather than made with older choices.
                     with suppress(StorageError):
                         await store.run(lambda campaign: _store_progress(campaign, player, player.progress))
 

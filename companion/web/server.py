@@ -58,7 +58,7 @@ class PhoneServer:
         runner = web.AppRunner(application, access_log=None, shutdown_timeout=_GRACE_SECONDS, handler_cancellation=True)
         try:
             application.add_routes([*Api(lobby, store).routes(), *_pages()])
-            await store.look()
+            await store.look()  # Read the campaign before any phone can ask about it.
             await runner.setup()
             await web.SockSite(runner, listener).start()
         except Exception as error:

@@ -39,6 +39,9 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
     is_set = offered.is_set
     if offered.relative:  # It is added to the sheet's number, so zero changes nothing.
         is_set = bool(value)
+    # These two differ for a move's own number. It is saved with the move, but a phone changes it for one roll only.
+    always_lasts_one_roll = control.layer is Layer.ROLL
+    change_lasts_one_roll = offered.layer is Layer.ROLL
     kind_name = next(name for control_class, name in _KINDS.items() if isinstance(control, control_class))
     view = {
         "kind": kind_name,
@@ -46,10 +49,8 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
         "label": control.title,
         "help": control.help,
         "value": value,
-        # ``control.layer`` is where the value is normally kept, and ``offered.layer`` is where a change would go.
-        # They differ for a move's own number: it is saved with the move, but a phone changes it for this roll only.
-        "one_roll": control.layer is Layer.ROLL,
-        "added": offered.layer is Layer.ROLL and is_set,
+        "one_roll": always_lasts_one_roll,
+        "added": is_set and change_lasts_one_roll,
         "tone": getattr(control, "tone", ""),  # The name of its colour. Only some kinds of control have one.
     }
     if isinstance(control, Number):
@@ -142,9 +143,9 @@ def entry_view(entry: Entry, audience: Audience) -> View:
 def _die_view(die: ThrownDie) -> View:
     """Return one thrown die as a phone draws it. Its ``id`` is how the phone picks it for a second throw."""
     return {
-        "id": die_in(die.slot),
-        "die": die.die,
-        "value": die.mark or die.value,
+        "id": die_in(die.slot),  # The slot without its throw's number, so it is the same for every throw of this die.
+        "die": die.die,  # Its kind, such as "d6".
+        "value": die.mark or die.value,  # A mark is what a face shows in place of its number.
         "kept": die.kept,
         "chosen": die.chosen,
         "special": bool(die.name or die.exploded),  # The page highlights these.

@@ -151,7 +151,7 @@ def ledger():
         model.edit(lambda editor: by_hand.heal(editor, hero, game, 999))
         seat(window, game.id, "Warden", "ability", ["Korva"])
         results.act(lambda session: session.roll(session.selection.resolved, TypedFaces([2, 2])))
-        applying.append(timed(window.result.applying.apply))
+        applying.append(timed(window.result.apply_bar.apply))
         for _ in range(5):
             model.edit(lambda editor: by_hand.hurt(editor, hero, game, 1, ""))
         amended = game.setup_of(results.shown.roll) | {"tier": 3}

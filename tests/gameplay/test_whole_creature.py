@@ -236,6 +236,16 @@ def test_surges_are_offered_for_a_potency_only_if_they_make_it_land(duel, might,
     assert bool(offer and any("potency" in extra.label for extra in offer.extras)) == offered
 
 
+@pytest.mark.parametrize(("text", "offered"), [("slowed and weakened", False), ("slowed and push 2", True)])
+def test_surges_are_not_offered_for_conditions_that_the_target_cannot_gain(empty, text, offered):
+    ogre = sheet("Ogre", foe=True, might=3, condition_immunities=["slowed", "weakened"])
+    empty.seat(sheet("Korva", listed_roll("Sap", f"2 damage; M < 3 {text}")), ogre)
+    empty.pick("Korva", "Sap")
+    empty.target("Ogre")
+    offer = empty.offer(empty.roll(5, 5))
+    assert any("potency" in extra.label for extra in offer.extras) == offered
+
+
 @pytest.mark.parametrize(("move", "source"), [("Scare", "Tam"), ("Hold", "Korva")])
 def test_a_new_fright_replaces_the_old_and_a_second_grab_does_not_take(duel, move, source):
     hit(duel, "Korva", move, "Ogre")

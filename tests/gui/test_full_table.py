@@ -120,7 +120,7 @@ def test_every_modifier_and_roll_are_wholly_visible(table, tab, choices):
 
 
 def assert_controls_are_wholly_visible(window):
-    controls = [window.setup.roll, window.setup.real, window.setup.secret]
+    controls = [window.setup.roll, window.setup.enter_dice, window.setup.secret]
     for part in (window.setup.panel, window.odds.targets):
         controls += [
             each

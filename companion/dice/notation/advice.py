@@ -126,8 +126,8 @@ def _refuse_rule_in_words(text: Text, can_roll: CanRoll) -> None:
 
 def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
     """Refuse dice or a sum that follow plain words, as they would be taken for a comment and ignored."""
-    found = _COULD_COUNT.search(text.words)
-    if found is None:
+    dice_or_sum = _COULD_COUNT.search(text.words)
+    if dice_or_sum is None:
         return
     advice = offered(_spellings_with_label(text), can_roll)
     names_a_target = re.match(r"(?:vs\.?|versus|against|dc|ac)\s*[0-9]", text.words, re.IGNORECASE)
@@ -136,7 +136,7 @@ def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
     elif not advice:  # There is no spelling to offer.
         advice = "Write any dice or sum before the words. What follows a # is a note, and changes nothing"
     problem = f"this could be dice or arithmetic, but it follows plain words. {advice}."
-    raise NotationError(len(text.expression) + found.start(), problem)
+    raise NotationError(len(text.expression) + dice_or_sum.start(), problem)
 
 
 def _spellings_with_label(text: Text) -> dict[str, str]:
@@ -173,24 +173,24 @@ def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
     foreign_rules = find_foreign_rules(text)
     if not foreign_rules:
         return
-    first_rule = foreign_rules[0]
-    follows_plain_word = first_rule.start("letters") > len(text.expression)
-    if follows_plain_word:  # As in "6d10 room t7", where "t7" is not written as a rule on the dice.
+    first_rule_start = foreign_rules[0].start("letters")
+    words_start = len(text.expression)  # Any plain words begin where the dice expression ends.
+    if first_rule_start > words_start:  # A word comes first, as in "6d10 room t7", so "t7" is no rule on the dice.
         return
     spellings = our_spellings(text.typed, foreign_rules)
     advice = offered(spellings, can_roll)
     if not advice:
         advice = "Ours are ! to explode, cs to count successes and cf for failures, each followed by its condition"
     theirs = listed([match[0].strip() for match in foreign_rules])
-    raise _refusal(first_rule.start("letters"), f"other rollers write {theirs}, and we do not. {advice}.", text)
+    raise _refusal(first_rule_start, f"other rollers write {theirs}, and we do not. {advice}.", text)
 
 
-def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
+def _advice_for(rule_in_words: re.Match[str], text: Text, can_roll: CanRoll) -> str:
     """Return a sentence that says how to write a rule that was given in words, as in "4d6 keep 3".
 
-    ``rule`` matched those words in ``text``. If no exact spelling can be offered, the advice is general.
+    If no exact spelling can be offered, the advice is general.
     """
-    kind = rule.lastgroup or ""  # The key in ``_RULES`` whose pattern matched, such as "kh" or "half".
+    kind = rule_in_words.lastgroup or ""  # The key in ``_RULES`` whose pattern matched, such as "kh" or "half".
     phrase = " ".join(text.words.lower().split()).removesuffix(".")
     whole_phrase = _WHOLE_PHRASES.get(kind)
     says_only_the_rule = whole_phrase and re.fullmatch(f"(?:with )?(?:an? )?(?:{whole_phrase})", phrase)
@@ -201,10 +201,10 @@ def _advice_for(rule: re.Match[str], text: Text, can_roll: CanRoll) -> str:
     # its purpose: words for the advice, such as "to keep the highest dice".
     purpose_by_rule = _rules_on_dice(kind, phrase)
     if purpose_by_rule:
-        expressions = _spellings_on_dice(purpose_by_rule, roll)
+        purpose_by_expression = _spellings_on_dice(purpose_by_rule, roll)
     else:
-        expressions = _spellings_on_total(kind, roll)
-    spellings = {whole_roll(expression, text): purpose for expression, purpose in expressions.items()}
+        purpose_by_expression = _spellings_on_total(kind, roll)
+    spellings = {whole_roll(expression, text): purpose for expression, purpose in purpose_by_expression.items()}
     return offered(spellings, can_roll) or _EXAMPLES
 
 
@@ -225,9 +225,9 @@ def _rules_on_dice(kind: str, phrase: str) -> dict[str, str]:
     number = _number_in(phrase)
     if kind in ("kh", "kl", "dh", "dl"):
         return {f"{kind}{number or 1}": NO_PURPOSE}
-    if kind == "keep" and "keep" in phrase:
-        return {f"kh{number}": "to keep the highest dice"}
-    if kind == "keep":  # This kind also matches "drop 1".
+    if kind == "keep":  # This kind matches both "keep 3" and "drop 1".
+        if "keep" in phrase:
+            return {f"kh{number}": "to keep the highest dice"}
         return {f"dl{number}": "to drop the lowest dice"}
     if kind == "explode" and number:
         return {f"!={number}": NO_PURPOSE}

@@ -163,7 +163,7 @@ class TermBuilder(Transformer[Token, Any]):
         """
         character_after_d = die[1]  # The token is text such as "d6" or "d 6".
         is_spaced_throughout = character_after_d.isspace()  # As in "2 d 6", which plainly means 2d6.
-        starts_the_roll = not self._text[: number.start_pos].strip()
+        starts_the_roll = not self._text[: number.start_pos].strip()  # As in "2 d6+1", which is read as 2d6+1.
         return self._follows_a_space(die) and not is_spaced_throughout and not starts_the_roll
 
     def _note_where_tools_differ(self, pool: Pool) -> None:
@@ -226,11 +226,15 @@ class TermBuilder(Transformer[Token, Any]):
         return pool
 
     def _with_explosion(self, pool: Pool, word: Token, condition: range | None) -> Pool:
-        """Return the pool with the explosion that ``word`` spells. With no ``condition``, the top face explodes."""
+        """Return the pool with a rule that explodes dice, such as "!", "!!" or "!o>=5".
+
+        ``word`` is the "!o", and ``condition`` the numbers that meet ">=5". With none, the top face explodes.
+        """
         if condition is None:
             condition = pool.die.top
         elif re.match(r"\s+[0-9]", self._text[word.end_pos :]):
-            # In "d6! 5", the 5 could be the face that explodes, or a number that has lost its operator.
+            # The condition is a bare number after a space, which is ambiguous. In "d6! 5", the 5 could be the face
+            # that explodes, or a number that has lost its operator.
             advice = f"write {word}={condition.start} to explode on that face, or put an operator before it."
             raise _refusal(word, advice)
         stop_after = None
@@ -254,20 +258,21 @@ class TermBuilder(Transformer[Token, Any]):
 
 
 def _note_on_two_keeps(pool: Pool) -> str:
-    """Return a note if a pool has two rules that keep or drop dice, and other rollers would keep other dice, or "".
+    """Return a note if other dice programs would read a pool's two keep or drop rules differently, or else "".
 
-    Our second rule chooses among the dice that the first has left. Theirs chooses among all the dice.
+    Our second rule chooses among the dice that the first has left. Theirs chooses among all the dice. So for
+    4d6kh3kl2 we keep the middle two dice, and they keep only the third highest.
     """
     if len(pool.keeps) < 2:
         return ""
     first, second = pool.keeps
-    most_dice = pool.count
+    count_with_explosions = pool.count
     explosions_add_dice = bool(pool.explode_on) and not pool.compound
     if explosions_add_dice:
-        # We and they may differ only once dice have been added. So also try adding more than either rule counts.
+        # The two ways may agree for the dice as typed, and yet differ once explosions add more. So try a larger pool.
         larger_count = max(first.count, second.count)
-        most_dice += min(larger_count, MOST_DICE) + 1
-    for rolled in (pool.count, most_dice):
+        count_with_explosions += min(larger_count, MOST_DICE) + 1
+    for rolled in (pool.count, count_with_explosions):
         ours = set(pool.kept_places(rolled))
         kept_by_first = replace(pool, keeps=(first,)).kept_places(rolled)
         kept_by_second = replace(pool, keeps=(second,)).kept_places(rolled)

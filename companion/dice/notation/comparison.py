@@ -27,7 +27,7 @@ def advice_on_comparison(text: Text, position: int, can_roll: CanRoll) -> str:
 
     The advice has a sentence for each meaning that is possible: counting dice, as in "6d10cs<3", and testing the total.
     """
-    roll = text.expression[:position].strip()
+    roll = text.expression[:position].strip()  # It lacks any "3x" or "adv", which ``whole_roll`` puts back.
     found = _WITH_NUMBER.match(text.expression, position)
     if found is None or found["sign"] not in _OUR_SIGNS:
         return _GENERAL_ADVICE
@@ -37,11 +37,12 @@ def advice_on_comparison(text: Text, position: int, can_roll: CanRoll) -> str:
     sentences = []
     if _is_one_pool(roll):  # In "5+d20>=15", cs would compare the die alone, and leave the 5 out.
         counting = whole_roll(f"{roll}cs{sign}{number}{after_number}", text)
-        spellings = {counting: "to count dice"}
+        purpose_by_spelling = {counting: "to count dice"}
         if sign in ("<", ">"):
             counting_equals_too = whole_roll(f"{roll}cs{sign}={number}{after_number}", text)
-            spellings[counting_equals_too] = f"to count each {number} too, as in Roll20"
-        sentences.append(offered(spellings, can_roll))
+            purpose_by_spelling[counting_equals_too] = f"to count each {number} too, as in Roll20"
+        # Such as "Write 6d10cs>=7 to count dice". It is empty if no spelling can be rolled.
+        sentences.append(offered(purpose_by_spelling, can_roll))
     without_comparison = whole_roll(roll, text)
     if not after_number and can_roll(without_comparison):
         sentences.append(f"To test the total, write {without_comparison} and {_test_of_total(sign, number)}")
@@ -58,9 +59,12 @@ def _test_of_total(sign: str, number: int) -> str:
     """Return the words for how to compare a total with a number. A target can only ask for a total or more."""
     if sign == "=":
         return f"read the chance of {number}"
-    target = number
-    if sign in (">", "<="):  # "> 7" is meeting a target of 8, and "<= 7" is failing that same target.
-        target = number + 1
-    if sign in (">", ">="):
-        return f"set a target of {target}"
-    return f"set a target of {target}: “failure” then means {target - 1} or less"
+    if sign == ">=":
+        return f"set a target of {number}"
+    if sign == ">":
+        return f"set a target of {number + 1}"
+    # What is left is "<" or "<=", which is asked as failing to reach a target.
+    highest_wanted = number
+    if sign == "<":
+        highest_wanted = number - 1
+    return f"set a target of {highest_wanted + 1}: “failure” then means {highest_wanted} or less"

@@ -78,8 +78,8 @@ def find_foreign_rules(text: Text) -> list[re.Match[str]]:
     for match in _FOREIGN.finditer(masked, first_dice.end()):
         letters, number = match.groups()
         means_explosion = letters.lower() in ("e", "ie", "x", "xo")
-        plain_words_start = len(text.expression)
-        follows_plain_word = match.start("letters") > plain_words_start
+        end_of_expression = len(text.expression)  # In "3d6 plan e", the expression is "3d6" and the rest is words.
+        follows_plain_word = match.start("letters") > end_of_expression
         if number or (means_explosion and not follows_plain_word):
             rules.append(match)
     return rules
@@ -99,7 +99,8 @@ def _translated(typed: str, foreign_rules: Sequence[re.Match[str]], repeatedly: 
         translated += typed[copied_up_to : rule.start()]
         pools = pools_in(translated)
         follows_its_dice = pools and pools[-1].end() == len(translated)
-        if not (follows_its_dice or len(pools) == 1):
+        is_clear_which_dice = follows_its_dice or len(pools) == 1
+        if not is_clear_which_dice:
             return ""
         pool = pools[-1]
         letters = rule["letters"].lower()
@@ -112,7 +113,7 @@ def _translated(typed: str, foreign_rules: Sequence[re.Match[str]], repeatedly: 
             spelling = ours.repeatedly
         condition = _our_condition(rule, pool.group(), has_threshold)
         translated = with_rule(translated, pool, spelling.format(condition))
-        if not translated:
+        if not translated:  # The dice already explode, and cannot take a second rule that explodes them.
             return ""
         copied_up_to = rule.end()
     return translated + typed[copied_up_to:]
@@ -131,8 +132,9 @@ def _our_condition(foreign_rule: re.Match[str], dice: str, has_threshold: bool) 
     number_is_die_size = re.match(rf"[0-9]*d\s*{number}(?![0-9])", dice, re.IGNORECASE)
     text_after_rule = foreign_rule.string[foreign_rule.end() :]
     comparison_follows = re.match(rf"\s*{COMPARISON}", text_after_rule)
-    is_explosion = ours.once.startswith("!")
-    # A bare "!" explodes on the highest face, but would take a comparison after it for its own.
+    is_explosion = ours.once.startswith("!")  # We write an explosion as "!" or "!o".
+    # "3d6 e6" needs no condition, as a bare "!" explodes on the highest face. But if a comparison follows, the
+    # condition must be written, or that comparison would be read in its place.
     if is_explosion and number_is_die_size and not comparison_follows:
         return ""
     follows_a_space = foreign_rule.start() < foreign_rule.start("letters")
@@ -141,5 +143,6 @@ def _our_condition(foreign_rule: re.Match[str], dice: str, has_threshold: bool) 
         return f"={number}"  # Joined to the dice, as in "4d6e5", the number is one face and not a threshold.
     counts_failures = letters == "f"
     if counts_failures and not has_threshold:
-        return f"={number}"  # One face, as in "6d10cs<4f10". Only the rollers that write "t7" mean "or less".
+        # Beside a threshold, as in "6d10 t7 f2", "f2" means 2 or less. With none, as in "6d10cs<4f10", it is one face.
+        return f"={number}"
     return ours.compare + number

@@ -89,7 +89,7 @@ def separate(typed: str) -> list[Text]:
 def _cleaned(typed: str) -> str:
     """Return a line with plain signs for typographic ones, and with a chat command such as "/roll" blanked out."""
     text = typed.translate(_PLAIN)
-    # Half of a surrogate pair, or a null.
+    # Refuse half of a surrogate pair, or a null.
     if broken := re.search("[\ud800-\udfff\0]", text):
         raise NotationError(broken.start(), "that is not a character.")
     if command := _COMMAND.match(text):

@@ -19,7 +19,7 @@ _LABEL_OR_SYMBOL = re.compile(r"\[[^\[\]]*\]| [-+*/] |max\(|min\(|\}k[hl]")
 
 def in_words(term: Term) -> str:
     """Describe a term in words. For example, 2d6+1 is "two 6-sided dice plus 1"."""
-    is_lone_pool = term in term.pools()
+    is_lone_pool = term in term.pools()  # Only a bare pool, such as 2d6, is one of its own pools.
     text = term.written(_pool_words(pool, bracketed=not is_lone_pool) for pool in term.pools())
     # Each symbol becomes words. A [label] is matched whole and put back as it is, so symbols inside it are left alone.
     words = _LABEL_OR_SYMBOL.sub(lambda found: _SYMBOLS.get(found[0], found[0]), text)

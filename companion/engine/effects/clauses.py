@@ -145,6 +145,12 @@ class Clause(Struct, frozen=True):
         """The amounts of damage among the clause's pieces: two for "3 damage and 2 fire damage"."""
         return [piece for piece in self.pieces if isinstance(piece, Damage)]
 
+    @property
+    def gives_only_conditions(self) -> bool:
+        """Whether the clause is nothing but conditions, as "slowed and weakened" is, and "push 2 and prone" is not."""
+        phrases = self.pieces[::2]  # The pieces in between are joining words.
+        return len(phrases) == len(self.conditions)
+
     def words(self, numbers: Numbers, faces: Faces | None) -> str:
         """Return the clause's text with its damage filled in. ``faces`` is None before the dice are thrown."""
         words = ""

@@ -113,10 +113,10 @@ class _Reader:
             self.clauses[-1] = replace(earlier, replaced_by=alternative.potency)
             self.clauses.append(alternative)
             return
-        self.clauses[-1] = replace(earlier, conditions=(), grant=None, unread=True)
-        # With no conditions to replace, the alternative must replace the earlier damage, which is therefore unknown.
+        # Leave both to the GM. If the earlier clause has damage but no conditions, its damage is what may be replaced.
         if earlier.damage and not earlier.conditions:
             self.has_unread_damage = True
+        self.clauses[-1] = replace(earlier, conditions=(), grant=None, unread=True)
         self._keep_unread(text)
 
     def _grant(self, text: str) -> Clause | None:
@@ -124,14 +124,14 @@ class _Reader:
 
         Any other text about temporary health becomes an unread clause, unless it also speaks of damage.
         """
-        name = self._vocabulary.temporary_health
-        if not name or name.casefold() not in text.casefold():
+        health_name = self._vocabulary.temporary_health  # Such as "temporary Stamina".
+        if not health_name or health_name.casefold() not in text.casefold():
             return None
-        found = re.fullmatch(_GRANT + re.escape(name), text, re.I)
+        found = re.fullmatch(_GRANT + re.escape(health_name), text, re.I)
         if found is None:
             if _DAMAGE.search(text):
                 return None  # Its damage may yet be read.
-            return Clause((text,), unread=True)
+            return Clause((text,), unread=True)  # An unread clause is left for the GM to carry out.
         # In "you and each ally nearby gain", only the GM knows who those allies are.
         names_others = bool(found["others"])
         grant = Grant(int(found["amount"]), to_roller=bool(found["you"]))
@@ -182,9 +182,8 @@ class _Reader:
         hedged = any(_HEDGE.search(phrase.prose) for phrase in run)
         if hedged and any(phrase.terms for phrase in run):
             raise UnclearError
-        if hedged:
-            withholds_conditions = bool(conditions)
-            return Clause(tuple(pieces), potency, unread=withholds_conditions or self._leaves_something_out(run))
+        if hedged and conditions:  # They are left out, and ``unread`` leaves them to the GM.
+            return Clause(pieces=tuple(pieces), potency=potency, unread=True)
         return Clause(
             pieces=tuple(pieces), potency=potency, conditions=tuple(conditions), unread=self._leaves_something_out(run)
         )
@@ -272,7 +271,10 @@ class _Reader:
         )
 
     def _damage_dice(self, dice: str) -> DamageDice:
-        """Read dice such as "2d6" or "d6", and number them among the equal dice of this outcome."""
+        """Read dice such as "2d6" or "d6".
+
+        In "1d6 fire damage; 1d6 cold damage", each 1d6 is its own throw. ``repeat`` tells them apart: 0, and then 1.
+        """
         count_text, sides_text = dice.casefold().split("d")
         count = int(count_text or 1)
         sides = int(sides_text)
@@ -299,7 +301,8 @@ def _follows_doubtful_words(phrases: list[Phrase], text: str) -> bool:
     """Return whether damage or a condition follows words that may change its meaning, as in "on a hit, prone"."""
     in_doubt = False
     for phrase in phrases:
-        if _FRESH_START.match(text, phrase.start):
+        starts_new_statement = _FRESH_START.match(text, phrase.start)  # As with "but", or "and the target".
+        if starts_new_statement:
             in_doubt = False
         is_damage_or_condition = not phrase.prose
         if is_damage_or_condition:

@@ -78,7 +78,9 @@ def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
     known_conditions = "|".join(vocabulary.conditions) or NEVER
     known_types = "|".join(vocabulary.types) or NEVER
     # Any type with the word "damage" after it; or a type that the game knows, alone at the end of a phrase.
-    types = rf"(?:{_TYPES}|\s+(?:{known_types})(?={_JOIN}|$))"
+    known_type_alone = rf"\s+(?:{known_types})(?={_JOIN}|$)"
+    types = rf"(?:{_TYPES}|{known_type_alone})"
+    not_after_digit_and_space = r"(?<![\d]\s)"
     at_end_of_phrase = rf"(?={_ENDS}|{_JOIN}|$)"
     return {
         # A potency, such as "M < weak, ", is "potency_score", "potency_below" and "pause".
@@ -93,7 +95,7 @@ def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
         # The patterns from "dice" to "types" make an amount, such as "2d6 + 2x M or A + 3 fire damage".
         "dice": r"\d{0,3}d\d{1,3}\b",
         # The 2 in "2x M" or "2M", but not in "2 M".
-        "multiplier": rf"\d\s*[x×*]?\s*(?=(?:{score})\b)(?<![\d]\s)",
+        "multiplier": rf"\d\s*[x×*]?\s*(?=(?:{score})\b){not_after_digit_and_space}",
         # One score or a choice of them, as in "M or A". A score with "<" after it starts a potency instead.
         "scores": rf"(?:{score})\b(?:(?:\s*[,/]\s*(?:or\s+)?|\s+or\s+)(?:{score})\b(?!\s*<))*"
         rf"(?=\s*\+|{types}|{_JOIN}|$)",

@@ -130,7 +130,9 @@ def _listed_stats(character: Character, system: str, names: Mapping[int, str]) -
     for rule in counter_rules(system):
         if rule.file_key and rule.name in counters:
             stats[rule.file_key] = counters.pop(rule.name)
-    stats |= {CONDITIONS: as_tracker(conditions), COUNTERS: counters or None}
+    # Each of these is None if it is empty, so that it is left out of the file.
+    stats[CONDITIONS] = as_tracker(conditions)
+    stats[COUNTERS] = counters or None
     return {key: value for key, value in stats.items() if value is not None}
 
 

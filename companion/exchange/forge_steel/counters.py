@@ -54,7 +54,7 @@ def resource_reminders(features: Features) -> list[str]:
     gains = []
     for gain in _gains(resource, features):
         if not _comes_at_turn_start(gain):
-            how_often = gain.text("frequency").lower().replace("per", "once per")
+            how_often = gain.text("frequency").lower().replace("per", "once per")  # The file has, say, "Per Round".
             when = gain.text("trigger").rstrip(".")
             if how_often:
                 when += f" ({how_often})"

@@ -12,7 +12,7 @@ _IMBUED_STAMINA = {1: 6, 5: 6, 9: 9}  # What imbued armor adds, by the level of 
 _HIGHEST_ECHELON = 4
 _LEVELS_PER_ECHELON = 3
 # The keywords of the abilities that deal 1 more damage for each level of imbuement, by the type of the item.
-_IMBUED_DAMAGE = {"Imbued Weapon": ["Weapon"], "Imbued Implement": ["Magic", "Psionic"]}
+_KEYWORDS_WITH_IMBUED_DAMAGE = {"Imbued Weapon": ["Weapon"], "Imbued Implement": ["Magic", "Psionic"]}
 
 
 class Features:
@@ -99,11 +99,12 @@ class Features:
         kind = item.text("type")
         yield from (imbuement.node("feature") for imbuement in imbuements)
         # An item can be imbued at levels 1, 5 and 9. Each bonus is made up as a feature in the file's own layout.
-        imbued_levels = _IMBUED_STAMINA.keys() & {imbuement.number("level") for imbuement in imbuements}
+        possible_levels = _IMBUED_STAMINA.keys()
+        imbued_levels = possible_levels & {imbuement.number("level") for imbuement in imbuements}
         for level in imbued_levels:
             if kind == "Imbued Armor":
                 yield Node({"type": "Bonus", "data": {"field": "Stamina", "value": _IMBUED_STAMINA[level]}})
-            for keyword in _IMBUED_DAMAGE.get(kind, ()):
+            for keyword in _KEYWORDS_WITH_IMBUED_DAMAGE.get(kind, ()):
                 yield Node({"type": "Ability Damage", "data": {"keywords": [keyword], "value": 1}})
 
     def _granted_by(self, kind: str, feature: Node) -> Iterable[Node]:
@@ -186,7 +187,7 @@ def _features_of_title(title: Node) -> list[Node]:
 
 
 def _from_followers(data: Node) -> Iterator[Node]:
-    """Yield what a companion or a summoned creature gives its controller."""
+    """Yield what companions and summons give a hero: features "For Controller", and abilities marked "Companion"."""
     for follower in (*data.nodes("selected"), *data.nodes("summons")):
         monster = follower.node("monster") or follower  # A follower either holds a monster or is one.
         for feature in monster.nodes("features"):

@@ -14,12 +14,12 @@ def with_draw_steel_rules(options: CampaignOptions) -> CampaignOptions:
     return options.with_rule(SYSTEM, "edition", "released")  # Draw Steel itself, rather than a playtest or a draft.
 
 
-def with_wounds_kept(hero: Character, known: Character, from_file: Character) -> Character:
+def with_wounds_kept(hero: Character, stored: Character, from_file: Character) -> Character:
     """Return a hero who has been imported again, with the damage and the counters that they had at the table.
 
-    ``known`` is the character as stored, ``from_file`` is the character as imported, and ``hero`` is the two merged.
+    ``hero`` is the result of merging the campaign's ``stored`` character with the one ``from_file``.
     """
-    stored_stats = known.stats_in(SYSTEM)
+    stored_stats = stored.stats_in(SYSTEM)
     file_stats = from_file.stats_in(SYSTEM)
     # The file gives only the counters that the table has never kept.
     for name, count in counters_in(file_stats).items():

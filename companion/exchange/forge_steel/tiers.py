@@ -33,7 +33,8 @@ class Bonuses(Struct, frozen=True):
 def tier_text(text: str, bonuses: Bonuses) -> str:
     """Return a tier's text with a hero's bonuses in it: with +2 damage, "3 + M damage" becomes "5 + M damage".
 
-    As in Forge Steel, only a first clause that ends in "damage" takes the bonus to damage.
+    As in Forge Steel, only a first clause that ends in "damage" takes the bonus to damage. In every clause, words such
+    as "your level" become numbers, and forced movement takes its own bonus.
     """
     unbracketed = _STRENGTH.sub(r"\1", plain(text))  # "M < [weak]" becomes "M < weak".
     first, *others = (clause.strip() for clause in unbracketed.split(";"))

@@ -61,8 +61,8 @@ def _rolled_moves(feature: Feature, statblock: Statblock, unread: list[str]) -> 
     moves: list[Move] = []
     for place, effect in enumerate(effects):
         title = _title(feature, effect)
-        effects_so_far = effects[: place + 1]
-        if roll := _setup_and_characteristics(feature, effects_so_far, statblock):
+        effects_so_far = effects[: place + 1]  # An earlier effect may name the test that this one's tiers belong to.
+        if roll := _roll_of_last_effect(feature, effects_so_far, statblock):
             move = _move(title, feature, effects, effect, roll.setup, roll.uses)
             is_later_roll = bool(moves)
             if is_later_roll and not effect.cost:
@@ -161,11 +161,11 @@ def _tier_texts(effect: FeatureEffect) -> list[str]:
     return [plain(str(text or "")) for text in (effect.tier1, effect.tier2, effect.tier3)]
 
 
-def _setup_and_characteristics(feature: Feature, effects: list[FeatureEffect], statblock: Statblock) -> _Roll | None:
-    """Return the setup of an effect's roll and the characteristics that it uses, or None if it has no roll.
+def _roll_of_last_effect(feature: Feature, effects: list[FeatureEffect], statblock: Statblock) -> _Roll | None:
+    """Return the roll of the last of ``effects``, as its setup and the characteristics that it uses; or None.
 
-    ``effects`` are the feature's effects up to and including the one to read. The earlier ones are searched for a test
-    that the targets make. If the roll adds "the highest characteristic", it uses every one that the ``statblock`` has.
+    The feature's earlier effects are given too, as one may name the roll: "each target makes a Might test".
+    If the roll adds "the highest characteristic", it uses every one that the ``statblock`` has.
     """
     effect = effects[-1]
     has_tiers_but_no_roll = any(_tier_texts(effect)) and not effect.roll
@@ -185,7 +185,7 @@ def _roll_adding(sign: str, amount: str, statblock: Statblock) -> _Roll:
     adds_highest_characteristic = not amount.isdecimal()
     if adds_highest_characteristic:
         in_statblock = [key for key in CHARACTERISTICS if getattr(statblock, key) is not None]
-        return _Roll(setup={}, uses=in_statblock or list(CHARACTERISTICS))
+        return _Roll(setup={}, uses=in_statblock or list(CHARACTERISTICS))  # A move adds the highest that it uses.
     bonus = int(amount)
     if sign != "+":
         bonus = -bonus
@@ -199,7 +199,7 @@ def _characteristics_tested(effects: list[FeatureEffect]) -> list[str]:
     """
     for effect in reversed(effects):
         for sentence in reversed(plain(effect.effect or "").split(". ")):
-            if tests := _TEST.findall(sentence):
+            if tests := _TEST.findall(sentence):  # Each is a pair such as ("Might", ""), or else ("", "highest").
                 characteristics = [name.casefold() for name, _highest in tests if name]
                 if not characteristics:  # The test uses the highest characteristic, which may be any of them.
                     return list(CHARACTERISTICS)

@@ -72,7 +72,10 @@ def _refuse_flags_that_replace_targets(opposing_flags: Sequence[Control]) -> Non
 
 
 def _with_checked_targets(request: RollRequest, table: Table) -> RollRequest:
-    """Return a request with any repeated target merged. Raises InputError if the --at targets do not suit the roll."""
+    """Check that the --at targets suit the roll, and return the request. Raises InputError if they do not.
+
+    A squad that is named three times becomes one target, with three of its minions hit.
+    """
     roll = resolve(request, table)
     if roll.targeting is None:
         raise InputError(f"--at would be ignored here: {roll.heading} takes no target.")

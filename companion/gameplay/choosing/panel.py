@@ -80,10 +80,10 @@ def target_controls(roll: ResolvedRoll, target: ResolvedTarget) -> list[Offered]
     """Return the controls to show in one target's row, such as an edge against that target alone."""
     # An edit in a target's row lasts only for this roll. ``has_move=True`` gives that, even when no move is chosen.
     offered = (_offered(control, target.base, target.values, has_move=True) for control in target.controls)
-    return in_targets_row(roll, offered)
+    return worth_showing_for_target(roll, offered)
 
 
-def in_targets_row(roll: ResolvedRoll, offers: Iterable[Offered]) -> list[Offered]:
+def worth_showing_for_target(roll: ResolvedRoll, offers: Iterable[Offered]) -> list[Offered]:
     """Return those of a target's controls that are worth showing.
 
     All are shown if there are several targets, or if the targets roll. With one target who does not roll, an edge
@@ -94,8 +94,8 @@ def in_targets_row(roll: ResolvedRoll, offers: Iterable[Offered]) -> list[Offere
     targeting = roll.targeting
     if targeting is None:
         return list(offers)
-    targets_roll = targeting.targets_answer or targeting.is_resisted
-    if targets_roll or len(roll.targets) > 1:
+    is_rolled_by_targets = targeting.targets_answer or targeting.is_resisted
+    if is_rolled_by_targets or len(roll.targets) > 1:
         return list(offers)
     modifiers = targeting.controls
     return [offer for offer in offers if offer.control not in modifiers or offer.is_set]

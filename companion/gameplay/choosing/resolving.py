@@ -299,10 +299,12 @@ def _misfits(
     request: RollRequest, game: Game, move: Move | None, overrides: Setup, flag_values: Setup
 ) -> Sequence[str]:
     """Return a note for each of a roll's values that the game no longer takes, as after a homebrew is edited."""
-    stored_values = request.typed
     if move:
         stored_values = move.setup
-    # An override of a Number is an amount to add, not a value, so it cannot be checked against the control's range.
+    else:
+        stored_values = request.typed  # The values of the custom roll.
+    # ``overrides`` are the changes for this roll only. Most replace a value, but a Number's is an amount to add, so it
+    # cannot be checked against the control's range.
     replacements = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
     misfits = game.misfits({**stored_values, **replacements, **flag_values})
     return [f"{misfit}, and is left out" for misfit in misfits]
@@ -315,7 +317,7 @@ def _name_and_difficulty(move: Move | None, requested_title: str, description: D
     if requested_title:
         return requested_title, description.difficulty
     if description.title:
-        return description.title, ""
+        return description.title, ""  # A title such as "Hard test" already tells the difficulty.
     return "", description.difficulty
 
 
@@ -353,10 +355,12 @@ def _has_same_targets(other: ResolvedRoll, targeting: Targeting, move: Move | No
     if targets_roll_the_move(targeting, move) or targets_roll_the_move(targeting, other.move):
         return False
     for target in other.targets:
-        answer = answering_move(
-            target.possible_answers, target.requested.move, move, targeting, other.request.namesake_answers
+        old_answer = target.move
+        chosen_answer_id = target.requested.move
+        new_answer = answering_move(
+            target.possible_answers, chosen_answer_id, move, targeting, other.request.namesake_answers
         )
-        if answer is not target.move:
+        if new_answer is not old_answer:
             return False
     return True
 

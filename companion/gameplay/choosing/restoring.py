@@ -80,8 +80,8 @@ def with_entry(selection: Selection, entry: Entry) -> Selection:
 def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequence[Target] = ()) -> Selection:
     """Return the selection changed so that it rolls ``setup``, with each value put in the layer where it belongs.
 
-    The move of that name is selected, if the setup is that move with changes for one roll. Any ``targets`` take the
-    place of the setup's own opponents. House rules are left as they are.
+    The move called ``move_name`` is selected if changes for one roll can turn it into the setup. Otherwise the setup
+    becomes a custom roll. Any ``targets`` take the place of the setup's own opponents. House rules stay as they are.
     """
     game = selection.game
     given = game.compact(game.whole_setup_from(setup))  # This drops defaults, and values that have no effect.
@@ -93,9 +93,9 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     # The roller's own values come from the matching move, or else are typed in as a custom roll.
     move = _matching_move(selection, move_name, rollers_values)
     chosen = selection.with_pick(move=id_of(move), overrides={}, target_overrides={})
-    changeable_layers = [Layer.ROLL]
+    layers_to_override = [Layer.ROLL]
     if move:
-        changeable_layers.append(Layer.MOVE)
+        layers_to_override.append(Layer.MOVE)  # The move itself is not edited, so differences from it are overrides.
     else:
         typed = {key: value for key, value in rollers_values.items() if value != game.all_defaults[key]}
         chosen = chosen.with_pick(typed=typed)
@@ -106,7 +106,7 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     chosen = chosen.with_targets(targets or listed_targets(chosen.table, game, given))
 
     # Whatever still differs from the setup becomes a change for this roll alone.
-    wanted = {key: value for key, value in values.items() if game.layer_of(key) in changeable_layers}
+    wanted = {key: value for key, value in values.items() if game.layer_of(key) in layers_to_override}
     return chosen.with_pick(overrides=_overrides_to_reach(wanted, chosen.resolved))
 
 
@@ -133,8 +133,8 @@ def _matching_move(selection: Selection, name: str, values: Setup) -> Move | Non
     move = next((move for move in selection.moves if move.name == name), None)
     if move is None:
         return None
-    moves_values = selection.values_of(move)
+    values_of_move = selection.values_of(move)
     for key, value in values.items():
-        if selection.game.all_controls[key].defining and moves_values[key] != value:
+        if selection.game.all_controls[key].defining and values_of_move[key] != value:
             return None
     return move

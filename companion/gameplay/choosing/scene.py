@@ -48,14 +48,15 @@ class Scene(Struct, frozen=True, omit_defaults=True):
 def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
     """Return what a scene's ``values`` become when a move with this ``setup`` is chosen.
 
-    Any scene value that the move names, such as a difficulty, is laid over them. If it names an opponent, all the
-    values of the previous opponent are dropped first. A list of members is left out, as those become targets instead.
+    A move can save values that belong to the scene, such as a difficulty, and these replace the scene's own. If it
+    names an opponent, nothing of the previous opponent is kept. Its list of members is left out: they become targets.
     """
-    named = {key: value for key, value in scene_values_in(game, setup).items() if not _lists_members(game, key)}
+    from_move = {key: value for key, value in scene_values_in(game, setup).items() if not _lists_members(game, key)}
+    kept = values
     if names_opponent(game, setup):
         controls = game.all_controls
-        values = {key: value for key, value in values.items() if key in controls and not controls[key].opposing}
-    return {**values, **named}
+        kept = {key: value for key, value in values.items() if key in controls and not controls[key].opposing}
+    return {**kept, **from_move}
 
 
 def names_opponent(game: Game, setup: Setup) -> bool:

@@ -31,8 +31,8 @@ def after_revealing(scene: Scene, entry: Entry, history: History) -> Scene:
     """Return the scene after the secret roll ``entry`` has been revealed.
 
     Players see the scene again once all the secret rolls made in it have been revealed, and none is waiting to be
-    rolled. ``Scene.secrets`` holds the ids of the first and the latest of those rolls. A scene can be hidden before its
-    roll is made, so each id is only a lower bound.
+    rolled. ``Scene.secrets`` holds the ids of the first and the latest of those rolls. For a roll that was not yet made
+    when the scene was hidden, it holds the next free id. The real id is higher if someone else rolled in between.
     """
     if scene.secrets is None:
         return scene
@@ -40,6 +40,6 @@ def after_revealing(scene: Scene, entry: Entry, history: History) -> Scene:
     if entry.id < latest_id:
         return scene  # This is an older secret. The latest is still hidden, or has yet to be rolled.
     if history.has_secret_since(entry.system, first_id):
-        # An older roll is still secret. Lower the latest id, so that revealing that roll gets past the test above.
+        # Another roll is still secret. Forget which was the latest, so that revealing an older one can show the scene.
         return replace(scene, secrets=(first_id, first_id))
     return unconcealed(scene)

@@ -92,8 +92,9 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         if chosen := self.picks.get((self.character.id, self.game.id)):
             return chosen
         saved_moves = (move for move in self.moves if not (move.standard or move.no_roll))
-        ids_without_scene = (move.id for move in saved_moves if not scene_values_in(self.game, move.setup))
-        return Pick(character=self.character.id, system=self.game.id, move=next(ids_without_scene, None))
+        suitable_ids = (move.id for move in saved_moves if not scene_values_in(self.game, move.setup))
+        first_id = next(suitable_ids, None)  # None selects the custom roll.
+        return Pick(character=self.character.id, system=self.game.id, move=first_id)
 
     @cached_property
     def move(self) -> Move | None:
@@ -106,8 +107,8 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         was_standard = self.pick.move is not None and self.pick.move < 0  # Standard moves have ids below 0.
         if move is None and was_standard:
             # Selecting a standard move also gives its kind to the custom roll, so the kind can be read from there.
-            kind_of_lost_move = self.kind_of(move=None)
-            return self._first_of(kind_of_lost_move)
+            kind_of_custom_roll = self.kind_of(move=None)
+            return self._first_of(kind_of_custom_roll)
         return move
 
     @cached_property
@@ -204,7 +205,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     def with_move(self, move: Move | None) -> "Selection":
         """Select a move, on its game's tab. If it names a difficulty or an opponent, those become the scene.
 
-        With None, go back to the roll that is typed in by hand, but stay on the same kind of roll.
+        With None, go back to the custom roll, whose values are the pick's ``typed``, but stay on the same kind of roll.
         """
         if move is None:
             typed = dict(self.pick.typed)
@@ -324,8 +325,8 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             options = self.table.options.with_rule(system, key, value)
             return replace(self, table=replace(self.table, options=options))
         # The GM usually has no sheet, and trying out a number should not start one.
-        has_sheet = self.character.id != GM_ID or key in self.character.stats_in(system)
-        if offered.layer is Layer.SHEET and has_sheet:
+        gm_lacks_this_stat = self.character.id == GM_ID and key not in self.character.stats_in(system)
+        if offered.layer is Layer.SHEET and not gm_lacks_this_stat:
             character = self.character.with_stat(system, key, value)
             return replace(self, table=self.table.with_character(character))
         return self.with_pick(typed=self.pick.typed | {key: value})  # Anything else is a number of the custom roll.
@@ -357,7 +358,8 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         scene_targets = self._targets
         count_in_roll = len(self.resolved.targets)  # This leaves out any of the scene's that this roll cannot target.
         most = self._most_targets(number_being_chosen=len(ids))
-        if most == 1 and count_in_roll > 1 and ids:
+        takes_one_target = most == 1
+        if takes_one_target and count_in_roll > 1 and ids:
             # Several targets are left from a roll that took more. Whoever is clicked becomes the only target, even if
             # the click would otherwise have removed them.
             return self.with_targets([Target(character=ids[0])])
@@ -365,10 +367,10 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             return self.with_targets(target for target in scene_targets if target.character not in ids)
         already_targeted = {target.character for target in scene_targets}
         new = [Target(character=character_id) for character_id in ids if character_id not in already_targeted]
-        if most == 1:
+        if takes_one_target:
             if new:
                 return self.with_targets([new[0]])
-            return self.with_targets(scene_targets)
+            return self.with_targets(scene_targets)  # There is nobody new to take the present target's place.
         room = most - count_in_roll
         if new and room <= 0:
             raise InputError(f"This roll takes at most {most} targets. Remove one first.")

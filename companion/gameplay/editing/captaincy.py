@@ -21,7 +21,7 @@ def captaincy_events(table: Table, hurt_or_healed: Container[int]) -> list[Event
     for game in table.games.values():
         if not (game.fight and game.fight.captain):
             continue
-        for squad in table.at_table.values():
+        for squad in table.at_table.values():  # Anyone who is not a squad has no captain, and so gets no event.
             is_led = bool(table.trackers_of(squad.id, game.id).get(LED))
             captain = table.captain_of(squad, game)
             should_be_led = table.is_in_play(captain, game)

@@ -31,8 +31,8 @@ def steps_for_edit(
     the conditions that they caused end.
     """
     changes: defaultdict[tuple[int, str], list[Change]] = defaultdict(list)  # By character's id and game's id.
-    # ``after`` has the new sheets but not yet the new trackers, which only these steps will store.
     edited_by_id = {new.id: new for _, new in pairs}
+    # ``after`` has the new sheets but the old trackers, until these steps are stored. ``as_edited`` has both new.
     as_edited = replace(after, characters={**after.characters, **edited_by_id})
     for old, new in pairs:
         for system, change in _changes_to_character(old, new, before, as_edited, keeps_wounds):
@@ -56,17 +56,18 @@ def _changes_to_character(
     ``before`` is the table before the edit, and ``as_edited`` has all the edited characters as they are to be.
     With ``keeps_wounds``, as in an import, health moves along with its maximum instead of being set outright.
     """
+    compared_with = old
     was_in_campaign = old.id in before.characters
     if was_in_campaign and _starts_afresh(old, new):
         systems_with_fights = {system for system, game in as_edited.games.items() if game.fight}
         for system in systems_with_fights | old.trackers.keys():
-            yield system, StartAfresh()
+            yield system, StartAfresh()  # This clears every tracker but the counters.
             # A new character can be given the id of a deleted one with the same name. ``old`` is then the deleted
             # character, whose wounds are not the newcomer's, so they are left out of the comparison below.
             if old.removed:
-                old = _with_only_counters(old, system)
-    for system in old.trackers | new.trackers:
-        for change in _tracker_changes(old, new, system, as_edited, keeps_wounds):
+                compared_with = _with_only_counters(compared_with, system)
+    for system in compared_with.trackers | new.trackers:
+        for change in _tracker_changes(compared_with, new, system, as_edited, keeps_wounds):
             yield system, change
 
 
@@ -134,10 +135,9 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table, 
 
 
 def _captain_changes(old: Character, squad: Character, game: Game, table: Table) -> list[Change]:
-    """Return the changes that give a squad the captain whom a file names. Raises InputError if they cannot lead it.
+    """Return the changes that give a squad the captain whom an imported file names.
 
-    ``old`` is the squad before the edit. If its health was not recorded, the health in the file is taken to include the
-    captain's benefit already. The ``LED`` tracker is then set here, so that the benefit is not added a second time.
+    ``old`` is the squad before the edit. Raises InputError if that captain cannot lead it.
     """
     assert game.fight
     assert game.fight.captain
@@ -150,9 +150,12 @@ def _captain_changes(old: Character, squad: Character, game: Game, table: Table)
             raise InputError(f"{captain.name} cannot lead {squad.name}. {rule}.")
         captain_id_or_name = captain.id
     changes: list[Change] = [SetTracker(key, captain_id_or_name)]
-    health_was_recorded = game.fight.health.key in old.stats_in(game.id)
     captain_is_down = captain and not table.is_in_play(captain, game)
-    if captain_id_or_name and not health_was_recorded and not captain_is_down:
+    is_led = captain_id_or_name and not captain_is_down
+    health_comes_from_file = game.fight.health.key not in old.stats_in(game.id)
+    if is_led and health_comes_from_file:
+        # A captain's benefit can add to the squad's health, and the health in a file is taken to include it already.
+        # Marking the squad as led now keeps that benefit from being added a second time.
         changes.append(SetTracker(LED, True))
     return changes
 

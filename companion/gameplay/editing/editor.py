@@ -105,7 +105,7 @@ class Editor:
         from companion.exchange.importing import Arrival, read_paths
         from companion.exchange.reconciling import merge_arrivals, options_for
 
-        arrivals: list[Arrival] = []
+        arrivals: list[Arrival] = []  # ``read_paths`` fills this with the characters that it finds.
         yield from read_paths(paths, self.campaign.options.house_rules, arrivals, report)
         with self.journal.step("the import"):
             table = self._tables.read()

@@ -76,11 +76,11 @@ class Journal:
     def record(self, event: Event) -> int:
         """Add an event to the ledger, and return its id."""
         # What merely follows from a player's roll, such as its cost, is not marked as the player's doing.
-        is_direct_action = event.cause in (Cause.HAND, Cause.TURN, Cause.EXTRAS)
+        is_direct_action = event.cause in (Cause.HAND, Cause.TURN, Cause.EXTRAS)  # HAND is a change made by hand.
         if self._for_phones and is_direct_action:
             event = replace(event, from_phone=True)
         event_id = self._write(event, event_id=None)
-        # Undo never deletes an event. It strikes it out, so that is what the event "was" before.
+        # Undo puts ``before`` back. Events are never deleted, so for a new one that is the same event, struck out.
         self._edit.events.append(Revision(event_id, before=replace(event, struck=True), after=event))
         return event_id
 

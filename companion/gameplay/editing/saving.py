@@ -29,12 +29,12 @@ def updated_move(roll: ResolvedRoll) -> Move:
     """Return the selected move with this roll's changes made permanent. Changes to the opponent are left out."""
     assert roll.move
     game = roll.game
-    # A change to a number is stored as a difference, so it is laid over the move's own values to get the new ones.
     changes = roll.request.overrides
+    # A change to a number is a difference, such as +2, so it is laid over the move's own value to get the new one.
     move_alone = own_values(game, house_rules={}, stats={}, move=roll.move, typed={})
-    values = move_alone.changed_by(changes).values
+    new_values = move_alone.changed_by(changes).values
     changed_keys = [key for key in changes if key in game.by_key and not game.by_key[key].opposing]
-    setup = roll.move.setup | {key: values[key] for key in changed_keys}
+    setup = roll.move.setup | {key: new_values[key] for key in changed_keys}
     for key in changed_keys:
         if setup[key] == game.defaults[key]:
             del setup[key]  # A move stores no defaults.
@@ -78,8 +78,10 @@ def _own_setup(roll: ResolvedRoll) -> dict[str, Any]:
         if game.layer_of(key) is Layer.ROLL:
             lasting[key] = roll.base[key]  # The value before this roll's changes.
     setup = {}
+    # Layer.ROLL is among these because its values were put back above, to what they are without this roll's changes.
+    own_layers = (Layer.MOVE, Layer.SHEET, Layer.ROLL)
     for key, value in game.compact(lasting).items():  # This drops defaults, and values that have no effect.
-        if game.layer_of(key) in (Layer.MOVE, Layer.SHEET, Layer.ROLL) and not game.by_key[key].opposing:
+        if game.layer_of(key) in own_layers and not game.by_key[key].opposing:
             setup[key] = value
     # Leave out what the sheet supplies, so that the move follows later changes to the sheet.
     setup = without_sheet(game, roll.character.stats_in(game.id), uses_of(roll.move), setup)

@@ -57,7 +57,8 @@ class SheetForm:
             usual = tuple(control for control in game.controls if control.layer is Layer.MOVE)
         self.optional_move_controls = rules.optional_move_controls
         self.move_controls = (*usual, *self.optional_move_controls)
-        self.has_wounds = game.fight is not None  # Only then does the app read a move's texts and count its targets.
+        # Only with fight rules does the app read a move's texts and count its targets.
+        self.has_fight_rules = game.fight is not None
         self.moves = [move for move in character.moves if move.system == game.id]
         self.move_word = game.move_word
         self.blank_move = Move(name="", system=game.id)

@@ -125,7 +125,7 @@ def free_strike_of(roll: ResolvedRoll) -> TakeDamage | None:
 
 
 def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
-    """Deal the roller's free strike to the roll's one target. It takes no dice."""
+    """Deal the roller's free strike, which takes no dice, to the roll's one target. Return what changed, in words."""
     if len(roll.targets) != 1 or roll.targets[0].character is None:
         raise InputError("Choose one target for the free strike.")
     target = roll.targets[0].character

@@ -113,15 +113,16 @@ def _with_remarks_and_words(view: CreatureView, character: Character, game: Game
     if remarks and not view.beside_name:
         view = replace(view, beside_name=remarks.pop(0))
     remarks += counter_words(game.counters, _counters_worth_showing(game, stats, audience))
-    words = game.state_line(stats, character.foe)
+
+    spoken_line = game.state_line(stats, character.foe)
     if view.has_turn:
-        words = joined(" · ", words, "taking their turn")
+        spoken_line = joined(" · ", spoken_line, "taking their turn")
     elif view.acted:
-        words = joined(" · ", words, "has acted")
+        spoken_line = joined(" · ", spoken_line, "has acted")
     if character.is_hidden_foe:
         remarks.insert(0, "hidden")
-        words = joined(" · ", "hidden", words)
-    return replace(view, remarks=tuple(remarks), words=words)
+        spoken_line = joined(" · ", "hidden", spoken_line)
+    return replace(view, remarks=tuple(remarks), words=spoken_line)
 
 
 def _captain_and_turns(character: Character, game: Game, audience: Audience) -> list[str]:
@@ -150,8 +151,8 @@ def _counters_worth_showing(game: Game, stats: Stats, audience: Audience) -> dic
         rule = rule_by_name.get(name)
         is_offered_to_all = rule and rule.always_offered
         is_seldom_used = rule and rule.seldom_used
-        is_shown_to_players = count != 0 and not is_seldom_used
-        if is_offered_to_all or (is_shown_to_players and not audience.gm):
+        is_notable = count != 0 and not is_seldom_used
+        if is_offered_to_all or (is_notable and not audience.gm):
             shown[name] = count
     return shown
 

@@ -112,7 +112,7 @@ def _squads(table: Table, monster: Character, number: int, system: str, fight: F
     short_name = monster.name[: MOST_NAME - len(" squad 999")]  # Leave room for the ending.
     first_number = 1
     if squad_count == 1:
-        first_number = _NO_NUMBER
+        first_number = _NO_NUMBER  # A lone squad is plain "Goblin squad", unless that name is taken.
     names = _free_names(table, f"{short_name} squad", first=first_number)
     squads = []
     for place in range(squad_count):

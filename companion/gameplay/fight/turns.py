@@ -267,21 +267,22 @@ def _steps_for_everyone(table: Table, game: Game, phases: Sequence[Phase], round
         expired_trackers = ENDING_WITH_THE_ROUND
     else:  # There is no fight, or a new one is starting with a clean slate.
         expired_trackers = ENDING_WITH_THE_FIGHT
-    clearing = [SetTracker(key, None) for key in expired_trackers]
+    clear_expired = [SetTracker(key, None) for key in expired_trackers]
 
     changes_by_holder: dict[int, list[Change]] = {
         THE_FIGHT: [SetTracker(ROUND, round_number or None), SetTracker(TURN_OF, None)],
-        FOES_SIDE: [*clearing],
+        FOES_SIDE: [*clear_expired],
     }
     for phase in phases:
         changes_by_holder[FOES_SIDE] += rules.foes_side_changes(phase, heroes_stats, round_number)
     for character in table.at_table.values():
         if character.id == GM_ID:
             continue
-        changes_by_holder[character.id] = [*clearing]
+        changes_by_holder[character.id] = [*clear_expired]
         for phase in phases:
-            is_for_everyone = phase not in (Phase.AWARD, Phase.REST)
-            if is_for_everyone or character in living_heroes:
-                stats = character.stats_in(game.id)
-                changes_by_holder[character.id] += rules.creature_changes(phase, stats, character.foe, round_number)
+            only_for_living_heroes = phase in (Phase.AWARD, Phase.REST)
+            if only_for_living_heroes and character not in living_heroes:
+                continue
+            stats = character.stats_in(game.id)
+            changes_by_holder[character.id] += rules.creature_changes(phase, stats, character.foe, round_number)
     return tuple(table.step_for(holder, game.id, *changes) for holder, changes in changes_by_holder.items())

@@ -267,7 +267,7 @@ def _marks(entry: Entry, table: Table) -> tuple[str, ...]:
         reroll_mark: entry.reroll_of,
         "replaced by a re-roll": entry.rerolled,
         "amended": len(entry.versions) > 1,
-        "applied": entry.applied and not entry.applied.impact.automatic,
+        "applied": entry.applied and not entry.applied.impact.automatic,  # Not one that applies itself, like a save.
     }
     return tuple(mark for mark, applies in applies_by_mark.items() if applies)
 
@@ -286,22 +286,28 @@ def _short_label(roll: Roll) -> str:
 
 
 def _gist(entry: Entry, roll: Roll, hits: Sequence[HitView]) -> str:
-    """Return what was rolled and its one most telling figure, as in "Maul on Ilse: 12 damage"."""
+    """Return what was rolled and its one most telling figure, as in "Maul on Ilse: 12 damage".
+
+    Damage is preferred, then the total of a named roll, and then the roll's summary.
+    """
     heading = heading_of(entry)
-    opponents_move = entry.origin.answers.get(entry.origin.names.opponent)
+    opponents_name = entry.origin.names.opponent
+    opponents_move = entry.origin.answers.get(opponents_name)
     heading_ends_with_opponent = roll.shape is Shape.CONTEST and entry.origin.against
     if opponents_move and heading_ends_with_opponent:
-        heading += f"’s {opponents_move}"
+        heading += f"’s {opponents_move}"  # "Maul on Ilse" becomes "Maul on Ilse’s Parry".
+
     damage = sum(hit.taken for hit in hits)
     if damage and not any(hit.unknown for hit in hits):
         return f"{heading}: {damage}\N{NO-BREAK SPACE}damage"
+
     is_named_roll = bool(entry.what)
     # These rolls need no figure here, since their outcome already has one, as in "Beats 2".
     outcome_has_figure = roll.shape in (Shape.CONTEST, Shape.TEAM, Shape.SQUAD)
     if is_named_roll and outcome_has_figure:
         return heading
-    has_one_total = roll.shape is Shape.SOLO or len({part.total for part in roll.parts}) == 1
-    if is_named_roll and has_one_total and roll.shape in (Shape.SOLO, Shape.TARGETS):
+    targets_share_one_total = roll.shape is Shape.TARGETS and len({part.total for part in roll.parts}) == 1
+    if is_named_roll and (roll.shape is Shape.SOLO or targets_share_one_total):
         return f"{heading}: {roll.total}"
     if roll.summary.startswith(f"{heading} "):  # As in "100d6 = 341".
         return roll.summary

@@ -176,9 +176,10 @@ def _with_hit(row: ScoreRow, hit: HitView, audience: Audience, shows_health: boo
     row = replace(row, detail=joined("; ", row.detail, effects_besides_damage), needs_the_gm=hit.unread and audience.gm)
     sheet_is_hidden = not audience.sees(hit.character or GM_ID)  # A target with no sheet counts as the GM.
     if sheet_is_hidden:
-        if hit.plain.damage and hit.character:
+        damage_ignoring_sheet = hit.plain.damage
+        if damage_ignoring_sheet and hit.character:
             row = replace(row, caveat="before defences")
-        return replace(row, damage=hit.plain.damage)
+        return replace(row, damage=damage_ignoring_sheet)
     if hit.unknown:  # Its damage could not be worked out, so Apply takes none off.
         return replace(row, damage=hit.damage, caveat="take it off by hand")
     if shows_health:
@@ -277,6 +278,7 @@ class _Rows:
             return replace(row, detail=move_name)
         if hand.owner == ACTOR and self._roll.shape is Shape.SQUAD:
             return replace(row, dice=hand.dice)  # Every minion has the same modifiers.
-        if hand.why.startswith(f"{move_name} "):  # Its modifier is named after it, as in "Stealth +3".
+        modifiers = hand.why
+        if modifiers.startswith(f"{move_name} "):  # Say "Stealth +3", and not "Stealth, Stealth +3".
             move_name = ""
-        return replace(row, dice=hand.dice, detail=joined(", ", move_name, hand.why))
+        return replace(row, dice=hand.dice, detail=joined(", ", move_name, modifiers))

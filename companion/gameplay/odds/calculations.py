@@ -125,17 +125,19 @@ def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUD
     not suit the move, the answer says so instead of giving a chance.
     """
     refusal = roll.why_not_rollable
-    limit = ""  # The most targets that the move takes, such as "1 target". It is set only if there are more.
+    exceeded_limit = ""  # The move's limit, such as "1 target", if more targets than that have been chosen.
     if roll.needs_no_roll:
         work = partial(Worth, measure="", figure="")
     elif refusal:
         work = partial(unknown_worth, stakes, refusal)
-    elif limit := roll.exceeded_target_limit(stakes):
-        work = partial(Worth, measure="", figure=f"for {limit}", why_unknown="You have chosen more targets than that.")
+    elif exceeded_limit := roll.exceeded_target_limit(stakes):
+        why_unknown = "You have chosen more targets than that."
+        work = partial(Worth, measure="", figure=f"for {exceeded_limit}", why_unknown=why_unknown)
     else:
         work = partial(_worth, roll.game, roll.setup, stakes, budget)
-    # The refusal or the limit is in the cache's key, as a move with neither may have the same setup and situation.
-    key = roll.game, json.encode((roll.setup, stakes.situation)), budget, refusal or limit
+    # Two moves can have the same setup and situation while only one has an obstacle. They must not share an answer.
+    obstacle = refusal or exceeded_limit
+    key = roll.game, json.encode((roll.setup, stakes.situation)), budget, obstacle
     return Calculation(work, key, SMALL_ANSWERS)
 
 
@@ -165,7 +167,8 @@ def plain_odds(game: Game, setup: Setup) -> Odds:
     encoded = json.encode(setup)
 
     def work() -> Odds:
-        charge_work(_STEPS_PER_BYTE * len(encoded))
+        steps_to_build_check = _STEPS_PER_BYTE * len(encoded)
+        charge_work(steps_to_build_check)
         return odds_of(game.check(setup), with_figures=False)
 
     return remembered((game, encoded), work)

@@ -79,6 +79,7 @@ def candidates(selection: Selection) -> list[Candidate]:
     for move in moves:
         roll = selection.resolved_with(move)
         price = price_of(selection.table, selection.game, selection.character, move)
+        # Beside the name goes the first that applies, as in "used this round", else "3 Fury", else "+2".
         line = price.used or _cost_and_action(move, roll.game) or roll.game.character_rules.move_line(roll.base)
         found.append(Candidate(move, line=line, roll=roll, price=price))
     return [*found, Candidate(move=None, line="", roll=selection.resolved_with(None))]
@@ -225,14 +226,14 @@ def unknown_worth(stakes: Stakes, why: str) -> Worth:
 
 
 def worth_of(odds: Odds, stakes: Stakes) -> Worth:
-    """Return the figures that stand beside a move in the list: its mean damage over all targets, drops, and one chance.
+    """Return the figures beside a move in the list: its mean total damage, the targets it may drop, and one chance.
 
     The chance is that of success, or of the best outcome if no outcome is a success. Where the best outcome's chance
     differs between targets, it is given as a range. Plain dice, such as 3d6, get only their mean total.
     """
     if odds.outcomes_are_totals:
         assert odds.spread
-        # Finding the mean multiplies each weight by its total, which is a small number.
+        # Charge the work budget for finding the mean, which multiplies each weight by a small number: the total rolled.
         bits_of_a_weight = odds.total.bit_length()  # At most, as ``odds.total`` is the sum of the weights.
         charge_work(len(odds.weights) * product_steps(bits_of_a_weight, right_bits=_BITS_OF_A_TOTAL))
         return Worth("mean", decimal(odds.spread.distribution.mean, places=1))

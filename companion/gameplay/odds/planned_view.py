@@ -102,9 +102,9 @@ def planned_view(
         opponent_known = all(sees_target_by_name.values())
     else:
         opponent_known = audience.sees(GM_ID)  # Any opponent's numbers have been typed in, and count as the GM's.
-    formulas = check.formulas
+    formulas = check.formulas  # A pair: what the roller throws, and what that is up against.
     if _has_unseen_cause(roll, audience):
-        check = replace(check, reasons=())
+        check = replace(check, reasons=())  # The reasons could name a hidden foe.
     why = check.why  # Where the modifiers come from, in words.
     if not audience.sees_odds(roll):  # The targets roll in the roller's place, with numbers that are hidden.
         formulas = ("The targets’ test", "")
@@ -116,7 +116,7 @@ def planned_view(
     if isinstance(check, Crowd) and check.actor:  # The roller's dice serve for all the targets or opponents.
         own_formula = " and ".join(side.formula for side in check.shared_throws)
     view = replace(view, formulas=formulas, own_formula=own_formula, why=why)
-    if isinstance(odds, str):
+    if isinstance(odds, str):  # There are no odds to show, and this says why.
         return replace(view, placeholder=odds)
 
     # Keep only the parts of the odds that are worth showing, and that this audience may know.
@@ -161,7 +161,7 @@ def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> st
         return "Waiting for the next roll"  # Any talk of foes or secrets would spoil an ambush.
     if audience.sees(roll.character.id):
         return ""
-    # The audience may not know the roller's numbers, as with a foe.
+    # From here on, the roller's numbers are hidden from this audience, as a foe's usually are.
     fight = audience.table.fight_state(roll.game.id)
     fight_has_started = fight.round != 0
     is_out_of_turn = fight_has_started and fight.turn_of != roll.character.id
@@ -206,15 +206,15 @@ def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> 
     return view
 
 
-def marked_value(entry: Entry | None, roll: ResolvedRoll) -> int | None:
-    """Return the total, or in a contest the margin, to mark on the histogram of ``roll`` for a stored result.
+def marked_value(entry: Entry | None, planned: ResolvedRoll) -> int | None:
+    """Return a stored roll's total, or in a contest its margin, to mark on the histogram of the ``planned`` roll.
 
-    Returns None unless the result is of that very roll: the same character, move and setup.
+    Returns None unless the two have the same character, move and setup.
     """
     if not (entry and entry.roll):
         return None
-    same_roll = (entry.character_id, entry.system, entry.what) == (roll.character.id, roll.game.id, roll.what)
-    if not same_roll or roll.game.setup_of(entry.roll) != roll.setup:
+    same_move = (entry.character_id, entry.system, entry.what) == (planned.character.id, planned.game.id, planned.what)
+    if not same_move or planned.game.setup_of(entry.roll) != planned.setup:
         return None
     if entry.roll.margin is None:
         return entry.roll.total
@@ -240,10 +240,11 @@ def _visible_odds(check: Check, odds: Odds, known_by_name: dict[str, bool], oppo
 
 
 def _visible_forecast(roll: ResolvedRoll, stakes: Stakes, odds: Odds, gms_forecast: Forecast | None) -> Forecast:
-    """Return the forecast for an audience whose ``stakes`` may lack the sheets of some targets.
+    """Return the forecast that an audience may see, which must give away no hidden sheet.
 
-    If none is hidden, the GM's forecast serves, and is worked out here only if it is None. Otherwise the potencies are
-    left out, as whether an effect takes hold on a target would tell of their sheet.
+    ``stakes`` are the audience's: ``roll.stakes`` itself if nothing is hidden, or else a copy with no hidden sheet.
+    If any is hidden, the potencies are left out, as whether an effect takes hold on a target would tell of their sheet.
+    ``gms_forecast`` is None unless the GM's forecast has already been worked out.
     """
     nothing_is_hidden = stakes is roll.stakes
     if nothing_is_hidden:

@@ -60,7 +60,7 @@ def worth_with_round(worth: Worth, odds: RoundOdds) -> Worth:
     """Return the figures beside a move, with those of the round that it would start."""
     if odds is WORKING_ON_ROUND:
         return replace(worth, down_this_round="…")
-    if odds.health_left is None:
+    if odds.health_left is None:  # The round's odds could not be worked out.
         return replace(worth, down_this_round=UNKNOWN, why_unknown=worth.why_unknown or odds.why_unknown)
     worth = replace(worth, left_this_round=decimal(odds.health_left.mean, places=1))
     if odds.chance_down:

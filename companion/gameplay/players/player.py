@@ -11,7 +11,7 @@ from companion.engine.controls import Stats
 from companion.engine.moves import move_with_id
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
-from companion.gameplay.choosing.panel import Offered, in_targets_row, player_may_set
+from companion.gameplay.choosing.panel import Offered, player_may_set, worth_showing_for_target
 from companion.gameplay.choosing.request import Target
 from companion.gameplay.choosing.resolving import ResolvedRoll
 from companion.gameplay.choosing.scene import HEROES, Scene
@@ -147,7 +147,7 @@ class PlayerSession:
         for control in controls_for_target(roll.game, roll.targeting, roll.situation.roller.stats, stats):
             value = target.requested.overrides.get(control.key, control.default)
             offered.append(Offered(control, value, control.layer))
-        return in_targets_row(roll, offered)
+        return worth_showing_for_target(roll, offered)
 
     @property
     def controls(self) -> list[Offered]:
@@ -211,7 +211,7 @@ class PlayerSession:
         control = _offer_among(self.target_controls(character_id), key).control
         roll_before = self.own.resolved
         resolved_target = _target_who_is(roll_before, character_id)
-        assert resolved_target
+        assert resolved_target  # Only a target has controls, so anyone else was refused above.
         target = resolved_target.requested
         changed = replace(target, overrides=target.overrides | {key: control.validate(value)})
         self._choose(self.own.with_target(target, changed))
@@ -286,7 +286,7 @@ class PlayerSession:
 
         own_before = self.own
         at_new_table = replace(self.own, table=table).without_targets(is_gone)
-        self.own = _with_answers(at_new_table, self._answers or {})
+        self.own = _with_opponents_answers(at_new_table, self._answers or {})
         self.before = None  # Stop comparing the odds with those from before the last change of a modifier.
         self.notice = _what_was_lost(own_before, self.own) or self.notice
 
@@ -315,7 +315,7 @@ class PlayerSession:
 
         The GM chooses the moves that the player's opponents answer with, so those are filled in here.
         """
-        self.own = _with_answers(selection, self._answers or {})
+        self.own = _with_opponents_answers(selection, self._answers or {})
         self.in_call = False
         self._after_choosing()
 
@@ -357,7 +357,7 @@ def _first_game_of(character: Character, table: Table) -> str:
     return ""
 
 
-def _with_answers(selection: Selection, answers: Answers) -> Selection:
+def _with_opponents_answers(selection: Selection, answers: Answers) -> Selection:
     """Return a player's selection with each of their opponents answering as the GM has set."""
     scenes = dict(selection.scenes)
     for system, scene in selection.scenes.items():

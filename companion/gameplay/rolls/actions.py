@@ -116,7 +116,11 @@ class Actions:
             return entry
 
     def throw_again(self, entry: Entry, side: str, source: FaceSource, picked: Picked = None) -> Roll:
-        """Return what a re-roll would give, with the other dice standing. Nothing is stored."""
+        """Return the roll that results if one ``side`` re-rolls and everyone else's dice stand. Nothing is stored.
+
+        ``side`` is ACTOR, OPPONENT or a thrower's name. ``picked`` holds the dice that a player has picked to throw
+        again, or is None for the rule's usual ones.
+        """
         roll = entry.versions[-1].roll
         game = self._tables.last_read.game(entry.system)
         # Some re-rolls change the result with no new dice, as when a hero token passes a failed save.
@@ -176,7 +180,8 @@ class Actions:
     def throw_amended(self, entry: Entry, setup: Setup, more: FaceSource) -> Roll:
         """Return what a roll would be under another setup. Nothing is stored.
 
-        It uses every die that any version has thrown, so amending back and forth never buys a fresh throw.
+        It uses every die that any version has thrown, so amending back and forth never buys a fresh throw. ``more``
+        gives the faces of any dice that are needed beyond those.
         """
         rethrown_dice = entry.versions[0].roll.thrown_again
         faces = KeptFaces(entry.draws, more)
@@ -210,6 +215,7 @@ class Actions:
                 situation=situation_under(opened, self._tables.last_read, setup),
             )
             version = Version(roll, change=change, origin=origin)
+            # ``_store`` adds the odds to the version, and then calls this to write it.
             append_version = partial(self.journal.recorder.amend, entry)
             return self._store(append_version, game, version, number=len(entry.versions) + 1)
 
@@ -235,15 +241,18 @@ class Actions:
             return history.entry(roll_id)
 
     def reveal(self, roll_id: int) -> Entry:
-        """Make a secret roll public, and pay for it if it is unpaid. An automatic roll, such as a save, is applied."""
+        """Make a secret roll public, and apply it if it is an automatic one, such as a save.
+
+        The cost of a hero's secret move is spent only now, because everyone can see a hero's counters.
+        """
         with self._campaign.database.writing():
             was_secret = self._campaign.history.entry(roll_id).secret
             entry = self.journal.recorder.reveal(roll_id)
             table = self._tables.read()
             roller = table.characters[entry.character_id]
-            # A foe's roll was paid for when it was made. A voided roll or a re-roll owes nothing for its move.
-            is_unpaid = was_secret and not (roller.foe or entry.voided or entry.reroll_of)
-            if is_unpaid and entry.system in table.games:
+            payment_was_put_off = was_secret and not roller.foe  # A foe pays when the roll is made.
+            owes_nothing = entry.voided or entry.reroll_of
+            if payment_was_put_off and not owes_nothing and entry.system in table.games:
                 stored_request = entry.origin.request or {}
                 move = move_with_id(roller.moves, stored_request.get("move"))
                 self._payments.pay_for_move(entry, move)

@@ -120,9 +120,9 @@ class Applier:
                 raise InputError("That roll has been amended since. Check it, and apply it again.")
             # A roll and its re-rolls are one attempt, so only one of them can ever be on the sheets.
             for other in history.with_rerolls(entry):
-                if other.applying_event:
+                if other.applying_event:  # That one has been applied, so take it back.
                     self._journal.strike(other.applying_event)
-            table = self._tables.read()
+            table = self._tables.read()  # Read it again, as taking a roll back changes trackers.
             replaced = self._event_to_replace(entry)
             # The hits are worked out against the sheets as they are at the event's place in the ledger.
             state_of = self._state_at(replaced, table, entry.system)
@@ -176,9 +176,9 @@ class Applier:
     def _event_to_replace(self, entry: Entry) -> StoredEvent | None:
         """Return the event in whose place a roll belongs, or None if it belongs at the end of the ledger.
 
-        If the roll has had an event of its own, it returns to that place in two cases: it is automatic, such as a save;
-        or nothing has changed since it was taken back. After other changes it does not, because it may have been taken
-        back so that they could come first.
+        A roll that was applied and then taken back returns to its old place if nothing has changed since. Otherwise it
+        does not, because it may have been taken back so that those changes could come first. An automatic roll, such as
+        a save, always returns to its old place.
 
         A re-roll, or a roll with reused dice, takes the place of the roll that it replaces, unless it has a target who
         was not yet at the table then.
@@ -237,7 +237,8 @@ def _is_worth_applying(hit: Hit, view: HitView, creature: Participant, fight: Fi
     # A condition that the target already has is still worth recording: whatever gave it before may yet be taken back.
     gives_condition = any(isinstance(change, GainCondition) for change in hit.changes)
     has_a_sheet = bool(creature.character)
-    if has_a_sheet and (view.change or gives_condition):
+    preview_shows_a_difference = bool(view.change)  # It is a text, such as "15 → 8, slowed".
+    if has_a_sheet and (preview_shows_a_difference or gives_condition):
         return True
     # The GM can still change the type of damage that an immunity stops, or enter by hand what we could not read.
     may_be_adjusted = bool(hit.unread or hit.plain.damage or is_adjusted)
@@ -298,10 +299,14 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
         changes_by_creature.append((entry.character_id, (payment,)))
     steps: dict[int, Step] = {}
     for character_id, changes in changes_by_creature:
-        if character_id and (state := state_of(character_id)):
-            empty_step, _trackers = state
-            step = steps.get(character_id, empty_step)  # Several hits on one creature share a step.
-            steps[character_id] = replace(step, changes=step.changes + changes)
+        if not character_id:
+            continue
+        step_and_trackers = state_of(character_id)
+        if step_and_trackers is None:  # They have been deleted.
+            continue
+        step_with_sheet_only, _trackers = step_and_trackers
+        step = steps.get(character_id, step_with_sheet_only)  # Several hits on one creature share a step.
+        steps[character_id] = replace(step, changes=step.changes + changes)
     # The number of versions says which one was applied, so that a later amendment is noticed.
     applied = Applied(versions=len(entry.versions), impact=impact, extras=tuple(extras), adjustments=dict(adjustments))
     return Event(

@@ -68,12 +68,14 @@ def dice_pick(entry: Entry, table: Table, picked: Picked) -> DicePick | None:
         return None
     if not second.pickable:
         return None
-    in_order_picked = second.thrown_again
-    if picked is not None:
-        in_order_picked = tuple(die for die in picked if die in second.thrown_again)
+    if picked is None:
+        picked_names = second.thrown_again
+    else:
+        # Keep the order of the player's clicks, because one die too many pushes out the one that was picked first.
+        picked_names = tuple(die for die in picked if die in second.thrown_again)
     # ``fallen.dice`` holds names, such as "/d6/0". Only plain dice can be picked, and each of those has just one name.
     pickable_names = tuple(fallen.dice[0] for fallen in second.pickable)
-    return DicePick(pickable=pickable_names, picked=in_order_picked, most=second.most_picked)
+    return DicePick(pickable=pickable_names, picked=picked_names, most=second.most_picked)
 
 
 def reroll_advice(entry: Entry, table: Table, side: str, picked: Picked = None) -> Advice:
@@ -118,10 +120,10 @@ def _check_of(roll: Roll, game: Game) -> Check:
 
 
 def _in_brief(roll: Roll, odds: Odds, side: str) -> str:
-    """Return the chance that matters most to whoever re-rolls, followed by that of anything getting worse."""
-    outcomes = list(odds.weights)  # From worst to best, for whoever re-rolls.
+    """Word the chances of ``side``'s re-roll in brief: of a gain, of a loss, and of side effects such as a glitch."""
+    outcomes = list(odds.weights)  # From worst to best, for the actor.
     if side == OPPONENT:
-        outcomes.reverse()
+        outcomes.reverse()  # The actor's best is the opponent's worst.
     outcome_ids = [outcome.id for outcome in outcomes]
     outcome_now = roll.outcome_by_member.get(side, roll.outcome)
     if outcome_now not in outcome_ids:  # A homebrew's outcomes have been changed since.

@@ -166,7 +166,8 @@ class Evaluator:
         bound = 0  # How far from 0 the result can be.
         for pool in self.pools:
             if pool.key in scoring_by_pool:
-                scores[pool.key], most_per_die = scoring_by_pool[pool.key]
+                worth_of_face, most_per_die = scoring_by_pool[pool.key]
+                scores[pool.key] = worth_of_face
                 bound += most_per_die * pool.dice_thrown
         return self._add_reading(Reading(sum, scores), bound)
 
@@ -200,7 +201,7 @@ class Evaluator:
         During the first throw, that is simply the formula. During the second those dice are gone, so the formula is
         noted in ``carried``, and its number is later looked up like a reading.
         """
-        if self._first_throw is None:
+        if self._first_throw is None:  # There is no earlier throw, so this is the first.
             return self._value(formula)
         name = f"first {len(self.carried)}"
         self.carried[name] = self._first_throw.derived(formula)
@@ -236,41 +237,45 @@ class Evaluator:
         return _applied(operation, parts)
 
     def _fold_value(self, formula: Formula) -> _Value:
-        """Work out a function of whole pools, such as count(dice >= 5)."""
+        """Work out a function of whole pools, such as count(dice >= 5).
+
+        Each die gets a score, here 1 or 0. The *fold*, which is sum, max or min, combines the scores into one reading.
+        """
         fold = _FOLDS[formula.operation]
         pool_name = formula.about
         pools = [pool for pool in self.pools if pool_name in (pool.key, ALL_DICE)]
         if not pools:  # The pool has no dice in this setup.
             return _constant(0)
-        scores = {}
+        score_by_pool = {}
         bound = 0  # How far from 0 the result can be.
         for pool in pools:
-            one_die = self._score_of_one_die(formula, pool)
+            die_score = self._score_of_one_die(formula, pool)
             if fold is sum:
-                if one_die.bound == 0:
+                if die_score.bound == 0:
                     continue  # These dice add nothing.
-                bound += one_die.bound * pool.most_dice
-            else:  # The highest or the lowest is one die's score, so one die from each pool is a safe overestimate.
-                bound += one_die.bound
-            scores[pool.key] = _as_score(one_die)
-        return self._add_reading(Reading(fold, scores, is_test=formula.operation == "any"), bound)
+                bound += die_score.bound * pool.most_dice
+            else:  # The result is a single die's score. Allowing for one die from every pool is a safe overestimate.
+                bound += die_score.bound
+            score_by_pool[pool.key] = _as_score(die_score)
+        return self._add_reading(Reading(fold, score_by_pool, is_test=formula.operation == "any"), bound)
 
     def _score_of_one_die(self, formula: Formula, pool: NamedPool) -> _Value:
         """Work out what one die of a pool scores in a function over the pool's dice, such as count(…) or sum(…).
 
         In count(dice >= 5), a die scores 1 for a 5 or more, and otherwise 0.
         """
-        (inner,) = formula.parts
+        (argument,) = formula.parts
+        argument_is_pool_name = argument.operation == "die"  # As in sum(dice), but not count(dice >= 5).
         # Dice such as "2d6 + 1" give only their total, which can be summed but cannot be read die by die.
-        is_plain_sum = formula.operation == "sum" and inner.operation == "die"
+        is_plain_sum = formula.operation == "sum" and argument_is_pool_name
         if not (pool.is_read_die_by_die or is_plain_sum):
             advice = f"Write {pool.key} by itself, or make it plain dice"
             raise InputError(f"{pool.term.formula} is one number, so {formula.operation}(…) cannot read it. {advice}.")
-        value = self._value(inner, pool)
+        value = self._value(argument, pool)
         if formula.operation not in ("any", "count"):
             return value
         # Under any(…) and count(…), a die scores 1 or 0. With no test, as in count(dice), every die scores 1.
-        if inner.operation == "die":
+        if argument_is_pool_name:
             return _constant(1)
         return _applied("!=", [value, _constant(0)])
 
@@ -339,7 +344,9 @@ def _scoring_of_symbols(worths: Worths) -> dict[str, tuple[Score, int]]:
     for pool_key, worth_of_each_face in worths:
         if any(worth_of_each_face):
             worth_by_face = dict(enumerate(worth_of_each_face, start=1))
-            scoring_by_pool[pool_key] = (worth_by_face.__getitem__, max(map(abs, worth_of_each_face)))
+            score_of_face = worth_by_face.__getitem__
+            furthest_from_zero = max(map(abs, worth_of_each_face))
+            scoring_by_pool[pool_key] = (score_of_face, furthest_from_zero)
     return scoring_by_pool
 
 

@@ -84,7 +84,7 @@ class FormulaNames(Struct):
     pools: list[str] = []
     symbols: dict[str, Formula] = {}  # A symbol's name stands for how many of it all the dice show.
     values: dict[str, Formula] = {}
-    unusable: dict[str, str] = {}  # For a pool's formulas: why each of the other values cannot be used in them.
+    errors_before_throw: dict[str, str] = {}  # For a pool's formulas: why each other value cannot be used in them.
 
     @property
     def names(self) -> list[str]:
@@ -169,10 +169,12 @@ class FormulaNames(Struct):
             option_id = option.strip("'")
         if compare not in ("=", "==", "!=") or option_id not in control.options:
             raise _misused_choice(control)
-        test = replace(_operation("is", self._control(control.key)), about=option_id)
+        choice = self._control(control.key)
+        # An "is" formula has the choice as its one part, and keeps the option to compare it with in ``about``.
+        is_that_option = replace(_operation("is", choice), about=option_id)
         if compare == "!=":
-            return _operation("not", test)
-        return test
+            return _operation("not", is_that_option)
+        return is_that_option
 
     def _from_name(self, name: str, each_die: bool) -> Formula:
         """Return the formula that a name or a number stands for.
@@ -200,9 +202,10 @@ class FormulaNames(Struct):
 
     def _why_not_known(self, name: str) -> str:
         """Say that a name stands for nothing here, with advice."""
-        if name in self.unusable:
+        if name in self.errors_before_throw:  # It is in the file's [values], but a pool's formula cannot use it.
+            own_error = self.errors_before_throw[name]
             why = "either it reads the dice, or it has a mistake"
-            return f"{quoted(name)} is not known before the throw: {why}. Its own error is: {self.unusable[name]}"
+            return f"{quoted(name)} is not known before the throw: {why}. Its own error is: {own_error}"
         advice = f"The names so far are: {', '.join(self.names) or 'none'}."
         if close := difflib.get_close_matches(name, self.names, n=1):
             advice = f"Did you mean {close[0]}?"
@@ -271,20 +274,24 @@ def _net_symbols(sign: str, left: Formula, right: Formula) -> Formula:
 
 
 def _fold_over_pool(fold: str, parts: list[Formula]) -> Formula:
-    """Return a function of a whole pool, such as count(dice >= 5). ``parts`` are the call's arguments."""
-    inner, *extra_arguments = parts
-    if inner.needs_throw:
+    """Return the formula for a call to one of the FOLDS, which make one number of a pool's dice.
+
+    ``parts`` are the call's arguments. In count(dice >= 5), ``fold`` is "count", and the one part is "dice >= 5".
+    """
+    for_each_die, *extra_arguments = parts
+    reads_whole_pool = for_each_die.needs_throw  # As in count(dice > lowest(dice)).
+    if reads_whole_pool:
         raise InputError(f"{fold}(…) looks at one die at a time, so it cannot use what a whole pool comes to.")
-    if extra_arguments or len(inner.pools) != 1:
+    if extra_arguments or len(for_each_die.pools) != 1:
         usage = f"{fold}(dice)"
         if fold in ("count", "any"):
             usage = f"{fold}(dice >= 5)"
         raise InputError(
             f"{fold}(…) takes one pool, or dice for all of them, as in {usage}. For numbers, use max or min."
         )
-    folded = _operation(fold, inner)  # This refuses a formula that is too large.
-    (pool,) = inner.pools
-    # The result speaks of no single die, so it has no ``pools``. Its pool is in ``about``.
+    folded = _operation(fold, for_each_die)  # This refuses a formula that is too large.
+    (pool,) = for_each_die.pools
+    # ``pools`` is only for a formula about a single die, such as "dice >= 5". A fold names its pool in ``about``.
     return replace(folded, about=pool, pools=frozenset(), needs_throw=True)
 
 

@@ -19,13 +19,13 @@ def read_outcomes(sections: Mapping[str, Section]) -> tuple[Outcome, ...]:
     else:  # With more outcomes than tones, the tones are spread evenly, and neighbours may share one.
         usual_tones = [TONES[place * len(TONES) // count] for place in range(count)]
     outcomes: list[Outcome] = []
-    for (name, section), usual_tone in zip(sections.items(), usual_tones, strict=True):
-        label = section.label(name, taken=[outcome.label for outcome in outcomes])
+    for (outcome_id, section), usual_tone in zip(sections.items(), usual_tones, strict=True):
+        label = section.label(outcome_id, taken=[outcome.label for outcome in outcomes])
         tone = section.one_of("tone", TONES, usual_tone)
         tags: tuple[str, ...] = ()
         if section.switch("success"):
             tags = (SUCCESS,)
-        outcomes.append(Outcome(id=name, label=label, tone=tone, tags=tags))
+        outcomes.append(Outcome(id=outcome_id, label=label, tone=tone, tags=tags))
     return tuple(outcomes)
 
 

@@ -87,14 +87,14 @@ class NamedDice(Struct, frozen=True, kw_only=True):
         return self.side_read_by(evaluator, remark), evaluator
 
     def side_read_by(self, evaluator: Evaluator, remark: str) -> Side:
-        """Return the pools that an ``evaluator`` has as one side of a roll, with their total and their caption.
+        """Make one side of a roll from an ``evaluator``'s pools, with their total and their caption.
 
         A first throw and a second each have their own evaluator. ``remark`` is shown beside the dice.
         """
         pools = tuple(evaluator.pools)
-        total = _derived(self.total, evaluator)
+        how_to_total = _derived(self.total, evaluator)
         caption = self._own_caption(evaluator) or _default_caption(pools)
-        dice = NamedPools(pools, evaluator.readings, total, self.total_name, caption)
+        dice = NamedPools(pools, evaluator.readings, how_to_total, self.total_name, caption)
         reasons = tuple(text for text in (remark, self.legend) if text)
         return Side(dice, reasons=reasons)
 
@@ -108,15 +108,15 @@ class NamedDice(Struct, frozen=True, kw_only=True):
     def _pools(self, evaluator: Evaluator) -> tuple[NamedPool, ...]:
         """Return the pools that these settings throw. One that comes to no dice is left out."""
         pools = []
-        count = 0
+        dice_count = 0
         for plan in self.pools:
             term = _pool_dice(plan, evaluator)
             if term:
                 pools.append(NamedPool(plan.key, plan.label, plan.tone, term))
                 for dice in term.pools():
-                    count += dice.count
-        if count > MOST_DICE:
-            raise InputError(f"pools: that would be {count:,} dice, and a roll can have {MOST_DICE}.")
+                    dice_count += dice.count
+        if dice_count > MOST_DICE:
+            raise InputError(f"pools: that would be {dice_count:,} dice, and a roll can have {MOST_DICE}.")
         return tuple(pools)
 
 
@@ -138,10 +138,9 @@ class SummedDice(Struct, frozen=True, kw_only=True):
         try:
             side = summed_side(notation)
         except InputError as error:
-            values = []  # The controls that were filled into the dice, as in "skill 0".
-            for part in template:
-                if isinstance(part, Blank) and part.number:
-                    values.append(f"{part.number.key} {_number(part.number, evaluator)}")
+            # Name the values that spoilt the dice. A template such as "{skill}d6" has a blank for each control.
+            control_formulas = [part.number for part in template if isinstance(part, Blank) and part.number]
+            values = [f"{formula.key} {_number(formula, evaluator)}" for formula in control_formulas]  # As "skill 0".
             raise InputError(f"With {', '.join(values)}, the dice are {notation}. {error}") from None
         modifiers = tuple((label, _number(amount, evaluator)) for label, amount in self.modifiers)
         reasons = []
@@ -196,7 +195,10 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
         return SecondThrow(when=when_allowed, dice=dice_taken, check=second_check, carried=for_second.carried)
 
     def _check(self, side: Side, evaluator: Evaluator, remark: str) -> Solo:
-        """Return the check of one throw. The first outcome whose test holds is taken, and then shifted up or down."""
+        """Return the check of one throw. The first outcome whose test holds is taken, and then shifted up or down.
+
+        A *place* is an index in ``self.outcomes``. ``_derived`` makes a formula into a function of the thrown dice.
+        """
         tests = [(place, _derived(test, evaluator)) for place, test in self.tests]
         judged_formulas = [test for _, test in tests]
         shift = None
@@ -244,15 +246,15 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
 def summed_side(notation: str) -> Side:
     """Parse the dice notation in a version 1 file, whose dice are always added up.
 
-    ``side_from_notation`` explains the notation in the side's ``reasons``. That explanation is dropped here.
-
-    It also refuses notation if the words after its dice look like a rule, as in "2d20 highest". Here the dice
-    still roll: the words are taken for a comment, and ``reasons`` holds only a warning about them.
+    The side's ``reasons``, which would explain the notation in words, are left empty.
     """
     try:
         return replace(side_from_notation(notation), reasons=())
     except RuleInWordsError as error:
-        return replace(side_from_notation(error.as_comment), reasons=(f"in the file’s dice, {error.problem}",))
+        # The words after the dice look like a rule, as in "2d20 highest". A stored file must still roll, so they are
+        # taken for a comment.
+        warning = f"in the file’s dice, {error.problem}"
+        return replace(side_from_notation(error.as_comment), reasons=(warning,))
 
 
 def _dice_template(plan: PoolPlan, evaluator: Evaluator) -> Template:
@@ -357,7 +359,10 @@ def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], 
 
 
 def _default_caption(pools: tuple[NamedPool, ...]) -> str:
-    """List the pools for a caption. Marked dice go by their count and name, as their size says little."""
+    """List the pools for a caption, each by its formula and label.
+
+    Dice with faces of their own (``marks``) go by count and label instead, as in "2 Boost": their size says little.
+    """
     words = []
     for pool in pools:
         if pool.plain_dice and pool.plain_dice.die.marks and pool.label:

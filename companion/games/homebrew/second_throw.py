@@ -27,29 +27,34 @@ class SecondThrowPlan(Struct, frozen=True, kw_only=True):
     def rethrow(self, evaluator: Evaluator) -> Rethrow:
         """Return which dice a second throw takes, among the pools that the ``evaluator`` has for its setup.
 
-        Refuses a pool whose dice cannot be told apart well enough to throw some of them again.
+        Refuses a pool whose explosions add dice. Also refuses to let the player pick from a pool that gives one number
+        instead of plain dice, such as 4d6kh3.
         """
-        may = _test_by_pool(self.dice, evaluator)  # Whether a die may be thrown again, by its pool's key.
+        may_rethrow_by_pool = _test_by_pool(self.dice, evaluator)
         for pool in evaluator.pools:
             if adds_dice(pool.plain_dice):
                 raise InputError(f"second_throw: {pool.term.formula} adds dice as it explodes. Write !! in place of !.")
-            player_picks_from_pool = self.most_picked and pool.key in may
+            player_picks_from_pool = self.most_picked and pool.key in may_rethrow_by_pool
             if player_picks_from_pool and not pool.plain_dice:
                 raise InputError(f"second_throw.pick: {pool.term.formula} is one number, so it has no dice to pick.")
-        return Rethrow(may=may, usual=_test_by_pool(self.usually, evaluator), most_picked=self.most_picked)
+        usually_rethrown_by_pool = _test_by_pool(self.usually, evaluator)
+        return Rethrow(may=may_rethrow_by_pool, usual=usually_rethrown_by_pool, most_picked=self.most_picked)
 
 
 def _test_by_pool(formulas: Sequence[FileFormula], evaluator: Evaluator) -> dict[str, Score]:
-    """Return a test of one die for each pool that the formulas name. A die passes if it meets any of them."""
+    """Turn formulas such as ``red < 6`` into one test of a die for each pool that they name, by the pool's key.
+
+    A die passes if it meets any of the formulas about its pool.
+    """
     tests_by_pool: dict[str, list[Score]] = {}
     for file_formula in formulas:
         try:
-            formulas_test_by_pool = evaluator.tests_of_one_die(file_formula.formula)
+            new_tests = evaluator.tests_of_one_die(file_formula.formula)
         except InputError as error:
             raise error_under_key(file_formula.key, error) from None
-        for key, test in formulas_test_by_pool.items():
-            tests_by_pool.setdefault(key, []).append(test)
-    return {key: _any_of(tests) for key, tests in tests_by_pool.items()}
+        for pool_key, test in new_tests.items():
+            tests_by_pool.setdefault(pool_key, []).append(test)
+    return {pool_key: _any_of(tests) for pool_key, tests in tests_by_pool.items()}
 
 
 def _any_of(tests: Sequence[Score]) -> Score:

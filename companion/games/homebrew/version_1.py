@@ -182,7 +182,7 @@ def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Cont
     reasons = []
     for effect in effects:
         if effect.dice:
-            applies = FileFormula("dice", effect.times)
+            applies = FileFormula("dice", effect.times)  # As a test, it holds unless the effect applies 0 times.
             other_dice = _read_dice_template(effect.section, effect.dice, controls)
             # Of several effects that replace the dice the last wins, so it is tried first.
             choices.insert(0, (applies, other_dice))

@@ -111,7 +111,7 @@ def _names_for_pools(file: Section, known: FormulaNames) -> FormulaNames:
             for_pools.values[name] = read_formula(section, "formula", for_pools).formula
         except InputError as error:
             # Usually the formula reads dice, which are not known yet. The error is kept in case a pool uses this name.
-            for_pools.unusable[name] = str(error)
+            for_pools.errors_before_throw[name] = str(error)
     return for_pools
 
 

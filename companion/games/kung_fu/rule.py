@@ -49,12 +49,12 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
     throw_by_dice = {duel.actor.dice: duel.actor for _, duel in duels}
     throws = sorted(throw_by_dice.values(), key=_dice_thrown, reverse=True)  # The Boosted throw comes first.
     other_throw = None
-    goal = ""
+    who_meets_which_throw = ""
     if len(throws) > 1:
         boosted_throw = throws[0]
         other_throw = throws[1]
         outranked = [name for name, duel in duels if duel.actor.dice == boosted_throw.dice]
-        goal = f"the first throw meets {listed(outranked)}, and the others meet a second throw"
+        who_meets_which_throw = f"the first throw meets {listed(outranked)}, and the others meet a second throw"
     outcomes = tuple(_outcome_for_beating(beaten, len(team)) for beaten in range(len(team) + 1))
     return Crowd(
         members=duels,
@@ -62,7 +62,7 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
         other_throw=other_throw,
         own_formula=" and ".join(side.formula for side in throws),
         versus=f"a team of {len(team)}",
-        goal=goal,
+        goal=who_meets_which_throw,
         outcomes=outcomes,
         counted=(SUCCESS,),  # So ``judge`` is given the number of duels that the roller wins.
         judge=lambda beaten: outcomes[beaten],

@@ -17,9 +17,9 @@ from companion.games.power_roll.controls import (
     BONUS,
     CHARACTERISTIC,
     GROUP,
-    HERO,
     NO_CRITICAL,
     RESISTED,
+    ROLLERS_MODIFIERS,
     SAVING_THROW,
     SKILL_BONUS,
     SYSTEM,
@@ -155,15 +155,16 @@ class PowerRollCharacters(CharacterRules):
         best = _best_characteristic(stats, uses)
         if best is None or own["resisted"]:  # A resisted move is rolled by its targets, with their own sheets.
             return {}
-        values = values_adding(stats[best])
-        if excess := values.pop("bonus"):  # The part of a score beyond -5 or 5 joins the move's own bonus.
+        values = values_adding(stats[best])  # A score of 7 gives {"characteristic": 5, "bonus": 2}.
+        excess = values.pop("bonus")
+        if excess:  # The part of a score beyond -5 or 5 joins the move's own bonus.
             bonus = own["bonus"] + excess
             values["bonus"] = max(-MOST_MODIFIER, min(MOST_MODIFIER, bonus))
         return values
 
     def targeting(self, values: Setup) -> Targeting | None:
         """Return whom this kind of roll can be aimed at, and what they do; or None if it has no targets."""
-        if not is_draw_steel(values):
+        if not is_draw_steel(values):  # In an earlier edition, targets have names but no controls of their own.
             return _NAMED_ONLY
         if values["kind"] == SAVING_THROW:
             return None
@@ -186,7 +187,7 @@ class PowerRollCharacters(CharacterRules):
             return setup
         if is_test_by(values, "opposed"):
             _, opponents_values = opponents[0]
-            setup |= as_opponent(opponents_values, controls=HERO)  # Any roller's modifiers, even a foe's.
+            setup |= as_opponent(opponents_values, controls=ROLLERS_MODIFIERS)
         elif is_test_by(values, "group") or is_resisted(values):
             setup["group"] = GROUP.value_for(opponents)
         elif len(opponents) > 1:  # A lone target needs no list: their edges and banes are simply the roll's.
@@ -207,8 +208,11 @@ class PowerRollCharacters(CharacterRules):
             return Description(terms=terms)
         if kind_of(values) == SAVING_THROW:
             return Description(title="Saving throw", terms=terms)
-        if values["skill"] and values["test_skill"]:
-            terms["skill"] = values["test_skill"], SKILL_BONUS
+        # The only kind left is a test.
+        uses_a_skill = values["skill"]
+        skill_name = values["test_skill"]
+        if uses_a_skill and skill_name:
+            terms["skill"] = skill_name, SKILL_BONUS
         difficulty = values["difficulty"]
         test_names = {"alone": f"{difficulty} test", "group": f"{difficulty} group test", "opposed": "opposed test"}
         test_name = test_names[values["test_by"]]
@@ -239,7 +243,8 @@ def _skill_choice(skills: tuple[str, ...]) -> Choice:
 def _saves(stats: Stats) -> list[Move]:
     """Return a saving throw for each effect on a creature that a save ends, such as "Save against dazed".
 
-    A move's id is made from the effect's name, so it stays the same while other effects come and go.
+    A move's id is made from the effect's name, so it stays the same while other effects come and go. It is negative,
+    like that of every built-in move, so it cannot clash with a stored move's.
     """
     # A condition's ``save`` is the name of the effect that it is part of, or "" if no save ends it.
     effects = dict.fromkeys(condition.save for condition in conditions_in(stats) if condition.save)

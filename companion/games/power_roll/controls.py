@@ -133,7 +133,7 @@ _BANES = SmallCount(
     hotkey="B",
     layer=Layer.ROLL,
 )
-HERO = (CHARACTERISTIC, BONUS, _SKILL, _EDGES, _BANES)  # The modifiers of whoever rolls, whether a hero or a foe.
+ROLLERS_MODIFIERS = (CHARACTERISTIC, BONUS, _SKILL, _EDGES, _BANES)
 TARGETS = Members(
     key="targets",
     label="Targets",
@@ -147,7 +147,7 @@ GROUP = Members(
     label="Group",
     help="Each member makes the test. The group succeeds if at least half of them do.",
     member="Hero",
-    fields=tuple(replace(control, needs=()) for control in HERO),
+    fields=tuple(replace(control, needs=()) for control in ROLLERS_MODIFIERS),
     from_saved=True,
     needs=(RELEASED, _FOR_A_GROUP),
 )
@@ -239,9 +239,9 @@ CONTROLS = (
     KIND,
     TEST_BY,
     DIFFICULTY,
-    *(replace(control, needs=(*control.needs, _NOT_SAVING, ALONE)) for control in HERO),
+    *(replace(control, needs=(*control.needs, _NOT_SAVING, ALONE)) for control in ROLLERS_MODIFIERS),
     SAVE_ON,
-    *(control.for_opponent(_OPPOSED) for control in HERO),
+    *(control.for_opponent(_OPPOSED) for control in ROLLERS_MODIFIERS),
     TIER,
     RESISTED,
     NO_CRITICAL,

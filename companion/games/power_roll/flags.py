@@ -15,10 +15,10 @@ from companion.games.power_roll.controls import (
     DIFFICULTY,
     EDITION,
     GROUP,
-    HERO,
     NO_CRITICAL,
     RELEASED,
     RESISTED,
+    ROLLERS_MODIFIERS,
     SAVE_ON,
     SAVING_THROW,
     TARGETS,
@@ -44,7 +44,7 @@ _HAS_TIERS = (RELEASED, _NOT_SAVING, _UNOPPOSED)
 
 _FLAGS = (
     EDITION,
-    *(as_flag(control, *control.needs, _NOT_SAVING, _NO_GROUP) for control in HERO),
+    *(as_flag(control, *control.needs, _NOT_SAVING, _NO_GROUP) for control in ROLLERS_MODIFIERS),
     Toggle(key="saving_throw", label="Saving throw", help="One d10, with no edge, bane or bonus.", needs=(RELEASED,)),
     as_flag(SAVE_ON, _A_SAVE),
     Toggle(
@@ -54,7 +54,7 @@ _FLAGS = (
         opposing=True,
         needs=(RELEASED, _NOT_SAVING),
     ),
-    *(control.for_opponent(_OPPOSED) for control in HERO),
+    *(control.for_opponent(_OPPOSED) for control in ROLLERS_MODIFIERS),
     Choice(
         key="difficulty",
         label="Difficulty",
@@ -80,9 +80,10 @@ class _PowerRollFlags(Flags, frozen=True):
         return _kind_implied(flags) | values
 
     def read_move(self, flags: Setup) -> dict[str, Any]:
-        """Translate a saved move's flags, and add the values with which choosing the move resets the scene.
+        """Translate a saved move's flags, and spell out the defaults that must replace what the scene has.
 
-        The scene keeps ``test_by`` and the opponent from one roll to the next, until a move names others.
+        Choosing a move changes only what the move names. The scene keeps the rest from the last roll, such as the
+        opponent, and ``test_by``: whether a test is made alone, in a group or opposed.
         """
         values = self.read(flags)
         if "difficulty" in values:  # Choosing a plain test must end any group or opposed test in the scene.
@@ -111,12 +112,16 @@ class _PowerRollFlags(Flags, frozen=True):
         if still_resisted and names_a_group:
             # ``read`` took the group for a group test. On a resisted move, it lists the targets who resist instead.
             del values["kind"], values["test_by"]
-        elif values.get("kind") != TEST:
-            # Given a difficulty of "none", ``read`` sets the kind to ABILITY. That would be wrong for a save or an
-            # opposed test, which have no difficulty either. So only a test that has a difficulty becomes an ability.
+            return values
+        flags_ask_for_a_test = values.get("kind") == TEST
+        if flags_ask_for_a_test:
+            return values
+        if _turns_test_into_ability(setup, flags):
+            values["kind"] = ABILITY
+        else:
+            # The move keeps its kind. ``read`` takes a difficulty of "none" to mean an ability, but a save and an
+            # opposed test have no difficulty either.
             values.pop("kind", None)
-            if _turns_test_into_ability(setup, flags):
-                values["kind"] = ABILITY
         return values
 
     def write(self, setup: Setup) -> dict[str, Any]:

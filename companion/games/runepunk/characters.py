@@ -46,7 +46,7 @@ class RunepunkCharacters(CharacterRules):
         """
         terms = {}
         if move:
-            terms["modifier"] = move.name, base["modifier"]
+            terms["modifier"] = (move.name, base["modifier"])  # Shown as in "Stealth +4".
         difficulty = ""
         if values["difficulty"] != "standard":
             difficulty = values["difficulty"].replace("-", " ")

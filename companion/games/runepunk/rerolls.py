@@ -62,7 +62,9 @@ def _actor_rerolling(check: Contest) -> Fraction:
     The opponent's dice stand, but their modifiers depend on the new action's level of success. So the two tries are
     independent only once the opponent's throw is known. For each such throw, the chance is:
 
-        P(win) * (1 + P(not a win, and not barred))
+        P(win) + P(may re-roll) * P(win)  =  P(win) * (1 + P(may re-roll))
+
+    The actor may re-roll a first try that is not a win, unless it is barred.
     """
     actions = check.actor.dice.distribution()
     barred_actions = _barred_naturals(check.actor)
@@ -81,11 +83,12 @@ def _actor_rerolling(check: Contest) -> Fraction:
     winning_weight = 0
     cases = zip(weight_by_throw.values(), wins_by_throw, barred_wins_by_throw, strict=True)
     for weight_of_throw, wins, barred_wins in cases:
-        # P(not a win) and P(not a win, and barred), each as a weight out of ``common_denominator``.
+        # These three are weights out of ``common_denominator``.
         failures = (actions.total - wins) * barred_out_of
         barred_failures = (barred_actions.total - barred_wins) * actions.total
-        # This is the formula above, in which ``common_denominator`` stands for the 1.
-        winning_weight += weight_of_throw * wins * (common_denominator + (failures - barred_failures))
+        may_reroll = failures - barred_failures
+        # This is P(win) * (1 + P(may re-roll)), in which ``common_denominator`` stands for the 1.
+        winning_weight += weight_of_throw * wins * (common_denominator + may_reroll)
     weight_of_all_throws = sum(weight_by_throw.values())
     return Fraction(winning_weight, weight_of_all_throws * actions.total * common_denominator)
 
@@ -106,19 +109,22 @@ def _wins_by_throw(
     for (reaction, action_naturals), reaction_naturals in zip(levels, reaction_naturals_by_level, strict=True):
         # With the actor's lead in modifiers added, an action can be compared with a reaction's bare natural.
         lead = actors_bonus - reaction.bonus
-        weight_by_action = {}
+        weight_by_action_with_lead = {}
         for natural in action_naturals:
             if natural in actions.weights:  # The ``actions`` may be only those with a 1 on the Chaos die.
-                weight_by_action[natural + lead] = actions.weights[natural]
-        wins_against_each_throw = _RunningWeights(weight_by_action).above(reaction_naturals)
+                weight_by_action_with_lead[natural + lead] = actions.weights[natural]
+        # For each of the reaction's naturals, the total weight of the actions that are higher.
+        wins_against_each_throw = _RunningWeights(weight_by_action_with_lead).above(reaction_naturals)
         wins_by_level.append(wins_against_each_throw)
-    return list(map(sum, zip(*wins_by_level, strict=True)))  # Each throw's wins, added up over the levels.
+    wins_by_throw_and_level = zip(*wins_by_level, strict=True)
+    return list(map(sum, wins_by_throw_and_level))  # Each throw's wins, added up over the levels.
 
 
 def _opponent_rerolling(check: Contest) -> Fraction:
     """Return the actor's chance to win, if the opponent re-rolls whenever they have lost and are allowed to.
 
-    The action stands, so it must beat a barred reaction, or else beat two reactions. For each action, the chance is:
+    The actor's roll (the action) stands. It must beat the opponent's roll (the reaction), and then beat their re-roll
+    too, unless a 1 on their Chaos die has barred it. For each action, the chance is:
 
         P(reaction is beaten and barred) + P(reaction is beaten and not barred) * P(re-rolled reaction is beaten)
     """
@@ -138,19 +144,19 @@ def _beats_reaction_and_reroll(
     """
     dice = _dice(reaction)
     reactions = _RunningWeights(dice.distribution().weights)
-    barred = _RunningWeights(_barred_naturals(reaction).weights)
+    reactions_if_barred = _RunningWeights(_barred_naturals(reaction).weights)
     # For each action, the natural that the reaction needs for a tie. Any lower one is beaten.
     needed_to_tie = [natural + actors_bonus - reaction.bonus for natural in naturals]
+    beaten_weights = reactions.below(needed_to_tie)
+    beaten_weights_if_barred = reactions_if_barred.below(needed_to_tie)
 
-    # Each chance below is a whole-number weight, over one of these three denominators. ``barred`` counts only the
-    # throws with a Chaos 1, so its denominator is multiplied by that die's sides to allow for the chance of the 1.
+    # Each chance below is a whole-number weight, over one of these three denominators.
     chaos_die = dice.wild
-    barred_out_of = barred.total * chaos_die.sides
+    barred_out_of = reactions_if_barred.total * chaos_die.sides  # Only one of the Chaos die's sides bars a re-roll.
     first_throw_out_of = barred_out_of * reactions.total
     both_throws_out_of = first_throw_out_of * reactions.total
     weight = 0
-    cases = zip(naturals, reactions.below(needed_to_tie), barred.below(needed_to_tie), strict=True)
-    for natural, beaten, beaten_among_barred in cases:
+    for natural, beaten, beaten_among_barred in zip(naturals, beaten_weights, beaten_weights_if_barred, strict=True):
         # ``beaten`` is out of ``reactions.total``, and ``beaten_among_barred`` is out of ``barred_out_of``.
         # These two are out of ``first_throw_out_of``.
         beaten_and_barred = beaten_among_barred * reactions.total

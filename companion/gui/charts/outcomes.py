@@ -85,7 +85,7 @@ class OutcomeChart(BarChart):
         # Over each bar there is room for its chance, and for a smaller line such as what the last change gained.
         self.above = self.drawing.line_height(figure_size) + self.drawing.line_height(_SMALL)
         self._lay_out_names(column_width)
-        super().fit()
+        super().fit()  # Scale the bars to the room that is left, so that each chance can be placed over its bar.
         for index, (column, figure) in enumerate(zip(self.columns, figures, strict=True)):
             taller_of_bar_and_outline = float(max(column.chance, column.compared_chance or 0))
             top_centre = self.point(index + 0.5, taller_of_bar_and_outline)
@@ -114,7 +114,7 @@ class OutcomeChart(BarChart):
         return QRect(0, 0, self.width(), foot_of_bars + spare_pixels)
 
     def annotate(self, painter: QPainter, area: QRectF) -> None:
-        """Draw the outlines, a line in the place of each impossible outcome, and the words."""
+        """Draw a line in the place of each impossible outcome, an outline for each compared chance, and the words."""
         for index, column in enumerate(self.columns):
             if not column.chance:
                 painter.setPen(self.theme["line"])
@@ -207,7 +207,8 @@ class OutcomeChart(BarChart):
     def _preview_parts(self, column: OutcomeBar, figure: Writing, column_width: float) -> list[Writing]:
         """Return the two parts of a preview, such as "36% →" and "21%", as large as they fit side by side.
 
-        If they fit at no size, they are sized to go one above the other.
+        ``figure`` is the present chance, here "36%". If the parts fit at no size, they are sized to go one above the
+        other.
         """
         previewed_chance = column.compared_chance
         assert previewed_chance is not None

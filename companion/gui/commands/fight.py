@@ -38,11 +38,11 @@ class FightCommands:
         """Deal the chosen character's free strike, which takes no dice, to their one target."""
         with self._context.notice.explaining():
             roll = self._context.selection.roll
-            what_changed = self._context.campaign.edit(partial(by_hand.free_strike, roll=roll))
-            # Acting can cost health, as by bleeding, and whether it does can depend on the move. A free strike does
-            # not use the selected move, so leave that move's values out.
+            target_and_change = self._context.campaign.edit(partial(by_hand.free_strike, roll=roll))  # "Orc: 15 → 8"
+            # The notice offers any toll for acting, such as bleeding, which can depend on the move that was used.
+            # A free strike does not use the selected move, so that move's values (``chosen``) are left out.
             roller_without_move = replace(roll.situation.roller, chosen={})
-            self._tell_of_action(f"Free strike on {what_changed}.", Situation(roller=roller_without_move))
+            self._tell_of_action(f"Free strike on {target_and_change}.", Situation(roller=roller_without_move))
 
     def use_without_roll(self) -> None:
         """Use the selected move, which has no roll: pay for it, and put it in the history."""

@@ -173,11 +173,11 @@ class PhoneCommands:
         self._phones_on_sign.setText(f"● Phones on: {len(awake_seats)}")
 
     def _show_character_request(self, seats: Sequence[Seat]) -> None:
-        """Show a button to give a character to the first phone that asks to take them over. Hide it if none asks."""
+        """Show a button that agrees to the first phone's request to take over a character. Hide it if none asks."""
         self._character_request = None
         for seat in seats:
-            if seat.wants:
-                self._character_request = (seat, seat.wants)
+            if wanted_character_id := seat.wants:
+                self._character_request = (seat, wanted_character_id)
                 break
         self._give_button.setVisible(self._character_request is not None)
         if self._character_request is None:

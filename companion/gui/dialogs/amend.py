@@ -35,10 +35,11 @@ class Amend(Dialog):
         self._original = game.setup_of(was)
         self._needs_dice = False
         left_out = []  # The keys of the controls that the form does not show.
-        targets = entry.origin.members
-        has_one_target = targets and not was.parts  # With several, each has their own part of the roll.
+        has_targets = bool(entry.origin.members)
+        has_one_target = has_targets and not was.parts  # With several, each has their own part of the roll.
         if has_one_target:
-            # A lone target is not listed in the ``Members`` control, so adding anyone there would replace that target.
+            # Hide the controls that list several creatures, such as Targets. A lone target is not listed in them, so
+            # adding anyone there would replace that target.
             left_out = [control.key for control in game.controls if isinstance(control, Members)]
         self.form = SetupForm(game, context.theme, self._original, left_out)
         self.form.changed.connect(self._preview)

@@ -114,12 +114,12 @@ class Bestiary(Dialog):
         if self._found:
             monster = self._found[self.list.currentRow()]
             number = self._number.box.value()
-            bring = partial(
+            newcomers_for_table = partial(
                 monsters.characters_to_bring, monster_id=monster.id, number=number, hidden=self._hidden.isChecked()
             )
 
             def store() -> None:
-                self._campaign.edit(lambda editor: editor.rearrange(f"bring {monster.name}", bring))
+                self._campaign.edit(lambda editor: editor.rearrange(f"bring {monster.name}", newcomers_for_table))
 
             self.attempt(store)
             self.search.setFocus()
@@ -128,7 +128,7 @@ class Bestiary(Dialog):
 
 def _line(monster: Character) -> str:
     """Return a monster's line in the list: its name and level, and its roles, such as "minion harrier"."""
-    imported_name_and_level = monster.monster
+    imported_name_and_level = monster.monster  # Such as "Orc (level 2)".
     if imported_name_and_level.startswith(monster.name):  # Otherwise it has been renamed, and goes without its level.
         name = imported_name_and_level
     else:

@@ -84,7 +84,7 @@ class MoveEntry(QWidget):
         for tool in (*tools, self._clear):  # Tab skips these, so that it goes straight from one move to the next.
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._make_second_line(theme, prefix)
-        self.setLayout(column(self._roll_line(tools), self._second_line, gap=2))
+        self.setLayout(column(self._first_line(tools), self._second_line, gap=2))
         self._show_second_line()
         has_other_values = bool(self._other_values.text())
         has_keywords_field = bool(form.help_for_keywords)
@@ -118,14 +118,17 @@ class MoveEntry(QWidget):
         self._aimed_at = ValueEntry(form.aim_choice(move), value=None, theme=theme, prefix=f"{prefix}: ")
 
     def _make_texts_button(self, prefix: str) -> None:
-        """Make the button that unfolds the second line. It starts on if that has contents, or the game has wounds."""
+        """Make the button that unfolds the second line, which says what the move does and what it costs.
+
+        It starts on if that line has contents. In a game with fight rules it is always on, and is not shown.
+        """
         move = self._move
         self._texts_button = named(
             button("Texts", self._show_second_line, "quiet"), f"{prefix}: Texts", "Say what happens on each result."
         )
         self._texts_button.setCheckable(True)
         uses_second_line = any(move.effects.values()) or bool(move.spends or move.no_roll)
-        self._texts_button.setChecked(self._form.has_wounds or uses_second_line)
+        self._texts_button.setChecked(self._form.has_fight_rules or uses_second_line)
 
     def _make_other_values(self, prefix: str) -> None:
         """Make a label for the move's values that have no field, such as a saved difficulty, and its Clear button."""
@@ -163,25 +166,28 @@ class MoveEntry(QWidget):
         self._outcome_texts.setVisible(not no_roll)
         self._no_roll_text.setVisible(no_roll)
 
-    def _roll_line(self, tools: Sequence[QWidget]) -> QBoxLayout:
-        """Lay out the first line. Uses and Keywords are left out in a game that has no help text for them."""
+    def _first_line(self, tool_buttons: Sequence[QWidget]) -> QBoxLayout:
+        """Lay out the move's name, the fields that say what it rolls, and the buttons that reorder or delete it."""
+        has_uses_field = bool(self._form.help_for_uses)
+        has_keywords_field = bool(self._form.help_for_keywords)
         parts: list[QWidget] = [self.name]
-        if self._form.help_for_uses:
+        if has_uses_field:
             parts += [label("Uses", "muted"), self._uses]
         for entry in self._entries:
             title = label(entry.control.label, "muted")
             title.setIndent(_BEFORE_A_TITLE)  # So that it is nearer to its own field than to the one before.
             parts += [title, entry]
-        if self._form.help_for_keywords:
+        if has_keywords_field:
             parts.append(self._keywords)
         parts += [self._other_values, self._clear]
-        if self._form.has_wounds:  # In such a game the texts always show, so they need no button.
+        # In a game with fight rules the texts always show, so the choice of targets takes their button's place.
+        if self._form.has_fight_rules:
             parts.append(self._aimed_at)
         else:
             parts.append(self._texts_button)
         # The spare width goes to the field for typed dice, in a game that has one.
         dice_entry = next((entry for entry in self._entries if isinstance(entry.control, Notation)), None)
-        line = row(*parts, *tools, grow=dice_entry or self._other_values)
+        line = row(*parts, *tool_buttons, grow=dice_entry or self._other_values)
         line.setStretchFactor(self._keywords, 1)
         return line
 
@@ -215,22 +221,22 @@ class MoveEntry(QWidget):
     def read(self) -> Move:
         """Return the move as it has been typed. For a mistake, focus the likeliest field and raise InputError."""
         name = self.name.text()
-        at_fault = None  # A value's entry focuses itself if it is wrong.
+        focus_on_error = None  # None while the values are read, as an entry that is wrong focuses itself.
         try:
             values = {entry.control.key: entry.value() for entry in self._entries if entry.changed}
             move = self._fight_fields.applied_to(self._move)
             # ``edited_move`` does not say which field it refuses. If the move has a name, Uses is taken to be the one.
             if self._uses.isVisible() and name.strip():
-                at_fault = self._uses
+                focus_on_error = self._uses
             else:
-                at_fault = self.name
+                focus_on_error = self.name
             effects = {key: field.text() for key, field in self._effects.items()}
             aimed_at, most_targets = self._aimed_at.value()
             move = replace(move, aimed_at=aimed_at, most_targets=most_targets, text=self._no_roll_text.text())
             return self._form.edited_move(move, name, self._uses.text(), self._keywords.text(), values, effects)
         except InputError as error:
-            if at_fault:
-                at_fault.setFocus()
+            if focus_on_error:
+                focus_on_error.setFocus()
             if not name.strip():
                 raise InputError(f"Give this {self._form.move_word} a name.") from None
             raise InputError(f"{name}: {error}") from None

@@ -30,7 +30,8 @@ class LabPage(QWidget):
         super().__init__()
         self._background = Background(self)
         self._keeper = QuestionKeeper(self, context)
-        self._is_worth_keeping = False  # Whether the question is the user's own work, not just the Lab's first setup.
+        # Whether to save the open question when another replaces it. The Lab's first setup is not worth saving.
+        self._save_when_replaced = False
         self.setups = LabSetupCard(context)
         self.asking = QuestionCard()  # What the open question varies and measures.
         self.questions = QuestionsCard()  # The examples and kept questions that can be opened.
@@ -80,11 +81,9 @@ class LabPage(QWidget):
 
     def _delete(self, path: Path) -> None:
         """Delete a kept question's file, and list the questions that are left."""
-        # The file may be the open question's. ``_open`` saves that question before replacing it, which would bring the
-        # file back. So if the open question has a file at all, do not save it again until it is edited.
-        open_question_has_file = self._keeper.folder.has_copy_of(self.question)
-        if open_question_has_file:
-            self._is_worth_keeping = False
+        if self._keeper.folder.has_copy_of(self.question):
+            # The open question's copy may be the file that is being deleted. Saving it again would bring that back.
+            self._save_when_replaced = False
         self._keeper.delete(path, after_undo=self._list_questions)
         self._list_questions()
 
@@ -114,7 +113,7 @@ class LabPage(QWidget):
 
     def _open(self, question: Question) -> None:
         """Replace the setups and the question with another, once the present one has been kept."""
-        if self._is_worth_keeping:
+        if self._save_when_replaced:
             is_kept = self._keeper.set_aside(self.question)
             if not is_kept:
                 return
@@ -123,7 +122,7 @@ class LabPage(QWidget):
 
     def _edit(self, question: Question) -> None:
         """Make a question the open one, on the disk too, and answer it."""
-        self._is_worth_keeping = True
+        self._save_when_replaced = True
         self._keeper.remember_open(question)
         self._ask(question)
 

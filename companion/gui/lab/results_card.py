@@ -39,7 +39,7 @@ class ResultsCard(Card):
     questions_wanted = Signal()
     keep_wanted = Signal()
     file_wanted = Signal()
-    renamed = Signal(object)  # With the user's own words for the title and the series, by the usual ones.
+    renamed = Signal(object)  # With a dict from the usual title and series names to the user's own words for them.
 
     def __init__(self, context: Context) -> None:
         super().__init__("results")
@@ -57,7 +57,7 @@ class ResultsCard(Card):
         chart_button.setCheckable(True)
         chart_button.setChecked(True)
         self._views = make_exclusive(self, [chart_button, self._table_button], lambda _: self._draw())
-        self._chart_or_table = as_widget(row(*self._views.buttons(), gap=3))
+        self._view_buttons = as_widget(row(*self._views.buttons(), gap=3))
         self._save_button = button("Save as a homebrew…", self._save_homebrew, "compact")
         self._exports = [
             named(button(form.upper(), partial(self._export, form), "quiet"), f"Export {form.upper()}")
@@ -71,7 +71,7 @@ class ResultsCard(Card):
         share = button("Share…", self.file_wanted.emit, "quiet", "Save this question as a small file for a friend.")
         self._body = Leftover(row(self.chart, self.table, gap=_BETWEEN_CHART_AND_TABLE, grow=self.chart), least=80)
         tools = row(questions, keep, share, STRETCH, self._rename, label("Export", "heading"), *self._exports)
-        heading = row(self._name, self._save_button, self._chart_or_table, grow=self._name)
+        heading = row(self._name, self._save_button, self._view_buttons, grow=self._name)
         self.fill(column(tools, heading, self.finding, self._body, gap=4, grow=self._body))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         context.theme.changed.connect(self._draw)
@@ -137,7 +137,7 @@ class ResultsCard(Card):
             side_by_side = is_line_chart and layout.least_width <= self._room_beside_table()
             if side_by_side or not as_table:
                 self.chart.show_chart(layout)
-        self._chart_or_table.setVisible(study is not None and not side_by_side)
+        self._view_buttons.setVisible(study is not None and not side_by_side)
         self.chart.setVisible(study is not None and (side_by_side or not as_table))
         self.table.setVisible(study is not None and (side_by_side or as_table))
         if side_by_side:

@@ -174,6 +174,7 @@ class CampaignModel(QObject):
     def _begin(self, campaign: Campaign) -> None:
         """Start a session on a campaign, and warn if it cannot be read or lies in a synced folder."""
         self.session = Session(campaign, lambda: self._games.games, lambda: self._settings.now.keep_modifiers)
+        # Start as if nothing had been read. That is how it stays if ``_read_start`` fails below.
         self.name = campaign.path.stem
         self._last_update = None
         self._data_version = None

@@ -154,7 +154,8 @@ class HistoryModel(QAbstractListModel):
             last_seen_revision = self._ledger_revision
             self._ledger_revision = campaign.events.last_revision()
             if last_seen_revision != self._ledger_revision:
-                changed = campaign.history.events_changed(last_seen_revision, since=self._read_back_to)
+                oldest_loaded = self._read_back_to  # Older events are read when they are scrolled to.
+                changed = campaign.history.events_changed(after_revision=last_seen_revision, since=oldest_loaded)
                 self._show_changes(changed, has_new_roll=False)
 
     def _show_changes(self, changed: Sequence[HistoryRecord], has_new_roll: bool) -> None:

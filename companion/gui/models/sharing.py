@@ -92,7 +92,8 @@ class Sharing(QObject):
     def resumable(self) -> Shared | None:
         """The sharing that was on when the app last ended, if that was this campaign's and this evening's."""
         last = self._settings.now.shared
-        if last is None or self.lobby is not None:
+        is_sharing_now = self.lobby is not None
+        if last is None or is_sharing_now:
             return None
         age = abs(time.time() - last.at)  # The clock may have been set back since.
         if last.campaign == self._campaign.key and age < _RESUMABLE_SECONDS:

@@ -15,7 +15,7 @@ from companion.gui.theme import Theme
 from companion.gui.widgets.basic import button, escape_ampersands, label, make_exclusive, named
 from companion.gui.widgets.layouts import STRETCH, as_widget, column, row
 
-_MOST_STACKED = 2  # An opponent with more controls than this gets a page of their own.
+_MOST_ON_A_SHARED_PAGE = 2  # An opponent with more controls than this gets a page of their own.
 _ROW_GAP = 4
 _ROOMY_ROW_GAP = 7
 _LETTERS_PER_ROW = 34
@@ -75,9 +75,9 @@ class ControlPanel(QWidget):
         self._sides = sides
         self._roomy = roomy
         opponents_controls = [offer for offer in offered if offer.control.belongs_to_opponent]
-        paged = len(opponents_controls) > _MOST_STACKED  # Whether each side has a page of its own.
+        paged = len(opponents_controls) > _MOST_ON_A_SHARED_PAGE  # Whether each side has a page of its own.
         if paged:
-            shown = [offer for offer in offered if _on_page(offer.control, self._on_opponents_page)]
+            shown = [offer for offer in offered if _is_on_open_page(offer.control, self._on_opponents_page)]
         else:
             shown = list(offered)
             self._on_opponents_page = False
@@ -126,10 +126,9 @@ class ControlPanel(QWidget):
         else:
             self._layout.setSpacing(_ROW_GAP)
         self._layout.addWidget(self._side_switch)
-        for side_button, side in zip(self._side_buttons, self._sides, strict=True):
-            existing_tip = side_button.accessibleDescription()
-            named(side_button, side, tip=existing_tip)
-            side_button.setText(escape_ampersands(side))
+        for side_button, title in zip(self._side_buttons, self._sides, strict=True):
+            side_button.setAccessibleName(title)
+            side_button.setText(escape_ampersands(title))
         self._add_rows(shown)
         self._side_switch.setVisible(paged)
         for heading in self._headings.values():
@@ -234,16 +233,16 @@ def _letters(field: Field) -> int:
     return len(f" {field.control.label} ")
 
 
-def _on_page(control: Control, opponents_page: bool) -> bool:
-    """Return whether a control is on the opponent's page, or with ``opponents_page`` False, on the roller's.
+def _is_on_open_page(control: Control, opponents_page_is_open: bool) -> bool:
+    """Return whether a control belongs on the page that is open, which is the roller's or the opponent's.
 
     The scene and the house rules are on both, except for what describes the opponent.
     """
     if control.belongs_to_opponent:
-        return opponents_page
+        return opponents_page_is_open
     if control.layer in (Layer.SCENE, Layer.HOUSE):
         return True
-    return not opponents_page
+    return not opponents_page_is_open
 
 
 def _shares_a_row(offered: Offered) -> bool:

@@ -101,7 +101,8 @@ class ValueEntry(QWidget):
 
 def _choice_box(control: Choice, chosen: Any) -> ComboBox:
     """Return a dropdown of a control's options, as wide as the longest, with one of them ``chosen``."""
-    box = _TypedChoice([str(value) for value in control.options])
+    typeable_values = [str(value) for value in control.options]  # Typing "12" picks the d12, for example.
+    box = _TypedChoice(typeable_values)
     labels = control.options.values()
     most_letters = max(len(text) for text in labels)
     box.setMinimumContentsLength(most_letters + 1)

@@ -78,7 +78,7 @@ class Field(QWidget):
         """Return the value that a click on one of the field's buttons asks for."""
         raise NotImplementedError
 
-    def _as_part(self, widget: W, name: str) -> W:
+    def _prepared(self, widget: W, name: str) -> W:
         """Prepare and return one of the field's widgets.
 
         It gets a name for screen readers and the control's help. It can grow into spare height, and shrink in width.
@@ -97,7 +97,7 @@ class Field(QWidget):
 
     def _button(self, text: str, role: str, tone: str = "") -> QPushButton:
         """Return a button that asks for a value. ``role`` and ``tone`` pick its shape and colour in the stylesheet."""
-        value_button = self._as_part(button(text, role=role), text)
+        value_button = self._prepared(button(text, role=role), text)
         value_button.setProperty("tone", tone)
         self._connect_value_button(value_button)
         return value_button
@@ -147,9 +147,9 @@ class Stepper(Field):
 
     def __init__(self, control: Number) -> None:
         super().__init__(control)
-        self.box = self._as_part(_NumberBox(control), control.label)
-        self.less = self._as_part(button("−", lambda: self._step(-1), "step"), f"{control.label}: less")
-        self.more = self._as_part(button("+", lambda: self._step(1), "step"), f"{control.label}: more")
+        self.box = self._prepared(_NumberBox(control), control.label)
+        self.less = self._prepared(button("−", lambda: self._step(-1), "step"), f"{control.label}: less")
+        self.more = self._prepared(button("+", lambda: self._step(1), "step"), f"{control.label}: more")
         for step_button in (self.less, self.more):
             step_button.setAutoRepeat(True)
             step_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -209,7 +209,7 @@ class OnOff(Field):
         if control.layer is Layer.ROLL:
             self.button = self._button(control.label, "toggle", control.tone)
         else:
-            self.button = self._as_part(Switch(control.label, theme), control.label)
+            self.button = self._prepared(Switch(control.label, theme), control.label)
             self._connect_value_button(self.button)
         self.setLayout(row(self.button))
 
@@ -272,16 +272,18 @@ class Dropdown(Field):
         super().__init__(control)
         self._options = control.options
         shows_odds_when_closed = control.layer is Layer.SCENE
-        self.box = self._as_part(OddsDropdown(theme, odds_while_closed=shows_odds_when_closed), control.label)
+        self.box = self._prepared(OddsDropdown(theme, odds_while_closed=shows_odds_when_closed), control.label)
         self.box.chosen.connect(lambda value: self.edited.emit(self.key, value))
         self.box.pointed.connect(lambda value: self.hovered.emit(self.key, value))
         self.box.opened.connect(self.odds_wanted)
         self.box.closed.connect(self.left)
-        if control.has_off_option:  # The subclass SwitchedDropdown is used, which has a button in place of the title.
-            layout = row(self._make_leading_widget(), self.box, gap=6, grow=self.box)
+        if control.has_off_option:  # Such a choice is a ``SwitchedDropdown``, below, which leads with a button.
+            on_off_button = self._make_leading_widget()
+            layout = row(on_off_button, self.box, gap=6, grow=self.box)
             layout.setStretch(0, 1)  # The button, which is item 0, takes as much of the row as the box does.
         else:
-            layout = row(self._make_leading_widget(), self.box, gap=12, grow=self.box)
+            title = self._make_leading_widget()
+            layout = row(title, self.box, gap=12, grow=self.box)
         self.setLayout(layout)
 
     def show_value(self, value: object) -> None:

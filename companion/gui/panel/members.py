@@ -25,7 +25,7 @@ class MemberList(Field):
 
     def __init__(self, control: Members, edit_member: EditMember) -> None:
         super().__init__(control)
-        self.members = control
+        self._list_control = control
         self._edit_member = edit_member
         self._quick_controls = [  # Each of these has a button in every member's row.
             field for field in control.fields if field.layer is Layer.ROLL and isinstance(field, SmallCount | Toggle)
@@ -43,13 +43,14 @@ class MemberList(Field):
         """Show a row for each member. The rows are built again only if the names have changed."""
         value = value or []
         super().show_value(value)
-        members = self.members.listed(value)  # Each one's name, and their values by control key.
+        members = self._list_control.listed(value)  # Each one's name, and their values by control key.
         names = [name for name, _ in members]
         if names != self._names:
             self._rebuild_rows(names)
-        controls_without_buttons = [control for control in self.members.fields if control not in self._quick_controls]
+        member_controls = self._list_control.fields
+        controls_without_buttons = [control for control in member_controls if control not in self._quick_controls]
         for buttons, details, (_, values) in zip(self._quick_buttons_by_row, self._details, members, strict=True):
-            details.setText(self.members.details(values, controls_without_buttons))
+            details.setText(self._list_control.details(values, controls_without_buttons))
             for control, toggle in zip(self._quick_controls, buttons, strict=True):
                 toggle.setChecked(bool(values[control.key]))
                 toggle.setText(control.button_text(values[control.key]))
@@ -121,5 +122,5 @@ class MemberList(Field):
 
     def _edit(self, index: int) -> None:
         """Open the dialog for the member at ``index``. Saving it replaces that member."""
-        name, values = self.members.listed(self.value)[index]
+        name, values = self._list_control.listed(self.value)[index]
         self._edit_member(name, values, partial(self.put, index))

@@ -79,14 +79,15 @@ class NotationField(Field):
             text = ""
         else:
             text = self.value.strip()
-        dice, comment = re.split(r"(?=\s*#|$)", text, maxsplit=1)  # "2d6 # axe" gives "2d6" and " # axe".
+        before_comment_or_at_end = r"(?=\s*#|$)"
+        dice, comment = re.split(before_comment_or_at_end, text, maxsplit=1)  # "2d6 # axe" gives "2d6" and " # axe".
         # The same die at the end, alone or after a plus: the "2d6" of "1d8 + 2d6".
         last_term = re.search(rf"(^|\+\s*)(?P<count>[0-9]{{0,4}}){die}$", dice)
         if last_term:
             count = int(last_term["count"] or 1)
             before_count = dice[: last_term.start("count")]
             self._report_edit(f"{before_count}{count + 1}{die}{comment}")
-        elif dice and not dice.endswith(tuple("+-*/(")):  # After an operator or a bracket, no plus is needed.
-            self._report_edit(f"{dice} + 1{die}{comment}")
-        else:
+        elif not dice or dice.endswith(("+", "-", "*", "/", "(")):  # No plus is needed.
             self._report_edit(f"{dice}1{die}{comment}")
+        else:
+            self._report_edit(f"{dice} + 1{die}{comment}")

@@ -53,10 +53,11 @@ def _add_name_line(
     ink = "text"
     if creature.down:
         ink = "muted"
-    name = Writing(text=creature.name, size=name_size, colour=ink)
+    name_ink = ink
     turn_is_over = creature.acted and not creature.has_turn
-    if turn_is_over:
-        name = Writing(text=creature.name, size=name_size, colour="muted")
+    if turn_is_over:  # This dims the name, but not the health beside it.
+        name_ink = "muted"
+    name = Writing(text=creature.name, size=name_size, colour=name_ink)
 
     # The mark is an arrow for whoever has the turn, or a tick for those who have acted.
     if creature.in_fight or creature.mark:  # Everyone keeps room for a mark, so that getting one moves no row.

@@ -94,10 +94,10 @@ class HistoryList(QWidget):
 
     def _connect_row_sizing(self) -> None:
         """Keep each row as tall as its drawing, as rows come and go and as the width or the theme changes."""
-        self.view.horizontalHeader().sectionResized.connect(self._draw_rows_afresh)
+        self.view.horizontalHeader().sectionResized.connect(self._refit_rows)
         self.model.modelReset.connect(self._size_rows)
         self.model.rowsInserted.connect(self._size_new_rows)
-        self._context.theme.changed.connect(self._draw_rows_afresh)
+        self._context.theme.changed.connect(self._refit_rows)
 
     def _connect_marking(self) -> None:
         """Keep selected the row of the roll that the result card shows."""
@@ -111,7 +111,7 @@ class HistoryList(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         """Size the rows, which waits until the list is shown and so has its width."""
-        self._draw_rows_afresh()
+        self._refit_rows()
 
     def _reset_filters(self) -> None:
         """Clear the search and close the filters, so that the whole history is listed."""
@@ -150,8 +150,8 @@ class HistoryList(QWidget):
         self.status.setText(words)
         self.status.setVisible(bool(words))
 
-    def _draw_rows_afresh(self) -> None:
-        """Lay the rows out again if the width or the theme has changed, and otherwise only give them their heights."""
+    def _refit_rows(self) -> None:
+        """Size and repaint the rows, first dropping their cached drawings if the width or the theme has changed."""
         theme = self._context.theme
         look = (self.view.width(), theme.name, theme.scale)
         if look != self._look_when_drawn:

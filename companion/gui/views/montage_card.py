@@ -85,16 +85,18 @@ class MontageCard(Card):
         self.turn.setText(self._turn_words(view, rules))
         if self._for_gm:
             set_tip(self, f"{self.turn.text()} {rules.method}")
+        # Once the montage is over there are no odds, so only the ending that was reached stays visible.
+        has_odds_to_tell = bool(view.odds or view.why_unknown)  # Unknown odds are told as "?".
         for ending, line in self.endings.items():
             chance = "?"
             if view.odds:
                 chance = percent(view.odds[ending], places=1)
-            if ending is view.ending:
+            was_reached = ending is view.ending
+            if was_reached:
                 line.setText(ending.label)
             else:
                 line.setText(f"{ending.label} {chance}")
-            has_odds_to_tell = bool(view.odds or view.why_unknown)  # Unknown odds are told as "?".
-            line.setVisible(ending is view.ending or has_odds_to_tell)
+            line.setVisible(was_reached or has_odds_to_tell)
 
     def _turn_words(self, view: MontageView, rules: MontageRules) -> str:
         """Return the card's last line: the round and who has yet to act, unless it is over or its odds are unknown."""
@@ -118,8 +120,8 @@ class MontageCard(Card):
     def _offer_menu(self) -> None:
         """Open the GM's menu, which counts a turn without a roll, takes one back, or ends the montage."""
         menu = one_use_menu(self)
-        choose = self._context.selection.choose
-        running = self._context.selection.now.scene.montage
+        choose = self._context.selection.choose  # It takes a function that makes the new selection from the old.
+        running_montage = self._context.selection.now.scene.montage
         history = self._context.campaign.stored.history
         for result, text in _BY_HAND.items():
             count_turn = partial(montage.with_turn_by_hand, result=result, history=history)
@@ -127,7 +129,7 @@ class MontageCard(Card):
         take_back = add_command(
             menu, "&Take back the last turn counted by hand", partial(choose, montage.without_last_by_hand)
         )
-        take_back.setEnabled(bool(running and running.by_hand))
+        take_back.setEnabled(bool(running_montage and running_montage.by_hand))
         menu.addSeparator()
         end_montage = partial(montage.with_montage, montage=None)
         add_command(menu, "&End the montage", partial(choose, end_montage))

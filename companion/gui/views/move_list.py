@@ -75,18 +75,23 @@ class _MoveRow(RowButton):
         return super().sizeHint().expandedTo(QSize(0, 2 * line_spacing + margin))
 
     def show_move(self, candidate: Candidate, worth: Worth | None, has_damage_column: bool, heading: str) -> None:
-        """Show a move and its worth. ``heading`` is the word over the list's column of figures."""
+        """Fill the row's four cells: the move's name, its cost or numbers, its mean damage, and one figure.
+
+        ``heading`` is the word over the list's column of figures, such as "success".
+        """
         figure = damage = ""
         if worth:
             figure = figure_text(worth, heading)
             damage = worth.damage
-        # A longer figure, such as "mean: 7" under the heading "success", needs the damage column's room too.
+        # A figure that measures something other than the heading says so, as in "mean: 7". That makes it long enough
+        # to need the damage column's room too.
         is_long_figure = worth is not None and figure.startswith(f"{worth.measure}:")
         if has_damage_column and not damage and not is_long_figure:
             damage = " "  # Unlike an empty text, this takes up the column, which keeps the rows in line.
         name = candidate.name
+        # Twins, such as "Dart (melee)" and "Dart (ranged)", share one row. The ``way`` button switches between them.
         self.way.setVisible(candidate.twin is not None)
-        if candidate.move and candidate.twin:  # Two ways to use one move, with the same numbers, share this row.
+        if candidate.move and candidate.twin:
             name, way = name_and_way(candidate.move)
             self.way.setText(escape_ampersands(way))
             named(self.way, candidate.twin.name, f"Use {candidate.twin.name} instead. Its numbers are the same.")
@@ -109,7 +114,7 @@ class _MoveRow(RowButton):
         area = QRectF(self.rect()).adjusted(_GAP, 0, -_GAP, 0)  # Its right edge moves left as each cell is drawn.
         with QPainter(self) as painter:
             self.draw_background(painter)
-            name_area = area  # Not a copy: in a one-line row, the name's room must shrink along with ``area``.
+            name_area = None
             if self._name_has_own_line:  # The name has the upper half, and the rest the lower. Both are nudged inwards.
                 name_area = area.adjusted(0, 2, 0, -area.height() / 2)
                 area.setTop(area.center().y() - _SMALL_GAP)
@@ -128,6 +133,8 @@ class _MoveRow(RowButton):
             if self._has_cost or fits_beside_name:
                 self.write(painter, area, cost_or_numbers, _COST_SIZE, muted=True, right=True)
                 area.setRight(area.right() - cost_width - _SMALL_GAP)
+            if name_area is None:  # In a one-line row, the name has what is left.
+                name_area = area
             is_custom_roll = name == NO_MOVE and not figure  # A saved move could have that name, but it has a figure.
             self.write(painter, name_area, name, _TEXT_SIZE, muted=is_custom_roll or self._is_faded)
 
@@ -192,7 +199,8 @@ class MoveList(QWidget):
 
     def refresh(self, selection: Selection) -> None:
         """List the chosen character's moves and any free strike, and ask for the moves' odds."""
-        self._candidates = with_twins_merged(candidates(selection), selection.move)
+        # Twins, such as "Dart (melee)" and "Dart (ranged)", share a row.
+        self._candidates = with_twins_merged(candidates(selection), selected=selection.move)
         strike_damage = free_strike_of(selection.resolved)
         if strike_damage is not None:
             self._free_strike.setText(f"Free strike: {damage_words(strike_damage)}")
@@ -201,6 +209,7 @@ class MoveList(QWidget):
         self.setVisible(bool(self._candidates) or has_free_strike)
         while len(self._rows) < len(self._candidates):
             self._add_row(len(self._rows))
+        # The last candidate is the custom roll, which has no move and shows no worth.
         self._worths.compare([candidate.roll for candidate in self._candidates if candidate.move])
         self._ask_rounds(selection)
         self._show_worths()
@@ -273,6 +282,7 @@ class MoveList(QWidget):
     def _show_worths(self) -> None:
         """Show each move's mean damage and chance, and the headings over those two columns."""
         worths = list(self._worths.answers)
+        # In a fight, an attack on one enemy also shows the odds of the whole round that it would start.
         for place, round_odds in zip(self._places_with_round, self._rounds.answers, strict=True):
             worths[place] = worth_with_round(worths[place], round_odds)
         damage_heading, figure_heading = column_headings(worths, len(self._context.selection.roll.targets))
@@ -285,7 +295,7 @@ class MoveList(QWidget):
     def _show_headings(self, damage_heading: str, figure_heading: str) -> None:
         """Write the headings over the columns of damage and chances.
 
-        The heading for a round's odds is too wide for its column, so it takes two lines: "down this" over "round".
+        A ``figure_heading`` such as "down this round" is too wide for its column, so it wraps before its last word.
         """
         shows_round_odds = bool(self._places_with_round)
         self.over_heading.setVisible(shows_round_odds)

@@ -147,7 +147,8 @@ class PlayerDisplay(QWidget):
         """Show the heroes, the foes and the party's counters, as they stand in the game that is being played."""
         selection = self._context.selection.now
         table = selection.table
-        if not self._context.campaign.session.concealed:  # Otherwise the sheets would tell a secret roll's game.
+        # While the GM's choices are secret, stay on the game last shown. A switch would give away which game is rolled.
+        if not self._context.campaign.session.concealed:
             self._game_id_shown = selection.game.id
         game = table.played_games.get(self._game_id_shown)
         if not game:  # No game has been shown yet, or that one is no longer played.

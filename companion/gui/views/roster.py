@@ -109,11 +109,11 @@ class _Side(QWidget):
         wants_all = self._all_button.isChecked()
         selection = self._context.selection
         selection.adjust(lambda now: sides.with_side(now, self._is_foes, wants_all))
-        targeted = selection.roll.members.values()
+        target_ids = selection.roll.members.values()
         whole_side = sides.in_the_fight(selection.now, self._is_foes)
-        left_out = [character.name for character in whole_side if character.id not in targeted]
+        left_out = [character.name for character in whole_side if character.id not in target_ids]
         if wants_all and left_out:
-            self._context.notice.tell(f"A roll takes at most {len(targeted)} targets. Left out: {listed(left_out)}.")
+            self._context.notice.tell(f"A roll takes at most {len(target_ids)} targets. Left out: {listed(left_out)}.")
 
 
 class RosterCard(Card):

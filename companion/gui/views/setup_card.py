@@ -66,7 +66,7 @@ class SetupCard(Card):
         self._make_roll_buttons(rolls)
         self._divider = QFrame()
         self._divider.setObjectName("divider")
-        self._pinned = SnugArea(CardBacking(column(self.panel)))
+        self._panel_area = SnugArea(CardBacking(column(self.panel)))
         self._lay_out()
         context.selection.changed.connect(self.refresh)
         context.theme.changed.connect(self._show_counters)
@@ -107,9 +107,11 @@ class SetupCard(Card):
             panel.left.connect(context.odds.end_preview)
         self.panel.enter_pressed.connect(rolls.roll)
         self.panel.odds_wanted.connect(self._compare_options)
-        self._options_with_odds: list[tuple[str, object]] = []
-        self._worths = WorthModel(self)
-        self._worths.changed.connect(self._show_odds_of_options)
+
+        self._options_with_odds: list[tuple[str, object]] = []  # Each is a control's key and one of its values.
+        self._odds_of_options = WorthModel(self)
+        self._odds_of_options.changed.connect(self._show_odds_of_options)
+        # After a modifier changes, the odds beside moves and options wait so that the odds chart is painted first.
         self._comparisons_timer = QTimer(self, singleShot=True, interval=_AFTER_THE_BARS_MS)
         self._comparisons_timer.timeout.connect(self._refresh_comparisons)
 
@@ -119,7 +121,7 @@ class SetupCard(Card):
         clear_targets = partial(context.selection.choose, lambda now: now.with_targets(()))
         self.summary = RollSummary(context.theme, clear_targets)
         self.roll = button("Roll", rolls.roll, "roll", f"Roll these dice ({key_for('roll')}).", once=True)
-        self.real = button("Enter my dice…", rolls.enter_dice, tip="Type or click the faces of real dice (D).")
+        self.enter_dice = button("Enter my dice…", rolls.enter_dice, tip="Type or click the faces of real dice (D).")
         self.secret = button("Secret", tip="Hide the next result until you reveal it (S).")
         self.secret.setCheckable(True)
         self.secret.clicked.connect(context.selection.set_secret)
@@ -127,7 +129,7 @@ class SetupCard(Card):
     def _lay_out(self) -> None:
         """Stack the card's parts. Spare height goes to the moves, or to the reminder that stands in for them."""
         header = row(self.who, self._save_move, self._edit_sheet, gap=4, grow=self.who)
-        other_ways_to_roll = row(self.real, self.secret, grow=self.real)
+        other_ways_to_roll = row(self.enter_dice, self.secret, grow=self.enter_dice)
         layout = column(
             header,
             self._counter_holder,
@@ -135,7 +137,7 @@ class SetupCard(Card):
             self._under_kind,
             self.moves,
             self._divider,
-            self._pinned,
+            self._panel_area,
             self._reminder,
             self.summary,
             self.roll,
@@ -158,12 +160,13 @@ class SetupCard(Card):
         self._show_header(selection, only_gm_present)
         self._show_counters()
         self._show_kinds(selection)
-        # The session keeps the roll from ``before`` only after a change of a modifier.
-        only_a_modifier_changed = self._context.campaign.session.before is not None
+        previous_roll = self._context.campaign.session.before  # It is kept only after a change of a modifier.
+        only_a_modifier_changed = previous_roll is not None
         if not only_a_modifier_changed:
             self.moves.refresh(selection)
-        self._divider.setVisible(not self.moves.isHidden())
-        self._reminder.setVisible(self.moves.isHidden())
+        shows_moves = not self.moves.isHidden()
+        self._divider.setVisible(shows_moves)
+        self._reminder.setVisible(not shows_moves)  # The game's reminder takes the room of the list of moves.
         self._reminder.show_text(selection.game.reminder)
         self._show_controls(selection)
         if not only_a_modifier_changed:
@@ -177,7 +180,7 @@ class SetupCard(Card):
         """Offer the ways to roll. For a move that has no roll, Roll becomes Use, and the rest is greyed."""
         needs_no_roll = selection.resolved.needs_no_roll
         self.roll.setEnabled(can_roll or needs_no_roll)
-        self.real.setEnabled(can_roll)
+        self.enter_dice.setEnabled(can_roll)
         self.panel.setEnabled(not needs_no_roll)
         self.secret.setEnabled(not needs_no_roll)
         self.secret.setChecked(selection.secret)
@@ -284,10 +287,10 @@ class SetupCard(Card):
                 rolls.append(selection.resolved)  # This is cached, whereas a new selection would be resolved afresh.
             else:
                 rolls.append(selection.with_value(key, value).resolved)
-        self._worths.compare(rolls)
+        self._odds_of_options.compare(rolls)
         self._show_odds_of_options()
 
     def _show_odds_of_options(self) -> None:
         """Write beside each option the odds that ``_compare_options`` asked for, as far as they have come."""
-        texts = [option_text(worth) for worth in self._worths.answers]
+        texts = [option_text(worth) for worth in self._odds_of_options.answers]
         self.panel.show_odds(dict(zip(self._options_with_odds, texts, strict=True)))

@@ -70,7 +70,7 @@ class _TargetRow(QWidget):
         self.chance.setVisible(_has_own_chances(roll))
 
     def _add_modifiers(self, layout: QBoxLayout) -> None:
-        """Add a button for each count or toggle, a dropdown for each choice, and then More, which has the numbers."""
+        """Add a button for each count or toggle, a dropdown for each choice, and a "More" button for the numbers."""
         for offered in self._offered:
             if isinstance(offered.control, SmallCount | Toggle):
                 layout.addWidget(self._step_button(offered.control))
@@ -361,8 +361,9 @@ class TargetRows(QWidget):
         selection = self._context.selection.now
         rolls = []
         for move_id in dropdown.options_in_view:
-            change = target_row.answering(move_id)
-            rolls.append(change(selection).resolved)
+            choose_this_answer = target_row.answering(move_id)
+            preview = choose_this_answer(selection)
+            rolls.append(preview.resolved)
         self._worths.compare(rolls)
         self._show_odds_of_answers()
 

@@ -90,15 +90,16 @@ class _Conversion:
         undone = {edit_id for (edit_id,) in self._connection.execute("SELECT id FROM edits WHERE undone")}
         # First come the rolls that were applied before the oldest edit that is still listed. They are found by
         # starting from the rolls as they now stand applied, and winding each edit back, newest first.
-        applied_earlier: dict[int, Json | None] = dict(self._applied)
+        application_by_roll: dict[int, Json | None] = dict(self._applied)  # None for a roll that was not applied then.
         for edit in reversed(edits.values()):
             if edit.get("applied"):
-                roll_id, applied_before_edit, _ = edit["applied"]
-                applied_earlier[roll_id] = applied_before_edit
+                roll_id, application_before, _application_after = edit["applied"]
+                application_by_roll[roll_id] = application_before
         # They are added in the order in which they were last applied.
-        for roll_id in sorted(applied_earlier, key=self._last_applied.__getitem__):
-            if applied := applied_earlier[roll_id]:
-                self._add_application(roll_id, applied, undone=False)
+        for roll_id in sorted(application_by_roll, key=lambda roll_id: self._last_applied[roll_id]):
+            if application := application_by_roll[roll_id]:
+                self._add_application(roll_id, application, undone=False)
+        # Next come the edits that have not been undone, oldest first.
         for edit_id, edit in edits.items():
             if edit_id not in undone:
                 self._convert_edit(edit_id, edit, undone=False)
@@ -109,13 +110,17 @@ class _Conversion:
         self._ledger.store_present_state()
 
     def _convert_edit(self, edit_id: int, edit: Json, undone: bool) -> None:
-        """Add events for what an edit did to trackers, and make the edit strike them when it is undone."""
-        # An edit may apply a roll, take that back, or both. Each record is None if the roll was not applied then.
+        """Turn an edit's changes to trackers into events, and rewrite the edit so that Undo strikes those events.
+
+        ``undone`` says that the user has already undone the edit, so its events are added as struck out.
+        """
+        # An edit may take back a roll's Apply, make a new one, or both. ``applied_before`` and ``applied_after`` record
+        # the roll's hits on either side of the edit. Each is None if the roll was not applied then.
         roll_id, applied_before, applied_after = edit.get("applied") or (0, None, None)
         revisions = []  # Each is an event as it was before and after the edit, for undo and redo.
         if applied_before:
             revisions.append(self._retire_application(roll_id, undone))
-        if transitions := self._transitions_of_edit(edit, applied_after):
+        if transitions := self._transitions_of_edit(edit, applied_after):  # All its changes but those of a new Apply.
             event = self._ledger.with_steps({"cause": "conversion", "words": ""}, transitions)
             event_id = self._ledger.add(event | {"struck": undone}, transitions)
             revisions.append(_addition(event_id, event))
@@ -148,14 +153,15 @@ class _Conversion:
         event = self._ledger.with_steps(event, transitions)
         _update_id, applied_at = self._last_applied[roll_id]
         event_id = self._ledger.add(event | {"struck": undone}, transitions, applied_at)
-        self._applications[roll_id] = event_id, event
+        self._applications[roll_id] = event_id, event  # For ``_retire_application``, if a later edit takes it back.
         return _addition(event_id, event)
 
     def _retire_application(self, roll_id: int, undone: bool) -> Json:
-        """Stop a roll from showing as applied, because an edit took that back. Returns the revision for that edit.
+        """Unmark a roll as applied, for an edit that took its Apply back. Return the revision for that edit.
 
-        The event keeps its changes to trackers, because the edit's own event reverses them. If the edit was
-        ``undone``, the stored event is left as it is.
+        The Apply's event stays in the ledger as a plain "conversion", with its changes to trackers, because the edit's
+        own event reverses those. If the edit was itself ``undone``, the roll still stands applied, so nothing is
+        written: the revision is only for a redo.
         """
         event_id, event = self._applications[roll_id]
         retired = _without(event, "applied") | {"cause": "conversion"}
@@ -180,8 +186,8 @@ class _Conversion:
             new_trackers = new.get("trackers", {})
             for system in old_trackers | new_trackers:
                 before, after = old_trackers.get(system, {}), new_trackers.get(system, {})
-                # Only the Power Roll had hits. Each is popped, which leaves the other targets for the loop below.
-                if system == "power-roll" and new["id"] in hits:
+                if system == "power-roll" and new["id"] in hits:  # Only the Power Roll had hits.
+                    # Wind ``after`` back to just before the hit. Popping leaves only the other hits for the loop below.
                     after = after | hits.pop(new["id"]).get("before", {})
                 transitions.append(Transition.between(new["id"], system, self._trackers(before), self._trackers(after)))
         # The hits that remain are on targets whom the edit left unchanged: a correction took an earlier hit back, and
@@ -218,12 +224,13 @@ class _Conversion:
             origin = json.loads(versions)[-1].get("origin", {})
             if not origin.get("rerolled"):  # A re-roll of format 1 does not say who made it.
                 continue
+            target_id_by_name = origin.get("members", {})
             if system == "power-roll":  # Its re-rolls are paid for with the heroes' shared tokens.
                 self._ledger.add_spending(roll_id, _HEROES_SIDE, system, "Hero tokens", bool(voided))
             elif origin["rerolled"][-1] == "":  # The last side listed made this re-roll, and "" is the roller.
                 self._ledger.add_spending(roll_id, roller, system, "Re-rolls", bool(voided))
-            elif opponents := list(origin.get("members", {}).values()):  # The opponent made it.
-                self._ledger.add_spending(roll_id, opponents[0], system, "Re-rolls", bool(voided))
+            elif target_ids := list(target_id_by_name.values()):  # The opponent, who is the target, made it.
+                self._ledger.add_spending(roll_id, target_ids[0], system, "Re-rolls", bool(voided))
 
     def _trackers(self, old: Json) -> Json:
         """Convert trackers: re-rolls become a counter, and a condition's source becomes an id where it can."""

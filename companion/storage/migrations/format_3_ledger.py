@@ -68,15 +68,20 @@ class LedgerBuilder:
             self._bridge(holder, system, wanted)
 
     def add_spending(self, roll_id: int, holder: int, system: str, counter: str, voided: bool) -> None:
-        """Record that a re-roll spent one of a counter, and leave the counter as it is now."""
+        """Record what an old re-roll spent from a counter, so that voiding the re-roll can give it back.
+
+        The count must end as it is now. With 2 tokens left, one event raises them to 3, and the spending takes them
+        back to 2. The spending of a ``voided`` re-roll is stored as struck, so it changes nothing and needs no raise.
+        """
         counters = self._states[holder, system].get("counters", {})
         if counter not in counters:  # Nobody is counting it.
             return
         # This replaces all the holder's counters. None is lost, as a holder in format 2 had at most one in each game.
-        one_more = {"counters": {counter: counters[counter] + 1}}
-        if not voided:  # Give one back first, so that spending it ends at the present count.
-            self._bridge(holder, system, one_more)
-        spending = Transition(holder, system, one_more, {"counters": counters})
+        before_spending = {"counters": {counter: counters[counter] + 1}}
+        after_spending = {"counters": counters}
+        if not voided:
+            self._bridge(holder, system, wanted=before_spending)
+        spending = Transition(holder, system, before_spending, after_spending)
         step = self._step(spending, [{"change": "spend", "name": counter, "amount": 1}])
         # The event's place among the others is not known, so it is given no words, which keeps it out of the history.
         self._store(
@@ -150,7 +155,8 @@ class LedgerBuilder:
     def _changes(self, transition: Transition, bridging: bool) -> list[Json]:
         """Return the changes, such as damage or a new condition, that most likely made a transition.
 
-        ``bridging`` is set if the transition only fills a gap between two events.
+        ``bridging`` is set if the transition only fills a gap between two events. A transition's ``before`` and
+        ``after`` may omit the trackers that did not change.
         """
         before, after = transition.before, transition.after
         changes = []
@@ -160,11 +166,12 @@ class LedgerBuilder:
             changes += _condition_changes(before["conditions"] or [], after["conditions"] or [])
         if "counters" in after:
             changes.append(_counter_change(before["counters"] or {}, after["counters"] or {}, bridging))
-        # A hit may have given a condition that the target already had, which the snapshots cannot show.
+        # A hit may have given a condition that the target already had. Comparing before with after misses that gain.
         earlier_conditions = self._states[transition.holder, transition.system].get("conditions", [])
-        for condition in after.get("conditions") or earlier_conditions:  # ``after`` may omit what has not changed.
+        for condition in after.get("conditions") or earlier_conditions:
+            given_by_hit = condition["name"].casefold() in transition.inflicted
             gain = {"change": "gain", "condition": condition}
-            if condition["name"].casefold() in transition.inflicted and gain not in changes:
+            if given_by_hit and gain not in changes:
                 changes.append(gain)
         return changes
 

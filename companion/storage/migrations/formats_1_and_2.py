@@ -118,12 +118,17 @@ def _sheet_of_format_2(old: dict[str, Any], house_edition: object) -> dict[str, 
             edition = move["setup"].pop("edition", "playtest")
             if edition != house_edition or sheet["foe"]:
                 move["setup"]["edition"] = edition
-    # A Kung Fu value that all of a character's moves share becomes a stat. The GM, whose id is 1, gets no stats.
+    # A Kung Fu value that all of a character's moves share becomes a stat. The GM gets no stats.
     kung_fu_setups = [move["setup"] for move in sheet["moves"] if move["system"] == "kung-fu"]
     for key in ("power_level", "champion"):
         # A move with a "target" rolls against a number. Power Level does nothing there, and so was not saved.
-        values = {setup.get(key) for setup in kung_fu_setups if key == "champion" or "target" not in setup}
-        if old["id"] != 1 and len(values) == 1 and None not in values:
+        setups_to_compare = kung_fu_setups
+        if key == "power_level":
+            setups_to_compare = [setup for setup in kung_fu_setups if "target" not in setup]
+        values = {setup.get(key) for setup in setups_to_compare}
+        is_shared = len(values) == 1 and None not in values
+        is_gm = old["id"] == 1
+        if is_shared and not is_gm:
             sheet["stats"].setdefault("kung-fu", {})[key] = values.pop()
             for setup in kung_fu_setups:
                 setup.pop(key, None)

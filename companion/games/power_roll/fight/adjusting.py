@@ -44,7 +44,7 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
         conditions = list(edges.conditions_on_ability(situation))
     else:
         conditions = list(_conditions_on_testers(setup, situation))
-    # A condition's toggle sets it aside, and a circumstance's toggle switches it on.
+    # A condition counts unless its toggle ("Ignore prone") is on. A circumstance counts only if its own (Flanking) is.
     active = [condition for condition in conditions if not values[condition.control.key]]
     active += [circumstance for circumstance in circumstances if values[circumstance.control.key]]
 
@@ -87,8 +87,8 @@ def _notes_for_roller(setup: Setup, situation: Situation, is_own_ability: bool) 
         from_captain = creature_of(situation.roller.stats).captain_bonus("damage")
         if from_captain and is_strike(situation):
             notes.append(f"Their captain adds {from_captain} damage against each target")
-    nobody_resists = setup["resisted"] and setup["group"] is None  # Those who resist are listed in ``group``.
-    if nobody_resists:
+    needs_a_target = setup["resisted"] and setup["group"] is None  # ``group`` lists the targets who resist.
+    if needs_a_target:
         notes.append("The targets make this test, so choose at least one")
     return notes
 

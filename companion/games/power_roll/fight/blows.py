@@ -13,7 +13,7 @@ from companion.engine.fight import Blow
 from companion.engine.situation import Situation
 from companion.errors import InputError
 from companion.games.power_roll.fight.creature import weakness_given_by
-from companion.games.power_roll.fight.damage import Attack, damage_of, lands
+from companion.games.power_roll.fight.damage import Attack, lands, stamina_lost_to
 from companion.games.power_roll.fight.edges import CONDITIONS_AFFECTING_ATTACKS
 from companion.games.power_roll.fight.forecast import MOST_DAMAGE_SUMS, STEPS_PER_FALL, possible_sums, ways_to_fall
 from companion.games.power_roll.fight.stakes import TOO_MANY_DICE, DrawSteelStakes
@@ -54,7 +54,7 @@ def _damage(effect: Effect, attack: Attack) -> Distribution | None:
     charge_work(STEPS_PER_FALL * combinations_of_sums)
     weight_by_damage = Counter[int]()
     for sum_by_dice, weight in possible_sums(effect.dice):
-        damage = damage_of(effect, attack, sum_by_dice)
+        damage = stamina_lost_to(effect, attack, sum_by_dice)
         if damage is None:
             return None
         weight_by_damage[damage] += weight

@@ -50,7 +50,7 @@ def _potency_lands(potency: Potency, attack: Attack) -> bool | None:
     return score < threshold + attack.potency_bonus
 
 
-def damage_of(effect: Effect, attack: Attack, faces: Faces) -> int | None:
+def stamina_lost_to(effect: Effect, attack: Attack, faces: Faces) -> int | None:
     """Return the Stamina that the target loses to one tier's ``effect``, or None if that cannot be worked out.
 
     ``faces`` has the sum that each set of damage dice rolled.
@@ -72,7 +72,7 @@ def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamag
     if portions is None:
         return adjustment.in_place_of_unknown_damage()
     if portions:  # An attacking squad adds its damage only to a tier that deals some.
-        if attack.extra_attackers_damage is None:
+        if attack.extra_attackers_damage is None:  # Further minions attack, and their free strike is not known.
             return adjustment.in_place_of_unknown_damage()
         portions[0] = _with_attacking_squads_damage(portions[0], attack)
     # The GM may add damage to a tier that deals none. An empty portion is then added to carry it.

@@ -135,10 +135,7 @@ def _applicable_circumstances(move_keywords: tuple[str, ...], texts: tuple[str, 
     circumstances = list(_CIRCUMSTANCES)
     if keywords:
         circumstances = [circumstance for circumstance in circumstances if keywords.issuperset(circumstance.keywords)]
-        # The stakes are made only to read the texts, so each text can stand in for the id of its outcome.
-        text_by_outcome = {text: text for text in texts}
-        stakes = DrawSteelStakes(Situation(effects=text_by_outcome))
-        if not stakes.deals_damage:
+        if not _any_deals_damage(texts):
             circumstances = [circumstance for circumstance in circumstances if circumstance.control.key != "cover"]
     return tuple(
         Source(circumstance.amount, circumstance.control, condition=circumstance.control.label.lower())
@@ -146,12 +143,19 @@ def _applicable_circumstances(move_keywords: tuple[str, ...], texts: tuple[str, 
     )
 
 
+def _any_deals_damage(tier_texts: tuple[str, ...]) -> bool:
+    """Return whether any of these texts, such as "5 fire damage; push 1", deals damage."""
+    # A situation keeps each text under its outcome's id. The ids do not matter here, so each text is its own key.
+    situation = Situation(effects={text: text for text in tier_texts})
+    return DrawSteelStakes(situation).deals_damage
+
+
 def conditions_on_ability(situation: Situation) -> Iterator[Source]:
     """Yield an ability roll's edges and banes from the roller's conditions and captain, and the targets' conditions."""
     roller = situation.roller
     keywords = {word.casefold() for word in situation.keywords}
     is_strike = "strike" in keywords
-    # Marks are conditions of the GM's own naming. Each ``_IGNORE`` is the switch that sets an edge or a bane aside.
+    # A mark is a condition that the GM has made up. Each ``_IGNORE_…`` is a switch that turns its edge or bane off.
     if "conditions" in roller.stats:
         yield from _own_conditions(situation, creature_of(roller.stats), is_strike)
         yield from _marks(roller, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, goes_to=EVERY_TARGET)
@@ -170,8 +174,10 @@ def conditions_on_ability(situation: Situation) -> Iterator[Source]:
 def _marks(bearer: Participant, amounts: Mapping[str, int], ignoring_switch: Toggle, goes_to: str) -> Iterator[Source]:
     """Yield the edges and banes from a creature's conditions of the GM's own naming, such as "marked".
 
-    A condition counts only if what it ``gives`` is a key of ``amounts``, which is {EDGE: 1, BANE: -1} for the roller's
-    own conditions. ``ignoring_switch`` sets all these conditions aside. ``goes_to`` is the name of the one target
+    The GM says what such a condition ``gives``: an edge or a bane, on the bearer's rolls or on rolls against them.
+    ``amounts`` has the pair that counts here, with 1 for the edge and -1 for the bane.
+
+    ``ignoring_switch`` is the toggle that sets all these conditions aside. ``goes_to`` is the name of the one target
     against whom the edges and banes apply, or EVERY_TARGET.
     """
     for condition in creature_of(bearer.stats).conditions:

@@ -17,7 +17,7 @@ from companion.dice.work_budget import charge_work
 from companion.engine.chances import Odds
 from companion.engine.effects.clauses import Clause, DamageDice, Effect, Faces, sums_of
 from companion.engine.stakes import Prospect
-from companion.games.power_roll.fight.damage import Attack, damage_of, lands
+from companion.games.power_roll.fight.damage import Attack, lands, stamina_lost_to
 from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES
 from companion.games.power_roll.rule import TIERS
 
@@ -70,14 +70,17 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
     for attack, odds in attacks:
         tiers_by_target.append([_tier_against(effect, attack) for effect in effects])
         odds_by_target.append(odds)
-    chance_by_number: dict[int, Fraction] = {}
-    for case_chance, weights_by_target in _independent_cases(odds_by_target, shared):
-        possible_tiers_by_target, dice = _possible_tiers_and_dice(tiers_by_target, weights_by_target)
-        ways = ways_to_fall(dice)
+
+    # A shared throw ties the targets' tiers together. So split the roll into cases in which they are independent,
+    # work out each case, and add the results up, weighted by each case's chance.
+    chance_by_number: dict[int, Fraction] = {}  # By the number of creatures dropped.
+    for case_chance, tier_weights_by_target in _independent_cases(odds_by_target, shared):
+        possible_tiers_by_target, damage_dice = _possible_tiers_and_dice(tiers_by_target, tier_weights_by_target)
+        ways = ways_to_fall(damage_dice)
         if ways > MOST_DAMAGE_SUMS:
             return ()
         charge_work(STEPS_PER_FALL * ways * len(attacks))
-        weight_by_number = _weights_of_numbers_dropped(possible_tiers_by_target, tuple(sorted(dice)))
+        weight_by_number = _weights_of_numbers_dropped(possible_tiers_by_target, tuple(sorted(damage_dice)))
         for number, weight in weight_by_number.items():
             chance_within_case = Fraction(weight, weight_by_number.total())
             chance_by_number[number] = chance_by_number.get(number, 0) + case_chance * chance_within_case
@@ -114,24 +117,20 @@ def _possible_tiers_and_dice(
 
 
 def potency_names(clause: Clause) -> list[str]:
-    """Return the names under which the chance of a clause's potency is shown, such as "prone" or "more damage".
+    """Return short names for what a clause's potency does, such as ["prone"] for "M < 2, prone".
 
-    They are the same in every tier, so that the tiers' chances can be added. For that reason a clause with no potency
-    gives the names of its conditions too: "prone" may be certain in one tier and tested in another.
-
-    To keep the list short, a potency that gives any of the game's own conditions is named by those and no other
-    conditions. One with no condition and no damage is named for the score that it tests, as in "Might potency".
+    The odds show a chance for each name, added up over the tiers that have it.
     """
     all_names = [condition.name for condition in clause.conditions]
     if clause.potency is None:
-        return all_names
+        return all_names  # These still count: "prone" may be certain in this tier, and need a potency in another.
     games_own_names = [name for name in all_names if name in CONDITION_NAMES]
-    names = games_own_names or all_names
+    names = games_own_names or all_names  # To keep the list short, others are named only if there are none of those.
     if clause.damage:
         return ["more damage", *names]
     if names:
         return names
-    return [f"{clause.potency.score.capitalize()} potency"]
+    return [f"{clause.potency.score.capitalize()} potency"]  # As in "Might potency".
 
 
 @lru_cache(maxsize=64)
@@ -159,7 +158,7 @@ def _tier_against(effect: Effect, attack: Attack) -> _TierResult:
     weights = []
     drops_by_sums: dict[tuple[int, ...], int | None] = {}
     for sum_by_dice_set, weight in possible_sums(effect.dice):
-        damage = damage_of(effect, attack, sum_by_dice_set)
+        damage = stamina_lost_to(effect, attack, sum_by_dice_set)
         drops = None
         if damage is not None:
             drops = attack.target.dropped_by(damage)
@@ -189,12 +188,13 @@ def _kills_hero(attack: Attack, damage: int | None) -> bool | None:
 def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) -> Prospect:
     """Return what an ability is expected to do to one target, given the ``weights`` of its tiers."""
     tiers = [_tier_against(effect, attack) for effect in effects]
-    # These clauses depend on a potency: their own, or that of a clause that can replace them. In "slowed; or if M < 4
-    # restrained", "slowed" has no potency, but lands only if the other clause does not.
+
+    # Gather the clauses that a potency decides. In "slowed; or if M < 4 restrained", that is both: "restrained" has
+    # the potency, and "slowed" is ``replaced_by`` it.
     potency_clauses = []
     for effect in effects:
         potency_clauses += [clause for clause in effect.clauses if clause.potency or clause.replaced_by]
-    chance_by_name = {}
+    chance_by_name = {}  # The chance that each of their results lands, by a name such as "prone" or "more damage".
     for clause in potency_clauses:
         for name in potency_names(clause):
             chance_in_each_tier = [_potency_chance(effect, attack, name) for effect in effects]
@@ -238,14 +238,15 @@ def _cases_of_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fracti
     can treat these targets like those who each make a roll of their own.
     """
     # A spread gives one target's tier for each total, from the lowest up. The targets' totals differ only by their
-    # edges and banes, so the entries in the same place of each spread come from the same throw.
+    # edges and banes, so the spreads line up: the first entry of each is the lowest throw, and so on.
     spreads = [odds.spread for odds in odds_by_target if odds.spread]  # All have one; the test is for the type checker.
-    tiers_of_each_target = [spread.outcomes.values() for spread in spreads]
-    tiers_by_throw = zip(*tiers_of_each_target, strict=True)
+    column_for_each_target = [spread.outcomes.values() for spread in spreads]
+    row_for_each_throw = zip(*column_for_each_target, strict=True)  # A row has every target's tier.
     totals = spreads[0].distribution  # Any target's will do, as they all come from the one throw.
     ways_by_tier_ids: Counter[tuple[str, ...]] = Counter()
-    for tiers, ways in zip(tiers_by_throw, totals.weights.values(), strict=True):
-        ways_by_tier_ids[tuple(tier.id for tier in tiers)] += ways
+    for row, ways in zip(row_for_each_throw, totals.weights.values(), strict=True):
+        tier_ids = tuple(tier.id for tier in row)
+        ways_by_tier_ids[tier_ids] += ways  # Throws that give the same tiers make one case.
     for tier_ids, ways in ways_by_tier_ids.items():
         tier_odds_by_target: list[tuple[int, ...]] = [_WEIGHTS_IF_CERTAIN[tier_id] for tier_id in tier_ids]
         yield Fraction(ways, totals.total), tier_odds_by_target

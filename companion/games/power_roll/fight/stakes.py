@@ -20,7 +20,7 @@ from companion.games.power_roll.controls import ABILITY
 from companion.games.power_roll.counters import SURGES
 from companion.games.power_roll.fight.bleeding import bleeding_due
 from companion.games.power_roll.fight.creature import Creature, barred_conditions, creature_of
-from companion.games.power_roll.fight.damage import Attack, damage_dealt, damage_of, lands
+from companion.games.power_roll.fight.damage import Attack, damage_dealt, lands, stamina_lost_to
 from companion.games.power_roll.fight.forecast import (
     MOST_DAMAGE_SUMS,
     dropped_odds,
@@ -181,10 +181,11 @@ class DrawSteelStakes(WoundingStakes):
         words_besides_damage += target.adjustment.words
         actual = Wording(damage_words(plain, effect, attack, faces), joined("; ", *words_besides_damage))
 
-        damage_before_defences = damage_dealt(effect, attack, faces)
-        damage_after_defences = damage_of(effect, attack, faces)
+        # Both are None if the damage cannot be worked out. Only the second allows for weakness and immunity.
+        damage_changes = damage_dealt(effect, attack, faces)
+        stamina_lost = stamina_lost_to(effect, attack, faces)
         conditions = self.conditions_that_land(effect, attack)
-        changes: list[Change] = list(damage_before_defences or [])  # Damage that cannot be worked out changes nothing.
+        changes: list[Change] = list(damage_changes or [])
         for grant in _temporary_stamina_grants(effect):
             if not grant.to_roller:
                 changes.append(GainTemporary(grant.amount))
@@ -199,9 +200,9 @@ class DrawSteelStakes(WoundingStakes):
             changes=tuple(changes),
             unread=any(clause.unread for clause in effect.clauses),
             conditions=tuple(dict.fromkeys(condition.name for condition in conditions)),
-            taken=damage_after_defences,
+            taken=stamina_lost,
             # Unknown damage matters only if the target has Stamina to take it from.
-            unknown=damage_before_defences is None and attack.target.stamina is not None,
+            unknown=damage_changes is None and attack.target.stamina is not None,
         )
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
@@ -385,7 +386,7 @@ class DrawSteelStakes(WoundingStakes):
             if key not in roller.stats:
                 return roller, CHARACTERISTICS.get(key, key)
         for target in targets:
-            if self._extra_attackers_damage(target) is None:
+            if self._extra_attackers_damage(target) is None:  # Each further minion who attacks adds a free strike.
                 return roller, "free strike"
             for clause in damaging_clauses:
                 if clause.potency and clause.potency.score not in target.stats:
@@ -405,31 +406,33 @@ def _temporary_stamina_grants(effect: Effect) -> list[Grant]:
 
 def _condition_changes(target: Participant, attack: Attack, conditions: Sequence[Condition]) -> list[Change]:
     """Return the changes that give a target some conditions."""
-    unless_dropped = 0  # With 0, the condition is gained however much damage is dealt.
-    if attack.target.stamina_per_minion:
-        # A squad gains a condition as a whole, but not if the damage drops all of the minions who were hit.
-        unless_dropped = attack.minions_hit
+    # A squad gains a condition as a whole, but not if the damage drops all of the minions who were hit.
+    minions_hit = 0  # With 0, the condition is gained however much damage is dealt.
+    is_squad = bool(attack.target.stamina_per_minion)
+    if is_squad:
+        minions_hit = attack.minions_hit
     changes: list[Change] = []
     for condition in conditions:
-        changes += changes_giving(target, condition, unless_dropped)
+        changes += changes_giving(target, condition, unless_dropped=minions_hit)
     return changes
 
 
 def _stronger_potency_matters(clause: Clause, attack: Attack, strengthened: Attack) -> bool:
-    """Return whether a stronger potency would, or for all that is known might, make a clause do something more.
+    """Return whether raising the potency could make a clause such as "M < 2, prone" take effect when it did not.
 
-    ``strengthened`` is the same ``attack`` with its potency raised.
+    ``strengthened`` is the same ``attack`` with its potency raised. If the target's score is unknown, it could.
     """
     if clause.potency is None or lands(clause, attack):
         return False
     names = {condition.name for condition in clause.conditions}
     barred_names = {name for name, _reason in attack.barred}  # The conditions that the target cannot gain.
     all_are_barred = bool(names) and names <= barred_names
-    gives_only_conditions = len(clause.pieces) == 1  # Its conditions make one piece of its text, and there is no other.
-    if all_are_barred and gives_only_conditions:
+    if all_are_barred and clause.gives_only_conditions:
         return False
     would_land = lands(clause, strengthened)
-    return would_land is None or would_land
+    if would_land is None:  # The target's score is not on a sheet.
+        return True
+    return would_land
 
 
 def _any_stamina_known(attacks: Sequence[Attack]) -> bool:
@@ -476,9 +479,10 @@ def _overall_prospect(
     """Return what to expect of the whole roll. ``damage`` and ``drops`` are the sums of the targets' ``prospects``."""
     if targets[0] == NO_TARGET:  # Nobody has been chosen, so there is nobody to drop.
         return Prospect(damage)
+    # A hero fights on at 0 Stamina, so ``kills`` counts heroes' deaths apart from ``drops``.
     kills = _summed([prospect.kills for prospect in prospects])
     if len(targets) == 1:
-        return Prospect(damage, drops, prospects[0].potencies, kills=kills)
+        return Prospect(damage, drops, potencies=prospects[0].potencies, kills=kills)
     return Prospect(damage, drops, kills=kills)  # The chances of potencies differ by target, and cannot be added up.
 
 

@@ -4,7 +4,7 @@ import re
 
 from companion.engine.effects.clauses import Clause, Effect, Faces
 from companion.engine.situation import Wording
-from companion.games.power_roll.fight.damage import Attack, damage_of, lands
+from companion.games.power_roll.fight.damage import Attack, lands, stamina_lost_to
 from companion.games.power_roll.fight.forecast import potency_names
 from companion.words import joined, listed
 
@@ -33,7 +33,7 @@ def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: Faces) -
     written = 0
     for part in effect.sure_damage:  # The damage that depends on no potency, which is what the plain words give.
         written += part.rolled(attack.roller.numbers, faces) or 0  # It is None if it names an unknown score.
-    damage = damage_of(effect, attack, faces)
+    damage = stamina_lost_to(effect, attack, faces)
     if damage is None or damage == written:
         return plain.damage
     return f"{damage} damage"
@@ -43,18 +43,20 @@ def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
     """Return the rest of a tier's text, besides its damage, as it applies to one target.
 
     "M < 2, prone" becomes "prone" if the potency lands, and "resists prone" if it does not. If a score is missing, the
-    "M < 2" is kept. A clause can be an *alternative*, which replaces the clause before it if its own potency lands.
+    "M < 2" is kept. In "slowed; or if M < 4 restrained", the second clause is an *alternative*: it replaces the first
+    if its potency lands.
 
     ``faces`` has the sums of the damage dice, or is None before they are thrown.
     """
     words = []
-    is_alternative = False  # Whether this clause replaces the one before it, if its potency lands.
+    previous_clause: Clause | None = None
     for clause in effect.clauses:
+        is_alternative = previous_clause is not None and previous_clause.replaced_by is not None
         clause_text = _clause_words(clause, effect, attack, faces)
         if is_alternative and lands(clause, attack) is None:  # It cannot be told which of the two applies.
             clause_text = f"or if {clause_text}"
         words.append(clause_text)
-        is_alternative = clause.replaced_by is not None  # For the next clause.
+        previous_clause = clause
     text = joined("; ", *words)
     if attack.target.stability and _FORCED_MOVEMENT.search(text):  # Stability shortens a push, a pull or a slide.
         text += f" (stability {attack.target.stability})"
@@ -67,10 +69,10 @@ def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: Faces |
     ``effect`` is the whole tier. ``faces`` has the sums of its damage dice, or is None before they are thrown.
     """
     numbers = attack.roller.numbers
-    landed = lands(clause, attack)
-    if clause.potency and landed is None:  # A score is missing, so the potency is shown, as in "M < 2, prone".
+    landed = lands(clause, attack)  # True, False, or None if a sheet lacks the score that would tell.
+    if clause.potency and landed is None:  # Show the potency itself, as in "M < 2, prone".
         return f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
-    if clause.potency and not landed:
+    if clause.potency and landed is False:
         return f"resists {listed(potency_names(clause))}"
     if landed is False:  # The next clause has replaced this one, as it can in "slowed; or if M < 4 restrained".
         return ""
@@ -91,7 +93,6 @@ def _with_barred_conditions(words: str, clause: Clause, attack: Attack) -> str:
     names = [condition.name for condition in clause.conditions]
     refusals = [why for name, why in attack.barred if name in names]
     all_are_barred = bool(refusals) and len(refusals) == len(names)
-    gives_only_conditions = len(clause.pieces) == 1  # Its conditions make one piece of its text, and there is no other.
-    if all_are_barred and gives_only_conditions:
+    if all_are_barred and clause.gives_only_conditions:
         return listed(refusals)
     return joined(", but ", words, listed(refusals))

@@ -73,7 +73,7 @@ class Stacks(_NamedRows):
             if first_cell in self.figures:
                 self._draw_stack(row, room, colours)
             else:
-                self.drawing.write(room, self.figure(first_cell), "muted")
+                self.drawing.write(room, self.cell_text(first_cell), "muted")
         return row_areas[-1].bottom()
 
     def _draw_stack(self, row: int, room: QRectF, colours: list[QColor]) -> None:
@@ -82,7 +82,7 @@ class Stacks(_NamedRows):
         left = room.left()
         for column, colour in enumerate(colours):
             width = room.width() * float(self.figures[row, column])
-            words = self.figure((row, column))
+            words = self.cell_text((row, column))
             part = QRectF(left, room.top(), max(1, width - _SEAM), room.height())
             if width:
                 drawing.boxes.append(Box(part, colour))
@@ -103,7 +103,7 @@ class Bars(_NamedRows):
         """Word each cell's figure, and measure the room that the widest needs at the end of its bar."""
         super().__init__(drawing, study)
         places = product(range(len(study.rows)), range(len(study.columns)))
-        self._bar_labels = {place: self.figure(place) for place in places}
+        self._bar_labels = {place: self.cell_text(place) for place in places}
         self._figure_width = max(drawing.width(words, bold=True) for words in self._bar_labels.values()) + self.px(14)
         if len(study.columns) > 1:
             self._headings = [column.name for column in study.columns]

@@ -103,7 +103,7 @@ class Body:
         """Draw the chart, and return the y of its bottom edge, which is below ``area`` if the chart does not fit."""
         raise NotImplementedError
 
-    def figure(self, place: Place) -> str:
+    def cell_text(self, place: Place) -> str:
         """Return a cell's text, short enough for a chart. The tooltip and the table give tiny chances in full."""
         cell = self.study.cells.get(place)
         # Whether 0 < cell < 1/10,000, asked in whole numbers, which is quicker than comparing fractions.

@@ -28,7 +28,7 @@ class Heat(Body):
         """Word each cell's figure, and measure the column of names and the narrowest that a cell can be."""
         super().__init__(drawing, study)
         places = product(range(len(study.rows)), range(len(study.columns)))
-        self._words = {place: self.figure(place) for place in places}
+        self._words = {place: self.cell_text(place) for place in places}
         self._cell_values = {place: float(figure) for place, figure in study.figures.items()}
         self._headings = [column.name for column in study.columns]
         # The rows' title stands above their names, so the left column must fit both.

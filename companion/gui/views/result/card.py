@@ -31,8 +31,9 @@ _REROLL_HELP = "The new result replaces this one, and is final."
 # The card's height with no result or an old one. With characters, the odds have more to show.
 _RESTING_HEIGHT = 184
 _RESTING_HEIGHT_WITH_CHARACTERS = 100
+_LEAST_USABLE_HEIGHT = 100
 _GAP = 4
-_MOST_LETTERS_BESIDE_A_REFUSAL = 40
+_MOST_LETTERS_BESIDE_A_REFUSAL = 40  # On the re-roll buttons, all together.
 
 
 class ResultCard(Card):
@@ -75,16 +76,16 @@ class ResultCard(Card):
             "compact",
             "One of the group rolls again, and the others’ dice stand.",
         )
-        self.refusal = NameLabel(context.theme, size=13, colour="muted")
-        self.applying = ApplyBar(context, commands)
+        self._hint = NameLabel(context.theme, size=13, colour="muted")  # On re-rolling: how to, or why it is refused.
+        self.apply_bar = ApplyBar(context, commands)
         self._dice_pick: DicePick | None = None  # The choice of dice for a second throw, while there is one to make.
         self._toll_due: TollDue | None = None
         self._toll = button("", self._take_toll, "compact", once=True)
         self._toll.setProperty("tone", "bad")
         footer = row(
-            self._toll, *self.rerolls.values(), self._reroll_member, self.refusal, self.applying, grow=self.applying
+            self._toll, *self.rerolls.values(), self._reroll_member, self._hint, self.apply_bar, grow=self.apply_bar
         )
-        footer.setStretchFactor(self.refusal, 1)
+        footer.setStretchFactor(self._hint, 1)
         self._footer = as_widget(footer)
         self._has_footer = False
         self._body = column(self.view, self._footer, gap=_GAP, grow=self.view)
@@ -97,9 +98,9 @@ class ResultCard(Card):
     def _connect_signals(self) -> None:
         """Pass clicks on the result to the Apply bar or the pick of dice, and redraw when the roll or table changes."""
         context = self._context
-        self.applying.choices_changed.connect(self.refresh)
-        self.view.hit_buttons.halving_toggled.connect(self.applying.toggle_halving)
-        self.view.hit_buttons.change_wanted.connect(self.applying.ask_adjustment)
+        self.apply_bar.choices_changed.connect(self.refresh)
+        self.view.hit_buttons.halving_toggled.connect(self.apply_bar.toggle_halving)
+        self.view.hit_buttons.change_wanted.connect(self.apply_bar.ask_adjustment)
         self.view.die_buttons.clicked.connect(self._toggle_die)
         context.results.shown_changed.connect(self.refresh)
         context.campaign.table_changed.connect(self.refresh)
@@ -111,7 +112,7 @@ class ResultCard(Card):
         entry = results.shown
         visible_entry = results.peeked or entry  # While Peek is held, a secret roll is drawn with its result.
         is_one_line = self._is_one_line
-        hits = self.applying.show_entry(entry, brief=is_one_line)
+        hits = self.apply_bar.show_entry(entry, brief=is_one_line)
         board = None
         title = ""
         if visible_entry:
@@ -126,11 +127,11 @@ class ResultCard(Card):
 
         has_rerolls = self._show_rerolls(entry, brief=is_one_line)
         self._show_toll(entry)
-        has_apply_bar = not self.applying.isHidden()
+        has_apply_bar = not self.apply_bar.isHidden()
         has_toll = not self._toll.isHidden()
         self._has_footer = has_rerolls or has_apply_bar or has_toll
         self._arrange_footer(beside_result=is_one_line)
-        self.view.show_result(board, results.shown_is_expanded, self.applying.halved)
+        self.view.show_result(board, results.shown_is_expanded, self.apply_bar.halved)
         self.view.show_pick(self._dice_pick)
         if fresh:
             self._needs_announcing = True
@@ -146,8 +147,7 @@ class ResultCard(Card):
         resting = px(_RESTING_HEIGHT)
         if self._context.campaign.table.has_characters:
             resting = px(_RESTING_HEIGHT_WITH_CHARACTERS)
-        least_usable = px(_RESTING_HEIGHT_WITH_CHARACTERS)  # The card takes this much even if ``most`` is less.
-        tallest = max(most, least_usable)
+        tallest = max(most, px(_LEAST_USABLE_HEIGHT))
         if not self._context.results.shown_is_expanded:
             return min(resting, tallest)
         layout = self.layout()
@@ -228,14 +228,14 @@ class ResultCard(Card):
 
     def _show_reroll_hint(self, offers: dict[str, RerollOffer]) -> None:
         """Say beside the re-roll buttons how to pick the dice, or why the roller may not re-roll."""
-        self.refusal.clear()
+        self._hint.clear()
         letters_on_buttons = sum(len(offer.label) for side, offer in offers.items() if side in (ACTOR, OPPONENT))
         buttons_leave_room = letters_on_buttons <= _MOST_LETTERS_BESIDE_A_REFUSAL
         if ACTOR in offers and buttons_leave_room:  # With no room, only the button's tooltip says why.
-            self.refusal.setText(offers[ACTOR].refusal)
+            self._hint.setText(offers[ACTOR].refusal)  # Empty if they may re-roll.
         if self._dice_pick:
-            self.refusal.setText(f"Click the dice to throw again: up to {self._dice_pick.most}.")
-        self.refusal.setVisible(bool(offers) and self.applying.isHidden())  # The Apply bar needs the same room.
+            self._hint.setText(f"Click the dice to throw again: up to {self._dice_pick.most}.")
+        self._hint.setVisible(bool(offers) and self.apply_bar.isHidden())  # The Apply bar needs the same room.
 
     def _show_offer(self, reroll_button: QPushButton, entry: Entry, offer: RerollOffer) -> None:
         """Write a re-roll on its button, with what it would give on a second line. One that is refused is greyed."""

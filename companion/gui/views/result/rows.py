@@ -186,12 +186,12 @@ class RowsDrawer:
         return QRectF(top_left, self._buttons_size)
 
     def _add_figures(self, row: ScoreRow, middle: float, stage: Stage) -> None:
-        """Write a row's figures in their columns, from right to left."""
+        """Write a row's figures in their columns, from right to left, as far as the reveal's ``stage`` shows them."""
         right = self._right
         figures = _figures(row)
         for column in reversed(range(len(figures))):
             if self._column_widths[column]:
-                self._withhold_until_shown(column, stage)
+                self._withhold_unless_revealed(column, stage)
                 self._drawing.put_before(figures[column], right, middle)
                 right -= self._column_widths[column] + self._gap
 
@@ -208,12 +208,12 @@ class RowsDrawer:
             if overflows and not starts_a_line:
                 left = self._name_left
                 top = bottom
-            self._withhold_until_shown(column, stage)
+            self._withhold_unless_revealed(column, stage)
             bottom = max(bottom, drawing.paragraph(figure, left, top, self._right - left))
             left += drawing.width_of(figure) + self._gap
         return bottom
 
-    def _withhold_until_shown(self, column: int, stage: Stage) -> None:
+    def _withhold_unless_revealed(self, column: int, stage: Stage) -> None:
         """Have the drawing leave out a column's text until its turn in the reveal: totals first, then the rest."""
         if column == _TOTALS_COLUMN:
             self._drawing.withholding = not stage.has_total

@@ -33,7 +33,7 @@ class _Layout(NamedTuple):
 
 # The ways to draw a result, largest first.
 _ENLARGED = [_Layout(1.6), _Layout(1.3)]  # These only fill room that is there anyway.
-_USUAL = [_Layout(1.0), _Layout(0.86), _Layout(0.86, dense=True), _Layout(0.72, dense=True)]
+_NORMAL_AND_SMALLER = [_Layout(1.0), _Layout(0.86), _Layout(0.86, dense=True), _Layout(0.72, dense=True)]
 _MANY_ROWS = 7
 _MOST_ROWS = 30
 _MOST_EFFECT_LINES = 4
@@ -93,13 +93,13 @@ class ResultView(ScrollingDrawing):
             self.die_buttons.place([], None)
 
     def height_wanted(self, width: int, most_height: int) -> int:
-        """Return the height that the result takes at the largest usual zoom that fits in ``most_height``.
+        """Return the result's height at normal size, or shrunk to fit in ``most_height``.
 
-        If none fits, it is the height at the smallest.
+        If even the smallest drawing is too tall, its height is returned all the same.
         """
         if self.board is None:
             return 0
-        drawings = self._full_drawings(self.board, width, most_height, _USUAL)
+        drawings = self._full_drawings(self.board, width, most_height, _NORMAL_AND_SMALLER)
         return math.ceil(first_that_fits(drawings, most_height).bottom)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -111,10 +111,10 @@ class ResultView(ScrollingDrawing):
         if self.isVisible():
             self.fill(lambda width: first_that_fits(self._drawings(width), self.height()))
             self.view.setAccessibleDescription(self._description())
-            places = {}
+            button_places = {}  # Where each target's Half and Change buttons go.
             if self.stage.has_verdict:  # Any sooner, the buttons would give away that there is damage.
-                places = self.view.drawing.places
-            self.hit_buttons.place(places, self._halved)
+                button_places = self.view.drawing.places
+            self.hit_buttons.place(button_places, self._halved)
             self._place_die_buttons()
 
     def _description(self) -> str:
@@ -140,17 +140,21 @@ class ResultView(ScrollingDrawing):
             drawing.bottom = self.height()
             yield drawing
             return
-        if self._expanded or self.height() >= self.theme.px(_LEAST_HEIGHT_TO_DRAW_IN_FULL):
-            layouts = _ENLARGED + _USUAL
-            if any(row.dice for row in self.board.rows):  # Larger words would push those dice onto lines of their own.
-                layouts = _USUAL
+        is_tall_enough = self.height() >= self.theme.px(_LEAST_HEIGHT_TO_DRAW_IN_FULL)
+        if self._expanded or is_tall_enough:
+            layouts = _ENLARGED + _NORMAL_AND_SMALLER
+            rows_show_dice = any(row.dice for row in self.board.rows)
+            if rows_show_dice:  # Enlarged words would push the dice onto lines of their own.
+                layouts = _NORMAL_AND_SMALLER
             yield from self._full_drawings(self.board, width, self.height(), layouts)
         # The last resort is one line.
         if not self._expanded:
             yield one_line(self.theme, self.board, width, self.height(), faded=True)
-        elif self.stage.has_verdict and not self.board.rows:
-            # ``one_line`` cannot show rows, so a result with rows scrolls instead. And ``one_line`` shows the verdict
-            # at once, so it must not be used until the reveal has reached the verdict.
+            return
+        # An expanded result scrolls instead, if one line would spoil its reveal or lose its rows.
+        would_give_verdict_away = not self.stage.has_verdict
+        would_lose_rows = bool(self.board.rows)
+        if not (would_give_verdict_away or would_lose_rows):
             yield one_line(self.theme, self.board, width, self.height(), faded=False)
 
     def _full_drawings(
