@@ -40,7 +40,6 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
     if offered.relative:  # It is added to the sheet's number, so zero changes nothing.
         is_set = bool(value)
     # These two differ for a move's own number. It is saved with the move, but a phone changes it for one roll only.
-    always_lasts_one_roll = control.layer is Layer.ROLL
     change_lasts_one_roll = offered.layer is Layer.ROLL
     kind_name = next(name for control_class, name in _KINDS.items() if isinstance(control, control_class))
     view = {
@@ -49,7 +48,6 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
         "label": control.title,
         "help": control.help,
         "value": value,
-        "one_roll": always_lasts_one_roll,
         "added": is_set and change_lasts_one_roll,
         "tone": getattr(control, "tone", ""),  # The name of its colour. Only some kinds of control have one.
     }

@@ -351,30 +351,32 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     def with_targeted(self, character_ids: Iterable[int], chosen: bool) -> "Selection":
         """Add these characters to the targets; or, if not ``chosen``, remove them.
 
-        A new target replaces the old one if the roll takes only one, or if one character is chosen for a move that is
-        for one creature. Otherwise as many are added as there is room for, and InputError is raised if none fits.
+        There is one exception. If a roll takes one target but has several, left from an earlier roll, a click on anyone
+        makes them the only target, even if it would otherwise remove them.
         """
         ids = [character_id for character_id in character_ids if self.can_target(character_id)]
-        scene_targets = self._targets
-        count_in_roll = len(self.resolved.targets)  # This leaves out any of the scene's that this roll cannot target.
         most = self._most_targets(number_being_chosen=len(ids))
-        takes_one_target = most == 1
-        if takes_one_target and count_in_roll > 1 and ids:
-            # Several targets are left from a roll that took more. Whoever is clicked becomes the only target, even if
-            # the click would otherwise have removed them.
+        has_too_many_for_one = most == 1 and len(self.resolved.targets) > 1
+        if has_too_many_for_one and ids:
             return self.with_targets([Target(character=ids[0])])
-        if not chosen:
-            return self.with_targets(target for target in scene_targets if target.character not in ids)
-        already_targeted = {target.character for target in scene_targets}
-        new = [Target(character=character_id) for character_id in ids if character_id not in already_targeted]
-        if takes_one_target:
-            if new:
-                return self.with_targets([new[0]])
-            return self.with_targets(scene_targets)  # There is nobody new to take the present target's place.
-        room = most - count_in_roll
+        if chosen:
+            return self._with_targets_added(ids, most)
+        return self.with_targets(target for target in self._targets if target.character not in ids)
+
+    def _with_targets_added(self, character_ids: list[int], most: int) -> "Selection":
+        """Target as many of these characters as fit within ``most`` targets. Raises InputError if none fits.
+
+        If ``most`` is 1, the first of them takes the place of the present target instead.
+        """
+        already_targeted = {target.character for target in self._targets}
+        new = [Target(character=character_id) for character_id in character_ids if character_id not in already_targeted]
+        if most == 1:
+            return self.with_targets(new[:1] or self._targets)
+        # The scene may also hold targets that this roll cannot take. They are kept, but use up no room.
+        room = most - len(self.resolved.targets)
         if new and room <= 0:
             raise InputError(f"This roll takes at most {most} targets. Remove one first.")
-        return self.with_targets(_in_table_order([*scene_targets, *new[:room]], self.table))
+        return self.with_targets(_in_table_order([*self._targets, *new[:room]], self.table))
 
     def with_target(self, old: Target, *new: Target) -> "Selection":
         """Replace one of the targets; or with no ``new`` one, remove it."""

@@ -117,9 +117,9 @@ class RealDice(Dialog):
     def accept(self) -> None:
         """Record the roll if it is whole. Otherwise Enter only ends the face that was typed, as a space would."""
         typed = self.field.text()
-        roll_is_whole = self._try_roll()
+        roll_is_whole = self._try_roll()  # This is only a trial, and stores nothing.
         if roll_is_whole:
-            super().accept()
+            super().accept()  # It calls ``_finish``, and then closes the dialog.
         elif typed and not typed[-1].isspace():
             self.field.setText(f"{typed} ")
 

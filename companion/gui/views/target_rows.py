@@ -393,7 +393,7 @@ def _heading(targeting: Targeting, target_count: int) -> str:
         return "Each rolls"
     if targeting.targets_answer:
         return "Answers with"
-    if target_count > 1:
+    if target_count > 1:  # The roll has several targets, and each row's controls affect only that row's.
         return "For one target only"
     return "For this target"
 
