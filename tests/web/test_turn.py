@@ -63,7 +63,9 @@ def test_a_move_on_a_new_target_with_an_edge_is_five_taps_on_one_screen(wren, cl
 
 
 def test_allies_can_be_targets_and_open_all_opens_no_foe(wren):
-    tap(wren, "Quake", "Targets", "Ogre", "Targets", "Add Korva")
+    tap(wren, "Quake", "Targets", "Ogre")
+    text(wren, "targets").to_be_hidden()  # The list closes by itself once the laptop has answered.
+    tap(wren, "Targets", "Add Korva")
     text(wren, "odds h2").to_have_text("Quake on Korva and Ogre")
     tap(wren, "Ability", "Crack")
     text(wren, "odds h2").to_have_text("Crack on Ogre")
