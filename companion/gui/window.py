@@ -188,7 +188,7 @@ class Window(QMainWindow):
         self._central = as_widget(layout)
         self.setCentralWidget(self._central)
         self.context.notice.setParent(self)
-        self.context.notice.beside = self.result
+        self.context.notice.keep_clear_of(self.result)
         # A click on the background takes the focus from a text field, so that single-letter keys work again.
         self._central.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._central.setFocus()

@@ -1,7 +1,7 @@
 """Every name and figure can be read, with a full table, at each usual size of screen."""
 
 import pytest
-from PySide6.QtCore import QPoint, QSize
+from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtWidgets import QWidget
 
 from companion.gui.widgets.basic import ShrinkingLabel, label
@@ -134,6 +134,23 @@ def test_apply_stays_in_its_corner_when_the_result_shrinks(table):
         table.click("Tam")
     assert heights[0] > 3 * heights[1]
     assert places[0] == places[1]
+
+
+def test_a_notice_does_not_cover_the_result_once_the_history_has_folded_away(table):
+    table.click("Korva", "Target Warden", "Roll")
+    notice, result = table.window.context.notice, table.window.result
+    notice.warn("Marsh Witch · Hammer blow on Wren: to apply.")
+    table.press(*["Ctrl+="] * 2)
+    wait_for_layout(table)
+    assert table.window.record.isHidden()
+    assert notice.isVisible()
+    assert not notice.geometry().intersects(QRect(result.mapTo(table.window, QPoint()), result.size()))
+
+
+def test_a_dialog_with_charts_opens_at_the_size_that_it_asks_for(gm):
+    gm.menu("Table", "Are my dice cursed")
+    gm.finish_job()
+    assert gm.front().height() == 660
 
 
 def test_a_dialog_is_never_taller_than_its_screen(gm):

@@ -80,7 +80,9 @@ class Dialog(QDialog):
         """Make an open dialog taller if a text in it has come to need more lines. Qt would let its parts overlap."""
         if self.isVisible():
             most_height = (self.screen().availableSize() - WINDOW_FRAME).height()
-            height_wanted = min(most_height, self.heightForWidth(self.width()))
+            layout = self.layout()
+            assert layout
+            height_wanted = min(most_height, layout.totalMinimumHeightForWidth(self.width()))
             self.resize(self.width(), max(self.height(), height_wanted))
 
     def attempt(self, action: Callable[[], object]) -> bool:

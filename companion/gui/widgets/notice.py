@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from companion.errors import InputError, StorageError, UnusableCampaignError
@@ -35,7 +35,7 @@ class Notice(QFrame):
         layout.setContentsMargins(GUTTER, GUTTER, GUTTER, 6)  # Left, top, right and bottom.
         self.setLayout(layout)
         self._has_message = False
-        self.beside: QWidget | None = None  # The notice stays to the right of this widget, if there is room.
+        self._beside: QWidget | None = None  # The notice stays to the right of this widget, or else above it.
         self.hide()
 
     def tell(self, text: str, offer: str = "", action: Callable[[], object] | None = None) -> None:
@@ -57,6 +57,17 @@ class Notice(QFrame):
         self.place()
         announce(self, text)
 
+    def keep_clear_of(self, widget: QWidget) -> None:
+        """Never cover this widget, even after it has moved or changed its size."""
+        self._beside = widget
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Place the notice again whenever the widget that it keeps clear of is moved or resized."""
+        if event.type() in (QEvent.Type.Move, QEvent.Type.Resize):
+            self.place()
+        return False
+
     def place(self) -> None:
         """Show any message in the window's bottom right corner. Until the notice has a window, it waits."""
         window = self.parentWidget()
@@ -66,17 +77,21 @@ class Notice(QFrame):
         width = self._width_in(window)
         height = min(window.height(), self.heightForWidth(width))
         left = window.width() - width - _SIDE_MARGIN
-        top = window.height() - height - GUTTER
-        self.setGeometry(left, top, width, height)
+        place = QRect(left, window.height() - height - GUTTER, width, height)
+        if self._beside and self._beside.isVisible():
+            area_to_keep_clear = QRect(self._beside.mapTo(window, QPoint()), self._beside.size())
+            if place.intersects(area_to_keep_clear):  # There is no room at its right, so go above it.
+                place.moveTop(max(0, area_to_keep_clear.top() - GUTTER - height))
+        self.setGeometry(place)
         self.raise_()
 
     def _width_in(self, window: QWidget) -> int:
-        """Return the notice's usual width, or less to fit the window, or to leave the widget ``beside`` uncovered."""
+        """Return the notice's usual width, or less to fit the window, or to leave the widget beside it uncovered."""
         least_width = self.minimumSizeHint().width()
         usual_width = max(self.fontMetrics().height() * _WIDTH_IN_LINE_HEIGHTS, least_width)
         width = min(window.width() - 2 * _SIDE_MARGIN, usual_width)
-        if self.beside and self.beside.isVisible():
-            right_edge = self.beside.mapTo(window, self.beside.rect().topRight()).x()
+        if self._beside and self._beside.isVisible():
+            right_edge = self._beside.mapTo(window, self._beside.rect().topRight()).x()
             room_at_right = window.width() - right_edge - _SIDE_MARGIN - _CLEARANCE
             if room_at_right >= least_width:
                 return min(width, room_at_right)
