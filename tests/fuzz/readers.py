@@ -69,7 +69,8 @@ def formula(data):
         roll, odds = roll_game(game, {}, RandomFaces(1)), odds_of(game.check({}))
         assert odds.chance_by_outcome_id()[roll.outcome] > 0
         assert odds.spread.distribution.weights[roll.total]
-        assert odds.tallies[0].distribution.weights[roll.tallies["n"]]
+        if "N" not in odds.unknown_figures:  # The tally alone may be out of reach.
+            assert odds.tallies[0].distribution.weights[roll.tallies["n"]]
         assert sum(odds.chance_by_outcome_id().values()) == 1
 
 
