@@ -68,7 +68,8 @@ def _small_sum(
         standing_values = standing.get(pool.key, ())
         for value in standing_values:  # A die that stands is not thrown again, so its score is certain.
             dice.append((Distribution({score_of(value): 1}), 1))
-        dice.append((pool.value_distribution.map(score_of), pool.dice_thrown - len(standing_values)))
+        if number_thrown := pool.dice_thrown - len(standing_values):
+            dice.append((pool.value_distribution.map(score_of), number_thrown))
     width = sum(count * (scores.highest - scores.lowest) for scores, count in dice)
     if width > _WIDEST_SMALL_SUM:
         return None

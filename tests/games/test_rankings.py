@@ -8,7 +8,12 @@ from itertools import product
 import pytest
 
 import companion
+from companion.dice.die import Die
 from companion.dice.faces import TypedFaces
+from companion.dice.named_pool import NamedPool
+from companion.dice.pool import Pool
+from companion.dice.reading_odds import read_together
+from companion.dice.readings import Reading
 from companion.engine.rolling import roll_game
 from companion.games.homebrew.reading import parse_homebrew
 from companion.games.homebrew.shipped import shipped_game, shipped_path
@@ -154,3 +159,9 @@ def test_the_other_added_controls():
     assert odds("pathfinder", misfortune=True)["critical_success"] == Fraction(1, 400)
     assert list(odds("savage-worlds", extra=True).values())[:2] == [0, Fraction(1, 2)]
     assert list(odds("cthulhu", skill=150).values()) == [Fraction(n, 100) for n in (1, 0, 24, 45, 29, 1)]
+
+
+def test_a_pool_whose_dice_all_stand_adds_only_what_they_show_however_large():
+    pool = NamedPool("red", "", "", Pool(1, Die(6)))
+    huge = Reading(sum, {"red": lambda face: face * 10**14})
+    assert list(read_together([pool], [huge], standing={"red": [2]})) == [([2 * 10**14], 1)]
