@@ -77,20 +77,25 @@ class BestOf(Term):
         # The number of ways to reach each set of best values, among the terms so far.
         ways_by_best: dict[tuple[int, ...], int] = {(): 1}
         for term in self.terms:
-            values = term.distribution()
-            total_so_far = sum(ways_by_best.values())
-            steps_per_pair = _STEPS_TO_SORT + product_steps(total_so_far.bit_length(), values.total.bit_length())
-            charge_work(len(ways_by_best) * len(values.weights) * steps_per_pair)
-            with_this_term: defaultdict[tuple[int, ...], int] = defaultdict(int)
-            for best, ways in ways_by_best.items():
-                stop_if_abandoned()
-                for value, weight in values.weights.items():
-                    with_this_term[self._best((*best, value))] += ways * weight
-            ways_by_best = with_this_term
+            ways_by_best = self._with_one_more_term(ways_by_best, term.distribution())
         sums: defaultdict[int, int] = defaultdict(int)
         for best, ways in ways_by_best.items():
             sums[sum(best)] += ways
         return Distribution(sums)
+
+    def _with_one_more_term(
+        self, ways_by_best: dict[tuple[int, ...], int], values: Distribution
+    ) -> dict[tuple[int, ...], int]:
+        """Return the ways to reach each set of best values, once a term with these ``values`` has joined the others."""
+        ways_so_far = sum(ways_by_best.values())
+        steps_per_pair = _STEPS_TO_SORT + product_steps(ways_so_far.bit_length(), values.total.bit_length())
+        charge_work(len(ways_by_best) * len(values.weights) * steps_per_pair)
+        with_this_term: defaultdict[tuple[int, ...], int] = defaultdict(int)
+        for best, ways in ways_by_best.items():
+            stop_if_abandoned()
+            for value, weight in values.weights.items():
+                with_this_term[self._best((*best, value))] += ways * weight
+        return with_this_term
 
     def _best(self, values: Sequence[int]) -> tuple[int, ...]:
         """Return the ``count`` values that are kept, best first: the highest, or else the lowest."""

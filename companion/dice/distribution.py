@@ -63,15 +63,19 @@ class Distribution:
         lowest = min(left.lowest - right.highest for left, right in pairs)
         packed_mixture = 0
         for left, right in pairs:
-            added = left._weights_without_gaps()
-            subtracted = right._weights_without_gaps()[::-1]  # Negating the values reverses their order.
-            charge_work((len(added) + len(subtracted)) * bytes_per_weight)
-            packed_differences = pack(added, bytes_per_weight) * pack(subtracted, bytes_per_weight)
-            places_above_lowest = left.lowest - right.highest - lowest
             scale = common_total // right.total  # So that every pair's ``right`` counts out of the same total.
+            packed_differences = left._packed_minus(right, bytes_per_weight) * scale
             # The shift lines this pair's differences up with the mixture, whose first weight is that of ``lowest``.
-            packed_mixture += (packed_differences * scale) << (bits_per_weight * places_above_lowest)
+            places_above_lowest = left.lowest - right.highest - lowest
+            packed_mixture += packed_differences << (bits_per_weight * places_above_lowest)
         return cls.counting_from(lowest, unpack(packed_mixture, bytes_per_weight))
+
+    def _packed_minus(self, other: Distribution, bytes_per_weight: int) -> int:
+        """Return the weights of ``self - other``, from the lowest difference up, packed into one integer."""
+        added = self._weights_without_gaps()
+        subtracted = other._weights_without_gaps()[::-1]  # Negating the values reverses their order.
+        charge_work((len(added) + len(subtracted)) * bytes_per_weight)
+        return pack(added, bytes_per_weight) * pack(subtracted, bytes_per_weight)
 
     @classmethod
     def sum_of_few(cls, dice: Sequence[tuple[Distribution, int]]) -> Distribution:

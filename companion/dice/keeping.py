@@ -24,53 +24,59 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
     """Return the sum of the best ``keep`` of ``count`` dice, where 1 <= keep <= count.
 
     ``faces`` pairs each face's score with its weight, best face first. The scores must only rise or only fall.
-
-    The faces are taken one at a time, from the worst up. A *shortfall* is how far some dice fall short of the present
-    face, added up: if that face is 5, then a 3 and a 4 have a shortfall of 2 + 1 = 3. At the last face, which is the
-    best, the shortfall of all the kept dice gives their sum.
-
-    ``shortfalls[n]`` is for the throws in which n + 1 of the kept dice show faces taken so far. It counts how many of
-    those throws have a shortfall of 0, how many of 1, and so on. These counts are packed into one integer (see
-    ``packing``), so a shift to the left raises every shortfall at once.
-
-    Throws with a shortfall of 0 are never counted directly. In their place is minus the sum of the other counts, so
-    the counts [1, 4, 2] are stored as [-6, 4, 2]. Adding ``all_throws`` at the end restores the true first count.
-
-    For the best 2 of 3d2, ``shortfalls[-1]`` ends as [-4, 3, 1]. Adding all 8 throws makes that [4, 3, 1]: four throws
-    give the best sum of 4, three fall 1 short of it, and one falls 2 short.
     """
     best_score, _ = faces[0]
     worst_score, _ = faces[-1]
-    # The result is counted in steps away from the best sum: downwards if the best score is the highest.
-    direction = 1
-    if best_score >= worst_score:
-        direction = -1
     total_weight = sum(weight for _, weight in faces)
     all_throws = total_weight**count
     bytes_per_weight = bytes_to_hold(all_throws)
     score_count = abs(best_score - worst_score) + 1
     charge_work(_steps_for_sum_of_best(len(faces), keep, score_count, bytes_per_weight))
 
+    # Count the throws that give the best possible sum, those that fall 1 short of it, and so on.
+    packed_counts = _packed_shortfalls(faces, count, keep, bytes_per_weight) + all_throws
+    weight_by_shortfall = unpack(packed_counts, bytes_per_weight)
+    direction = 1
+    if best_score >= worst_score:
+        direction = -1  # High scores are best, so falling short lowers the sum.
+    return Distribution.counting_from(keep * best_score, weight_by_shortfall, direction)
+
+
+def _packed_shortfalls(faces: Sequence[tuple[int, int]], count: int, keep: int, bytes_per_weight: int) -> int:
+    """Count the throws by their *shortfall*: how far the kept dice fall short of the best face, added up.
+
+    If the best face is 5, then a 3 and a 4 have a shortfall of 2 + 1 = 3. The counts for a shortfall of 0, of 1 and so
+    on are packed into one integer (see ``packing``). The first count is too low by the number of all throws, which the
+    caller adds: for the best 2 of 3d2 this gives [-4, 3, 1], and adding all 8 throws makes that [4, 3, 1].
+
+    The faces are taken from the worst up, and shortfalls are measured from the present one. ``shortfalls[n]`` holds the
+    packed counts for the throws in which n + 1 of the kept dice show faces taken so far.
+    """
     # For each place in ``shortfalls``, the ways to choose the other kept dice, which show better faces.
     ways_to_choose_better = [comb(count, keep - kept_so_far) for kept_so_far in range(1, keep + 1)]
     shortfalls = [0] * keep
     weight_of_worse = 0  # The total weight of the faces taken so far.
-    previous_score = worst_score
+    previous_score, _ = faces[-1]
     for score, weight in reversed(faces):
         stop_if_abandoned()
         gap_bits = abs(score - previous_score) * bytes_per_weight * 8
         if gap_bits:  # This face scores better than the last, so the dice on worse faces fall further short.
             _widen_shortfalls(shortfalls, gap_bits, ways_to_choose_better, weight_of_worse, dropped=count - keep)
-        # Any j of the b kept dice that have no face yet may show this one, in comb(b, j) * weight**j ways, which moves
-        # those throws j places up ``shortfalls``. Repeated addition gives those factors, as in Pascal's triangle.
-        for end in range(keep, 1, -1):
-            for place in range(1, end):
-                shortfalls[place] += shortfalls[place - 1] * weight
+        _let_dice_show_face(shortfalls, weight)
         weight_of_worse += weight
         previous_score = score
-    weight_by_shortfall = unpack(shortfalls[-1] + all_throws, bytes_per_weight)
-    best_sum = keep * best_score
-    return Distribution.counting_from(best_sum, weight_by_shortfall, direction)
+    return shortfalls[-1]
+
+
+def _let_dice_show_face(shortfalls: list[int], weight: int) -> None:
+    """Update ``shortfalls`` in place, to add the throws in which more of the kept dice show a face of this ``weight``.
+
+    Any j of the b kept dice that have no face yet may show it, in comb(b, j) * weight**j ways, which moves those throws
+    j places up the list. Repeated addition gives those factors, as in Pascal's triangle.
+    """
+    for end in range(len(shortfalls), 1, -1):
+        for place in range(1, end):
+            shortfalls[place] += shortfalls[place - 1] * weight
 
 
 def _steps_for_sum_of_best(face_count: int, keep: int, score_count: int, bytes_per_weight: int) -> float:
@@ -87,7 +93,7 @@ def _steps_for_sum_of_best(face_count: int, keep: int, score_count: int, bytes_p
 def _widen_shortfalls(
     shortfalls: list[int], gap_bits: int, ways_to_choose_better: list[int], weight_of_worse: int, dropped: int
 ) -> None:
-    """Update ``shortfalls`` in place, to measure from the next better face. ``sum_of_best`` explains the list.
+    """Update ``shortfalls`` in place, to measure from the next better face. ``_packed_shortfalls`` explains the list.
 
     ``shortfalls[n]`` counts the throws in which n + 1 kept dice show worse faces than the new one, by how far those
     dice fall short of it in all. From a 4 to a 5, each falls 1 further short, so three of them add 3 to the shortfall.
@@ -112,6 +118,12 @@ class _Undealt(NamedTuple):
     plain: int  # How many show any other face.
     kept_places: range
 
+    def of_kind(self, explodes: bool) -> int:
+        """Return how many of these dice show an exploding face; or, if not ``explodes``, a plain one."""
+        if explodes:
+            return self.exploding
+        return self.plain
+
 
 _ALL_DEALT = _Undealt(exploding=0, plain=0, kept_places=range(0))
 # For each state of the deal, the ways to reach each sum of the kept dice.
@@ -135,14 +147,9 @@ def sum_of_places(
     total_weight = exploding_weight + plain_weight
     most_bits = count * (explosions + 1) * total_weight.bit_length()  # The size of the largest count of ways.
     steps_per_product = 3 + product_steps(most_bits, right_bits=60)  # The 3 and the 60 are rough, for the estimate.
-    can_explode = exploding_weight > 0
-    ways_by_kinds = _ways_by_kinds(count, explosions, can_explode, total_weight, steps_per_product)
+    endings = _endings_of_one_die(explosions, can_explode=exploding_weight > 0, total_weight=total_weight)
+    sums_by_state = _before_dealing(_ways_by_kinds(count, endings, steps_per_product), places_kept_among)
 
-    # At first no die is dealt, so every sum is 0.
-    sums_by_state: _SumsByState = {}
-    for (exploding, plain), ways in ways_by_kinds.items():
-        undealt = _Undealt(exploding, plain, kept_places=places_kept_among(exploding + plain))
-        sums_by_state[undealt] = Counter({0: ways})
     worse_exploding, worse_plain = exploding_weight, plain_weight  # The weights of the faces that are yet to come.
     for face in faces:
         if face.explodes:
@@ -151,6 +158,15 @@ def sum_of_places(
             worse_plain -= face.weight
         sums_by_state = _deal_to_face(face, sums_by_state, worse_exploding, worse_plain, steps_per_product)
     return Distribution(sums_by_state[_ALL_DEALT])
+
+
+def _before_dealing(ways_by_kinds: Counter[tuple[int, int]], places_kept_among: Callable[[int], range]) -> _SumsByState:
+    """Return the state for each pair (exploding dice, plain dice) before any die has a face, when every sum is 0."""
+    sums_by_state: _SumsByState = {}
+    for (exploding, plain), ways in ways_by_kinds.items():
+        undealt = _Undealt(exploding, plain, kept_places=places_kept_among(exploding + plain))
+        sums_by_state[undealt] = Counter({0: ways})
+    return sums_by_state
 
 
 def _deal_to_face(
@@ -162,24 +178,21 @@ def _deal_to_face(
     ``worse_exploding`` and ``worse_plain`` are the total weights of the worse faces that explode, and that do not.
     ``steps_per_product`` is the work that is charged for multiplying two counts.
     """
-    score, weight, explodes = face
+    is_last_of_its_kind = worse_plain == 0
+    if face.explodes:
+        is_last_of_its_kind = worse_exploding == 0
     dealt: defaultdict[_Undealt, Counter[int]] = defaultdict(Counter)
     for state, sums in sums_by_state.items():
-        if explodes:
-            waiting = state.exploding
-            is_last_of_its_kind = worse_exploding == 0
-        else:
-            waiting = state.plain
-            is_last_of_its_kind = worse_plain == 0
+        waiting = state.of_kind(face.explodes)
         choices = range(waiting + 1)  # How many of the waiting dice may show this face.
         if is_last_of_its_kind:
             choices = choices[-1:]  # All of them must.
         charge_work(len(choices) * (_STEPS_PER_DEAL + len(sums) * steps_per_product))
         for showing in choices:
-            remaining = _after_dealing(state, showing, explodes)
+            remaining = _after_dealing(state, showing, face.explodes)
             newly_kept = len(state.kept_places) - len(remaining.kept_places)  # The kept places that these dice fill.
-            added_score = newly_kept * score
-            ways = comb(waiting, showing) * weight**showing
+            added_score = newly_kept * face.score
+            ways = comb(waiting, showing) * face.weight**showing
             if not remaining.kept_places:
                 # The remaining dice are all dropped, so any worse faces will do for them.
                 ways *= worse_exploding**remaining.exploding * worse_plain**remaining.plain
@@ -201,26 +214,31 @@ class _Ending(NamedTuple):
     weight: int
 
 
-def _ways_by_kinds(
-    count: int, explosions: int, can_explode: bool, total_weight: int, steps_per_product: float
-) -> Counter[tuple[int, int]]:
-    """Count the ways in which ``count`` dice can end, by the pair (dice on an exploding face, dice on a plain one).
+def _endings_of_one_die(explosions: int, can_explode: bool, total_weight: int) -> list[_Ending]:
+    """List the ways in which one die can end, if it may explode up to ``explosions`` times.
 
-    The pair includes the dice that explosions add: one exploding d6 that rolls 6, 6 and then 3 ends as (2, 1).
-    Which face of its kind a die shows is not counted here.
-
-    If any face ``can_explode``, each die may do so up to ``explosions`` times. ``total_weight`` is the weight of all
-    a die's faces, such as 6 for a d6. A run that stops early is multiplied by it for each throw that it did not need.
-    ``steps_per_product`` is the work that is charged for multiplying two counts.
+    ``total_weight`` is the weight of all its faces, such as 6 for a d6. A die that stops early is multiplied by that
+    for each throw that it did not need, so that all the endings count out of the same total.
     """
-    # List the ways in which one die can end. The first is to show a plain face at once.
-    endings = [_Ending(exploding=0, plain=1, weight=total_weight**explosions)]
+    endings = [_Ending(exploding=0, plain=1, weight=total_weight**explosions)]  # It shows a plain face at once.
     if can_explode:
         for times_exploded in range(1, explosions + 1):
             throws_not_needed = explosions - times_exploded
             endings.append(_Ending(exploding=times_exploded, plain=1, weight=total_weight**throws_not_needed))
         # At the limit, the last die shows an exploding face too, but adds no other.
         endings.append(_Ending(exploding=explosions + 1, plain=0, weight=1))
+    return endings
+
+
+def _ways_by_kinds(count: int, endings: Sequence[_Ending], steps_per_product: float) -> Counter[tuple[int, int]]:
+    """Count the ways in which ``count`` dice can end, by the pair (dice on an exploding face, dice on a plain one).
+
+    The pair includes the dice that explosions add: one exploding d6 that rolls 6, 6 and then 3 ends as (2, 1).
+    Which face of its kind a die shows is not counted here.
+
+    ``endings`` are the ways in which one die can end. ``steps_per_product`` is the work that is charged for multiplying
+    two counts.
+    """
     # Add the dice one at a time, joining every pair so far to every ending.
     ways_by_kinds = Counter({(0, 0): 1})
     for _ in range(count):

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from math import comb, prod
+from operator import itemgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -87,6 +88,12 @@ class Ranking(Struct, frozen=True):
             progress = self.rule(progress, number, count)
         return progress.result
 
+    def dice_seen(self, pool_key: str, value: int) -> int:
+        """Return 1 if the rule sees a die of this pool that shows this value, and otherwise 0."""
+        if pool_key in self.takes_part and self.takes_part[pool_key](value):
+            return 1
+        return 0
+
     def dice_used(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
         """Return the dice that give a throw's reading, each as its pool's key and its place in that pool."""
         numbered_dice = self._dice_best_first(values)
@@ -96,14 +103,12 @@ class Ranking(Struct, frozen=True):
         if self.rule is nth_highest:
             return best_first[self.size - 1 : self.size]  # That one die, or none if there are too few.
         # ``highest_set`` and ``largest_set`` use the highest group of equal dice that is large enough.
-        dice_by_number = defaultdict(list)
-        for number, die in numbered_dice:
-            dice_by_number[number].append(die)
         least_size = self.size
         if self.rule is largest_set:
             size_of_largest_set = self.of(values)
             least_size = max(2, size_of_largest_set)  # A lone die is not shown as a set.
-        for equal_dice in dice_by_number.values():
+        for _number, group in groupby(numbered_dice, key=itemgetter(0)):
+            equal_dice = [die for _number, die in group]
             if len(equal_dice) >= least_size:
                 return equal_dice
         return []
@@ -158,14 +163,8 @@ def ranked_together(
     The numbers are taken from the highest down, asking each time how many of the remaining dice show that number.
     A *deal* is one set of answers so far: for 4d6, one die shows a 6, two show a 5, and one is left to show less.
     """
+    deals = {_nothing_dealt(handfuls, rankings): 1}  # Each unfinished deal, with its weight.
     no_counts = (0,) * len(rankings)
-    nothing_dealt = _Deal(
-        left=tuple(handful.size for handful in handfuls),
-        state=0,
-        progress=tuple(RuleProgress(ranking.size) for ranking in rankings),
-        counts=no_counts,
-    )
-    deals = {nothing_dealt: 1}  # Each unfinished deal, with its weight.
     # For each handful, the ways for one of its dice to show a face that has not been reached yet.
     ways_per_die = [handful.values.total for handful in handfuls]
     states_by_results = defaultdict[tuple[int, ...], Counter[int]](Counter)
@@ -194,6 +193,16 @@ def ranked_together(
     return states_by_results
 
 
+def _nothing_dealt(handfuls: Sequence[Handful], rankings: Sequence[Ranking]) -> _Deal:
+    """Return the deal to start from, in which every die is left and no ranking has seen any."""
+    return _Deal(
+        left=tuple(handful.size for handful in handfuls),
+        state=0,
+        progress=tuple(RuleProgress(ranking.size) for ranking in rankings),
+        counts=(0,) * len(rankings),
+    )
+
+
 def _faces_best_first(handfuls: Sequence[Handful], rankings: Sequence[Ranking], code: StateCode) -> list[_Face]:
     """Return every face of every handful, from the highest number down.
 
@@ -206,16 +215,12 @@ def _faces_best_first(handfuls: Sequence[Handful], rankings: Sequence[Ranking], 
         number_of = next(ranking.numbers[pool_key] for ranking in rankings if pool_key in ranking.numbers)
         best_first = sorted(values.weights, key=number_of, reverse=True)
         for value in best_first:
-            counted = []  # For each ranking, 1 if a die that shows this value takes part in it, and otherwise 0.
-            for ranking in rankings:
-                takes_part = pool_key in ranking.takes_part and ranking.takes_part[pool_key](value)
-                counted.append(int(takes_part))
             face = _Face(
                 number=number_of(value),
                 handful=handful_index,
                 weight=values.weights[value],
                 state=code.state_of_die[pool_key][value],
-                takes_part=tuple(counted),
+                takes_part=tuple(ranking.dice_seen(pool_key, value) for ranking in rankings),
                 is_last=value == best_first[-1],
             )
             faces.append(face)

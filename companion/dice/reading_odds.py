@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from companion.dice.distribution import Distribution
 from companion.dice.named_pool import NamedPool, adds_dice
+from companion.dice.pool import Pool
 from companion.dice.ranking import Handful, Ranking, ranked_together
 from companion.dice.readings import MOST_POSSIBLE_THROWS, Reading
 from companion.dice.states import StateCode, steps_to_unpack
@@ -24,15 +25,27 @@ def read_together(
     if len(readings) == 1 and (sums := _small_sum(pools, readings[0], standing)):
         for value, weight in sums.weights.items():
             yield [value], weight
-        return
+    else:
+        yield from _read_by_states(pools, readings, standing)
 
-    # An ordinary reading, such as a sum, is built up die by die. The values of them all are packed into one integer, a
-    # *state*. A ranking, such as the largest set of equal dice, needs all its dice in order.
+
+def _read_by_states(
+    pools: Sequence[NamedPool], readings: Sequence[Reading | Ranking], standing: Mapping[str, Sequence[int]]
+) -> Iterator[tuple[list[int], int]]:
+    """Do the job of ``read_together``, in the way that works for any readings.
+
+    An ordinary reading, such as a sum, is built up die by die. The values of them all are packed into one integer, a
+    *state*. A ranking, such as the largest set of equal dice, needs all its dice in order.
+    """
     ordinary = [reading for reading in readings if isinstance(reading, Reading)]
     rankings = [reading for reading in readings if isinstance(reading, Ranking)]
-    ranked_pools = [pool for pool in pools if any(pool.key in ranking.numbers for ranking in rankings)]
-    ordinary_pools = [pool for pool in pools if any(pool.key in reading.scores for reading in ordinary)]
-    unranked_pools = [pool for pool in ordinary_pools if pool not in ranked_pools]
+    ranked_pools = []
+    unranked_pools = []
+    for pool in pools:
+        if any(pool.key in ranking.numbers for ranking in rankings):
+            ranked_pools.append(pool)
+        elif any(pool.key in reading.scores for reading in ordinary):
+            unranked_pools.append(pool)
     code = state_code_for([*ranked_pools, *unranked_pools], ordinary)
 
     # Ranked and unranked pools share no dice, so their states are worked out separately and then combined.
@@ -143,10 +156,7 @@ def states_of_one_die(named: NamedPool, code: StateCode) -> Distribution:
     chain = named.value_distribution.map(state_by_value.__getitem__)
     if not (pool and adds_dice(pool)):
         return chain
-    exploding_faces = {face: weight for face, weight in pool.face_weights.items() if face in pool.explode_on}
-    ending_faces = {face: weight for face, weight in pool.face_weights.items() if face not in pool.explode_on}
-    exploding = Distribution(exploding_faces).map(lambda face: state_by_value[pool.floored(face)])
-    ending = Distribution(ending_faces).map(lambda face: state_by_value[pool.floored(face)])
+    exploding, ending = _exploding_and_ending_states(pool, state_by_value)
     # Each pass lets the chain run one die longer: its first die either explodes into the chain so far, or ends it.
     for _ in range(pool.most_explosions):
         longer_chain = code.together(exploding, chain)
@@ -154,3 +164,16 @@ def states_of_one_die(named: NamedPool, code: StateCode) -> Distribution:
         possible_parts = [(share, states) for share, states in parts if share]
         chain = Distribution.mixture(possible_parts)
     return chain
+
+
+def _exploding_and_ending_states(pool: Pool, state_by_value: Mapping[int, int]) -> tuple[Distribution, Distribution]:
+    """Return the states that a die gives on the faces that explode, and those that it gives on the other faces."""
+    exploding = Counter[int]()
+    ending = Counter[int]()
+    for face, weight in pool.face_weights.items():
+        state = state_by_value[pool.floored(face)]
+        if face in pool.explode_on:
+            exploding[state] += weight
+        else:
+            ending[state] += weight
+    return Distribution(exploding), Distribution(ending)

@@ -95,6 +95,16 @@ class TwoThrows:
         ``remainders`` has what each first throw leaves, with that throw's weight: the dice that stand, and those set
         aside to be thrown again.
         """
+        weight_by_state = self._states_after_second_throw(remainders).weights
+        # Unpack each state, which is one integer, into its readings.
+        charge_work(len(weight_by_state) * steps_to_unpack(len(self._second_readings)))
+        for state, weight in weight_by_state.items():
+            values = self._second_code.values(state)
+            readings = dict(zip(self._second_readings, values, strict=True))
+            yield readings, weight
+
+    def _states_after_second_throw(self, remainders: Iterable[tuple[Remainder, int]]) -> Distribution:
+        """Return the odds of each state, or packed set of readings, once the dice set aside are thrown again."""
         # First throws that set aside the same dice are taken together, so that those dice are thrown only once.
         standing_by_set_aside = defaultdict[tuple[int, ...], Counter[int]](Counter)
         for remainder, weight in remainders:
@@ -105,13 +115,7 @@ class TwoThrows:
             rethrown_states = self._states_of(set_aside)
             states = self._second_code.together(standing_states, rethrown_states)
             weighted_throws.append((weight_by_standing_state.total(), states))
-        weight_by_state = Distribution.mixture(weighted_throws).weights
-        # Unpack each state, which is one integer, into its readings.
-        charge_work(len(weight_by_state) * steps_to_unpack(len(self._second_readings)))
-        for state, weight in weight_by_state.items():
-            values = self._second_code.values(state)
-            readings = dict(zip(self._second_readings, values, strict=True))
-            yield readings, weight
+        return Distribution.mixture(weighted_throws)
 
     def _sort_faces_into_kinds(self) -> None:
         """Fill ``_kinds`` and ``_kind_by_face`` from the faces that are thrown again unless the player picks others.

@@ -1,7 +1,7 @@
 """Throws a term's dice: every die once, then one follow-up for each that needs it, round after round."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -193,20 +193,25 @@ def _throw_follow_ups(chains: list[_Chain], first_faces: list[int], source: Face
         faces = [source.draw(chain.wanted(owner)) for chain in chains]
 
 
-def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
-    """Return the readings, dice and arithmetic of a homebrew's named pools.
+def _result_of_each(pools: NamedPools, thrown: Sequence[Thrown]) -> Iterator[tuple[NamedPool, Thrown]]:
+    """Yield each of a homebrew's named pools with how it fell.
 
     ``thrown`` is how each ``Pool`` fell, in order. One named pool, such as d8+d6, can be made of several.
     """
+    remaining_throws = iter(thrown)
+    for named in pools.named:
+        own_throws = [next(remaining_throws) for _ in named.term.pools()]
+        yield named, _added_up(named.term, own_throws)
+
+
+def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
+    """Return the readings, dice and arithmetic of a homebrew's named pools, given how each ``Pool`` in them fell."""
     values: dict[str, list[int]] = {}
     dice: list[ThrownDie] = []
     slots: dict[tuple[str, int], str] = {}  # Of each die that is read by itself, by its pool's key and its place.
     brief_texts = []
     full_texts = []
-    remaining_throws = iter(thrown)
-    for named in pools.named:
-        thrown_for_name = [next(remaining_throws) for _ in named.term.pools()]
-        result = _added_up(named.term, thrown_for_name)
+    for named, result in _result_of_each(pools, thrown):
         dice += [replace(die, name=named.label, tone=named.tone) for die in result.dice]
         kept = [die for die in result.dice if die.kept]
         if named.plain_dice:  # These are read one by one.
@@ -270,15 +275,7 @@ def _read_pool(pool: Pool, chains: list[_Chain]) -> Thrown:
 
     ``chains`` has one item for each of the pool's dice, with that die's re-rolls and explosions.
     """
-    dice: list[ThrownDie] = []
-    for chain in chains:
-        dice += chain.dice()
-    if pool.floor is not None:
-        for index, die in enumerate(dice):
-            if die.kept and die.value < pool.floor:
-                dice[index] = replace(die, raised_to=pool.floor)
-    for index in _dropped_indexes(pool, dice):
-        dice[index] = replace(dice[index], kept=False)
+    dice = _raised_and_dropped(pool, chains)
     kept = [die for die in dice if die.kept]
     value = sum(pool.score(die.value) for die in kept)
     if pool.success_on is None:
@@ -292,6 +289,20 @@ def _read_pool(pool: Pool, chains: list[_Chain]) -> Thrown:
     if pool.name:
         full = f"{pool.name} {full}"
     return Thrown(readings={NATURAL: value}, dice=tuple(dice), brief=brief, full=full + _discarded_text(dice))
+
+
+def _raised_and_dropped(pool: Pool, chains: list[_Chain]) -> list[ThrownDie]:
+    """Return all the dice of the chains, with low ones raised to the pool's floor, and dropped ones marked."""
+    dice: list[ThrownDie] = []
+    for chain in chains:
+        dice += chain.dice()
+    if pool.floor is not None:
+        for index, die in enumerate(dice):
+            if die.kept and die.value < pool.floor:
+                dice[index] = replace(die, raised_to=pool.floor)
+    for index in _dropped_indexes(pool, dice):
+        dice[index] = replace(dice[index], kept=False)
+    return dice
 
 
 def _dropped_indexes(pool: Pool, dice: Sequence[ThrownDie]) -> list[int]:

@@ -43,21 +43,27 @@ def thrown_amount(text: str, source: FaceSource, purpose: str) -> int:
         raise InputError(f"{quoted(text)} is not an amount. Type {EXAMPLES}.")
     total = 0
     for place, term in enumerate(terms):
-        if term["number"]:
-            value = int(term["number"])
-        else:
-            die = Die(int(term["sides"]))
-            value = 0
-            count = int(term["count"] or 1)
-            for die_number in range(count):
-                slot = f"/amount/{place}/{die_number}"
-                value += source.draw(Wanted(slot, die, description=f"a {die.name} for {purpose}"))
+        value = _thrown_term(term, place, source, purpose)
         if term["sign"] == "-":
-            value = -value
-        total += value
+            total -= value
+        else:
+            total += value
     if total > MOST_AMOUNT:
         raise InputError(f"An amount can be at most {MOST_AMOUNT:,}.")
     return max(0, total)
+
+
+def _thrown_term(term: re.Match[str], place: int, source: FaceSource, purpose: str) -> int:
+    """Return what one term of an amount, such as "3" or "2d6", comes to. ``place`` is its position in the amount."""
+    if term["number"]:
+        return int(term["number"])
+    die = Die(int(term["sides"]))
+    count = int(term["count"] or 1)
+    total = 0
+    for die_number in range(count):
+        slot = f"/amount/{place}/{die_number}"
+        total += source.draw(Wanted(slot, die, description=f"a {die.name} for {purpose}"))
+    return total
 
 
 def _terms(text: str) -> list[re.Match[str]]:

@@ -63,25 +63,31 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
         low = min(low, marked)
         high = max(high, marked)
     values = [value for value in weights if low <= value <= high]
-    if len(values) <= _MOST_BARS:
-        values_per_bar = 1
-    else:
-        span = values[-1] - values[0]
-        values_per_bar = span // _MOST_BARS + 1
-
-    def bar_and_tone(value: int) -> tuple[int, str]:
-        return value // values_per_bar, spread.outcomes[value].tone
 
     bins = []
-    # A new bar starts when the last one is full, or where the outcome's colour changes.
-    for (_bar, tone), run in groupby(values, bar_and_tone):
-        bar_values = list(run)
+    for tone, bar_values in _split_into_bars(values, spread):
         weight = sum(weights[value] for value in bar_values)
         bins.append(
             Bin(low=bar_values[0], high=bar_values[-1], weight=weight, at_least=at_least, total=total, tone=tone)
         )
         at_least -= weight
     return bins
+
+
+def _split_into_bars(values: list[int], spread: Spread) -> list[tuple[str, list[int]]]:
+    """Share ascending values out among bars, and return each bar's colour and values.
+
+    A new bar starts when the last one is full, or where the outcome's colour changes.
+    """
+    values_per_bar = 1
+    if len(values) > _MOST_BARS:
+        span = values[-1] - values[0]
+        values_per_bar = span // _MOST_BARS + 1
+
+    def bar_and_tone(value: int) -> tuple[int, str]:
+        return value // values_per_bar, spread.outcomes[value].tone
+
+    return [(tone, list(run)) for (_bar, tone), run in groupby(values, bar_and_tone)]
 
 
 @lru_cache(maxsize=4)

@@ -55,11 +55,6 @@ def play_solo(check: Solo, thrown: Thrown) -> Played:
     remarks = [remark for remark in (verdict.remark, actor.comment) if remark]
     tags = [tag for tag in check.tags if tag.number.of(thrown.readings) != 0]  # Those that came up.
     tallies = {tally.id: tally.number.of(thrown.readings) for tally in check.tallies}
-    # A homebrew names its total, such as "Hits". A tally of the same name is not worded, as it would repeat the total.
-    total_name = None
-    if isinstance(actor.dice, NamedPools):
-        total_name = actor.dice.total_name
-    tally_words = [tally.words(tallies[tally.id]) for tally in check.tallies if tally.label != total_name]
     return Played(
         outcome=verdict.outcome,
         label=verdict.outcome.label,
@@ -67,11 +62,19 @@ def play_solo(check: Solo, thrown: Thrown) -> Played:
         hands=[Hand(ACTOR, thrown.dice)],
         summary=", ".join([_brief_arithmetic(actor, thrown, total), *remarks]),
         steps=[(ACTOR, text) for text in (full_arithmetic(actor, thrown, total), *remarks)],
-        detail=joined(", ", *tally_words, *(tag.label for tag in tags)),
+        detail=joined(", ", *_tally_words(check, tallies), *(tag.label for tag in tags)),
         special_throw=verdict.special_throw,
         tags=tuple(tag.id for tag in tags),
         tallies=tallies,
     )
+
+
+def _tally_words(check: Solo, count_by_tally: dict[str, int]) -> list[str]:
+    """Word the count of each of a homebrew's tallies, except one that is named like the total and would repeat it."""
+    total_name = None
+    if isinstance(check.actor.dice, NamedPools):
+        total_name = check.actor.dice.total_name  # Such as "Hits".
+    return [tally.words(count_by_tally[tally.id]) for tally in check.tallies if tally.label != total_name]
 
 
 def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_name: str) -> Played:
@@ -86,31 +89,34 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_n
     margin = total - opponents_total
     shown_name = opponent_name or OPPONENT
     outcome = check.judge(margin)
+    label = outcome.label
     if margin:
-        label = f"{outcome.label} by {abs(margin)}"
-    else:
-        label = outcome.label
-    steps = [
-        (ACTOR, full_arithmetic(check.actor, thrown, total)),
-        (shown_name, f"{shown_name}: {full_arithmetic(opponent, opponents_throw, opponents_total)}"),
-    ]
-    detail = ""
-    hands = [Hand(ACTOR, thrown.dice, check.actor.why), Hand(shown_name, opponents_throw.dice, opponent.why)]
-    if check.grade_of:  # In this game each total also has a grade of its own, such as a level of success.
-        grades = [check.grade_of(total), check.grade_of(opponents_total)]
-        steps = [(owner, f"{text}, {grade}") for (owner, text), grade in zip(steps, grades, strict=True)]
-        detail = " against ".join(grades)
-        hands = [replace(hand, grade=grade) for hand, grade in zip(hands, grades, strict=True)]
-    return Played(
+        label += f" by {abs(margin)}"
+    played = Played(
         outcome=outcome,
         label=label,
         total=total,
-        hands=hands,
+        hands=[Hand(ACTOR, thrown.dice, check.actor.why), Hand(shown_name, opponents_throw.dice, opponent.why)],
         summary=f"{total} against {opponents_total}",
-        steps=steps,
-        detail=detail,
+        steps=[
+            (ACTOR, full_arithmetic(check.actor, thrown, total)),
+            (shown_name, f"{shown_name}: {full_arithmetic(opponent, opponents_throw, opponents_total)}"),
+        ],
         margin=margin,
     )
+    if check.grade_of:  # In this game each total also has a grade of its own, such as a level of success.
+        return _with_grades(played, grades=[check.grade_of(total), check.grade_of(opponents_total)])
+    return played
+
+
+def _with_grades(contest: Played, grades: list[str]) -> Played:
+    """Add the actor's grade and the opponent's, in that order, to a contest's arithmetic, hands and detail."""
+    steps = []
+    hands = []
+    for (owner, arithmetic), hand, grade in zip(contest.steps, contest.hands, grades, strict=True):
+        steps.append((owner, f"{arithmetic}, {grade}"))
+        hands.append(replace(hand, grade=grade))
+    return replace(contest, steps=steps, hands=hands, detail=" against ".join(grades))
 
 
 def _brief_arithmetic(side: Side, thrown: Thrown, total: int) -> str:

@@ -19,20 +19,25 @@ def play_series(series: Series, source: FaceSource) -> Played:
     for number, (name, member) in enumerate(series.members, 1):
         thrown = throw(member.actor.dice, source, throw_number=number)
         plays[name] = play_check(member, thrown, source)
+    return _series_result(series, plays)
+
+
+def _series_result(series: Series, plays: dict[str, Played]) -> Played:
+    """Combine the ``plays`` of a series' rolls, which go by name, into the result of the whole."""
     steps = []  # One line of arithmetic for each roll.
+    hands = []
     for play in plays.values():
         steps.append((ACTOR, ", ".join(text for _, text in play.steps)))
+        hands.append(play.hands[0])  # The first hand of each roll is the actor's.
     parts = tuple(_part(name, play, two_throws=False) for name, play in plays.items())
     # A roll against a target has outcomes. Plain dice have only a total.
     has_outcomes = [bool(member.outcomes) for _, member in series.members]
-    first_has_outcomes = has_outcomes[0]
-    if first_has_outcomes:
+    label = _series_label([play.label for play in plays.values()], has_outcomes)
+    if series.first_check.outcomes:
         summary = _totals_summary(parts, shared=[])
     else:
         summary = counted(len(parts), "roll")  # The label already lists the totals.
-    label = _series_label([play.label for play in plays.values()], has_outcomes)
     first = next(iter(plays.values()))
-    hands = [play.hands[0] for play in plays.values()]  # The first hand of each roll is the actor's.
     return Played(
         outcome=first.outcome, label=label, total=first.total, hands=hands, summary=summary, steps=steps, parts=parts
     )
@@ -71,43 +76,58 @@ def play_crowd(crowd: Crowd, source: FaceSource) -> Played:
     shared: dict[Dice, Thrown] = {}  # The actor's throws that the members share. Empty if each has their own.
     for number, side in enumerate(crowd.shared_throws, 1):
         shared[side.dice] = throw(side.dice, source, throw_number=number)
+    plays: dict[str, Played] = {}
+    for name, member in crowd.members:
+        thrown = shared.get(member.actor.dice) or throw(member.actor.dice, source, thrower=name)
+        plays[name] = play_check(member, thrown, source, member_name=name)
+    return _crowds_result(crowd, plays, shared)
+
+
+def _hands_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Thrown]) -> list[Hand]:
+    """Return each throw of a crowd's roll once: first any that the members share, and then each member's own."""
     hands = [Hand(ACTOR, shared[side.dice].dice, side.why) for side in crowd.shared_throws]
-    steps: list[tuple[str, str]] = []  # Each line of arithmetic, after the name of its owner.
+    for name, member in crowd.members:
+        if isinstance(member, Contest):
+            _actors_hand, opponents_hand = plays[name].hands
+            hands.append(opponents_hand)
+        elif not shared:
+            [own_hand] = plays[name].hands
+            hands.append(Hand(_owner_of_dice(crowd, name), own_hand.dice, member.actor.why))
+    return hands
+
+
+def _steps_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Thrown]) -> list[tuple[str, str]]:
+    """Return each line of a crowd's arithmetic, after the name of its owner."""
+    steps = []
     # In contests the actor's throws get lines of their own. Otherwise each member's line includes the arithmetic.
     if isinstance(crowd.first_check, Contest):
         for side in crowd.shared_throws:
             thrown = shared[side.dice]
             steps.append((ACTOR, full_arithmetic(side, thrown, thrown.value + side.bonus)))
-
-    plays: dict[str, Played] = {}
     for name, member in crowd.members:
-        thrown = shared.get(member.actor.dice) or throw(member.actor.dice, source, thrower=name)
-        play = play_check(member, thrown, source, member_name=name)
-        plays[name] = play
+        play = plays[name]
         if isinstance(member, Contest):
-            # A contest lists the actor first and the opponent second. The actor's throw is already listed above.
-            _owner, opponents_arithmetic = play.steps[1]
-            _actors_hand, opponents_hand = play.hands
-            hands.append(opponents_hand)
+            _owner, opponents_arithmetic = play.steps[1]  # A contest lists the actor first and the opponent second.
             steps.append((name, f"{opponents_arithmetic}, {play.outcome.label.lower()}"))
-            continue
-        # A member owns their dice, unless the actor threw them, or the member is one of the actor's own minions.
-        owner = name
-        if shared or crowd.squad:
-            owner = ACTOR
-        if not shared:  # Shared dice are already in ``hands``.
-            hands.append(Hand(owner, thrown.dice, member.actor.why))
-        steps.append((owner, f"{name}: {play.label} ({play.summary})"))
-    return _crowds_result(crowd, plays, shared, hands, steps)
+        else:
+            steps.append((_owner_of_dice(crowd, name), f"{name}: {play.label} ({play.summary})"))
+    return steps
 
 
-def _crowds_result(
-    crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Thrown], hands: list[Hand], steps: list[tuple[str, str]]
-) -> Played:
+def _owner_of_dice(crowd: Crowd, member_name: str) -> str:
+    """Return who owns a member's dice: the member, unless the actor threw them or the member is the actor's minion."""
+    if crowd.shared_throws or crowd.squad:
+        return ACTOR
+    return member_name
+
+
+def _crowds_result(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Thrown]) -> Played:
     """Combine the members' ``plays``, which go by name, into the result of the whole crowd.
 
-    ``shared`` holds any throws that the actor made for them all. ``hands`` and ``steps`` are passed on unchanged.
+    ``shared`` holds any throws that the actor made for them all.
     """
+    hands = _hands_of_crowd(crowd, plays, shared)
+    steps = _steps_of_crowd(crowd, plays, shared)
     parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
     result = partial(Played, hands=hands, steps=steps, parts=parts)  # What every kind of crowd has.
 
@@ -130,11 +150,15 @@ def _crowds_result(
 
     # What is left is a contest of one actor against a whole team.
     actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared_throws]
-    totals_text = " and ".join(map(str, actors_totals))
-    teams_totals_text = ", ".join(str(part.total) for part in parts)
-    summary = f"{totals_text} against {teams_totals_text}"
-    detail = f"with {totals_text}"
+    summary, detail = _words_against_team(actors_totals, teams_totals=[part.total for part in parts])
     return result(outcome=outcome, label=outcome.label, total=actors_totals[0], summary=summary, detail=detail)
+
+
+def _words_against_team(actors_totals: list[int], teams_totals: list[int]) -> tuple[str, str]:
+    """Return the summary and the detail of a contest against a team: "9 against 4, 11" and "with 9"."""
+    actors_text = " and ".join(map(str, actors_totals))
+    teams_text = ", ".join(map(str, teams_totals))
+    return f"{actors_text} against {teams_text}", f"with {actors_text}"
 
 
 def _tag_counts(crowd: Crowd, plays: Iterable[Played]) -> list[int]:

@@ -120,28 +120,8 @@ def _odds_of_both_throws(check: Solo) -> Odds:
     An outcome goes by its *place* in the check's list, since a distribution holds only numbers.
     """
     rule = _second_throw_rule(check)
-    first_pools = _pools_of(check)
-    # The first throw is read to judge it, to see whether it allows a second, and for the numbers that it carries over.
-    carried_reads = [number.reads for number in rule.carried.values()]
-    first_reads = check.reads.union(rule.when.reads, *carried_reads)
-    throws = TwoThrows(first_pools, first_reads, _pools_of(rule.check), rule.check.reads, rule.dice)
-
-    # Judge each first throw. Either it is final, or it leaves a *remainder*: the dice that stand, and those that are
-    # set aside to be thrown again. Remainders are grouped by the numbers carried into the second throw's formulas.
-    final_weight_by_place = Counter[int]()
-    remainders_by_carried = defaultdict[_CarriedNumbers, list[tuple[Remainder, int]]](list)
-    for bare_readings, remainder, weight in throws.first_throws():
-        charge_work(_COST_IN_JUDGINGS * check.steps)
-        readings = first_pools.with_total(bare_readings)
-        outcome = check.verdict(readings).outcome
-        failed = SUCCESS not in outcome.tags
-        has_dice_to_throw = remainder.set_aside
-        throws_again = failed and has_dice_to_throw and rule.when.of(readings)
-        if throws_again:
-            carried = tuple(_carried(rule, readings).items())
-            remainders_by_carried[carried].append((remainder, weight))
-        else:
-            final_weight_by_place[check.outcomes.index(outcome)] += weight
+    throws = _both_throws_of(check)
+    final_weight_by_place, remainders_by_carried = _judged_first_throws(check, throws)
 
     # Judge the second throws of each group, and mix them with the first throws that were final, each by its share.
     cases = []
@@ -154,6 +134,42 @@ def _odds_of_both_throws(check: Solo) -> Odds:
     places = Distribution.mixture(cases)
     weight_by_outcome = {outcome: places.weights.get(place, 0) for place, outcome in enumerate(check.outcomes)}
     return Odds(weight_by_outcome, places.total)
+
+
+def _both_throws_of(check: Solo) -> TwoThrows:
+    """Describe the dice of a check's two throws, and what must be read from each."""
+    rule = _second_throw_rule(check)
+    # The first throw is read to judge it, to see whether it allows a second, and for the numbers that it carries over.
+    carried_reads = [number.reads for number in rule.carried.values()]
+    first_reads = check.reads.union(rule.when.reads, *carried_reads)
+    return TwoThrows(_pools_of(check), first_reads, _pools_of(rule.check), rule.check.reads, rule.dice)
+
+
+def _judged_first_throws(
+    check: Solo, throws: TwoThrows
+) -> tuple[Counter[int], dict[_CarriedNumbers, list[tuple[Remainder, int]]]]:
+    """Judge every first throw, and sort them into those that are final and those that get a second throw.
+
+    The final ones are returned as the weight of each outcome, by its place in the check's list. Each of the others
+    leaves a *remainder*: the dice that stand, and those that are set aside to be thrown again. These are returned with
+    their weights, grouped by the numbers that they carry into the second throw's formulas.
+    """
+    rule = _second_throw_rule(check)
+    first_pools = _pools_of(check)
+    final_weight_by_place = Counter[int]()
+    remainders_by_carried = defaultdict[_CarriedNumbers, list[tuple[Remainder, int]]](list)
+    for bare_readings, remainder, weight in throws.first_throws():
+        charge_work(_COST_IN_JUDGINGS * check.steps)
+        readings = first_pools.with_total(bare_readings)
+        outcome = check.verdict(readings).outcome
+        failed = SUCCESS not in outcome.tags
+        has_dice_to_throw = remainder.set_aside
+        if failed and has_dice_to_throw and rule.when.of(readings):
+            carried = tuple(_carried(rule, readings).items())
+            remainders_by_carried[carried].append((remainder, weight))
+        else:
+            final_weight_by_place[check.outcomes.index(outcome)] += weight
+    return final_weight_by_place, remainders_by_carried
 
 
 def _outcome_places(check: Solo, carried: Readings, throws: Iterable[tuple[Readings, int]]) -> Distribution:

@@ -43,11 +43,6 @@ class WoundingStakes(Stakes):
         dealt = self._damage_dealt(effect, faces, adjustment)  # A list of portions, or None if the damage is unknown.
         conditions = [condition for clause in effect.clauses for condition in self.conditions_of(clause)]
         as_written = wording(effect, self.numbers, faces)
-        as_adjusted = Wording(as_written.damage, joined("; ", as_written.rest, *adjustment.words))
-        gm_changed_the_amount = adjustment.extra or adjustment.halved
-        if dealt and gm_changed_the_amount:
-            total_dealt = sum(damage.amount for damage in dealt)
-            as_adjusted = replace(as_adjusted, damage=f"{total_dealt} damage")
         damage_changes = dealt or []
         condition_changes = [GainCondition(condition) for condition in adjustment.conditions(conditions)]
         return Hit(
@@ -55,7 +50,7 @@ class WoundingStakes(Stakes):
             character=target.character,
             outcome=outcome,
             plain=as_written,
-            actual=as_adjusted,
+            actual=_as_adjusted(as_written, adjustment, damage_changes),
             changes=(*damage_changes, *condition_changes),
             unknown=dealt is None,
             unread=any(clause.unread for clause in effect.clauses),
@@ -112,3 +107,13 @@ def changes_giving(creature: Participant, condition: Condition, unless_dropped: 
     if condition.key not in creature.conditions_with_fallen_source:
         return [gain]
     return [LoseCondition(condition.name, any_source=True), gain]
+
+
+def _as_adjusted(as_written: Wording, adjustment: Adjustment, dealt: Sequence[TakeDamage]) -> Wording:
+    """Reword an outcome's text with the GM's adjustments. ``dealt`` is its damage, which already allows for them."""
+    rest = joined("; ", as_written.rest, *adjustment.words)
+    gm_changed_the_amount = adjustment.extra or adjustment.halved
+    if dealt and gm_changed_the_amount:
+        total_dealt = sum(damage.amount for damage in dealt)
+        return Wording(f"{total_dealt} damage", rest)
+    return Wording(as_written.damage, rest)

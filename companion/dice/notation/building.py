@@ -257,6 +257,18 @@ class TermBuilder(Transformer[Token, Any]):
             raise _refusal(token, f"this would take too long. The limit is an average of {limits}.")
 
 
+def _sizes_to_compare(pool: Pool) -> list[int]:
+    """Return the numbers of dice on which to compare two ways of reading a pool's keep rules.
+
+    The ways may agree for the dice as typed, and yet differ once explosions add more. Then a larger pool is tried too.
+    """
+    explosions_add_dice = bool(pool.explode_on) and not pool.compound
+    if not explosions_add_dice:
+        return [pool.count]
+    largest_count_in_rules = max(keep.count for keep in pool.keeps)
+    return [pool.count, pool.count + min(largest_count_in_rules, MOST_DICE) + 1]
+
+
 def _note_on_two_keeps(pool: Pool) -> str:
     """Return a note if other dice programs would read a pool's two keep or drop rules differently, or else "".
 
@@ -266,13 +278,7 @@ def _note_on_two_keeps(pool: Pool) -> str:
     if len(pool.keeps) < 2:
         return ""
     first, second = pool.keeps
-    count_with_explosions = pool.count
-    explosions_add_dice = bool(pool.explode_on) and not pool.compound
-    if explosions_add_dice:
-        # The two ways may agree for the dice as typed, and yet differ once explosions add more. So try a larger pool.
-        larger_count = max(first.count, second.count)
-        count_with_explosions += min(larger_count, MOST_DICE) + 1
-    for rolled in (pool.count, count_with_explosions):
+    for rolled in _sizes_to_compare(pool):
         ours = set(pool.kept_places(rolled))
         kept_by_first = replace(pool, keeps=(first,)).kept_places(rolled)
         kept_by_second = replace(pool, keeps=(second,)).kept_places(rolled)

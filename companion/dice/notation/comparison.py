@@ -36,17 +36,22 @@ def advice_on_comparison(text: Text, position: int, can_roll: CanRoll) -> str:
     after_number = found["rest"].rstrip()
     sentences = []
     if _is_one_pool(roll):  # In "5+d20>=15", cs would compare the die alone, and leave the 5 out.
-        counting = whole_roll(f"{roll}cs{sign}{number}{after_number}", text)
-        purpose_by_spelling = {counting: "to count dice"}
-        if sign in ("<", ">"):
-            counting_equals_too = whole_roll(f"{roll}cs{sign}={number}{after_number}", text)
-            purpose_by_spelling[counting_equals_too] = f"to count each {number} too, as in Roll20"
         # Such as "Write 6d10cs>=7 to count dice". It is empty if no spelling can be rolled.
-        sentences.append(offered(purpose_by_spelling, can_roll))
+        sentences.append(offered(_ways_to_count(text, roll, sign, number, after_number), can_roll))
     without_comparison = whole_roll(roll, text)
     if not after_number and can_roll(without_comparison):
         sentences.append(f"To test the total, write {without_comparison} and {_test_of_total(sign, number)}")
     return ". ".join(filter(None, sentences)) or _GENERAL_ADVICE
+
+
+def _ways_to_count(text: Text, roll: str, sign: str, number: int, after_number: str) -> dict[str, str]:
+    """Return each spelling that counts the dice which meet a comparison, such as "6d10cs>7", with what it is for."""
+    counting = whole_roll(f"{roll}cs{sign}{number}{after_number}", text)
+    purpose_by_spelling = {counting: "to count dice"}
+    if sign in ("<", ">"):
+        counting_equals_too = whole_roll(f"{roll}cs{sign}={number}{after_number}", text)
+        purpose_by_spelling[counting_equals_too] = f"to count each {number} too, as in Roll20"
+    return purpose_by_spelling
 
 
 def _is_one_pool(roll: str) -> bool:

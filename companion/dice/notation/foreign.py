@@ -97,17 +97,10 @@ def _translated(typed: str, foreign_rules: Sequence[re.Match[str]], repeatedly: 
     copied_up_to = 0
     for rule in foreign_rules:
         translated += typed[copied_up_to : rule.start()]
-        pools = pools_in(translated)
-        follows_its_dice = pools and pools[-1].end() == len(translated)
-        is_clear_which_dice = follows_its_dice or len(pools) == 1
-        if not is_clear_which_dice:
+        pool = _dice_that_rule_is_for(rule, text_before=translated)
+        if pool is None:
             return ""
-        pool = pools[-1]
-        letters = rule["letters"].lower()
-        is_single_die = re.match("1?d", pool.group(), re.IGNORECASE)
-        if letters == "ra" and not is_single_die:
-            return ""  # Their "ra" adds one die at most, where our "!o" could add one for each.
-        ours = _OURS[letters]
+        ours = _OURS[rule["letters"].lower()]
         spelling = ours.once
         if repeatedly:
             spelling = ours.repeatedly
@@ -117,6 +110,20 @@ def _translated(typed: str, foreign_rules: Sequence[re.Match[str]], repeatedly: 
             return ""
         copied_up_to = rule.end()
     return translated + typed[copied_up_to:]
+
+
+def _dice_that_rule_is_for(foreign_rule: re.Match[str], text_before: str) -> re.Match[str] | None:
+    """Find the dice, such as "6d10", that another roller's rule applies to. Returns None if we cannot put it on any."""
+    pools = pools_in(text_before)
+    follows_its_dice = pools and pools[-1].end() == len(text_before)
+    is_clear_which_dice = follows_its_dice or len(pools) == 1
+    if not is_clear_which_dice:
+        return None
+    pool = pools[-1]
+    is_single_die = re.match("1?d", pool.group(), re.IGNORECASE)
+    if foreign_rule["letters"].lower() == "ra" and not is_single_die:
+        return None  # Their "ra" adds one die at most, where our "!o" could add one for each.
+    return pool
 
 
 def _our_condition(foreign_rule: re.Match[str], dice: str, has_threshold: bool) -> str:
@@ -129,13 +136,8 @@ def _our_condition(foreign_rule: re.Match[str], dice: str, has_threshold: bool) 
     if not number:
         return ""
     ours = _OURS[letters]
-    number_is_die_size = re.match(rf"[0-9]*d\s*{number}(?![0-9])", dice, re.IGNORECASE)
-    text_after_rule = foreign_rule.string[foreign_rule.end() :]
-    comparison_follows = re.match(rf"\s*{COMPARISON}", text_after_rule)
     is_explosion = ours.once.startswith("!")  # We write an explosion as "!" or "!o".
-    # "3d6 e6" needs no condition, as a bare "!" explodes on the highest face. But if a comparison follows, the
-    # condition must be written, or that comparison would be read in its place.
-    if is_explosion and number_is_die_size and not comparison_follows:
+    if is_explosion and _bare_explosion_will_do(foreign_rule, dice):
         return ""
     follows_a_space = foreign_rule.start() < foreign_rule.start("letters")
     is_explode_or_reroll_and_add = letters in ("e", "ra")
@@ -146,3 +148,15 @@ def _our_condition(foreign_rule: re.Match[str], dice: str, has_threshold: bool) 
         # Beside a threshold, as in "6d10 t7 f2", "f2" means 2 or less. With none, as in "6d10cs<4f10", it is one face.
         return f"={number}"
     return ours.compare + number
+
+
+def _bare_explosion_will_do(foreign_rule: re.Match[str], dice: str) -> bool:
+    """Return whether a rule such as the "e6" of "3d6 e6" can become a bare "!", which explodes on the highest face.
+
+    It cannot if a comparison follows, because that would then be read as the explosion's condition.
+    """
+    number = foreign_rule["number"]
+    number_is_die_size = re.match(rf"[0-9]*d\s*{number}(?![0-9])", dice, re.IGNORECASE)
+    text_after_rule = foreign_rule.string[foreign_rule.end() :]
+    comparison_follows = re.match(rf"\s*{COMPARISON}", text_after_rule)
+    return bool(number_is_die_size) and not comparison_follows

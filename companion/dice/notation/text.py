@@ -71,19 +71,26 @@ def separate(typed: str) -> list[Text]:
         raise NotationError(MOST_LENGTH, f"an expression can be at most {MOST_LENGTH} characters long.")
     text = _cleaned(typed)
     before_comment, _, _ = without_labels(text).partition("#")
-    semicolon_before_dice = f";(?=[^;]*{DICE})"
-    separators = [found.start() for found in re.finditer(semicolon_before_dice, before_comment, re.IGNORECASE)]
-    starts = [0, *(separator + 1 for separator in separators)]
-    last_end = len(before_comment.rstrip().removesuffix(";"))  # A stray ";" at the end is ignored.
-    ends = [*separators, last_end]
-    # Only the last roll gets the comment.
-    after_comment_mark = text[len(before_comment) + 1 :]
-    comments = [""] * len(separators) + [after_comment_mark]
-    texts = []
-    for start, end, comment in zip(starts, ends, comments, strict=True):
-        padded = " " * start + text[start:end]  # So that its columns are those of the whole line.
-        texts.append(_split_roll(padded, comment))
+    rolls = []
+    for start, end in _spans_of_rolls(before_comment):
+        rolls.append(" " * start + text[start:end])  # Padded, so that its columns are those of the whole line.
+    *earlier_rolls, last_roll = rolls
+    texts = [_split_roll(roll, comment="") for roll in earlier_rolls]
+    texts.append(_split_roll(last_roll, comment=text[len(before_comment) + 1 :]))
     return texts
+
+
+def _spans_of_rolls(line: str) -> list[tuple[int, int]]:
+    """Return where each roll starts and ends, in a line that has no comment."""
+    semicolon_before_dice = f";(?=[^;]*{DICE})"
+    spans = []
+    start = 0
+    for separator in re.finditer(semicolon_before_dice, line, re.IGNORECASE):
+        spans.append((start, separator.start()))
+        start = separator.end()
+    last_end = len(line.rstrip().removesuffix(";"))  # A stray ";" at the end is ignored.
+    spans.append((start, last_end))
+    return spans
 
 
 def _cleaned(typed: str) -> str:
@@ -114,24 +121,10 @@ def _split_roll(typed: str, comment: str) -> Text:
     """
     text = typed
     times = 1
-    advantages = []
-    words_start = len(typed)
     if repeats := _REPEATS.match(text):
         text = _blanked(text, repeats)
         times = int(repeats[1])
-    # The plain words start at the first word that is set off from the expression, and is not notation or advantage.
-    word_starts = [word.start() for word in _WORD.finditer(without_labels(text)) if not _is_notation(word)]
-    for start in word_starts:
-        already_taken = text[start].isspace()  # Blanked by an earlier match, as "advantage" is in "with advantage".
-        if already_taken or not _stands_apart(text, start):
-            continue
-        if advantage := _ADVANTAGE.match(text, start):
-            is_disadvantage = advantage[1].lower().startswith("dis")
-            advantages.append(Advantage(start, highest=not is_disadvantage))
-            text = _blanked(text, advantage)
-        else:
-            words_start = start
-            break
+    text, advantages, words_start = _read_up_to_plain_words(text)
     # Advantage can also follow the plain words, as in "d20 stealth with advantage".
     if final_advantage := _ADVANTAGE_AT_END.search(text, words_start):
         is_disadvantage = bool(final_advantage[1])  # The group is the "dis".
@@ -146,6 +139,26 @@ def _split_roll(typed: str, comment: str) -> Text:
         times=times,
         advantages=tuple(advantages),
     )
+
+
+def _read_up_to_plain_words(text: str) -> tuple[str, list[Advantage], int]:
+    """Find where a roll's plain words start, as "stealth" does in "d20+4 adv stealth", and any advantage before them.
+
+    Returns the text with each advantage blanked out; those advantages; and where the words start, or else the end.
+    """
+    advantages: list[Advantage] = []
+    word_starts = [word.start() for word in _WORD.finditer(without_labels(text)) if not _is_notation(word)]
+    for start in word_starts:
+        already_taken = text[start].isspace()  # Blanked by an earlier match, as "advantage" is in "with advantage".
+        if already_taken or not _stands_apart(text, start):
+            continue
+        advantage = _ADVANTAGE.match(text, start)
+        if advantage is None:
+            return text, advantages, start
+        is_disadvantage = advantage[1].lower().startswith("dis")
+        advantages.append(Advantage(start, highest=not is_disadvantage))
+        text = _blanked(text, advantage)
+    return text, advantages, len(text)
 
 
 def _is_notation(word: re.Match[str]) -> bool:
