@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -44,11 +45,7 @@ def rule(setup: DiceSetup) -> Check:
     if setup.against == A_NUMBER:
         target = setup.target
     first_check = _check_for(_side(first, modifiers=(("modifier", setup.modifier),)), target)
-    # Rolls are told apart by identity. For "2x d20" the parser gives the same object twice, so both get one check.
-    # For "d20; d20" it gives two equal objects, and only the first takes the modifier and the target.
-    check_by_roll = {id(roll): _check_for(_side(roll), target=None) for roll in rolls if roll is not first}
-    check_by_roll[id(first)] = first_check
-    checks = [check_by_roll[id(roll)] for roll in rolls]
+    checks = _checks_for(rolls, first_check)
     if len(checks) == 1:
         return checks[0]
     goal = "the odds are for the first roll"
@@ -57,6 +54,19 @@ def rule(setup: DiceSetup) -> Check:
         goal = "the odds are for each roll"
     members = tuple((f"Roll {place}", check) for place, check in enumerate(checks, 1))
     return Series(members=members, own_formula=_series_formula(checks), goal=goal)
+
+
+def _checks_for(rolls: Sequence[Expression], first_check: Solo) -> list[Solo]:
+    """Return a check for each of the rolls, given that of the first. The repeats of a roll share one check object.
+
+    Rolls are told apart by identity. For "2x d20" the parser gives the same object twice, so both get ``first_check``.
+    For "d20; d20" it gives two equal objects, and the second gets a check of its own, with no modifier or target.
+    """
+    check_by_roll = {id(rolls[0]): first_check}
+    for roll in rolls:
+        if id(roll) not in check_by_roll:
+            check_by_roll[id(roll)] = _check_for(_side(roll), target=None)
+    return [check_by_roll[id(roll)] for roll in rolls]
 
 
 def _series_formula(checks: list[Solo]) -> str:

@@ -1,22 +1,18 @@
 """Works a formula out as far as a setup allows. What is left is a function of readings of the dice."""
 
-import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
-
-from msgspec import Struct
 
 from companion.dice.die import BLANK, number_in
 from companion.dice.named_pool import NamedPool, adds_dice
 from companion.dice.notation.text import LARGEST
 from companion.dice.ranking import Ranking, best_dice, highest_set, largest_set, nth_highest
-from companion.dice.readings import Derived, Fold, Reading, Readings, Score
+from companion.dice.readings import Derived, Fold, Reading, Score
 from companion.engine.check import TOTAL
 from companion.engine.controls import Setup
 from companion.errors import InputError
 from companion.games.homebrew.formulas import (
-    ADD_ALL,
     ALL_DICE,
     FIRST,
     FOLDS,
@@ -27,47 +23,13 @@ from companion.games.homebrew.formulas import (
     Formula,
     Worths,
 )
+from companion.games.homebrew.operations import OPERATIONS, Value, applied, checked_size, constant_value, one_or_other
 
 _DIE = "die"  # The name of the one reading inside a fold: the die that is being looked at.
 _FOLDS: dict[str, Fold] = {"count": sum, "sum": sum, "highest": max, "lowest": min, "any": max}
-_TESTS: dict[str, Callable[..., int]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "and": lambda one, other: bool(one and other),
-    "or": lambda one, other: bool(one or other),
-    "not": operator.not_,
-}
 
 
 _RANKING_RULES = {"best": best_dice, "nth": nth_highest, "highest_set": highest_set, "largest_set": largest_set}
-_OPERATIONS: dict[str, Callable[..., int]] = _TESTS | {
-    "+": operator.add,
-    ADD_ALL: lambda *numbers: sum(numbers),
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.floordiv,
-    "min": min,
-    "max": max,
-    "abs": abs,
-    "%": operator.mod,
-}
-
-
-class _Value(Struct, frozen=True):
-    """A formula that has been worked out as far as it can be. ``of`` gives its number for some readings.
-
-    It is never further from 0 than ``bound``. ``reads`` names the readings that it needs; with none it is a constant,
-    and ``of({})`` gives it. If it is only a sum over dice, ``summed_scores`` has what a die of each pool adds to it.
-    """
-
-    of: Callable[[Readings], int]
-    bound: int
-    reads: frozenset[str] = frozenset()
-    summed_scores: Mapping[str, Score] | None = None
 
 
 class Evaluator:
@@ -82,7 +44,7 @@ class Evaluator:
         self.pools = pools
         self._first_throw = first_throw
         self.carried: dict[str, Derived] = {}
-        self._value_by_formula: dict[Formula, _Value] = {}
+        self._value_by_formula: dict[Formula, Value] = {}
         self.readings: dict[str, Reading | Ranking] = {}
 
     def number(self, formula: Formula) -> int:
@@ -110,12 +72,12 @@ class Evaluator:
             if not speaks_of_pool:
                 continue
             if formula.operation == "die":  # The formula is only the pool's name.
-                tests[pool.key] = _as_score(_constant(1))
+                tests[pool.key] = _as_score(constant_value(1))
             else:
                 tests[pool.key] = _as_score(self._value(formula, pool))
         return tests
 
-    def _value(self, formula: Formula, pool: NamedPool | None = None) -> _Value:
+    def _value(self, formula: Formula, pool: NamedPool | None = None) -> Value:
         """Work out a formula, remembering the result if it can.
 
         With a ``pool``, the formula is about one of its dice.
@@ -126,25 +88,25 @@ class Evaluator:
             self._value_by_formula[formula] = self._node_value(formula, pool=None)
         return self._value_by_formula[formula]
 
-    def _node_value(self, formula: Formula, pool: NamedPool | None) -> _Value:
+    def _node_value(self, formula: Formula, pool: NamedPool | None) -> Value:
         """Turn one node of a formula into a value. ``pool`` is the pool whose dice it speaks of, if any."""
         operation = formula.operation
         about = formula.about  # The number itself, a control's key, or an option's id, according to the operation.
         if operation == "number":
-            return _constant(int(about))
+            return constant_value(int(about))
         if operation == "control":
-            return _constant(int(self._setup[str(about)]))
+            return constant_value(int(self._setup[str(about)]))
         if operation == THROWN_TOTAL:
-            return _Value(of=itemgetter(TOTAL), bound=LARGEST, reads=frozenset([TOTAL]))
+            return Value(of=itemgetter(TOTAL), bound=LARGEST, reads=frozenset([TOTAL]))
         if operation == "is":  # Whether a choice is set to the option in ``about``.
             choice_key = str(formula.parts[0].about)
-            return _constant(self._setup[choice_key] == about)
+            return constant_value(self._setup[choice_key] == about)
         if operation == "die":
             assert pool
             return _number_on_die(pool)
         return self._compound_value(formula, pool)
 
-    def _compound_value(self, formula: Formula, pool: NamedPool | None) -> _Value:
+    def _compound_value(self, formula: Formula, pool: NamedPool | None) -> Value:
         """Work out a node that reads whole pools, depends on which throw this is, or applies an operator."""
         if formula.operation in FOLDS:
             return self._fold_value(formula)
@@ -154,12 +116,12 @@ class Evaluator:
             return self._ranking_value(formula)
         if formula.operation == SECOND_THROW:
             is_second_throw = self._first_throw is not None  # Only a second throw's evaluator is given the first's.
-            return _constant(is_second_throw)
+            return constant_value(is_second_throw)
         if formula.operation == FIRST:
             return self._on_first_throw(formula.parts[0])
         return self._operator_value(formula, pool)
 
-    def _symbols_value(self, worths: Worths) -> _Value:
+    def _symbols_value(self, worths: Worths) -> Value:
         """Work out what some symbols add up to over all the dice. ``worths`` says what each pool's faces add."""
         scoring_by_pool = _scoring_of_symbols(worths)
         scores = {}
@@ -171,7 +133,7 @@ class Evaluator:
                 bound += most_per_die * pool.dice_thrown
         return self._add_reading(Reading(sum, scores), bound)
 
-    def _ranking_value(self, formula: Formula) -> _Value:
+    def _ranking_value(self, formula: Formula) -> Value:
         """Work out a function that looks at dice in order, such as best(dice, 2).
 
         Its first argument says which dice take part, and the second, its *size*, how many of them it wants.
@@ -182,7 +144,7 @@ class Evaluator:
             size = self.number(sizes[0])
         test_by_pool = self.tests_of_one_die(which_dice)  # Each test says whether a die of that pool takes part.
         if size < 1 or not test_by_pool:
-            return _constant(0)
+            return constant_value(0)
         numbers = {}  # By a pool's key, a function that gives the number on one of its dice.
         bound = 0  # How far from 0 the result can be.
         for pool in self.pools:
@@ -195,7 +157,7 @@ class Evaluator:
         ranking = Ranking(rule=_RANKING_RULES[formula.operation], size=size, numbers=numbers, takes_part=test_by_pool)
         return self._add_reading(ranking, bound)
 
-    def _on_first_throw(self, formula: Formula) -> _Value:
+    def _on_first_throw(self, formula: Formula) -> Value:
         """Work out first(…), which is what a formula came to on the first throw.
 
         During the first throw, that is simply the formula. During the second those dice are gone, so the formula is
@@ -206,37 +168,42 @@ class Evaluator:
         name = f"first {len(self.carried)}"
         self.carried[name] = self._first_throw.derived(formula)
         bound = self._first_throw._value(formula).bound
-        return _Value(of=itemgetter(name), bound=bound, reads=frozenset([name]))
+        return Value(of=itemgetter(name), bound=bound, reads=frozenset([name]))
 
-    def _operator_value(self, formula: Formula, pool: NamedPool | None) -> _Value:
+    def _operator_value(self, formula: Formula, pool: NamedPool | None) -> Value:
         """Work out an operator or a function. A branch that the setup rules out is skipped, so it may divide by 0."""
         operation = formula.operation
         first = self._value(formula.parts[0], pool)
         first_is_constant = not first.reads
-        if first_is_constant:
-            holds = first.of({})  # A constant needs no readings.
-            if operation == "if":
-                _, then, otherwise = formula.parts
-                if holds:
-                    return self._value(then, pool)
-                return self._value(otherwise, pool)
-            if operation == "or" and holds:
-                return _constant(1)
-            if operation == "and" and not holds:
-                return _constant(0)
+        if first_is_constant and (settled := self._settled_by_constant(formula, first, pool)):
+            return settled
         parts = [first, *(self._value(part, pool) for part in formula.parts[1:])]
         if operation == "if":
-            return _one_or_other(*parts)
+            return one_or_other(*parts)
         if operation in ("+", "-"):
             left, right = parts
             if left.summed_scores is not None and right.summed_scores is not None:
                 # Two sums over dice, as in "successes - failures", become one sum of each die's net score. One reading
                 # in the place of two leaves far fewer cases for the odds to go through.
-                scores = _combined_scores(_OPERATIONS[operation], left.summed_scores, right.summed_scores)
+                scores = _combined_scores(OPERATIONS[operation], left.summed_scores, right.summed_scores)
                 return self._add_reading(Reading(sum, scores), left.bound + right.bound)
-        return _applied(operation, parts)
+        return applied(operation, parts)
 
-    def _fold_value(self, formula: Formula) -> _Value:
+    def _settled_by_constant(self, formula: Formula, first: Value, pool: NamedPool | None) -> Value | None:
+        """Return the value of an "if", "or" or "and" that its constant ``first`` part settles, or else None."""
+        holds = first.of({})  # A constant needs no readings.
+        if formula.operation == "if":
+            _test, then, otherwise = formula.parts
+            if holds:
+                return self._value(then, pool)
+            return self._value(otherwise, pool)
+        if formula.operation == "or" and holds:
+            return constant_value(1)
+        if formula.operation == "and" and not holds:
+            return constant_value(0)
+        return None
+
+    def _fold_value(self, formula: Formula) -> Value:
         """Work out a function of whole pools, such as count(dice >= 5).
 
         Each die gets a score, here 1 or 0. The *fold*, which is sum, max or min, combines the scores into one reading.
@@ -245,7 +212,7 @@ class Evaluator:
         pool_name = formula.about
         pools = [pool for pool in self.pools if pool_name in (pool.key, ALL_DICE)]
         if not pools:  # The pool has no dice in this setup.
-            return _constant(0)
+            return constant_value(0)
         score_by_pool = {}
         bound = 0  # How far from 0 the result can be.
         for pool in pools:
@@ -259,7 +226,7 @@ class Evaluator:
             score_by_pool[pool.key] = _as_score(die_score)
         return self._add_reading(Reading(fold, score_by_pool, is_test=formula.operation == "any"), bound)
 
-    def _score_of_one_die(self, formula: Formula, pool: NamedPool) -> _Value:
+    def _score_of_one_die(self, formula: Formula, pool: NamedPool) -> Value:
         """Work out what one die of a pool scores in a function over the pool's dice, such as count(…) or sum(…).
 
         In count(dice >= 5), a die scores 1 for a 5 or more, and otherwise 0.
@@ -276,18 +243,18 @@ class Evaluator:
             return value
         # Under any(…) and count(…), a die scores 1 or 0. With no test, as in count(dice), every die scores 1.
         if argument_is_pool_name:
-            return _constant(1)
-        return _applied("!=", [value, _constant(0)])
+            return constant_value(1)
+        return applied("!=", [value, constant_value(0)])
 
-    def _add_reading(self, reading: Reading | Ranking, bound: int) -> _Value:
+    def _add_reading(self, reading: Reading | Ranking, bound: int) -> Value:
         """Add a reading that is never further from 0 than ``bound``, and return the value that looks it up."""
         name = str(len(self.readings))  # Readings are named "0", "1" and so on.
         self.readings[name] = reading
         summed_scores = None
         if isinstance(reading, Reading) and reading.fold is sum:
             summed_scores = reading.scores
-        return _Value(
-            of=itemgetter(name), bound=_checked_size(bound), reads=frozenset([name]), summed_scores=summed_scores
+        return Value(
+            of=itemgetter(name), bound=checked_size(bound), reads=frozenset([name]), summed_scores=summed_scores
         )
 
 
@@ -303,35 +270,19 @@ def _refuse_unless_rankable(pool: NamedPool, function: str) -> None:
         raise InputError(f"{pool.term.formula} adds dice as it explodes, so {function}(…) cannot read it. Write !!.")
 
 
-def _one_or_other(test: _Value, then: _Value, otherwise: _Value) -> _Value:
-    """Return the value of an "if" whose test reads the dice. Only the branch that is taken is worked out."""
-
-    def of(readings: Readings) -> int:
-        if test.of(readings):
-            return then.of(readings)
-        return otherwise.of(readings)
-
-    return _Value(of, bound=max(then.bound, otherwise.bound), reads=test.reads | then.reads | otherwise.reads)
-
-
-def _constant(number: int) -> _Value:
-    """Return a value that is the same however the dice fall."""
-    return _Value(of=lambda _: number, bound=abs(number))
-
-
-def _as_score(one_die: _Value) -> Score:
+def _as_score(one_die: Value) -> Score:
     """Return a function that takes what a die shows, and works out ``one_die``, a formula about that die alone."""
     return lambda shown: int(one_die.of({_DIE: shown}))
 
 
-def _number_on_die(pool: NamedPool) -> _Value:
+def _number_on_die(pool: NamedPool) -> Value:
     """Return the number that one die shows. A marked face with no number counts as 0."""
     if not (pool.plain_dice and pool.plain_dice.die.marks):
-        return _Value(of=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]))
+        return Value(of=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]))
     numbers = [number_in(mark) or 0 for mark in pool.plain_dice.die.marks]
     furthest_from_zero = max(map(abs, numbers))
     # A marked die's value is the place of its face, counted from 1.
-    return _Value(of=lambda readings: numbers[readings[_DIE] - 1], bound=furthest_from_zero, reads=frozenset([_DIE]))
+    return Value(of=lambda readings: numbers[readings[_DIE] - 1], bound=furthest_from_zero, reads=frozenset([_DIE]))
 
 
 @lru_cache(maxsize=256)
@@ -364,47 +315,3 @@ def _combined_scores(
     for pool_key in right:
         scores[pool_key] = combined_score(pool_key)
     return scores
-
-
-def _applied(operation: str, parts: Sequence[_Value]) -> _Value:
-    """Apply an operation to its parts: now if they read no dice, or else once the dice have fallen."""
-    apply = _OPERATIONS[operation]
-    functions = [part.of for part in parts]
-    if operation in ("/", "%"):
-        _dividend, divisor = parts
-        if divisor.of({}) == 0:  # A divisor never reads the dice, so it is known already.
-            raise InputError("this divides by zero. Give the control a higher min, or test it first with if.")
-    reads = frozenset[str]().union(*(part.reads for part in parts))
-    if not reads:
-        operands = [function({}) for function in functions]  # Constants need no readings.
-        number = apply(*operands)
-        _checked_size(abs(number))  # This raises if it is too large.
-        return _constant(number)
-    bound = _largest_result(operation, parts)
-    if len(functions) == 2:  # The usual case is spelt out for speed, as it runs for every way that the dice can fall.
-        one, other = functions
-        if not parts[1].reads:  # As in "hits >= 3".
-            constant = other({})
-            return _Value(lambda readings: apply(one(readings), constant), bound, reads)
-        return _Value(lambda readings: apply(one(readings), other(readings)), bound, reads)
-    return _Value(lambda readings: apply(*[function(readings) for function in functions]), bound, reads)
-
-
-def _largest_result(operation: str, parts: Sequence[_Value]) -> int:
-    """Return how far from 0 an operation's result can be. Raises InputError if that is past the largest number."""
-    if operation in _TESTS:  # A test gives 1 or 0.
-        return 1
-    sizes = [part.bound for part in parts]
-    if operation == "*":
-        left, right = sizes
-        return _checked_size(left * right)
-    if operation in ("+", "-"):
-        return _checked_size(sum(sizes))
-    return _checked_size(max(sizes))  # Such as min, max or a division, which never exceeds its largest part.
-
-
-def _checked_size(bound: int) -> int:
-    """Return ``bound`` unchanged. Raises InputError if it is past the largest number allowed."""
-    if bound > LARGEST:
-        raise InputError(f"a number can be at most {LARGEST:,}, and this could be more.")
-    return bound

@@ -116,6 +116,10 @@ class FormulaNames(Struct):
         if tree.data == "sign":  # "-x" is read as "0 - x".
             sign, operand = tree.children
             return _operation(str(sign), _number(0), self._from_tree(operand, each_die, depth + 1))
+        return self._from_operator(tree, each_die, depth)
+
+    def _from_operator(self, tree: Tree[Token], each_die: bool, depth: int) -> Formula:
+        """Turn the parse tree of a comparison, some arithmetic, or "if", "and", "or" or "not" into a formula."""
         operation = str(tree.data)  # For "if", "and", "or" and "not", the grammar names the tree after its operator.
         children = list(tree.children)
         if tree.data == "operation":  # A comparison or some arithmetic, whose operator is the middle child.

@@ -48,13 +48,17 @@ def read_template(section: Section, key: str, known: FormulaNames) -> Template:
         elif inside in known.pools:
             parts.append(Blank(pool=inside))
         else:
-            number = parse_formula(section, key, text, known)
-            if number.formula.needs_throw:
-                raise section.mistake(key, f"{{{text}}} is not known until the dice are thrown. Use only controls.")
-            signed = inside.startswith("+")
-            text_before = str(parts[-1])
-            follows_digit = text_before[-1:].isdecimal()
-            if key == "dice" and follows_digit and not signed:  # With a bonus of 2, "1d6{bonus}" would become "1d62".
-                raise section.mistake(key, f"{{{text}}} would run into the number before it. To add it, put + between.")
-            parts.append(Blank(number, signed=signed))
+            parts.append(_formula_blank(section, key, text, known, text_before=pieces[place - 1]))
     return tuple(parts)
+
+
+def _formula_blank(section: Section, key: str, text: str, known: FormulaNames, text_before: str) -> Blank:
+    """Read the formula in one pair of a template's braces. ``text`` is what is between them."""
+    number = parse_formula(section, key, text, known)
+    if number.formula.needs_throw:
+        raise section.mistake(key, f"{{{text}}} is not known until the dice are thrown. Use only controls.")
+    signed = text.strip().startswith("+")
+    follows_digit = text_before[-1:].isdecimal()
+    if key == "dice" and follows_digit and not signed:  # With a bonus of 2, "1d6{bonus}" would become "1d62".
+        raise section.mistake(key, f"{{{text}}} would run into the number before it. To add it, put + between.")
+    return Blank(number, signed=signed)

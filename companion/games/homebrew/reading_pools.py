@@ -80,14 +80,19 @@ def _marks(pool: Section, letters: Collection[str]) -> tuple[str, ...]:
         marks = _numbered_faces(run["first"], run["last"])
     if not 2 <= len(marks) <= MOST_FACES:
         raise pool.mistake("faces", f"list from 2 to {MOST_FACES} faces, with spaces between them.")
-    most_digits = len(str(LARGEST_NUMBER))
     for mark in marks:
-        is_number = number_in(mark) is not None and len(mark) <= most_digits
-        is_symbols = len(mark) <= _MOST_SYMBOLS_ON_A_FACE and all(letter in letters for letter in mark)
-        if not (is_number or is_symbols or mark == BLANK):
+        if not _is_face(mark, letters):
             advice = f"Write a number of up to 6 digits, {BLANK} for a blank, or up to 4 letters from [symbols]"
             raise pool.mistake("faces", f"{quoted(mark)} is not a face. {advice}.")
     return marks
+
+
+def _is_face(mark: str, letters: Collection[str]) -> bool:
+    """Return whether a face can show this mark: a number, a blank, or a few of the symbols' ``letters``."""
+    most_digits = len(str(LARGEST_NUMBER))
+    is_number = number_in(mark) is not None and len(mark) <= most_digits
+    is_symbols = len(mark) <= _MOST_SYMBOLS_ON_A_FACE and all(letter in letters for letter in mark)
+    return is_number or is_symbols or mark == BLANK
 
 
 def _numbered_faces(first: str, last: str) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """How a homebrew turns a setup into a check: dice, and formulas that read them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace as replace_dice
 
 from msgspec import Struct
@@ -133,21 +133,25 @@ class SummedDice(Struct, frozen=True, kw_only=True):
         ``remark`` is not used. It is taken so that this can be called in the same way as ``NamedDice.side``.
         """
         evaluator = Evaluator(setup)
-        template = _dice_template(self.pool, evaluator)
-        notation = _filled(template, evaluator, pools={})
-        try:
-            side = summed_side(notation)
-        except InputError as error:
-            # Name the values that spoilt the dice. A template such as "{skill}d6" has a blank for each control.
-            control_formulas = [part.number for part in template if isinstance(part, Blank) and part.number]
-            values = [f"{formula.key} {_number(formula, evaluator)}" for formula in control_formulas]  # As "skill 0".
-            raise InputError(f"With {', '.join(values)}, the dice are {notation}. {error}") from None
+        side = self._dice_alone(evaluator)
         modifiers = tuple((label, _number(amount, evaluator)) for label, amount in self.modifiers)
         reasons = []
         for test, text in self.reasons:
             if _number(test, evaluator):  # A test that holds comes to a number other than 0.
                 reasons.append(_filled(text, evaluator, pools={}))
         return replace(side, modifiers=modifiers, reasons=(*reasons, *side.reasons)), evaluator
+
+    def _dice_alone(self, evaluator: Evaluator) -> Side:
+        """Return what is thrown, with no modifiers yet. If it cannot be rolled, the error names the values to blame."""
+        template = _dice_template(self.pool, evaluator)
+        notation = _filled(template, evaluator, pools={})
+        try:
+            return summed_side(notation)
+        except InputError as error:
+            # A template such as "{skill}d6" has a blank for each control.
+            control_formulas = [part.number for part in template if isinstance(part, Blank) and part.number]
+            values = [f"{formula.key} {_number(formula, evaluator)}" for formula in control_formulas]  # As "skill 0".
+            raise InputError(f"With {', '.join(values)}, the dice are {notation}. {error}") from None
 
 
 class HomebrewRule(Struct, frozen=True, kw_only=True):
@@ -195,16 +199,33 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
         return SecondThrow(when=when_allowed, dice=dice_taken, check=second_check, carried=for_second.carried)
 
     def _check(self, side: Side, evaluator: Evaluator, remark: str) -> Solo:
-        """Return the check of one throw. The first outcome whose test holds is taken, and then shifted up or down.
-
-        A *place* is an index in ``self.outcomes``. ``_derived`` makes a formula into a function of the thrown dice.
-        """
+        """Return the check of one throw. ``_derived`` makes each of the file's formulas into a function of the dice."""
         tests = [(place, _derived(test, evaluator)) for place, test in self.tests]
         judged_formulas = [test for _, test in tests]
         shift = None
         if self.shift:
             shift = _derived(self.shift, evaluator)
             judged_formulas.append(shift)
+        # NATURAL is needed even if no formula reads it, because the total is worked out from it.
+        reads = frozenset([NATURAL]).union(*(formula.reads for formula in judged_formulas))
+        judging_cost = _BASE_JUDGING_STEPS + sum(formula.steps for formula in judged_formulas)
+        return Solo(
+            actor=side,
+            outcomes=self.outcomes,
+            judge=self._judge(tests, shift, remark),
+            reads=reads - {TOTAL},  # The total is not a reading of the dice. A judge is always given it.
+            steps=judging_cost,
+            tags=tuple(Tag(tag.id, tag.label, _derived(tag.number, evaluator)) for tag in self.tags),
+            tallies=tuple(
+                Tally(tally.id, tally.label, number=_derived(tally.number, evaluator), opposite=tally.opposite)
+                for tally in self.tallies
+            ),
+        )
+
+    def _judge(
+        self, tests: Sequence[tuple[int, Derived]], shift: Derived | None, remark: str
+    ) -> Callable[[Readings], Verdict]:
+        """Return the function that judges a throw. Each test comes with its outcome's place in ``self.outcomes``."""
         verdicts = [Verdict(outcome, remark) for outcome in self.outcomes]
 
         def judge(readings: Readings) -> Verdict:
@@ -218,21 +239,7 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
                 return shifted(self.outcomes, place, places_up, remark)
             return verdicts[place]
 
-        # NATURAL is needed even if no formula reads it, because the total is worked out from it.
-        reads = frozenset([NATURAL]).union(*(formula.reads for formula in judged_formulas))
-        judging_cost = _BASE_JUDGING_STEPS + sum(formula.steps for formula in judged_formulas)
-        return Solo(
-            actor=side,
-            outcomes=self.outcomes,
-            judge=judge,
-            reads=reads - {TOTAL},  # The total is not a reading of the dice. A judge is always given it.
-            steps=judging_cost,
-            tags=tuple(Tag(tag.id, tag.label, _derived(tag.number, evaluator)) for tag in self.tags),
-            tallies=tuple(
-                Tally(tally.id, tally.label, number=_derived(tally.number, evaluator), opposite=tally.opposite)
-                for tally in self.tallies
-            ),
-        )
+        return judge
 
     def _settings_in_words(self, setup: Setup) -> str:
         """List the values of the controls that are shown with the result, leaving out any that are 0 or off."""

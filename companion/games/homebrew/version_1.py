@@ -56,10 +56,7 @@ def read_version_1(game_id: str, file: Section) -> Game:
         controls[control.key] = control
         effects += _control_effects(section, control)
     for section in file.sections("rules", fewest=0, most=_MOST_RULES):
-        section.allow("when", "label", *_EFFECT_KEYS)
-        label = section.text("label")
-        condition = _condition(section.section("when"), controls)
-        effects.append(_effect(section, label, times=condition))
+        effects.append(_effect_of_rule(section, controls))
 
     dice = _summed_dice(file, effects, controls)
     outcomes, lowest_totals = _outcomes(file)
@@ -95,6 +92,14 @@ def _tests(starts: list[int], effects: list[_Effect]) -> tuple[tuple[int, FileFo
     return tuple(reversed(tests))
 
 
+def _effect_of_rule(section: Section, controls: dict[str, Control]) -> _Effect:
+    """Read one of the file's rules, as an effect that applies while the rule's condition holds."""
+    section.allow("when", "label", *_EFFECT_KEYS)
+    label = section.text("label")
+    condition = _condition(section.section("when"), controls)
+    return _effect(section, label, times=condition)
+
+
 def _control(section: Section, earlier: dict[str, Control]) -> Control:
     """Read one control. ``earlier`` has those already read, whose keys are taken."""
     kind = section.one_of("kind", KINDS)
@@ -113,13 +118,20 @@ def _control(section: Section, earlier: dict[str, Control]) -> Control:
         layer = Layer.SCENE
     options: dict[str, str] = {}
     if kind == "choice":
-        for option in section.sections("options", fewest=2, most=MOST_OPTIONS):
-            option.allow("id", "label", *_EFFECT_KEYS)
-            name = option.identifier("id", taken=options)
-            options[name] = option.label(name)
+        options = _options_of_choice(section)
     # With "add = 1" the value goes into the total as it is, so it is shown as a modifier: +2 rather than 2.
     signed = section.number("add", default=0) == 1
     return read_control(section, key, kind, layer, set_by_gm=set_by_gm, signed=signed, options=options)
+
+
+def _options_of_choice(section: Section) -> dict[str, str]:
+    """Read the label of each of a choice's options, by its id."""
+    label_by_id: dict[str, str] = {}
+    for option in section.sections("options", fewest=2, most=MOST_OPTIONS):
+        option.allow("id", "label", *_EFFECT_KEYS)
+        option_id = option.identifier("id", taken=label_by_id)
+        label_by_id[option_id] = option.label(option_id)
+    return label_by_id
 
 
 def _control_effects(section: Section, control: Control) -> list[_Effect]:
@@ -225,12 +237,7 @@ def _read_dice_template(section: Section, notation: str, controls: dict[str, Con
     template: list[str | Blank] = [first_text]
     trial = first_text  # The notation with a number in place of each key, to find out whether it can be rolled.
     for key, text_after in zip(keys, texts_after, strict=True):
-        control = controls.get(key)
-        if not isinstance(control, Number):
-            raise section.mistake("dice", f"{{{key}}} is no number or counter. Use the key of one.")
-        counts_dice = text_after.lstrip().startswith(("d", "D"))  # As in "{skill}d6".
-        if counts_dice and control.low < 0:
-            raise section.mistake("dice", f"{{{key}}} counts dice, so give that control min = 0 or more.")
+        control = _control_in_dice(section, controls, key, text_after)
         template += [Blank(FileFormula(key, _value_of(key))), text_after]
         # A default of 0 could mean no dice, so 1 is tried instead. A value that fails is refused when it is set.
         trial_value = control.default or min(1, control.high)
@@ -240,6 +247,17 @@ def _read_dice_template(section: Section, notation: str, controls: dict[str, Con
     except InputError as error:
         raise section.mistake("dice", str(error)) from None
     return tuple(template)
+
+
+def _control_in_dice(section: Section, controls: dict[str, Control], key: str, text_after: str) -> Number:
+    """Return the control that ``{key}`` names in a dice template. Raises InputError if it cannot stand there."""
+    control = controls.get(key)
+    if not isinstance(control, Number):
+        raise section.mistake("dice", f"{{{key}}} is no number or counter. Use the key of one.")
+    counts_dice = text_after.lstrip().startswith(("d", "D"))  # As in "{skill}d6".
+    if counts_dice and control.low < 0:
+        raise section.mistake("dice", f"{{{key}}} counts dice, so give that control min = 0 or more.")
+    return control
 
 
 def _outcomes(file: Section) -> tuple[tuple[Outcome, ...], list[int]]:

@@ -1,7 +1,7 @@
 """Reads a homebrew of version 2: named pools, and formulas that read them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from companion.engine.controls import Control, Layer
@@ -28,7 +28,7 @@ from companion.games.homebrew.reading_second_throw import (
     counter_for_second_throw,
     read_second_throw,
 )
-from companion.games.homebrew.rule import HomebrewRule, NamedDice, TagOrTally, Template
+from companion.games.homebrew.rule import HomebrewRule, NamedDice, PoolPlan, TagOrTally, Template
 from companion.games.homebrew.section import MOST_REMINDER, Section, label_of
 
 MOST_VALUES = 30
@@ -71,9 +71,7 @@ def _rule(file: Section, controls: dict[str, Control]) -> HomebrewRule:
     pools = read_pools(file, _names_for_pools(file, known), symbols)
 
     # Pools and symbols become known only now, so that no pool's size can depend on what is thrown.
-    known.pools = [pool.key for pool in pools]
-    marks_by_pool = {pool.key: pool.marks for pool in pools if pool.marks}
-    known.symbols = {name: count_of_symbol(letter, marks_by_pool) for name, letter in symbols.items()}
+    _add_pools_and_symbols(known, pools, symbols)
     add_second_throw_name(file, known)
     _add_values(file, known)
     total, total_name = _total_and_its_name(file, known)
@@ -149,28 +147,38 @@ def _controls_used(controls: dict[str, Control], formulas: list[FileFormula | No
     return tuple(control for key, control in controls.items() if key in used)
 
 
+def _add_pools_and_symbols(known: FormulaNames, pools: Sequence[PoolPlan], letter_by_symbol: dict[str, str]) -> None:
+    """Let later formulas name each pool, and each symbol, whose name then stands for how many of it were thrown."""
+    known.pools = [pool.key for pool in pools]
+    marks_by_pool = {pool.key: pool.marks for pool in pools if pool.marks}
+    known.symbols = {name: count_of_symbol(letter, marks_by_pool) for name, letter in letter_by_symbol.items()}
+
+
 def _controls(file: Section) -> Iterator[tuple[str, Control]]:
     """Read each of the file's controls, and yield it with its key."""
     taken = [*RESERVED_NAMES, *RESERVED_FLAGS]
     for key, section in file.entries("controls", fewest=0, most=MOST_CONTROLS, shorthand_key="label", taken=taken):
         if key.startswith(RESERVED_STARTS):
             raise file.mistake(f"controls.{key}", f"it cannot start with {' or '.join(RESERVED_STARTS)}. Rename it.")
-        likely_kind = "number"
-        if "options" in section.values:
-            likely_kind = "choice"
-        kind = section.one_of("kind", KINDS, default=likely_kind)
-        keys_of_kind = KINDS[kind]
-        if kind == "number":  # KINDS is shared with version 1, which has no "signed".
-            keys_of_kind += ("signed",)
-        section.allow("kind", "label", "help", "default", "part_of", *keys_of_kind)
-        layer = _LAYER_BY_PART[section.one_of("part_of", _LAYER_BY_PART, default="move")]
-        if kind == "choice":
-            options = _options(section)
-        else:
-            options = {}
-        signed = section.switch("signed")
-        set_by_gm = layer is Layer.SCENE
-        yield key, read_control(section, key, kind, layer, set_by_gm=set_by_gm, signed=signed, options=options)
+        yield key, _control(section, key)
+
+
+def _control(section: Section, key: str) -> Control:
+    """Read one control. Unless it gives its kind, it is a choice if it has options, and otherwise a number."""
+    likely_kind = "number"
+    if "options" in section.values:
+        likely_kind = "choice"
+    kind = section.one_of("kind", KINDS, default=likely_kind)
+    keys_of_kind = KINDS[kind]
+    if kind == "number":  # KINDS is shared with version 1, which has no "signed".
+        keys_of_kind += ("signed",)
+    section.allow("kind", "label", "help", "default", "part_of", *keys_of_kind)
+    layer = _LAYER_BY_PART[section.one_of("part_of", _LAYER_BY_PART, default="move")]
+    options = {}
+    if kind == "choice":
+        options = _options(section)
+    signed = section.switch("signed")
+    return read_control(section, key, kind, layer, set_by_gm=layer is Layer.SCENE, signed=signed, options=options)
 
 
 def _options(control: Section) -> dict[Any, str]:

@@ -7,7 +7,7 @@ A *weight* is a whole-number share of some total, which stands in for a chance b
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby
 
@@ -68,29 +68,40 @@ def _actor_rerolling(check: Contest) -> Fraction:
     """
     actions = check.actor.dice.distribution()
     barred_actions = _barred_naturals(check.actor)
-    levels = _naturals_by_reaction(check)  # For each level of success: the reaction, and the naturals that reach it.
-    # A reaction's modifiers decide when its Chaos die stops exploding, so one throw can come to a different natural
-    # against each level. A key here is one throw, as its natural against each of the ``levels``.
-    weight_by_throw = shared_throws(tuple(_dice(reaction) for reaction, _ in levels))
-    reaction_naturals_by_level = list(zip(*weight_by_throw, strict=True))
-    wins_by_throw = _wins_by_throw(actions, check.actor.bonus, levels, reaction_naturals_by_level)
-    barred_wins_by_throw = _wins_by_throw(barred_actions, check.actor.bonus, levels, reaction_naturals_by_level)
+    throws = _opponents_throws(check, actions, barred_actions)
 
     # ``barred_actions`` counts only the throws with a Chaos 1, so its denominator is multiplied by that die's sides.
     chaos_die = _dice(check.actor).wild
     barred_out_of = barred_actions.total * chaos_die.sides
     common_denominator = actions.total * barred_out_of
     winning_weight = 0
-    cases = zip(weight_by_throw.values(), wins_by_throw, barred_wins_by_throw, strict=True)
-    for weight_of_throw, wins, barred_wins in cases:
+    weight_of_all_throws = 0
+    for weight_of_throw, wins, barred_wins in throws:
         # These three are weights out of ``common_denominator``.
         failures = (actions.total - wins) * barred_out_of
         barred_failures = (barred_actions.total - barred_wins) * actions.total
         may_reroll = failures - barred_failures
         # This is P(win) * (1 + P(may re-roll)), in which ``common_denominator`` stands for the 1.
         winning_weight += weight_of_throw * wins * (common_denominator + may_reroll)
-    weight_of_all_throws = sum(weight_by_throw.values())
+        weight_of_all_throws += weight_of_throw
     return Fraction(winning_weight, weight_of_all_throws * actions.total * common_denominator)
+
+
+def _opponents_throws(
+    check: Contest, actions: Distribution, barred_actions: Distribution
+) -> Iterator[tuple[int, int, int]]:
+    """Return three weights for each throw of the opponent's dice.
+
+    They are the throw's own; that of the ``actions`` which beat it; and that of the ``barred_actions`` which beat it.
+    """
+    levels = _naturals_by_reaction(check)  # For each level of success: the reaction, and the naturals that reach it.
+    # A reaction's modifiers decide when its Chaos die stops exploding, so one throw can come to a different natural
+    # against each level. A key here is one throw, as its natural against each of the ``levels``.
+    weight_by_throw = shared_throws(tuple(_dice(reaction) for reaction, _ in levels))
+    reaction_naturals_by_level = list(zip(*weight_by_throw, strict=True))
+    wins = _wins_by_throw(actions, check.actor.bonus, levels, reaction_naturals_by_level)
+    barred_wins = _wins_by_throw(barred_actions, check.actor.bonus, levels, reaction_naturals_by_level)
+    return zip(weight_by_throw.values(), wins, barred_wins, strict=True)
 
 
 def _wins_by_throw(
@@ -126,7 +137,7 @@ def _opponent_rerolling(check: Contest) -> Fraction:
     The actor's roll (the action) stands. It must beat the opponent's roll (the reaction), and then beat their re-roll
     too, unless a 1 on their Chaos die has barred it. For each action, the chance is:
 
-        P(reaction is beaten and barred) + P(reaction is beaten and not barred) * P(re-rolled reaction is beaten)
+        P(beaten) * P(beaten) + P(beaten and barred) * P(not beaten)
     """
     actions = check.actor.dice.distribution()
     chance = Fraction()
@@ -142,30 +153,23 @@ def _beats_reaction_and_reroll(
 
     ``actions`` has the weight of every natural of the action. The given ones all meet this same ``reaction``.
     """
-    dice = _dice(reaction)
-    reactions = _RunningWeights(dice.distribution().weights)
+    reactions = _RunningWeights(_dice(reaction).distribution().weights)
     reactions_if_barred = _RunningWeights(_barred_naturals(reaction).weights)
     # For each action, the natural that the reaction needs for a tie. Any lower one is beaten.
     needed_to_tie = [natural + actors_bonus - reaction.bonus for natural in naturals]
     beaten_weights = reactions.below(needed_to_tie)
     beaten_weights_if_barred = reactions_if_barred.below(needed_to_tie)
 
-    # Each chance below is a whole-number weight, over one of these three denominators.
-    chaos_die = dice.wild
-    barred_out_of = reactions_if_barred.total * chaos_die.sides  # Only one of the Chaos die's sides bars a re-roll.
-    first_throw_out_of = barred_out_of * reactions.total
-    both_throws_out_of = first_throw_out_of * reactions.total
-    weight = 0
-    for natural, beaten, beaten_among_barred in zip(naturals, beaten_weights, beaten_weights_if_barred, strict=True):
-        # ``beaten`` is out of ``reactions.total``, and ``beaten_among_barred`` is out of ``barred_out_of``.
-        # These two are out of ``first_throw_out_of``.
-        beaten_and_barred = beaten_among_barred * reactions.total
-        beaten_but_rerolls = beaten * barred_out_of - beaten_and_barred
-        # These two are out of ``both_throws_out_of``.
-        beaten_for_good = beaten_and_barred * reactions.total
-        beaten_twice = beaten_but_rerolls * beaten
-        weight += actions.weights[natural] * (beaten_for_good + beaten_twice)
-    return Fraction(weight, actions.total * both_throws_out_of)
+    # The action wins if it beats two throws. It also wins if it beats a barred throw, where a second would have held.
+    beats_both = 0
+    saved_by_the_bar = 0
+    for natural, beaten, beaten_and_barred in zip(naturals, beaten_weights, beaten_weights_if_barred, strict=True):
+        beats_both += actions.weights[natural] * beaten * beaten
+        saved_by_the_bar += actions.weights[natural] * beaten_and_barred * (reactions.total - beaten)
+    # Only one of the Chaos die's sides bars a re-roll.
+    barred_out_of = reactions_if_barred.total * _dice(reaction).wild.sides
+    chance_of_both = Fraction(beats_both, actions.total * reactions.total * reactions.total)
+    return chance_of_both + Fraction(saved_by_the_bar, actions.total * barred_out_of * reactions.total)
 
 
 def _naturals_by_reaction(check: Contest) -> list[tuple[Side, list[int]]]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from companion.engine.controls import MOST_MODIFIER, OPPONENT_PREFIX, Setup
 from companion.engine.fight import AdjustedSetup
 from companion.engine.moves import MAIN_ACTION
@@ -17,9 +19,9 @@ from companion.games.power_roll.controls import (
     members_roll,
 )
 from companion.games.power_roll.fight import edges
+from companion.games.power_roll.fight.attacker import is_area, is_strike
 from companion.games.power_roll.fight.creature import creature_of
 from companion.games.power_roll.fight.edges import Source
-from companion.games.power_roll.fight.stakes import is_area, is_strike
 
 _MOST_EDGES = 9  # The highest value that the edges and banes controls take.
 
@@ -30,8 +32,6 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     ``setup`` is what the game's rule will read. ``values`` also holds the toggles that the rule never sees, such as
     Flanking and "Ignore prone". With the new setup come the reasons for what was added, the toggles to offer for this
     roll, and notes for the roller. The playtest editions get only notes.
-
-    An ability that its user rolls also gets a captain's bonus to strikes, and no critical unless it is a main action.
     """
     if not is_draw_steel(values):
         return AdjustedSetup(setup, notes=_idle_circumstances(values, applicable=()))
@@ -55,14 +55,24 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     if is_own_ability and _has_one_automatic_modifier(setup, situation):
         # The roll shows a single modifier that these sources alone explain, so a shorter wording will do.
         reasons = edges.reasons_for_one_modifier(active)
-    setup = _with_edges(setup, active, situation)
+    adjusted = AdjustedSetup(
+        _with_edges(setup, active, situation), reasons, controls=tuple(toggle_by_key.values()), notes=notes
+    )
     if is_own_ability:
-        cannot_be_critical = setup[NO_CRITICAL.key] or situation.action != MAIN_ACTION
-        setup = {**setup, NO_CRITICAL.key: cannot_be_critical}
-        if captains_bonus := _captains_bonus(situation):
-            setup["bonus"] = min(setup["bonus"] + captains_bonus, MOST_MODIFIER)
-            reasons += (f"{captains_bonus:+} from the captain",)
-    return AdjustedSetup(setup, reasons, controls=tuple(toggle_by_key.values()), notes=notes)
+        return _with_rules_for_abilities(adjusted, situation)
+    return adjusted
+
+
+def _with_rules_for_abilities(adjusted: AdjustedSetup, situation: Situation) -> AdjustedSetup:
+    """Add a captain's bonus to a strike, and allow no critical hit unless the ability is a main action."""
+    setup = dict(adjusted.setup)
+    reasons = adjusted.reasons
+    if situation.action != MAIN_ACTION:
+        setup[NO_CRITICAL.key] = True
+    if captains_bonus := _captains_bonus(situation):
+        setup["bonus"] = min(setup["bonus"] + captains_bonus, MOST_MODIFIER)
+        reasons += (f"{captains_bonus:+} from the captain",)
+    return replace(adjusted, setup=setup, reasons=reasons)
 
 
 def _captains_bonus(situation: Situation) -> int:
@@ -159,11 +169,7 @@ def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -
     if setup["group"] is None:
         list_key = "targets"
     if setup[list_key] is None:  # There is one target at most.
-        amounts = [source.amount for source in sources]
-        for target in situation.targets:
-            amounts.append(target.chosen.get("edges", 0))
-            amounts.append(-target.chosen.get("banes", 0))  # An amount below 0 stands for banes.
-        return _plus_edges_and_banes(setup, amounts)
+        return _plus_edges_and_banes(setup, _amounts_against_lone_target(sources, situation))
     members = []
     for member in setup[list_key]:
         if "name" in member:
@@ -171,6 +177,15 @@ def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -
         else:
             members.append(member)  # A nameless member was typed in by hand, and has no conditions.
     return _plus_edges_and_banes({**setup, list_key: members}, rollers_amounts)
+
+
+def _amounts_against_lone_target(sources: Sequence[Source], situation: Situation) -> list[int]:
+    """Return every source's edges, and those that were set by hand for the target. An amount below 0 means banes."""
+    amounts = [source.amount for source in sources]
+    for target in situation.targets:
+        amounts.append(target.chosen.get("edges", 0))
+        amounts.append(-target.chosen.get("banes", 0))
+    return amounts
 
 
 def _amounts_tied_to(sources: Sequence[Source], *target_names: str) -> list[int]:

@@ -16,7 +16,8 @@ from companion.games.power_roll.fight.creature import weakness_given_by
 from companion.games.power_roll.fight.damage import Attack, lands, stamina_lost_to
 from companion.games.power_roll.fight.edges import CONDITIONS_AFFECTING_ATTACKS
 from companion.games.power_roll.fight.forecast import MOST_DAMAGE_SUMS, STEPS_PER_FALL, possible_sums, ways_to_fall
-from companion.games.power_roll.fight.stakes import TOO_MANY_DICE, DrawSteelStakes
+from companion.games.power_roll.fight.stakes import DrawSteelStakes
+from companion.games.power_roll.fight.unknowns import TOO_MANY_DICE, why_unknown
 from companion.games.power_roll.sheet import CHARACTERISTICS
 
 
@@ -27,7 +28,7 @@ def blows_of(situation: Situation, odds: Odds) -> list[Blow]:
     """
     stakes = DrawSteelStakes(situation)
     (target,) = situation.targets
-    attack = stakes.attack_on(target)
+    attack = stakes.attacker.attack_on(target)
     blows = []
     for tier, weight in odds.weights.items():
         if not weight:
@@ -38,7 +39,7 @@ def blows_of(situation: Situation, odds: Odds) -> list[Blow]:
             raise InputError("It gives its target temporary Stamina.")
         damage = _damage(effect, attack)
         if damage is None:
-            raise InputError(stakes.why_unknown([target]))
+            raise InputError(why_unknown(stakes.effects.values(), situation.roller, [target]))
         conditions = _for_later_rolls(stakes.conditions_that_land(effect, attack))
         blows.append(
             Blow(weight, damage, conditions, why_conditions_unknown=_why_conditions_are_unknown(stakes, effect, attack))

@@ -332,13 +332,18 @@ def _own_conditions(situation: Situation, roller: Creature, is_strike: bool) -> 
             yield Source(
                 amount=_BANE, control=_IGNORE_OWN["frightened"], condition=words, whose=name, target=target.name
             )
-    # These two hinder an ability that has targets, unless one of the targets is whoever caused the condition.
+    if situation.targets:
+        yield from _taunts_and_grabs(situation, roller)
+
+
+def _taunts_and_grabs(situation: Situation, roller: Creature) -> Iterator[Source]:
+    """Yield the banes for being taunted or grabbed by someone who is not among the ability's targets."""
     for key, amount in (("taunted", _DOUBLE_BANE), ("grabbed", _BANE)):
-        is_escaping_it = key == situation.escapes
-        if is_escaping_it or not situation.targets:
+        if key == situation.escapes:  # A condition does not hinder the attempt to escape it.
             continue
         if causer := _untargeted_causer(roller, key, situation):
-            yield Source(amount, control=_IGNORE_OWN[key], condition=f"{key} by {causer.name}", whose=name)
+            words = f"{key} by {causer.name}"
+            yield Source(amount, control=_IGNORE_OWN[key], condition=words, whose=situation.roller.name)
 
 
 def _is_frightened_of(roller: Creature, target: Participant, situation: Situation) -> bool:

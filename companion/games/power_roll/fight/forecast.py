@@ -189,23 +189,29 @@ def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) ->
     """Return what an ability is expected to do to one target, given the ``weights`` of its tiers."""
     tiers = [_tier_against(effect, attack) for effect in effects]
 
-    # Gather the clauses that a potency decides. In "slowed; or if M < 4 restrained", that is both: "restrained" has
-    # the potency, and "slowed" is ``replaced_by`` it.
-    potency_clauses = []
-    for effect in effects:
-        potency_clauses += [clause for clause in effect.clauses if clause.potency or clause.replaced_by]
-    chance_by_name = {}  # The chance that each of their results lands, by a name such as "prone" or "more damage".
-    for clause in potency_clauses:
-        for name in potency_names(clause):
-            chance_in_each_tier = [_potency_chance(effect, attack, name) for effect in effects]
-            chance_by_name[name] = _weighted_mean(chance_in_each_tier, weights)
     return Prospect(
         damage=_weighted_mean([tier.damage for tier in tiers], weights),
         drops=_weighted_mean([tier.drops for tier in tiers], weights),
         kills=_weighted_mean([tier.kills for tier in tiers], weights),
-        potencies=tuple(chance_by_name.items()),
+        potencies=tuple(_potency_chances(effects, attack, weights).items()),
         squad=attack.target.stamina_per_minion is not None,
     )
+
+
+def _potency_chances(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) -> dict[str, Fraction | None]:
+    """Return the chance of each thing that a potency decides, by a name such as "prone" or "more damage".
+
+    In "slowed; or if M < 4 restrained" it decides both: "restrained" has the potency, and "slowed" is replaced by it.
+    """
+    potency_clauses = []
+    for effect in effects:
+        potency_clauses += [clause for clause in effect.clauses if clause.potency or clause.replaced_by]
+    chance_by_name = {}
+    for clause in potency_clauses:
+        for name in potency_names(clause):
+            chance_in_each_tier = [_potency_chance(effect, attack, name) for effect in effects]
+            chance_by_name[name] = _weighted_mean(chance_in_each_tier, weights)
+    return chance_by_name
 
 
 def _potency_chance(effect: Effect, attack: Attack, name: str) -> int | None:
@@ -240,16 +246,14 @@ def _cases_of_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fracti
     # A spread gives one target's tier for each total, from the lowest up. The targets' totals differ only by their
     # edges and banes, so the spreads line up: the first entry of each is the lowest throw, and so on.
     spreads = [odds.spread for odds in odds_by_target if odds.spread]  # All have one; the test is for the type checker.
-    column_for_each_target = [spread.outcomes.values() for spread in spreads]
-    row_for_each_throw = zip(*column_for_each_target, strict=True)  # A row has every target's tier.
+    tiers_by_target = [list(spread.outcomes.values()) for spread in spreads]
     totals = spreads[0].distribution  # Any target's will do, as they all come from the one throw.
     ways_by_tier_ids: Counter[tuple[str, ...]] = Counter()
-    for row, ways in zip(row_for_each_throw, totals.weights.values(), strict=True):
-        tier_ids = tuple(tier.id for tier in row)
+    for place, ways in enumerate(totals.weights.values()):
+        tier_ids = tuple(tiers[place].id for tiers in tiers_by_target)
         ways_by_tier_ids[tier_ids] += ways  # Throws that give the same tiers make one case.
     for tier_ids, ways in ways_by_tier_ids.items():
-        tier_odds_by_target: list[tuple[int, ...]] = [_WEIGHTS_IF_CERTAIN[tier_id] for tier_id in tier_ids]
-        yield Fraction(ways, totals.total), tier_odds_by_target
+        yield Fraction(ways, totals.total), [_WEIGHTS_IF_CERTAIN[tier_id] for tier_id in tier_ids]
 
 
 def _weights_of_numbers_dropped(
@@ -263,12 +267,19 @@ def _weights_of_numbers_dropped(
     for damage_sums, sums_weight in possible_sums(dice):
         ways_by_number = {0: sums_weight}  # Before the first target, nobody has been dropped.
         for tiers in tiers_by_target:
-            with_this_target: dict[int, int] = {}
-            for tier, weight in tiers:
-                dropped_here = tier.dropped(damage_sums)
-                for dropped_before, ways in ways_by_number.items():
-                    number = dropped_before + dropped_here
-                    with_this_target[number] = with_this_target.get(number, 0) + ways * weight
-            ways_by_number = with_this_target
+            ways_by_number = _with_one_more_target(ways_by_number, tiers, damage_sums)
         dropped.update(ways_by_number)  # A Counter adds these to what it has.
     return dropped
+
+
+def _with_one_more_target(
+    ways_by_number: dict[int, int], tiers: Sequence[tuple[_TierResult, int]], damage_sums: Faces
+) -> dict[int, int]:
+    """Return the ways to drop each number of creatures, once a target with these (tier, weight) pairs is added."""
+    with_this_target: dict[int, int] = {}
+    for tier, weight in tiers:
+        dropped_here = tier.dropped(damage_sums)
+        for dropped_before, ways in ways_by_number.items():
+            number = dropped_before + dropped_here
+            with_this_target[number] = with_this_target.get(number, 0) + ways * weight
+    return with_this_target

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from math import lcm
 
 from msgspec.structs import replace
 
@@ -11,33 +10,27 @@ from companion.dice.faces import FaceSource
 from companion.engine.chances import Odds
 from companion.engine.changes import Change, GainTemporary, LoseCondition, PassSave
 from companion.engine.conditions import SAVE_AGAINST, Condition
-from companion.engine.effects.clauses import Clause, Effect, Faces, Grant, Numbers
+from companion.engine.effects.clauses import Effect, Faces, Grant, Numbers
 from companion.engine.outcomes import SUCCEEDED
 from companion.engine.situation import NO_TARGET, Extra, Hit, Impact, Participant, Situation, Wording
-from companion.engine.stakes import UNREADABLE, Forecast, Prospect, wording
+from companion.engine.stakes import Forecast, wording
 from companion.engine.wounding import WoundingStakes, changes_giving
 from companion.games.power_roll.controls import ABILITY
 from companion.games.power_roll.counters import SURGES
+from companion.games.power_roll.fight.attacker import Attacker
 from companion.games.power_roll.fight.bleeding import bleeding_due
-from companion.games.power_roll.fight.creature import Creature, barred_conditions, creature_of
 from companion.games.power_roll.fight.damage import Attack, damage_dealt, lands, stamina_lost_to
 from companion.games.power_roll.fight.forecast import (
     MOST_DAMAGE_SUMS,
     dropped_odds,
-    prospect_of,
     ways_to_fall,
 )
+from companion.games.power_roll.fight.surges import ways_to_spend_surges, with_surges
 from companion.games.power_roll.fight.tier_texts import damage_words, landed_words, wording_against
 from companion.games.power_roll.fight.vocabulary import VOCABULARY, WITH_SOURCE
+from companion.games.power_roll.fight.whole_forecast import AimedAttack, forecast_of_means, forecast_with_too_many_dice
 from companion.games.power_roll.rule import TIERS
-from companion.games.power_roll.sheet import CHARACTERISTICS
 from companion.words import counted, joined
-
-MOST_SURGES = 3
-TOO_MANY_DICE = "Its damage dice can fall in too many ways to count. They still roll."
-_DAMAGE = "damage"
-_POTENCY = "potency"
-_SURGES_PER_POTENCY = 2
 
 
 class DrawSteelStakes(WoundingStakes):
@@ -53,13 +46,13 @@ class DrawSteelStakes(WoundingStakes):
         super().__init__(situation, VOCABULARY, WITH_SOURCE)
 
     @cached_property
-    def roller(self) -> Creature:
-        return creature_of(self.situation.roller.stats)
+    def attacker(self) -> Attacker:
+        return Attacker(self.situation)
 
     @cached_property
     def numbers(self) -> Numbers:
         """The roller's numbers that a tier's text can name, such as "might" or the "weak" potency."""
-        return self.roller.numbers
+        return self.attacker.creature.numbers
 
     @property
     def has_effects(self) -> bool:
@@ -81,64 +74,40 @@ class DrawSteelStakes(WoundingStakes):
         if not self.effects or outcomes != TIERS:  # Only an ability's tiers meet a target's defences.
             return super().forecast(odds)
 
-        # Pair the attack on each target with the odds of that target's tiers.
+        aims = self._aims(odds)
+        effects = tuple(self.effects.get(tier.id, Effect()) for tier in TIERS)
+        if any(ways_to_fall(effect.dice) > MOST_DAMAGE_SUMS for effect in effects):
+            forecast = forecast_with_too_many_dice(aims)
+        else:
+            forecast = forecast_of_means(effects, self.situation.roller, aims)
+        forecast = replace(forecast, deals_damage=self.deals_damage)
+        if brief:
+            return forecast
+
+        dropped: tuple[Fraction, ...] = ()
+        drops_are_known = forecast.can_drop_targets and forecast.overall.drops is not None
+        if drops_are_known:
+            targets_share_a_throw = not self._is_resisted  # Targets who resist each roll their own test.
+            dropped = dropped_odds(effects, [(aim.attack, aim.odds) for aim in aims], shared=targets_share_a_throw)
+        return replace(forecast, wordings=self._wordings(aims), dropped=dropped)
+
+    def _aims(self, odds: Odds) -> list[AimedAttack]:
+        """Return each target, with the attack on them and the odds of their tiers."""
         odds_by_target = {}
         if not odds.has_overall_outcome:  # Each target gets a tier of their own.
             odds_by_target = dict(odds.parts)
-        targets = self.affected(member_names=odds_by_target.keys())
-        attacks = [self.attack_on(target) for target in targets]
-        tier_odds = [odds_by_target.get(target.name, odds) for target in targets]
+        aims = []
+        for target in self.affected(member_names=odds_by_target.keys()):
+            aims.append(AimedAttack(target, self.attacker.attack_on(target), odds_by_target.get(target.name, odds)))
+        return aims
 
-        wordings = {}
-        if not brief:
-            wordings = self._wordings(attacks)
-        effects = tuple(self.effects.get(tier.id, Effect()) for tier in TIERS)
-        if any(ways_to_fall(effect.dice) > MOST_DAMAGE_SUMS for effect in effects):
-            return _forecast_with_too_many_dice(attacks, wordings)
-
-        forecast = self._forecast_of_means(targets, attacks, tier_odds, effects, wordings)
-        drops_are_known = forecast.can_drop_targets and forecast.overall.drops is not None
-        if brief or not drops_are_known:
-            return forecast
-        attacks_with_odds = list(zip(attacks, tier_odds, strict=True))
-        targets_share_a_throw = not self._is_resisted  # Targets who resist each roll their own test.
-        return replace(forecast, dropped=dropped_odds(effects, attacks_with_odds, shared=targets_share_a_throw))
-
-    def _forecast_of_means(
-        self,
-        targets: Sequence[Participant],
-        attacks: Sequence[Attack],
-        tier_odds: Sequence[Odds],
-        effects: tuple[Effect, ...],
-        wordings: dict[str, Wording],
-    ) -> Forecast:
-        """Return a forecast of the mean damage and the mean number of creatures dropped, by target and in all.
-
-        The chances of dropping none, one, two and so on are left for ``forecast`` to add.
-        ``attacks`` and ``tier_odds`` have an item for each of the ``targets``, and ``effects`` has one for each tier.
-        """
-        prospects = []
-        prospect_by_name = {}
-        for target, attack, odds in zip(targets, attacks, tier_odds, strict=True):
-            prospect = prospect_of(effects, attack, odds)
-            prospects.append(prospect)
-            if target.name:  # The stand-in for no target has no name.
-                prospect_by_name[target.name] = prospect
-
-        damage = _summed([prospect.damage for prospect in prospects])
-        mean_dropped = _summed([prospect.drops for prospect in prospects])
-        any_stamina_known = _any_stamina_known(attacks)
-        why_unknown = ""
-        if damage is None or (any_stamina_known and mean_dropped is None):
-            why_unknown = self.why_unknown(targets)
-        return Forecast(
-            wordings=wordings,
-            deals_damage=self.deals_damage,
-            overall=_overall_prospect(targets, prospects, damage, mean_dropped),
-            targets=prospect_by_name,
-            can_drop_targets=any_stamina_known,
-            why_unknown=why_unknown,
-        )
+    def _wordings(self, aims: Sequence[AimedAttack]) -> dict[str, Wording]:
+        """Return each tier's text, by outcome. For a single target, it allows for their defences and their scores."""
+        plain = {outcome: wording(effect, self.numbers, faces=None) for outcome, effect in self.effects.items()}
+        if len(aims) > 1:
+            return plain
+        attack = aims[0].attack
+        return {outcome: wording_against(words, self.effects[outcome], attack) for outcome, words in plain.items()}
 
     def impact(
         self, outcome: str, outcome_by_target: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
@@ -173,17 +142,13 @@ class DrawSteelStakes(WoundingStakes):
     def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
         """Return what one tier does to one target. ``faces`` are the damage dice, and ``extras`` the surges spent."""
         effect = self.effects.get(outcome, Effect())
-        attack = self.attack_on(target, extras)
+        attack = with_surges(self.attacker.attack_on(target), extras)
         plain = wording(effect, self.numbers, faces)  # The text as it reads with no regard to the target's sheet.
-        words_besides_damage = [landed_words(effect, attack, faces)]
-        if surges := sum(extra.amount for extra in extras):
-            words_besides_damage.append(f"with {counted(surges, 'surge')}")
-        words_besides_damage += target.adjustment.words
-        actual = Wording(damage_words(plain, effect, attack, faces), joined("; ", *words_besides_damage))
+        actual = Wording(
+            damage_words(plain, effect, attack, faces), _words_besides_damage(effect, attack, faces, extras)
+        )
 
-        # Both are None if the damage cannot be worked out. Only the second allows for weakness and immunity.
-        damage_changes = damage_dealt(effect, attack, faces)
-        stamina_lost = stamina_lost_to(effect, attack, faces)
+        damage_changes = damage_dealt(effect, attack, faces)  # None if the damage cannot be worked out.
         conditions = self.conditions_that_land(effect, attack)
         changes: list[Change] = list(damage_changes or [])
         for grant in _temporary_stamina_grants(effect):
@@ -200,7 +165,7 @@ class DrawSteelStakes(WoundingStakes):
             changes=tuple(changes),
             unread=any(clause.unread for clause in effect.clauses),
             conditions=tuple(dict.fromkeys(condition.name for condition in conditions)),
-            taken=stamina_lost,
+            taken=stamina_lost_to(effect, attack, faces),  # Unlike the changes, this allows for weakness and immunity.
             # Unknown damage matters only if the target has Stamina to take it from.
             unknown=damage_changes is None and attack.target.stamina is not None,
         )
@@ -213,43 +178,19 @@ class DrawSteelStakes(WoundingStakes):
         is_save = impact.automatic  # Only a save is applied without asking.
         if self.situation.roller.foe or self._is_resisted or is_save:
             return []
-        if not self.roller.scores:  # A surge deals the roller's highest characteristic, and the sheet has none.
+        if (
+            not self.attacker.creature.scores
+        ):  # A surge deals the roller's highest characteristic, and the sheet has none.
             return []
+        target_by_name = {target.name: target for target in self.situation.targets}
+        target_with_no_sheet = Participant()
         offered = []
         for hit in impact.hits:
             if hit.character:  # The target's id. There is none if nobody was chosen, or if a name was only typed in.
-                offered += self._surges_on(hit, chosen)
+                effect = self.effects.get(hit.outcome, Effect())
+                attack = self.attacker.attack_on(target_by_name.get(hit.name, target_with_no_sheet))
+                offered += ways_to_spend_surges(hit.name, effect, attack, chosen)
         return offered
-
-    def _surges_on(self, hit: Hit, chosen: Sequence[Extra]) -> list[Extra]:
-        """Return the ways to spend surges on one hit: on its damage, and on a potency that they could make land.
-
-        Surges already ``chosen`` for damage to other targets count against the limit.
-        """
-        effect = self.effects.get(hit.outcome, Effect())
-        offered = []
-        if effect.deals_damage:
-            surges_left = MOST_SURGES
-            for extra in chosen:
-                if extra.kind == _DAMAGE and extra.target != hit.name:
-                    surges_left -= extra.amount
-            for number in range(1, surges_left + 1):
-                words = f"{counted(number, 'surge')}: {number * self._damage_per_surge} more damage"
-                offered.append(Extra(target=hit.name, kind=_DAMAGE, amount=number, label=words))
-        targets_by_name = {target.name: target for target in self.situation.targets}
-        target_with_no_sheet = Participant()
-        attack = self.attack_on(targets_by_name.get(hit.name, target_with_no_sheet))
-        strengthened = replace(attack, potency_bonus=1)
-        if any(_stronger_potency_matters(clause, attack, strengthened) for clause in effect.clauses):
-            offered.append(
-                Extra(target=hit.name, kind=_POTENCY, amount=_SURGES_PER_POTENCY, label="2 surges: potency +1")
-            )
-        return offered
-
-    @property
-    def _damage_per_surge(self) -> int:
-        """The roller's highest characteristic, which ``numbers`` has as their "strong" potency. It is never below 0."""
-        return max(0, self.numbers.get("strong", 0))
 
     @property
     def _is_resisted(self) -> bool:
@@ -308,51 +249,6 @@ class DrawSteelStakes(WoundingStakes):
             name=roller.name, character=roller.character, outcome=outcome, plain=words, actual=words, changes=changes
         )
 
-    def _wordings(self, attacks: Sequence[Attack]) -> dict[str, Wording]:
-        """Return each tier's text, by outcome. For a single target, it allows for their defences and their scores."""
-        plain = {outcome: wording(effect, self.numbers, faces=None) for outcome, effect in self.effects.items()}
-        if len(attacks) > 1:
-            return plain
-        return {outcome: wording_against(words, self.effects[outcome], attacks[0]) for outcome, words in plain.items()}
-
-    @cached_property
-    def _is_area(self) -> bool:
-        return is_area(self.situation)
-
-    def attack_on(self, target: Participant, extras: Sequence[Extra] = ()) -> Attack:
-        """Gather all that decides what the ability does to one target, with any surges that are spent on them."""
-        surges_by_use = {extra.kind: extra.amount for extra in extras}
-        return Attack(
-            roller=self.roller,
-            target=creature_of(target.stats),
-            area=self._is_area,
-            minions_hit=target.chosen.get("minions_hit", 1),
-            extra_attackers_damage=self._extra_attackers_damage(target),
-            surge_damage=surges_by_use.get(_DAMAGE, 0) * self._damage_per_surge,
-            potency_bonus=surges_by_use.get(_POTENCY, 0) // _SURGES_PER_POTENCY,
-            captains_damage=self._captains_damage,
-            target_is_hero=bool(target.character) and not target.foe,
-            barred=barred_conditions(target),
-            adjustment=target.adjustment,
-        )
-
-    @cached_property
-    def _captains_damage(self) -> int:
-        """What the roller's captain adds to their damage, which is nothing unless the move is a strike."""
-        if is_strike(self.situation):
-            return self.roller.captain_bonus("damage")
-        return 0
-
-    def _extra_attackers_damage(self, target: Participant) -> int | None:
-        """Return the damage that further minions add to an attack: a free strike each. None if it is not known."""
-        others: int = target.chosen.get("attackers", 1) - 1
-        if not others:
-            return 0
-        free_strike: int | None = self.situation.roller.stats.get("free_strike")
-        if free_strike is None:
-            return None
-        return others * free_strike
-
     def conditions_that_land(self, effect: Effect, attack: Attack) -> list[Condition]:
         """Return the conditions that an effect gives, less those whose potency fails or that the target is immune to.
 
@@ -365,38 +261,6 @@ class DrawSteelStakes(WoundingStakes):
                 conditions += self.conditions_of(clause)
         immunities = attack.target.condition_immunities
         return [condition for condition in conditions if condition.key not in immunities]
-
-    def why_unknown(self, targets: Sequence[Participant]) -> str:
-        """Return a sentence with the first reason why the damage, or who is dropped, cannot be worked out."""
-        if any(effect.has_unread_damage for effect in self.effects.values()):
-            return UNREADABLE
-        creature, missing_number = self._first_missing_number(targets)
-        if creature.name:
-            return f"Some figures need {creature.name}’s {missing_number}, which is not on the sheet."
-        # Until a target is chosen, a creature with no name stands in for one.
-        return "It depends on the target."
-
-    def _first_missing_number(self, targets: Sequence[Participant]) -> tuple[Participant, str]:
-        """Return a creature whose sheet lacks a number for the forecast, and that number's name, such as "Might"."""
-        roller = self.situation.roller
-        damaging_clauses = []
-        for effect in self.effects.values():
-            damaging_clauses += [clause for clause in effect.clauses if clause.damage]
-        for key in sorted(_scores_added_to_damage(damaging_clauses)):
-            if key not in roller.stats:
-                return roller, CHARACTERISTICS.get(key, key)
-        for target in targets:
-            if self._extra_attackers_damage(target) is None:  # Each further minion who attacks adds a free strike.
-                return roller, "free strike"
-            for clause in damaging_clauses:
-                if clause.potency and clause.potency.score not in target.stats:
-                    return target, CHARACTERISTICS[clause.potency.score]
-        # Stamina is looked at after every target's damage, since it is needed only to tell who is dropped.
-        for target in targets:
-            if creature_of(target.stats).stamina is None:
-                return target, "Stamina"
-        # If nothing else is missing, a potency's strength is, and that comes from the roller's characteristics.
-        return roller, "characteristics"
 
 
 def _temporary_stamina_grants(effect: Effect) -> list[Grant]:
@@ -417,82 +281,9 @@ def _condition_changes(target: Participant, attack: Attack, conditions: Sequence
     return changes
 
 
-def _stronger_potency_matters(clause: Clause, attack: Attack, strengthened: Attack) -> bool:
-    """Return whether raising the potency could make a clause such as "M < 2, prone" take effect when it did not.
-
-    ``strengthened`` is the same ``attack`` with its potency raised. If the target's score is unknown, it could.
-    """
-    if clause.potency is None or lands(clause, attack):
-        return False
-    names = {condition.name for condition in clause.conditions}
-    barred_names = {name for name, _reason in attack.barred}  # The conditions that the target cannot gain.
-    all_are_barred = bool(names) and names <= barred_names
-    if all_are_barred and clause.gives_only_conditions:
-        return False
-    would_land = lands(clause, strengthened)
-    if would_land is None:  # The target's score is not on a sheet.
-        return True
-    return would_land
-
-
-def _any_stamina_known(attacks: Sequence[Attack]) -> bool:
-    """Return whether any target's sheet gives their Stamina, without which nobody can be dropped."""
-    return any(attack.target.stamina is not None for attack in attacks)
-
-
-def _forecast_with_too_many_dice(attacks: Sequence[Attack], wordings: dict[str, Wording]) -> Forecast:
-    """Return the forecast for damage dice that are too many to count: the tiers' texts, with the figures unknown."""
-    heroes_killed: Fraction | None = Fraction()  # With no hero among the targets, this one figure is known to be 0.
-    if any(attack.target_is_hero for attack in attacks):
-        heroes_killed = None
-    overall = Prospect(kills=heroes_killed)
-    return Forecast(
-        wordings=wordings,
-        deals_damage=True,
-        overall=overall,
-        can_drop_targets=_any_stamina_known(attacks),
-        why_unknown=TOO_MANY_DICE,
-    )
-
-
-def _scores_added_to_damage(clauses: Sequence[Clause]) -> set[str]:
-    """Return the names of the roller's scores that appear in the clauses' damage: "might" for "5 + M damage"."""
-    scores: set[str] = set()
-    for clause in clauses:
-        for damage in clause.damage:
-            for _multiplier, names in damage.scores:
-                scores.update(names)
-    return scores
-
-
-def is_area(situation: Situation) -> bool:
-    return any(word.casefold() == "area" for word in situation.keywords)
-
-
-def is_strike(situation: Situation) -> bool:
-    return any(word.casefold() == "strike" for word in situation.keywords)
-
-
-def _overall_prospect(
-    targets: Sequence[Participant], prospects: Sequence[Prospect], damage: Fraction | None, drops: Fraction | None
-) -> Prospect:
-    """Return what to expect of the whole roll. ``damage`` and ``drops`` are the sums of the targets' ``prospects``."""
-    if targets[0] == NO_TARGET:  # Nobody has been chosen, so there is nobody to drop.
-        return Prospect(damage)
-    # A hero fights on at 0 Stamina, so ``kills`` counts heroes' deaths apart from ``drops``.
-    kills = _summed([prospect.kills for prospect in prospects])
-    if len(targets) == 1:
-        return Prospect(damage, drops, potencies=prospects[0].potencies, kills=kills)
-    return Prospect(damage, drops, kills=kills)  # The chances of potencies differ by target, and cannot be added up.
-
-
-def _summed(amounts: Sequence[Fraction | None]) -> Fraction | None:
-    """Add up fractions over one denominator, which is quicker. Returns None if any is unknown."""
-    known = [amount for amount in amounts if amount is not None]
-    if len(known) < len(amounts):
-        return None
-    common_denominator = lcm(*(amount.denominator for amount in known))
-    numerator = 0
-    for amount in known:
-        numerator += amount.numerator * (common_denominator // amount.denominator)
-    return Fraction(numerator, common_denominator)
+def _words_besides_damage(effect: Effect, attack: Attack, faces: Faces, surges_spent: Sequence[Extra]) -> str:
+    """Word the rest of what a tier does to a target, such as "prone; with 2 surges", and the GM's adjustments."""
+    words = [landed_words(effect, attack, faces)]
+    if surges := sum(extra.amount for extra in surges_spent):
+        words.append(f"with {counted(surges, 'surge')}")
+    return joined("; ", *words, *attack.adjustment.words)
