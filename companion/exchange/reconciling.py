@@ -171,12 +171,10 @@ class _Merger:
 
     def _known_hero(self, new: Character) -> Character | None:
         """Return the hero of the same class who has the file's id or its name. An id changes when a file is moved."""
-        heroes = [sheet for sheet in self._by_name.values() if not (sheet.foe or sheet.id == GM_ID)]
-        # An imported hero's one tag is their class. A character without tags could be of any class.
-        same_class = [hero for hero in heroes if not hero.tags or hero.tags == new.tags]
+        candidates = self._heroes_of_same_class(new)
         file_id = new.hero  # A sheet's ``hero`` is the id of the file that it was imported from, or "".
-        same_id = [sheet for sheet in same_class if file_id and sheet.hero == file_id]
-        same_name = [hero for hero in same_class if hero.name.casefold() == new.name.casefold()]
+        same_id = [sheet for sheet in candidates if file_id and sheet.hero == file_id]
+        same_name = [sheet for sheet in candidates if sheet.name.casefold() == new.name.casefold()]
         # The best match has both the id and the name.
         for hero in same_id:
             if hero in same_name:
@@ -187,6 +185,16 @@ class _Merger:
             if not came_in_this_import:
                 return hero
         return None
+
+    def _heroes_of_same_class(self, new: Character) -> list[Character]:
+        """Return the known heroes who may be of the new one's class, which is an imported hero's only tag."""
+        heroes = []
+        for sheet in self._by_name.values():
+            is_hero = not sheet.foe and sheet.id != GM_ID
+            could_be_any_class = not sheet.tags
+            if is_hero and (could_be_any_class or sheet.tags == new.tags):
+                heroes.append(sheet)
+        return heroes
 
     def _free_name(self, new: Character) -> str:
         """Choose a newcomer's name: their own, or a monster's name and level, or their own with a number."""

@@ -28,23 +28,9 @@ def study(question: Question) -> Iterator[Study]:
     outcomes = question.outcomes or ()
     pairs = question.before_and_after()
     names = _pair_names(question)
-    before_name, after_name = _before_and_after_names(question)
+    row_groups = [""]  # A lone pair's rows need no title.
     if len(pairs) > 1:
-        groups = names
-    else:
-        groups = [""]  # A lone pair's rows need no title.
-    table_rows = []
-    for group in groups:
-        table_rows += [Row(outcome.label, group, outcome.tone) for outcome in outcomes]
-    empty = Study(
-        title="Before and after, as shares of all throws",
-        caption=question.caption,
-        chart=Chart.HEAT,
-        rows_title=f"Before ({before_name})",
-        rows=table_rows,
-        columns_title=f"After ({after_name})",
-        columns=[Column(outcome.label, outcome.tone) for outcome in outcomes],
-    )
+        row_groups = names
     outcome_count = len(outcomes)
     jobs = []
     for index, (setup_before, setup_after) in enumerate(pairs):
@@ -52,7 +38,24 @@ def study(question: Question) -> Iterator[Study]:
         rows = range(index * outcome_count, (index + 1) * outcome_count)
         places = list(product(rows, range(outcome_count)))
         jobs.append(CellWork(places=places, work_out=partial(_cell_chances, setup_before, setup_after, outcomes)))
-    return fill_cells(empty, jobs, partial(_concluded, names))
+    return fill_cells(_empty_study(question, outcomes, row_groups), jobs, partial(_concluded, names))
+
+
+def _empty_study(question: Question, outcomes: Sequence[Outcome], row_groups: Sequence[str]) -> Study:
+    """Return the table with no figures yet: a column for each outcome, and in each group a row for each outcome."""
+    before_name, after_name = _before_and_after_names(question)
+    rows = []
+    for group in row_groups:
+        rows += [Row(outcome.label, group, outcome.tone) for outcome in outcomes]
+    return Study(
+        title="Before and after, as shares of all throws",
+        caption=question.caption,
+        chart=Chart.HEAT,
+        rows_title=f"Before ({before_name})",
+        rows=rows,
+        columns_title=f"After ({after_name})",
+        columns=[Column(outcome.label, outcome.tone) for outcome in outcomes],
+    )
 
 
 def _pair_names(question: Question) -> list[str]:

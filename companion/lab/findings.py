@@ -1,6 +1,6 @@
 """What a finished study shows, in a sentence or two."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ from companion.lab.further_measures import ROLLS_NEEDED, WITH_REROLL
 from companion.lab.measures import ANY_SUCCESS, PLUS_ONE, successes_of
 from companion.lab.question import IN_BRIEF, Question
 from companion.lab.study import Place, Study
-from companion.words import listed
+from companion.words import joined, listed
 
 _LONGEST_LEAD = 32  # If any setup's name is longer than this, the sentences start with only the letters.
 
@@ -99,13 +99,18 @@ def solve_for_aim(
         clause = f"the closest to {percent(aim)} is {name_cell(first)}, at {study.text(first)}"
         if equals:
             clause += f", equalled by {len(equals)} more"
-        if aim > max(known.values()):
-            clause += ". Nothing in this range is as high"
-        elif aim < min(known.values()):
-            clause += ". Nothing in this range is as low"
-        clauses.append(clause)
+        clauses.append(joined(". ", clause, _why_out_of_range(aim, known.values())))
         marked += closest_places
     return study.with_finding(by_setup(question.names, clauses), meaning_of_success(question), marked=marked)
+
+
+def _why_out_of_range(aim: Fraction, chances: Collection[Fraction]) -> str:
+    """Return a remark if the aim is above or below all the chances, and otherwise ""."""
+    if aim > max(chances):
+        return "Nothing in this range is as high"
+    if aim < min(chances):
+        return "Nothing in this range is as low"
+    return ""
 
 
 def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
@@ -127,15 +132,20 @@ def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
     matching = _matching_cells(study, figures[start])
     if not matching:
         return f"No change of {study.columns_title} in this grid is worth as much as {subject}.", [start]
-    matching_names = [study.columns[matching_column].name for _row, matching_column in matching]
-    amount = " and ".join(matching_names)
-    if len(matching) > 1:
-        amount = f"between {amount}"
+    amount = _at_or_between(study, matching)
     cells_to_mark = [start, *matching]
     start_name = study.columns[column].name
     if start_name == "0":  # Counting from none, the column's value is also the size of the change.
         return f"{subject} is worth {amount} {study.columns_title.lower()}.", cells_to_mark
     return f"{subject} is like changing {study.columns_title} from {start_name} to {amount}.", cells_to_mark
+
+
+def _at_or_between(study: Study, cells: Sequence[Place]) -> str:
+    """Name the column of one cell, as in "2"; or those of two cells, as in "between 2 and 3"."""
+    names = [study.columns[column].name for _row, column in cells]
+    if len(names) == 1:
+        return names[0]
+    return f"between {' and '.join(names)}"
 
 
 def _matching_cells(study: Study, figure: Fraction) -> list[Place]:

@@ -10,6 +10,7 @@ import tomlkit
 from companion.dice.distribution import Distribution
 from companion.dice.percent import decimal
 from companion.engine.chances import IT_DEPENDS
+from companion.engine.check import Side
 from companion.engine.outcomes import SUCCESS, Outcome
 from companion.errors import InputError
 from companion.games.dice import side_from_notation
@@ -29,23 +30,14 @@ def study(question: Question) -> Study:
     setup = question.setups[0]
     new_side = side_from_notation(question.new_dice)
     spread = setup.odds.spread
-    actor = setup.check.actor
     assert spread
-    assert actor
+    assert setup.check.actor
     outcomes, old_starts = _tiers(spread.outcomes)  # A tier's *start* is its threshold: its lowest total.
-    old_totals = spread.distribution
-    new_totals = new_side.dice.distribution()
-    farthest_from_zero = max(-new_totals.lowest, new_totals.highest)
-    if len(new_totals.weights) > _MOST_TOTALS or farthest_from_zero > _LARGEST:
-        raise InputError(f"The new dice can have at most {_MOST_TOTALS:,} totals, none beyond {_LARGEST:,}.")
-    chances_to_keep = [_at_least(old_totals, start) for start in old_starts]
-    new_starts = _closest_thresholds(chances_to_keep, new_totals)
-    old_name = f"{actor.formula} at {_listed(old_starts)}"
-    new_name = f"{new_side.formula} at {_listed(new_starts)}"
+    old = _TieredDice(setup.check.actor.formula, spread.distribution, old_starts)
+    new = _closest_to(old, new_side)
     cells = {}
     largest_change = Fraction()
-    chances_by_tier = zip(_tier_chances(old_totals, old_starts), _tier_chances(new_totals, new_starts), strict=True)
-    for row, (old_chance, new_chance) in enumerate(chances_by_tier):
+    for row, (old_chance, new_chance) in enumerate(zip(old.tier_chances, new.tier_chances, strict=True)):
         cells[row, 0] = old_chance
         cells[row, 1] = new_chance
         largest_change = max(largest_change, abs(old_chance - new_chance))
@@ -55,12 +47,38 @@ def study(question: Question) -> Study:
         chart=Chart.BARS,
         rows_title="Outcome",
         rows=[Row(outcome.label, tone=outcome.tone) for outcome in outcomes],
-        columns=[Column(old_name), Column(new_name)],
+        columns=[Column(old.name), Column(new.name)],
         cells=cells,
-        homebrew=_homebrew(new_side.formula, outcomes, new_starts),
+        homebrew=_homebrew(new.formula, outcomes, new.starts),
     )
     points = decimal(largest_change * 100, places=1)
-    return chart.with_finding(f"Closest: {new_name}. No tier moves by more than {points} points.")
+    return chart.with_finding(f"Closest: {new.name}. No tier moves by more than {points} points.")
+
+
+class _TieredDice(NamedTuple):
+    """Some dice, the odds of their totals, and the lowest total of each tier after the first."""
+
+    formula: str
+    totals: Distribution
+    starts: list[int]
+
+    @property
+    def name(self) -> str:
+        return f"{self.formula} at {_listed(self.starts)}"
+
+    @property
+    def tier_chances(self) -> list[Fraction]:
+        return _tier_chances(self.totals, self.starts)
+
+
+def _closest_to(old: _TieredDice, new_side: Side) -> _TieredDice:
+    """Give new dice the thresholds that keep each tier's chance closest to what it was on the ``old`` dice."""
+    new_totals = new_side.dice.distribution()
+    farthest_from_zero = max(-new_totals.lowest, new_totals.highest)
+    if len(new_totals.weights) > _MOST_TOTALS or farthest_from_zero > _LARGEST:
+        raise InputError(f"The new dice can have at most {_MOST_TOTALS:,} totals, none beyond {_LARGEST:,}.")
+    chances_to_keep = [_at_least(old.totals, start) for start in old.starts]
+    return _TieredDice(new_side.formula, new_totals, starts=_closest_thresholds(chances_to_keep, new_totals))
 
 
 def _tiers(outcome_by_total: Mapping[int, Outcome]) -> tuple[list[Outcome], list[int]]:

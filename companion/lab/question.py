@@ -28,8 +28,9 @@ from companion.lab.measures import FOR_ANY_OUTCOMES, PLUS_ONE, Measure, measures
 from companion.lab.same_throw import throws_alike
 from companion.lab.sampling import points_to_sample, switched_off
 from companion.lab.setups import LETTERS, LabSetup
+from companion.lab.spans import usual_span
 from companion.lab.study import Unit
-from companion.lab.variables import Axis, Variable, outcomes_in, usual_span, variables_of
+from companion.lab.variables import Axis, Variable, outcomes_in, variables_of
 
 MOST_VALUES = 200
 MOST_ROLLS = 1200

@@ -58,28 +58,15 @@ class _StoredQuestion(Struct, kw_only=True, omit_defaults=True, forbid_unknown_f
 
 def question_text(question: Question) -> str:
     """Return the text of a question's file."""
-    setups = []
     homebrews = {}
     for setup in question.setups:
-        game = setup.game
-        changed = {key: value for key, value in setup.draft.items() if value != game.defaults[key]}
-        setups.append(
-            _StoredSetup(
-                system=game.id,
-                setup=changed,
-                member=setup.member,
-                copied_from=setup.copied_from,
-                damage=setup.damage,
-                name=setup.name,
-            )
-        )
-        if game.source:
-            homebrews[game.id] = game.source
+        if setup.game.source:
+            homebrews[setup.game.id] = setup.game.source
     stored = _StoredQuestion(
         format=_FORMAT,
         version=_VERSION,
         name=question.name,
-        setups=setups,
+        setups=[_stored_setup(setup) for setup in question.setups],
         varied=tuple(question.varied_in_force),
         measure=question.measured,
         counting=question.counting,
@@ -91,6 +78,19 @@ def question_text(question: Question) -> str:
     )
     indented_json = msgspec.json.format(msgspec.json.encode(stored), indent=1)
     return indented_json.decode() + "\n"
+
+
+def _stored_setup(setup: LabSetup) -> _StoredSetup:
+    """Return a setup as a question's file holds it, with only the values that are not the game's defaults."""
+    changed = {key: value for key, value in setup.draft.items() if value != setup.game.defaults[key]}
+    return _StoredSetup(
+        system=setup.game.id,
+        setup=changed,
+        member=setup.member,
+        copied_from=setup.copied_from,
+        damage=setup.damage,
+        name=setup.name,
+    )
 
 
 def read_question(

@@ -1,6 +1,6 @@
 """The study of how many rolls it takes to reach a number of successes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import comb
 
@@ -43,15 +43,20 @@ def study(question: Question) -> Iterator[Study]:
         except InputError as refusal:
             chances.append(Gap.of(refusal))
         yield empty
-    fewest_rolls = most_rolls = successes  # Each success takes a roll.
-    for chance in chances:
-        if isinstance(chance, Fraction) and chance > 0:
-            most_rolls = max(most_rolls, _rolls_to_be_nearly_sure(chance, successes))
-    numbers = range(fewest_rolls, most_rolls + 1)
+    numbers = _numbers_of_rolls(chances, successes)
     rows = [Row(str(rolls), number=rolls) for rolls in numbers]
     done = replace(empty, rows=rows, cells=_cells(question, chances, numbers))
     clauses = [_mean_in_words(chance, successes) for chance in chances]
     yield done.with_finding(by_setup(question.names, clauses), meaning_of_success(question))
+
+
+def _numbers_of_rolls(chances: Sequence[Fraction | Gap], successes: int) -> range:
+    """Return the numbers of rolls to chart: from the fewest possible, until every setup is nearly sure to be done."""
+    fewest_rolls = most_rolls = successes  # Each success takes a roll.
+    for chance in chances:
+        if isinstance(chance, Fraction) and chance > 0:
+            most_rolls = max(most_rolls, _rolls_to_be_nearly_sure(chance, successes))
+    return range(fewest_rolls, most_rolls + 1)
 
 
 def _cells(question: Question, chances: list[Fraction | Gap], numbers: range) -> dict[Place, Fraction | Gap]:

@@ -70,28 +70,40 @@ def _contest_changes(before: Contest, after: Contest) -> Changes:
     actors_throws = _paired_values(before.actor.dice, after.actor.dice)
     actors_total_weight = sum(actors_throws.values())
     cached_paired_values = cache(_paired_values)  # The opponent answers most totals with the same dice.
-    # Price each answer for the work budget. With ``right_bits=0``, ``product_steps`` covers just an addition.
-    steps_to_add_weights = product_steps(actors_total_weight.bit_length(), right_bits=0)
-    steps_per_answer = _STEPS_PER_ANSWER + steps_to_add_weights
+    # With ``right_bits=0``, ``product_steps`` is the work of just an addition.
+    steps_per_answer = _STEPS_PER_ANSWER + product_steps(actors_total_weight.bit_length(), right_bits=0)
     changes = Changes()
     for (old_natural, new_natural), actors_weight in actors_throws.items():
-        old_total = old_natural + before.actor.bonus
-        new_total = new_natural + after.actor.bonus
-        old_opponent = before.opponent_for(old_total)
-        new_opponent = after.opponent_for(new_total)
-        answers = cached_paired_values(old_opponent.dice, new_opponent.dice)
+        old_dice, old_lead = _opponents_dice_and_lead(before, old_natural)
+        new_dice, new_lead = _opponents_dice_and_lead(after, new_natural)
+        answers = cached_paired_values(old_dice, new_dice)  # Each of the opponent's throws, before and after.
         charge_work(len(answers) * steps_per_answer)
-        # Given this throw of the actor's, count the opponent's throws that lead to each pair of outcomes.
-        weight_by_pair: Counter[tuple[Outcome, Outcome]] = Counter()
-        for (old_answer, new_answer), answers_weight in answers.items():
-            old_margin = old_total - old_answer - old_opponent.bonus
-            new_margin = new_total - new_answer - new_opponent.bonus
-            weight_by_pair[before.judge(old_margin), after.judge(new_margin)] += answers_weight
+        weight_by_pair = _outcome_pairs(before, after, answers, old_lead, new_lead)
         for pair, pairs_weight in weight_by_pair.items():
             # The chance of this throw of the actor's, times the chance of an answer that gives this pair.
             chance = Fraction(actors_weight * pairs_weight, actors_total_weight * weight_by_pair.total())
             changes[pair] = changes.get(pair, 0) + chance
     return changes
+
+
+def _opponents_dice_and_lead(contest: Contest, natural: int) -> tuple[Dice, int]:
+    """Return the dice that answer the actor's ``natural``, and the actor's *lead*: the margin before those fall."""
+    total = natural + contest.actor.bonus
+    opponent = contest.opponent_for(total)
+    return opponent.dice, total - opponent.bonus
+
+
+def _outcome_pairs(
+    before: Contest, after: Contest, answers: Mapping[tuple[int, ...], int], old_lead: int, new_lead: int
+) -> Counter[tuple[Outcome, Outcome]]:
+    """Count the opponent's throws that lead to each pair of outcomes, given the actor's lead before and after.
+
+    ``answers`` has the weight of each of those throws, by what it comes to before and after.
+    """
+    weight_by_pair: Counter[tuple[Outcome, Outcome]] = Counter()
+    for (old_answer, new_answer), weight in answers.items():
+        weight_by_pair[before.judge(old_lead - old_answer), after.judge(new_lead - new_answer)] += weight
+    return weight_by_pair
 
 
 def _same_dice(before: Dice, after: Dice) -> bool:

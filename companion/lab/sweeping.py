@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import product
 
+from companion.engine.outcomes import Outcome
 from companion.lab.counting import Counting
 from companion.lab.findings import by_setup, exchange_rate, extremes, meaning_of_success, solve_for_aim
 from companion.lab.measures import Measure, chance_of
@@ -141,27 +142,11 @@ def _every_outcome(question: Question) -> Iterator[Study]:
     [axis] = question.axes
     [setup] = question.setups
     outcomes = question.outcomes or ()  # From the worst to the best.
-    measures = []
-    for place, outcome in enumerate(outcomes):
-        if question.counting is Counting.AT_LEAST:
-            counted = outcomes[place:]
-        elif question.counting is Counting.AT_MOST:
-            counted = outcomes[: place + 1]
-        else:
-            counted = (outcome,)
-        measures.append(
-            Measure(key=outcome.id, label=outcome.label, read=partial(chance_of, counted), tone=outcome.tone)
-        )
-    chart = Chart.STACKS
-    each_has_own_colour = len({outcome.tone for outcome in outcomes}) == len(outcomes)
-    if axis.variable.continuous and each_has_own_colour:
-        chart = Chart.LINES
-    elif question.counting is not Counting.EXACTLY:  # These chances overlap, so they cannot be stacked.
-        chart = Chart.HEAT
+    measures = _measure_of_each(outcomes, question.counting)
     study = Study(
         title=f"Every outcome{question.counting.in_title}, by {axis.variable.title}",
         caption=question.caption,
-        chart=chart,
+        chart=_chart_for_every_outcome(outcomes, axis, question.counting),
         rows_title=axis.variable.title,
         rows=_rows(axis),
         columns=[Column(outcome.label, outcome.tone) for outcome in outcomes],
@@ -172,6 +157,32 @@ def _every_outcome(question: Question) -> Iterator[Study]:
         jobs.append(CellWork(places=places, work_out=partial(_figures_at, question, measures, setup, (position,))))
     # This study draws no conclusion. With no sentences, ``with_finding`` only completes it and explains any gaps.
     return fill_cells(study, jobs, conclude=Study.with_finding)
+
+
+def _measure_of_each(outcomes: Sequence[Outcome], counting: Counting) -> list[Measure]:
+    """Return a measure of each outcome's chance: exactly it, at least it or at most it. Outcomes come worst first."""
+    measures = []
+    for place, outcome in enumerate(outcomes):
+        if counting is Counting.AT_LEAST:
+            counted = outcomes[place:]
+        elif counting is Counting.AT_MOST:
+            counted = outcomes[: place + 1]
+        else:
+            counted = (outcome,)
+        measures.append(
+            Measure(key=outcome.id, label=outcome.label, read=partial(chance_of, counted), tone=outcome.tone)
+        )
+    return measures
+
+
+def _chart_for_every_outcome(outcomes: Sequence[Outcome], axis: Axis, counting: Counting) -> Chart:
+    """Choose the kind of chart that shows all the outcomes best, as one thing is varied."""
+    each_has_own_colour = len({outcome.tone for outcome in outcomes}) == len(outcomes)
+    if axis.variable.continuous and each_has_own_colour:
+        return Chart.LINES
+    if counting is Counting.EXACTLY:
+        return Chart.STACKS
+    return Chart.HEAT  # These chances overlap, so they cannot be stacked.
 
 
 def _one_measure(question: Question) -> Iterator[Study]:

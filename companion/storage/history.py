@@ -2,11 +2,11 @@
 
 import heapq
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import chain, islice
 from operator import attrgetter
-from typing import Any
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -28,6 +28,27 @@ _SELECT = """SELECT id, at, character_id, who, what, system, game, reroll_of, se
 # Positions before and after everything in the history.
 START: Position = (0, 0)
 END: Position = (2**62, 0)
+
+
+class _Row(NamedTuple):
+    """The columns that ``_SELECT`` reads for one roll. SQLite gives 0 or 1 for a truth value."""
+
+    id: int
+    at: str
+    character_id: int
+    who: str
+    what: str
+    system: str
+    game: str
+    reroll_of: int | None
+    secret: int
+    voided: int
+    note: str
+    versions: str  # As JSON.
+    rerolled: int
+    applying_event_id: int | None
+
+
 HistoryRecord = Entry | StoredEvent
 
 
@@ -272,35 +293,34 @@ class History:
 
     def _select(self, clause: str, *parameters: object, secrets: bool = False) -> list[Entry]:
         """Return the rolls that an SQL ``WHERE`` clause picks."""
-        return [self._entry_from(row, secrets) for row in self._db.run(f"{_SELECT} WHERE {clause}", parameters)]
+        rows = self._db.run(f"{_SELECT} WHERE {clause}", parameters)
+        return [self._entry_from(_Row(*columns), secrets) for columns in rows]
 
-    def _entry_from(self, row: Sequence[Any], secrets: bool) -> Entry:
+    def _entry_from(self, row: _Row, secrets: bool) -> Entry:
         """Build an entry from its row. Unless ``secrets`` is set, a secret roll has no move name, note or dice."""
-        roll_id, at, character_id, who, what, system, game, reroll_of, *other_columns = row
-        secret, voided, note, stored_versions, rerolled, applying_event_id = other_columns
         versions: tuple[Version, ...] = ()
         applying_event = None
-        if secret and not secrets:
-            what = note = ""
+        if row.secret and not secrets:
+            row = row._replace(what="", note="")
         else:
-            decoded = self._db.decode(_VERSIONS, stored_versions)
-            versions = tuple(brought_up_to_date(version, system, what) for version in decoded)
-            if applying_event_id:
-                applying_event = self._events.event(applying_event_id)
+            decoded = self._db.decode(_VERSIONS, row.versions)
+            versions = tuple(brought_up_to_date(version, row.system, row.what) for version in decoded)
+            if row.applying_event_id:
+                applying_event = self._events.event(row.applying_event_id)
         return Entry(
-            id=roll_id,
-            at=datetime.fromisoformat(at),
-            character_id=character_id,
-            who=who,
-            what=what,
-            system=system,
-            game=game,
-            reroll_of=reroll_of,
-            secret=bool(secret),
-            voided=bool(voided),
-            note=note,
+            id=row.id,
+            at=datetime.fromisoformat(row.at),
+            character_id=row.character_id,
+            who=row.who,
+            what=row.what,
+            system=row.system,
+            game=row.game,
+            reroll_of=row.reroll_of,
+            secret=bool(row.secret),
+            voided=bool(row.voided),
+            note=row.note,
             versions=versions,
-            rerolled=bool(rerolled),
+            rerolled=bool(row.rerolled),
             applying_event=applying_event,
         )
 

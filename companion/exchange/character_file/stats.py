@@ -1,5 +1,6 @@
 """Checks the stats, trackers and counters that a file gives a character."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 import msgspec
@@ -33,15 +34,21 @@ def with_stats(character: Character, system: str, stats: dict[str, Any]) -> Char
         raise InputError(f"There is no system {quoted(system)}. Use one of {', '.join(GAMES)}.")
     stats = dict(stats)  # A copy, as the counters are taken out of it.
     counters = _pop_counters(stats, system)
-    fight = None
-    if game := GAMES.get(system):
-        character = _with_checked_stats(character, game, stats)
-        fight = game.fight
-    else:
+    if is_homebrew:
         for key, value in checked_homebrew_values(stats).items():
             character = character.with_stat(system, key, value)
+    else:
+        character = _with_checked_stats(character, GAMES[system], stats)
+    return _with_checked_counters(character, system, counters)
+
+
+def _with_checked_counters(character: Character, system: str, counters: Mapping[str, int]) -> Character:
+    """Add counters to a character who already has their other stats. Raises InputError for a count that is too low."""
+    fight = None
+    if system in GAMES:
+        fight = GAMES[system].fight
     for name, count in counters.items():
-        # This is 0, unless the stats just added let the counter go into debt.
+        # This is 0, unless the character's stats let the counter go into debt.
         least = least_count(fight, character.stats_in(system), name)
         if count < least:
             raise InputError(f"counters must have counts from {least} to {MOST_COUNTED}, not {count} for {name}.")

@@ -81,6 +81,12 @@ def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dic
     return game.flags.compact(every_flag)  # Without those that have no effect or are at their defaults.
 
 
+def _characteristics_among(power_roll_stats: Mapping[str, Any]) -> dict[str, Any]:
+    """Pick out the characteristics, such as Might, from a sheet's Power Roll stats."""
+    characteristic_keys = GAMES[VERSION_1_SYSTEM].character_rules.usable
+    return {key: power_roll_stats[key] for key in characteristic_keys if key in power_roll_stats}
+
+
 def _listed_character(character: Character, house_rules: BySystem, names: Mapping[int, str]) -> ListedSheet:
     """Return a character as the file lists them. ``names`` has every character's name by id, for conditions."""
     systems = list(character.stats | character.trackers)  # Each game in which they have either.
@@ -88,9 +94,7 @@ def _listed_character(character: Character, house_rules: BySystem, names: Mappin
     characteristics = {}
     if character.monster:
         # Programs written for version 1 look for a monster's scores here, so they are given a second time.
-        scores = stats.get(VERSION_1_SYSTEM, {})
-        characteristic_keys = GAMES[VERSION_1_SYSTEM].character_rules.usable
-        characteristics = {key: scores[key] for key in characteristic_keys if key in scores}
+        characteristics = _characteristics_among(stats.get(VERSION_1_SYSTEM, {}))
     rolls = []
     abilities = []
     for move in character.moves:

@@ -1,6 +1,6 @@
 """Makes a hero's moves from the abilities that they own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -50,16 +50,21 @@ class Abilities:
         rolled = []
         without_rolls = []
         for ability in distinct.values():
-            rolls = _power_rolls(ability)
-            if not rolls:
+            if rolls := _power_rolls(ability):
+                rolled += self._moves_for_all(ability, rolls)
+            else:
                 base_move = self._base_move(ability, self._keywords(ability))
                 without_rolls.append(replace(base_move, no_roll=True))
-                continue
-            first_roll, *later_rolls = rolls
-            rolled += self._moves_for(ability, first_roll)
-            for roll in later_rolls:  # The ability is paid for with its first roll.
-                rolled += [replace(move, spends={}, cost="") for move in self._moves_for(ability, roll)]
         return rolled + without_rolls
+
+    def _moves_for_all(self, ability: Node, rolls: Sequence[Node]) -> list[Move]:
+        """Return the moves for all an ability's power rolls. Only the first roll costs anything."""
+        first_roll, *later_rolls = rolls
+        moves = list(self._moves_for(ability, first_roll))
+        for roll in later_rolls:
+            for move in self._moves_for(ability, roll):
+                moves.append(replace(move, spends={}, cost=""))
+        return moves
 
     def _moves_for(self, ability: Node, roll: Node) -> list[Move]:
         """Return the move for one roll; or two, if the ability can be either melee or ranged."""

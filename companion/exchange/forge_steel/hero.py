@@ -38,18 +38,23 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
     hero_remarks = list[str]()  # These join ``remarks`` at the end, each headed by the hero's name.
     features = Features(hero)
     numbers = HeroNumbers(hero, features)
-    name = tidy_name(hero.text("name") or fallback_name[:MOST_NAME], "A hero’s name")
     sheet = numbers.sheet() | resource_stats(features, numbers, hero_remarks)
-    class_name = tidy_name(hero.node("class").text("name")[:MOST_NAME] or "No class", "A class")
-    file_id = hero.text("id")[:MOST_NAME]  # A later import of the same hero is recognised by this.
-    character = Character(name=name, hero=file_id, tags=(class_name,), traits=tuple(resource_reminders(features)))
+    character = _hero_without_numbers(hero, features, fallback_name)
     trackers = _wounds(hero, sheet) | {COUNTERS: counters(hero, features, sheet)}
     character = with_stats(character, GAME.id, sheet | trackers)
     for move in Abilities(hero, features, numbers, hero_remarks).moves():
         character = _with_move(character, move, sheet, hero_remarks)
     hero_remarks += _left_out(hero, features)
-    remarks += [f"{name}: {remark}." for remark in hero_remarks]
+    remarks += [f"{character.name}: {remark}." for remark in hero_remarks]
     return character.tidied()
+
+
+def _hero_without_numbers(hero: Node, features: Features, fallback_name: str) -> Character:
+    """Return a character with the hero's name, class and reminders, but no stats or moves yet."""
+    name = tidy_name(hero.text("name") or fallback_name[:MOST_NAME], "A hero’s name")
+    class_name = tidy_name(hero.node("class").text("name")[:MOST_NAME] or "No class", "A class")
+    file_id = hero.text("id")[:MOST_NAME]  # A later import of the same hero is recognised by this.
+    return Character(name=name, hero=file_id, tags=(class_name,), traits=tuple(resource_reminders(features)))
 
 
 def _left_out(hero: Node, features: Features) -> list[str]:

@@ -8,6 +8,7 @@ import re
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from companion.engine.adjusting import UNTYPED
 from companion.engine.records import MOST_LISTED
@@ -66,29 +67,25 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
     if not is_terrain:
         sheet |= fight_stats(statblock, tags)
     skipped += [f"{name}, {problem}" for problem in unread]
-    has_roll = any(not move.no_roll for move in moves)
-    if (is_terrain and not has_roll) or (is_malice and not moves):
+    if (is_terrain and all(move.no_roll for move in moves)) or (is_malice and not moves):
         skipped.append(f"{name} is not a statblock, and has no roll")
         return None
-    sheets = {}
-    if sheet:
-        sheets[GAME.id] = sheet
     if outline := _outline(statblock):
         traits.insert(0, outline)
-    lends_to = ""
-    if is_malice:
-        lends_to = _kind_of_monster(name)
-    return Character(
+    monster = Character(
         name=name,
         monster=_name_with_level(name, statblock.level),
         foe=True,
         at_table=False,
-        stats=sheets,
-        lends_to=lends_to,
         tags=tags,
         traits=tuple(traits[:MOST_TRAITS]),
         moves=tuple(moves),
-    ).tidied()
+    )
+    if sheet:
+        monster = replace(monster, stats={GAME.id: sheet})
+    if is_malice:
+        monster = replace(monster, lends_to=_kind_of_monster(name))
+    return monster.tidied()
 
 
 def _name_with_level(name: str, level: int | None) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import Any
 
@@ -88,17 +89,7 @@ class _Conversion:
         """
         edits = self._json_by_id("SELECT id, edit FROM edits ORDER BY id")
         undone = {edit_id for (edit_id,) in self._connection.execute("SELECT id FROM edits WHERE undone")}
-        # First come the rolls that were applied before the oldest edit that is still listed. They are found by
-        # starting from the rolls as they now stand applied, and winding each edit back, newest first.
-        application_by_roll: dict[int, Json | None] = dict(self._applied)  # None for a roll that was not applied then.
-        for edit in reversed(edits.values()):
-            if edit.get("applied"):
-                roll_id, application_before, _application_after = edit["applied"]
-                application_by_roll[roll_id] = application_before
-        # They are added in the order in which they were last applied.
-        for roll_id in sorted(application_by_roll, key=lambda roll_id: self._last_applied[roll_id]):
-            if application := application_by_roll[roll_id]:
-                self._add_application(roll_id, application, undone=False)
+        self._add_applications_before(list(edits.values()))
         # Next come the edits that have not been undone, oldest first.
         for edit_id, edit in edits.items():
             if edit_id not in undone:
@@ -108,6 +99,18 @@ class _Conversion:
         for edit_id in sorted(undone):
             self._convert_edit(edit_id, edits[edit_id], undone=True)
         self._ledger.store_present_state()
+
+    def _add_applications_before(self, edits: Sequence[Json]) -> None:
+        """Add an event for each roll that stood applied before the first of the edits, in the order of applying."""
+        # Start from the rolls as they now stand applied, and wind each edit back, newest first.
+        application_by_roll: dict[int, Json | None] = dict(self._applied)  # None for a roll that was not applied then.
+        for edit in reversed(edits):
+            if edit.get("applied"):
+                roll_id, application_before, _application_after = edit["applied"]
+                application_by_roll[roll_id] = application_before
+        for roll_id in sorted(application_by_roll, key=lambda roll_id: self._last_applied[roll_id]):
+            if application := application_by_roll[roll_id]:
+                self._add_application(roll_id, application, undone=False)
 
     def _convert_edit(self, edit_id: int, edit: Json, undone: bool) -> None:
         """Turn an edit's changes to trackers into events, and rewrite the edit so that Undo strikes those events.
@@ -126,11 +129,16 @@ class _Conversion:
             revisions.append(_addition(event_id, event))
         if applied_after:
             revisions.append(self._add_application(roll_id, applied_after, undone))
+        self._rewrite_edit(edit_id, edit, revisions)
 
-        # Store the edit in its new form. If only a character's trackers changed, the events now record that, so the
-        # character is left out.
-        pairs = [[_character_of_format_3(character) for character in pair] for pair in edit.get("characters", [])]
-        converted: Json = {"characters": [[old, new] for old, new in pairs if old != new], "events": revisions}
+    def _rewrite_edit(self, edit_id: int, edit: Json, revisions: list[Json]) -> None:
+        """Store an edit in format 3, with the ``revisions`` of the events that now record its changes to trackers."""
+        changed_sheets = []
+        for old, new in edit.get("characters", []):
+            old_sheet, new_sheet = _character_of_format_3(old), _character_of_format_3(new)
+            if old_sheet != new_sheet:  # Otherwise only their trackers changed.
+                changed_sheets.append([old_sheet, new_sheet])
+        converted: Json = {"characters": changed_sheets, "events": revisions}
         if edit.get("options"):
             converted["options"] = [_without(options, "pools") for options in edit["options"]]
         self._connection.execute("UPDATE edits SET edit = ? WHERE id = ?", (json.dumps(converted), edit_id))
@@ -142,11 +150,7 @@ class _Conversion:
         """
         system, who, what = self._one_row("SELECT system, who, what FROM rolls WHERE id = ?", roll_id)
         hits = applied["impact"].get("hits", [])
-        transitions = []
-        for hit in hits:
-            if hit.get("character"):
-                before, after = self._trackers(hit.get("before", {})), self._trackers(hit.get("after", {}))
-                transitions.append(Transition(hit["character"], system, before, after, hit.get("inflicted", [])))
+        transitions = [self._transition_of_hit(hit, system) for hit in hits if hit.get("character")]
         impact = applied["impact"] | {"hits": [_hit_of_format_3(hit) for hit in hits]}
         words = " · ".join(filter(None, [who, what]))
         event = {"cause": "apply", "words": words, "roll_id": roll_id, "applied": applied | {"impact": impact}}
@@ -170,6 +174,12 @@ class _Conversion:
             # An event is stored without its steps. They have a table of their own, and stay there.
             self._connection.execute(sql, (json.dumps(retired | {"steps": []}), event_id))
         return {"event_id": event_id, "before": event, "after": retired}
+
+    def _transition_of_hit(self, hit: Json, system: str) -> Transition:
+        """Return what one of format 2's hits did to its target's trackers."""
+        before = self._trackers(hit.get("before", {}))
+        after = self._trackers(hit.get("after", {}))
+        return Transition(hit["character"], system, before, after, hit.get("inflicted", []))
 
     def _transitions_of_edit(self, edit: Json, applied: Json | None) -> list[Transition]:
         """Return what an edit did to characters' trackers and to the hero tokens, apart from applying a roll.
@@ -196,11 +206,8 @@ class _Conversion:
             with_hit = self._trackers(hit.get("after", {}))
             without_hit = self._trackers(hit.get("before", {}))
             transitions.append(Transition.between(character_id, "power-roll", with_hit, without_hit))
-        if edit.get("options"):  # Format 2 kept the hero tokens in the options, as "pools".
-            old_pools, new_pools = (options.get("pools", {}) for options in edit["options"])
-            for system in old_pools | new_pools:
-                before, after = _tokens(old_pools.get(system)), _tokens(new_pools.get(system))
-                transitions.append(Transition.between(_HEROES_SIDE, system, before, after))
+        if edit.get("options"):
+            transitions += _transitions_of_tokens(*edit["options"])
         # A transition holds only the trackers that differ, so one with an empty ``after`` changed nothing.
         return [transition for transition in transitions if transition.after]
 
@@ -321,3 +328,14 @@ def _power_roll_setup(flags: Json) -> Json:
     if "difficulty" in setup:
         return {"kind": "test", "test_by": "alone"} | setup
     return setup
+
+
+def _transitions_of_tokens(old_options: Json, new_options: Json) -> list[Transition]:
+    """Return what an edit did to the hero tokens in each game. Format 2 kept them in the options, as "pools"."""
+    old_pools = old_options.get("pools", {})
+    new_pools = new_options.get("pools", {})
+    transitions = []
+    for system in old_pools | new_pools:
+        before, after = _tokens(old_pools.get(system)), _tokens(new_pools.get(system))
+        transitions.append(Transition.between(_HEROES_SIDE, system, before, after))
+    return transitions

@@ -124,16 +124,20 @@ class LedgerBuilder:
         ).lastrowid
         assert event_id
         for step, transition in zip(event["steps"], transitions, strict=True):
-            holder, system = transition.holder, transition.system
-            before = after = self._states[holder, system]
-            if not struck:
-                after = _without_nones(before | transition.after)
-                self._states[holder, system] = after
-            self._connection.execute(
-                "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
-                (event_id, holder, system, struck, json.dumps(before), json.dumps(after), json.dumps(step)),
-            )
+            self._store_step(event_id, step, transition, struck)
         return event_id
+
+    def _store_step(self, event_id: int, step: Json, transition: Transition, struck: bool) -> None:
+        """Write one step, with its holder's trackers before and after it. A struck step leaves them as they were."""
+        holder, system = transition.holder, transition.system
+        before = after = self._states[holder, system]
+        if not struck:
+            after = _without_nones(before | transition.after)
+            self._states[holder, system] = after
+        self._connection.execute(
+            "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (event_id, holder, system, struck, json.dumps(before), json.dumps(after), json.dumps(step)),
+        )
 
     def _step(self, transition: Transition, changes: list[Json]) -> Json:
         """Return a step as it is stored. The one holder that is not a character is the heroes' side."""

@@ -118,7 +118,14 @@ def _sheet_of_format_2(old: dict[str, Any], house_edition: object) -> dict[str, 
             edition = move["setup"].pop("edition", "playtest")
             if edition != house_edition or sheet["foe"]:
                 move["setup"]["edition"] = edition
-    # A Kung Fu value that all of a character's moves share becomes a stat. The GM gets no stats.
+    is_gm = old["id"] == 1
+    if not is_gm:  # The GM gets no stats.
+        _move_shared_values_to_stats(sheet)
+    return sheet
+
+
+def _move_shared_values_to_stats(sheet: dict[str, Any]) -> None:
+    """Make a stat of the Power Level, and of being a Champion, if all of a character's Kung Fu moves agree on it."""
     kung_fu_setups = [move["setup"] for move in sheet["moves"] if move["system"] == "kung-fu"]
     for key in ("power_level", "champion"):
         # A move with a "target" rolls against a number. Power Level does nothing there, and so was not saved.
@@ -126,10 +133,7 @@ def _sheet_of_format_2(old: dict[str, Any], house_edition: object) -> dict[str, 
         if key == "power_level":
             setups_to_compare = [setup for setup in kung_fu_setups if "target" not in setup]
         values = {setup.get(key) for setup in setups_to_compare}
-        is_shared = len(values) == 1 and None not in values
-        is_gm = old["id"] == 1
-        if is_shared and not is_gm:
+        if len(values) == 1 and None not in values:
             sheet["stats"].setdefault("kung-fu", {})[key] = values.pop()
             for setup in kung_fu_setups:
                 setup.pop(key, None)
-    return sheet
