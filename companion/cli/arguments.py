@@ -112,14 +112,19 @@ def _parse_with_system(arguments: Sequence[str], parser: _Parser, command: _Pars
     options, unknown = parser.parse_known_args([command_name, game.id, *words])
     if unknown:
         command.error(f"{game.title} takes no {quoted(unknown[0])}")
-    has_move_flags = options.move or options.at or options.circumstances or options.apply or options.round
-    # `roll` can take --who alone, to name the roller in the history. `odds` has no such use for it.
-    needs_move = has_move_flags or (options.who and command_name == "odds")
-    if needs_move and not (options.who and options.move):
+    if _needs_saved_move(options) and not (options.who and options.move):
         command.error("give both --who and --move, to roll one of a character’s moves")
     options.game = game
     options.flags = {**implied_flags, **_given_flags(options, game)}
     return options
+
+
+def _needs_saved_move(options: argparse.Namespace) -> bool:
+    """Return whether any flag was given that makes sense only for one of a character's moves."""
+    if options.move or options.at or options.circumstances or options.apply or options.round:
+        return True
+    # `roll` can take --who alone, to name the roller in the history. `odds` has no such use for it.
+    return bool(options.who) and options.command == "odds"
 
 
 def _paths_matching(text: str) -> list[Path]:

@@ -39,7 +39,8 @@ from companion.exchange.exports import FORMS_WITH_EVENTS, export
 from companion.exchange.report import Report
 from companion.gameplay.choosing.costs import Price, price_notes, price_of
 from companion.gameplay.choosing.naming import request_by_names
-from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
+from companion.gameplay.choosing.resolving import resolve
 from companion.gameplay.editing.editor import Editor
 from companion.gameplay.history.exporting import ExportedRoll, exported_batches
 from companion.gameplay.history.hit_view import hits_of
@@ -67,12 +68,7 @@ def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> in
 
     For --share, ``share`` is called with a host and a port. It opens the window, and returns the exit status.
     """
-    # Without a console, sys.stdout and sys.stderr are None.
-    sys.stdout = sys.stdout or io.StringIO()
-    sys.stderr = sys.stderr or io.StringIO()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    _prepare_output()
     try:
         options = parse(arguments)
         if options.share:
@@ -86,16 +82,30 @@ def run(arguments: Sequence[str], share: Callable[[tuple[str, int]], int]) -> in
             return _BAD_INPUT
         return _FILE_ERROR
     except OSError as error:
-        # Whatever is left unprinted is dropped, or Python would complain of it again as it exits.
-        with suppress(OSError):
-            nowhere = os.open(os.devnull, os.O_WRONLY)
-            os.dup2(nowhere, sys.stdout.fileno())
+        _drop_unprinted_output()
         # It is no failure if a reader such as `head` has seen enough. Windows reports that as an invalid argument.
         reader_closed_pipe = error.errno in (errno.EPIPE, errno.EINVAL)
         if not reader_closed_pipe:
             print(f"table-companion: {error}", file=sys.stderr)
             return _FILE_ERROR
     return _SUCCESS
+
+
+def _prepare_output() -> None:
+    """Make standard output and standard error take any text, whatever the system's encoding."""
+    # Without a console, sys.stdout and sys.stderr are None.
+    sys.stdout = sys.stdout or io.StringIO()
+    sys.stderr = sys.stderr or io.StringIO()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def _drop_unprinted_output() -> None:
+    """Point standard output at nothing after it has failed, or Python would try it again as it exits, and complain."""
+    with suppress(OSError):
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, sys.stdout.fileno())
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from companion.engine.chances import Odds
 from companion.engine.check import Check, Solo
 from companion.engine.second_throws import odds_with_second_throw, second_throw_of
 from companion.engine.stakes import Forecast
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 
 
 def odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: Forecast) -> dict[str, object]:

@@ -6,7 +6,7 @@ from msgspec import Struct, structs
 
 from companion.engine.situation import Participant
 from companion.engine.stakes import Stakes
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.targets import ResolvedTarget
 from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID

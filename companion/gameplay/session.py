@@ -11,11 +11,13 @@ from companion.dice.faces import FaceSource
 from companion.engine.rolling import Picked
 from companion.errors import InputError, StorageError
 from companion.gameplay.choosing import secrecy
+from companion.gameplay.choosing.pick import Pick
 from companion.gameplay.choosing.request import RollRequest
-from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
+from companion.gameplay.choosing.resolving import resolve
 from companion.gameplay.choosing.restoring import request_of, with_setup
 from companion.gameplay.choosing.scene_store import SceneStore
-from companion.gameplay.choosing.selection import Pick, Selection
+from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.editing.editor import Editor
 from companion.gameplay.fight.turns import Turns
 from companion.gameplay.players.calling import calls_for, open_calls

@@ -1,6 +1,6 @@
 """The menu bar, and what each key does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from msgspec import Struct
@@ -38,15 +38,8 @@ class MenuParts(Struct, frozen=True):
 
 def add_menus(parts: MenuParts) -> None:
     """Add the menu bar and bind the keys. A menu is filled each time that it opens, for what is chosen then."""
-    window = parts.widget
     commands = _keyed_commands(parts) | parts.card_commands
-    for name, command in commands.items():
-        keys, _help_text = KEYS[name]
-        QShortcut(QKeySequence(keys), window, command, autoRepeat=False)
-    for name, choose in parts.digit_commands.items():
-        for place, digit in enumerate("123456789"):
-            keys = NUMBERED[name].format(digit)
-            QShortcut(QKeySequence(keys), window, partial(choose, place))
+    _bind_keys(parts, commands)
     menus = {
         "&File": _fill_file,
         "&Table": _fill_table,
@@ -55,10 +48,35 @@ def add_menus(parts: MenuParts) -> None:
         "&Help": _fill_help,
     }
     for title, fill in menus.items():
-        menu = window.menuBar().addMenu(title)
+        menu = parts.widget.menuBar().addMenu(title)
         # macOS hides a menu that is empty.
         menu.addAction("…")
         menu.aboutToShow.connect(partial(_refill, _Menu(menu, parts, commands), fill))
+
+
+def _bind_keys(parts: MenuParts, commands: Mapping[str, Callable[[], object]]) -> None:
+    """Give each command its key, and let the digits choose from each numbered list, such as the characters."""
+    for name, command in commands.items():
+        keys, _help_text = KEYS[name]
+        QShortcut(QKeySequence(keys), parts.widget, command, autoRepeat=False)
+    for name, choose in parts.digit_commands.items():
+        for place, digit in enumerate("123456789"):
+            keys = NUMBERED[name].format(digit)
+            QShortcut(QKeySequence(keys), parts.widget, partial(choose, place))
+
+
+def _resize_text(context: Context, steps: int) -> None:
+    """Make the text one step larger, or with -1 one step smaller, unless it is at its limit."""
+    percent = context.settings.now.text_percent + steps * TEXT_PERCENTS.step
+    if percent in TEXT_PERCENTS:
+        context.restyle(text_percent=percent)
+
+
+def _switch_theme(context: Context) -> None:
+    if context.settings.now.theme == "light":
+        context.restyle(theme="dark")
+    else:
+        context.restyle(theme="light")
 
 
 def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
@@ -66,19 +84,6 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
     context = parts.context
     rolls = parts.rolls
     characters = parts.characters
-
-    def resize_text(by: int) -> None:
-        """Make the text one step larger, or with -1 one step smaller, unless it is at its limit."""
-        percent = context.settings.now.text_percent + by * TEXT_PERCENTS.step
-        if percent in TEXT_PERCENTS:
-            context.restyle(text_percent=percent)
-
-    def switch_theme() -> None:
-        if context.settings.now.theme == "light":
-            context.restyle(theme="dark")
-        else:
-            context.restyle(theme="light")
-
     return {
         "roll": rolls.roll,
         "repeat": rolls.repeat,
@@ -103,9 +108,9 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
         "call": parts.phones.call,
         "call_several": parts.phones.call_several,
         "open": parts.files.choose_campaign,
-        "larger": partial(resize_text, 1),
-        "smaller": partial(resize_text, -1),
-        "theme": switch_theme,
+        "larger": partial(_resize_text, context, steps=1),
+        "smaller": partial(_resize_text, context, steps=-1),
+        "theme": partial(_switch_theme, context),
         "keys": lambda: show_keys(
             parts.widget, context.campaign.table.played_games.values(), context.selection.now.game.move_word
         ),

@@ -13,9 +13,10 @@ from companion.engine.roll import ACTOR
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.odds.calculations import odds_calculation, second_throw_calculation, worth_calculation
 from companion.gameplay.odds.comparing import (
+    Candidate,
     Worth,
     candidates,
     column_headings,
@@ -48,18 +49,14 @@ def form_of(player: PlayerSession) -> View:
     """Return what a phone shows of the roll that its player is setting up: the choices, and the odds or a problem."""
     roll = player.selection.resolved
     allowance = Allowance(INSTANT_BUDGET)  # The work that is done on this thread. Any more goes to a worker process.
-    chances = _Chances(odds_or_problem="")  # A secret roll shows neither its odds nor its move's text.
-    move_text = effect = ""
+    chances = _Chances(odds_or_problem="")  # A secret roll shows no odds.
     if not player.secret:
         chances = _chances(player, allowance)
-        if roll.move:
-            effect = roll.move.effect_text
-            move_text = roll.move.text.removesuffix(effect)  # The effect ends the text, and is sent apart from it.
     view = planned_view(roll, chances.odds_or_problem, player.audience, concealed=player.secret)
     heading = view.heading
     if player.called and player.in_call:  # The GM has called for a roll, and the player has not put it aside.
         heading = player.called.title
-    form: View = _choices(player, allowance) | table_as_seen(player)
+    form: View = _choices(player, allowance) | table_as_seen(player) | _texts_of_move(player)
     form |= {
         "controls": [control_view(offer, _odds_by_option(player, offer, allowance)) for offer in player.controls],
         "quick": _quick_keys(player.controls),
@@ -70,8 +67,6 @@ def form_of(player: PlayerSession) -> View:
         "notice": player.notice,
         "just_rolled": player.just_rolled,
         "heading": heading,
-        "effect": in_lines(effect),
-        "text": in_lines(move_text),
         "rollable": chances.rollable,
         "real_dice": not player.secret,  # Whether they may type in real dice, which would show them a secret result.
         "formula": view.formula,
@@ -86,6 +81,14 @@ def form_of(player: PlayerSession) -> View:
     if chances.rollable:  # It can be rolled, but its odds are hidden from this player or could not be worked out.
         return form | {"problem": view.placeholder}
     return form | {"problem": chances.odds_or_problem}
+
+
+def _texts_of_move(player: PlayerSession) -> View:
+    """Return the selected move's text, and apart from it the effect that ends it. A secret roll shows neither."""
+    move = player.selection.resolved.move
+    if move is None or player.secret:
+        return {"effect": "", "text": ""}
+    return {"effect": in_lines(move.effect_text), "text": in_lines(move.text.removesuffix(move.effect_text))}
 
 
 def _with_later_chances(view: PlannedView, player: PlayerSession, allowance: Allowance) -> PlannedView:
@@ -246,25 +249,28 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
     damage_heading, chance_heading = column_headings(worths, len(own.resolved.targets))
     moves = []
     for candidate, worth in zip(listed, worths, strict=True):
-        why_unknown = ""
-        if audience.sees_all_targets(candidate.roll):  # Otherwise the reason might name a foe's numbers.
-            why_unknown = worth.why_unknown
-        moves.append(
-            {
-                "id": id_of(candidate.move) or _NO_MOVE,
-                "name": candidate.name,
-                "line": candidate.line,  # Its cost, or its numbers in brief.
-                "damage": worth.damage,
-                "figure": figure_text(worth, chance_heading),  # What goes in the column of chances.
-                "why_unknown": why_unknown,
-                "faded": candidate.is_unavailable,
-                "chosen": not player.in_call and candidate.move == own.move,
-            }
-        )
+        is_chosen = not player.in_call and candidate.move == own.move
+        moves.append(_move_row(candidate, worth, chance_heading, audience) | {"chosen": is_chosen})
     if not moves:  # A player with no moves still gets a row for a roll that they set by hand.
         moves.append({"id": _NO_MOVE, "name": "Type in the numbers", "figure": "", "chosen": not player.in_call})
     headings = [heading for heading in (damage_heading, chance_heading) if heading]
     return {"columns": headings, "moves": moves}
+
+
+def _move_row(candidate: Candidate, worth: Worth, chance_heading: str, audience: Audience) -> View:
+    """Return one row of a phone's list of moves. ``chance_heading`` is the word over the list's column of chances."""
+    why_unknown = ""
+    if audience.sees_all_targets(candidate.roll):  # Otherwise the reason might name a foe's numbers.
+        why_unknown = worth.why_unknown
+    return {
+        "id": id_of(candidate.move) or _NO_MOVE,
+        "name": candidate.name,
+        "line": candidate.line,  # Its cost, or its numbers in brief.
+        "damage": worth.damage,
+        "figure": figure_text(worth, chance_heading),
+        "why_unknown": why_unknown,
+        "faded": candidate.is_unavailable,
+    }
 
 
 def _targets(player: PlayerSession) -> list[View]:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from companion.engine.roll import ACTOR
 from companion.errors import InputError, StorageError
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.players.limits import PlayersFaces
 from companion.gameplay.players.player import Choices, PlayerSession
 from companion.gameplay.players.seats import Lobby, Seat

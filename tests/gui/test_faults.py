@@ -98,7 +98,7 @@ def test_an_unexpected_error_is_logged_and_the_evening_goes_on(gm, folder, monke
         monkeypatch.setattr(module, "excepthook", module.excepthook)
     ErrorReporter(gm.window, log := ErrorLog(folder))
     with monkeypatch.context() as broken:
-        broken.setattr("companion.gameplay.choosing.resolving.roll_game", lambda *_: 1 / 0)
+        broken.setattr("companion.gameplay.choosing.resolved_roll.roll_game", lambda *_: 1 / 0)
         gm.click("Roll")
     assert "errors.log" in gm.reads()
     assert "ZeroDivisionError" in (folder / "errors.log").read_text("utf-8")

@@ -9,6 +9,7 @@ from companion.engine.counters import counter_called, counters_in, side_of
 from companion.engine.game import Game
 from companion.engine.moves import Move
 from companion.engine.replaying import least_count
+from companion.engine.turns import Limit
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
 from companion.storage.events import Step
@@ -55,15 +56,20 @@ def price_of(table: Table, game: Game, user: Character, move: Move | None) -> Pr
     # Use up each limited action, and warn of the first that has been used already.
     used_words = ""
     for limit in limits:
-        holder = user.id
-        if limit.shared:  # The whole side has one use between them, as with a villain action.
-            holder = side_of(user.foe)
+        holder = _holder_of(limit, user)
         already_used = table.trackers_of(holder, game.id).get(limit.tracker, ())
         if limit.name in already_used and not used_words:
             used_words = limit.words
         changes_by_holder[holder].append(UseUp(limit.tracker, limit.name))
     steps = tuple(table.step_for(holder, game.id, *changes) for holder, changes in changes_by_holder.items())
     return Price(steps=steps, shortage=costs.shortage, uncounted=costs.uncounted, used=used_words)
+
+
+def _holder_of(limit: Limit, user: Character) -> int:
+    """Return the id of whoever keeps track of a limited action: its user, or their side if they all share it."""
+    if limit.shared:  # As with a villain action.
+        return side_of(user.foe)
+    return user.id
 
 
 def price_notes(price: Price, move_name: str) -> list[str]:

@@ -13,7 +13,8 @@ from companion.engine.game import Game
 from companion.engine.moves import ALLIES, Move
 from companion.errors import InputError, quoted
 from companion.gameplay.choosing.request import RollRequest, Target
-from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
+from companion.gameplay.choosing.resolving import resolve
 from companion.gameplay.choosing.scene import listed_targets, scene_values
 from companion.gameplay.table import Table
 from companion.storage.characters import Character

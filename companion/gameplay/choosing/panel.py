@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from companion.engine.control_set import ControlSet
 from companion.engine.controls import Control, Layer, Members, Notation, Number, Setup
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.targets import ResolvedTarget
 from companion.storage.characters import GM_ID
 

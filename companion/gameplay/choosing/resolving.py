@@ -1,29 +1,23 @@
 """Turns a request into the setup that is rolled. Every front's odds and rolls come from here."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+from collections.abc import Sequence
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.dice.faces import FaceSource
 from companion.engine.character_rules import Description, Targeting
-from companion.engine.check import Check
 from companion.engine.conditions import conditions_in
 from companion.engine.controls import Layer, Number, Setup, Stats
 from companion.engine.fight import AdjustedSetup
 from companion.engine.game import Game
-from companion.engine.layering import own_values
+from companion.engine.layering import Layered, own_values
 from companion.engine.moves import SELF, Move, move_with_id
 from companion.engine.names import Names
-from companion.engine.roll import Roll
-from companion.engine.rolling import roll_game
 from companion.engine.situation import ConditionSource, Participant, Situation
-from companion.engine.stakes import Stakes
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.targets import (
     ResolvedTarget,
     against_words,
@@ -32,168 +26,6 @@ from companion.gameplay.choosing.targets import (
     targets_roll_the_move,
 )
 from companion.gameplay.table import Table
-from companion.storage.characters import Character
-from companion.words import counted
-
-
-class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
-    """A request with everything looked up."""
-
-    request: RollRequest
-    game: Game
-    character: Character
-    move: Move | None
-    targeting: Targeting | None  # The part that targets play in this roll; None if it takes none.
-    targets: tuple[ResolvedTarget, ...]
-    base: Setup  # The values before this roll's own changes.
-    values: Setup  # The values after those changes, but before conditions and circumstances add to them.
-    sources: Mapping[str, Layer]  # The layer that each value came from.
-    setup: Setup  # What the game's rule takes: the values, with what conditions and circumstances add.
-    names: Names  # What the modifiers and the opponent are called when the roll is explained.
-    what: str  # The move's name, or the name of a roll that has none.
-    against: str  # What follows that name, as in " on Orc".
-    misfits: Sequence[str]  # A note for each stored value that the game no longer takes.
-    situation: Situation
-    adjusted: AdjustedSetup  # ``setup`` again, with the reasons for what conditions and circumstances added.
-    description: Description
-
-    @property
-    def heading(self) -> str:
-        """What is rolled, and against whom, as in "Hammer on Orc". A roll with no name goes by its game's title."""
-        return (self.what or self.game.title) + self.against
-
-    @cached_property
-    def stakes(self) -> Stakes:
-        """What the roll's outcomes would do to those in it, such as their damage and conditions."""
-        return self.game.stakes(self.situation)
-
-    @property
-    def lasting_situation(self) -> Situation | None:
-        """The situation to store with the roll. None if the roll does nothing to anyone, as it is then not needed."""
-        if self.stakes.has_effects:
-            return self.situation
-        return None
-
-    @property
-    def members(self) -> dict[str, int]:
-        """The id of each character who is a target, by the name that they have in the roll."""
-        return {target.name: target.character.id for target in self.targets if target.character}
-
-    @property
-    def answers(self) -> dict[str, str]:
-        """The name of the move that each target answers with, by the name that they have in the roll."""
-        if not (self.targeting and self.targeting.targets_answer):
-            return {}
-        return {target.name: target.move.name for target in self.targets if target.move}
-
-    def exceeded_target_limit(self, stakes: Stakes) -> str:
-        """Return the move's limit in words, such as "1 target", if more creatures have been chosen; otherwise ""."""
-        if self.move is None or self.targeting is None:
-            return ""
-        if self.targeting.targets_answer:
-            return ""  # In a contest, those who are chosen are opponents, whom the move's limit does not count.
-        most = self.move.most_targets
-        if most and stakes.creatures_hit > most:
-            return counted(most, "target")
-        return ""
-
-    def notes_for_players(self, stakes: Stakes) -> list[str]:
-        """Return the notes that a player may see. ``stakes`` are the roll's, with any hidden sheets left out."""
-        notes = [*self.misfits, *self.adjusted.notes]
-        if limit := self.exceeded_target_limit(stakes):
-            notes.append(f"{self.what} is for {limit}")
-        return notes
-
-    @property
-    def notes(self) -> list[str]:
-        """Everything that the GM should know about the setup, in words."""
-        notes = [*self.description.notes, *self.notes_for_players(self.stakes)]
-        is_contest = self.targeting and self.targeting.targets_answer
-        if is_contest:
-            for target in self.targets:
-                if target.character and not target.move:
-                    numbers = self.game.character_rules.move_line(target.values)
-                    notes.append(f"{target.name} has no {self.game.move_word} here, so rolls {numbers}")
-        for participant in self.situation.targets:
-            if self.game.is_down(participant.stats, participant.foe):
-                notes.append(f"{participant.name} is down")
-        return notes + self._missing_stat_notes()
-
-    def _missing_stat_notes(self) -> list[str]:
-        """Return a note such as "Jade’s sheet has no Might or Agility" for each roller who lacks their move's stats.
-
-        A move adds the best of the stats that it ``uses``, so there is a note only if the sheet has none of them.
-        """
-        rollers = [(target.name, target.character, target.move) for target in self.targets]
-        only_targets_roll = self.targeting and (self.targeting.is_group or self.targeting.is_resisted)
-        if not only_targets_roll:
-            rollers.insert(0, (self.character.name, self.character, self.move))
-        notes = []
-        for name, character, move in rollers:
-            if not (character and move and move.uses):
-                continue
-            stats = character.stats_in(self.game.id)
-            if not any(key in stats for key in move.uses):
-                labels = [self.game.character_rules.usable[key] for key in move.uses]
-                notes.append(f"{name}’s sheet has no {' or '.join(labels)}")
-        return notes
-
-    def target(self, name: str) -> ResolvedTarget:
-        """Return the target with that name in the roll. Raises InputError if there is none."""
-        for target in self.targets:
-            if target.name == name:
-                return target
-        raise InputError(f"{name} is no longer a target.")
-
-    @property
-    def needs_no_roll(self) -> bool:
-        """Whether the move is one that is simply used."""
-        return bool(self.move and self.move.no_roll)
-
-    @property
-    def why_not_rollable(self) -> str:
-        """Why there is nothing to roll, or why the targets do not suit the roll; empty if it can be made."""
-        if self.needs_no_roll:
-            return f"{self.what} has no roll."
-        is_group_roll = self.targeting and self.targeting.is_group
-        members_given = self.targets or self.request.fixed  # On the command line, a flag can list them.
-        if is_group_roll and not members_given:
-            return "Choose the characters who take part, with the ring beside each name."
-        if self.targeting and len(self.targets) > self.targeting.most:
-            return f"This roll takes at most {counted(self.targeting.most, 'target')}. Click the ring of one to keep."
-        return ""
-
-    def refuse_if_incomplete(self) -> None:
-        """Raise InputError, saying what is wrong, if the targets or the request's flags do not suit the roll."""
-        if self.why_not_rollable:
-            raise InputError(self.why_not_rollable)
-        given_flags = self.request.fixed
-        if given_flags:
-            # A given flag that has no effect is a mistake, but the finished setup has dropped any such flag. Put the
-            # given flags back, so that ``validate`` sees the mistake and raises.
-            flags = self.game.flags
-            setup_as_flags = flags.write(self.setup)
-            flags_in_effect = flags.effective(setup_as_flags)
-            flags.validate(flags_in_effect | given_flags)
-
-    @cached_property
-    def check(self) -> Check:
-        """The check that the game's rule makes of the setup. Raises InputError if this cannot be rolled."""
-        self.refuse_if_incomplete()
-        return self.game.check(self.setup, self.names)
-
-    def throw(self, source: FaceSource) -> Roll:
-        """Throw the dice, and store nothing."""
-        self.refuse_if_incomplete()
-        return roll_game(self.game, self.setup, source, self.names, self.lasting_situation)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """A text for comparing rolls: two with the same fingerprint would be rolled and stored in the same way."""
-        game = self.game.id, self.game.source
-        who = self.character.id, self.character.name, self.members, self.answers
-        stored = game, who, self.heading, self.setup, self.names, self.situation.effects, self.request.secret
-        return msgspec.json.encode(stored, order="deterministic").decode()
 
 
 def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll | None = None) -> ResolvedRoll:
@@ -204,38 +36,24 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
     """
     game = table.game(request.system)
     character = table.characters[request.character]
-    rules = game.character_rules
     stats = character.stats_in(game.id)
     move = _requested_move(request, table)
+    layers = _layers(request, table, move)
 
-    # Lay the values over each other: the roller's own, the scene, this roll's changes, and any flags.
-    base = own_values(game, table.house_rules(game.id), stats, move, request.typed)
-    base = base.with_layer(Layer.SCENE, request.scene)
-    overrides = _overrides_in_force(request, game, move)
-    layered = base.changed_by(overrides)
-    flag_values = _values_from_flags(request, game, layered.values)
-    layered = layered.with_layer(Layer.ROLL, flag_values)
-
-    # Bring in the targets. The flags are laid on again, so that they win over what the targets give.
-    targeting = rules.targeting(layered.values)
+    # Bring in the targets, and then what conditions and circumstances give.
+    targeting = game.character_rules.targeting(layers.merged.values)
     targets = _targets(request, table, stats, move, targeting, reuse_targets_of)
-    opponents = [(target.name, target.values) for target in targets]
-    setup_with_targets = rules.setup(layered.values, opponents)
-    setup = game.effective({**setup_with_targets, **flag_values})
-    values = {**layered.values, **setup}
-
-    # Add what conditions and circumstances give.
-    explicit_values = {key: values[key] for key in layered.sources}  # Those that a layer has set: no mere defaults.
-    situation = _situation(table.participant(character, game), move, explicit_values, targets)
-    situation = replace(situation, sources=_condition_sources(table, game, stats))
+    setup = _setup_against(game, layers, targets)
+    values = {**layers.merged.values, **setup}
+    situation = replace(
+        _situation(table.participant(character, game), move, layers.set_among(values), targets),
+        sources=_condition_sources(table, game, stats),
+    )
     adjusted = AdjustedSetup(setup)
-    repeats_stored_setup = request.whole  # A stored setup already includes what conditions added to it.
-    if game.fight and not repeats_stored_setup:
+    if game.fight and not request.whole:  # A whole setup is a stored one, which already has what conditions added.
         adjusted = game.fight.adjusted_setup(setup, values, situation)
 
-    # Put the roll into words.
-    description = rules.describe(stats, move, base.values, values)
-    what, difficulty = _name_and_difficulty(move, request.title, description)
+    description = game.character_rules.describe(stats, move, layers.base, values)
     return ResolvedRoll(
         request=request,
         game=game,
@@ -243,18 +61,50 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
         move=move,
         targeting=targeting,
         targets=targets,
-        base=base.values,
+        base=layers.base,
         values=values,
-        sources=layered.sources,
+        sources=layers.merged.sources,
         setup=adjusted.setup,
         names=_names(game, description, adjusted, targets),
-        what=what,
-        against=against_words(difficulty, targeting, targets),
-        misfits=_misfits(request, game, move, overrides, flag_values),
+        what=_given_name(request, move) or description.title,
+        against=against_words(_difficulty_words(request, move, description), targeting, targets),
+        misfits=_misfits(request, game, move, layers),
         situation=situation,
         adjusted=adjusted,
         description=description,
     )
+
+
+class _Layers(Struct, frozen=True):
+    """The values that a request gives, before any target counts."""
+
+    base: Setup  # From the house rules, the move, the sheet and the scene.
+    overrides: Setup  # The changes for this roll alone.
+    flag_values: Setup  # From the command line, or from a stored roll.
+    merged: Layered  # Those three, each laid over the one before.
+
+    def set_among(self, values: Setup) -> dict[str, Any]:
+        """Pick out the values of the controls that a layer has set, leaving out mere defaults."""
+        return {key: values[key] for key in self.merged.sources}
+
+
+def _layers(request: RollRequest, table: Table, move: Move | None) -> _Layers:
+    """Lay a request's values over each other: the roller's own, the scene, this roll's changes, and any flags."""
+    game = table.game(request.system)
+    stats = table.characters[request.character].stats_in(game.id)
+    own = own_values(game, table.house_rules(game.id), stats, move, request.typed)
+    with_scene = own.with_layer(Layer.SCENE, request.scene)
+    overrides = _overrides_in_force(request, game, move)
+    with_overrides = with_scene.changed_by(overrides)
+    flag_values = _values_from_flags(request, game, with_overrides.values)
+    return _Layers(with_scene.values, overrides, flag_values, merged=with_overrides.with_layer(Layer.ROLL, flag_values))
+
+
+def _setup_against(game: Game, layers: _Layers, targets: Sequence[ResolvedTarget]) -> Setup:
+    """Return the setup for the game's rule, with the targets in it. Flags win over what the targets give."""
+    values_by_target = [(target.name, target.values) for target in targets]
+    with_targets = game.character_rules.setup(layers.merged.values, values_by_target)
+    return game.effective({**with_targets, **layers.flag_values})
 
 
 def _overrides_in_force(request: RollRequest, game: Game, move: Move | None) -> dict[str, Any]:
@@ -295,30 +145,34 @@ def _names(game: Game, description: Description, adjusted: AdjustedSetup, target
     return replace(names, opponent=opponent.name, opponent_terms=_terms_of(opponent, game))
 
 
-def _misfits(
-    request: RollRequest, game: Game, move: Move | None, overrides: Setup, flag_values: Setup
-) -> Sequence[str]:
+def _misfits(request: RollRequest, game: Game, move: Move | None, layers: _Layers) -> Sequence[str]:
     """Return a note for each of a roll's values that the game no longer takes, as after a homebrew is edited."""
     if move:
         stored_values = move.setup
     else:
         stored_values = request.typed  # The values of the custom roll.
-    # ``overrides`` are the changes for this roll only. Most replace a value, but a Number's is an amount to add, so it
-    # cannot be checked against the control's range.
-    replacements = {key: change for key, change in overrides.items() if not isinstance(game.by_key.get(key), Number)}
-    misfits = game.misfits({**stored_values, **replacements, **flag_values})
+    replacements = {}
+    for key, change in layers.overrides.items():
+        # A Number's override is an amount to add, so it cannot be checked against the control's range.
+        if not isinstance(game.by_key.get(key), Number):
+            replacements[key] = change
+    misfits = game.misfits({**stored_values, **replacements, **layers.flag_values})
     return [f"{misfit}, and is left out" for misfit in misfits]
 
 
-def _name_and_difficulty(move: Move | None, requested_title: str, description: Description) -> tuple[str, str]:
-    """Return what a roll is called, and the words for its difficulty if that name does not already tell it."""
+def _given_name(request: RollRequest, move: Move | None) -> str:
+    """Return the move's name; or with no move, the title that a call gave the roll, if any."""
     if move:
-        return move.name, description.difficulty
-    if requested_title:
-        return requested_title, description.difficulty
-    if description.title:
-        return description.title, ""  # A title such as "Hard test" already tells the difficulty.
-    return "", description.difficulty
+        return move.name
+    return request.title
+
+
+def _difficulty_words(request: RollRequest, move: Move | None, description: Description) -> str:
+    """Return the words for a roll's difficulty, unless it goes by a title such as "Hard test", which tells that."""
+    goes_by_games_title = description.title and not _given_name(request, move)
+    if goes_by_games_title:
+        return ""
+    return description.difficulty
 
 
 def _terms_of(opponent: ResolvedTarget, game: Game) -> dict[str, tuple[str, int]]:

@@ -1,6 +1,6 @@
 """Sets up a roll again: from a request, from a stored roll, or from a whole setup."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import convert, structs
@@ -8,9 +8,10 @@ from msgspec import convert, structs
 from companion.engine.controls import Layer, Setup, SmallCount
 from companion.engine.layering import overrides_giving
 from companion.engine.moves import Move, id_of
+from companion.engine.roll import Roll
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.scene import listed_targets
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.table import Table
@@ -40,14 +41,17 @@ def request_of(entry: Entry, table: Table) -> RollRequest:
     request = structs.replace(request, typed=game.flags.read(request.typed))
     if not entry.origin.amended:
         return request
-    # The setup holds the targets' numbers, but only the request says which characters they are. So keep the request's
-    # targets, except any whom the amendment removed.
-    targets = request.targets
-    if roll.parts:  # The roll has a part for each target who is still in it.
-        id_by_name = entry.origin.members
-        remaining_ids = {id_by_name.get(part.name) for part in roll.parts}
-        targets = tuple(target for target in targets if target.character in remaining_ids)
+    # The setup holds the targets' numbers, but only the request says which characters they are.
+    targets = _targets_still_in(roll, request.targets, id_by_name=entry.origin.members)
     return structs.replace(request, targets=targets, fixed=roll.setup, whole=True)
+
+
+def _targets_still_in(roll: Roll, targets: tuple[Target, ...], id_by_name: Mapping[str, int]) -> tuple[Target, ...]:
+    """Return a request's targets, less any whom an amendment has removed from the roll."""
+    if not roll.parts:  # It has no list of members from which to remove anyone.
+        return targets
+    remaining_ids = {id_by_name.get(part.name) for part in roll.parts}
+    return tuple(target for target in targets if target.character in remaining_ids)
 
 
 def with_request(selection: Selection, request: RollRequest) -> Selection:

@@ -15,8 +15,10 @@ from companion.engine.moves import ALLIES, SELF, Move, id_of, move_with_id, plac
 from companion.errors import InputError, quoted
 from companion.gameplay.choosing import secrecy
 from companion.gameplay.choosing.panel import Offered, offered_controls, target_controls
+from companion.gameplay.choosing.pick import Pick
 from companion.gameplay.choosing.request import RollRequest, Target
-from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
+from companion.gameplay.choosing.resolving import resolve
 from companion.gameplay.choosing.scene import (
     FOES,
     FOR_ALLIES,
@@ -29,23 +31,6 @@ from companion.gameplay.choosing.scene import (
 )
 from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID, NOBODY, Character
-
-
-class Pick(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """The move that one character has selected in one game, with its changes. This is a stored format.
-
-    ``typed`` has the numbers of the custom roll, which is made with no move, and ``overrides`` what is changed for this
-    roll alone. ``last_of_kind`` has, for each kind of roll, the id of the move to go back to; None is the custom roll.
-    """
-
-    character: int
-    system: str
-    move: int | None = None
-    typed: dict[str, Any] = {}
-    overrides: dict[str, Any] = {}
-    # Each target's own changes for this roll: by role, such as "target" or "opponent", and then by ``Target.key``.
-    target_overrides: dict[str, dict[str, dict[str, Any]]] = {}
-    last_of_kind: dict[str, int | None] = {}
 
 
 class Selection(Struct, frozen=True, eq=False, dict=True):

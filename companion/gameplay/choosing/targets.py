@@ -1,12 +1,13 @@
 """Looks up a request's targets: who they are, what they answer with, and what they have for this roll."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.engine.character_rules import Targeting
-from companion.engine.controls import Choice, Controls, Setup, Stats
+from companion.engine.controls import Choice, Control, Controls, Setup, Stats
 from companion.engine.game import Game
 from companion.engine.layering import own_values
 from companion.engine.moves import Move, move_called, move_with_id, uses_of
@@ -38,50 +39,71 @@ def resolve_targets(
     request: RollRequest, table: Table, roller_stats: Stats, move: Move | None, targeting: Targeting
 ) -> tuple[ResolvedTarget, ...]:
     """Look up a request's targets, given the roller's sheet and move. Raises InputError if one has been deleted."""
-    game = table.game(request.system)
-    resolved = []
-    for name, target in zip(_names(request, table), request.targets, strict=True):
-        character = table.characters.get(target.character or NOBODY)
-        participant = Participant()  # A stand-in has no sheet.
-        if character:
-            participant = table.participant(character, game)
+    resolver = _TargetResolver(request, table, table.game(request.system), roller_stats, move, targeting)
+    names = _names(request, table)
+    return tuple(resolver.resolve(name, target) for name, target in zip(names, request.targets, strict=True))
 
-        # What the target rolls: one of their own moves in a contest, or the roller's move if they resist it.
-        is_contest = targeting.targets_answer
+
+class _TargetResolver(Struct, frozen=True):
+    """Looks up the targets of one roll. ``move`` is the roller's."""
+
+    request: RollRequest
+    table: Table
+    game: Game
+    roller_stats: Stats
+    move: Move | None
+    targeting: Targeting
+
+    def resolve(self, name: str, target: Target) -> ResolvedTarget:
+        """Look up one target's sheet, what they roll, and their values for this roll."""
+        character = self.table.characters.get(target.character or NOBODY)
+        participant = Participant()  # A stand-in has no sheet.
         possible_answers: tuple[Move, ...] = ()
         their_move = None
-        if character and is_contest:
-            possible_answers = _possible_answers(table.moves_of(character, game, request.scene), targeting)
-            their_move = answering_move(possible_answers, target.move, move, targeting, request.namesake_answers)
-        elif character and move and targeting.is_resisted:
-            their_move = _for_anyone(move)
+        if character:
+            participant = self.table.participant(character, self.game)
+            possible_answers = self._answers_open_to(character)
+            their_move = self._move_rolled_by(target, possible_answers)
 
-        # Their values for this roll. Their sheet gives values only if they roll.
-        rolling_stats: Stats = {}
-        if their_move or is_contest:
+        rolling_stats: Stats = {}  # Their sheet gives values only if they roll.
+        if their_move or self.targeting.targets_answer:
             rolling_stats = participant.stats
-        base = own_values(game, table.house_rules(game.id), rolling_stats, their_move, target.values)
-        controls = controls_for_target(game, targeting, roller_stats, participant.stats)
+        base = own_values(self.game, self.table.house_rules(self.game.id), rolling_stats, their_move, target.values)
+        controls = controls_for_target(self.game, self.targeting, self.roller_stats, participant.stats)
         values = base.changed_by(_allowed_overrides(target.overrides, controls)).values
-        non_defaults = {}
-        for control in controls:
-            if values[control.key] != control.default:
-                non_defaults[control.key] = values[control.key]
-
-        resolved.append(
-            ResolvedTarget(
-                requested=target,
-                name=name,
-                character=character,
-                move=their_move,
-                possible_answers=possible_answers,
-                base=base.values,
-                values=values,
-                controls=controls,
-                participant=replace(participant, name=name, uses=uses_of(their_move), chosen=non_defaults),
-            )
+        return ResolvedTarget(
+            requested=target,
+            name=name,
+            character=character,
+            move=their_move,
+            possible_answers=possible_answers,
+            base=base.values,
+            values=values,
+            controls=controls,
+            participant=replace(
+                participant, name=name, uses=uses_of(their_move), chosen=_without_defaults(values, controls)
+            ),
         )
-    return tuple(resolved)
+
+    def _answers_open_to(self, character: Character) -> tuple[Move, ...]:
+        """Return the moves that a target could answer with. There are none unless the roll is a contest."""
+        if not self.targeting.targets_answer:
+            return ()
+        return _possible_answers(self.table.moves_of(character, self.game, self.request.scene), self.targeting)
+
+    def _move_rolled_by(self, target: Target, possible_answers: tuple[Move, ...]) -> Move | None:
+        """Return what a target rolls, if anything: their own move in a contest, or the roller's if they resist it."""
+        if self.targeting.targets_answer:
+            namesake_answers = self.request.namesake_answers
+            return answering_move(possible_answers, target.move, self.move, self.targeting, namesake_answers)
+        if self.move and self.targeting.is_resisted:
+            return _for_anyone(self.move)
+        return None
+
+
+def _without_defaults(values: Setup, controls: Iterable[Control]) -> dict[str, Any]:
+    """Return the values of those of the controls that are not at their defaults."""
+    return {control.key: values[control.key] for control in controls if values[control.key] != control.default}
 
 
 def _possible_answers(moves: Sequence[Move], targeting: Targeting) -> tuple[Move, ...]:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from companion.engine.changes import Change, SetLed, SetTracker
 from companion.engine.fight import LED
+from companion.engine.game import Game
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
 from companion.storage.events import Cause, Event, Events, StoredEvent
@@ -22,21 +23,29 @@ def captaincy_events(table: Table, hurt_or_healed: Container[int]) -> list[Event
         if not (game.fight and game.fight.captain):
             continue
         for squad in table.at_table.values():  # Anyone who is not a squad has no captain, and so gets no event.
-            is_led = bool(table.trackers_of(squad.id, game.id).get(LED))
-            captain = table.captain_of(squad, game)
-            should_be_led = table.is_in_play(captain, game)
-            changes: list[Change] = []
-            captains_health_changed = captain and captain.id in hurt_or_healed
-            if should_be_led != is_led or captains_health_changed:
-                changes.append(SetLed(should_be_led))
-            if captain and not captain.seated:
-                # The squad forgets a captain who has left the table. If they come back, it will be for another fight.
-                changes.append(SetTracker(game.fight.captain.key, None))
-            if changes:
-                step = table.step_for(squad.id, game.id, *changes)
-                words = _captaincy_words(squad.name, captain, should_be_led)
-                events.append(Event(cause=Cause.CAPTAIN, words=words, steps=(step,)))
+            if event := _captaincy_event(table, game, squad, hurt_or_healed):
+                events.append(event)
     return events
+
+
+def _captaincy_event(table: Table, game: Game, squad: Character, hurt_or_healed: Container[int]) -> Event | None:
+    """Return the event that brings one squad in line with its captain, or None if it needs none."""
+    assert game.fight
+    assert game.fight.captain
+    is_led = bool(table.trackers_of(squad.id, game.id).get(LED))
+    captain = table.captain_of(squad, game)
+    should_be_led = table.is_in_play(captain, game)
+    changes: list[Change] = []
+    captains_health_changed = captain and captain.id in hurt_or_healed
+    if should_be_led != is_led or captains_health_changed:
+        changes.append(SetLed(should_be_led))
+    if captain and not captain.seated:
+        # The squad forgets a captain who has left the table. If they come back, it will be for another fight.
+        changes.append(SetTracker(game.fight.captain.key, None))
+    if not changes:
+        return None
+    step = table.step_for(squad.id, game.id, *changes)
+    return Event(cause=Cause.CAPTAIN, words=_captaincy_words(squad.name, captain, should_be_led), steps=(step,))
 
 
 def outdated_captaincy(table: Table, events: Events, corrected_id: int) -> Iterator[tuple[StoredEvent, Event]]:

@@ -66,13 +66,17 @@ def _merged(opened: Any, edited: Any, now: Any, clashes: list[object], key: obje
             clashes.append(key)
         return edited
     opened_dict, edited_dict, stored_dict = versions
+    return _merged_dicts(opened_dict, edited_dict, stored_dict, clashes)
+
+
+def _merged_dicts(opened: dict[Any, Any], edited: dict[Any, Any], now: dict[Any, Any], clashes: list[object]) -> Any:
+    """Merge three versions of a dict, key by key, as ``_merged`` does one value."""
     fields = {}
-    for inner_key in stored_dict | edited_dict | opened_dict:
-        opened_value = opened_dict.get(inner_key, _ABSENT)
-        edited_value = edited_dict.get(inner_key, _ABSENT)
-        stored_value = stored_dict.get(inner_key, _ABSENT)
-        fields[inner_key] = _merged(opened_value, edited_value, stored_value, clashes, inner_key)
-    return {inner_key: value for inner_key, value in fields.items() if value is not _ABSENT}
+    for key in now | edited | opened:
+        value = _merged(opened.get(key, _ABSENT), edited.get(key, _ABSENT), now.get(key, _ABSENT), clashes, key)
+        if value is not _ABSENT:
+            fields[key] = value
+    return fields
 
 
 def _empty_if_absent(value: Any) -> Any:

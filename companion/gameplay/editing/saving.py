@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from companion.engine.controls import Layer, Members
 from companion.engine.layering import own_values, without_sheet
 from companion.engine.moves import Move, uses_of
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 
 
 def new_move(roll: ResolvedRoll, name: str, with_scene: bool, with_this_roll: bool) -> Move:

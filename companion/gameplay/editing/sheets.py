@@ -162,11 +162,12 @@ class SheetForm:
         outcome.
         """
         game = self._game
-        merged_setup = move.setup | dict(changed_values)
-        setup = {key: value for key, value in merged_setup.items() if value is not None}
+        setup = {key: value for key, value in move.setup.items() if value is not None}
         for key, value in changed_values.items():
-            if value == game.defaults[key]:
-                setup.pop(key, None)  # A move stores no defaults.
+            if value is None or value == game.defaults[key]:  # A move stores no defaults.
+                setup.pop(key, None)
+            else:
+                setup[key] = value
         keyword_list = move.keywords
         if keywords != self.keywords_text(move):  # Untouched keywords are kept exactly as they were imported.
             keyword_list = tuple(_KEYWORDS.validate(_KEYWORDS.parse(keywords)))

@@ -16,7 +16,7 @@ from companion.engine.game import Game
 from companion.engine.wounding import changes_giving
 from companion.errors import InputError
 from companion.gameplay.choosing.costs import price_of
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.editing.editor import Editor
 from companion.gameplay.history.change_words import change_words
@@ -97,12 +97,17 @@ def inflict(editor: Editor, who: Character, game: Game, condition: Condition) ->
             raise InputError(f"{who.name} is {why_not}.")
         is_made_up = condition.name not in fight.conditions
         if is_made_up:
-            options = editor.table.options
-            others = [own for own in options.own_conditions if own.name != condition.name]
-            newest_first = (replace(condition, source=None), *others)
-            editor.journal.put_options(replace(options, own_conditions=newest_first[:MOST_OWN_CONDITIONS]))
+            _remember_condition(editor, condition)
         changes = changes_giving(creature, condition)
         return _change(editor, who, game, changes, f"{who.name} is {condition.name}", undo_words)
+
+
+def _remember_condition(editor: Editor, condition: Condition) -> None:
+    """Put a condition that the GM has made up at the head of the campaign's list of them."""
+    options = editor.table.options
+    others = [own for own in options.own_conditions if own.name != condition.name]
+    newest_first = (replace(condition, source=None), *others)
+    editor.journal.put_options(replace(options, own_conditions=newest_first[:MOST_OWN_CONDITIONS]))
 
 
 def end_condition(editor: Editor, who: Character, game: Game, condition: Condition) -> str:

@@ -94,16 +94,20 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
     view = replace(view, states=(*view.states, *_captain_and_turns(character, game, audience)))
     sheet_is_hidden = not audience.sees(character.id)
     if sheet_is_hidden:
-        if view.down:
-            return replace(view, beside_name="down")
-        if fight and fight.squad_size(stats):
-            minions_standing = fight.standing(stats)
-            return replace(view, beside_name=f"{minions_standing} left")
-        return view
+        return _with_what_anyone_sees(view, fight, stats)
 
     if fight:
         view = _with_health(view, fight, stats)
     return _with_remarks_and_words(view, character, game, audience)
+
+
+def _with_what_anyone_sees(view: CreatureView, fight: FightRules | None, stats: Stats) -> CreatureView:
+    """Add what shows beside the name of someone whose sheet is hidden: that they are down, or their minions left."""
+    if view.down:
+        return replace(view, beside_name="down")
+    if fight and fight.squad_size(stats):
+        return replace(view, beside_name=f"{fight.standing(stats)} left")
+    return view
 
 
 def _with_remarks_and_words(view: CreatureView, character: Character, game: Game, audience: Audience) -> CreatureView:

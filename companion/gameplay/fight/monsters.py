@@ -74,16 +74,22 @@ def characters_to_bring(table: Table, monster_id: int, number: int, hidden: bool
     if squad_rules := _squad_rules(table, monster):
         system, fight = squad_rules
         return _squads(table, monster, number, system, fight)
-    # Copies are numbered, as in "Orc 2".
-    copies = (foe for foe in table.at_table.values() if foe.copy)
-    has_copies = any(copy.name.rstrip("0123456789 ") == monster.name for copy in copies)
-    if number == 1 and not (monster.at_table or has_copies):
+    if number == 1 and not (monster.at_table or _has_copy_at_table(table, monster)):
         return [replace(monster, at_table=True)]
     first_number = 1
     if monster.at_table:
         first_number = 2  # The monster itself counts as the first.
     names = _free_names(table, monster.name, first=first_number)
     return [_copy(monster, next(names)) for _ in range(number)]
+
+
+def _has_copy_at_table(table: Table, monster: Character) -> bool:
+    """Return whether a numbered copy of a monster, such as "Orc 2", is at the table."""
+    for foe in table.at_table.values():
+        name_without_number = foe.name.rstrip("0123456789 ")
+        if foe.copy and name_without_number == monster.name:
+            return True
+    return False
 
 
 def sent_away(foe: Character) -> Character:

@@ -15,7 +15,8 @@ from companion.engine.montage import Limits, MontageRules
 from companion.engine.outcomes import SUCCESS, Outcome
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
-from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
+from companion.gameplay.choosing.resolving import resolve
 from companion.gameplay.choosing.scene import Montage
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.odds.calculations import plain_odds
@@ -155,13 +156,19 @@ def montage_view(selection: Selection, montage: Montage, rolls: Sequence[Entry],
         warning=warning,
         ending=progress.ending,
     )
-    if progress.ending or not with_odds:
-        return view
+    if with_odds and not progress.ending:
+        return _with_odds_of_endings(view, selection, progress)
+    return view
+
+
+def _with_odds_of_endings(view: MontageView, selection: Selection, progress: _Progress) -> MontageView:
+    """Add the chance of each way in which a montage can end, or else why that is unknown."""
     try:
         turn_chances = _chances_of_success(selection, [turn.hero for turn in progress.turns_to_come])
     except InputError as error:
         return replace(view, why_unknown=str(error))
-    return replace(view, odds=rules.ending_odds(limits, progress.successes, progress.failures, turn_chances))
+    odds = rules_of(selection.game).ending_odds(view.limits, progress.successes, progress.failures, turn_chances)
+    return replace(view, odds=odds)
 
 
 def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) -> _Progress:
@@ -190,24 +197,30 @@ def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) ->
 def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_TakenTurn]:
     """Return the montage's turns so far, in order: those entered by hand, and the heroes' rolls that count."""
     taken = []
-    for previous_roll_id, hero, result in montage.by_hand:
-        taken.append(_TakenTurn(previous_roll_id, by_hand=True, hero=hero, result=result))
+    for previous_roll_id, hero, entered_result in montage.by_hand:
+        taken.append(_TakenTurn(previous_roll_id, by_hand=True, hero=hero, result=entered_result))
     for entry in rolls:
         first_roll_id = entry.reroll_of or entry.id  # A re-roll counts in the place of the roll that it replaces.
-        last_roll_before_montage = montage.after
-        began_earlier = first_roll_id <= last_roll_before_montage  # A re-roll of an earlier test is no turn.
-        # An entry has no roll while it is secret.
-        if entry.roll is None or entry.voided or entry.rerolled or began_earlier:
+        began_earlier = first_roll_id <= montage.after  # A re-roll of a test from before the montage is no turn.
+        if began_earlier or entry.character_id not in montage.heroes:
             continue
-        setup = game.setup_of(entry.roll)
-        if entry.character_id in montage.heroes and rules_of(game).counts(setup):
-            successful_outcomes = [outcome.id for outcome in game.check(setup).outcomes if SUCCESS in outcome.tags]
-            result = LOST
-            if entry.roll.outcome in successful_outcomes:
-                result = WON
+        if result := _result_of_turn(game, entry):
             taken.append(_TakenTurn(first_roll_id, by_hand=False, hero=entry.character_id, result=result))
     # A turn by hand has the id of the roll before it, so it sorts after that roll's own turn.
     return sorted(taken, key=attrgetter("roll_id", "by_hand"))
+
+
+def _result_of_turn(game: Game, entry: Entry) -> str | None:
+    """Return WON or LOST for a hero's roll, or None if it does not count as a turn in a montage."""
+    if entry.roll is None or entry.voided or entry.rerolled:  # An entry has no roll while it is secret.
+        return None
+    setup = game.setup_of(entry.roll)
+    if not rules_of(game).counts(setup):
+        return None
+    successful_outcomes = [outcome.id for outcome in game.check(setup).outcomes if SUCCESS in outcome.tags]
+    if entry.roll.outcome in successful_outcomes:
+        return WON
+    return LOST
 
 
 def _chances_of_success(selection: Selection, heroes: Sequence[int]) -> list[Fraction]:

@@ -25,7 +25,8 @@ from companion.engine.turns import (
 )
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
-from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
+from companion.gameplay.choosing.resolving import resolve
 from companion.gameplay.fighters import fighters
 from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import FightState, Table, TableReader
@@ -206,15 +207,7 @@ class Turns:
         """Count a creature's turn, end the conditions that end with it, and roll its saves. Undo voids the saves."""
         table = self._tables.read()
         saves = self.saves_due(table, game, who)
-        stats = who.stats_in(game.id)
-        rules = table.turn_rules(game)
-        changes = _changes_counting_a_turn(stats, rules.turns_per_round(stats))
-        if game.fight:
-            changes.append(EndConditions(ends=TURN))
-        creatures_step = table.step_for(who.id, game.id, *changes)
-        nobodys_turn = table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, None))
-        steps = (creatures_step, nobodys_turn)
-        self._journal.record(Event(cause=Cause.TURN, words=f"{who.name}’s turn ends", steps=steps))
+        self._journal.record(_end_of_turn(table, game, who))
         for save in saves:
             # It is resolved again, because the turn's end and any earlier save have changed the sheet.
             up_to_date_save = resolve(save.request, self._tables.read())
@@ -262,12 +255,7 @@ def _steps_for_everyone(table: Table, game: Game, phases: Sequence[Phase], round
     rules = table.turn_rules(game)
     living_heroes = _living_heroes(table, game)
     heroes_stats = [hero.stats_in(game.id) for hero in living_heroes]
-    expired_trackers: Sequence[str]
-    if round_number > 1:
-        expired_trackers = ENDING_WITH_THE_ROUND
-    else:  # There is no fight, or a new one is starting with a clean slate.
-        expired_trackers = ENDING_WITH_THE_FIGHT
-    clear_expired = [SetTracker(key, None) for key in expired_trackers]
+    clear_expired = [SetTracker(key, None) for key in _trackers_expired_by(round_number)]
 
     changes_by_holder: dict[int, list[Change]] = {
         THE_FIGHT: [SetTracker(ROUND, round_number or None), SetTracker(TURN_OF, None)],
@@ -286,3 +274,21 @@ def _steps_for_everyone(table: Table, game: Game, phases: Sequence[Phase], round
             stats = character.stats_in(game.id)
             changes_by_holder[character.id] += rules.creature_changes(phase, stats, character.foe, round_number)
     return tuple(table.step_for(holder, game.id, *changes) for holder, changes in changes_by_holder.items())
+
+
+def _trackers_expired_by(round_number: int) -> Sequence[str]:
+    """Return the keys of the trackers that are cleared as this round begins. Round 0 means that there is no fight."""
+    if round_number > 1:
+        return ENDING_WITH_THE_ROUND
+    return ENDING_WITH_THE_FIGHT  # There is no fight, or a new one is starting with a clean slate.
+
+
+def _end_of_turn(table: Table, game: Game, who: Character) -> Event:
+    """Return the event that counts a creature's turn, ends the conditions that end with it, and leaves it nobody's."""
+    stats = who.stats_in(game.id)
+    changes = _changes_counting_a_turn(stats, table.turn_rules(game).turns_per_round(stats))
+    if game.fight:
+        changes.append(EndConditions(ends=TURN))
+    creatures_step = table.step_for(who.id, game.id, *changes)
+    nobodys_turn = table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, None))
+    return Event(cause=Cause.TURN, words=f"{who.name}’s turn ends", steps=(creatures_step, nobodys_turn))

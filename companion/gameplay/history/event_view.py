@@ -61,16 +61,7 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
     Returns None for an event that is only bookkeeping, such as a foe's leaving that ended nothing.
     """
     event = stored.event
-    changes = []
-    for played in stored.played:
-        step = played.step
-        if only_holder is not None and step.holder != only_holder:
-            continue
-        words = _step_words(played, table.fight_in(step.system))
-        if words and step.holder in SIDE_NAMES:  # A side's counter says whose it is, as "Hero tokens" does.
-            changes.append(words)
-        elif words:
-            changes.append(f"{step.name}: {words}")
+    changes = _lines_of_changes(stored, table, only_holder)
     if _is_only_bookkeeping(stored, has_changes_to_tell=bool(changes)):
         return None
     title = event.words
@@ -90,6 +81,21 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
         roll_id=event.roll_id,
         follows_its_roll=event.roll_id == stored.after_roll,
     )
+
+
+def _lines_of_changes(stored: StoredEvent, table: Table, only_holder: int | None) -> list[str]:
+    """Return a line for each character or side that an event changed; with ``only_holder``, for that one alone."""
+    lines = []
+    for played in stored.played:
+        step = played.step
+        if only_holder is not None and step.holder != only_holder:
+            continue
+        words = _step_words(played, table.fight_in(step.system))
+        if words and step.holder in SIDE_NAMES:  # A side's counter says whose it is, as "Hero tokens" does.
+            lines.append(words)
+        elif words:
+            lines.append(f"{step.name}: {words}")
+    return lines
 
 
 def _is_only_bookkeeping(stored: StoredEvent, has_changes_to_tell: bool) -> bool:

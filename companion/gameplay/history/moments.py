@@ -1,7 +1,9 @@
 """What makes a roll worth a cheer or a groan: a critical hit, an exploding die, or a rare result."""
 
 import math
+from collections.abc import Sequence
 
+from companion.dice.throwing import ThrownDie
 from companion.engine.roll import Shape
 from companion.gameplay.audience import Audience
 from companion.gameplay.history.roll_view import RollView
@@ -19,19 +21,24 @@ def moments_of(entry: Entry, view: RollView, audience: Audience) -> tuple[str, .
     if view.special:
         moments.append(f"{view.special.capitalize()}!")
     exploded = [die for hand in view.hands for die in hand.dice if die.exploded]
-    names = {die.name for die in exploded}
-    if len(exploded) == 1:
-        moments.append(f"The {exploded[0].name or exploded[0].die} explodes!")
-    elif len(names) == 1 and "" not in names:  # One named die, such as the Chaos die, has gone on exploding.
-        moments.append(f"The {exploded[0].name} explodes {len(exploded)} times!")
-    elif exploded:
-        moments.append(f"{len(exploded)} dice explode!")
+    if exploded:
+        moments.append(_explosion_words(exploded))
     # Rarity gives away the odds, and so how good a hidden creature is. GM_ID stands for any opponent with no sheet.
     everyone = [entry.character_id, *entry.origin.members.values(), GM_ID]
     may_know_the_odds = all(audience.sees(character_id) for character_id in everyone)
     if may_know_the_odds and (one_in := _rarity(entry)):
         moments.append(f"1 in {one_in:,}")
     return tuple(moments)
+
+
+def _explosion_words(exploded: Sequence[ThrownDie]) -> str:
+    """Announce one or more dice that have exploded."""
+    first = exploded[0]
+    if len(exploded) == 1:
+        return f"The {first.name or first.die} explodes!"
+    if first.name and all(die.name == first.name for die in exploded):  # Such as the Chaos die, again and again.
+        return f"The {first.name} explodes {len(exploded)} times!"
+    return f"{len(exploded)} dice explode!"
 
 
 def _rarity(entry: Entry) -> int | None:

@@ -42,10 +42,8 @@ def damage_and_results(roll: Roll, wording_by_target: Mapping[str, Wording]) -> 
     """
     if roll.shape is Shape.SERIES:  # Several rolls in a row: a line for each that does something.
         return "", [f"{name}: {wording.text}" for name, wording in wording_by_target.items() if wording.text]
-    if roll.shape is Shape.SQUAD:  # A throw for each minion: one line that counts how many got each outcome.
-        best_first = sorted(roll.parts, key=lambda part: part.total, reverse=True)
-        times_by_label = Counter(part.label for part in best_first)
-        return "", [", ".join(f"{label} ×{times}" for label, times in times_by_label.items())]
+    if roll.shape is Shape.SQUAD:
+        return "", [_squads_line(roll)]
     if roll.outcome_by_member:  # Each target has an outcome of their own.
         return "", _member_lines(roll, wording_by_target)
     # One outcome for the whole roll. A member's line says only how they fared, and the effects have lines of their own.
@@ -57,6 +55,13 @@ def damage_and_results(roll: Roll, wording_by_target: Mapping[str, Wording]) -> 
     if wording.rest:  # What it does besides damage.
         return wording.damage, [wording.rest, *member_lines]
     return wording.damage, member_lines
+
+
+def _squads_line(roll: Roll) -> str:
+    """Count how many of a squad's minions got each outcome, best first, as in "Success ×3, Failure ×1"."""
+    best_first = sorted(roll.parts, key=lambda part: part.total, reverse=True)
+    times_by_label = Counter(part.label for part in best_first)
+    return ", ".join(f"{label} ×{times}" for label, times in times_by_label.items())
 
 
 def _member_lines(roll: Roll, wording_by_target: Mapping[str, Wording]) -> list[str]:

@@ -290,13 +290,7 @@ def _gist(entry: Entry, roll: Roll, hits: Sequence[HitView]) -> str:
 
     Damage is preferred, then the total of a named roll, and then the roll's summary.
     """
-    heading = heading_of(entry)
-    opponents_name = entry.origin.names.opponent
-    opponents_move = entry.origin.answers.get(opponents_name)
-    heading_ends_with_opponent = roll.shape is Shape.CONTEST and entry.origin.against
-    if opponents_move and heading_ends_with_opponent:
-        heading += f"’s {opponents_move}"  # "Maul on Ilse" becomes "Maul on Ilse’s Parry".
-
+    heading = _heading_with_answer(entry, roll)
     damage = sum(hit.taken for hit in hits)
     if damage and not any(hit.unknown for hit in hits):
         return f"{heading}: {damage}\N{NO-BREAK SPACE}damage"
@@ -312,6 +306,16 @@ def _gist(entry: Entry, roll: Roll, hits: Sequence[HitView]) -> str:
     if roll.summary.startswith(f"{heading} "):  # As in "100d6 = 341".
         return roll.summary
     return f"{heading}: {roll.summary}"
+
+
+def _heading_with_answer(entry: Entry, roll: Roll) -> str:
+    """Return a roll's heading. In a contest it also names the opponent's move, as in "Maul on Ilse’s Parry"."""
+    heading = heading_of(entry)
+    opponents_move = entry.origin.answers.get(entry.origin.names.opponent)
+    heading_ends_with_opponent = roll.shape is Shape.CONTEST and entry.origin.against
+    if opponents_move and heading_ends_with_opponent:
+        return f"{heading}’s {opponents_move}"
+    return heading
 
 
 def _still_to_do(entry: Entry, hits: Sequence[HitView]) -> str:

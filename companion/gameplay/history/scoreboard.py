@@ -72,17 +72,7 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
         small_print=(*_arithmetic(view), *view.reasons, *view.remarks),
         moments=moments_of(entry, view, audience),
     )
-    rows = _Rows(entry, roll, audience)
-    if roll.shape is Shape.CONTEST:
-        board = replace(board, rows=rows.of_contest())
-    elif roll.shape is Shape.TEAM:
-        board = replace(board, dice=rows.rollers_dice(), total=str(roll.total), rows=rows.of_team())
-    elif roll.shape is Shape.TARGETS:
-        board = _with_targets(replace(board, dice=rows.rollers_dice()), roll, rows)
-    elif roll.shape is Shape.SOLO:
-        board = _with_own_total(replace(board, dice=rows.rollers_dice()), roll)
-    else:
-        board = replace(board, rows=rows.of_members())
+    board = _with_dice_and_rows(board, roll, _Rows(entry, roll, audience))
     if audience.sees(entry.character_id):  # Otherwise even the move's texts are hidden.
         # The GM sees what would happen to each target's health. Players see that only once it has been applied.
         was_applied = bool(view.changes)
@@ -93,6 +83,19 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
     if view.voided:
         return replace(board, verdict=f"Voided: {board.verdict}", tone="muted", moments=())
     return board
+
+
+def _with_dice_and_rows(board: Scoreboard, roll: Roll, rows: "_Rows") -> Scoreboard:
+    """Add the roller's dice, their total and a row for each person, as far as this shape of roll has them."""
+    if roll.shape is Shape.CONTEST:
+        return replace(board, rows=rows.of_contest())
+    if roll.shape is Shape.TEAM:
+        return replace(board, dice=rows.rollers_dice(), total=str(roll.total), rows=rows.of_team())
+    if roll.shape is Shape.TARGETS:
+        return _with_targets(replace(board, dice=rows.rollers_dice()), roll, rows)
+    if roll.shape is Shape.SOLO:
+        return _with_own_total(replace(board, dice=rows.rollers_dice()), roll)
+    return replace(board, rows=rows.of_members())
 
 
 def _moves_effect(entry: Entry, audience: Audience) -> str:

@@ -25,7 +25,7 @@ from companion.engine.odds import odds_of
 from companion.engine.second_throws import WITH_A_SECOND_THROW, chance_with_second_throw, odds_with_second_throw
 from companion.engine.stakes import Forecast, Stakes
 from companion.errors import InputError
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.odds.comparing import Worth, unknown_worth, worth_of
 
 T = TypeVar("T")

@@ -1,6 +1,7 @@
 """The one chance that stands for a roll, so that moves, and the options of a choice, can be set side by side."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,9 +14,9 @@ from companion.engine.layering import own_values
 from companion.engine.moves import Move, place_in_list
 from companion.engine.outcomes import SUCCESS
 from companion.engine.report import UNKNOWN, damage_text, drops_text, kills_text
-from companion.engine.stakes import Stakes
+from companion.engine.stakes import Forecast, Stakes
 from companion.gameplay.choosing.costs import FREE, Price, price_of
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.choosing.targets import ResolvedTarget
 from companion.words import joined
@@ -232,33 +233,42 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     differs between targets, it is given as a range. Plain dice, such as 3d6, get only their mean total.
     """
     if odds.outcomes_are_totals:
-        assert odds.spread
-        # Charge the work budget for finding the mean, which multiplies each weight by a small number: the total rolled.
-        bits_of_a_weight = odds.total.bit_length()  # At most, as ``odds.total`` is the sum of the weights.
-        charge_work(len(odds.weights) * product_steps(bits_of_a_weight, right_bits=_BITS_OF_A_TOTAL))
-        return Worth("mean", decimal(odds.spread.distribution.mean, places=1))
-    forecast = stakes.forecast(odds, brief=True)
-    damage = ""
-    drops = ""
-    kills = ""
-    why = forecast.why_unknown
-    if forecast.deals_damage:
-        damage = damage_text(forecast.overall.damage, places=1)
-        if forecast.can_drop_targets and forecast.overall.drops != 0:  # None means unknown, and is shown as "?".
-            drops = drops_text(forecast, places=1)
-        elif forecast.overall.kills:
-            kills = kills_text(forecast, places=1)
+        return Worth("mean", decimal(_mean_total(odds), places=1))
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
-        measure = "success"
-        if odds.contested:
-            measure = "wins"
-        elif odds.of_squad:
-            measure = _ANY_MINION
-        figure = percent(odds.chance_tagged(SUCCESS), places=1)
-        # There are no ``kills`` here: only Draw Steel's abilities forecast them, and no tier counts as a success.
-        return Worth(measure, figure, damage=damage, why_unknown=why, drops=drops)
-    measure, figure = _chance_of_best_outcome(odds)
-    return Worth(measure, figure, damage=damage, why_unknown=why, drops=drops, kills=kills)
+        worth = Worth(_name_of_success(odds), percent(odds.chance_tagged(SUCCESS), places=1))
+    else:
+        worth = Worth(*_chance_of_best_outcome(odds))
+    return _with_damage(worth, stakes.forecast(odds, brief=True))
+
+
+def _mean_total(odds: Odds) -> Fraction:
+    """Return the mean of plain dice. The work is charged for, as the weights of a huge pool are long numbers."""
+    assert odds.spread
+    bits_of_a_weight = odds.total.bit_length()  # At most, as ``odds.total`` is the sum of the weights.
+    charge_work(len(odds.weights) * product_steps(bits_of_a_weight, right_bits=_BITS_OF_A_TOTAL))
+    return odds.spread.distribution.mean
+
+
+def _name_of_success(odds: Odds) -> str:
+    """Return the heading for this kind of roll's chance of success."""
+    if odds.contested:
+        return "wins"
+    if odds.of_squad:
+        return _ANY_MINION
+    return "success"
+
+
+def _with_damage(worth: Worth, forecast: Forecast) -> Worth:
+    """Add a move's mean damage, and the targets that it may drop; or if it can drop none, those that it may kill."""
+    worth = replace(worth, why_unknown=forecast.why_unknown)
+    if not forecast.deals_damage:
+        return worth
+    worth = replace(worth, damage=damage_text(forecast.overall.damage, places=1))
+    if forecast.can_drop_targets and forecast.overall.drops != 0:  # None means unknown, and is shown as "?".
+        return replace(worth, drops=drops_text(forecast, places=1))
+    if forecast.overall.kills:
+        return replace(worth, kills=kills_text(forecast, places=1))
+    return worth
 
 
 def _chance_of_best_outcome(odds: Odds) -> tuple[str, str]:

@@ -15,7 +15,8 @@ from companion.engine.moves import MAIN_ACTION, Move
 from companion.engine.turns import ACTED
 from companion.gameplay.choosing.costs import price_of
 from companion.gameplay.choosing.request import RollRequest, Target
-from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
+from companion.gameplay.choosing.resolving import resolve
 from companion.gameplay.fighters import fighters
 from companion.gameplay.odds.calculations import plain_odds
 from companion.gameplay.table import Table

@@ -14,7 +14,7 @@ from companion.engine.stakes import NO_FORECAST, Forecast, Stakes
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.costs import price_notes, price_of
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.targets import whom
 from companion.gameplay.odds.round_words import RoundFigure
 from companion.gameplay.table import Table
@@ -96,26 +96,14 @@ def planned_view(
     except InputError as error:
         return replace(view, placeholder=str(error))
 
-    # Hide any formula or modifier that would give away numbers that this audience may not know.
     sees_target_by_name = {target.name: audience.sees_target(target) for target in roll.targets}
     if roll.targets:
         opponent_known = all(sees_target_by_name.values())
     else:
         opponent_known = audience.sees(GM_ID)  # Any opponent's numbers have been typed in, and count as the GM's.
-    formulas = check.formulas  # A pair: what the roller throws, and what that is up against.
-    if _has_unseen_cause(roll, audience):
-        check = replace(check, reasons=())  # The reasons could name a hidden foe.
-    why = check.why  # Where the modifiers come from, in words.
+    view = _with_formulas(view, roll, audience, opponent_known)
     if not audience.sees_odds(roll):  # The targets roll in the roller's place, with numbers that are hidden.
-        formulas = ("The targets’ test", "")
-        odds = "Each target rolls a test."  # A text in place of the odds is shown as the reason for having none.
-    if isinstance(check, Contest) and not opponent_known:
-        formulas = (check.actor.formula, roll.names.opponent or "an opponent")
-        why = check.actor.why
-    own_formula, _ = formulas
-    if isinstance(check, Crowd) and check.actor:  # The roller's dice serve for all the targets or opponents.
-        own_formula = " and ".join(side.formula for side in check.shared_throws)
-    view = replace(view, formulas=formulas, own_formula=own_formula, why=why)
+        return replace(view, placeholder="Each target rolls a test.")
     if isinstance(odds, str):  # There are no odds to show, and this says why.
         return replace(view, placeholder=odds)
 
@@ -124,6 +112,24 @@ def planned_view(
     odds_to_show = _without_spent_reroll(odds, roll, audience)
     visible_odds = _visible_odds(check, odds_to_show, sees_target_by_name, opponent_known)
     return replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
+
+
+def _with_formulas(view: PlannedView, roll: ResolvedRoll, audience: Audience, opponent_known: bool) -> PlannedView:
+    """Add what is thrown and where its modifiers come from, without any number that the audience may not know."""
+    check = roll.check
+    formulas = check.formulas  # A pair: what the roller throws, and what that is up against.
+    if _has_unseen_cause(roll, audience):
+        check = replace(check, reasons=())  # The reasons could name a hidden foe.
+    why = check.why
+    if not audience.sees_odds(roll):  # The targets roll in the roller's place, with numbers that are hidden.
+        formulas = ("The targets’ test", "")
+    if isinstance(check, Contest) and not opponent_known:
+        formulas = (check.actor.formula, roll.names.opponent or "an opponent")
+        why = check.actor.why
+    own_formula, _ = formulas
+    if isinstance(check, Crowd) and check.actor:  # The roller's dice serve for all the targets or opponents.
+        own_formula = " and ".join(side.formula for side in check.shared_throws)
+    return replace(view, formulas=formulas, own_formula=own_formula, why=why)
 
 
 def _without_spent_reroll(odds: Odds, roll: ResolvedRoll, audience: Audience) -> Odds:

@@ -17,7 +17,7 @@ from companion.engine.controls import Setup
 from companion.engine.fight import Blow
 from companion.engine.situation import Situation
 from companion.errors import InputError
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.odds.calculations import SMALL_ANSWERS, Calculation, plain_odds
 from companion.gameplay.odds.follow_ups import FollowUp, Lineup, follow_up_roll, follow_ups
 

@@ -5,7 +5,7 @@ from companion.engine.counters import counters_in
 from companion.engine.game import Game
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.editing.editor import Editor
 from companion.gameplay.fight import by_hand, counting
 from companion.gameplay.fight.turns import Turns, turn_end

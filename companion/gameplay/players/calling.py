@@ -56,21 +56,9 @@ def gms_answers(campaign: Campaign, last_known: Answers) -> Answers:
 
 def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRequest]:
     """Return the request for each character. Raises InputError if the roll cannot be made, or asked of one of them."""
+    _refuse_unless_callable(selection, character_ids)
     shown = selection.resolved
     table = selection.table
-    if not character_ids:
-        raise InputError("Choose at least one player.")
-    for character_id in character_ids:
-        if character_id not in table.players:
-            name = table.characters[character_id].name
-            raise InputError(f"{name} is not open to players. Choose a player’s character, then call for the roll.")
-    _ = shown.check  # This raises if the roll cannot be made.
-    calls_someone_else = any(character_id != shown.character.id for character_id in character_ids)
-    if shown.character.foe and calls_someone_else:
-        raise InputError("Set the roll up with one of the heroes, or the GM, and then call for it.")
-    is_group_roll = shown.targeting and shown.targeting.is_group
-    if is_group_roll and len(character_ids) > 1:
-        raise InputError("A roll of the whole group is made once. Call one player for it.")
     requests = []
     for character_id in character_ids:
         if character_id == shown.character.id:
@@ -84,6 +72,24 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
             name = table.characters[request.character].name
             raise InputError(f"{name} has no {request.title}. Add it to their sheet, or call without Secret.")
     return requests
+
+
+def _refuse_unless_callable(selection: Selection, character_ids: Sequence[int]) -> None:
+    """Raise InputError unless the selected roll can be made, and these characters' players can be asked for it."""
+    shown = selection.resolved
+    if not character_ids:
+        raise InputError("Choose at least one player.")
+    for character_id in character_ids:
+        if character_id not in selection.table.players:
+            name = selection.table.characters[character_id].name
+            raise InputError(f"{name} is not open to players. Choose a player’s character, then call for the roll.")
+    _ = shown.check  # This raises if the roll cannot be made.
+    calls_someone_else = any(character_id != shown.character.id for character_id in character_ids)
+    if shown.character.foe and calls_someone_else:
+        raise InputError("Set the roll up with one of the heroes, or the GM, and then call for it.")
+    is_group_roll = shown.targeting and shown.targeting.is_group
+    if is_group_roll and len(character_ids) > 1:
+        raise InputError("A roll of the whole group is made once. Call one player for it.")
 
 
 def _refuse_hidden_targets(request: RollRequest, table: Table) -> None:

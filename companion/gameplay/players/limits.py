@@ -4,7 +4,7 @@ from companion.dice.faces import Draw, FaceSource, RandomFaces, Wanted, face_sou
 from companion.dice.pool import Pool
 from companion.engine.check import Check, Series
 from companion.errors import InputError
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 
 MOST_DICE = 200
 

@@ -12,10 +12,11 @@ from companion.engine.moves import move_with_id
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered, player_may_set, worth_showing_for_target
+from companion.gameplay.choosing.pick import Pick
 from companion.gameplay.choosing.request import Target
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.scene import HEROES, Scene
-from companion.gameplay.choosing.selection import Pick, Selection
+from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.choosing.sides import in_the_fight
 from companion.gameplay.choosing.targets import ResolvedTarget, controls_for_target
 from companion.gameplay.players.called_roll import CalledRoll

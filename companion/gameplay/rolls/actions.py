@@ -19,7 +19,8 @@ from companion.engine.roll import Roll
 from companion.engine.rolling import Again, Picked
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
-from companion.gameplay.choosing.resolving import ResolvedRoll, resolve
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
+from companion.gameplay.choosing.resolving import resolve
 from companion.gameplay.editing.journal import Journal
 from companion.gameplay.history.roll_view import title_of
 from companion.gameplay.odds.stored_odds import chances_at_once
@@ -153,15 +154,7 @@ class Actions:
             refuse(reroll_refusal(entry, table, side))
             roll = self.throw_again(entry, side, source, picked)
             origin = self._origin_of_reroll(entry, table, side, roll, ticket)
-            heading = Heading(
-                character_id=entry.character_id,
-                who=entry.who,
-                what=entry.what,
-                system=entry.system,
-                game=entry.game,
-                secret=secret,
-                reroll_of=entry.id,
-            )
+            heading = _heading_of_reroll(entry, secret)
             from_phone = bool(ticket)
             if from_phone:
                 # The GM's Undo or Redo must not bring back another roll of this attempt beside the player's re-roll.
@@ -340,4 +333,17 @@ def _origin_of(shown: ResolvedRoll, table: Table, ticket: str, instead_of: int |
         situation=shown.lasting_situation,
         instead_of=instead_of,
         ticket=ticket,
+    )
+
+
+def _heading_of_reroll(entry: Entry, secret: bool) -> Heading:
+    """Return the heading for a re-roll of a stored roll, which names the same roller, move and game."""
+    return Heading(
+        character_id=entry.character_id,
+        who=entry.who,
+        what=entry.what,
+        system=entry.system,
+        game=entry.game,
+        secret=secret,
+        reroll_of=entry.id,
     )

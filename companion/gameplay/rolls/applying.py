@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.dice.faces import KeptFaces, TypedFaces
 from companion.engine.adjusting import NO_ADJUSTMENT, Adjustment
-from companion.engine.changes import AddToCounter, GainCondition
+from companion.engine.changes import AddToCounter, Change, GainCondition
 from companion.engine.controls import Stats
 from companion.engine.fight import FightRules
 from companion.engine.situation import Extra, Hit, Impact, Participant
@@ -85,14 +85,7 @@ class Applier:
         extras = stakes.extras_offered(impact, chosen)
         fight = table.fight_in(entry.system)
         assert fight
-        views = []
-        does_something = False
-        for hit in impact.hits:
-            creature = _in_state(Participant(character=hit.character), state_of)  # As they stand before the hit.
-            view = foreseen_hit(fight, hit, creature)
-            views.append(view)
-            if _is_worth_applying(hit, view, creature, fight, is_adjusted=hit.name in adjustments):
-                does_something = True
+        views, does_something = _foreseen(fight, impact.hits, state_of, adjustments)
         if not (does_something or extras):
             return None
         target_ids = {target.character for target in stakes.situation.targets if target.character is not None}
@@ -287,6 +280,21 @@ def _refusal(entry: Entry, table: Table) -> str:
     return ""
 
 
+def _foreseen(
+    fight: FightRules, hits: Sequence[Hit], state_of: _StateOf, adjustments: Adjustments
+) -> tuple[list[HitView], bool]:
+    """Return a view of what each hit would do, and whether any of them is worth applying."""
+    views = []
+    does_something = False
+    for hit in hits:
+        creature = _in_state(Participant(character=hit.character), state_of)  # As they stand before the hit.
+        view = foreseen_hit(fight, hit, creature)
+        views.append(view)
+        if _is_worth_applying(hit, view, creature, fight, is_adjusted=hit.name in adjustments):
+            does_something = True
+    return views, does_something
+
+
 def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extra], adjustments: Adjustments) -> Event:
     """Return the event that applies a roll. Each creature has a step, which keeps their sheet for a correction."""
     stakes = _stakes(entry, table, state_of, adjustments)
@@ -297,6 +305,16 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
         cost = sum(extra.amount for extra in extras)
         payment = AddToCounter(stakes.extras_counter, -cost)
         changes_by_creature.append((entry.character_id, (payment,)))
+    steps = _one_step_each(changes_by_creature, state_of)
+    # The number of versions says which one was applied, so that a later amendment is noticed.
+    applied = Applied(versions=len(entry.versions), impact=impact, extras=tuple(extras), adjustments=dict(adjustments))
+    return Event(cause=Cause.APPLY, words=title_of(entry), steps=steps, roll_id=entry.id, applied=applied)
+
+
+def _one_step_each(
+    changes_by_creature: Sequence[tuple[int | None, tuple[Change, ...]]], state_of: _StateOf
+) -> tuple[Step, ...]:
+    """Gather (character's id, changes) pairs into a step for each creature. One with no id or no sheet gets none."""
     steps: dict[int, Step] = {}
     for character_id, changes in changes_by_creature:
         if not character_id:
@@ -307,11 +325,7 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
         step_with_sheet_only, _trackers = step_and_trackers
         step = steps.get(character_id, step_with_sheet_only)  # Several hits on one creature share a step.
         steps[character_id] = replace(step, changes=step.changes + changes)
-    # The number of versions says which one was applied, so that a later amendment is noticed.
-    applied = Applied(versions=len(entry.versions), impact=impact, extras=tuple(extras), adjustments=dict(adjustments))
-    return Event(
-        cause=Cause.APPLY, words=title_of(entry), steps=tuple(steps.values()), roll_id=entry.id, applied=applied
-    )
+    return tuple(steps.values())
 
 
 def _stakes(entry: Entry, table: Table, state_of: _StateOf, adjustments: Adjustments) -> Stakes:

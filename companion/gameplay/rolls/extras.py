@@ -49,15 +49,17 @@ def extras_offer(entry: Entry, audience: Audience, campaign: Campaign) -> Extras
     stakes = table.game(entry.system).stakes(visible_situation)
     chosen = players_extras(entry, campaign)
     held = table.count_of(entry.character_id, entry.system, stakes.extras_counter)
-    affordable = []
-    for extra in stakes.extras_offered(entry.roll.impact, chosen):
-        total_cost = sum(wanted.amount for wanted in with_extra(chosen, extra))
-        can_pay = held is None or total_cost <= held  # None means that nobody is counting.
-        if can_pay or extra in chosen:  # One that is chosen stays on offer, so that it can be taken back.
-            affordable.append(extra)
+    offered = stakes.extras_offered(entry.roll.impact, chosen)
+    # One that is chosen stays on offer, so that it can be taken back.
+    affordable = [extra for extra in offered if extra in chosen or _can_pay(with_extra(chosen, extra), held)]
     if not affordable:
         return None
     return ExtrasOffer(stakes.extras_name, affordable, chosen)
+
+
+def _can_pay(extras: Sequence[Extra], held: int | None) -> bool:
+    """Return whether a counter that holds so many covers these extras. None means that nobody is counting."""
+    return held is None or sum(extra.amount for extra in extras) <= held
 
 
 def _without_hidden_sheets(situation: Situation, audience: Audience) -> Situation:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from companion.dice.faces import Draw
 from companion.engine.counters import FOES_SIDE, HEROES_SIDE, SIDE_NAMES
 from companion.engine.game import Game
-from companion.engine.roll import ACTOR, OPPONENT, Shape
+from companion.engine.roll import ACTOR, OPPONENT, Roll, Shape
 from companion.engine.second_throws import second_throw_of
 from companion.gameplay.audience import Audience
 from companion.gameplay.history.roll_view import is_kept_from, name_of_side
@@ -59,25 +59,30 @@ def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
     game = table.games.get(entry.system)
     if roll is None:  # It is secret.
         return []
+    paying_side = None  # The heroes or the foes, if one of them shares a counter for re-rolls.
+    if game and game.rerolls.counter:
+        paying_side = game.rerolls.counter.side
+    offers = []
+    for candidate in _candidates(roll, game):
+        if not paying_side or _heroes_or_foes(entry, table, candidate.side) == paying_side:
+            offers.append(_offer(entry, table, candidate))
+    return offers
+
+
+def _candidates(roll: Roll, game: Game | None) -> list[_Candidate]:
+    """Return the re-rolls that a roll's rules name: for the roller, the opponent, or members of a group."""
     label = roll.reroll  # What the game calls a re-roll. Empty if this kind of roll has none.
-    # Campaign format 1 did not record who threw each die, or whether the opponent is barred from re-rolling.
-    # So a roll that old offers a re-roll only to the roller.
-    knows_whose_dice = bool(roll.owners)
     candidates = []
     if label:
         candidates.append(_Candidate(ACTOR, label, roll.reroll_barred))
-    if knows_whose_dice and label and roll.shape is Shape.CONTEST:
+    if not roll.owners:  # Campaign format 1 did not record who threw each die, so only the roller can throw again.
+        return candidates
+    if label and roll.shape is Shape.CONTEST:
         candidates.append(_Candidate(OPPONENT, label, roll.opponent_reroll_barred))
-    if knows_whose_dice and game:
-        # The game may offer more, such as a hero token for a failed save or for one member of a group.
+    if game:  # It may offer more, such as a hero token for a failed save or for one member of a group.
         for side, further_label in game.rerolls.further_offers(roll):
             candidates.append(_Candidate(side, further_label))
-    # A counter's side is the heroes or the foes. A candidate's side is ACTOR, OPPONENT or a member's name.
-    if game and game.rerolls.counter and (paying_side := game.rerolls.counter.side):
-        candidates = [
-            candidate for candidate in candidates if _heroes_or_foes(entry, table, candidate.side) == paying_side
-        ]
-    return [_offer(entry, table, candidate) for candidate in candidates]
+    return candidates
 
 
 def players_reroll(entry: Entry, table: Table, character_id: int) -> RerollOffer | None:

@@ -67,15 +67,21 @@ def tiles_drawing(theme: Theme, width: int, figures: Sequence[tuple[str, str]]) 
         left = 0.0
         for tile in line:
             tile_width = tile.least_width + spare_per_tile
-            value = Writing(tile.value, _VALUE_SIZE, bold=True)
-            name = Writing(text=tile.name, size=_NAME_SIZE, colour="muted")
-            value_bottom = drawing.paragraph(value, left, top + _ABOVE_VALUE, tile_width, CENTRE)
-            drawing.bottom = drawing.paragraph(name, left, value_bottom, tile_width, CENTRE) + _BELOW_NAME
-            drawing.places[tile.name] = QRectF(left, top, tile_width, drawing.bottom - top)
-            drawing.box(drawing.places[tile.name], "raised", radius=drawing.px(_TILE_RADIUS))
+            drawing.bottom = _add_tile(drawing, tile, left, top, tile_width)
             left += tile_width + gap
         top = drawing.bottom + gap
     return drawing
+
+
+def _add_tile(drawing: Drawing, tile: _Tile, left: float, top: float, width: float) -> float:
+    """Add one tile, with its value above its name, and return where it ends."""
+    value = Writing(tile.value, _VALUE_SIZE, bold=True)
+    name = Writing(text=tile.name, size=_NAME_SIZE, colour="muted")
+    value_bottom = drawing.paragraph(value, left, top + _ABOVE_VALUE, width, CENTRE)
+    bottom = drawing.paragraph(name, left, value_bottom, width, CENTRE) + _BELOW_NAME
+    drawing.places[tile.name] = QRectF(left, top, width, bottom - top)
+    drawing.box(drawing.places[tile.name], "raised", radius=drawing.px(_TILE_RADIUS))
+    return bottom
 
 
 def _lines_of_tiles(drawing: Drawing, figures: Sequence[tuple[str, str]], width: int, gap: int) -> list[list[_Tile]]:

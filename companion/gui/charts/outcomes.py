@@ -181,7 +181,6 @@ class OutcomeChart(BarChart):
 
         If the two parts do not fit side by side, the muted one goes above the bold one.
         """
-        drawing = self.drawing
         if column.preview:
             muted, bold = self._preview_parts(column, figure, column_width)
             parts = [muted, bold]
@@ -189,20 +188,25 @@ class OutcomeChart(BarChart):
             bold = figure
             muted = Writing(text=column.difference, size=_SMALL, colour="muted")
             parts = [bold, muted]
-
-        line_height = drawing.line_height(bold.size)
-        middle_y = foot.y() - line_height / 2
         if self._width_of(parts) <= column_width:
-            left = foot.x() - self._width_of(parts) / 2
-            for part in parts:
-                right = drawing.put(part, left, middle_y)
-                left = right + drawing.px(_PART_GAP)
+            self._put_side_by_side(parts, foot, line_height=self.drawing.line_height(bold.size))
             return
-        drawing.put(bold, foot.x() - drawing.width_of(bold) / 2, middle_y)
-        if drawing.width_of(muted) <= column_width:
-            top_of_bold = foot.y() - line_height
-            muted_middle_y = top_of_bold - drawing.line_height(muted.size) / 2
-            drawing.put(muted, foot.x() - drawing.width_of(muted) / 2, muted_middle_y)
+        top_of_bold = self._put_standing(bold, foot)
+        if self.drawing.width_of(muted) <= column_width:
+            self._put_standing(muted, QPointF(foot.x(), top_of_bold))
+
+    def _put_side_by_side(self, parts: list[Writing], foot: QPointF, line_height: int) -> None:
+        """Write texts along one line, whose middle stands on ``foot``."""
+        left = foot.x() - self._width_of(parts) / 2
+        for part in parts:
+            right = self.drawing.put(part, left, foot.y() - line_height / 2)
+            left = right + self.drawing.px(_PART_GAP)
+
+    def _put_standing(self, writing: Writing, foot: QPointF) -> float:
+        """Write one text, whose middle stands on ``foot``, and return the y of its top."""
+        line_height = self.drawing.line_height(writing.size)
+        self.drawing.put(writing, foot.x() - self.drawing.width_of(writing) / 2, foot.y() - line_height / 2)
+        return foot.y() - line_height
 
     def _preview_parts(self, column: OutcomeBar, figure: Writing, column_width: float) -> list[Writing]:
         """Return the two parts of a preview, such as "36% →" and "21%", as large as they fit side by side.

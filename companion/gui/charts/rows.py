@@ -41,17 +41,7 @@ def rows_drawing(theme: Theme, width: int, rows: Sequence[TargetBar], with_bars:
     """Draw each row's names and note, which wrap; and if ``with_bars``, a bar that is divided by its outcomes."""
     drawing = Drawing(theme)
     gap = drawing.px(_GAP)
-    # Every row has the same three columns: the names, the note and the bar.
-    widest_note = max((drawing.width(row.note) for row in rows if row.note), default=0)
-    bar_width = 0.0
-    if with_bars and widest_note:
-        bar_width = width * _BAR_SHARE_BESIDE_NOTES
-    elif with_bars:
-        bar_width = width * _BAR_SHARE
-    words_width = width - bar_width - gap
-    note_width = min(widest_note, words_width * _MOST_NOTE_SHARE)
-    name_width = words_width - note_width - gap
-
+    name_width, note_width, bar_width = _column_widths(drawing, width, rows, with_bars)
     for row in rows:
         top = drawing.bottom
         names_end = drawing.paragraph(Writing(row.name, bold=True), 0, top, name_width)
@@ -62,6 +52,23 @@ def rows_drawing(theme: Theme, width: int, rows: Sequence[TargetBar], with_bars:
             _add_bar(drawing, QRectF(bar_left, top, bar_width, bar_height), row.odds)
         drawing.bottom = max(names_end, note_end) + drawing.px(2)
     return drawing
+
+
+def _column_widths(
+    drawing: Drawing, width: int, rows: Sequence[TargetBar], with_bars: bool
+) -> tuple[float, float, float]:
+    """Return the widths of the three columns that every row has: the names, the note and the bar."""
+    gap = drawing.px(_GAP)
+    widest_note = max((drawing.width(row.note) for row in rows if row.note), default=0)
+    bar_width = 0.0
+    if with_bars and widest_note:
+        bar_width = width * _BAR_SHARE_BESIDE_NOTES
+    elif with_bars:
+        bar_width = width * _BAR_SHARE
+    words_width = width - bar_width - gap
+    note_width = min(widest_note, words_width * _MOST_NOTE_SHARE)
+    name_width = words_width - note_width - gap
+    return name_width, note_width, bar_width
 
 
 def _add_bar(drawing: Drawing, bar: QRectF, odds: Odds) -> None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from companion.engine.moves import Move, move_with_id
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.editing.saving import new_move, roll_modifiers_to_save, scene_to_save, updated_move
 from companion.gameplay.odds.comparing import candidates, with_twins_merged
 from companion.gui.commands.undo import UndoCommands
@@ -42,7 +43,6 @@ class MoveCommands:
         """Ask for a name, and save the roll that is set up as one of the character's moves."""
         context = self._context
         roll = context.selection.roll
-        owner_id = roll.character.id
         dialog = Dialog(self._window, f"Save this roll for {roll.character.name}")
         name = named(QLineEdit(placeholderText="Name"), "Name")
         modifiers = []  # In words, those that would otherwise last for this roll only.
@@ -58,20 +58,24 @@ class MoveCommands:
             switches.append(keep_scene)
 
         def save() -> None:
-            """Store the roll as a move, and choose that move if its owner is still the one who is chosen."""
             move = new_move(roll, name.text(), keep_scene.isChecked(), keep_modifiers.isChecked())
-
-            def add_move(owner: Character) -> Character:
-                return owner.with_move(move)
-
-            context.campaign.edit(lambda editor: editor.update(f"save {name.text()}", [owner_id], add_move))
-            # The stored move has an id, which choosing it needs.
-            saved = context.campaign.table.characters[owner_id].moves[-1]
-            if context.selection.now.character.id == owner_id:
-                context.selection.choose(lambda now: now.with_saved(saved, roll.values))
+            self._store_new(move, roll, undo_words=f"save {name.text()}")
 
         dialog.fill(name, *switches, accept="Save", submit=save)
         dialog.open()
+
+    def _store_new(self, move: Move, roll: ResolvedRoll, undo_words: str) -> None:
+        """Give the roller a move that was made from their ``roll``, and select it if they are still chosen."""
+        context = self._context
+        owner_id = roll.character.id
+
+        def add_move(owner: Character) -> Character:
+            return owner.with_move(move)
+
+        context.campaign.edit(lambda editor: editor.update(undo_words, [owner_id], add_move))
+        saved = context.campaign.table.characters[owner_id].moves[-1]  # Now it has an id, which selecting it needs.
+        if context.selection.now.character.id == owner_id:
+            context.selection.choose(lambda now: now.with_saved(saved, roll.values))
 
     def offer_menu(self, character_id: int, move_id: int, at: QPoint) -> None:
         """Open a saved move's right-click menu at a point on the screen."""
@@ -93,16 +97,19 @@ class MoveCommands:
         update = partial(self._update, character, updated)
         keep_item = add_command(menu, f"&Keep these modifiers in {escape_ampersands(move.name)}", update)
         keep_item.setEnabled(updated != move)
-        # A move can be marked as the way out of a condition, such as being grabbed. ``system`` is its game's id.
+        self._add_escapes(menu, character, move)
+        add_command(menu, "&Rename…", partial(self._rename, character, move))
+        add_command(menu, "Move &up", partial(self._shift, character, move, by=-1))
+        add_command(menu, "Move dow&n", partial(self._shift, character, move, by=1))
+        add_command(menu, "&Delete", partial(self._delete, character, move))
+
+    def _add_escapes(self, menu: QMenu, character: Character, move: Move) -> None:
+        """Add an item for each condition, such as being grabbed, that marks the move as the way out of it."""
         if fight_rules := self._context.campaign.table.fight_in(move.system):
             for condition in fight_rules.escapable:
                 toggle = partial(self._toggle_escape, character, move, condition)
                 escape_item = add_command(menu, f"&Escapes from being {escape_ampersands(condition)}", toggle)
                 tick(escape_item, move.escapes == condition)
-        add_command(menu, "&Rename…", partial(self._rename, character, move))
-        add_command(menu, "Move &up", partial(self._shift, character, move, by=-1))
-        add_command(menu, "Move dow&n", partial(self._shift, character, move, by=1))
-        add_command(menu, "&Delete", partial(self._delete, character, move))
 
     def _edit(self, words: str, opened: Character, edited: Character) -> None:
         """Store what differs between a character as ``opened`` and as ``edited``. ``words`` name that for Undo."""

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from companion.dice.faces import FaceNeededError, FaceSource, RandomFaces, TypedFaces
 from companion.engine.controls import Members
+from companion.engine.game import Game
 from companion.errors import InputError
 from companion.gameplay.history.roll_view import title_of
 from companion.gui.context import Context
@@ -34,14 +35,7 @@ class Amend(Dialog):
         self._throw = partial(context.campaign.session.actions.throw_amended, entry)
         self._original = game.setup_of(was)
         self._needs_dice = False
-        left_out = []  # The keys of the controls that the form does not show.
-        has_targets = bool(entry.origin.members)
-        has_one_target = has_targets and not was.parts  # With several, each has their own part of the roll.
-        if has_one_target:
-            # Hide the controls that list several creatures, such as Targets. A lone target is not listed in them, so
-            # adding anyone there would replace that target.
-            left_out = [control.key for control in game.controls if isinstance(control, Members)]
-        self.form = SetupForm(game, context.theme, self._original, left_out)
+        self.form = SetupForm(game, context.theme, self._original, _controls_to_leave_out(game, entry))
         self.form.changed.connect(self._preview)
         self.preview = label(role="title", wrap=True)
         controls = scrolling(as_widget(column(self.form, STRETCH)))
@@ -90,3 +84,15 @@ class Amend(Dialog):
             RealDice(self._owner, "Only the new dice", try_faces, record, secret=False).open()
         else:
             record(RandomFaces())
+
+
+def _controls_to_leave_out(game: Game, entry: Entry) -> list[str]:
+    """Return the keys of the controls that list several creatures, such as Targets, if the roll has a lone target.
+
+    That target is not listed in them, so adding anyone there would replace it.
+    """
+    has_targets = bool(entry.origin.members)
+    has_several = bool(entry.versions[-1].roll.parts)  # With several, each has their own part of the roll.
+    if has_targets and not has_several:
+        return [control.key for control in game.controls if isinstance(control, Members)]
+    return []

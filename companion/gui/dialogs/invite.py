@@ -192,11 +192,7 @@ class Invite(Dialog):
         # ``wants`` is the id of a character whom another phone has. No character has the id NOBODY.
         wanted = characters.get(seat.wants or NOBODY)
         if wanted:
-            asks = label(f"{seat.address} asks for {wanted.name}", wrap=True)
-            answer = partial(self._sharing.answer, seat, wanted.id)
-            agree = named(button("Give", partial(answer, agreed=True), once=True), f"Give {wanted.name}")
-            refuse = named(button("Refuse", partial(answer, agreed=False), once=True), f"Refuse {wanted.name}")
-            return as_widget(row(asks, agree, refuse, grow=asks))
+            return self._request_row(seat, wanted)
         character = characters.get(seat.character_id or NOBODY)
         who = "Choosing"  # The phone has joined, but has no character yet.
         if character:
@@ -211,6 +207,14 @@ class Invite(Dialog):
             "Also changes the code for new phones.",
         )
         return as_widget(row(name, remove, grow=name))
+
+    def _request_row(self, seat: Seat, wanted: Character) -> QWidget:
+        """Return the row of a phone that asks for a character whom another phone has."""
+        asks = label(f"{seat.address} asks for {wanted.name}", wrap=True)
+        answer = partial(self._sharing.answer, seat, wanted.id)
+        agree = named(button("Give", partial(answer, agreed=True), once=True), f"Give {wanted.name}")
+        refuse = named(button("Refuse", partial(answer, agreed=False), once=True), f"Refuse {wanted.name}")
+        return as_widget(row(asks, agree, refuse, grow=asks))
 
 
 def _qr_code(text: str) -> QPixmap:

@@ -1,7 +1,7 @@
 """The sheet editor: a character's stats and all their moves in one game, as one form."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 
@@ -27,7 +27,6 @@ class SheetDialog(Dialog):
 
     def __init__(self, parent: QWidget, context: Context, character: Character) -> None:
         game = context.selection.now.game
-        theme = context.theme
         unnamed = "New hero"
         if character.foe:
             unnamed = "New foe"
@@ -62,20 +61,25 @@ class SheetDialog(Dialog):
         for move in (*form.moves, form.blank_move):
             self._add(move)
         QShortcut(QKeySequence(_SAVE), self, self.accept)
-        room = parent.window().size()
-        vertical_margin = 20  # In pixels.
-        width = min(theme.px(1160), room.width())
-        height = min(theme.px(680), room.height() - vertical_margin)
-        self.resize(width, height)
-
+        self._fit_within(parent.window().size())
         if has_stats:
-            self._more_stats.hide()
-            has_more_stats = any(entry.control.seldom_used for entry in (*self._stats, *self._counters))
-            self._more_button.setVisible(has_more_stats)
-            self._show_fields_for_foes()
+            self._show_usual_stats_only()
             self._name.setFocus()
         else:
             self._moves[0].name.setFocus()
+
+    def _fit_within(self, room: QSize) -> None:
+        """Take the dialog's usual size, or as much of it as the main window has ``room`` for."""
+        px = self._context.theme.px
+        vertical_margin = 20  # In pixels.
+        self.resize(min(px(1160), room.width()), min(px(680), room.height() - vertical_margin))
+
+    def _show_usual_stats_only(self) -> None:
+        """Put the seldom used stats behind their button, and hide those that only a foe has if this is a hero."""
+        self._more_stats.hide()
+        has_more_stats = any(entry.control.seldom_used for entry in (*self._stats, *self._counters))
+        self._more_button.setVisible(has_more_stats)
+        self._show_fields_for_foes()
 
     def _make_stat_fields(self) -> dict[ValueEntry, QWidget]:
         """Make an entry for each stat and counter, and put those that are seldom used behind "More stats".

@@ -175,6 +175,20 @@ class QuestionCard(Card):
     def show_question(self, question: Question) -> None:
         """Make the fields show a question, and hide those that do not apply to it."""
         self._question = question
+        self._show_axes(question)
+        self._measure.offer_and_fit_width(question.offered, chosen=question.measured)
+        self._solve_for_row.setVisible(question.can_solve)
+        self._counting_row.setVisible(question.can_count)
+        counting_place = list(Counting).index(question.counting)
+        self._counting_group.button(counting_place).setChecked(True)
+        self._show_measures_number(question)
+        self._dice_row.setVisible(question.measured == MATCHING)
+        for field, text in ((self._solve_for, question.solve_for), (self._dice, question.new_dice)):
+            if field.text() != text:  # Setting the same text again would move the cursor while someone types.
+                field.setText(text)
+
+    def _show_axes(self, question: Question) -> None:
+        """Show what is varied. The second row appears only if the first is in use, and something is left to vary."""
         axes = question.axes
         for index, (axis_row, axis) in enumerate(zip_longest(self._axes, axes)):
             not_yet_varied = question.variables_still_free(axes[:index])  # Those that the rows above leave free.
@@ -182,22 +196,15 @@ class QuestionCard(Card):
         can_vary_second = bool(axes and question.variables_still_free(axes[:1]))
         self._also.setVisible(can_vary_second)
         self._axes[1].setVisible(can_vary_second)
-        measures = question.offered
-        self._measure.offer_and_fit_width(measures, chosen=question.measured)
-        self._solve_for_row.setVisible(question.can_solve)
-        self._counting_row.setVisible(question.can_count)
-        counting_place = list(Counting).index(question.counting)
-        self._counting_group.button(counting_place).setChecked(True)
+
+    def _show_measures_number(self, question: Question) -> None:
+        """Show the field for the number that some measures take, such as how many successes are needed."""
         self._number_label.setText(question.number_label)
         for part in (self._number_label, self._number):
             part.setVisible(bool(question.number_label))
         if question.number_label:
             named(self._number, question.number_label)
             _show_number(self._number, limits=(1, MOST_NUMBER), value=question.number)
-        self._dice_row.setVisible(question.measured == MATCHING)
-        for field, text in ((self._solve_for, question.solve_for), (self._dice, question.new_dice)):
-            if field.text() != text:  # Setting the same text again would move the cursor while someone types.
-                field.setText(text)
 
     def _choose_variable(self, index: int) -> None:
         """Emit the question with one axis changed to the newly chosen variable, or removed if "Nothing" was chosen."""

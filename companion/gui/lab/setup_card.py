@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QSizePolicy
 from companion.dice.percent import decimal
 from companion.engine.check import outcomes_of
 from companion.engine.game import Game
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gui.context import Context
 from companion.gui.lab.keeping import games_of_lab
 from companion.gui.panel.setup_form import SetupForm

@@ -31,19 +31,7 @@ class _Figures(QAbstractTableModel):
 
     def show_study(self, study: Study) -> None:
         """Turn a study into headings and lines of text, keeping the scroll position if its shape is the same."""
-        columns = range(len(study.columns))
-        if study.columns_title:
-            corner = f"{study.rows_title} ↓\n{study.columns_title} →"
-        else:
-            corner = study.rows_title
-        headings = [corner, *(column.name for column in study.columns)]
-        lines = []
-        for index, row in enumerate(study.rows):
-            figures = [study.text((index, column)) for column in columns]
-            lines.append([row.name, *figures])
-        if study.grouped:  # The rows belong to several setups, which get a column of their own.
-            headings.insert(0, "Setup")
-            lines = [[row.group, *line] for row, line in zip(study.rows, lines, strict=True)]
+        headings, lines = _headings_and_lines(study)
         has_same_shape = headings == self.headings and len(lines) == len(self.lines)
         if lines and has_same_shape:
             # A reset would scroll the table back each time that it fills in.
@@ -162,3 +150,21 @@ class StudyTable(QTableView):
             names.update(zip(line[:2], text_widths, strict=False))
         tallest = max((ruler.height(text, width, _CELL_TEXT_SIZE) for text, width in names), default=0)
         return tallest + self._theme.px(_ROW_PADDING)
+
+
+def _headings_and_lines(study: Study) -> tuple[list[str], list[list[str]]]:
+    """Return a study as text: the heading of each column, and the cells of each line."""
+    corner = study.rows_title
+    if study.columns_title:
+        corner = f"{study.rows_title} ↓\n{study.columns_title} →"
+    headings = [corner, *(column.name for column in study.columns)]
+    if study.grouped:  # The rows belong to several setups, which get a column of their own.
+        headings.insert(0, "Setup")
+    lines = []
+    for index, row in enumerate(study.rows):
+        figures = [study.text((index, column)) for column in range(len(study.columns))]
+        line = [row.name, *figures]
+        if study.grouped:
+            line.insert(0, row.group)
+        lines.append(line)
+    return headings, lines

@@ -11,7 +11,7 @@ from companion.engine.report import UNKNOWN
 from companion.engine.stakes import NO_FORECAST, Forecast
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.odds.calculations import forecast_calculation, odds_calculation, second_throw_calculation
 from companion.gameplay.odds.follow_ups import Lineup, lineup_in_fight
 from companion.gameplay.odds.planned_view import PlannedView, planned_view, shows_second_throw

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, Signal
 
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.session import Session
 from companion.gui.models.campaign import CampaignModel

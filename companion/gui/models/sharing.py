@@ -126,15 +126,13 @@ class Sharing(QObject):
         self.stop_for_good()
         self.host = host
         self.port = port
+        path = self._campaign.stored.path
         if last and (last.host, last.port) == (host, port):
-            code = last.code
-            seats = last.seats
+            seats = [Seat(token, address, character_id) for token, address, character_id in last.seats]
+            lobby = Lobby(path, self._games.games, last.code, seats)
         else:
-            code = ""  # The lobby makes up a new one.
-            seats = ()
             self._campaign.stored.phones.clear()  # Any calls and choices are from another evening.
-        resumed_seats = [Seat(token, address, character_id) for token, address, character_id in seats]
-        lobby = Lobby(self._campaign.stored.path, self._games.games, code, resumed_seats)
+            lobby = Lobby(path, self._games.games)  # It makes up a new join code.
         self._server = self._serve(lobby, host, port)
         self.lobby = lobby
         self.port = self._server.port  # The system chooses one if port 0 was asked for.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QObject
 
 from companion.engine.report import UNKNOWN
-from companion.gameplay.choosing.resolving import ResolvedRoll
+from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.odds.calculations import worth_calculation
 from companion.gameplay.odds.comparing import Worth
 from companion.gameplay.odds.round_odds import RoundOdds

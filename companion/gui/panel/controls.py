@@ -85,11 +85,15 @@ class ControlPanel(QWidget):
         self._more.setVisible(any(offer.seldom_used for offer in shown))
         if not self._more.isChecked():
             shown = [offer for offer in shown if offer.is_set or not offer.seldom_used]
+        self._fill_fields(shown, paged)
+
+    def _fill_fields(self, shown: Sequence[Offered], paged: bool) -> None:
+        """Put each control's value in its field. The fields are laid out again only if they or the pages differ."""
         # A half-typed number box reports its value when it loses the focus, as it may here. That value was meant for
         # the old controls, so edits are ignored until the new ones are filled.
         self._filling_fields = True
         controls_and_layers = [(id(offer.control), offer.layer) for offer in shown]
-        layout_inputs = (controls_and_layers, paged, sides, roomy)
+        layout_inputs = (controls_and_layers, paged, self._sides, self._roomy)
         if layout_inputs != self._laid_out_for:
             self._laid_out_for = layout_inputs
             self._arrange(shown, paged)

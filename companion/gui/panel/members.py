@@ -47,14 +47,18 @@ class MemberList(Field):
         names = [name for name, _ in members]
         if names != self._names:
             self._rebuild_rows(names)
+        for place, (_name, values) in enumerate(members):
+            self._show_member(place, values)
+        self.add.setEnabled(len(value) < MOST_MEMBERS)
+
+    def _show_member(self, place: int, values: Setup) -> None:
+        """Show one member's values in their row: some on buttons, and the rest in words."""
         member_controls = self._list_control.fields
         controls_without_buttons = [control for control in member_controls if control not in self._quick_controls]
-        for buttons, details, (_, values) in zip(self._quick_buttons_by_row, self._details, members, strict=True):
-            details.setText(self._list_control.details(values, controls_without_buttons))
-            for control, toggle in zip(self._quick_controls, buttons, strict=True):
-                toggle.setChecked(bool(values[control.key]))
-                toggle.setText(control.button_text(values[control.key]))
-        self.add.setEnabled(len(value) < MOST_MEMBERS)
+        self._details[place].setText(self._list_control.details(values, controls_without_buttons))
+        for control, toggle in zip(self._quick_controls, self._quick_buttons_by_row[place], strict=True):
+            toggle.setChecked(bool(values[control.key]))
+            toggle.setText(control.button_text(values[control.key]))
 
     def _rebuild_rows(self, names: list[str]) -> None:
         """Replace the rows with one for each name. They show no values until ``show_value`` fills them."""

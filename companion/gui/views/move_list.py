@@ -79,15 +79,7 @@ class _MoveRow(RowButton):
 
         ``heading`` is the word over the list's column of figures, such as "success".
         """
-        figure = damage = ""
-        if worth:
-            figure = figure_text(worth, heading)
-            damage = worth.damage
-        # A figure that measures something other than the heading says so, as in "mean: 7". That makes it long enough
-        # to need the damage column's room too.
-        is_long_figure = worth is not None and figure.startswith(f"{worth.measure}:")
-        if has_damage_column and not damage and not is_long_figure:
-            damage = " "  # Unlike an empty text, this takes up the column, which keeps the rows in line.
+        damage, figure = _damage_and_figure(worth, has_damage_column, heading)
         name = candidate.name
         # Twins, such as "Dart (melee)" and "Dart (ranged)", share one row. The ``way`` button switches between them.
         self.way.setVisible(candidate.twin is not None)
@@ -307,3 +299,17 @@ class MoveList(QWidget):
             first_line, _, last_line = figure_heading.rpartition(" ")
             self.over_heading.setText(first_line + right_margin)
         self.heading.setText(joined(between_columns, damage_heading, last_line) + right_margin)
+
+
+def _damage_and_figure(worth: Worth | None, has_damage_column: bool, heading: str) -> tuple[str, str]:
+    """Return the texts of a row's last two cells: the move's mean damage, and the figure under ``heading``."""
+    figure = damage = ""
+    if worth:
+        figure = figure_text(worth, heading)
+        damage = worth.damage
+    # A figure that measures something other than the heading says so, as in "mean: 7". That makes it long enough to
+    # need the damage column's room too.
+    is_long_figure = worth is not None and figure.startswith(f"{worth.measure}:")
+    if has_damage_column and not damage and not is_long_figure:
+        damage = " "  # Unlike an empty text, this takes up the column, which keeps the rows in line.
+    return damage, figure

@@ -158,15 +158,18 @@ class OddsView(QWidget):
                 heights[self.rows_area] = min(rows_height, room - gap)
                 room -= heights[self.rows_area] + gap
 
-        # The bars have all that is left, and give some to the spread of totals if there is plenty.
-        for_charts = room + px(_LEAST_FOR_BARS)
+        return heights | self._heights_of_charts(odds, room=room + px(_LEAST_FOR_BARS))
+
+    def _heights_of_charts(self, odds: Odds, room: int) -> dict[QWidget, int]:
+        """Give the bars all the ``room``, less a share for the spread of totals if there is plenty."""
+        px = self._theme.px
         if odds.outcomes_are_totals:  # The spread is the only chart.
-            return heights | {self.spreads: for_charts}
-        has_room_for_spread = for_charts >= px(_BARS_BEFORE_SPREAD + _LEAST_FOR_SPREAD) + gap
+            return {self.spreads: room}
+        has_room_for_spread = room >= px(_BARS_BEFORE_SPREAD + _LEAST_FOR_SPREAD) + px(_GAP)
         if odds.spread and has_room_for_spread and not self._brief:
-            heights[self.spreads] = max(px(_LEAST_FOR_SPREAD), for_charts * _PERCENT_FOR_SPREAD // 100)
-            for_charts -= heights[self.spreads] + gap
-        return heights | {self.outcomes: for_charts}
+            for_spread = max(px(_LEAST_FOR_SPREAD), room * _PERCENT_FOR_SPREAD // 100)
+            return {self.spreads: for_spread, self.outcomes: room - for_spread - px(_GAP)}
+        return {self.outcomes: room}
 
     def _draw_texts(self, odds: Odds) -> list[tuple[QWidget, int]]:
         """Lay out the remarks, and the effects that say what each outcome does.

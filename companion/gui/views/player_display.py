@@ -5,9 +5,11 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QMouseEvent, QRe
 from PySide6.QtWidgets import QApplication, QLayout, QSizePolicy, QWidget
 
 from companion.engine.counters import HEROES_SIDE
+from companion.engine.game import Game
 from companion.gameplay.audience import Audience
 from companion.gameplay.fight.creature_view import creatures_in_view
 from companion.gameplay.history.scoreboard import scoreboard
+from companion.gameplay.table import Table
 from companion.gui.context import Context
 from companion.gui.keys import FULL_SCREEN
 from companion.gui.theme import Theme, enlargement_for
@@ -156,15 +158,8 @@ class PlayerDisplay(QWidget):
         rolling_id = None
         if show_who_rolls:
             rolling_id = selection.character.id
-        counters = []
-        if round_number := table.fight_state(game.id).round:
-            counters.append(f"Round {round_number}")
-        for counter in table.shared_counters(game, HEROES_SIDE):
-            count = table.count_of(HEROES_SIDE, game.id, counter.name)
-            if count is not None:
-                counters.append(f"{counter.name} {count}")
         creatures = creatures_in_view(game, Audience(table))
-        self.party.show_party(creatures, rolling_id, ", ".join(counters))
+        self.party.show_party(creatures, rolling_id, _round_and_counters(table, game))
         self._party_card.setVisible(bool(creatures))
 
     def _show_result(self) -> None:
@@ -229,3 +224,15 @@ class PlayerDisplay(QWidget):
             return most_height
         height_of_old_result = round(self.height() * _RESULT_SHARE)
         return max(needed, height_of_old_result)
+
+
+def _round_and_counters(table: Table, game: Game) -> str:
+    """Return the round and the counters that the heroes share, as in "Round 2, Hero tokens 3"."""
+    parts = []
+    if round_number := table.fight_state(game.id).round:
+        parts.append(f"Round {round_number}")
+    for counter in table.shared_counters(game, HEROES_SIDE):
+        count = table.count_of(HEROES_SIDE, game.id, counter.name)
+        if count is not None:
+            parts.append(f"{counter.name} {count}")
+    return ", ".join(parts)

@@ -120,14 +120,10 @@ class RollSummary(DrawingView):
     def _add_formula(self, drawing: Drawing) -> float:
         """Add the formula, with the chip that names the targets beside it or else below it. Returns where they end."""
         width = self.width()
-        padding = 2 * drawing.px(_CHIP_PADDING)
-        chip_width = 0
-        chip_height = 0
+        chip_width, chip_height = self._chip_size(drawing)
         gap = 0
         if self.against:
-            chip_width = min(width, drawing.width(self.chip.words) + padding)
             gap = drawing.px(_GAP)
-            chip_height = drawing.height(self.chip.words, chip_width - padding) + drawing.px(6)
 
         # Centre the two on one line, at the largest size at which they fit.
         line_height = drawing.line_height(_FORMULA_SIZES[0])
@@ -140,13 +136,25 @@ class RollSummary(DrawingView):
                 chip_top = max(0, line_height - chip_height) // 2
                 self.chip.setGeometry(round(formula_right + gap), chip_top, chip_width, chip_height)
                 return line_height
+        return self._add_formula_above_chip(drawing)
 
-        # They fit at no size. So the formula wraps at the smallest, and the chip goes under it.
+    def _add_formula_above_chip(self, drawing: Drawing) -> float:
+        """Add the formula at its smallest, wrapping if need be, with any chip under it. Returns where they end."""
+        width = self.width()
         width_to_measure_in = width * 0.8  # ``shortened`` measures plain text, which is narrower than the bold formula.
         short_formula = shortened(drawing, self.formula, width_to_measure_in, most_lines=2)
         small_formula = Writing(short_formula, _FORMULA_SIZES[-1], bold=True)
         formula_bottom = drawing.paragraph(small_formula, 0, 0, width, CENTRE)
         if not self.against:
             return formula_bottom
+        chip_width, chip_height = self._chip_size(drawing)
         self.chip.setGeometry((width - chip_width) // 2, round(formula_bottom), chip_width, chip_height)
         return formula_bottom + chip_height
+
+    def _chip_size(self, drawing: Drawing) -> tuple[int, int]:
+        """Return the width and height of the chip that names the targets. With no targets, both are 0."""
+        if not self.against:
+            return 0, 0
+        padding = 2 * drawing.px(_CHIP_PADDING)
+        width = min(self.width(), drawing.width(self.chip.words) + padding)
+        return width, drawing.height(self.chip.words, width - padding) + drawing.px(6)

@@ -36,31 +36,36 @@ class Switch(ActsWhenTicked, QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Draw the words on the left, and on the right a track whose knob slides over when it is on."""
-        theme = self._theme
-        on = self.isChecked()
-        height = theme.px(_TRACK_HEIGHT)
+        height = self._theme.px(_TRACK_HEIGHT)
         width = 2 * height
         track = QRectF(self.width() - width - 1, (self.height() - height) / 2, width, height)
-        left_end = QRectF(track.left(), track.top(), height, height)
-        knob = left_end.adjusted(_KNOB_INSET, _KNOB_INSET, -_KNOB_INSET, -_KNOB_INSET)
-        track_colour = "line"
-        knob_colour = "muted"
-        if on:
-            knob.translate(width - height, 0)  # To the track's right end.
-            knob_colour = "on_tone"
-        if on and self.isEnabled():
-            track_colour = "good"
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(theme.text_colour(self.isEnabled()))
+            painter.setPen(self._theme.text_colour(self.isEnabled()))
             words = self.fontMetrics().elidedText(self._words, Qt.TextElideMode.ElideRight, int(track.left()))
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, words)
-            painter.setPen(theme.focus_pen(self.hasFocus()))
-            painter.setBrush(theme[track_colour])
-            painter.drawRoundedRect(track, height / 2, height / 2)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme[knob_colour])
-            painter.drawEllipse(knob)
+            self._draw_track(painter, track)
+            self._draw_knob(painter, track)
+
+    def _draw_track(self, painter: QPainter, track: QRectF) -> None:
+        colour = "line"
+        if self.isChecked() and self.isEnabled():
+            colour = "good"
+        painter.setPen(self._theme.focus_pen(self.hasFocus()))
+        painter.setBrush(self._theme[colour])
+        radius = track.height() / 2
+        painter.drawRoundedRect(track, radius, radius)
+
+    def _draw_knob(self, painter: QPainter, track: QRectF) -> None:
+        """Draw the knob at the left end of the track, or at its right end if the switch is on."""
+        end_of_track = QRectF(track.left(), track.top(), track.height(), track.height())
+        colour = "muted"
+        if self.isChecked():
+            end_of_track.moveRight(track.right())
+            colour = "on_tone"
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self._theme[colour])
+        painter.drawEllipse(end_of_track.adjusted(_KNOB_INSET, _KNOB_INSET, -_KNOB_INSET, -_KNOB_INSET))
 
 
 class SwitchList(QScrollArea):

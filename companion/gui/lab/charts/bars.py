@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 
 from companion.gui.lab.charts.drawing import Body, ChartDrawing, Polyline, TooltipArea
 from companion.gui.widgets.drawing import CENTRE, LEFT, RIGHT, Box
-from companion.lab.study import Study, Unit
+from companion.lab.study import Place, Study, Unit
 
 _SHORTEST_ROW = 24
 _TALLEST_ROW = 64
@@ -39,20 +39,24 @@ class _NamedRows(Body):
         drawing = self.drawing
         px = self.px
         rows = self.study.rows
-        tallest = max(drawing.height(row.name, self._names_width) for row in rows)
-        least_height = max(px(_SHORTEST_ROW), tallest + px(4))
+        tallest_name = max(drawing.height(row.name, self._names_width) for row in rows)
+        least_height = max(px(_SHORTEST_ROW), tallest_name + px(4))
         height_to_fill_area = area.height() // len(rows)
         height = max(least_height, min(px(_TALLEST_ROW), height_to_fill_area))
+        margin = self._margin_around_bars(height)
         row_areas = []
         for index, row in enumerate(rows):
             whole = QRectF(0, area.top() + index * height, area.width(), height)
             drawing.write(QRectF(0, whole.top(), self._names_width, height), row.name, "text", RIGHT)
             drawing.tooltips.append(TooltipArea(whole, partial(self.row_tooltip, index)))
-            least_margin = int(height * _LEAST_MARGIN)
-            margin_around_thickest_bar = (height - px(_THICKEST_BAR)) // 2
-            margin = max(least_margin, margin_around_thickest_bar)
             row_areas.append(whole.adjusted(self.left, margin, 0, -margin))
         return row_areas
+
+    def _margin_around_bars(self, row_height: float) -> float:
+        """Return the room to leave above and below a row's bars, so that they neither touch nor grow too thick."""
+        least_margin = int(row_height * _LEAST_MARGIN)
+        margin_around_thickest_bar = (row_height - self.px(_THICKEST_BAR)) // 2
+        return max(least_margin, margin_around_thickest_bar)
 
 
 class Stacks(_NamedRows):
@@ -141,12 +145,12 @@ class Bars(_NamedRows):
         return height
 
     def _draw_bars(self, row_areas: list[QRectF], panel_width: float) -> None:
-        """Draw each bar with its label at its end, and put a ring round the bars that the study's finding is about."""
+        """Draw each figure as a bar in its column's panel, with its label."""
         drawing = self.drawing
         study = self.study
         full_scale = {column.unit: self._full_scale(column.unit) for column in study.columns}
         full_width = panel_width - self._figure_width
-        for (row, column), words in self._bar_labels.items():
+        for row, column in self._bar_labels:
             area = row_areas[row]
             value = self.figures.get((row, column))
             bar = QRectF(area.left() + panel_width * column, area.top(), 0, area.height())
@@ -155,14 +159,20 @@ class Bars(_NamedRows):
                 bar.setWidth(max(_SHORTEST_BAR, full_width * float(share)))
                 tone = study.rows[row].tone or study.columns[column].tone
                 drawing.boxes.append(Box(bar, drawing.theme[tone]))
-            label = QRectF(bar.right() + self.px(6), bar.top(), drawing.width(words, bold=True), bar.height())
-            ink = "text"
-            if value is None:
-                ink = "muted"
-            drawing.write(label, words, ink, LEFT, bold=True)
-            if (row, column) in study.marked:
-                ring = QRectF(bar.topLeft(), label.bottomRight()).marginsAdded(_RING_MARGINS)
-                drawing.boxes.append(Box(ring, drawing.theme["focus"], filled=False))
+            self._label_bar((row, column), bar)
+
+    def _label_bar(self, place: Place, bar: QRectF) -> None:
+        """Write a bar's label at its end, and put a ring round both if the study's finding is about this bar."""
+        drawing = self.drawing
+        words = self._bar_labels[place]
+        label = QRectF(bar.right() + self.px(6), bar.top(), drawing.width(words, bold=True), bar.height())
+        ink = "text"
+        if place not in self.figures:
+            ink = "muted"
+        drawing.write(label, words, ink, LEFT, bold=True)
+        if place in self.study.marked:
+            ring = QRectF(bar.topLeft(), label.bottomRight()).marginsAdded(_RING_MARGINS)
+            drawing.boxes.append(Box(ring, drawing.theme["focus"], filled=False))
 
     def _draw_aim(self, aim: Fraction, row_areas: list[QRectF], panel_width: float) -> None:
         """Mark the chance that was solved for. The mark is drawn between the bars, so that it crosses no figure."""

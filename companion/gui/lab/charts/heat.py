@@ -1,5 +1,6 @@
 """A heat map: every cell has its figure, on a colour that is stronger for a greater one."""
 
+from collections.abc import Iterable
 from functools import partial
 from itertools import groupby, product
 
@@ -51,29 +52,30 @@ class Heat(Body):
 
     def draw(self, area: QRectF) -> float:
         """Draw the headings, and each group of rows under its title. Return where the drawing ends."""
-        drawing = self.drawing
-        study = self.study
-        px = self.px
         cell_width = self._cell_width(area.width())
         top = self._draw_headings(area.top(), cell_width)
         groups = self._row_groups()
         title_heights = [self._title_height(name, area.width()) for name, _ in groups]
         cell_height = self._cell_height(room_for_rows=area.bottom() - top - sum(title_heights))
+        for (group_name, row_indexes), title_height in zip(groups, title_heights, strict=True):
+            title_area = QRectF(0, top + self.px(4), area.width(), title_height - self.px(4))
+            self.drawing.write(title_area, group_name, bold=True)
+            top = self._draw_rows(row_indexes, top + title_height, cell_width, cell_height)
+        return top + _BOTTOM_MARGIN
+
+    def _draw_rows(self, row_indexes: Iterable[int], top: float, cell_width: float, cell_height: float) -> float:
+        """Draw some rows, each with its name and its cells, and return where they end."""
         text_size = self._text_size(cell_width, cell_height)
         lowest_figure = min(self._cell_values.values(), default=0)
         highest_figure = max(self._cell_values.values(), default=0)
-        for (group_name, row_indexes), title_height in zip(groups, title_heights, strict=True):
-            title_area = QRectF(0, top + px(4), area.width(), title_height - px(4))
-            drawing.write(title_area, group_name, bold=True)
-            top += title_height
-            for row_index in row_indexes:
-                row = study.rows[row_index]
-                drawing.write(QRectF(0, top, self._names_width, cell_height), row.name, row.tone or "text", RIGHT)
-                for column in range(len(self._headings)):
-                    cell = QRectF(self._cells_left + cell_width * column, top, cell_width, cell_height)
-                    self._draw_cell((row_index, column), cell, text_size, lowest_figure, highest_figure)
-                top += cell_height
-        return top + _BOTTOM_MARGIN
+        for row_index in row_indexes:
+            row = self.study.rows[row_index]
+            self.drawing.write(QRectF(0, top, self._names_width, cell_height), row.name, row.tone or "text", RIGHT)
+            for column in range(len(self._headings)):
+                cell = QRectF(self._cells_left + cell_width * column, top, cell_width, cell_height)
+                self._draw_cell((row_index, column), cell, text_size, lowest_figure, highest_figure)
+            top += cell_height
+        return top
 
     def _cell_width(self, chart_width: float) -> float:
         """Return the width at which the cells fill the chart, but no less than their text needs, and up to a limit."""

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import groupby
 
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
 
 from companion.gui.lab.charts.drawing import Body, ChartDrawing, Polyline, TooltipArea
 from companion.gui.widgets.drawing import CENTRE, RIGHT, Box
@@ -142,16 +143,19 @@ class Lines(Body):
             # A line breaks wherever a figure is missing.
             for has_figures, run in groupby(places, key=lambda place: place in self._plotted):
                 if has_figures:
-                    points = [point(*place) for place in run]
-                    is_lone_point = len(points) == 1  # It has no line, so only a dot can show it.
-                    dots = len(self._names) <= _MOST_DOTS or is_lone_point
-                    hides_another_line = any(line.points == points for line in self.drawing.lines)
-                    self.drawing.lines.append(Polyline(points, colour, width=2.5, dashed=hides_another_line, dots=dots))
+                    self._add_line([point(*place) for place in run], colour)
         for place in self.study.marked:
             centre = point(*place)
             to_corner = QPointF(_RING_RADIUS, _RING_RADIUS)
             ring = QRectF(centre - to_corner, centre + to_corner)
             self.drawing.boxes.append(Box(ring, self.drawing.theme["focus"], filled=False))
+
+    def _add_line(self, points: list[QPointF], colour: QColor) -> None:
+        """Add a line through some points. It has dots if they are few, and is dashed if it would hide another."""
+        is_lone_point = len(points) == 1  # It has no line, so only a dot can show it.
+        dots = len(self._names) <= _MOST_DOTS or is_lone_point
+        hides_another_line = any(line.points == points for line in self.drawing.lines)
+        self.drawing.lines.append(Polyline(points, colour, width=2.5, dashed=hides_another_line, dots=dots))
 
     def _y(self, plot: QRectF, value: float) -> float:
         """Return the y coordinate of a value on the chart's scale."""

@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QBoxLayout, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QBoxLayout, QPushButton, QSizePolicy, QWidget
 
 from companion.engine.roll import ACTOR, OPPONENT
 from companion.errors import StorageError
 from companion.gameplay.audience import Audience
 from companion.gameplay.fight.tolls import TollDue, toll_for_roll
-from companion.gameplay.history.scoreboard import scoreboard
+from companion.gameplay.history.scoreboard import Scoreboard, scoreboard
 from companion.gameplay.rolls.refusals import edit_refusal
 from companion.gameplay.rolls.reroll_advice import Advice, DicePick, dice_pick, reroll_advice
 from companion.gameplay.rolls.rerolling import RerollOffer, reroll_offers
@@ -46,11 +46,21 @@ class ResultCard(Card):
         self._context = context
         self._commands = commands
         self._needs_announcing = False  # A fresh result has yet to be read out.
-        results = context.results
         self.title = NameLabel(context.theme, size=13, colour="muted")
         self.view = ResultView(context.theme, context.campaign.reveal, "Press Roll, or enter your own dice.")
+        self._header = self._make_header()
+        self._footer = self._make_footer()
+        self._has_footer = False
+        self._body = column(self.view, self._footer, gap=_GAP, grow=self.view)
+        self._body.setAlignment(self._footer, Qt.AlignmentFlag.AlignBottom)
+        self.fill(column(self._header, self._body, gap=_GAP, grow=self._body))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._connect_signals()
 
-        # The header.
+    def _make_header(self) -> QBoxLayout:
+        """Make the line above the result: its title, and the buttons that peek at it, reveal it and change it."""
+        commands = self._commands
+        results = self._context.results
         self.amend = button(
             "Amend", commands.on_shown(commands.amend), "compact", "Keep the dice and change the modifiers (A)."
         )
@@ -63,9 +73,12 @@ class ResultCard(Card):
         self.more = button(
             "More", self._offer_menu, "compact", "Void this roll, write a note, copy it, or set it up again."
         )
-        self._header = row(self.title, self.peek, self.reveal, self.amend, self.more, grow=self.title)
+        return row(self.title, self.peek, self.reveal, self.amend, self.more, grow=self.title)
 
-        # The footer: health lost for acting, re-rolls, and Apply.
+    def _make_footer(self) -> QWidget:
+        """Make the line under the result: health lost for acting, re-rolls, and Apply."""
+        commands = self._commands
+        context = self._context
         self.rerolls: dict[str, QPushButton] = {
             side: button("", commands.on_shown(partial(commands.reroll, side=side)), "two_lines", once=True)
             for side in (ACTOR, OPPONENT)
@@ -86,14 +99,7 @@ class ResultCard(Card):
             self._toll, *self.rerolls.values(), self._reroll_member, self._hint, self.apply_bar, grow=self.apply_bar
         )
         footer.setStretchFactor(self._hint, 1)
-        self._footer = as_widget(footer)
-        self._has_footer = False
-        self._body = column(self.view, self._footer, gap=_GAP, grow=self.view)
-        self._body.setAlignment(self._footer, Qt.AlignmentFlag.AlignBottom)
-        self.fill(column(self._header, self._body, gap=_GAP, grow=self._body))
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-        self._connect_signals()
+        return as_widget(footer)
 
     def _connect_signals(self) -> None:
         """Pass clicks on the result to the Apply bar or the pick of dice, and redraw when the roll or table changes."""
@@ -114,16 +120,9 @@ class ResultCard(Card):
         is_one_line = self._is_one_line
         hits = self.apply_bar.show_entry(entry, brief=is_one_line)
         board = None
-        title = ""
         if visible_entry:
             board = scoreboard(visible_entry, Audience(self._context.campaign.table, gm=True), hits)
-            title = ", ".join([board.roll.title, *board.roll.marks])
-        self.title.setText(title)
-        is_secret = bool(entry and entry.secret)
-        self.peek.setVisible(is_secret)
-        self.reveal.setVisible(is_secret)
-        self.amend.setVisible(bool(entry and not edit_refusal(entry)))
-        self.more.setVisible(entry is not None)
+        self._show_header(entry, board)
 
         has_rerolls = self._show_rerolls(entry, brief=is_one_line)
         self._show_toll(entry)
@@ -203,6 +202,18 @@ class ResultCard(Card):
         """Take off the health that the roller loses for acting, as from bleeding, when its button is clicked."""
         if self._toll_due:
             self._commands.fight.take_toll(self._toll_due)
+
+    def _show_header(self, entry: Entry | None, board: Scoreboard | None) -> None:
+        """Show the roll's title, and those of the buttons beside it that apply to the roll."""
+        title = ""
+        if board:
+            title = ", ".join([board.roll.title, *board.roll.marks])
+        self.title.setText(title)
+        is_secret = bool(entry and entry.secret)
+        self.peek.setVisible(is_secret)
+        self.reveal.setVisible(is_secret)
+        self.amend.setVisible(bool(entry and not edit_refusal(entry)))
+        self.more.setVisible(entry is not None)
 
     def _show_rerolls(self, entry: Entry | None, brief: bool) -> bool:
         """Show a button for each re-roll that the rules give, and return whether there is any.

@@ -34,13 +34,9 @@ def add_headline(drawing: Drawing, board: Scoreboard, width: float, stage: Stage
     """
     total = Writing(text=board.total, size=_TOTAL_SIZE, colour=_ink("text", faded), bold=True)
     gap = drawing.px(_GAP)
-    total_width = 0
+    room_for_dice = width - _least_width_of_words(drawing, board) - gap
     if board.total:
-        total_width = drawing.width_of(total) + gap
-    second_largest = _VERDICT_SIZES[1]  # The verdict gives up one size, and no more, to have the dice beside it.
-    verdict_width = drawing.width(board.verdict, second_largest, bold=True)
-    words_width = max(verdict_width, drawing.px(_LEAST_FOR_WORDS))
-    room_for_dice = width - total_width - words_width - gap
+        room_for_dice -= drawing.width_of(total) + gap
     line = _add_dice_and_find_line(drawing, board, width, room_for_dice, stage)
 
     # What has not been revealed yet is withheld: it takes up its room, but is not painted.
@@ -57,6 +53,12 @@ def add_headline(drawing: Drawing, board: Scoreboard, width: float, stage: Stage
     words_bottom = _add_words(drawing, board, QRectF(line.left(), words_top, line.width(), 0), stage, faded)
     drawing.withholding = False
     return max(line.bottom(), words_bottom)
+
+
+def _least_width_of_words(drawing: Drawing, board: Scoreboard) -> int:
+    """Return the width that the verdict must keep. It gives up one size, and no more, to have the dice beside it."""
+    second_largest = _VERDICT_SIZES[1]
+    return max(drawing.width(board.verdict, second_largest, bold=True), drawing.px(_LEAST_FOR_WORDS))
 
 
 def _add_dice_and_find_line(
@@ -97,12 +99,10 @@ def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bo
 
     # The change in health goes at the right end, if the words leave room for it.
     right = float(width)
-    harmed = [row for row in board.rows if row.health]
-    if len(harmed) == 1:
-        change = Writing(f"{harmed[0].name} {harmed[0].health}", size=15, colour="muted")
-        if drawing.width_of(change) + gap <= spare:
-            right = drawing.put_before(change, width, height / 2) - gap
-            spare -= drawing.width_of(change) + gap
+    change = _lone_change_in_health(board)
+    if change and drawing.width_of(change) + gap <= spare:
+        right = drawing.put_before(change, width, height / 2) - gap
+        spare -= drawing.width_of(change) + gap
 
     # The dice go at the left end, if there is still room.
     left = 0.0
@@ -115,6 +115,14 @@ def one_line(theme: Theme, board: Scoreboard, width: int, height: int, faded: bo
     drawing.write(QRectF(left, 0, right - left, height), words, _ink(board.tone, faded), size=size, bold=True)
     drawing.bottom = max(height, drawing.height(words, right - left, size, bold=True))
     return drawing
+
+
+def _lone_change_in_health(board: Scoreboard) -> Writing | None:
+    """Return a target's name and the change in their health, if the roll changes that of exactly one."""
+    harmed = [row for row in board.rows if row.health]
+    if len(harmed) != 1:
+        return None
+    return Writing(f"{harmed[0].name} {harmed[0].health}", size=15, colour="muted")
 
 
 def _add_words(drawing: Drawing, board: Scoreboard, area: QRectF, stage: Stage, faded: bool) -> float:

@@ -132,13 +132,7 @@ class ResultView(ScrollingDrawing):
     def _drawings(self, width: int) -> Iterator[Drawing]:
         """Yield each way to draw what there is to show, from the largest to the smallest."""
         if self.board is None or self.board.roll.secret:
-            words = self._placeholder
-            if self.board:
-                words = self.board.verdict  # For a secret roll, this only says that it is secret.
-            drawing = Drawing(self.theme)
-            drawing.write(QRectF(0, 0, width, self.height()), words, "muted", CENTRE, size=18)
-            drawing.bottom = self.height()
-            yield drawing
+            yield self._drawing_without_result(width)
             return
         is_tall_enough = self.height() >= self.theme.px(_LEAST_HEIGHT_TO_DRAW_IN_FULL)
         if self._expanded or is_tall_enough:
@@ -156,6 +150,16 @@ class ResultView(ScrollingDrawing):
         would_lose_rows = bool(self.board.rows)
         if not (would_give_verdict_away or would_lose_rows):
             yield one_line(self.theme, self.board, width, self.height(), faded=False)
+
+    def _drawing_without_result(self, width: int) -> Drawing:
+        """Draw the few words that stand in for a result: before any roll, or while the roll is secret."""
+        words = self._placeholder
+        if self.board:
+            words = self.board.verdict  # For a secret roll, this only says that it is secret.
+        drawing = Drawing(self.theme)
+        drawing.write(QRectF(0, 0, width, self.height()), words, "muted", CENTRE, size=18)
+        drawing.bottom = self.height()
+        return drawing
 
     def _full_drawings(
         self, board: Scoreboard, width: int, height: int, layouts: Sequence[_Layout]

@@ -1,0 +1,187 @@
+"""A roll with everything looked up: what would be thrown, what to call it, and what stands in its way."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import msgspec
+from msgspec import Struct
+
+from companion.dice.faces import FaceSource
+from companion.engine.character_rules import Description, Targeting
+from companion.engine.check import Check
+from companion.engine.controls import Layer, Setup
+from companion.engine.fight import AdjustedSetup
+from companion.engine.game import Game
+from companion.engine.moves import Move
+from companion.engine.names import Names
+from companion.engine.roll import Roll
+from companion.engine.rolling import roll_game
+from companion.engine.situation import Situation
+from companion.engine.stakes import Stakes
+from companion.errors import InputError
+from companion.gameplay.choosing.request import RollRequest
+from companion.gameplay.choosing.targets import (
+    ResolvedTarget,
+)
+from companion.storage.characters import Character
+from companion.words import counted
+
+
+class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
+    """A request with everything looked up."""
+
+    request: RollRequest
+    game: Game
+    character: Character
+    move: Move | None
+    targeting: Targeting | None  # The part that targets play in this roll; None if it takes none.
+    targets: tuple[ResolvedTarget, ...]
+    base: Setup  # The values before this roll's own changes.
+    values: Setup  # The values after those changes, but before conditions and circumstances add to them.
+    sources: Mapping[str, Layer]  # The layer that each value came from.
+    setup: Setup  # What the game's rule takes: the values, with what conditions and circumstances add.
+    names: Names  # What the modifiers and the opponent are called when the roll is explained.
+    what: str  # The move's name, or the name of a roll that has none.
+    against: str  # What follows that name, as in " on Orc".
+    misfits: Sequence[str]  # A note for each stored value that the game no longer takes.
+    situation: Situation
+    adjusted: AdjustedSetup  # ``setup`` again, with the reasons for what conditions and circumstances added.
+    description: Description
+
+    @property
+    def heading(self) -> str:
+        """What is rolled, and against whom, as in "Hammer on Orc". A roll with no name goes by its game's title."""
+        return (self.what or self.game.title) + self.against
+
+    @cached_property
+    def stakes(self) -> Stakes:
+        """What the roll's outcomes would do to those in it, such as their damage and conditions."""
+        return self.game.stakes(self.situation)
+
+    @property
+    def lasting_situation(self) -> Situation | None:
+        """The situation to store with the roll. None if the roll does nothing to anyone, as it is then not needed."""
+        if self.stakes.has_effects:
+            return self.situation
+        return None
+
+    @property
+    def members(self) -> dict[str, int]:
+        """The id of each character who is a target, by the name that they have in the roll."""
+        return {target.name: target.character.id for target in self.targets if target.character}
+
+    @property
+    def answers(self) -> dict[str, str]:
+        """The name of the move that each target answers with, by the name that they have in the roll."""
+        if not (self.targeting and self.targeting.targets_answer):
+            return {}
+        return {target.name: target.move.name for target in self.targets if target.move}
+
+    def exceeded_target_limit(self, stakes: Stakes) -> str:
+        """Return the move's limit in words, such as "1 target", if more creatures have been chosen; otherwise ""."""
+        if self.move is None or self.targeting is None:
+            return ""
+        if self.targeting.targets_answer:
+            return ""  # In a contest, those who are chosen are opponents, whom the move's limit does not count.
+        most = self.move.most_targets
+        if most and stakes.creatures_hit > most:
+            return counted(most, "target")
+        return ""
+
+    def notes_for_players(self, stakes: Stakes) -> list[str]:
+        """Return the notes that a player may see. ``stakes`` are the roll's, with any hidden sheets left out."""
+        notes = [*self.misfits, *self.adjusted.notes]
+        if limit := self.exceeded_target_limit(stakes):
+            notes.append(f"{self.what} is for {limit}")
+        return notes
+
+    @property
+    def notes(self) -> list[str]:
+        """Everything that the GM should know about the setup, in words."""
+        notes = [*self.description.notes, *self.notes_for_players(self.stakes)]
+        is_contest = self.targeting and self.targeting.targets_answer
+        if is_contest:
+            for target in self.targets:
+                if target.character and not target.move:
+                    numbers = self.game.character_rules.move_line(target.values)
+                    notes.append(f"{target.name} has no {self.game.move_word} here, so rolls {numbers}")
+        for participant in self.situation.targets:
+            if self.game.is_down(participant.stats, participant.foe):
+                notes.append(f"{participant.name} is down")
+        return notes + self._missing_stat_notes()
+
+    def _missing_stat_notes(self) -> list[str]:
+        """Return a note such as "Jade’s sheet has no Might or Agility" for each roller who lacks their move's stats."""
+        rollers = [(target.name, target.character, target.move) for target in self.targets]
+        only_targets_roll = self.targeting and (self.targeting.is_group or self.targeting.is_resisted)
+        if not only_targets_roll:
+            rollers.insert(0, (self.character.name, self.character, self.move))
+        notes = []
+        for name, character, move in rollers:
+            if character and move and (lacking := self._stats_lacking(character, move)):
+                notes.append(f"{name}’s sheet has no {' or '.join(lacking)}")
+        return notes
+
+    def _stats_lacking(self, character: Character, move: Move) -> list[str]:
+        """Return the names of the stats that a move uses, if the character has none of them. Any one would do."""
+        stats = character.stats_in(self.game.id)
+        if any(key in stats for key in move.uses):
+            return []
+        return [self.game.character_rules.usable[key] for key in move.uses]
+
+    def target(self, name: str) -> ResolvedTarget:
+        """Return the target with that name in the roll. Raises InputError if there is none."""
+        for target in self.targets:
+            if target.name == name:
+                return target
+        raise InputError(f"{name} is no longer a target.")
+
+    @property
+    def needs_no_roll(self) -> bool:
+        """Whether the move is one that is simply used."""
+        return bool(self.move and self.move.no_roll)
+
+    @property
+    def why_not_rollable(self) -> str:
+        """Why there is nothing to roll, or why the targets do not suit the roll; empty if it can be made."""
+        if self.needs_no_roll:
+            return f"{self.what} has no roll."
+        is_group_roll = self.targeting and self.targeting.is_group
+        members_given = self.targets or self.request.fixed  # On the command line, a flag can list them.
+        if is_group_roll and not members_given:
+            return "Choose the characters who take part, with the ring beside each name."
+        if self.targeting and len(self.targets) > self.targeting.most:
+            return f"This roll takes at most {counted(self.targeting.most, 'target')}. Click the ring of one to keep."
+        return ""
+
+    def refuse_if_incomplete(self) -> None:
+        """Raise InputError, saying what is wrong, if the targets or the request's flags do not suit the roll."""
+        if self.why_not_rollable:
+            raise InputError(self.why_not_rollable)
+        given_flags = self.request.fixed
+        if given_flags:
+            # A given flag that has no effect is a mistake, but the finished setup has dropped any such flag. Put the
+            # given flags back, so that ``validate`` sees the mistake and raises.
+            flags = self.game.flags
+            setup_as_flags = flags.write(self.setup)
+            flags_in_effect = flags.effective(setup_as_flags)
+            flags.validate(flags_in_effect | given_flags)
+
+    @cached_property
+    def check(self) -> Check:
+        """The check that the game's rule makes of the setup. Raises InputError if this cannot be rolled."""
+        self.refuse_if_incomplete()
+        return self.game.check(self.setup, self.names)
+
+    def throw(self, source: FaceSource) -> Roll:
+        """Throw the dice, and store nothing."""
+        self.refuse_if_incomplete()
+        return roll_game(self.game, self.setup, source, self.names, self.lasting_situation)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A text for comparing rolls: two with the same fingerprint would be rolled and stored in the same way."""
+        game = self.game.id, self.game.source
+        who = self.character.id, self.character.name, self.members, self.answers
+        stored = game, who, self.heading, self.setup, self.names, self.situation.effects, self.request.secret
+        return msgspec.json.encode(stored, order="deterministic").decode()
