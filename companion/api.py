@@ -55,12 +55,12 @@ def roll(
     """Roll with the given faces, with dice that repeat for a seed, or with the operating system's randomness."""
     game, flags = find_game(system, controls)
     thrown = roll_game(game, game.flags.checked(flags), face_source(faces, seed))
-    parts = tuple((part.name, part.outcome) for part in thrown.parts)
+    parts = tuple((part.name, part.outcome_id) for part in thrown.parts)
     return Result(
         total=thrown.total,
-        outcome=thrown.outcome,
+        outcome=thrown.outcome_id,
         faces=thrown.faces,
-        steps=thrown.steps,
+        steps=thrown.arithmetic_lines,
         reroll_allowed=thrown.reroll_allowed,
         critical=thrown.critical,
         parts=parts,

@@ -16,10 +16,10 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le"
 
 
 class Decoded(Struct, frozen=True):
-    """A file's text. ``legacy`` names the encoding that it was taken to be in, if that is not Unicode."""
+    """A file's text. ``legacy_encoding`` names the encoding that it was taken to be in, if that is not Unicode."""
 
     text: str
-    legacy: str
+    legacy_encoding: str
 
 
 def read_text(path: Path, most_kb: int) -> Decoded:
@@ -54,8 +54,8 @@ def decode(data: bytes) -> Decoded:
     text = str(match).lstrip(_BYTE_ORDER_MARK).rstrip(_DOS_END_OF_FILE)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if match.encoding == "cp1252":
-        return Decoded(text, legacy="Windows-1252")
-    return Decoded(text, legacy="")
+        return Decoded(text, legacy_encoding="Windows-1252")
+    return Decoded(text, legacy_encoding="")
 
 
 def parse_json(text: str) -> Any:

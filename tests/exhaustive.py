@@ -31,7 +31,7 @@ def check_of(system, flags):
     return game.check(game.flags.checked(flags))
 
 
-def rolled_odds(system, read=lambda roll: roll.outcome, **controls):
+def rolled_odds(system, read=lambda roll: roll.outcome_id, **controls):
     odds = Counter()
     for roll, chance in every_roll(system, **controls):
         odds[read(roll)] += chance

@@ -35,7 +35,7 @@ def column(done, at=0):
 
 
 def test_a_sweep_of_the_target_is_the_chance_of_at_least_as_in_icepool():
-    done = study(lab("dice", expression="3d6"), vary=["target"], wanted="success")
+    done = study(lab("dice", expression="3d6"), vary=["target"], wanted_measure="success")
     assert column(done) == [(3 @ icepool.d6).probability(">=", target) for target in range(3, 19)]
 
 
@@ -53,12 +53,12 @@ def test_a_grid_reads_the_same_whichever_variable_is_chosen_first():
 
 
 def test_at_least_an_outcome_takes_in_all_the_better_ones():
-    done = study(lab("power-roll"), vary=[("bonus", (2, 0))], wanted="at least tier_2")
+    done = study(lab("power-roll"), vary=[("bonus", (2, 0))], wanted_measure="at least tier_2")
     assert column(done) == [Fraction(64, 100), Fraction(55, 100), Fraction(45, 100)]
 
 
 def test_a_study_fills_in_a_roll_at_a_time():
-    steps = answer(Question((lab("runepunk"),), (Varied("modifier", (0, 2)),), wanted="success"))
+    steps = answer(Question((lab("runepunk"),), (Varied("modifier", (0, 2)),), wanted_measure="success"))
     assert [(len(each.cells), each.complete) for each in steps] == [*((n, False) for n in range(4)), (3, True)]
 
 
@@ -78,7 +78,7 @@ def test_a_value_that_cannot_be_rolled_leaves_a_gap_that_says_why():
 
 
 def test_unlike_games_are_compared_by_success_and_what_one_is_worth():
-    done = study(lab("power-roll"), lab("kung-fu", target=9), lab("dice"), wanted=IN_BRIEF)
+    done = study(lab("power-roll"), lab("kung-fu", target=9), lab("dice"), wanted_measure=IN_BRIEF)
     texts = [[done.text((row, at)) for at in range(2)] for row in range(3)]
     assert texts == [["45%", "+10"], ["56.25%", "+10.9"], ["–", "–"]]
     assert "Tier 2 or Tier 3 counts as one" in done.finding
@@ -103,7 +103,15 @@ def test_a_sweep_of_difficulty_leaves_out_what_is_not_a_test():
 
 def test_values_with_unlike_outcomes_offer_only_what_they_share():
     question = Question((lab("kung-fu", team=[{}, {"die": 4}]),), (Varied("team size"),))
-    assert list(question.offered) == ["success", "plus one", "best", "worst", "re-roll", "rolls needed", "damage"]
+    assert list(question.offered_measures) == [
+        "success",
+        "plus one",
+        "best",
+        "worst",
+        "re-roll",
+        "rolls needed",
+        "damage",
+    ]
 
 
 def test_one_of_several_targets_is_named_and_can_be_chosen():
@@ -129,7 +137,7 @@ def judged_twice(system, before, after):
             faces, share = pending.pop()
             try:
                 again = roll_game(GAMES[system], after, KeptFaces(roll.draws, TypedFaces(faces)))
-                changes[roll.outcome, again.outcome] += share
+                changes[roll.outcome_id, again.outcome_id] += share
             except FaceNeededError as needed:
                 pending += [((*faces, face), share / needed.wanted.die.sides) for face in needed.wanted.die.faces]
     return dict(changes)
@@ -157,12 +165,12 @@ def test_before_and_after_in_a_contest_adds_up_to_the_odds_of_each():
 
 
 def test_before_and_after_takes_two_setups_when_nothing_is_varied():
-    done = study(lab("power-roll"), lab("power-roll", edges=2), wanted=BEFORE_AND_AFTER)
+    done = study(lab("power-roll"), lab("power-roll", edges=2), wanted_measure=BEFORE_AND_AFTER)
     assert done.finding == "Of all throws, 90% do better and 0% worse. 55% go from Tier 1 to Tier 2."
 
 
 def test_before_and_after_is_not_offered_for_different_dice():
-    assert BEFORE_AND_AFTER not in Question((lab("kung-fu"),), (Varied("boosted"),)).offered
+    assert BEFORE_AND_AFTER not in Question((lab("kung-fu"),), (Varied("boosted"),)).offered_measures
 
 
 @pytest.mark.parametrize(
@@ -204,7 +212,7 @@ def test_a_sweep_starts_on_the_values_that_can_be_rolled():
 
 
 def test_a_target_starts_where_the_totals_are():
-    chances = column(study(lab("dice", expression="12d20kh6"), vary=["target"], wanted="success"))
+    chances = column(study(lab("dice", expression="12d20kh6"), vary=["target"], wanted_measure="success"))
     assert (chances[0] > 0.99, chances[-1] < 0.01) == (True, True)
 
 
@@ -217,7 +225,9 @@ def test_totals_are_evenly_spaced_and_one_setup_out_of_reach_leaves_the_others()
 def test_one_more_for_a_group_is_one_more_for_each():
     group = {"edition": "released", "difficulty": "hard"}
     done = study(
-        lab("power-roll", **group, group=[{}, {"bonus": 2}]), vary=[("extra modifier", (1, 1))], wanted="success"
+        lab("power-roll", **group, group=[{}, {"bonus": 2}]),
+        vary=[("extra modifier", (1, 1))],
+        wanted_measure="success",
     )
     assert column(done) == [
         odds_of(lab("power-roll", **group, group=[{"bonus": 1}, {"bonus": 3}]).check).chance_tagged("success")
@@ -226,25 +236,27 @@ def test_one_more_for_a_group_is_one_more_for_each():
 
 @pytest.mark.parametrize(("dice", "found"), [("2d10", "12 and 17"), ("2d8", "10 and 14"), ("1d3", "2 and 3")])
 def test_matching_thresholds(dice, found):
-    assert f"{dice} at {found}." in study(lab("power-roll", edition="2d6"), wanted=MATCHING, new_dice=dice).finding
+    assert (
+        f"{dice} at {found}." in study(lab("power-roll", edition="2d6"), wanted_measure=MATCHING, new_dice=dice).finding
+    )
 
 
 def test_a_match_as_a_homebrew_has_the_chances_that_were_shown():
-    done = study(lab("runepunk"), wanted=MATCHING, new_dice="d100")
+    done = study(lab("runepunk"), wanted_measure=MATCHING, new_dice="d100")
     game = parse_homebrew("matched", done.homebrew)
     assert list(odds_of(game.check({})).chances().values()) == column(done, 1)
 
 
 @pytest.mark.parametrize(("typed", "aim"), [("65", "13/20"), (" 12,5 % ", "1/8"), (".5", "1/200"), ("100", "1")])
 def test_a_chance_is_read_as_people_type_it(typed, aim):
-    assert Question((lab("runepunk"),), (Varied("modifier"),), "success", typed).aim == Fraction(aim)
+    assert Question((lab("runepunk"),), (Varied("modifier"),), "success", typed).chance_to_solve_for == Fraction(aim)
 
 
 @pytest.mark.parametrize(
     ("asked", "words"),
     [
-        ({"vary": [("modifier", (0, 1))], "wanted": "success", "solve_for": "101"}, "from 0 to 100"),
-        ({"vary": [("modifier", (0, 1))], "wanted": "success", "solve_for": "1/0"}, "from 0 to 100"),
+        ({"vary": [("modifier", (0, 1))], "wanted_measure": "success", "solve_for": "101"}, "from 0 to 100"),
+        ({"vary": [("modifier", (0, 1))], "wanted_measure": "success", "solve_for": "1/0"}, "from 0 to 100"),
         ({"vary": [("target", (0, 200))]}, "at most 200 values"),
         ({"vary": [("modifier", (-99, 99)), ("bonus_dice", (0, 6))]}, "1,393 rolls"),
     ],

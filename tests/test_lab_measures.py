@@ -41,11 +41,11 @@ def figures(*setups, **asked):
 
 def test_the_shape_of_a_total():
     totals = sorted(sum(sorted(faces)[1:]) for faces in product(range(1, 7), repeat=4))
-    mean, deviation, *percentiles = figures(setup("dice", expression="4d6kh3"), wanted="total in brief")
+    mean, deviation, *percentiles = figures(setup("dice", expression="4d6kh3"), wanted_measure="total in brief")
     assert mean == Fraction(sum(totals), 1296)
     assert float(deviation) == pytest.approx(statistics.pstdev(totals), abs=1e-12)
     assert percentiles == [totals[129], totals[647], totals[1166]]
-    assert figures(setup("dice", expression="d20"), wanted="percentile", numbers={"percentile": 25}) == [5]
+    assert figures(setup("dice", expression="d20"), wanted_measure="percentile", numbers={"percentile": 25}) == [5]
 
 
 def test_at_least_and_at_most():
@@ -58,8 +58,8 @@ def test_at_least_and_at_most():
 
 
 def test_expected_damage_takes_numbers_and_dice():
-    assert figures(setup("power-roll", "2, 1.5, max(d2, d2) - 2"), wanted="damage") == [Fraction(1625, 1000)]
-    assert "Tier 1 / Tier 2 / Tier 3" in study(setup("power-roll", "2, 5"), wanted="damage").finding
+    assert figures(setup("power-roll", "2, 1.5, max(d2, d2) - 2"), wanted_measure="damage") == [Fraction(1625, 1000)]
+    assert "Tier 1 / Tier 2 / Tier 3" in study(setup("power-roll", "2, 5"), wanted_measure="damage").finding
 
 
 def test_a_reroll_follows_the_games_own_rule_or_else_is_the_whole_roll_again():
@@ -67,10 +67,10 @@ def test_a_reroll_follows_the_games_own_rule_or_else_is_the_whole_roll_again():
         setup("year-zero", base=1),
         setup("runepunk", modifier=-30),
         setup("dice", expression="d4", target=4),
-        wanted="re-roll",
+        wanted_measure="re-roll",
     )
     assert (pushed, plain) == (Fraction(1, 6) + Fraction(4, 36), Fraction(7, 16))
-    once = figures(setup("runepunk", modifier=-30), wanted="in brief")[0]
+    once = figures(setup("runepunk", modifier=-30), wanted_measure="in brief")[0]
     assert chaos_forbids == once + (1 - once - Fraction(1, 8)) * once
 
 
@@ -85,14 +85,14 @@ def test_a_second_throw_is_not_taken_for_a_plain_reroll_when_no_outcome_is_a_suc
         second_throw = { label = "Push", dice = ["base > 1"] }
     """
     game = parse_homebrew("homebrew:pushing", text)
-    done = study(LabSetup(game, game.defaults), wanted="re-roll")
+    done = study(LabSetup(game, game.defaults), wanted_measure="re-roll")
     assert done.figures == {}
     assert "success = true" in done.finding
 
 
 def test_rolls_to_reach_some_successes():
     coin = setup("dice", expression="d2", target=2)
-    asked = {"wanted": "rolls needed", "numbers": {"rolls needed": 2}}
+    asked = {"wanted_measure": "rolls needed", "numbers": {"rolls needed": 2}}
     assert figures(coin, **asked)[:3] == [Fraction(1, 4), Fraction(2, 8), Fraction(3, 16)]
     assert study(coin, **asked).finding == "The mean number of rolls is 4."
     assert figures(coin, counting=Counting.AT_MOST, **asked)[-1] >= Fraction(99, 100)
@@ -101,7 +101,7 @@ def test_rolls_to_reach_some_successes():
 
 def test_the_number_of_dice_can_be_varied():
     done = study(
-        setup("dice", expression="d6 + 2d8kh1"), varied=(Varied("expression count d6", (1, 3)),), wanted="mean"
+        setup("dice", expression="d6 + 2d8kh1"), varied=(Varied("expression count d6", (1, 3)),), wanted_measure="mean"
     )
     assert list(done.figures.values()) == [n * Fraction(7, 2) + Fraction(93, 16) for n in (1, 2, 3)]
     assert (done.rows_title, "Nd6 + 2d8kh1" in done.caption) == ("Number of d6s", True)
@@ -120,7 +120,9 @@ def test_each_worked_example_ends_in_its_answer():
 
 
 def test_a_finding_names_no_sign_that_a_line_chart_lacks():
-    done = study(setup("dice", expression="d2", target=2), varied=(Varied("target", (1, 3)),), wanted="rolls needed")
+    done = study(
+        setup("dice", expression="d2", target=2), varied=(Varied("target", (1, 3)),), wanted_measure="rolls needed"
+    )
     assert done.finding.endswith("Some figures are missing. This roll never succeeds.")
 
 
@@ -146,17 +148,17 @@ def test_a_friends_homebrew_is_not_mistaken_for_an_installed_one_of_that_name():
 
 
 def test_two_versions_of_one_homebrew_stay_apart_however_often_a_question_is_passed_on():
-    others = parse_homebrew(YEAR_ZERO.id, YEAR_ZERO.source.replace("successes > 0", "successes > 1"))
+    others = parse_homebrew(YEAR_ZERO.id, YEAR_ZERO.homebrew_text.replace("successes > 0", "successes > 1"))
     theirs = read_question(question_text(Question((setup("year-zero"),))), {others.id: others}, is_users_own=False)
     question = Question((*theirs.setups, LabSetup(others, others.defaults)))
     for is_users_own in (False, True):
         question = read_question(question_text(question), GAMES, is_users_own)
-        assert [each.game.source for each in question.setups] == [YEAR_ZERO.source, others.source]
+        assert [each.game.homebrew_text for each in question.setups] == [YEAR_ZERO.homebrew_text, others.homebrew_text]
 
 
 def test_an_edit_that_makes_a_kept_value_unfit_is_told_and_makes_no_copy():
     text = question_text(Question((setup("year-zero", base=8),)))
-    edited = parse_homebrew(YEAR_ZERO.id, YEAR_ZERO.source.replace("max = 10, default", "max = 6, default"))
+    edited = parse_homebrew(YEAR_ZERO.id, YEAR_ZERO.homebrew_text.replace("max = 10, default", "max = 6, default"))
     warnings = []
     read_question(text, {edited.id: edited}, is_users_own=True, warn=warnings.append)
     assert warnings == ["In a setup of Year Zero, base 8 no longer fits this game, and is left out."]

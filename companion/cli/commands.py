@@ -224,7 +224,7 @@ def _chance_down_this_round(roll: ResolvedRoll, table: Table) -> Fraction | None
     odds = round_calculation(roll, lineup).work()
     for follow_up in odds.counted:
         assert follow_up.move
-        _print_note(f"{follow_up.who.name} follows up with {follow_up.move.name}")
+        _print_note(f"{follow_up.character.name} follows up with {follow_up.move.name}")
     if odds.why_unknown:
         _print_note(odds.why_unknown.removesuffix("."))
     return odds.chance_down
@@ -270,7 +270,7 @@ def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
     headline = view.label
     if view.detail:
         headline += f" ({view.detail})"
-    lines = [headline, *view.steps]
+    lines = [headline, *view.arithmetic_lines]
     if view.damage:
         lines.append(view.damage)
     print(*lines, *view.results, *view.changes, sep="\n")
@@ -279,7 +279,7 @@ def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
 def _print_cautions(game: Game, entry: Entry) -> None:
     """Print a note wherever another tool would read a roll's notation differently."""
     assert entry.roll
-    setup = entry.roll.setup
+    setup = entry.roll.flags
     notes: list[str] = []
     for control in game.controls:
         if isinstance(control, Notation) and control.key in setup:
@@ -317,7 +317,7 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
 
 def _warn_about_price(price: Price, roll: ResolvedRoll) -> None:
     """Print any notes on what a move cost, and say which of its costs went unpaid."""
-    notes = list(price_notes(price, roll.what))
+    notes = list(price_notes(price, roll.name))
     for counter in price.uncounted:
         notes.append(f"{roll.character.name} has no {counter}, so none was paid")
     if price.shortage:
@@ -329,9 +329,9 @@ def _warn_about_price(price: Price, roll: ResolvedRoll) -> None:
 def _warn_about_unapplied_hits(entry: Entry, tables: TableReader) -> None:
     """Print a warning for each target whose damage is unknown, or whose effect the app could not wholly read."""
     for hit in hits_of(entry, tables.read()):
-        if hit.unread and hit.character:
+        if hit.has_unread_text and hit.character_id:
             print(f"table-companion: part of what it does to {hit.name} must be done by hand.", file=sys.stderr)
-        if hit.unknown:
+        if hit.damage_unknown:
             print(f"table-companion: the damage to {hit.name} is unknown, so none was taken off.", file=sys.stderr)
 
 

@@ -14,7 +14,7 @@ from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 def odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: Forecast) -> dict[str, object]:
     """Return the odds in the form that ``odds --json`` promises. ``roll`` is None unless a move was named."""
     described: dict[str, object] = {"outcomes": _outcomes_json(odds)}
-    parts = list(odds.parts)  # The name of each target or member who has odds of their own, with those odds.
+    parts = list(odds.members_odds)
     if roll:
         described["expected_damage"] = fraction_text(forecast.overall.damage)
         described["expected_drops"] = fraction_text(forecast.overall.drops)
@@ -57,7 +57,7 @@ def fraction_text(fraction: Fraction | None) -> str | None:
 
 def _chances_json(values: Distribution) -> dict[int, str]:
     """Return the chance of each value, as the text of an exact fraction such as "1/6"."""
-    return {value: str(Fraction(weight, values.total)) for value, weight in values.weights.items()}
+    return {value: str(Fraction(weight, values.total_weight)) for value, weight in values.weights.items()}
 
 
 def _outcomes_json(odds: Odds) -> list[dict[str, str]]:

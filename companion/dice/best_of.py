@@ -88,7 +88,7 @@ class BestOf(Term):
     ) -> dict[tuple[int, ...], int]:
         """Return the ways to reach each set of best values, once a term with these ``values`` has joined the others."""
         ways_so_far = sum(ways_by_best.values())
-        steps_per_pair = _STEPS_TO_SORT + product_steps(ways_so_far.bit_length(), values.total.bit_length())
+        steps_per_pair = _STEPS_TO_SORT + product_steps(ways_so_far.bit_length(), values.total_weight.bit_length())
         charge_work(len(ways_by_best) * len(values.weights) * steps_per_pair)
         with_this_term: defaultdict[tuple[int, ...], int] = defaultdict(int)
         for best, ways in ways_by_best.items():

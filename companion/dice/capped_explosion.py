@@ -34,7 +34,7 @@ class CappedExplosion(Term):
         """Return the pools, with the wild die limited to the explosions that the plain dice leave room for."""
         base_sum = sum(first_faces[: self.base.count])
         _, wild_pool = self.pools()
-        return self.base, replace(wild_pool, stop_after=self.explosions_allowed(base_sum))
+        return self.base, replace(wild_pool, explosion_limit=self.explosions_allowed(base_sum))
 
     def value(self, pool_values: Iterator[int]) -> int:
         base_sum = next(pool_values)

@@ -22,12 +22,12 @@ _SUMS_BETWEEN_CHECKS = 64  # How often a long loop sees whether the caller has g
 
 
 class Distribution:
-    """Values in rising order, each with a positive whole weight. A value's chance is its weight over ``total``."""
+    """Values in rising order, each with a positive whole weight. A value's chance is its share of the total weight."""
 
     def __init__(self, weights: Mapping[int, int]) -> None:
         charge_work(_STEPS_TO_STORE_A_VALUE * len(weights))
         self.weights = {value: weights[value] for value in sorted(weights) if weights[value]}
-        self.total = sum(self.weights.values())
+        self.total_weight = sum(self.weights.values())
 
     @classmethod
     def counting_from(cls, first: int, weights: Sequence[int], step: int = 1) -> Distribution:
@@ -39,11 +39,11 @@ class Distribution:
     def mixture(cls, parts: Iterable[tuple[int, Distribution]]) -> Distribution:
         """Mix distributions, each in proportion to the number paired with it."""
         parts = list(parts)
-        common_total = math.lcm(*(part.total for _, part in parts))
+        common_total = math.lcm(*(part.total_weight for _, part in parts))
         mixed: defaultdict[int, int] = defaultdict(int)
         for share, part in parts:
-            scale = share * (common_total // part.total)
-            charge_work(len(part.weights) * product_steps(scale.bit_length(), part.total.bit_length()))
+            scale = share * (common_total // part.total_weight)
+            charge_work(len(part.weights) * product_steps(scale.bit_length(), part.total_weight.bit_length()))
             for value, weight in part.weights.items():
                 mixed[value] += weight * scale
         return cls(mixed)
@@ -56,14 +56,14 @@ class Distribution:
         all a pair's differences. The pairs are mixed while still packed, which is much quicker than subtracting each.
         It cannot be abandoned part-way, so it is for short distributions only.
         """
-        common_total = math.lcm(*(right.total for _, right in pairs))
-        total_of_mixture = common_total * sum(left.total for left, _ in pairs)
+        common_total = math.lcm(*(right.total_weight for _, right in pairs))
+        total_of_mixture = common_total * sum(left.total_weight for left, _ in pairs)
         bytes_per_weight = bytes_to_hold(total_of_mixture)  # No one weight can be larger.
         bits_per_weight = 8 * bytes_per_weight
         lowest = min(left.lowest - right.highest for left, right in pairs)
         packed_mixture = 0
         for left, right in pairs:
-            scale = common_total // right.total  # So that every pair's ``right`` counts out of the same total.
+            scale = common_total // right.total_weight  # So that every pair's ``right`` counts out of the same total.
             packed_differences = left._packed_minus(right, bytes_per_weight) * scale
             # The shift lines this pair's differences up with the mixture, whose first weight is that of ``lowest``.
             places_above_lowest = left.lowest - right.highest - lowest
@@ -84,7 +84,7 @@ class Distribution:
         Each die's weights are packed into one integer, so that multiplying adds dice. In decimal, a d2 plus a d3 would
         be 11 * 111 = 1221: the weights of the sums 2, 3, 4 and 5. They stay packed until all the dice have been added.
         """
-        total = math.prod([die.total**count for die, count in dice])
+        total = math.prod([die.total_weight**count for die, count in dice])
         bytes_per_weight = bytes_to_hold(total)
         bits_per_weight = 8 * bytes_per_weight
         lowest_sum = 0
@@ -110,11 +110,11 @@ class Distribution:
     @cached_property
     def mean(self) -> Fraction:
         weighted_sum = sum(map(operator.mul, self.weights.keys(), self.weights.values()))
-        return Fraction(weighted_sum, self.total)
+        return Fraction(weighted_sum, self.total_weight)
 
     def chance(self, holds: Callable[[int], bool]) -> Fraction:
         """Return the chance of a value for which ``holds`` is true."""
-        return Fraction(sum(weight for value, weight in self.weights.items() if holds(value)), self.total)
+        return Fraction(sum(weight for value, weight in self.weights.items() if holds(value)), self.total_weight)
 
     def percentile(self, share: Fraction) -> int:
         """Return the lowest value that at least this ``share`` of all throws are at or under."""
@@ -122,7 +122,7 @@ class Distribution:
         for value, weight in self.weights.items():
             weight_so_far += weight
             # This is weight_so_far / total >= share, in whole numbers.
-            if weight_so_far * share.denominator >= self.total * share.numerator:
+            if weight_so_far * share.denominator >= self.total_weight * share.numerator:
                 return value
         return self.highest
 
@@ -141,7 +141,7 @@ class Distribution:
 
     def combine(self, other: Distribution, operation: Callable[[int, int], int]) -> Distribution:
         """Return the distribution of ``operation(a, b)``, where a is from this distribution and b from ``other``."""
-        steps_to_multiply = product_steps(self.total.bit_length(), other.total.bit_length())
+        steps_to_multiply = product_steps(self.total_weight.bit_length(), other.total_weight.bit_length())
         steps_to_store = 1
         if operation is operator.mul:
             steps_to_store = 20  # Products can all differ, and so fill the memory.
@@ -161,7 +161,7 @@ class Distribution:
         """
         values = sorted({*self.weights, *other.weights})
         steps_to_add_up = 3
-        steps_to_multiply = product_steps(self.total.bit_length(), other.total.bit_length())
+        steps_to_multiply = product_steps(self.total_weight.bit_length(), other.total_weight.bit_length())
         charge_work(len(values) * (steps_to_add_up + steps_to_multiply))
         weights = {}
         own_ways = others_ways = 0  # The ways for each of the two to be at most ``value``.
@@ -191,7 +191,7 @@ class Distribution:
             return self.combine(other, operator.add)
         left = self._weights_without_gaps()
         right = other._weights_without_gaps()
-        bytes_per_weight = bytes_to_hold(self.total * other.total)
+        bytes_per_weight = bytes_to_hold(self.total_weight * other.total_weight)
         sums = _convolved(left, right, bytes_per_weight)
         return Distribution.counting_from(self.lowest + other.lowest, sums)
 
@@ -211,7 +211,7 @@ class Distribution:
 
     def _steps_to_repeat(self, count: int, span: int) -> float:
         """Estimate the work of adding up ``count`` values, whose highest sum is ``span`` above their lowest."""
-        bits = self.total.bit_length()
+        bits = self.total_weight.bit_length()
         products_per_sum = len(self.weights) + 2  # One for each value, and a little more to add up and divide.
         factor_bits = bits + 20  # Each weight is first multiplied by a number of up to about a million.
         return span * products_per_sum * product_steps(count * bits, factor_bits)

@@ -65,7 +65,7 @@ class NamedPools(Dice):
 
     def with_total(self, readings: Readings) -> Readings:
         """Return the readings with their total added, under the name ``NATURAL``."""
-        return {**readings, NATURAL: self.total.of(readings)}
+        return {**readings, NATURAL: self.total.evaluate(readings)}
 
     def dice_to_mark(self, values: Mapping[str, Sequence[int]]) -> set[tuple[str, int]]:
         """Return the dice to underline in one throw, each as its pool's key and its place there.
@@ -74,7 +74,7 @@ class NamedPools(Dice):
         dice that any other formula finds. ``values`` has what each pool's dice show.
         """
         readings = _NotingReadings(self.read(values))
-        self.total.of(readings)  # The result is not wanted, only which readings it asks for.
+        self.total.evaluate(readings)  # The result is not wanted, only which readings it asks for.
         marked: set[tuple[str, int]] = set()
         for name in readings.asked_for:
             if name in self.readings:  # A reading that was carried over from a first throw has no dice in this throw.
@@ -102,9 +102,9 @@ class NamedPools(Dice):
         """Return the distribution of a number that is worked out from the readings of these pools."""
         throws = self.possible_throws(number.reads)
         weights = Counter[int]()
-        charge_work(len(throws) * number.steps)
+        charge_work(len(throws) * number.cost)
         for readings, weight in throws:
-            weights[number.of(readings)] += weight
+            weights[number.evaluate(readings)] += weight
         return Distribution(weights)
 
     def possible_throws(self, reads: Collection[str]) -> list[tuple[dict[str, int], int]]:
@@ -116,12 +116,12 @@ class NamedPools(Dice):
         total_is_wanted = NATURAL in reads
         possible_values = list(read_together(self.named, list(needed.values()), self.standing))
         if total_is_wanted:
-            charge_work(len(possible_values) * (_STEPS_TO_ADD_THE_TOTAL + self.total.steps))
+            charge_work(len(possible_values) * (_STEPS_TO_ADD_THE_TOTAL + self.total.cost))
         throws = []
         for values, weight in possible_values:
             value_by_name = dict(zip(needed, values, strict=True))
             value_by_name.update(self.carried)
             if total_is_wanted:
-                value_by_name[NATURAL] = self.total.of(value_by_name)
+                value_by_name[NATURAL] = self.total.evaluate(value_by_name)
             throws.append((value_by_name, weight))
         return throws

@@ -108,7 +108,7 @@ class Pool(Term):
     keeps: tuple[Keep, ...] = ()
     explode_on: range = NEVER
     compound: bool = False
-    stop_after: int | None = None
+    explosion_limit: int | None = None
     reroll_on: range = NEVER
     reroll_once: bool = False
     reroll_first: range = NEVER  # Re-rolled once, but not after an explosion. It is for pools with no other re-roll.
@@ -142,9 +142,9 @@ class Pool(Term):
 
     @cached_property
     def most_explosions(self) -> int:
-        """How often one die may explode: ``stop_after`` times, or until so long a run is one chance in a billion."""
-        if self.stop_after is not None:
-            return self.stop_after
+        """How often one die may explode: up to its limit, or else until so long a run is one chance in a billion."""
+        if self.explosion_limit is not None:
+            return self.explosion_limit
         if not self.explode_on:
             return 0
         ways, out_of = self.exploding_odds
@@ -305,7 +305,7 @@ def _with_first_face_rerolled(pool: Pool) -> Distribution:
         if face in pool.explode_on and pool.most_explosions:
             # What follows is one plain exploding die, with one explosion fewer left.
             bare_die = replace(pool, count=1, keeps=(), success_on=None, floor=None, reroll_first=NEVER)
-            later_throws = replace(bare_die, stop_after=pool.most_explosions - 1).distribution()
+            later_throws = replace(bare_die, explosion_limit=pool.most_explosions - 1).distribution()
             cases.append((weight, later_throws.shifted(face)))
         else:
             cases.append((weight, Distribution({face: 1})))

@@ -166,7 +166,7 @@ def ranked_together(
     deals = {_nothing_dealt(handfuls, rankings): 1}  # Each unfinished deal, with its weight.
     no_counts = (0,) * len(rankings)
     # For each handful, the ways for one of its dice to show a face that has not been reached yet.
-    ways_per_die = [handful.values.total for handful in handfuls]
+    ways_per_die = [handful.values.total_weight for handful in handfuls]
     states_by_results = defaultdict[tuple[int, ...], Counter[int]](Counter)
 
     for number, faces in groupby(_faces_best_first(handfuls, rankings, code), key=lambda face: face.number):

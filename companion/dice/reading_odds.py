@@ -160,7 +160,7 @@ def states_of_one_die(named: NamedPool, code: StateCode) -> Distribution:
     # Each pass lets the chain run one die longer: its first die either explodes into the chain so far, or ends it.
     for _ in range(pool.most_explosions):
         longer_chain = code.together(exploding, chain)
-        parts = [(exploding.total, longer_chain), (ending.total, ending)]  # Each ``total`` is its faces' summed weight.
+        parts = [(exploding.total_weight, longer_chain), (ending.total_weight, ending)]
         possible_parts = [(share, states) for share, states in parts if share]
         chain = Distribution.mixture(possible_parts)
     return chain

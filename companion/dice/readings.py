@@ -14,12 +14,12 @@ Fold = Callable[[Iterable[int]], int]  # One of sum, max and min.
 class Derived(Struct, frozen=True):
     """A number that is worked out from other readings.
 
-    ``reads`` names those readings, ``of`` works the number out from them, and ``steps`` is about what that costs.
+    ``reads`` names those readings, ``evaluate`` works the number out from them, and ``cost`` is about what that costs.
     """
 
     reads: frozenset[str]
-    of: Callable[[Readings], int]
-    steps: int = 1
+    evaluate: Callable[[Readings], int]
+    cost: int = 1
 
 
 class Reading(Struct, frozen=True):

@@ -21,44 +21,45 @@ _SECOND_SLOT = "/second"  # Before a die's own slot, this names its second throw
 class FallenDie(Struct, frozen=True):
     """One value that a pool has given, and the dice that gave it, by ``die_in`` of their slots. Usually that is one."""
 
-    pool: str
+    pool_key: str
     value: int
-    dice: tuple[str, ...]
+    die_names: tuple[str, ...]
 
 
 class Rethrow(Struct, frozen=True, kw_only=True):
-    """Which dice a second throw takes. ``may`` and ``usual`` each have a test of one value, by the key of its pool.
+    """Which dice a second throw takes.
 
+    ``may_rethrow`` and ``usually_rethrown`` each have a test of one value, by the key of its pool.
     With no ``most_picked``, every die that may be thrown again is. Otherwise the player picks up to that many of them.
-    If they do not, the lowest of the ``usual`` ones are taken.
+    If they do not, the lowest of the ``usually_rethrown`` ones are taken.
     """
 
-    may: Mapping[str, Score]
-    usual: Mapping[str, Score]
+    may_rethrow: Mapping[str, Score]
+    usually_rethrown: Mapping[str, Score]
     most_picked: int | None = None
 
     def allows(self, pool: str, value: int) -> bool:
         """Return whether a die of this pool that shows ``value`` may be thrown again."""
-        may_be_rethrown = self.may.get(pool)
+        may_be_rethrown = self.may_rethrow.get(pool)
         return may_be_rethrown is not None and bool(may_be_rethrown(value))
 
     def usually_takes(self, pool: str, value: int) -> bool:
         """Return whether such a die is thrown again when the player makes no choice of their own."""
         if not self.allows(pool, value):
             return False
-        is_usually_rethrown = self.usual.get(pool)
+        is_usually_rethrown = self.usually_rethrown.get(pool)
         return is_usually_rethrown is not None and bool(is_usually_rethrown(value))
 
     def taken(self, fallen: Sequence[FallenDie], picked: Collection[str] | None) -> list[FallenDie]:
         """Return the dice that are thrown again. ``picked`` names the player's choice, or is None for the usual one."""
         if picked is None or self.most_picked is None:  # With no ``most_picked``, the player is given no choice.
-            usual = [die for die in fallen if self.usually_takes(die.pool, die.value)]
+            usual = [die for die in fallen if self.usually_takes(die.pool_key, die.value)]
             lowest_first = sorted(usual, key=lambda die: die.value)
             return lowest_first[: self.most_picked]  # With no limit, that is all of them.
         chosen = []
         for die in fallen:
-            name = die.dice[0]  # A value that several dice gave, as in 4d6kh3, is picked by the first of them.
-            if name in picked and self.allows(die.pool, die.value):
+            name = die.die_names[0]  # A value that several dice gave, as in 4d6kh3, is picked by the first of them.
+            if name in picked and self.allows(die.pool_key, die.value):
                 chosen.append(die)
         if len(chosen) > self.most_picked:
             raise InputError(f"Pick at most {counted(self.most_picked, 'die')}.")
@@ -75,9 +76,9 @@ def fallen_dice(pools: NamedPools, thrown: Thrown) -> list[FallenDie]:
         values = thrown.values[pool.key]
         if pool.plain_dice:  # Each die gives a value of its own.
             for value, die_id in zip(values, die_ids, strict=True):
-                fallen.append(FallenDie(pool.key, value, dice=(die_id,)))
+                fallen.append(FallenDie(pool.key, value, die_names=(die_id,)))
         else:  # All its dice together give one value, as in 4d6kh3.
-            fallen.append(FallenDie(pool=pool.key, value=values[0], dice=tuple(die_ids)))
+            fallen.append(FallenDie(pool_key=pool.key, value=values[0], die_names=tuple(die_ids)))
     return fallen
 
 

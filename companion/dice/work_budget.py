@@ -38,9 +38,9 @@ class StoppedError(Exception):
 
 
 class Allowance(Struct):
-    """The ``steps`` that a caller will still wait for, over however many pieces of work."""
+    """The steps that a caller will still wait for, over however many pieces of work."""
 
-    steps: float = math.inf
+    steps_left: float = math.inf
     abandoned: Callable[[], bool] = lambda: False
 
     def in_force(self) -> AbstractContextManager[None]:
@@ -97,8 +97,8 @@ def charge_work(steps: float) -> None:
     if budget := _budget.get():
         budget.charge(steps)
     if allowance := _allowance.get():
-        allowance.steps -= steps
-        if allowance.steps < 0 or allowance.abandoned():
+        allowance.steps_left -= steps
+        if allowance.steps_left < 0 or allowance.abandoned():
             raise StoppedError
 
 

@@ -59,8 +59,8 @@ class Adjustment(Struct, frozen=True, omit_defaults=True, kw_only=True):
         if not self.damage_type:
             return damage
         if self.damage_type == UNTYPED:
-            return replace(damage, types=())
-        return replace(damage, types=(self.damage_type,))
+            return replace(damage, damage_types=())
+        return replace(damage, damage_types=(self.damage_type,))
 
     def conditions(self, of_the_move: Iterable[Condition]) -> list[Condition]:
         """Return the conditions that the target gains: the move's, less those that are skipped, and then the GM's."""

@@ -19,14 +19,14 @@ _TAIL_ONE_IN = 1000
 class Bin(Struct, frozen=True):
     """One bar: the values from ``low`` to ``high``.
 
-    Of ``total`` equally likely throws, ``weight`` fall in this bar, and ``at_least`` come to ``low`` or more.
+    Of ``total_weight`` equally likely throws, ``weight`` fall in this bar, and ``at_least`` come to ``low`` or more.
     """
 
     low: int
     high: int
     weight: int
     at_least: int
-    total: int
+    total_weight: int
     tone: str
 
     @property
@@ -42,8 +42,8 @@ class Bin(Struct, frozen=True):
         name = str(self.low)
         if self.high != self.low:
             name = f"{self.low} to {self.high}"
-        chance = percent(Fraction(self.weight, self.total))
-        at_least = percent(Fraction(self.at_least, self.total))
+        chance = percent(Fraction(self.weight, self.total_weight))
+        at_least = percent(Fraction(self.at_least, self.total_weight))
         return f"{name}: {chance}, at least {at_least}"
 
 
@@ -54,7 +54,7 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     that was just rolled, so the bars always reach as far as that.
     """
     weights = spread.distribution.weights
-    total = spread.distribution.total
+    total = spread.distribution.total_weight
     # ``at_least`` is the weight of the next bar to be made and of all the values above it.
     low, high, at_least = _visible_range(spread.distribution)
     if marked is not None:
@@ -68,7 +68,7 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     for tone, bar_values in _split_into_bars(values, spread):
         weight = sum(weights[value] for value in bar_values)
         bins.append(
-            Bin(low=bar_values[0], high=bar_values[-1], weight=weight, at_least=at_least, total=total, tone=tone)
+            Bin(low=bar_values[0], high=bar_values[-1], weight=weight, at_least=at_least, total_weight=total, tone=tone)
         )
         at_least -= weight
     return bins
@@ -98,14 +98,14 @@ def _visible_range(values: Distribution) -> tuple[int, int, int]:
     spread with few values is never cut.
     """
     if len(values.weights) <= _MOST_VALUES_NEVER_TRIMMED:
-        return values.lowest, values.highest, values.total
+        return values.lowest, values.highest, values.total_weight
     ascending = list(values.weights)
     running_totals = list(accumulate(values.weights.values()))
-    most_weight_to_cut = values.total // _TAIL_ONE_IN  # At each end.
+    most_weight_to_cut = values.total_weight // _TAIL_ONE_IN  # At each end.
     # Keep from the first value whose running total exceeds that weight, to the first that has no more than it above.
     first_kept = bisect_right(running_totals, most_weight_to_cut)
-    last_kept = bisect_left(running_totals, values.total - most_weight_to_cut)
+    last_kept = bisect_left(running_totals, values.total_weight - most_weight_to_cut)
     low = ascending[first_kept]
     high = ascending[last_kept]
     weight_below_low = running_totals[first_kept] - values.weights[low]
-    return low, high, values.total - weight_below_low
+    return low, high, values.total_weight - weight_below_low

@@ -74,16 +74,16 @@ class Odds(Struct, frozen=True, eq=False):
     """
 
     weights: Mapping[Outcome, int]  # From the worst outcome to the best.
-    total: int  # The sum of the weights. An outcome's chance is its weight over this.
+    total_weight: int  # The sum of the weights. An outcome's chance is its weight over this.
     spread: Spread | None = None
     figures: tuple[Figure, ...] = ()  # Further chances that are worth telling, such as that of a critical hit.
-    parts: tuple[tuple[str, "Odds"], ...] = ()  # Each member's own odds, by name.
+    members_odds: tuple[tuple[str, "Odds"], ...] = ()  # Each member's own odds, by name.
     has_overall_outcome: bool = True  # Without one, the weights and the spread are the first member's.
-    numeric: bool = False  # The total itself matters, as with plain dice.
+    total_matters: bool = False  # The total itself matters, as with plain dice.
     outcomes_are_totals: bool = False  # As with plain dice that have no target.
     tags: tuple[TagOdds, ...] = ()
     tallies: tuple[TallyOdds, ...] = ()
-    times: int = 1  # How often the roll is repeated.
+    repeats: int = 1  # How often the roll is repeated.
     contested: bool = False
     of_squad: bool = False  # Each of several minions rolls, and the outcomes count how many succeed.
     unknown_figures: tuple[str, ...] = ()  # The names of any further figures that are out of reach.
@@ -106,12 +106,12 @@ class Odds(Struct, frozen=True, eq=False):
         return other.weights.keys() == self.weights.keys()
 
     def chances(self) -> dict[Outcome, Fraction]:
-        return {outcome: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
+        return {outcome: Fraction(weight, self.total_weight) for outcome, weight in self.weights.items()}
 
     def chance_by_outcome_id(self) -> dict[str, Fraction]:
-        return {outcome.id: Fraction(weight, self.total) for outcome, weight in self.weights.items()}
+        return {outcome.id: Fraction(weight, self.total_weight) for outcome, weight in self.weights.items()}
 
     def chance_tagged(self, tag: str) -> Fraction:
         """Return the chance of an outcome that has the tag, such as success."""
         tagged_weight = sum(weight for outcome, weight in self.weights.items() if tag in outcome.tags)
-        return Fraction(tagged_weight, self.total)
+        return Fraction(tagged_weight, self.total_weight)

@@ -14,14 +14,14 @@ class _Change(Struct, frozen=True, omit_defaults=True, tag_field="change"):
     pass
 
 
-class TakeDamage(_Change, frozen=True, tag="damage"):
-    """Damage, before the creature's defences. Of several ``types``, the worst for the creature is used.
+class TakeDamage(_Change, frozen=True, tag="damage", rename={"damage_types": "types"}):
+    """Damage, before the creature's defences. Of several ``damage_types``, the worst for the creature is used.
 
     It comes off temporary health first, unless it ``bypasses_temporary``.
     """
 
     amount: int
-    types: tuple[str, ...] = ()
+    damage_types: tuple[str, ...] = ()
     ignores_defences: bool = False
     ignores_immunity: bool = False  # A weakness still counts.
     bypasses_temporary: bool = False
@@ -51,15 +51,15 @@ class ShiftHealth(_Change, frozen=True, tag="shift"):
     amount: int
 
 
-class GainCondition(_Change, frozen=True, tag="gain"):
+class GainCondition(_Change, frozen=True, tag="gain", rename={"minions_hit": "unless_dropped"}):
     """A condition is gained.
 
-    For a squad, ``unless_dropped`` is the number of minions who were hit. If the damage in the same step drops at
+    For a squad, ``minions_hit`` is the number of minions who were hit. If the damage in the same step drops at
     least that many, nobody is left to have the condition. With 0, it is always gained.
     """
 
     condition: Condition
-    unless_dropped: int = 0
+    minions_hit: int = 0
 
 
 class LoseCondition(_Change, frozen=True, tag="lose"):
@@ -86,10 +86,10 @@ class PassSave(_Change, frozen=True, tag="save"):
     against: str
 
 
-class SourceLeaves(_Change, frozen=True, tag="source leaves"):
+class SourceLeaves(_Change, frozen=True, tag="source leaves", rename={"character_id": "character"}):
     """A character has left the table, so whatever they caused ends."""
 
-    character: int
+    character_id: int
     name: str
 
 

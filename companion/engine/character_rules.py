@@ -20,7 +20,7 @@ class Targeting(Struct, frozen=True, kw_only=True):
     can_answer: Callable[[Move], bool] = lambda _: True  # Which of their moves will do for that.
     is_resisted: bool = False  # They make the roller's move in the roller's place.
     is_group: bool = False  # They roll together. Choosing them leaves the chosen enemies as they are.
-    most: int = MOST_MEMBERS  # How many can be chosen.
+    most_targets: int = MOST_MEMBERS  # How many can be chosen.
     odds_heading: str = ""  # The heading above their odds.
 
 
@@ -41,7 +41,7 @@ class CharacterRules:
     """
 
     stats: Controls = ()
-    usable: Mapping[str, str] = {}  # The stats that a move can add, with their labels.
+    usable_stats: Mapping[str, str] = {}  # The stats that a move can add, with their labels.
     move_controls: Controls | None = None  # The sheet editor's columns, if not every control of a move.
     optional_move_controls: Controls = ()  # Further columns, which few moves use. The Enter key passes over them.
     extra_controls: Controls = ()  # Those that the rule never reads, because ``setup`` turns them into its own.

@@ -78,13 +78,13 @@ class Side(Struct, frozen=True, dict=True):
 
 
 class SecondThrow(Struct, frozen=True, kw_only=True):
-    """A re-roll in which some of the roller's own dice may stand. It is allowed ``when`` that number is not 0.
+    """A re-roll in which some of the roller's own dice may stand. It is allowed if ``allowed_when`` is not 0.
 
     ``check`` judges the new set of faces. Its readings can include numbers that are ``carried`` from the first throw.
     """
 
-    when: Derived
-    dice: Rethrow
+    allowed_when: Derived
+    rethrow: Rethrow
     check: Solo
     carried: Mapping[str, Derived]
 
@@ -133,12 +133,12 @@ class Solo(_Check, frozen=True, kw_only=True):
     outcomes: tuple[Outcome, ...]  # From worst to best. If there are none, each total is an outcome of its own.
     judge: Callable[[Readings], Verdict]  # It is given the readings that are named in ``reads``, and TOTAL.
     reads: frozenset[str] = frozenset([NATURAL])
-    steps: int = 100  # Roughly what one call of ``judge`` costs, for the work budget.
+    judging_cost: int = 100  # Roughly what one call of ``judge`` costs, for the work budget.
     tags: tuple[Tag, ...] = ()
     tallies: tuple[Tally, ...] = ()
     goal: str = ""  # Words to follow the formula, such as "at 12 and 17" for where the tiers start.
     versus: str = ""  # What the roll is up against, such as a target number.
-    numeric: bool = False  # The total itself matters, as with plain dice.
+    total_matters: bool = False  # The total itself matters, as with plain dice.
 
     def verdict(self, readings: Readings) -> Verdict:
         """Judge dice that have fallen with these readings."""
@@ -162,22 +162,22 @@ class Solo(_Check, frozen=True, kw_only=True):
 class Contest(_Check, frozen=True, kw_only=True):
     """The actor rolls, then the opponent, whose roll may depend on the actor's total. The higher total wins.
 
-    If the opponent's roll does depend on it, ``answer`` takes the actor's total and returns what the opponent throws.
-    In a game where a total also has a grade of its own, such as a level of success, ``grade_of`` returns the name of
-    that grade. Either side may re-roll.
+    If the opponent's roll does depend on it, ``opponent_given_total`` takes the actor's total and returns what the
+    opponent throws. In a game where a total also has a grade of its own, such as a level of success, ``grade_of``
+    returns the name of that grade. Either side may re-roll.
     """
 
     actor: Side
     opponent: Side
     opponent_name: str = ""
-    answer: Callable[[int], Side] | None = None
+    opponent_given_total: Callable[[int], Side] | None = None
     grade_of: Callable[[int], str] | None = None
     outcomes: tuple[Outcome, ...] = (LOSE, TIE, WIN)
 
     def opponent_for(self, total: int) -> Side:
         """Return what the opponent throws against an actor who has this total."""
-        if self.answer:
-            return self.answer(total)
+        if self.opponent_given_total:
+            return self.opponent_given_total(total)
         return self.opponent
 
     def judge(self, margin: int) -> Outcome:
@@ -206,7 +206,7 @@ class Contest(_Check, frozen=True, kw_only=True):
 class Crowd(_Check, frozen=True, kw_only=True):
     """Several checks made as one, such as an attack on three targets, a group test, or a fight against a team.
 
-    ``judge`` gives the overall outcome. It takes one number for each tag in ``counted``: how many members got an
+    ``judge`` gives the overall outcome. It takes one number for each tag in ``counted_tags``: how many members got an
     outcome with that tag. Without a judge there is no overall outcome, and the first member's stands in for it.
     """
 
@@ -217,10 +217,10 @@ class Crowd(_Check, frozen=True, kw_only=True):
     other_throw: Side | None = None  # Shared by the members against whom the actor throws other dice.
     goal: str = ""  # A remark on the whole, such as "2 of 4 must succeed".
     outcomes: tuple[Outcome, ...] = ()
-    counted: tuple[str, ...] = ()
+    counted_tags: tuple[str, ...] = ()
     judge: Callable[..., Outcome] | None = None
     summary: Callable[..., str] | None = None  # Puts the numbers that ``judge`` takes into words.
-    squad: bool = False  # The members are the roller's own minions, and are all alike.
+    is_squad: bool = False  # The members are the roller's own minions, and are all alike.
 
     @property
     def shared_throws(self) -> list[Side]:
@@ -239,14 +239,14 @@ class Crowd(_Check, frozen=True, kw_only=True):
         return self.own_formula, self.versus
 
     def counts(self, outcome: Outcome) -> tuple[int, ...]:
-        """Return what one member's outcome adds to the count of each tag in ``counted``: 1 if it has the tag, or 0."""
-        return tuple(int(tag in outcome.tags) for tag in self.counted)
+        """Return what one member's outcome adds to the count of each counted tag: 1 if it has the tag, or 0."""
+        return tuple(int(tag in outcome.tags) for tag in self.counted_tags)
 
     @property
     def why(self) -> str:
         """The actor's modifiers in words, followed by the goal and by what caused the modifiers."""
         actors_why = ""
-        if self.squad:  # Its members are all alike, so any one speaks for the rest.
+        if self.is_squad:  # Its members are all alike, so any one speaks for the rest.
             actors_why = self.first_check.actor.why
         elif self.actor:
             actors_why = self.actor.why

@@ -36,7 +36,7 @@ class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
         return self.name.casefold()
 
     @property
-    def save(self) -> str:
+    def save_name(self) -> str:
         """The name of the saving throw that ends the condition, such as "dazed and slowed". Empty if none does."""
         if self.ends != SAVE:
             return ""

@@ -30,7 +30,7 @@ def contest_without_margins(check: Contest) -> Odds:
         cases.append((sum(actors_weights), _outcome_indices(actors_weights, rows)))
     outcome_indices = Distribution.mixture(cases)
     weights = {outcome: outcome_indices.weights.get(index, 0) for index, outcome in enumerate(check.outcomes)}
-    return Odds(weights, outcome_indices.total, contested=True)
+    return Odds(weights, outcome_indices.total_weight, contested=True)
 
 
 def _outcome_indices(actors_weights: Sequence[int], rows: Sequence[tuple[int, int, int]]) -> Distribution:
@@ -54,7 +54,7 @@ def contest_with_margins(check: Contest) -> Odds:
     for margin, weight in spread.distribution.weights.items():
         weights[spread.outcomes[margin].id] += weight
     ordered = {outcome: weights[outcome.id] for outcome in check.outcomes}
-    return Odds(ordered, spread.distribution.total, spread, contested=True)
+    return Odds(ordered, spread.distribution.total_weight, spread, contested=True)
 
 
 def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, list[int]]]:
@@ -62,7 +62,7 @@ def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, lis
 
     In Runepunk a better action gives the opponent another modifier. In most contests there is only one group.
     """
-    if check.answer is None:  # The opponent's roll does not depend on the actor's total.
+    if check.opponent_given_total is None:  # The opponent's roll does not depend on the actor's total.
         return [(check.opponent, list(naturals.weights))]
     # The naturals are in ascending order, and each run of them that gets the same answer is one group.
     runs = groupby(naturals.weights, key=lambda natural: check.opponent_for(natural + check.actor.bonus))
@@ -95,7 +95,7 @@ def lose_tie_win(actor: Side, opponent: Side, naturals: Collection[int]) -> list
     Each of the three is a weight: how many of the opponent's throws give the actor that result.
     """
     opponents_naturals = opponent.dice.distribution()
-    bits = opponents_naturals.total.bit_length()  # Larger weights cost more to work with.
+    bits = opponents_naturals.total_weight.bit_length()  # Larger weights cost more to work with.
     charge_work(len(naturals) * (_STEPS_PER_LOOKUP + product_steps(bits, bits)))
     ascending = list(opponents_naturals.weights)
     weight_below = [0, *accumulate(opponents_naturals.weights.values())]  # Item i is the weight below ascending[i].
@@ -104,6 +104,6 @@ def lose_tie_win(actor: Side, opponent: Side, naturals: Collection[int]) -> list
         natural_that_ties = natural + actor.bonus - opponent.bonus
         wins = weight_below[bisect_left(ascending, natural_that_ties)]
         ties = opponents_naturals.weights.get(natural_that_ties, 0)
-        losses = opponents_naturals.total - wins - ties
+        losses = opponents_naturals.total_weight - wins - ties
         rows.append((losses, ties, wins))
     return rows

@@ -45,8 +45,8 @@ class Control(Struct, frozen=True, kw_only=True, eq=False):
     default: Any
     layer: Layer = Layer.MOVE
     needs: tuple[Need, ...] = ()
-    defining: bool = False  # It is part of what a move is, so it cannot be changed for one roll.
-    opposing: bool = False  # It describes the other side, and gives way to chosen targets.
+    defines_move: bool = False  # It is part of what a move is, so it cannot be changed for one roll.
+    describes_opponent: bool = False  # It describes the other side, and gives way to chosen targets.
     set_by_gm: bool = False  # The GM sets it when calling for a roll, although it is not part of the scene.
     gm_only: bool = False  # No player may ever set it.
     seldom_used: bool = False  # It is kept out of the way.
@@ -125,7 +125,13 @@ class Control(Struct, frozen=True, kw_only=True, eq=False):
             layer = Layer.ROLL
         # The copy is no part of the roller's move, gives way to any chosen target, and leaves the hotkey to the roller.
         return replace(
-            self, key=OPPONENT_PREFIX + self.key, needs=needs, layer=layer, defining=False, opposing=True, hotkey=""
+            self,
+            key=OPPONENT_PREFIX + self.key,
+            needs=needs,
+            layer=layer,
+            defines_move=False,
+            describes_opponent=True,
+            hotkey="",
         )
 
 
@@ -167,20 +173,20 @@ class Number(Control, frozen=True, kw_only=True):
 
 
 class SmallCount(Number, frozen=True, kw_only=True):
-    """A small count, shown as a row of toggles. ``steps`` are their labels: for a count of 1, of 2, and so on."""
+    """A small count, shown as a row of toggles. It has a label for a count of 1, of 2, and so on."""
 
-    steps: tuple[str, ...]
+    step_labels: tuple[str, ...]
     low: int = 0
     tone: str = "mixed"
 
     @property
     def singular(self) -> str:
         """What one of them is called, such as "Edge"."""
-        return self.steps[0]
+        return self.step_labels[0]
 
     def values_in_turn(self) -> list[Any]:
         """Return every count from 0 up to that of the last toggle."""
-        return list(range(len(self.steps) + 1))
+        return list(range(len(self.step_labels) + 1))
 
     def button_text(self, value: int) -> str:
         """Return the text for one small button that steps through the count, such as "Edge ×2"."""
@@ -228,7 +234,7 @@ class Choice(Control, frozen=True, kw_only=True):
     inline: bool = False  # All options are in view at once, and not in a dropdown.
     shows_odds: bool = False  # Each inline option shows its odds, as those of a dropdown always do.
     has_off_option: bool = False  # The first option is off, the second is simply on, and the rest are ways to be on.
-    counting: bool = False  # It says how many times a target is in the roll.
+    counts_repeats: bool = False  # It says how many times a target is in the roll.
     under_kind: bool = False  # It changes which controls there are, so it stands above them all, with the kind of roll.
 
     @property
@@ -294,12 +300,12 @@ class Members(Control, frozen=True, kw_only=True):
     the saved move that the values came from.
     """
 
-    member: str  # What one of them is called, such as "Target".
+    member_word: str  # What one of them is called, such as "Target".
     fields: tuple[Control, ...]
-    from_saved: bool = False  # Each member rolls a move of their own.
+    each_rolls_own_move: bool = False  # Each member rolls a move of their own.
     default: None = None
     layer: Layer = Layer.SCENE
-    opposing: bool = True
+    describes_opponent: bool = True
 
     @property
     def allowed(self) -> str:
@@ -374,7 +380,7 @@ class Members(Control, frozen=True, kw_only=True):
         A member with no name is numbered, as in "Target 2". Names that repeat are made unique.
         """
         defaults = {field.key: field.default for field in self.fields}
-        names = [member.get("name") or f"{self.member} {place}" for place, member in enumerate(value, 1)]
+        names = [member.get("name") or f"{self.member_word} {place}" for place, member in enumerate(value, 1)]
         names = unique_names(names)
         return [(name, {**defaults, **member}) for name, member in zip(names, value, strict=True)]
 
@@ -392,7 +398,7 @@ class Members(Control, frozen=True, kw_only=True):
     def required(self, members: Sequence[T] | None) -> Sequence[T]:
         """Return the members. Raises InputError if there are none."""
         if not members:
-            raise InputError(f"Add at least one {self.member.lower()} to the {self.label.lower()}.")
+            raise InputError(f"Add at least one {self.member_word.lower()} to the {self.label.lower()}.")
         return members
 
     def value_for(self, members: Iterable[tuple[str, Setup]]) -> list[dict[str, Any]]:

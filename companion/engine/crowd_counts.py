@@ -48,7 +48,7 @@ def _unpacked_counts(crowd: Crowd, code: int) -> list[int]:
     """Turn a sum of codes from ``_packed_counts`` into how many members got each counted tag, such as success."""
     base = len(crowd.members) + 1
     counts = []
-    for _ in crowd.counted:
+    for _ in crowd.counted_tags:
         code, count = divmod(code, base)
         counts.append(count)
     return counts
@@ -79,7 +79,7 @@ def _counts_given_each_natural(crowd: Crowd, member: Solo | Contest, naturals: C
     """Return the odds of what one member of a team adds to its counts, against each of the actor's ``naturals``."""
     # Only a team is judged as a whole on a shared throw, and its members answer with fixed dice.
     assert isinstance(member, Contest)
-    assert member.answer is None
+    assert member.opponent_given_total is None
     codes = [_packed_counts(crowd, outcome) for outcome in member.outcomes]  # For a loss, a tie and a win.
     rows = lose_tie_win(member.actor, member.opponent, naturals)
     return [list(zip(codes, weights, strict=True)) for weights in rows]

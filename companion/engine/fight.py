@@ -76,7 +76,7 @@ class FightRules:
     actions: Mapping[Action, str] = {}  # The parts of a turn that a move can take, each with its label.
     vocabulary = Vocabulary()  # How its outcome texts name conditions and types of damage.
     conditions: tuple[str, ...] = ()  # The conditions that the GM is offered.
-    with_source: tuple[str, ...] = ()  # The conditions that remember who caused them.
+    conditions_with_source: tuple[str, ...] = ()  # The conditions that remember who caused them.
     escapable: tuple[str, ...] = ()  # The conditions that a move can free its roller from.
     keywords: tuple[str, ...] = ()  # The keywords of a move that matter to its roll.
     circumstances: Controls = ()  # What the command line can switch on by name.
@@ -87,7 +87,7 @@ class FightRules:
 
     def stakes(self, situation: Situation) -> Stakes:
         """Return the object that works out what a roll's outcomes would do to those in the ``situation``."""
-        return WoundingStakes(situation, self.vocabulary, self.with_source)
+        return WoundingStakes(situation, self.vocabulary, self.conditions_with_source)
 
     def adjusted_setup(self, setup: Setup, values: Setup, situation: Situation) -> AdjustedSetup:
         """Return a setup with the modifiers that conditions and circumstances give. By default they give none.

@@ -33,14 +33,14 @@ class Game(ControlSet, frozen=True, kw_only=True):
     own_flags: Flags | None = None  # If the public controls are not simply the game's own.
     character_rules: CharacterRules = field(default_factory=CharacterRules)
     counters: tuple[CounterRule, ...] = ()
-    rerolls: RerollRules = field(default_factory=RerollRules)
+    reroll_rules: RerollRules = field(default_factory=RerollRules)
     fight: FightRules | None = None
     turns: TurnRules = field(default_factory=TurnRules)
-    montage: MontageRules | None = None
+    montage_rules: MontageRules | None = None
     move_word: str = "move"  # What the game calls a saved roll, such as "skill".
     reminder: str = ""  # A short reminder of the rules, shown with the controls.
     credit: str = ""  # To a published game's makers.
-    source: str = ""  # A homebrew's text, from which it can be made again.
+    homebrew_text: str = ""  # A homebrew's text, from which it can be made again.
 
     @property
     def moves_title(self) -> str:
@@ -53,7 +53,7 @@ class Game(ControlSet, frozen=True, kw_only=True):
         return self.own_flags or Flags(self.title, self.controls)
 
     @cached_property
-    def kind(self) -> Kind | None:
+    def kind_control(self) -> Kind | None:
         """The control that groups a character's moves, if the game has several kinds of them."""
         for control in self.controls:
             if isinstance(control, Kind) and control.layer is Layer.MOVE:
@@ -109,7 +109,7 @@ class Game(ControlSet, frozen=True, kw_only=True):
 
     def setup_of(self, roll: Roll) -> Setup:
         """Return the whole setup that a stored roll was made with."""
-        return self.whole_setup_from(self.flags.read(roll.setup))
+        return self.whole_setup_from(self.flags.read(roll.flags))
 
     def stakes(self, situation: Situation) -> Stakes:
         """Return the object that works out what a roll's outcomes would do to those in the ``situation``."""

@@ -107,7 +107,7 @@ def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -
     from_sheet = game.character_rules.from_sheet(stats, uses, game.defaults)
     # The sheet replaces some values outright: its own, and those that define a move, such as a characteristic.
     # To the others it adds, as to a bonus.
-    replaced_keys = {key for key in from_sheet if game.by_key[key].defining or game.layer_of(key) is Layer.SHEET}
+    replaced_keys = {key for key in from_sheet if game.by_key[key].defines_move or game.layer_of(key) is Layer.SHEET}
     moves_own = {key: value for key, value in setup.items() if key not in replaced_keys}
     # If the replaced values match the sheet's, the setup was made with this sheet, and so includes what it adds too.
     made_with_this_sheet = all(setup.get(key) == from_sheet[key] for key in replaced_keys)

@@ -20,7 +20,14 @@ _EFFECT_HEADING = re.compile(r"\b(?:Effect|Special|Strained|Spend [\w +]{1,24}|\
 _BEFORE_A_HEADING = re.compile(rf" (?=Trigger:|{_EFFECT_HEADING.pattern})")
 
 
-class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
+class Move(
+    Struct,
+    frozen=True,
+    omit_defaults=True,
+    kw_only=True,
+    gc=False,
+    rename={"outcome_texts": "effects", "stats_to_add": "uses"},
+):
     """A saved roll. This is a stored format.
 
     An id is 0 until the move is stored, and is never used twice in a campaign. A game's standard moves, which any
@@ -31,9 +38,9 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     name: str
     system: str  # The id of its game.
     setup: dict[str, Any] = {}  # The move's own values.
-    uses: tuple[str, ...] = ()  # Stats, of which the roll adds the best.
+    stats_to_add: tuple[str, ...] = ()  # Stats, of which the roll adds the best.
     keywords: tuple[str, ...] = ()
-    effects: dict[str, str] = {}  # What each outcome does, by the outcome's id.
+    outcome_texts: dict[str, str] = {}  # What each outcome does, by the outcome's id.
     most_targets: int = 0  # How many creatures it is meant for; 0 if that is not said.
     aimed_at: Aim = ""  # Empty if it is for enemies, or for anyone.
     escapes: str = ""  # The condition that the move can free its roller from.
@@ -41,13 +48,13 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     no_roll: bool = False  # It is simply used, and does what its ``text`` says.
     spends: dict[str, int] = {}  # What using it takes from each counter, by the counter's name.
     cost: str = ""  # Its cost in words, where ``spends`` does not say it all.
-    # Other versions of ``effects`` that the table can choose between, as with two kits, by the name of the choice.
+    # Other sets of outcome texts that the table can choose between, as with two kits, by the name of the choice.
     effect_choices: dict[str, dict[str, str]] = {}
     text: str = ""  # Whatever else there is to know.
     imported: bool = False  # It came from a hero's file, and the next import renews it.
 
     @property
-    def standard(self) -> bool:
+    def is_standard(self) -> bool:
         """Whether the game gives this move to every sheet, so that it is not stored."""
         return self.id < 0
 
@@ -67,13 +74,13 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     def effect_choice_name(self) -> str:
         """The name of the entry in ``effect_choices`` that matches the move's ``effects``, or "" if none does."""
         for name, effects in self.effect_choices.items():
-            if effects == self.effects:
+            if effects == self.outcome_texts:
                 return name
         return ""
 
     def with_effects_chosen(self, choice: str) -> "Move":
         """Return the move with one of its ``effect_choices`` in force. It is unchanged if it has none of that name."""
-        return replace(self, effects=self.effect_choices.get(choice, self.effects))
+        return replace(self, outcome_texts=self.effect_choices.get(choice, self.outcome_texts))
 
     @property
     def effect_text(self) -> str:
@@ -85,10 +92,11 @@ class Move(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
 
 def place_in_list(move: Move) -> int:
     """Return a key that sorts moves: a game's plain tests and saves, then saved moves, then its standard abilities."""
-    is_plain_test_or_save = move.standard and not move.effects  # Unlike an ability, its outcomes have no texts.
+    # Unlike an ability, its outcomes have no texts.
+    is_plain_test_or_save = move.is_standard and not move.outcome_texts
     if is_plain_test_or_save:
         return 0
-    is_saved_move = not move.standard
+    is_saved_move = not move.is_standard
     if is_saved_move:
         return 1
     return 2
@@ -120,7 +128,7 @@ def uses_of(move: Move | None) -> tuple[str, ...]:
     """Return the stats that a move can add to its roll. With no move, there are none."""
     if move is None:
         return ()
-    return move.uses
+    return move.stats_to_add
 
 
 def in_lines(move_text: str) -> str:

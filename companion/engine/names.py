@@ -39,7 +39,7 @@ def named_check(check: Check, names: Names) -> Check:
         return replace(check, actor=_named_side(check.actor, names.terms))
     # What is left is a crowd, such as several targets or a group test.
     members_share_rollers_throw = check.actor is not None
-    members_are_rollers_minions = check.squad
+    members_are_rollers_minions = check.is_squad
     if not (members_share_rollers_throw or members_are_rollers_minions):
         return check  # Each member throws with modifiers of their own, which the roller's names do not fit.
     # Each member's check holds its own copy of the roller's side.
@@ -78,8 +78,8 @@ def _named_contest(contest: Contest, names: Names) -> Contest:
         opponent=_named_side(contest.opponent, names.opponent_terms),
         opponent_name=names.opponent,
     )
-    if contest.answer:
-        return replace(named, answer=named_answer)
+    if contest.opponent_given_total:
+        return replace(named, opponent_given_total=named_answer)
     return named
 
 

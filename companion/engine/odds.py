@@ -38,8 +38,9 @@ def odds_of(check: Check, with_figures: bool = True) -> Odds:
             odds = contest_without_margins(check)
         if with_figures:
             odds = _with_figures(check, odds)
-    if isinstance(check, Crowd) and check.squad:
-        return replace(odds, parts=(), of_squad=True)  # Minions are all alike, so a row for each would say nothing.
+    if isinstance(check, Crowd) and check.is_squad:
+        # Minions are all alike, so a row for each would say nothing.
+        return replace(odds, members_odds=(), of_squad=True)
     return odds
 
 
@@ -99,9 +100,9 @@ def _solo_odds(check: Solo) -> Odds:
     weight_by_outcome = {outcome: weight_by_id.get(outcome.id, 0) for outcome in outcomes}
     return Odds(
         weight_by_outcome,
-        spread.distribution.total,
+        spread.distribution.total_weight,
         spread,
-        numeric=check.numeric,
+        total_matters=check.total_matters,
         outcomes_are_totals=outcomes_are_totals,
     )
 
@@ -115,7 +116,7 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
     bonus = check.actor.bonus
     if len(naturals.weights) > MOST_POSSIBLE_THROWS:
         raise OutOfReachError
-    charge_work(check.steps * len(naturals.weights))
+    charge_work(check.judging_cost * len(naturals.weights))
     weight_by_id = dict[str, int]()
     outcome_by_total = {}
     special_totals = []
@@ -138,7 +139,7 @@ def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[st
     """
     throws = pools.possible_throws(check.reads)
     bonus = check.actor.bonus
-    charge_work(check.steps * len(throws))
+    charge_work(check.judging_cost * len(throws))
     weight_by_id = defaultdict[str, int](int)
     weight_by_total = defaultdict[int, int](int)
     outcome_by_total = dict[int, Outcome]()
@@ -170,12 +171,12 @@ def _series_odds(series: Series, with_figures: bool) -> Odds:
     """
     places_of_first, *places_of_others = _places_of_each_roll(series)
     # A series shows only tallies of its own, so any that the first roll has are dropped.
-    odds = replace(odds_of(series.first_check), times=len(places_of_first), tallies=())
+    odds = replace(odds_of(series.first_check), repeats=len(places_of_first), tallies=())
     if not with_figures:
         return odds
     tallies = []
     can_succeed_or_fail = not odds.outcomes_are_totals
-    if odds.times > 1 and can_succeed_or_fail:
+    if odds.repeats > 1 and can_succeed_or_fail:
         tallies.append(_successes_in_repeats(odds))
     for places in places_of_others:
         place = places[0]  # A roll that is repeated gets only one tally.
@@ -194,11 +195,11 @@ def _places_of_each_roll(series: Series) -> list[list[int]]:
 
 
 def _successes_in_repeats(odds: Odds) -> TallyOdds:
-    """Return the chance of each number of successes, for a roll that is made ``odds.times`` times."""
+    """Return the chance of each number of successes, for a roll that is made ``odds.repeats`` times."""
     chance = odds.chance_tagged(SUCCESS)
     failing_weight = chance.denominator - chance.numerator
     one_try = Distribution({0: failing_weight, 1: chance.numerator})  # The number of successes in one roll.
-    return TallyOdds(id="successes", label=f"Successes in {odds.times}", distribution=one_try.repeated(odds.times))
+    return TallyOdds(id="successes", label=f"Successes in {odds.repeats}", distribution=one_try.repeated(odds.repeats))
 
 
 def _crowd_odds(crowd: Crowd) -> Odds:
@@ -206,13 +207,13 @@ def _crowd_odds(crowd: Crowd) -> Odds:
     parts = _members_odds(crowd)
     if crowd.judge is None:  # There is no overall outcome, so the first member's odds stand in for it.
         _, first_odds = parts[0]
-        return replace(first_odds, parts=parts, has_overall_outcome=False)
+        return replace(first_odds, members_odds=parts, has_overall_outcome=False)
     # The whole is judged by counts, such as how many members succeed.
     weights: Counter[Outcome] = Counter()
     for counts, weight in odds_of_counts(crowd, members_odds=[odds for _name, odds in parts]):
         weights[crowd.judge(*counts)] += weight
     ordered = {outcome: weights[outcome] for outcome in crowd.outcomes}
-    return Odds(ordered, weights.total(), parts=parts)
+    return Odds(ordered, weights.total(), members_odds=parts)
 
 
 def _members_odds(crowd: Crowd) -> tuple[tuple[str, Odds], ...]:

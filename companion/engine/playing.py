@@ -16,14 +16,14 @@ _MOST_SUMMARY = 80
 
 
 class Played(Struct, frozen=True):
-    """A check that has been thrown and judged. ``steps`` pairs each line of arithmetic with its owner."""
+    """A check that has been thrown and judged. ``arithmetic`` pairs each line with its owner."""
 
     outcome: Outcome
     label: str
     total: int
     hands: list[Hand]
     summary: str
-    steps: list[tuple[str, str]]
+    arithmetic: list[tuple[str, str]]
     detail: str = ""
     margin: int | None = None
     special_throw: str = ""  # The name of a special throw, such as a critical hit.
@@ -53,15 +53,15 @@ def play_solo(check: Solo, thrown: Thrown) -> Played:
     total = thrown.value + actor.bonus
     verdict = check.verdict(thrown.readings)
     remarks = [remark for remark in (verdict.remark, actor.comment) if remark]
-    tags = [tag for tag in check.tags if tag.number.of(thrown.readings) != 0]  # Those that came up.
-    tallies = {tally.id: tally.number.of(thrown.readings) for tally in check.tallies}
+    tags = [tag for tag in check.tags if tag.number.evaluate(thrown.readings) != 0]  # Those that came up.
+    tallies = {tally.id: tally.number.evaluate(thrown.readings) for tally in check.tallies}
     return Played(
         outcome=verdict.outcome,
         label=verdict.outcome.label,
         total=total,
         hands=[Hand(ACTOR, thrown.dice)],
         summary=", ".join([_brief_arithmetic(actor, thrown, total), *remarks]),
-        steps=[(ACTOR, text) for text in (full_arithmetic(actor, thrown, total), *remarks)],
+        arithmetic=[(ACTOR, text) for text in (full_arithmetic(actor, thrown, total), *remarks)],
         detail=joined(", ", *_tally_words(check, tallies), *(tag.label for tag in tags)),
         special_throw=verdict.special_throw,
         tags=tuple(tag.id for tag in tags),
@@ -98,7 +98,7 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_n
         total=total,
         hands=[Hand(ACTOR, thrown.dice, check.actor.why), Hand(shown_name, opponents_throw.dice, opponent.why)],
         summary=f"{total} against {opponents_total}",
-        steps=[
+        arithmetic=[
             (ACTOR, full_arithmetic(check.actor, thrown, total)),
             (shown_name, f"{shown_name}: {full_arithmetic(opponent, opponents_throw, opponents_total)}"),
         ],
@@ -113,10 +113,10 @@ def _with_grades(contest: Played, grades: list[str]) -> Played:
     """Add the actor's grade and the opponent's, in that order, to a contest's arithmetic, hands and detail."""
     steps = []
     hands = []
-    for (owner, arithmetic), hand, grade in zip(contest.steps, contest.hands, grades, strict=True):
+    for (owner, arithmetic), hand, grade in zip(contest.arithmetic, contest.hands, grades, strict=True):
         steps.append((owner, f"{arithmetic}, {grade}"))
         hands.append(replace(hand, grade=grade))
-    return replace(contest, steps=steps, hands=hands, detail=" against ".join(grades))
+    return replace(contest, arithmetic=steps, hands=hands, detail=" against ".join(grades))
 
 
 def _brief_arithmetic(side: Side, thrown: Thrown, total: int) -> str:

@@ -27,7 +27,7 @@ def _series_result(series: Series, plays: dict[str, Played]) -> Played:
     steps = []  # One line of arithmetic for each roll.
     hands = []
     for play in plays.values():
-        steps.append((ACTOR, ", ".join(text for _, text in play.steps)))
+        steps.append((ACTOR, ", ".join(text for _, text in play.arithmetic)))
         hands.append(play.hands[0])  # The first hand of each roll is the actor's.
     parts = tuple(_part(name, play, two_throws=False) for name, play in plays.items())
     # A roll against a target has outcomes. Plain dice have only a total.
@@ -39,7 +39,13 @@ def _series_result(series: Series, plays: dict[str, Played]) -> Played:
         summary = counted(len(parts), "roll")  # The label already lists the totals.
     first = next(iter(plays.values()))
     return Played(
-        outcome=first.outcome, label=label, total=first.total, hands=hands, summary=summary, steps=steps, parts=parts
+        outcome=first.outcome,
+        label=label,
+        total=first.total,
+        hands=hands,
+        summary=summary,
+        arithmetic=steps,
+        parts=parts,
     )
 
 
@@ -107,7 +113,8 @@ def _steps_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, T
     for name, member in crowd.members:
         play = plays[name]
         if isinstance(member, Contest):
-            _owner, opponents_arithmetic = play.steps[1]  # A contest lists the actor first and the opponent second.
+            # A contest lists the actor first and the opponent second.
+            _owner, opponents_arithmetic = play.arithmetic[1]
             steps.append((name, f"{opponents_arithmetic}, {play.outcome.label.lower()}"))
         else:
             steps.append((_owner_of_dice(crowd, name), f"{name}: {play.label} ({play.summary})"))
@@ -116,7 +123,7 @@ def _steps_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, T
 
 def _owner_of_dice(crowd: Crowd, member_name: str) -> str:
     """Return who owns a member's dice: the member, unless the actor threw them or the member is the actor's minion."""
-    if crowd.shared_throws or crowd.squad:
+    if crowd.shared_throws or crowd.is_squad:
         return ACTOR
     return member_name
 
@@ -129,7 +136,7 @@ def _crowds_result(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Th
     hands = _hands_of_crowd(crowd, plays, shared)
     steps = _steps_of_crowd(crowd, plays, shared)
     parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
-    result = partial(Played, hands=hands, steps=steps, parts=parts)  # What every kind of crowd has.
+    result = partial(Played, hands=hands, arithmetic=steps, parts=parts)  # What every kind of crowd has.
 
     if crowd.judge is None:
         # There is no overall outcome, as with several targets. The first member's stands for the roll.
@@ -190,5 +197,5 @@ def _part(name: str, play: Played, two_throws: bool) -> Part:
         faced_total = play.total
     outcome = play.outcome
     return Part(
-        name, members_total, outcome=outcome.id, label=outcome.label, faced_total=faced_total, tone=outcome.tone
+        name, members_total, outcome_id=outcome.id, label=outcome.label, faced_total=faced_total, tone=outcome.tone
     )

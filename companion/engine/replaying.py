@@ -158,7 +158,7 @@ def _conditions_after(fight: FightRules, stats: Stats, change: ConditionChange, 
     conditions = conditions_in(stats)
     if not isinstance(change, GainCondition):
         return [condition for condition in conditions if not _ends(change, condition)]
-    minions_hit = change.unless_dropped  # This is 0 unless the creature is a squad.
+    minions_hit = change.minions_hit  # This is 0 unless the creature is a squad.
     if 0 < minions_hit <= dropped:
         return conditions  # The minions that were hit have all dropped, so nobody is left to have it.
     return fight.conditions_after_gaining(stats, change.condition)
@@ -171,9 +171,9 @@ def _ends(change: LoseCondition | EndConditions | PassSave | SourceLeaves, condi
         ending_matches = change.ends is None or condition.ends == change.ends
         return ending_matches and condition.key not in change.kept
     if isinstance(change, PassSave):
-        return condition.save == change.against  # Each is the name of a save, such as "dazed and slowed".
+        return condition.save_name == change.against  # Each is the name of a save, such as "dazed and slowed".
     if isinstance(change, SourceLeaves):
-        return condition.is_from(change.character, change.name)
+        return condition.is_from(change.character_id, change.name)
     # The only kind left is LoseCondition.
     name_matches = condition.key == change.name.casefold()
     source_matches = change.any_source or condition.source == change.source

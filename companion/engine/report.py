@@ -44,11 +44,11 @@ def _outcome_line(odds: Odds, forecast: Forecast, outcome: Outcome, chance: Frac
 
 def part_lines(odds: Odds, forecast: Forecast) -> list[str]:
     """Return a line for each of several targets or members: their own chances, and what the roll may do to them."""
-    chances_by_name = {name: chances_line(part) for name, part in odds.parts}
-    if not chances_by_name and len(forecast.targets) > 1:
+    chances_by_name = {name: chances_line(part) for name, part in odds.members_odds}
+    if not chances_by_name and len(forecast.by_target) > 1:
         # The targets share the roll's chances, and differ only in what it does to them.
         # So each still gets a line, but with no chances of its own.
-        chances_by_name = dict.fromkeys(forecast.targets, "")
+        chances_by_name = dict.fromkeys(forecast.by_target, "")
     lines = []
     for name, own_chances in chances_by_name.items():
         if words := joined("; ", own_chances, prospect_words(forecast, name)):
@@ -80,7 +80,7 @@ def _repeats_a_bar(name: str, chance: Fraction, odds: Odds) -> bool:
     # There may be thousands of outcomes, so a chance is worked out only for the one whose name matches.
     for outcome, weight in odds.weights.items():
         if outcome.label.casefold() == name.casefold():
-            return Fraction(weight, odds.total) == chance
+            return Fraction(weight, odds.total_weight) == chance
     return False
 
 
@@ -91,7 +91,7 @@ def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple
     """
     figures = _forecast_figures(forecast, places)
     figures += [(name, percent(chance, places)) for name, chance in odds.figures]
-    if odds.numeric and odds.spread:  # The total itself matters, as with plain dice.
+    if odds.total_matters and odds.spread:  # The total itself matters, as with plain dice.
         values = odds.spread.distribution
         figures += [("Mean", decimal(values.mean, places)), ("Range", f"{values.lowest:,} to {values.highest:,}")]
     for tally in odds.tallies:
@@ -147,7 +147,7 @@ def tally_line(tally: TallyOdds) -> str:
         return f"{name}: {values.lowest:,} to {values.highest:,}"
     chances = []
     for count, weight in values.weights.items():
-        chance = Fraction(weight, values.total)
+        chance = Fraction(weight, values.total_weight)
         chances.append(f"{count} ({percent(chance, places=1)})")
     return f"{name}: {', '.join(chances)}"
 
@@ -180,11 +180,11 @@ def kills_text(forecast: Forecast, places: int) -> str:
 
 def dropped_line(forecast: Forecast) -> str:
     """Return a line such as "How many drop: none (20%), 1 (50%), 2 (30%)". Empty if one chance would say it all."""
-    can_drop_any = len(forecast.dropped) > 1  # The first chance is that of dropping none.
+    can_drop_any = len(forecast.chance_by_number_dropped) > 1  # The first chance is that of dropping none.
     if forecast.has_one_creature or not can_drop_any:
         return ""
     chances = []
-    for number_dropped, chance in enumerate(forecast.dropped):
+    for number_dropped, chance in enumerate(forecast.chance_by_number_dropped):
         if chance:
             how_many = number_dropped or "none"
             chances.append(f"{how_many} ({percent(chance, places=1)})")
@@ -193,7 +193,7 @@ def dropped_line(forecast: Forecast) -> str:
 
 def prospect_words(forecast: Forecast, name: str) -> str:
     """Return what the target called ``name`` can expect, such as "7.1 damage, drops 36%, prone 21%"."""
-    prospect = forecast.targets.get(name)
+    prospect = forecast.by_target.get(name)
     if prospect is None:
         return ""
     words = []
@@ -201,7 +201,7 @@ def prospect_words(forecast: Forecast, name: str) -> str:
         words.append(f"{damage_text(prospect.damage, places=1)} damage")
     can_drop_a_target = forecast.deals_damage and forecast.can_drop_targets
     if can_drop_a_target and prospect.drops != 0:  # None means unknown, and is shown as "?".
-        if prospect.squad and prospect.drops is not None:  # For a squad it is a number of minions, not a chance.
+        if prospect.is_squad and prospect.drops is not None:  # For a squad it is a number of minions, not a chance.
             words.append(f"drops {decimal(prospect.drops, places=1)}")
         else:
             words.append(f"drops {percent_or_unknown(prospect.drops, places=1)}")
@@ -223,13 +223,13 @@ def grouped_parts(odds: Odds, forecast: Forecast) -> list[tuple[list[str], Odds,
 
     Returns each group's names, its odds, and what it can expect in words.
     """
-    parts = list(odds.parts)
-    if not parts and len(forecast.targets) > 1:  # They all have the roll's own odds.
-        parts = [(name, odds) for name in forecast.targets]
+    parts = list(odds.members_odds)
+    if not parts and len(forecast.by_target) > 1:  # They all have the roll's own odds.
+        parts = [(name, odds) for name in forecast.by_target]
     groups: dict[tuple[object, ...], tuple[list[str], Odds, str]] = {}
     for name, own_odds in parts:
         expectation = prospect_words(forecast, name)
-        group_key = (expectation, own_odds.total, *own_odds.weights.values())
+        group_key = (expectation, own_odds.total_weight, *own_odds.weights.values())
         if group_key not in groups:
             groups[group_key] = ([], own_odds, expectation)
         names_in_group, _, _ = groups[group_key]
@@ -251,7 +251,7 @@ def spread_lines(spread: Spread) -> list[str]:
     if len(spread.outcomes) > _MOST_LINES:
         return [bar.text for bar in bins_of(spread)]
     name = spread.name
-    total_weight = spread.distribution.total
+    total_weight = spread.distribution.total_weight
     lines = []
     weight_at_least = total_weight  # The weight of this value and of every higher one.
     for value, weight in spread.distribution.weights.items():

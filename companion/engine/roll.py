@@ -40,41 +40,56 @@ class Hand(Struct, frozen=True, omit_defaults=True):
     grade: str = ""
 
 
-class Part(Struct, frozen=True, omit_defaults=True):
+class Part(Struct, frozen=True, omit_defaults=True, rename={"outcome_id": "outcome"}):
     """How one member of a crowd fared. If the actor threw twice, ``faced_total`` is the total that this one faced."""
 
     name: str
     total: int
-    outcome: str
+    outcome_id: str
     label: str = ""
     faced_total: int | None = field(default=None, name="met")
     tone: str = "text"  # The colour of their outcome.
 
 
-class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class Roll(
+    Struct,
+    frozen=True,
+    omit_defaults=True,
+    kw_only=True,
+    rename={
+        "outcome_id": "outcome",
+        "flags": "setup",
+        "arithmetic_lines": "steps",
+        "line_owners": "owners",
+        "reroll_label": "reroll",
+        "why_reroll_barred": "reroll_barred",
+        "why_opponent_reroll_barred": "opponent_reroll_barred",
+    },
+):
     """A roll, complete in itself so that it reads the same after its game's rules change. This is a stored format.
 
     Where there are several hands, ``summary`` holds totals and no arithmetic.
     """
 
     shape: Shape = Shape.UNRECORDED
-    setup: dict[str, Any]  # The game's public flags.
+    flags: dict[str, Any]  # The game's public flags.
     draws: tuple[Draw, ...]  # Every face that was drawn, in order.
     hands: tuple[Hand, ...]
     total: int
-    outcome: str  # The outcome's id.
+    outcome_id: str  # The outcome's id.
     label: str
     tone: str
     summary: str
-    steps: tuple[str, ...]  # The arithmetic, line by line.
-    owners: tuple[str, ...] = ()  # Whose each of the ``steps`` is. Rolls of campaign format 1 have none.
+    arithmetic_lines: tuple[str, ...]  # The arithmetic, line by line.
+    # Whose each of the ``arithmetic_lines`` is. Rolls of campaign format 1 have none.
+    line_owners: tuple[str, ...] = ()
     detail: str = ""  # Words to show beside the label, such as the tags and tallies.
     margin: int | None = None  # In a contest, the roller's total less the opponent's.
     critical: bool = False
     parts: tuple[Part, ...] = ()
-    reroll: str = ""  # The label of the re-roll that this kind of roll has, or "" if it has none.
-    reroll_barred: str = ""  # Why the roller's dice may not be re-rolled, or "" if they may.
-    opponent_reroll_barred: str = ""
+    reroll_label: str = ""  # The label of the re-roll that this kind of roll has, or "" if it has none.
+    why_reroll_barred: str = ""  # Why the roller's dice may not be re-rolled, or "" if they may.
+    why_opponent_reroll_barred: str = ""
     impact: Impact | None = None
     tags: tuple[str, ...] = ()  # The ids of those that came up.
     tallies: dict[str, int] = {}  # By id.
@@ -102,13 +117,13 @@ class Roll(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def reroll_allowed(self) -> bool | None:
         """Whether the dice allow a re-roll. None if this kind of roll never has one."""
-        if self.reroll:
-            return not self.reroll_barred
+        if self.reroll_label:
+            return not self.why_reroll_barred
         return None
 
 
 def outcome_by_member(shape: Shape, parts: Iterable[Part]) -> dict[str, str]:
     """Return each member's outcome by name. Empty for the shapes of roll that have one outcome for the whole."""
     if shape in (Shape.TARGETS, Shape.EACH, Shape.SERIES):
-        return {part.name: part.outcome for part in parts}
+        return {part.name: part.outcome_id for part in parts}
     return {}

@@ -71,30 +71,30 @@ def _as_stored(
 ) -> Roll:
     """Write down a check that has been ``played``, with its setup as ``flags``, every face drawn, and what it does."""
     # Each step is (owner, text), and is one line of the explanation. The reasons for modifiers follow the arithmetic.
-    steps = played.steps + [(ACTOR, reason) for reason in check.reasons]
+    steps = played.arithmetic + [(ACTOR, reason) for reason in check.reasons]
     reroll_label = why_barred = why_opponent_barred = ""  # They stay empty for a roll that has no re-roll.
     if check.reroll:
         reroll_label = check.reroll.label
         why_barred, why_opponent_barred = _reroll_refusals(check.reroll, played.hands)
     return Roll(
         shape=_shape_of(check),
-        setup=flags,
+        flags=flags,
         draws=draws,
         hands=tuple(played.hands),
         total=played.total,
-        outcome=played.outcome.id,
+        outcome_id=played.outcome.id,
         label=joined(", ", played.label, played.special_throw),
         tone=played.outcome.tone,
         summary=played.summary,
-        steps=tuple(text for _, text in steps),
-        owners=tuple(owner for owner, _ in steps),
+        arithmetic_lines=tuple(text for _, text in steps),
+        line_owners=tuple(owner for owner, _ in steps),
         detail=played.detail,
         margin=played.margin,
         critical=bool(played.special_throw),
         parts=played.parts,
-        reroll=reroll_label,
-        reroll_barred=why_barred or played.second_throw_barred,
-        opponent_reroll_barred=why_opponent_barred,
+        reroll_label=reroll_label,
+        why_reroll_barred=why_barred or played.second_throw_barred,
+        why_opponent_reroll_barred=why_opponent_barred,
         impact=impact,
         tags=played.tags,
         tallies=played.tallies,
@@ -120,7 +120,7 @@ def _shape_of(check: Check) -> Shape:
         return Shape.CONTEST
     if isinstance(check, Series):
         return Shape.SERIES
-    if check.squad:
+    if check.is_squad:
         return Shape.SQUAD
     roller_throws = check.actor is not None
     has_one_outcome = check.judge is not None
@@ -151,4 +151,4 @@ def _play_again(check: Solo, source: FaceSource, picked: Picked) -> Played:
     played = play_solo(second.check, thrown)
     how_many_dice = counted(len(second.thrown_again), "die")
     step_on_first_throw = (ACTOR, f"{how_many_dice} thrown again, after {first.full}")
-    return replace(played, steps=[*played.steps, step_on_first_throw], thrown_again=second.thrown_again)
+    return replace(played, arithmetic=[*played.arithmetic, step_on_first_throw], thrown_again=second.thrown_again)

@@ -39,7 +39,7 @@ class AfterFirstThrow(Struct, frozen=True):
         """The name of each die that is thrown again."""
         names: list[str] = []
         for fallen in self.taken:
-            names += fallen.dice  # The dice that gave this one value. Usually there is just one.
+            names += fallen.die_names  # The dice that gave this one value. Usually there is just one.
         return tuple(names)
 
 
@@ -53,11 +53,11 @@ def second_throw_of(check: Check) -> SecondThrow | None:
 def why_no_second_throw(check: Solo, first: Thrown) -> str:
     """Return why nobody could take a second throw after this first one; or "" if they could."""
     rule = _second_throw_rule(check)
-    result_allows_it = rule.when.of(first.readings)
+    result_allows_it = rule.allowed_when.evaluate(first.readings)
     if not result_allows_it:
         return _NOT_ALLOWED
     fallen = fallen_dice(_pools_of(check), first)
-    if not any(rule.dice.allows(die.pool, die.value) for die in fallen):
+    if not any(rule.rethrow.allows(die.pool_key, die.value) for die in fallen):
         return "None of these dice can be thrown again."
     return ""
 
@@ -69,21 +69,21 @@ def after_first_throw(check: Solo, first: Thrown, picked: Collection[str] | None
     rules allow no second throw.
     """
     rule = _second_throw_rule(check)
-    result_allows_it = rule.when.of(first.readings)
+    result_allows_it = rule.allowed_when.evaluate(first.readings)
     if not result_allows_it:
         raise InputError(_NOT_ALLOWED)
     fallen = fallen_dice(_pools_of(check), first)
-    taken = rule.dice.taken(fallen, picked)
+    taken = rule.rethrow.taken(fallen, picked)
     standing = defaultdict[str, list[int]](list)
     for die in fallen:
         if die not in taken:
-            standing[die.pool].append(die.value)
+            standing[die.pool_key].append(die.value)
     # The second check is given the dice that stand, so that its odds are those of throwing only the others.
     pools = replace_dice(_pools_of(rule.check), standing=standing, carried=_carried(rule, first.readings))
     pickable = []
-    most_picked = rule.dice.most_picked or 0  # It is 0 if the rule chooses the dice, and not the player.
+    most_picked = rule.rethrow.most_picked or 0  # It is 0 if the rule chooses the dice, and not the player.
     if most_picked:
-        pickable = [die for die in fallen if rule.dice.allows(die.pool, die.value)]
+        pickable = [die for die in fallen if rule.rethrow.allows(die.pool_key, die.value)]
     second_check = replace(rule.check, actor=replace(rule.check.actor, dice=pools))
     return AfterFirstThrow(second_check, taken, pickable, most_picked)
 
@@ -133,7 +133,7 @@ def _odds_of_both_throws(check: Solo) -> Odds:
         cases.append((share, places_after_second))
     places = Distribution.mixture(cases)
     weight_by_outcome = {outcome: places.weights.get(place, 0) for place, outcome in enumerate(check.outcomes)}
-    return Odds(weight_by_outcome, places.total)
+    return Odds(weight_by_outcome, places.total_weight)
 
 
 def _both_throws_of(check: Solo) -> TwoThrows:
@@ -141,8 +141,8 @@ def _both_throws_of(check: Solo) -> TwoThrows:
     rule = _second_throw_rule(check)
     # The first throw is read to judge it, to see whether it allows a second, and for the numbers that it carries over.
     carried_reads = [number.reads for number in rule.carried.values()]
-    first_reads = check.reads.union(rule.when.reads, *carried_reads)
-    return TwoThrows(_pools_of(check), first_reads, _pools_of(rule.check), rule.check.reads, rule.dice)
+    first_reads = check.reads.union(rule.allowed_when.reads, *carried_reads)
+    return TwoThrows(_pools_of(check), first_reads, _pools_of(rule.check), rule.check.reads, rule.rethrow)
 
 
 def _judged_first_throws(
@@ -159,12 +159,12 @@ def _judged_first_throws(
     final_weight_by_place = Counter[int]()
     remainders_by_carried = defaultdict[_CarriedNumbers, list[tuple[Remainder, int]]](list)
     for bare_readings, remainder, weight in throws.first_throws():
-        charge_work(_COST_IN_JUDGINGS * check.steps)
+        charge_work(_COST_IN_JUDGINGS * check.judging_cost)
         readings = first_pools.with_total(bare_readings)
         outcome = check.verdict(readings).outcome
         failed = SUCCESS not in outcome.tags
         has_dice_to_throw = remainder.set_aside
-        if failed and has_dice_to_throw and rule.when.of(readings):
+        if failed and has_dice_to_throw and rule.allowed_when.evaluate(readings):
             carried = tuple(_carried(rule, readings).items())
             remainders_by_carried[carried].append((remainder, weight))
         else:
@@ -180,7 +180,7 @@ def _outcome_places(check: Solo, carried: Readings, throws: Iterable[tuple[Readi
     pools = _pools_of(check)
     weight_by_place = Counter[int]()
     for readings, weight in throws:
-        charge_work(_COST_IN_JUDGINGS * check.steps)
+        charge_work(_COST_IN_JUDGINGS * check.judging_cost)
         all_readings = pools.with_total({**readings, **carried})
         outcome = check.verdict(all_readings).outcome
         weight_by_place[check.outcomes.index(outcome)] += weight
@@ -189,7 +189,7 @@ def _outcome_places(check: Solo, carried: Readings, throws: Iterable[tuple[Readi
 
 def _carried(rule: SecondThrow, first_readings: Readings) -> Readings:
     """Return the numbers of the first throw that the second throw's formulas ask for."""
-    return {name: number.of(first_readings) for name, number in rule.carried.items()}
+    return {name: number.evaluate(first_readings) for name, number in rule.carried.items()}
 
 
 def _second_throw_rule(check: Solo) -> SecondThrow:

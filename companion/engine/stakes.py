@@ -22,45 +22,45 @@ DAMAGE_DIE = "damage"
 class Prospect(Struct, frozen=True):
     """What a target can expect from a roll. None stands for unknown.
 
-    ``drops`` is the mean number of creatures that are dropped, which for a ``squad`` can be more than one.
+    ``drops`` is the mean number of creatures that are dropped, which for a squad can be more than one.
     ``potencies`` pairs the name of each effect that depends on a potency, such as "prone", with its chance to land.
     """
 
     damage: Fraction | None = None
     drops: Fraction | None = None
     potencies: tuple[tuple[str, Fraction | None], ...] = ()
-    squad: bool = False
+    is_squad: bool = False
     kills: Fraction | None = Fraction()  # The mean number of heroes who die, in a game where they fight on at 0 health.
 
 
 class Forecast(Struct, frozen=True, kw_only=True):
     """What a roll is likely to do: ``overall``, and to each target by name. ``wordings`` are by outcome.
 
-    It ``can_drop_targets`` if any has health. ``dropped`` is the chance of dropping none, one, two and so on,
-    and is empty if that is unknown.
+    It ``can_drop_targets`` if any has health. ``chance_by_number_dropped`` is the chance of dropping none, one, two and
+    so on, and is empty if that is unknown.
     """
 
     wordings: Mapping[str, Wording] = {}
     deals_damage: bool = False
     overall: Prospect = Prospect()
-    targets: Mapping[str, Prospect] = {}
+    by_target: Mapping[str, Prospect] = {}
     can_drop_targets: bool = False
-    dropped: tuple[Fraction, ...] = ()
+    chance_by_number_dropped: tuple[Fraction, ...] = ()
     why_unknown: str = ""
     before_defences: bool = False  # A target's sheet is hidden, so the damage takes no account of it.
 
     def without_potencies(self) -> "Forecast":
         """Return a copy for players, with no potencies or ``why_unknown``: both would give the targets' sheets away."""
-        targets = {name: replace(prospect, potencies=()) for name, prospect in self.targets.items()}
-        return replace(self, overall=replace(self.overall, potencies=()), targets=targets, why_unknown="")
+        targets = {name: replace(prospect, potencies=()) for name, prospect in self.by_target.items()}
+        return replace(self, overall=replace(self.overall, potencies=()), by_target=targets, why_unknown="")
 
     @property
     def has_one_creature(self) -> bool:
         """Whether the only target is a single creature. The mean number dropped is then the chance of dropping it."""
-        if len(self.targets) != 1:
+        if len(self.by_target) != 1:
             return False
-        [only_target] = self.targets.values()
-        return not only_target.squad
+        [only_target] = self.by_target.values()
+        return not only_target.is_squad
 
 
 NO_FORECAST = Forecast()
@@ -80,12 +80,12 @@ class Stakes:
     @cached_property
     def effects(self) -> dict[str, Effect]:
         """What each outcome does, read from the move's texts, by the outcome's id."""
-        if not self.situation.effects:
+        if not self.situation.outcome_texts:
             return {}
         # Imported here so that a table with no characters starts without loading the parser.
         from companion.engine.effects.grammar import read_effect
 
-        return {outcome: read_effect(text, self.vocabulary) for outcome, text in self.situation.effects.items()}
+        return {outcome: read_effect(text, self.vocabulary) for outcome, text in self.situation.outcome_texts.items()}
 
     @property
     def numbers(self) -> Numbers:
@@ -95,7 +95,7 @@ class Stakes:
     @property
     def has_effects(self) -> bool:
         """Whether the roll's outcomes do anything."""
-        return bool(self.situation.effects)
+        return bool(self.situation.outcome_texts)
 
     @property
     def deals_damage(self) -> bool:
@@ -133,18 +133,17 @@ class Stakes:
             means = self.mean_damage()
         if means is None:  # A text deals damage in a way that cannot be read.
             return Forecast(wordings=wordings, deals_damage=True, why_unknown=UNREADABLE)
-        # ``odds.times`` is how often the roll is repeated, and ``odds.parts`` holds each target's own odds.
         damage_by_target = {}
         if odds.has_overall_outcome:
-            total_damage = _expected_value(odds, means) * odds.times
+            total_damage = _expected_value(odds, means) * odds.repeats
         else:
-            damage_by_target = {name: _expected_value(part, means) * odds.times for name, part in odds.parts}
+            damage_by_target = {name: _expected_value(part, means) * odds.repeats for name, part in odds.members_odds}
             total_damage = sum(damage_by_target.values(), Fraction())
         return Forecast(
             wordings=wordings,
             deals_damage=self.deals_damage,
             overall=Prospect(damage=total_damage),
-            targets={name: Prospect(damage=amount) for name, amount in damage_by_target.items()},
+            by_target={name: Prospect(damage=amount) for name, amount in damage_by_target.items()},
         )
 
     def impact(
@@ -165,7 +164,7 @@ class Stakes:
         faces, thrown = _throw_damage(damage_dice, source)
         hits = []
         for target, targets_outcome in zip(targets, outcomes, strict=True):
-            targets_extras = [extra for extra in extras if extra.target == target.name]
+            targets_extras = [extra for extra in extras if extra.target_name == target.name]
             hits.append(self.hit(target, targets_outcome, faces, targets_extras))
         return Impact(tuple(hits), thrown)
 
@@ -181,8 +180,8 @@ class Stakes:
         ``faces`` holds what the damage dice rolled. ``extras``, such as surges, are for subclasses.
         """
         words = wording(self.effects.get(outcome, Effect()), self.numbers, faces)
-        # ``plain`` ignores the target's sheet and ``actual`` allows for it. No sheet matters here, so they are equal.
-        return Hit(name=target.name, outcome=outcome, plain=words, actual=words)
+        # No target's sheet matters here, so the text is dealt just as it is written.
+        return Hit(name=target.name, outcome_id=outcome, as_written=words, as_dealt=words)
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
         """Return what could be spent on the roll now that it has been seen, such as surges. By default, nothing.

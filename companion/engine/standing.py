@@ -70,7 +70,7 @@ def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], side: s
             standing_by_answer[answer] = _standing(answer, draws, thrower=opponents_name)
         return standing_by_answer[answer]
 
-    return replace(contest, answer=standing_answer)
+    return replace(contest, opponent_given_total=standing_answer)
 
 
 def _standing(side: Side, draws: Sequence[Draw], thrower: str) -> Side:

@@ -54,8 +54,8 @@ class Limit(Struct, frozen=True, kw_only=True):
 
     name: str
     tracker: str  # USED_THIS_ROUND or USED_THIS_FIGHT.
-    shared: bool = False  # The creature's whole side has only one.
-    words: str  # What is said of a move that needs it, once it has been used.
+    shared_by_side: bool = False  # The creature's whole side has only one.
+    used_up_words: str  # What is said of a move that needs it, once it has been used.
 
 
 class TurnRules:

@@ -47,13 +47,13 @@ class WoundingStakes(Stakes):
         condition_changes = [GainCondition(condition) for condition in adjustment.conditions(conditions)]
         return Hit(
             name=target.name,
-            character=target.character,
-            outcome=outcome,
-            plain=as_written,
-            actual=_as_adjusted(as_written, adjustment, damage_changes),
+            character_id=target.character_id,
+            outcome_id=outcome,
+            as_written=as_written,
+            as_dealt=_as_adjusted(as_written, adjustment, damage_changes),
             changes=(*damage_changes, *condition_changes),
-            unknown=dealt is None,
-            unread=any(clause.unread for clause in effect.clauses),
+            damage_unknown=dealt is None,
+            has_unread_text=any(clause.has_unread_text for clause in effect.clauses),
             conditions=tuple(condition.name for condition in conditions),
         )
 
@@ -67,7 +67,7 @@ class WoundingStakes(Stakes):
             amount = damage.rolled(self.numbers, faces)
             if amount is None:  # It names a score that the roller lacks.
                 return adjustment.in_place_of_unknown_damage()
-            portions.append(TakeDamage(amount, damage.types))
+            portions.append(TakeDamage(amount, damage.damage_types))
         if effect.has_unread_damage:
             return adjustment.in_place_of_unknown_damage()
         portions = adjustment.with_portion_for_extra(portions)  # With no portion, extra damage gets a 0 to be added to.
@@ -89,7 +89,7 @@ class WoundingStakes(Stakes):
             condition = Condition(inflicted.name, ends=inflicted.ends)
             if inflicted.name in self._conditions_with_source:
                 # The source is the roller's id; or their name, if they are not a character in the campaign.
-                condition = replace(condition, source=roller.character or roller.name)
+                condition = replace(condition, source=roller.character_id or roller.name)
             if inflicted.ends == SAVE and len(names_ended_by_save) > 1:
                 joint_name = listed(names_ended_by_save)
                 condition = replace(condition, effect=joint_name[:MOST_NAME])

@@ -128,7 +128,7 @@ def _read_document(file: Path, report: Report) -> Any:
         if kind and os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises if the folder cannot be read.
             raise _NothingToImportError([f"it seems to be {kind}"]) from None
         raise
-    if old_encoding := decoded.legacy:
+    if old_encoding := decoded.legacy_encoding:
         report.legacy_files.setdefault(old_encoding, []).append(file.name)
     return document
 

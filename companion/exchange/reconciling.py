@@ -40,8 +40,8 @@ def merge_arrivals(
     merger = _Merger(present, house_rules, report)
     merger.tell_namesakes_apart([arrival.character for arrival in arrivals])
     # Lists of shared moves come first, so that the monsters who arrive with them get them.
-    lists_of_moves = [arrival for arrival in arrivals if arrival.character.lends_to]
-    creatures = [arrival for arrival in arrivals if not arrival.character.lends_to]
+    lists_of_moves = [arrival for arrival in arrivals if arrival.character.shares_moves_with]
+    creatures = [arrival for arrival in arrivals if not arrival.character.shares_moves_with]
     for arrival in lists_of_moves + creatures:
         try:
             merger.merge(arrival)
@@ -65,12 +65,14 @@ class _Merger:
         self.changed: dict[str, Character] = {}
         self._by_name = {character.name.casefold(): character for character in present}
         self._name_by_statblock = {
-            character.monster.casefold(): character.name.casefold() for character in present if character.monster
+            character.statblock_name.casefold(): character.name.casefold()
+            for character in present
+            if character.statblock_name
         }
         self._namesakes: set[str] = set()  # The names that monsters of different levels share.
         self._seen: set[str] = set()  # The names of those who have arrived in this import.
-        # The lists of shared moves, by their ``monster`` field: all of them, and those of this import.
-        self._lenders = {character.monster: character for character in present if character.lends_to}
+        # The lists of shared moves, by their statblock's name: all of them, and those of this import.
+        self._lenders = {character.statblock_name: character for character in present if character.shares_moves_with}
         self._new_lenders: dict[str, Character] = {}
 
     def tell_namesakes_apart(self, arriving: Sequence[Character]) -> None:
@@ -78,16 +80,15 @@ class _Merger:
 
         A namesake that is already in the campaign is renamed here, unless the user has given it another name.
         """
-        # ``monster`` is a statblock's name and level, such as "Orc (level 2)".
         one_per_statblock = {
-            character.monster.casefold(): character
+            character.statblock_name.casefold(): character
             for character in (*self._by_name.values(), *arriving)
-            if character.monster
+            if character.statblock_name
         }
         levels_per_name = Counter(_statblock_name(character).casefold() for character in one_per_statblock.values())
         self._namesakes = {name for name, level_count in levels_per_name.items() if level_count > 1}
 
-        arriving_names = {_statblock_name(character).casefold() for character in arriving if character.monster}
+        arriving_names = {_statblock_name(character).casefold() for character in arriving if character.statblock_name}
         for name in self._namesakes & arriving_names:
             self._add_level_to_name(name)
 
@@ -97,7 +98,7 @@ class _Merger:
         if known is None:
             return
         has_statblocks_name = known.name == _statblock_name(known)  # False for a hero, or a renamed monster.
-        name_with_level = known.monster[:MOST_NAME]
+        name_with_level = known.statblock_name[:MOST_NAME]
         if has_statblocks_name and self._is_free(name_with_level):
             del self._by_name[name]
             self._store(replace(known, name=name_with_level))
@@ -109,13 +110,13 @@ class _Merger:
         if known is None and character_count >= MOST_CHARACTERS:
             raise InputError(f"A campaign can import at most {MOST_CHARACTERS:,} characters.")
         merged = self._combined(known, arrival)
-        if merged.lends_to:  # This is no creature, but a list of moves that a kind of monster shares.
-            self._lenders[merged.monster] = self._new_lenders[merged.monster] = merged
-        elif merged.monster:
+        if merged.shares_moves_with:  # This is no creature, but a list of moves that a kind of monster shares.
+            self._lenders[merged.statblock_name] = self._new_lenders[merged.statblock_name] = merged
+        elif merged.statblock_name:
             merged = with_lent_moves(merged, list(self._lenders.values()))
         if merged is not known:  # A character who was left as they were is already tidy.
             merged = merged.tidied()
-        if not merged.lends_to:
+        if not merged.shares_moves_with:
             self._count_in_report(known, merged)
         if merged != known:
             self._store(merged)
@@ -129,9 +130,10 @@ class _Merger:
             return self._with_whatever_is_new(without_moves, new)
         if arrival.is_hero_file:
             return self._renewed(known, new)
-        if new.lends_to and not known.lends_to:  # It is a list of shared moves that an old release took for a creature.
+        # It is a list of shared moves that an old release took for a creature.
+        if new.shares_moves_with and not known.shares_moves_with:
             return replace(new, id=known.id, name=known.name, position=known.position)
-        if known.monster:
+        if known.statblock_name:
             return _with_missing_statblock(known, new)
         return self._with_whatever_is_new(known, new)
 
@@ -142,10 +144,11 @@ class _Merger:
         lenders = list(self._lenders.values())
         statblocks_of_used_lenders: set[str] = set()
         for character in list(self._by_name.values()):
-            is_monster = character.monster and not character.lends_to  # It has a statblock, and is no list of moves.
+            # It has a statblock, and is no list of moves.
+            is_monster = character.statblock_name and not character.shares_moves_with
             if not is_monster:
                 continue
-            statblocks_of_used_lenders.update(lender.monster for lender in lenders_to(character, lenders))
+            statblocks_of_used_lenders.update(lender.statblock_name for lender in lenders_to(character, lenders))
             with_moves = with_lent_moves(character, lenders)
             if with_moves is not character:
                 self._count_in_report(character, with_moves)
@@ -159,21 +162,21 @@ class _Merger:
     def _known(self, arrival: Arrival) -> Character | None:
         """Return the campaign's own copy of an arriving character, or None if they are new."""
         new = arrival.character
-        if new.monster:  # A monster is known by its statblock, as the user may have renamed it.
-            name_in_campaign = self._name_by_statblock.get(new.monster.casefold(), "")
+        if new.statblock_name:  # A monster is known by its statblock, as the user may have renamed it.
+            name_in_campaign = self._name_by_statblock.get(new.statblock_name.casefold(), "")
             return self._by_name.get(name_in_campaign)
         if arrival.is_hero_file:
             return self._known_hero(new)
         namesake = self._by_name.get(new.name.casefold())
-        if namesake is None or namesake.monster:
+        if namesake is None or namesake.statblock_name:
             return None
         return namesake
 
     def _known_hero(self, new: Character) -> Character | None:
         """Return the hero of the same class who has the file's id or its name. An id changes when a file is moved."""
         candidates = self._heroes_of_same_class(new)
-        file_id = new.hero  # A sheet's ``hero`` is the id of the file that it was imported from, or "".
-        same_id = [sheet for sheet in candidates if file_id and sheet.hero == file_id]
+        file_id = new.hero_file_id
+        same_id = [sheet for sheet in candidates if file_id and sheet.hero_file_id == file_id]
         same_name = [sheet for sheet in candidates if sheet.name.casefold() == new.name.casefold()]
         # The best match has both the id and the name.
         for hero in same_id:
@@ -198,11 +201,10 @@ class _Merger:
 
     def _free_name(self, new: Character) -> str:
         """Choose a newcomer's name: their own, or a monster's name and level, or their own with a number."""
-        # A monster's ``monster`` field is its name and level, as in "Orc (level 2)". Anyone else's is empty.
-        exists_at_other_levels = bool(new.monster) and new.name.casefold() in self._namesakes
+        exists_at_other_levels = bool(new.statblock_name) and new.name.casefold() in self._namesakes
         if self._is_free(new.name) and not exists_at_other_levels:
             return new.name
-        name_with_level = new.monster[:MOST_NAME]  # An empty name is never free.
+        name_with_level = new.statblock_name[:MOST_NAME]  # An empty name is never free.
         if self._is_free(name_with_level):
             return name_with_level
         return free_name(new.name, lambda name: not self._is_free(name), first_number=2, bracketed=True)
@@ -215,8 +217,8 @@ class _Merger:
         """Add or replace a character in the merger's lists, and note that they have changed. Nothing is saved yet."""
         key = character.name.casefold()
         self._by_name[key] = self.changed[key] = character
-        if character.monster:
-            self._name_by_statblock[character.monster.casefold()] = key
+        if character.statblock_name:
+            self._name_by_statblock[character.statblock_name.casefold()] = key
 
     def _count_in_report(self, known: Character | None, merged: Character) -> None:
         """Count a character in the report. One who is in several of the files counts once."""
@@ -231,7 +233,7 @@ class _Merger:
         self._seen.add(merged.name.casefold())
         if known is None:
             report.added += 1
-            if merged.monster:
+            if merged.statblock_name:
                 report.monsters += 1
         elif merged == known:
             report.unchanged += 1
@@ -259,7 +261,14 @@ class _Merger:
         """
         moves_made_by_user = tuple(move for move in known.moves if not move.imported)
         stats = _with_missing(preferred=new.stats, fallback=known.stats)
-        renewed = replace(known, hero=new.hero, tags=new.tags, traits=new.traits, stats=stats, moves=moves_made_by_user)
+        renewed = replace(
+            known,
+            hero_file_id=new.hero_file_id,
+            tags=new.tags,
+            traits=new.traits,
+            stats=stats,
+            moves=moves_made_by_user,
+        )
         renewed = with_wounds_kept(renewed, known, new)
         # A move may offer a choice of effects, such as one for each of two kits. What was chosen before stays chosen.
         old_choices = {move.effect_choice_name for move in known.moves}
@@ -352,7 +361,7 @@ def _completed_moves(stored: Sequence[Move], from_file: Sequence[Move]) -> tuple
     unmatched = list(from_file)
     for move in stored:
         # An earlier release left Markdown in the tiers' texts, and the file's moves have none.
-        effects = {outcome: plain(text) for outcome, text in move.effects.items()}
+        effects = {outcome: plain(text) for outcome, text in move.outcome_texts.items()}
         match = _matching_move(move, effects, unmatched)
         if match is None:
             moves.append(move)
@@ -360,7 +369,7 @@ def _completed_moves(stored: Sequence[Move], from_file: Sequence[Move]) -> tuple
         unmatched.remove(match)
         completed = replace(
             move,
-            effects=effects,
+            outcome_texts=effects,
             keywords=move.keywords or match.keywords,
             most_targets=move.most_targets or match.most_targets,
             aimed_at=move.aimed_at or match.aimed_at,
@@ -382,7 +391,8 @@ def _matching_move(move: Move, effects: dict[str, str], candidates: list[Move]) 
     same_game = [other for other in candidates if other.system == move.system]
 
     def likeness(other: Move) -> tuple[bool, bool]:
-        has_same_texts = bool(effects) and other.effects == effects  # Two moves with no texts are not alike for that.
+        # Two moves with no texts are not alike for that.
+        has_same_texts = bool(effects) and other.outcome_texts == effects
         has_same_name = other.name == move.name
         return has_same_texts, has_same_name
 
@@ -394,7 +404,7 @@ def _matching_move(move: Move, effects: dict[str, str], candidates: list[Move]) 
 
 def _statblock_name(monster: Character) -> str:
     """Return the name of a monster's statblock without its level: "Orc" for "Orc (level 2)"."""
-    name_and_level = monster.monster
+    name_and_level = monster.statblock_name
     name, _, _level = name_and_level.rpartition(" (level ")
     return name or name_and_level  # ``name`` is empty if no level is given.
 

@@ -15,26 +15,26 @@ from companion.storage.characters import GM_ID
 class Audience(Struct, frozen=True):
     """Whoever is looking: the GM, one player, or everyone who can see the player display.
 
-    For the GM, ``gm`` is set. For a player, ``player`` is their character's id. With neither, it is the display.
+    For the GM, ``is_gm`` is set. For a player, ``player_id`` is their character's id. With neither, it is the display.
 
     ``player_set_the_scene`` is for a player's view of a roll whose difficulty and opponent they typed in themselves.
     """
 
     table: Table
-    gm: bool = False
-    player: int | None = None
+    is_gm: bool = False
+    player_id: int | None = None
     player_set_the_scene: bool = False
 
     def sees(self, character_id: int) -> bool:
         """Return whether this audience may know a character's numbers. For an opponent with no sheet, pass GM_ID."""
-        if self.gm or character_id == self.player:
+        if self.is_gm or character_id == self.player_id:
             return True
         character = self.table.characters.get(character_id)
         if character and character.is_hidden_foe:
             return False
         if character is None or character.foe:  # Someone unknown is kept as secret as a foe.
             return self.table.options.show_foes
-        is_player_display = self.player is None
+        is_player_display = self.player_id is None
         if is_player_display:
             return True  # It shows every hero.
         # A player sees no other hero's sheet, but knows an opponent whose numbers they have typed in themselves.
@@ -42,13 +42,13 @@ class Audience(Struct, frozen=True):
 
     def is_unaware_of(self, character_ids: Iterable[int]) -> bool:
         """Return whether any of these characters is a foe who is hidden from this audience."""
-        if self.gm:
+        if self.is_gm:
             return False
         return any(character_id in self.table.hidden_foes for character_id in character_ids)
 
     def sees_target(self, target: ResolvedTarget) -> bool:
         """Return whether this audience may know a target's numbers. A target with no sheet counts as the GM."""
-        return self.sees(target.requested.character or GM_ID)
+        return self.sees(target.requested.character_id or GM_ID)
 
     def sees_all_targets(self, roll: ResolvedRoll) -> bool:
         """Return whether this audience may know the numbers of every one of a roll's targets."""
@@ -73,5 +73,5 @@ class Audience(Struct, frozen=True):
             if self.sees_target(target):
                 targets.append(target.participant)
             else:  # Keep only the name, and what was chosen for this target in this roll.
-                targets.append(Participant(name=target.name, chosen=target.requested.overrides))
+                targets.append(Participant(name=target.name, roll_values=target.requested.overrides))
         return roll.game.stakes(structs.replace(roll.situation, targets=tuple(targets)))

@@ -40,7 +40,7 @@ def ready_to_roll(selection: Selection) -> Selection:
     systems = [system for system in selection.table.played_games if system in systems_with_moves]
     chosen = selection.with_character(hero.id)
     for system in systems:
-        chosen = chosen.with_game(system).with_targets([Target(character=foes[0].id)])
+        chosen = chosen.with_game(system).with_targets([Target(character_id=foes[0].id)])
     if systems and selection.game.id not in systems:
         return chosen.with_game(systems[0])
     return chosen.with_game(selection.game.id)

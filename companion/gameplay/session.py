@@ -60,7 +60,7 @@ class Session:
     @property
     def concealed(self) -> bool:
         """Whether players must not see what is chosen: Secret is on, or the scene is hidden for a secret roll."""
-        scene_is_hidden = self.selection.scene.secrets is not None
+        scene_is_hidden = self.selection.scene.secret_roll_ids is not None
         return self.selection.secret or scene_is_hidden
 
     def refresh(self) -> None:
@@ -91,7 +91,7 @@ class Session:
             for stored in preferences.picks:
                 with suppress(msgspec.ValidationError):
                     pick = msgspec.convert(stored, Pick)
-                    picks[pick.character, pick.system] = pick
+                    picks[pick.character_id, pick.system] = pick
             chosen = self._with_old_drafts(replace(chosen, picks=picks), preferences)
             # Restoring a draft selects its game and its character, so these two are set afterwards.
             chosen = replace(chosen, system=preferences.tab, character_id=preferences.character_id)
@@ -120,7 +120,7 @@ class Session:
     def to_remember(self) -> dict[str, Any]:
         """Return the settings that ``resume`` reads."""
         chosen = self.selection
-        picks = [pick for pick in chosen.picks.values() if pick.character in self.table.at_table]
+        picks = [pick for pick in chosen.picks.values() if pick.character_id in self.table.at_table]
         return {
             "tab": chosen.game.id,
             "character_id": chosen.character.id,
@@ -235,7 +235,7 @@ class Session:
                 self.selection = self.selection.with_secret(True)
                 self._conceal_next_roll()
             for request in requests:
-                self.campaign.phones.put_call(request.character, encoded(request))
+                self.campaign.phones.put_call(request.character_id, encoded(request))
         self._request_after_last_call = self.selection.resolved.request
 
     @contextmanager

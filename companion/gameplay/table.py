@@ -110,9 +110,9 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def bestiary(self) -> list[Character]:
         """The imported monsters, and any other foe who has been sent from the table."""
-        # One that ``lends_to`` a kind of monster is no creature, but only a list of moves that they share.
-        creatures = [character for character in self.not_deleted if not character.lends_to]
-        return [creature for creature in creatures if creature.monster or not creature.at_table]
+        # A list of moves that a kind of monster shares is no creature.
+        creatures = [character for character in self.not_deleted if not character.shares_moves_with]
+        return [creature for creature in creatures if creature.statblock_name or not creature.at_table]
 
     @cached_property
     def played_games(self) -> Games:
@@ -150,7 +150,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         moves = list(own_moves)
         for standard_move in game.character_rules.standard_moves(character.stats_in(game.id), character.foe, values):
             # An ability, such as Grab, gives way to the character's own move of that name. A test or a save never does.
-            is_ability = bool(standard_move.effects)  # Tests and saves have no text for their outcomes.
+            is_ability = bool(standard_move.outcome_texts)  # Tests and saves have no text for their outcomes.
             is_replaced = is_ability and move_called(own_moves, standard_move.name) is not None
             if not is_replaced:
                 moves.append(standard_move)
@@ -206,7 +206,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         ties = self._condition_ties.get((character.id, game.id)) or _ConditionTies()
         return Participant(
             name=character.name,
-            character=character.id,
+            character_id=character.id,
             foe=character.foe,
             stats=character.stats_in(game.id),
             conditions_caused=tuple(ties.caused),

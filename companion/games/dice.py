@@ -99,8 +99,8 @@ def _side(roll: Expression, modifiers: tuple[tuple[str, int], ...] = ()) -> Side
 def _check_for(side: Side, target: int | None) -> Solo:
     """Return a check that succeeds on ``target`` or more. With no target, each total is its own outcome."""
     if target is not None:
-        return replace(against_target(side, target), numeric=True)
-    return Solo(actor=side, outcomes=(), judge=lambda readings: _as_outcome(readings[TOTAL]), numeric=True)
+        return replace(against_target(side, target), total_matters=True)
+    return Solo(actor=side, outcomes=(), judge=lambda readings: _as_outcome(readings[TOTAL]), total_matters=True)
 
 
 def _as_outcome(total: int) -> Verdict:
@@ -126,7 +126,7 @@ _DICE_AND_MODIFIER = (
         label="Dice",
         help="Such as 2d6+1, 4d6kh3, 3d6!, 2d6ro<=2 or 5d10cs>=7. Dice are re-rolled, then explode, then are kept.",
         default="2d6",
-        defining=True,
+        defines_move=True,
     ),
     modifier("modifier", "Modifier", "Added to the total."),
 )
@@ -140,7 +140,7 @@ _AGAINST = Kind(
     opens={"target": A_NUMBER},
     inline=True,
     layer=Layer.SCENE,
-    opposing=True,
+    describes_opponent=True,
 )
 _TARGET = Number(
     key="target",
@@ -150,7 +150,7 @@ _TARGET = Number(
     low=-999_999,
     high=999_999,
     layer=Layer.SCENE,
-    opposing=True,
+    describes_opponent=True,
     needs=(AGAINST_A_NUMBER,),
 )
 CONTROLS = (*_DICE_AND_MODIFIER, _AGAINST, _TARGET)

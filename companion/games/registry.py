@@ -48,7 +48,7 @@ def game_from(game_id: str, source: str) -> Game:
 
 
 # A game's rule cannot be pickled. So a game goes to a worker process as its id and source, and is rebuilt there.
-copyreg.pickle(Game, lambda game: (game_from, (game.id, game.source)))
+copyreg.pickle(Game, lambda game: (game_from, (game.id, game.homebrew_text)))
 
 
 def system_name(game_id: str, setup: Setup) -> str:

@@ -176,7 +176,7 @@ def _fill_table(items: _Menu) -> None:
     for counter in counters_of_sides(parts.context.campaign.table, game):
         ask_count = partial(parts.characters.counters.ask_count, counter)
         add_command(menu, f"{escape_ampersands(counter.name)}…", ask_count)
-    if game.montage:
+    if game.montage_rules:
         add_command(menu, "Start a &montage…", fight.start_montage)
     menu.addSeparator()
     items.add_keyed_command("&Invite players…", "invite")
@@ -207,7 +207,7 @@ def _fill_characters(items: _Menu) -> None:
     characters.fill_menu(menu, selection.character.id)
     menu.addSeparator()
     items.add_keyed_command(f"Sa&ve this roll as a {move_word}…", "save_roll")
-    if selection.move and not selection.move.standard:  # A standard move is the game's, and cannot be edited.
+    if selection.move and not selection.move.is_standard:  # A standard move is the game's, and cannot be edited.
         characters.moves.fill_menu(menu.addMenu(f"T&his {move_word}"), selection.character.id, selection.move.id)
 
 

@@ -34,15 +34,15 @@ def answer_now_and_then(question: Question) -> Generator[Study, None, None]:
 def answer(question: Question) -> Iterator[Study]:
     """Yield the study as it fills in; the last is complete. Raises InputError if there can be none."""
     question.refuse_if_unanswerable()
-    if question.measured == BEFORE_AND_AFTER:
+    if question.measure_key == BEFORE_AND_AFTER:
         yield from before_after.study(question)
-    elif question.measured == MATCHING:
+    elif question.measure_key == MATCHING:
         try:
             yield matching.study(question)
         except OutOfReachError as refusal:
             # The usual message ends "It still rolls", which does not suit the Lab.
             raise InputError(Gap.of(refusal).why) from None
-    elif question.measured == ROLLS_NEEDED and not question.axes:
+    elif question.measure_key == ROLLS_NEEDED and not question.axes:
         yield from rolls_needed.study(question)
     elif not question.axes:
         yield from comparing.study(question)

@@ -24,15 +24,15 @@ MOST_TOTALS = 1000
 
 def study(question: Question) -> Iterator[Study]:
     """Compare the setups as they are, yielding the study as it fills in."""
-    if question.measured == EVERY_OUTCOME:
+    if question.measure_key == EVERY_OUTCOME:
         return _every_outcome(question)
-    if question.measured == EVERY_TOTAL:
+    if question.measure_key == EVERY_TOTAL:
         return _every_total(question)
-    if question.measured == TOTAL_IN_BRIEF:
+    if question.measure_key == TOTAL_IN_BRIEF:
         return _chart_measures(question, SHAPE_OF_TOTAL)
-    if question.measured == IN_BRIEF:
+    if question.measure_key == IN_BRIEF:
         return _chart_measures(question, FOR_ANY_OUTCOMES)
-    return _chart_measures(question, [question.measures[question.measured]])
+    return _chart_measures(question, [question.measures[question.measure_key]])
 
 
 def setup_columns(question: Question) -> list[Column]:
@@ -130,7 +130,7 @@ def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], question: 
             cells |= {(row, column): spread for row in range(len(totals))}
             setup_findings.append("")  # This setup has no figures, so the finding leaves it out.
             continue
-        chances = [Fraction(spread.weights.get(total, 0), spread.total) for total in totals]
+        chances = [Fraction(spread.weights.get(total, 0), spread.total_weight) for total in totals]
         figures = question.counting.applied(chances)  # For "at least" or "at most", the chances are accumulated.
         for row, figure in enumerate(figures):
             cells[row, column] = figure
@@ -164,7 +164,7 @@ def _mean_and_worth_of_plus_one(values: Distribution) -> str:
     A +1 helps only the total that fell one short, so at best it adds the chance of the likeliest total. On 2d6 that
     total is 7, so +1 is worth up to 16.7 points.
     """
-    chance_of_likeliest = Fraction(max(values.weights.values()), values.total)
+    chance_of_likeliest = Fraction(max(values.weights.values()), values.total_weight)
     worth = decimal(100 * chance_of_likeliest, places=1)
     return f"the mean is {decimal(values.mean)}, and +1 is worth up to {worth} points against a number"
 
@@ -175,9 +175,9 @@ def _chart_measures(question: Question, measures: Sequence[Measure]) -> Iterator
         names = question.names
     else:
         names = [question.setups[0].game.title]
-    label_by_measure_key = question.offered
+    label_by_measure_key = question.offered_measures
     empty = Study(
-        title=label_by_measure_key[question.measured],
+        title=label_by_measure_key[question.measure_key],
         caption=question.caption,
         chart=Chart.BARS,
         rows_title="Setup",

@@ -56,14 +56,14 @@ def _difficulty_to_set(study: Study) -> str:
 
     The study has a row for each difficulty, and marks the cell that is closest to the chance that is wanted.
     """
-    first_marked, *_ = study.marked
+    first_marked, *_ = study.marked_cells
     row, _column = first_marked
     return f"So set the difficulty to {study.rows[row].name}."
 
 
 def _tier_1_to_tier_3(study: Study) -> str:
     """Word how often +5 turns tier 1 into tier 3. The study marks that cell for each of its three setups, in order."""
-    on_2d6, on_2d8, on_2d10 = (percent(study.figures[place], places=0) for place in sorted(study.marked))
+    on_2d6, on_2d8, on_2d10 = (percent(study.figures[place], places=0) for place in sorted(study.marked_cells))
     return (
         f"So it is easier on smaller dice: +5 does it {on_2d6} of the time on 2d6, {on_2d8} on 2d8, {on_2d10} on 2d10."
     )
@@ -89,14 +89,18 @@ EXAMPLES = (
         title="Is Boost secretly broken?",
         method="Kung Fu Demigods. Two setups, one of them Boosted, as both sides’ dice grow.",
         question=Question(
-            (_setup(kung_fu.GAME), _setup(kung_fu.GAME, boosted=True)), (Varied("both die"),), wanted=ANY_SUCCESS.key
+            (_setup(kung_fu.GAME), _setup(kung_fu.GAME, boosted=True)),
+            (Varied("both die"),),
+            wanted_measure=ANY_SUCCESS.key,
         ),
         answer=_what_a_boost_adds,
     ),
     Example(
         title="How many bonus dice equal a Boost?",
         method="Kung Fu Demigods. Two controls varied at once, as a grid.",
-        question=Question((_setup(kung_fu.GAME),), (Varied("bonus_dice"), Varied("boosted")), wanted=ANY_SUCCESS.key),
+        question=Question(
+            (_setup(kung_fu.GAME),), (Varied("bonus_dice"), Varied("boosted")), wanted_measure=ANY_SUCCESS.key
+        ),
         answer=_bonus_dice_for_a_boost,
     ),
     Example(
@@ -113,7 +117,7 @@ EXAMPLES = (
         question=Question(
             setups=(_setup(runepunk.GAME, modifier=4),),
             varied=(Varied("difficulty"),),
-            wanted=ANY_SUCCESS.key,
+            wanted_measure=ANY_SUCCESS.key,
             solve_for="65",
         ),
         answer=_difficulty_to_set,
@@ -124,7 +128,7 @@ EXAMPLES = (
         question=Question(
             (_setup(power_roll.GAME, edition="2d6"), _setup(tiers.GAME), _setup(power_roll.GAME)),
             (Varied(EXTRA_MODIFIER, (0, 5)),),
-            wanted=BEFORE_AND_AFTER,
+            wanted_measure=BEFORE_AND_AFTER,
         ),
         answer=_tier_1_to_tier_3,
     ),

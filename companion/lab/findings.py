@@ -41,7 +41,7 @@ def meaning_of_success(question: Question) -> str:
 
     It is empty if there are no such rolls, or if the question does not measure success.
     """
-    if question.measured not in (ANY_SUCCESS.key, PLUS_ONE.key, IN_BRIEF, WITH_REROLL.key, ROLLS_NEEDED):
+    if question.measure_key not in (ANY_SUCCESS.key, PLUS_ONE.key, IN_BRIEF, WITH_REROLL.key, ROLLS_NEEDED):
         return ""
     meanings = []
     for check in question.sampled_checks:
@@ -84,7 +84,7 @@ def solve_for_aim(
     ``name_cell`` words a cell for the finding, as in "Difficulty Hard".
     """
     figures = study.figures
-    aim = study.aim
+    aim = study.chance_to_solve_for
     assert aim is not None
     clauses = []
     marked = []
@@ -123,7 +123,7 @@ def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
     figures = study.figures
     second_row = 1
     start = (second_row, column)
-    has_several_setups = study.grouped
+    has_several_setups = study.has_row_groups
     if len(study.rows) != 2 or has_several_setups or start not in figures:
         return "", []
     # A toggle goes by its name alone: "Boosted", not "Boosted on".

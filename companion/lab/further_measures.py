@@ -34,7 +34,7 @@ def _standard_deviation(setup: LabSetup) -> Fraction:
     """Return the root of the mean squared distance of the total from its mean."""
     totals = totals_of(setup)
     sum_of_squares = sum(total**2 * weight for total, weight in totals.weights.items())
-    sum_of_weights = totals.total
+    sum_of_weights = totals.total_weight
     variance = Fraction(sum_of_squares, sum_of_weights) - totals.mean**2
     # ``isqrt`` gives only whole numbers, so scale up first to keep the root's decimal places.
     scale = 10**_ROOT_DIGITS
@@ -92,10 +92,10 @@ def _success_with_reroll(setup: LabSetup) -> Fraction:
         if odds is None:
             raise OutOfReachError
         return odds.chance_tagged(SUCCESS)
-    if check.reroll and setup.game.rerolls.chance_label:
+    if check.reroll and setup.game.reroll_rules.chance_label:
         # The game works this chance out itself, as one of the figures beside its odds.
         figure_by_label = dict(odds_of(check).figures)
-        return figure_by_label[setup.game.rerolls.chance_label]
+        return figure_by_label[setup.game.reroll_rules.chance_label]
     chance_to_fail_twice = (1 - ANY_SUCCESS.read(setup)) ** 2
     return 1 - chance_to_fail_twice
 

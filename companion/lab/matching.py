@@ -124,7 +124,7 @@ def _closest_thresholds(wanted: Sequence[Fraction], values: Distribution) -> lis
         raise InputError(f"Those dice have too few totals for {len(wanted) + 1} tiers.")
     # For a d6, ``totals`` is 2, 3, 4, …; the weights below them are 1, 2, 3, …; and the chances are 5/6, 4/6, 3/6, ….
     weights_below = accumulate(values.weights.values())
-    chances_to_reach = [1 - Fraction(weight_below, values.total) for weight_below in weights_below]
+    chances_to_reach = [1 - Fraction(weight_below, values.total_weight) for weight_below in weights_below]
     # best[n] is the best fit of the thresholds so far that uses only the first n totals. None if there is none.
     no_thresholds_yet = _Fit(error=Fraction(), thresholds=[])
     best: list[_Fit | None] = [no_thresholds_yet] * (len(totals) + 1)

@@ -42,7 +42,7 @@ def chance_of(wanted: Collection[Outcome], setup: LabSetup) -> Fraction:
     odds = setup.odds
     if any(outcome not in odds.weights for outcome in wanted):
         raise InputError("This roll has other outcomes.")
-    return Fraction(sum(odds.weights[outcome] for outcome in wanted), odds.total)
+    return Fraction(sum(odds.weights[outcome] for outcome in wanted), odds.total_weight)
 
 
 def _require_outcomes(setup: LabSetup) -> Check:

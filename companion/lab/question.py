@@ -70,15 +70,16 @@ class Varied(Struct, frozen=True):
 class Question(Struct, frozen=True, eq=False, dict=True):
     """Some setups, what to vary in them, and what to measure.
 
-    ``varied`` and ``wanted`` are what the user chose to vary and to measure. A choice that does not suit the setups is
-    kept but ignored, so ``axes`` and ``measured`` give what is really in force. ``solve_for`` is a chance as it was
-    typed, such as "65". ``new_dice`` are the dice for "The same tiers on other dice". ``numbers`` has the number that a
-    measure needs, by its key. ``renamed`` has the user's own words for the title and the columns, by the usual ones.
+    ``varied`` and ``wanted_measure`` are what the user chose to vary and to measure. A choice that does not suit the
+    setups is kept but ignored, so ``axes`` and ``measure_key`` give what is really in force. ``solve_for`` is a chance
+    as it was typed, such as "65". ``new_dice`` are the dice for "The same tiers on other dice". ``numbers`` has the
+    number that a measure needs, by its key. ``renamed`` has the user's own words for the title and the columns, by the
+    usual ones.
     """
 
     setups: tuple[LabSetup, ...]
     varied: tuple[Varied, ...] = ()
-    wanted: str = EVERY_OUTCOME
+    wanted_measure: str = EVERY_OUTCOME
     solve_for: str = ""
     new_dice: str = "2d8"
     counting: Counting = Counting.EXACTLY
@@ -244,22 +245,22 @@ class Question(Struct, frozen=True, eq=False, dict=True):
     @property
     def number_label(self) -> str:
         """What the number that the measure needs is called, such as "Percentile"; or "" if it needs none."""
-        if self.measured in _NUMBERS:
-            return _NUMBERS[self.measured].label
+        if self.measure_key in _NUMBERS:
+            return _NUMBERS[self.measure_key].label
         return ""
 
     @property
     def number(self) -> int:
         """The number that the measure needs, such as which percentile. Raises KeyError if ``number_label`` is empty."""
-        return self._number_for(self.measured)
+        return self._number_for(self.measure_key)
 
     @property
     def can_count(self) -> bool:
         """Whether "at least" and "at most" apply: the study runs through outcomes, totals or numbers of rolls."""
-        if self.measured == EVERY_OUTCOME:
+        if self.measure_key == EVERY_OUTCOME:
             return True
         nothing_is_varied = not self.axes
-        return nothing_is_varied and self.measured in (EVERY_TOTAL, ROLLS_NEEDED)
+        return nothing_is_varied and self.measure_key in (EVERY_TOTAL, ROLLS_NEEDED)
 
     def _overviews(self) -> dict[str, str]:
         """Return the labels of the studies that show several figures at once, by key."""
@@ -302,7 +303,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         return {key: label for key, label in labels.items() if key in in_no_overview}
 
     @cached_property
-    def offered(self) -> dict[str, str]:
+    def offered_measures(self) -> dict[str, str]:
         """The label of everything that can be measured, by key. The first is the default."""
         axes = self.axes
         has_one_setup = len(self.setups) == 1
@@ -318,20 +319,20 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         return offered
 
     @property
-    def measured(self) -> str:
-        """The key of what is measured: ``wanted`` if that is on offer, and otherwise the first that is."""
-        if self.wanted in self.offered:
-            return self.wanted
-        return next(iter(self.offered))
+    def measure_key(self) -> str:
+        """The key of what is measured: ``wanted_measure`` if that is on offer, and otherwise the first that is."""
+        if self.wanted_measure in self.offered_measures:
+            return self.wanted_measure
+        return next(iter(self.offered_measures))
 
     @property
     def can_solve(self) -> bool:
         """Whether "Solve for" applies: something is varied, and the measure is a single chance."""
-        measure = self.measures.get(self.measured)
+        measure = self.measures.get(self.measure_key)
         return bool(self.axes and measure and measure.unit is Unit.CHANCE)
 
     @property
-    def aim(self) -> Fraction | None:
+    def chance_to_solve_for(self) -> Fraction | None:
         """The chance to solve for, or None if there is none. Raises InputError if what was typed is not a chance."""
         typed = self.solve_for.replace("%", "").replace(",", ".").strip()
         if not (self.can_solve and typed):

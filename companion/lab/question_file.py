@@ -60,15 +60,15 @@ def question_text(question: Question) -> str:
     """Return the text of a question's file."""
     homebrews = {}
     for setup in question.setups:
-        if setup.game.source:
-            homebrews[setup.game.id] = setup.game.source
+        if setup.game.homebrew_text:
+            homebrews[setup.game.id] = setup.game.homebrew_text
     stored = _StoredQuestion(
         format=_FORMAT,
         version=_VERSION,
         name=question.name,
         setups=[_stored_setup(setup) for setup in question.setups],
         varied=tuple(question.varied_in_force),
-        measure=question.measured,
+        measure=question.measure_key,
         counting=question.counting,
         numbers=dict(question.numbers),
         solve_for=question.solve_for,
@@ -108,7 +108,7 @@ def read_question(
     question = Question(
         tuple(setups),
         varied=stored.varied,
-        wanted=stored.measure,
+        wanted_measure=stored.measure,
         solve_for=_one_line(stored.solve_for),
         new_dice=_one_line(stored.new_dice),
         counting=stored.counting,
@@ -144,10 +144,9 @@ def _refuse_what_would_be_ignored(question: Question) -> None:
         if varied not in question.varied_in_force:
             keys = ", ".join(variable.key for variable in question.variables) or "nothing"
             raise InputError(f"It varies {quoted(varied.key)}, but these setups can vary: {keys}.")
-    if question.wanted and question.wanted not in question.offered:
-        raise InputError(
-            f"It measures {quoted(question.wanted)}, but these setups have: {', '.join(question.offered)}."
-        )
+    if question.wanted_measure and question.wanted_measure not in question.offered_measures:
+        offered = ", ".join(question.offered_measures)
+        raise InputError(f"It measures {quoted(question.wanted_measure)}, but these setups have: {offered}.")
 
 
 def is_same_question(text: str, question: Question) -> bool:
@@ -181,8 +180,9 @@ def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], is_us
     The user's own question takes an installed homebrew even if its text has changed. A friend's question takes the
     installed one only if the text is the same.
     """
-    carried_text = stored.homebrews.get(system, "")  # For a built-in game, this and its ``source`` are both empty.
-    if system in games and (is_users_own or games[system].source == carried_text):
+    # For a built-in game, this and its ``homebrew_text`` are both empty.
+    carried_text = stored.homebrews.get(system, "")
+    if system in games and (is_users_own or games[system].homebrew_text == carried_text):
         return games[system]
     if not carried_text:
         raise InputError(f"It needs a game called {quoted(system)}, which it does not carry.")

@@ -34,7 +34,7 @@ def changes_between(before: Check, after: Check) -> Changes:
     """
     changes: Counter[tuple[Outcome, Outcome]] = Counter()
     if isinstance(before, Solo) and isinstance(after, Solo):
-        cost_of_judging_both = before.steps + after.steps
+        cost_of_judging_both = before.judging_cost + after.judging_cost
         for old_readings, new_readings, weight in _paired_readings(before, after):
             charge_work(cost_of_judging_both)
             changes[before.verdict(old_readings).outcome, after.verdict(new_readings).outcome] += weight

@@ -57,7 +57,7 @@ class LabSetup(Struct, frozen=True, eq=False, dict=True):
             return {}
         if not isinstance(crowd, Crowd):
             return {}
-        if crowd.squad:
+        if crowd.is_squad:
             return {}  # A squad's members are all alike.
         names = {name: name for name, _ in crowd.members}
         has_overall_outcome = crowd.judge is not None

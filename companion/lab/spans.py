@@ -30,7 +30,7 @@ def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int
     if variable.options:
         return _options_with_same_outcomes(variable, setups[0])
     if isinstance(variable.control, SmallCount):  # A count, such as of edges, runs from none through each named step.
-        return 0, len(variable.control.steps)
+        return 0, len(variable.control.step_labels)
     if variable.is_unset:
         # Keep both ends within the variable's limits.
         first, last = (min(max(end, low), high) for end in _likely_totals(setups))
@@ -101,12 +101,12 @@ def _likely_ends(actor: Side) -> tuple[int, int]:
         if not isinstance(actor.dice, Term):
             raise  # A homebrew's named pools have no bounds to fall back on.
         return actor.dice.bounds()
-    tail_weight = values.total // _UNLIKELY_ONE_IN
+    tail_weight = values.total_weight // _UNLIKELY_ONE_IN
     likely = []
     weight_below = 0
     for value, weight in values.weights.items():
         in_low_tail = weight_below + weight <= tail_weight
-        in_high_tail = values.total - weight_below <= tail_weight
+        in_high_tail = values.total_weight - weight_below <= tail_weight
         if not in_low_tail and not in_high_tail:
             likely.append(value)
         weight_below += weight

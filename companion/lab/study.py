@@ -77,8 +77,8 @@ _UNKNOWN = Gap("?", "The exact odds are out of reach: there are too many possibi
 class Study(Struct, frozen=True, kw_only=True):
     """A table of figures, which is ``complete`` once no cell is waiting.
 
-    ``marked`` are the cells that the ``finding`` speaks of. ``aim`` is the chance that was solved for, and ``homebrew``
-    is TOML for a game that the study has found.
+    ``marked_cells`` are the cells that the ``finding`` speaks of. ``chance_to_solve_for`` is the chance that was solved
+    for, and ``homebrew`` is TOML for a game that the study has found.
     """
 
     title: str
@@ -91,12 +91,12 @@ class Study(Struct, frozen=True, kw_only=True):
     cells: Mapping[Place, Fraction | Gap] = {}
     complete: bool = False
     finding: str = ""
-    marked: frozenset[Place] = frozenset()
-    aim: Fraction | None = None
+    marked_cells: frozenset[Place] = frozenset()
+    chance_to_solve_for: Fraction | None = None
     homebrew: str = ""
 
     @property
-    def grouped(self) -> bool:
+    def has_row_groups(self) -> bool:
         """Whether the rows are listed in titled groups, one for each of several setups."""
         return any(row.group for row in self.rows)
 
@@ -135,7 +135,7 @@ class Study(Struct, frozen=True, kw_only=True):
         if reason_by_sign and self.figures:
             note = "Some figures are missing."
         finding = joined(" ", *sentences, note, *reason_by_sign.values())
-        return replace(self, complete=True, finding=finding, marked=frozenset(marked))
+        return replace(self, complete=True, finding=finding, marked_cells=frozenset(marked))
 
     def texts_to_rename(self, except_columns: Collection[str]) -> list[str]:
         """Return the texts that the user may rename: the title, then each column's name not in ``except_columns``."""
@@ -155,7 +155,7 @@ class Study(Struct, frozen=True, kw_only=True):
         """Return the table with its heading. Chances are fractions of 1, as a spreadsheet's percent format expects."""
         heading: list[str | float] = [self.rows_title]
         heading += [joined(": ", self.columns_title, column.name) for column in self.columns]
-        grouped = self.grouped
+        grouped = self.has_row_groups
         if grouped:
             heading.insert(0, "Setup")
         lines = [heading]

@@ -22,7 +22,7 @@ def sweep(question: Question) -> Iterator[Study]:
 
     The columns are the outcomes of one setup, or one measure of each setup.
     """
-    if question.measured == EVERY_OUTCOME:
+    if question.measure_key == EVERY_OUTCOME:
         return _every_outcome(question)
     return _one_measure(question)
 
@@ -32,7 +32,7 @@ def grid(question: Question) -> Iterator[Study]:
 
     With several setups, each has its own block of rows.
     """
-    measure = question.measures[question.measured]
+    measure = question.measures[question.measure_key]
     groups = [""]  # A lone setup's rows need no title.
     if len(question.setups) > 1:
         groups = question.names
@@ -51,7 +51,7 @@ def grid(question: Question) -> Iterator[Study]:
         rows=rows,
         columns_title=across.variable.title,
         columns=[Column(label, unit=measure.unit) for label in across.labels],
-        aim=question.aim,
+        chance_to_solve_for=question.chance_to_solve_for,
     )
     jobs = _grid_jobs(question, measure, across, down)
     return fill_cells(study, jobs, conclude=partial(_concluded_grid, question, across))
@@ -79,7 +79,7 @@ def _concluded_grid(question: Question, across: Axis, done: Study) -> Study:
     If a chance is being solved for, the finding names each setup's closest cells. Otherwise it compares the two rows,
     if there are two, as in "Boosted is worth between 2 and 3 bonus dice."
     """
-    if done.aim is None:
+    if done.chance_to_solve_for is None:
         sentence, marked = exchange_rate(done, _present_column(across))
         return done.with_finding(sentence, meaning_of_success(question), marked=marked)
     places = list(product(range(len(done.rows)), range(len(done.columns))))
@@ -188,7 +188,7 @@ def _chart_for_every_outcome(outcomes: Sequence[Outcome], axis: Axis, counting: 
 def _one_measure(question: Question) -> Iterator[Study]:
     """Study one measure along one variable, with a column for each setup."""
     (axis,) = question.axes
-    measure = question.measures[question.measured]
+    measure = question.measures[question.measure_key]
     columns = [Column(name, tone, measure.unit) for name, tone in zip(question.names, SETUP_TONES, strict=False)]
     chart = Chart.LINES
     if len(columns) == 1:
@@ -203,7 +203,7 @@ def _one_measure(question: Question) -> Iterator[Study]:
         rows_title=axis.variable.title,
         rows=_rows(axis),
         columns=columns,
-        aim=question.aim,
+        chance_to_solve_for=question.chance_to_solve_for,
     )
     jobs = []
     for row, position in enumerate(axis.positions):
@@ -222,7 +222,7 @@ def _concluded_sweep(question: Question, done: Study) -> Study:
     places_by_setup = []  # For each setup, the (row, column) of every cell in its column.
     for column in range(len(done.columns)):
         places_by_setup.append([(row, column) for row in range(len(done.rows))])
-    if done.aim is not None:
+    if done.chance_to_solve_for is not None:
         return solve_for_aim(question, done, places_by_setup, partial(_row_name, done))
     ranges = by_setup(question.names, [extremes(done, places) for places in places_by_setup])
     return done.with_finding(ranges, meaning_of_success(question))

@@ -278,7 +278,7 @@ def _member_variables(group: Members, setup: LabSetup) -> Iterator[Variable]:
     for field in group.fields:
         key = f"{group.key} {field.key}"
         now = members[0].get(field.key, field.default)  # Members may differ, so the first stands for them all.
-        word_for_member = group.member.lower()
+        word_for_member = group.member_word.lower()
         title = f"{field.label}, every {word_for_member}"
         apply = partial(_set_for_each, group.key, field.key)
         yield Variable(key, title, field, now=now, apply=apply, overridden_keys=frozenset([key]))

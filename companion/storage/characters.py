@@ -23,7 +23,14 @@ MOST_TRAITS = 60
 BySystem = dict[str, dict[str, Any]]
 
 
-class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
+class Character(
+    msgspec.Struct,
+    frozen=True,
+    omit_defaults=True,
+    kw_only=True,
+    gc=False,
+    rename={"statblock_name": "monster", "hero_file_id": "hero", "is_copy": "copy", "shares_moves_with": "lends_to"},
+):
     """A hero or a foe, or the GM. This is a stored format.
 
     A deleted character is only ``removed``, because their history still points at them. ``stats`` and ``trackers`` hold
@@ -39,10 +46,11 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
     moves: tuple[Move, ...] = ()
     stats: BySystem = {}
     trackers: BySystem = {}
-    monster: str = ""  # The statblock that it was imported from: its name and level.
-    hero: str = ""  # The id of the hero's file that it was imported from.
-    copy: bool = False  # It was made from a monster for one fight.
-    lends_to: str = ""  # Set for a list of moves that a kind of monster shares, such as "Goblin". It is no creature.
+    statblock_name: str = ""  # The statblock that it was imported from: its name and level.
+    hero_file_id: str = ""  # The id of the hero's file that it was imported from.
+    is_copy: bool = False  # It was made from a monster for one fight.
+    # Set for a list of moves that a kind of monster shares, such as "Goblin". It is no creature.
+    shares_moves_with: str = ""
     tags: tuple[str, ...] = ()  # Words to find it by, such as its role.
     traits: tuple[str, ...] = ()  # What its statblock says besides its moves, as plain text.
     at_table: bool = True
@@ -66,7 +74,7 @@ class Character(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, g
     @property
     def playable(self) -> bool:
         """Whether a player could take them on a phone: they are not the GM, a monster, a monster's copy or hidden."""
-        return self.id != GM_ID and not (self.monster or self.copy or self.is_hidden_foe)
+        return self.id != GM_ID and not (self.statblock_name or self.is_copy or self.is_hidden_foe)
 
     @property
     def sheet(self) -> "Character":
@@ -163,11 +171,11 @@ def _with_value(by_system: BySystem, system: str, key: str, value: object) -> By
 
 def _tidied_move(move: Move) -> Move:
     """Return a move with its texts tidied and its empty outcomes dropped. Text that is too long is refused."""
-    effects = {outcome: tidy(text, "An outcome’s text", MOST_EFFECT) for outcome, text in move.effects.items()}
+    effects = {outcome: tidy(text, "An outcome’s text", MOST_EFFECT) for outcome, text in move.outcome_texts.items()}
     return replace(
         move,
         name=tidy_name(move.name, "A move’s name"),
-        effects={outcome: text for outcome, text in effects.items() if text},
+        outcome_texts={outcome: text for outcome, text in effects.items() if text},
         cost=tidy(move.cost, "A move’s cost", MOST_NAME),
         text=tidy(move.text, "A move’s text", MOST_TEXT),
     )
@@ -324,8 +332,8 @@ def _is_same_character(namesake: Character, newcomer: Character) -> bool:
 
     They are not if their statblocks differ, or if either was made from a monster for just one fight.
     """
-    same_statblock = namesake.monster == newcomer.monster
-    made_for_one_fight = namesake.copy or newcomer.copy
+    same_statblock = namesake.statblock_name == newcomer.statblock_name
+    made_for_one_fight = namesake.is_copy or newcomer.is_copy
     return same_statblock and not made_for_one_fight
 
 

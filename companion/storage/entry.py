@@ -12,35 +12,47 @@ from companion.engine.situation import Situation
 from companion.storage.events import Applied, Position, StoredEvent
 
 
-class Chance(Struct, frozen=True, array_like=True):
+class Chance(Struct, frozen=True, array_like=True, rename={"outcome_id": "outcome"}):
     """The chance that one outcome had when a roll was made, which is stored for judging luck."""
 
-    outcome: str
+    outcome_id: str
     label: str
     tone: str
     chance: float
 
 
-class Origin(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class Origin(
+    Struct,
+    frozen=True,
+    omit_defaults=True,
+    kw_only=True,
+    rename={
+        "member_ids": "members",
+        "rerolled_sides": "rerolled",
+        "kept_slots": "kept",
+        "hidden_foe_ids": "unseen",
+        "reused_roll_id": "instead_of",
+    },
+):
     """How a roll came to be made. Rolls of campaign format 1 have none of it. This is a stored format.
 
-    ``against`` follows the move's name, as in " on Orc" or ", hard". ``members`` gives the character's id for each
-    name in the roll, and ``answers`` the move that each answered with. A re-roll lists the sides that have
-    ``rerolled``, this one last, and the slots of dice ``kept``.
+    ``against`` follows the move's name, as in " on Orc" or ", hard". ``member_ids`` gives the character's id for each
+    name in the roll, and ``answers`` the move that each answered with. A re-roll lists the sides that have re-rolled,
+    this one last, and the slots of the dice that it kept.
     """
 
     request: dict[str, Any] | None = None
     amended: bool = False  # The setup is no longer the one that the request gave.
     against: str = ""
     names: Names = NO_NAMES
-    members: dict[str, int] = {}
+    member_ids: dict[str, int] = {}
     answers: dict[str, str] = {}
-    unseen: tuple[int, ...] = ()  # The ids of the foes who took part while they were hidden from the players.
+    hidden_foe_ids: tuple[int, ...] = ()  # The ids of the foes who took part while they were hidden from the players.
     has_unseen_cause: bool = False  # A hidden foe caused one of the roller's conditions, and its reasons may name them.
     situation: Situation | None = None
-    rerolled: tuple[str, ...] = ()
-    kept: tuple[str, ...] = ()
-    instead_of: int | None = None  # The roll whose dice this one took over.
+    rerolled_sides: tuple[str, ...] = ()
+    kept_slots: tuple[str, ...] = ()
+    reused_roll_id: int | None = None  # The roll whose dice this one took over.
     ticket: str = ""  # The id of the phone's request that made it, if one did.
 
 
@@ -66,16 +78,16 @@ class Entry(Struct, frozen=True):
     id: int
     at: datetime
     character_id: int
-    who: str  # The roller's name.
-    what: str  # The move's name.
+    roller_name: str  # The roller's name.
+    move_name: str  # The move's name.
     system: str  # The game's id.
-    game: str  # The game's title.
+    game_title: str  # The game's title.
     reroll_of: int | None
     secret: bool
     voided: bool
     note: str
     versions: tuple[Version, ...]
-    rerolled: bool
+    was_rerolled: bool
     applying_event: StoredEvent | None = None  # The event that applied it, while that stands.
 
     @property
@@ -116,7 +128,7 @@ class Entry(Struct, frozen=True):
             return None
         latest = self.versions[-1]
         if latest.effects:  # Campaign format 1 stored only the outcomes' texts, and no situation.
-            return Situation(effects=latest.effects)
+            return Situation(outcome_texts=latest.effects)
         return latest.origin.situation
 
     @property
@@ -124,9 +136,9 @@ class Entry(Struct, frozen=True):
         """Whether the roll was applied, and has since been voided, re-rolled, or amended to do something else."""
         if self.applied is None:
             return False
-        if self.voided or self.rerolled:
+        if self.voided or self.was_rerolled:
             return True
-        version_count_when_applied = self.applied.versions
+        version_count_when_applied = self.applied.version_count
         as_applied = self.versions[version_count_when_applied - 1]
         latest = self.versions[-1]
         same_situation = as_applied.origin.situation == latest.origin.situation
@@ -142,6 +154,7 @@ class Entry(Struct, frozen=True):
         """Return whether one side of this roll has already re-rolled their dice. The roller's side is ""."""
         if not self.reroll_of:
             return False
-        if not self.origin.rerolled:  # A re-roll of campaign format 1 lists no sides, and threw every side's dice.
+        # A re-roll of campaign format 1 lists no sides, and threw every side's dice.
+        if not self.origin.rerolled_sides:
             return True
-        return side in self.origin.rerolled
+        return side in self.origin.rerolled_sides

@@ -51,10 +51,10 @@ class Step(Struct, frozen=True, omit_defaults=True, kw_only=True):
         return any(isinstance(change, HealthChange) for change in self.changes)
 
 
-class Applied(Struct, frozen=True, omit_defaults=True):
-    """How a roll was applied. ``versions`` counts the roll's versions at that time. This is a stored format."""
+class Applied(Struct, frozen=True, omit_defaults=True, rename={"version_count": "versions"}):
+    """How a roll was applied. ``version_count`` is the roll's at that time. This is a stored format."""
 
-    versions: int
+    version_count: int
     impact: Impact
     extras: tuple[Extra, ...] = ()
     adjustments: dict[str, Adjustment] = {}  # By the target's name.
@@ -102,23 +102,23 @@ class PlayedStep(Struct, frozen=True):
 class StoredEvent(Struct, frozen=True):
     """An event as the ledger has it, with what each of its steps did.
 
-    ``after_roll`` is the id of the last roll that was made before it, or 0 if there was none.
+    ``previous_roll_id`` is the id of the last roll that was made before it, or 0 if there was none.
     """
 
     id: int
     at: datetime
-    after_roll: int
+    previous_roll_id: int
     event: Event
-    played: tuple[PlayedStep, ...]
+    played_steps: tuple[PlayedStep, ...]
 
     @property
     def position(self) -> Position:
         """The event's place in the history: after the roll before it, and then in the order of events' ids."""
-        return self.after_roll, self.id
+        return self.previous_roll_id, self.id
 
     def step_of(self, holder: int | None) -> PlayedStep | None:
         """Return this event's step for a character or a side, or None if it has none for them."""
-        return next((played for played in self.played if played.step.holder == holder), None)
+        return next((played for played in self.played_steps if played.step.holder == holder), None)
 
 
 STEP = msgspec.json.Decoder(Step)
@@ -182,7 +182,11 @@ class Events:
                 event = replace(self._db.decode(_EVENT, stored), steps=steps)
                 events.append(
                     StoredEvent(
-                        event_id, at=datetime.fromisoformat(at), after_roll=after_roll, event=event, played=played
+                        event_id,
+                        at=datetime.fromisoformat(at),
+                        previous_roll_id=after_roll,
+                        event=event,
+                        played_steps=played,
                     )
                 )
         return events

@@ -143,8 +143,8 @@ class History:
     def with_same_dice(self, entry: Entry) -> list[Entry]:
         """Return a first roll and every roll that has reused its dice, given any one of them."""
         entry = self.entry(entry.id, secrets=True)
-        while entry.origin.instead_of:
-            entry = self.entry(entry.origin.instead_of, secrets=True)
+        while entry.origin.reused_roll_id:
+            entry = self.entry(entry.origin.reused_roll_id, secrets=True)
         # This picks the rolls whose first version says that it took over the dice of roll ?1. The inner query uses an
         # index of the rolls that have reused any dice, which keeps it from reading every later roll.
         reuses = """id IN (SELECT id FROM rolls INDEXED BY rolls_with_reused_dice WHERE instr(versions, '"instead_of":')
@@ -311,16 +311,16 @@ class History:
             id=row.id,
             at=datetime.fromisoformat(row.at),
             character_id=row.character_id,
-            who=row.who,
-            what=row.what,
+            roller_name=row.who,
+            move_name=row.what,
             system=row.system,
-            game=row.game,
+            game_title=row.game,
             reroll_of=row.reroll_of,
             secret=bool(row.secret),
             voided=bool(row.voided),
             note=row.note,
             versions=versions,
-            rerolled=bool(row.rerolled),
+            was_rerolled=bool(row.rerolled),
             applying_event=applying_event,
         )
 

@@ -12,12 +12,12 @@ _CHANCES = msgspec.json.Decoder(tuple[Chance, ...])
 class Owed(Struct, frozen=True):
     """A version of a roll whose odds have yet to be worked out.
 
-    Versions count from 1. ``source`` is a homebrew's text as it was for the roll, and otherwise empty.
+    Versions count from 1. ``homebrew_text`` is a homebrew's text as it was for the roll, and otherwise empty.
     """
 
     roll_id: int
     version: int
-    source: str
+    homebrew_text: str
 
 
 class LateOdds:
@@ -28,7 +28,7 @@ class LateOdds:
 
     def owe(self, owed: Owed) -> None:
         """Note that a roll's odds have yet to be worked out. Until then its ``chances`` are NULL."""
-        self._db.run("INSERT INTO late_odds VALUES (?, ?, ?, NULL)", (owed.roll_id, owed.version, owed.source))
+        self._db.run("INSERT INTO late_odds VALUES (?, ?, ?, NULL)", (owed.roll_id, owed.version, owed.homebrew_text))
 
     def newest_owed(self) -> Owed | None:
         """Return the newest roll whose odds have yet to be worked out, or None if every roll has its odds."""

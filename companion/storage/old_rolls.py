@@ -37,8 +37,8 @@ def _shape(roll: Roll, system: str) -> Shape:
         return Shape.CONTEST
     if not roll.parts:
         return Shape.SOLO
-    if roll.setup.get("group") and roll.setup.get("resisted"):  # An ability that made each target roll a test.
+    if roll.flags.get("group") and roll.flags.get("resisted"):  # An ability that made each target roll a test.
         return Shape.EACH
-    if roll.setup.get("group"):
+    if roll.flags.get("group"):
         return Shape.GROUP
     return _SHAPE_WITH_PARTS[system]

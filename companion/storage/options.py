@@ -8,27 +8,32 @@ from msgspec.structs import replace
 from companion.engine.conditions import Condition
 
 
-class RoundPlan(Struct, frozen=True, omit_defaults=True):
-    """What the GM has said of who follows up on one ``target`` in one ``round``. This is a stored format.
+class RoundPlan(
+    Struct,
+    frozen=True,
+    omit_defaults=True,
+    rename={"target_id": "target", "left_out_ids": "left_out", "move_ids": "moves"},
+):
+    """What the GM has said of who follows up on one target in one round. This is a stored format.
 
     Characters and moves go by their ids.
     """
 
     round: int
-    target: int
-    left_out: tuple[int, ...] = ()
-    moves: dict[int, int] = {}  # The move that has been chosen for a character.
+    target_id: int
+    left_out_ids: tuple[int, ...] = ()
+    move_ids: dict[int, int] = {}  # The move that has been chosen for a character.
 
     def with_left_out(self, character_id: int, left_out: bool) -> "RoundPlan":
         """Return the plan with someone left out, or else counted again."""
-        others = tuple(other for other in self.left_out if other != character_id)
+        others = tuple(other for other in self.left_out_ids if other != character_id)
         if left_out:
-            return replace(self, left_out=(*others, character_id))
-        return replace(self, left_out=others)
+            return replace(self, left_out_ids=(*others, character_id))
+        return replace(self, left_out_ids=others)
 
     def with_move(self, character_id: int, move_id: int) -> "RoundPlan":
         """Return the plan with the move that the GM has chosen for someone to follow up with."""
-        return replace(self, moves=self.moves | {character_id: move_id})
+        return replace(self, move_ids=self.move_ids | {character_id: move_id})
 
 
 class CampaignOptions(Struct, frozen=True, omit_defaults=True):

@@ -18,10 +18,10 @@ class Heading(Struct, frozen=True):
     """What is stored of a roll beside its versions, in the order of its columns."""
 
     character_id: int
-    who: str  # The roller's name.
-    what: str  # The move's name, if the roll has one.
+    roller_name: str  # The roller's name.
+    move_name: str  # The move's name, if the roll has one.
     system: str  # The game's id.
-    game: str  # The game's title.
+    game_title: str  # The game's title.
     secret: bool
     reroll_of: int | None = None
 

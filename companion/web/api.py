@@ -112,15 +112,15 @@ class Api:
 
     async def _wait_for_news(self, seat: Seat, after: int | None, version: str) -> None:
         """Wait until there is something that a phone has not seen, or time is up. Only a few of its pages may wait."""
-        if seat.listening >= _MOST_LISTENING:  # ``listening`` counts the phone's pages that are waiting here.
+        if seat.open_requests >= _MOST_LISTENING:
             raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, "Too many pages are open.", wait=2)
-        seat.listening += 1
+        seat.open_requests += 1
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LISTEN_SECONDS):
                     await self._store.wait_for_news(after, version)
         finally:
-            seat.listening -= 1
+            seat.open_requests -= 1
 
     async def _older(self, request: web.Request) -> web.Response:
         """Send the rolls that come before the oldest that a phone has."""
@@ -235,7 +235,7 @@ class Api:
 
     def _entry_view(self, seat: Seat, entry: Entry) -> View:
         """Return a stored roll as the player at this seat may see it."""
-        return entry_view(entry, Audience(self._store.table, player=self._player_id(seat)))
+        return entry_view(entry, Audience(self._store.table, player_id=self._player_id(seat)))
 
     def _player_id(self, seat: Seat) -> int:
         """Return the id of a phone's character, or NOBODY if the phone has no character who is open to phones."""

@@ -112,10 +112,10 @@ def result_of(player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> Vi
     if is_their_turn:
         saves = acts.turns.saves_due(table, selection.game, selection.character)
     result = None
-    if player.last_roll is not None:
-        entry = _latest_attempt(campaign, player.last_roll)
+    if player.last_roll_id is not None:
+        entry = _latest_attempt(campaign, player.last_roll_id)
         result = _result_view(entry, player, campaign, acts)
-    return {"saves_due": [save.what for save in saves], "result": result}
+    return {"saves_due": [save.name for save in saves], "result": result}
 
 
 def _latest_attempt(campaign: Campaign, roll_id: int) -> Entry:
@@ -128,7 +128,7 @@ def _latest_attempt(campaign: Campaign, roll_id: int) -> Entry:
 def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> View:
     """Return a player's roll, with what they may still spend on it: a re-roll, and extras such as surges."""
     table = player.non_secret_selection.table
-    audience = Audience(table, player=player.character_id)
+    audience = Audience(table, player_id=player.character_id)
     result = entry_view(entry, audience) | {"reroll": None, "extras": None}
     if reroll := players_reroll(entry, table, player.character_id):
         reroll_view: View = {"label": reroll.label, "refusal": reroll.refusal}
@@ -207,14 +207,14 @@ def _chances(player: PlayerSession, allowance: Allowance) -> _Chances:
 
 def _choices(player: PlayerSession, allowance: Allowance) -> View:
     """Return the GM's call, and the player's own games, kinds of roll, moves and targets."""
-    own = player.own  # The player's own selection, which is kept while they are looking at a call (``in_call``).
+    own = player.own_selection
     kinds = []
     for kind, label in own.kinds.items():
         kinds.append({"id": kind, "label": label, "chosen": not player.in_call and kind == own.kind})
     call = None
     if called := player.called:
         # A request has a title only in the place of a move that the player's character lacks.
-        lacks_the_move = bool(called.call.request.title)
+        lacks_the_move = bool(called.call.request.missing_move_name)
         call = {
             "id": called.call.id,
             "title": called.title,
@@ -230,15 +230,15 @@ def _choices(player: PlayerSession, allowance: Allowance) -> View:
         "games": [{"id": game.id, "title": game.title} for game in own.table.played_games.values()],
         "kinds": kinds,
         "targets": _targets(player),
-        "takes_several_targets": bool(own.targeting and own.targeting.most > 1 and not own.is_for_one_target),
+        "takes_several_targets": bool(own.targeting and own.targeting.most_targets > 1 and not own.is_for_one_target),
     }
 
 
 def _moves(player: PlayerSession, allowance: Allowance) -> View:
     """Return the player's moves with their odds, and the headings of the columns."""
-    own = player.own  # The player's own selection, and never the GM's call.
+    own = player.own_selection
     # ``player_set_the_scene``: the player set the difficulty of these rolls themselves, so it is no secret from them.
-    audience = Audience(own.table, player=player.character_id, player_set_the_scene=True)
+    audience = Audience(own.table, player_id=player.character_id, player_set_the_scene=True)
     listed = candidates(own)  # Each of their moves, with the roll that choosing it would give.
     worths = []  # The mean damage and the chance that are shown beside each.
     for candidate in listed:
@@ -265,7 +265,7 @@ def _move_row(candidate: Candidate, worth: Worth, chance_heading: str, audience:
     return {
         "id": id_of(candidate.move) or _NO_MOVE,
         "name": candidate.name,
-        "line": candidate.line,  # Its cost, or its numbers in brief.
+        "line": candidate.short_text,  # Its cost, or its numbers in brief.
         "damage": worth.damage,
         "figure": figure_text(worth, chance_heading),
         "why_unknown": why_unknown,
@@ -275,7 +275,7 @@ def _move_row(candidate: Candidate, worth: Worth, chance_heading: str, audience:
 
 def _targets(player: PlayerSession) -> list[View]:
     """Return the characters that a phone can target. Their health and conditions are in the form's ``party``."""
-    targeted_ids = player.own.resolved.members.values()
+    targeted_ids = player.own_selection.resolved.members.values()
     targets = []
     for target in player.possible_targets:
         controls = [control_view(offered) for offered in player.target_controls(target.id)]

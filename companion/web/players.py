@@ -115,7 +115,7 @@ class Players:
         session = player.session
         ticket = asked.request
         if roll_id := player.stored.done.get(ticket):  # This is a retry, and the roll has been made.
-            if roll_id == session.last_roll:  # A retry of an older roll must not displace a newer result.
+            if roll_id == session.last_roll_id:  # A retry of an older roll must not displace a newer result.
                 session.show_result(roll_id)
         elif asked.late:
             raise InputError(f"{_TOO_LATE} Check the roll, and tap again.")
@@ -232,7 +232,7 @@ class Players:
 
 def _faces(session: PlayerSession, typed: str | None) -> PlayersFaces:
     """Return the source of a roll's faces. The player's own dice use any ``typed`` faces, and the rest are random."""
-    return PlayersFaces(typed, session.own.character.name)
+    return PlayersFaces(typed, session.own_selection.character.name)
 
 
 def _store_progress(campaign: Campaign, player: Player, progress: _Progress) -> None:

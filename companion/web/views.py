@@ -54,7 +54,7 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
     if isinstance(control, Number):
         view |= {"low": control.low, "high": control.high, "text": control.text(value)}
     if isinstance(control, SmallCount):
-        view |= {"steps": control.steps, "least": offered.least}
+        view |= {"steps": control.step_labels, "least": offered.least}
     if isinstance(control, Choice):
         odds_texts = odds_by_option or {}
         view["options"] = [(key, joined(" · ", text, odds_texts.get(key))) for key, text in control.options.items()]
@@ -74,7 +74,7 @@ def odds_view(planned: PlannedView, before: Odds | None) -> View:
     groups = grouped_parts(odds, forecast)
     distinct_chances = {tuple(group_odds.chances().values()) for _, group_odds, _ in groups}
     odds_differ = len(distinct_chances) > 1
-    bars_are_for_everyone_together = odds.has_overall_outcome and bool(odds.parts)
+    bars_are_for_everyone_together = odds.has_overall_outcome and bool(odds.members_odds)
     lines = _group_lines(groups, with_chances=odds_differ or bars_are_for_everyone_together)
     # Then come a homebrew's counts, the chance of dropping targets, and why any damage could not be worked out.
     lines += [*map(tally_line, odds.tallies), dropped_line(forecast), planned.why_unknown]
@@ -83,7 +83,7 @@ def odds_view(planned: PlannedView, before: Odds | None) -> View:
         figures.insert(0, (planned.round.name, planned.round.value))
     whose = ""
     if odds_differ and not odds.has_overall_outcome:
-        first_name, _ = odds.parts[0]
+        first_name, _ = odds.members_odds[0]
         whose = f"Against {first_name}"
     if odds.outcomes_are_totals:
         bars = _total_bars(odds)
@@ -115,7 +115,7 @@ def entry_view(entry: Entry, audience: Audience) -> View:
     roll = roll_view(entry, audience)
     answers = [f"{name} answers with {move}" for name, move in roll.answers.items()]
     hands = roll.hands  # Each hand is one person's dice.
-    steps = list(roll.steps)  # The lines of arithmetic.
+    steps = list(roll.arithmetic_lines)
     if roll.has_others_dice:  # Others threw dice too, as in a contest.
         hands = hands[:1]  # A phone has room only for the first person's dice.
     if roll.has_others_dice or not steps:
@@ -134,7 +134,7 @@ def entry_view(entry: Entry, audience: Audience) -> View:
         "results": [line[:_LONGEST_LINE] for line in (roll.detail, *roll.results, *answers) if line],
         "steps": [line[:_LONGEST_LINE] for line in steps],
         "dice": [_die_view(die) for die in dice],
-        "is_own": entry.character_id == audience.player and not is_kept_from(entry, audience),
+        "is_own": entry.character_id == audience.player_id and not is_kept_from(entry, audience),
     }
 
 
@@ -163,14 +163,14 @@ def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
     me = None
     if played:
         me = {"id": played.id, "name": played.name}
-    reason = seat.reason
+    reason = seat.why_no_character
     if last_played and not played:
         reason = f"The GM has taken back {last_played.name}."
         if last_played.removed:
             reason = f"The GM has deleted {last_played.name}."
     return {
         "characters": [
-            {"id": player.id, "name": player.name, "taken": player.id in taken, "asked": player.id == seat.wants}
+            {"id": player.id, "name": player.name, "taken": player.id in taken, "asked": player.id == seat.wanted_id}
             for player in table.players.values()
         ],
         "me": me,
@@ -208,9 +208,9 @@ def _total_bars(odds: Odds) -> list[View]:
         {
             "label": bar.label,
             "tone": bar.tone,
-            "share": bar.weight / bar.total,
-            "percent": percent(Fraction(bar.weight, bar.total), places=1),
-            "at_least": percent(Fraction(bar.at_least, bar.total), places=1),
+            "share": bar.weight / bar.total_weight,
+            "percent": percent(Fraction(bar.weight, bar.total_weight), places=1),
+            "at_least": percent(Fraction(bar.at_least, bar.total_weight), places=1),
         }
         for bar in bins_of(odds.spread)
     ]

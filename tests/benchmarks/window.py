@@ -158,7 +158,7 @@ def ledger():
         results.act(lambda session, setup=amended: session.actions.amend(results.shown, setup, TypedFaces([])))
         assert results.shown.misapplied
         correcting.append(timed(lambda: window.rolls.correct(results.shown)))
-        assert results.shown.applied.versions == 2
+        assert results.shown.applied.version_count == 2
     return {"open": opening, "apply": statistics.median(applying), "correct": statistics.median(correcting)}
 
 

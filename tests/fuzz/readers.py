@@ -49,14 +49,14 @@ def homebrew(data):
             odds = odds_with_second_throw(check, INSTANT_BUDGET)
             assert odds is None or sum(odds.chances().values()) == 1
             again = roll_game(game, {}, RandomFaces(1), again=Again())
-            assert odds_of(check_of_reroll(check, again.draws, "")).chance_by_outcome_id()[again.outcome] > 0
+            assert odds_of(check_of_reroll(check, again.draws, "")).chance_by_outcome_id()[again.outcome_id] > 0
 
 
 def question(data):
     with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
         asked = read_question(decode(data).text, GAMES | {tiers.GAME.id: tiers.GAME}, is_users_own=False)
         question_text(asked)
-        assert asked.offered
+        assert asked.offered_measures
         for study in islice(answer(asked), 20):
             study.with_names(asked.renamed)
 
@@ -67,7 +67,7 @@ def formula(data):
     with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
         game = parse_homebrew("fuzzed", _FORMULAS.replace("FORMULA", text))
         roll, odds = roll_game(game, {}, RandomFaces(1)), odds_of(game.check({}))
-        assert odds.chance_by_outcome_id()[roll.outcome] > 0
+        assert odds.chance_by_outcome_id()[roll.outcome_id] > 0
         assert odds.spread.distribution.weights[roll.total]
         if "N" not in odds.unknown_figures:  # The tally alone may be out of reach.
             assert odds.tallies[0].distribution.weights[roll.tallies["n"]]
@@ -86,7 +86,7 @@ def imports(data):
             characters = [read_hero(document, "Hero", [])]
         else:
             characters = [read_monster(block, []) for block in statblocks_in(document) or ()]
-    creatures = [character for character in characters if character and not character.lends_to]
+    creatures = [character for character in characters if character and not character.shares_moves_with]
     if creatures:
         character_file_text(creatures, {})
 

@@ -25,16 +25,16 @@ def attack(texts=("3", "6", "9"), targets=(), *, own=HERO, keywords=STRIKE, name
         name=name,
         system=POWER,
         setup=setup,
-        uses=uses,
+        stats_to_add=uses,
         keywords=keywords,
-        effects=effects,
+        outcome_texts=effects,
         escapes=chosen.pop("escapes", ""),
     )
     characters = [GM, Character(id=2, name="A", stats={POWER: own}, moves=(move,))]
     characters += [Character(id=at, name=chr(63 + at), foe=True, stats={POWER: t}) for at, t in enumerate(foes, 3)]
     options = CampaignOptions(house_rules={POWER: {"edition": "released"}})
-    ringed = tuple(Target(character=at, overrides=each.get("chosen", {})) for at, each in enumerate(targets, 3))
-    request = RollRequest(system=POWER, character=2, move=1, scene=scene, targets=ringed, overrides=chosen)
+    ringed = tuple(Target(character_id=at, overrides=each.get("chosen", {})) for at, each in enumerate(targets, 3))
+    request = RollRequest(system=POWER, character_id=2, move_id=1, scene_values=scene, targets=ringed, overrides=chosen)
     return resolve(request, Table(GAMES, {each.id: each for each in characters}, options))
 
 

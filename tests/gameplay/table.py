@@ -26,7 +26,13 @@ POWER, RUNEPUNK, KUNG_FU = "power-roll", "runepunk", "kung-fu"
 
 
 def move(name, system, uses=(), effects=None, **flags):
-    return Move(name=name, system=system, uses=uses, effects=effects or {}, setup=GAMES[system].flags.read_move(flags))
+    return Move(
+        name=name,
+        system=system,
+        stats_to_add=uses,
+        outcome_texts=effects or {},
+        setup=GAMES[system].flags.read_move(flags),
+    )
 
 
 PARTY = [
@@ -279,4 +285,4 @@ class Laptop:
     def seen_by(self, who, entry):
         """A stored roll as a player sees it; or, with no name, as the player display does."""
         entry = self.session.campaign.history.entry(entry.id)
-        return roll_view(entry, Audience(self.session.table, player=self.character(who).id if who else None))
+        return roll_view(entry, Audience(self.session.table, player_id=self.character(who).id if who else None))

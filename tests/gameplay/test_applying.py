@@ -24,7 +24,7 @@ TEXTS = {
 @pytest.fixture(autouse=True)
 def fight(laptop):
     """Korva's Hammer is aimed at the Ogre, who has 20 Stamina and Might 4."""
-    laptop.set_move("Korva", "Hammer", effects=TEXTS, keywords=("melee", "strike"))
+    laptop.set_move("Korva", "Hammer", outcome_texts=TEXTS, keywords=("melee", "strike"))
     for name in ("Ogre", "Korva"):
         laptop.set_stat(name, POWER, "max_stamina", 20)
     laptop.pick("Korva", "Hammer")
@@ -71,7 +71,7 @@ def test_taking_one_roll_back_keeps_a_condition_that_a_later_one_gave_too(laptop
 
 
 def test_escaping_a_grab_ends_it(laptop):
-    laptop.set_move("Korva", "Axe", name="Wriggle", escapes="grabbed", effects={"tier_3": "free"})
+    laptop.set_move("Korva", "Axe", name="Wriggle", escapes="grabbed", outcome_texts={"tier_3": "free"})
     laptop.inflict("Korva", "grabbed", "", "Ogre")
     laptop.pick("Korva", "Wriggle")
     laptop.apply(laptop.roll(9, 8))
@@ -84,7 +84,10 @@ def test_an_amendment_finds_a_target_that_it_adds_and_drops_the_reasons_that_it_
     entry = laptop.roll(1, 1)
     changes = {"banes": 0, "targets": [{"name": "Imp"}, {"name": "Ogre"}]}
     entry = laptop.apply(laptop.amend(entry, **changes))
-    assert (laptop.state(), "weakened" in laptop.view(entry).line + str(entry.roll.steps)) == ("15 of 20", False)
+    assert (laptop.state(), "weakened" in laptop.view(entry).line + str(entry.roll.arithmetic_lines)) == (
+        "15 of 20",
+        False,
+    )
 
 
 def test_it_meets_the_target_as_they_are_when_it_is_applied(laptop):
@@ -104,7 +107,7 @@ def test_surges_add_damage_or_raise_a_potency(laptop):
 def test_no_more_than_three_surges_add_damage_among_the_targets(laptop):
     laptop.target("Ogre", "Imp")
     offered = laptop.offer(laptop.roll(1, 1), Extra("Imp", "damage", 2)).extras
-    assert [each.amount for each in offered if each.target == "Ogre"] == [1]
+    assert [each.amount for each in offered if each.target_name == "Ogre"] == [1]
 
 
 def test_an_amended_roll_is_put_right_with_the_same_surges(laptop):
@@ -139,7 +142,7 @@ def test_a_voided_roll_is_put_right_and_cannot_be_applied(laptop):
 
 
 def test_unknown_damage_is_never_applied_as_zero_in_silence(laptop):
-    laptop.set_move("Korva", "Hammer", effects={"tier_1": "much damage; prone"})
+    laptop.set_move("Korva", "Hammer", outcome_texts={"tier_1": "much damage; prone"})
     assert laptop.view(laptop.apply(laptop.roll(1, 1))).changes == (
         "Ogre: damage unknown, so take it off by hand, prone",
     )
@@ -192,7 +195,7 @@ def test_one_save_ends_all_of_one_effect(laptop):
     laptop.apply(laptop.roll(6, 6), Extra("Ogre", "potency", 2))
     laptop.inflict("Ogre", "bleeding")
     laptop.pick("Ogre", "Club")
-    assert (save(laptop, 5).what, laptop.state()) == (
+    assert (save(laptop, 5).move_name, laptop.state()) == (
         "Save against dazed and slowed",
         "12 of 20 · dazed · slowed · bleeding",
     )
@@ -204,12 +207,12 @@ def test_a_conditions_save_is_offered_before_the_plain_one_that_was_last_rolled(
     save(laptop, 1)
     laptop.choose(lambda now: now.with_kind("ability"))
     laptop.inflict("Korva", "weakened")
-    assert save(laptop, 1).what == "Save against weakened"
+    assert save(laptop, 1).move_name == "Save against weakened"
 
 
 def test_a_sheet_can_lower_the_number_to_save(laptop):
     laptop.set_stat("Korva", POWER, "save_on", 5)
-    assert save(laptop, 5).roll.outcome == "success"
+    assert save(laptop, 5).roll.outcome_id == "success"
 
 
 def test_a_token_passes_a_failed_save_and_voiding_that_gives_it_back(laptop):
@@ -233,7 +236,7 @@ def test_a_token_rerolls_one_member_of_a_group_until_there_are_none(laptop):
     laptop.target("Korva", "Tam")
     again = laptop.session.reroll(laptop.roll(1, 2, 3, 4).id, "Tam", TypedFaces([9, 9]))
     laptop.session.refresh()
-    assert (again.roll.faces, again.roll.outcome) == ((1, 2, 9, 9), "success")
+    assert (again.roll.faces, again.roll.outcome_id) == ((1, 2, 9, 9), "success")
     assert [each.refusal for each in reroll_offers(again, laptop.session.table)] == [
         "There are none left.",
         "A re-roll is final.",
@@ -241,7 +244,9 @@ def test_a_token_rerolls_one_member_of_a_group_until_there_are_none(laptop):
 
 
 def test_a_token_on_a_test_that_was_applied_takes_the_old_result_back(laptop):
-    laptop.set_move("Ogre", "Club", setup={"resisted": True}, effects={"tier_1": "9 damage", "tier_3": "3 damage"})
+    laptop.set_move(
+        "Ogre", "Club", setup={"resisted": True}, outcome_texts={"tier_1": "9 damage", "tier_3": "3 damage"}
+    )
     laptop.pick("Ogre", "Club")
     laptop.target("Korva")
     first = laptop.apply(laptop.roll(1, 1))

@@ -25,7 +25,7 @@ def test_someone_without_the_move_types_their_numbers_against_the_same_opponent(
     laptop.pick("Korva", "Sneak")
     laptop.target("Ogre")
     (roll,) = called(laptop, "Tam")
-    assert roll.request.title == "Sneak"
+    assert roll.request.missing_move_name == "Sneak"
     assert (roll.move, roll.setup["modifier"], roll.setup["vs_modifier"]) == (None, 0, 2)
 
 

@@ -101,14 +101,14 @@ def test_a_move_with_no_roll_pays_and_uses_up_the_triggered_action_until_the_nex
     fight.start_fight()
     fight.pick("Korva", "Brace")
     fight.edit(lambda editor: by_hand.use_without_roll(editor, fight.shown))
-    assert (fight.count("Korva", "Fury"), price(fight, "Korva", "Riposte").used) == (3, "used this round")
+    assert (fight.count("Korva", "Fury"), price(fight, "Korva", "Riposte").used_up_words) == (3, "used this round")
     fight.next_round()
-    assert price(fight, "Korva", "Riposte").used == ""
+    assert price(fight, "Korva", "Riposte").used_up_words == ""
 
 
 def test_each_villain_action_is_used_once_a_fight_and_one_a_round(fight):
     def used():
-        return [price(fight, "Ogre", name).used for name in ("First", "Second")]
+        return [price(fight, "Ogre", name).used_up_words for name in ("First", "Second")]
 
     fight.start_fight()
     fight.pick("Ogre", "First")

@@ -53,8 +53,8 @@ def by_the_book(tiers, target, area, natural, d3s):
     net = target["chosen"]["edges"] - target["chosen"]["banes"]
     total = natural + 2 + (2 * net if abs(net) == 1 else 0)
     tier = min(2, max(0, (total > 11) + (total > 16) + (net // 2 if abs(net) == 2 else 0))) if natural < 19 else 2
-    squad, hit = "minions" in target, target["chosen"]["minions_hit"]
-    hit = hit if squad and hit <= standing(target, target["stamina"]) else 1
+    squad = "minions" in target
+    hit = min(target["chosen"]["minions_hit"], standing(target, target["stamina"]))
     room, damage, d3s = target["max_stamina"] if squad and area else 999, 0, list(d3s)
     for flat, might, dice, types, below in tiers[tier]:
         amount = flat + 2 * might + (d3s.pop(0) if dice else 0)
@@ -99,7 +99,7 @@ def test_the_odds_equal_brute_force_over_every_throw(tiers, targets, area):
         dropped[sum(each for _, each in results)] += Fraction(1, 900)
     told = forecast(attack(map(written, tiers), targets, keywords=("area",) if area else ("strike",)))
     assert told.overall.damage == damage
-    assert {number: chance for number, chance in enumerate(told.dropped) if chance} == dropped
+    assert {number: chance for number, chance in enumerate(told.chance_by_number_dropped) if chance} == dropped
     assert told.overall.drops == sum(number * chance for number, chance in dropped.items())
 
 
@@ -125,7 +125,15 @@ def test_the_odds_are_those_of_what_is_rolled(setup, chosen, power_rolls):
         ]
         damage += chance * (sum(sheet["max_stamina"] for sheet in targets) - sum(left))
         dropped[sum(stamina <= 0 for stamina in left)] += chance
-    assert (forecast(roll).overall.damage, dict(enumerate(forecast(roll).dropped))) == (damage, dropped)
+    assert (forecast(roll).overall.damage, dict(enumerate(forecast(roll).chance_by_number_dropped))) == (
+        damage,
+        dropped,
+    )
+
+
+def test_no_more_minions_are_hit_than_are_standing():
+    two_left = {"minions": 8, "max_stamina": 5, "stamina": 10, "chosen": {"minions_hit": 3}}
+    assert forecast(attack(["2 damage"] * 3, [two_left])).overall.damage == 4
 
 
 FIGHT = GAMES["power-roll"].fight
@@ -168,7 +176,7 @@ def test_a_second_and_third_minion_each_add_the_free_strike():
 def test_a_potencys_damage_is_told_once_after_the_roll(damage, faces):
     roll = attack([f"{damage}; M < 2 4 damage"] * 3, [{"might": 0, "max_stamina": 20}])
     [hit] = roll.throw(TypedFaces([5, 5, *faces])).impact.hits
-    assert (hit.actual.damage, hit.actual.rest) == ("9 damage", "")
+    assert (hit.as_dealt.damage, hit.as_dealt.rest) == ("9 damage", "")
 
 
 def test_the_chance_that_a_potency_lands():
@@ -194,7 +202,10 @@ def test_a_potency_that_is_unread_in_one_tier_has_an_unknown_chance(unread):
 
 def test_each_tier_can_have_dice_of_its_own():
     told = forecast(attack(["2d8", "3d8", "4d8"], [{"max_stamina": 30}] * 4))
-    assert (told.overall.damage, told.dropped[4]) == (4 * Fraction(12825, 1000), Fraction(21, 100) * Fraction(15, 8**4))
+    assert (told.overall.damage, told.chance_by_number_dropped[4]) == (
+        4 * Fraction(12825, 1000),
+        Fraction(21, 100) * Fraction(15, 8**4),
+    )
 
 
 def test_someone_who_is_already_at_0_is_not_dropped_again():
@@ -219,4 +230,4 @@ def test_what_cannot_be_worked_out_is_unknown(texts, targets, own, why):
 
 def test_one_target_with_no_stamina_makes_the_drops_unknown_but_not_the_damage():
     told = forecast(attack(["4"] * 3, [{"max_stamina": 3}, {}]))
-    assert (told.overall.damage, told.overall.drops, told.targets["B"].drops) == (8, None, 1)
+    assert (told.overall.damage, told.overall.drops, told.by_target["B"].drops) == (8, None, 1)

@@ -60,7 +60,7 @@ def test_the_reasons_are_shown_and_logged():
     roll = attack(targets=[having("prone")], own=HERO | having("weakened"), high_ground=True)
     reasons = ["B is prone and high ground, less A being weakened"]
     assert roll.check.why.endswith(f" ({'; '.join(reasons)})")
-    assert list(roll.throw(TypedFaces([5, 5])).steps[1:]) == reasons
+    assert list(roll.throw(TypedFaces([5, 5])).arithmetic_lines[1:]) == reasons
 
 
 def test_beside_an_edge_added_by_hand_each_reason_says_what_it_gives():
@@ -154,4 +154,4 @@ def test_a_tier_can_be_raised_lowered_or_fixed(faces, setup, outcome, critical):
 
 
 def test_a_critical_hit_says_that_it_gives_another_main_action():
-    assert "gives another main action" in attack().throw(TypedFaces([10, 10])).steps[1]
+    assert "gives another main action" in attack().throw(TypedFaces([10, 10])).arithmetic_lines[1]

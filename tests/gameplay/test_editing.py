@@ -22,9 +22,9 @@ def test_undo_and_redo_change_what_is_rolled(laptop):
     laptop.pick("Korva", "Sneak")
     laptop.set_move("Korva", "Sneak", setup={"modifier": 6})
     laptop.undo()
-    assert laptop.roll().roll.setup["modifier"] == 4
+    assert laptop.roll().roll.flags["modifier"] == 4
     laptop.redo()
-    assert laptop.roll().roll.setup["modifier"] == 6
+    assert laptop.roll().roll.flags["modifier"] == 6
 
 
 def test_a_new_edit_ends_what_could_be_redone(laptop):
@@ -43,7 +43,7 @@ def test_a_house_rule_that_cannot_be_stored_is_taken_back(laptop):
     with pytest.raises(StorageError):
         laptop.set(edition="2d6")
     laptop.session.campaign.database.run("PRAGMA query_only = OFF")
-    assert laptop.roll().roll.setup["edition"] == "released"
+    assert laptop.roll().roll.flags["edition"] == "released"
 
 
 def test_every_session_shares_one_history_of_edits(laptop, other):
@@ -94,7 +94,7 @@ def test_a_group_member_follows_a_change_made_in_another_session(laptop, other):
     laptop.target("Korva", "Tam")
     other.set_stat("Tam", POWER, "might", 4)
     laptop.session.refresh()
-    assert laptop.roll().roll.setup["group"][1]["characteristic"] == 4
+    assert laptop.roll().roll.flags["group"][1]["characteristic"] == 4
 
 
 def test_a_roll_that_has_changed_since_it_was_shown_is_refused(laptop, other):
@@ -148,7 +148,7 @@ def test_a_note_or_an_amendment_does_not_save_over_another(laptop, other):
 @pytest.mark.parametrize("text", ["M, A", "might or Agility", " m/ag ", "Might; agility; M"])
 def test_the_stats_that_a_move_uses_are_read_as_people_type_them(laptop, text):
     form = SheetForm(laptop.character("Tam"), GAMES[POWER], {})
-    assert form.edited_move(form.blank_move, "Jab", text, "", {}, {}).uses == ("might", "agility")
+    assert form.edited_move(form.blank_move, "Jab", text, "", {}, {}).stats_to_add == ("might", "agility")
 
 
 def test_the_sheet_form_keeps_another_games_moves_in_their_places(laptop):

@@ -184,7 +184,7 @@ class Evening(RuleBasedStateMachine):
                 ]
             for character, move, setup in rollers:
                 stats = sheets[character.id].stats.get(roll.game.id, {})
-                scores = [stats[key] for key in (move.uses if move else ()) if key in stats]
+                scores = [stats[key] for key in (move.stats_to_add if move else ()) if key in stats]
                 if scores and setup["kind"] != "save":
                     assert setup["characteristic"] == max(scores)
                 if "power_level" in stats and setup["target"] is None:
@@ -199,7 +199,7 @@ class Evening(RuleBasedStateMachine):
         table, history = laptop.session.table, laptop.session.campaign.history
         planned = planned_view(laptop.shown, "", Audience(table), laptop.session.concealed)
         entries = [history.entry(number) for number in range(1, history.newest_id() + 1)]
-        rolls = [roll_view(entry, Audience(table, player=who)) for entry in entries for who in (None, KORVA, TAM)]
+        rolls = [roll_view(entry, Audience(table, player_id=who)) for entry in entries for who in (None, KORVA, TAM)]
         form = None
         if KORVA in table.players and laptop.session.campaign.phones.calls():
             form = form_of(laptop.phone(table.characters[KORVA].name)) | {"serial": None}

@@ -25,7 +25,7 @@ def test_an_edge_outlasts_a_change_of_move_and_is_spent_by_rolling(laptop):
     laptop.pick("Korva", "Hammer")
     laptop.set(edges=1)
     laptop.pick("Korva", "Axe")
-    assert laptop.roll(5, 5).roll.steps[0] == "5 + 5, Agility +1, bonus +1, edge +2 = 14"
+    assert laptop.roll(5, 5).roll.arithmetic_lines[0] == "5 + 5, Agility +1, bonus +1, edge +2 = 14"
     assert laptop.formula == "2d10 + 2"
 
 
@@ -127,7 +127,7 @@ def test_after_a_saving_throw_the_ability_is_an_ability(laptop):
     laptop.choose(lambda now: now.with_kind("save"))
     assert title_of(laptop.roll(4)) == "Korva · Saving throw"
     laptop.pick("Korva", "Hammer")
-    assert laptop.roll(9, 9).roll.outcome == "tier_3"
+    assert laptop.roll(9, 9).roll.outcome_id == "tier_3"
 
 
 def test_a_test_has_its_own_name_and_leaves_no_skill_on_the_ability(laptop):
@@ -194,7 +194,7 @@ def test_a_new_move_keeps_the_texts_and_leaves_an_edge_to_this_roll(laptop):
     rolled = laptop.shown
     add_move(laptop, "Korva", new_move(rolled, "Maul", with_scene=False, with_this_roll=False))
     laptop.choose(lambda now: now.with_saved(now.character.move_named("Maul"), rolled.values))
-    assert laptop.shown.move.effects == rolled.move.effects
+    assert laptop.shown.move.outcome_texts == rolled.move.outcome_texts
     assert laptop.roll(5, 5).roll.total == 15
     assert laptop.formula == "2d10 + 3"
 
@@ -237,7 +237,7 @@ def test_keeping_a_rolls_changes_keeps_the_move_on_its_sheet(laptop):
     laptop.pick("Korva", "Axe")
     laptop.set(bonus=2)
     updated = updated_move(laptop.shown)
-    assert (updated.uses, updated.setup) == (("agility",), {"bonus": 3})
+    assert (updated.stats_to_add, updated.setup) == (("agility",), {"bonus": 3})
 
 
 def test_a_repeat_has_the_modifiers_of_then_and_the_sheet_of_now(laptop):
@@ -245,7 +245,7 @@ def test_a_repeat_has_the_modifiers_of_then_and_the_sheet_of_now(laptop):
     laptop.set(edges=1)
     laptop.roll()
     laptop.set_stat("Korva", POWER, "might", 3)
-    setup = laptop.session.repeat(RandomFaces()).roll.setup
+    setup = laptop.session.repeat(RandomFaces()).roll.flags
     assert (setup["edges"], setup["characteristic"]) == (1, 3)
 
 
@@ -320,7 +320,7 @@ def test_lowering_a_number_for_one_roll_is_no_misfit(laptop):
     laptop.set(save_on=5)
     assert laptop.shown.notes == []
     laptop.roll()
-    assert laptop.session.repeat(RandomFaces()).roll.setup["save_on"] == 5
+    assert laptop.session.repeat(RandomFaces()).roll.flags["save_on"] == 5
 
 
 def test_a_repeat_against_someone_who_has_been_deleted_is_refused(laptop):

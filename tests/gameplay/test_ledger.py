@@ -20,8 +20,8 @@ TEXTS = {"tier_1": "10 damage", "tier_2": "15 damage", "tier_3": "frightened"}
 @pytest.fixture(autouse=True)
 def fight(laptop):
     """Korva has 30 Stamina and the Ogre 40. Their moves deal 10, deal 15, or frighten."""
-    laptop.set_move("Korva", "Hammer", effects=TEXTS)
-    laptop.set_move("Ogre", "Club", effects=TEXTS)
+    laptop.set_move("Korva", "Hammer", outcome_texts=TEXTS)
+    laptop.set_move("Ogre", "Club", outcome_texts=TEXTS)
     laptop.set_stat("Korva", POWER, "max_stamina", 30)
     laptop.set_stat("Ogre", POWER, "max_stamina", 40)
 
@@ -54,7 +54,7 @@ def test_healing_since_is_kept_when_a_hit_is_corrected(laptop):
 
 
 def test_a_condition_that_was_saved_against_does_not_come_back(laptop):
-    laptop.set_move("Ogre", "Club", effects={"tier_1": "slowed (save ends)"})
+    laptop.set_move("Ogre", "Club", outcome_texts={"tier_1": "slowed (save ends)"})
     hit = laptop.apply(strike(laptop, 1, "Ogre", "Korva"))
     laptop.pick("Korva", "Save against slowed")
     laptop.roll(9)
@@ -88,7 +88,7 @@ def test_a_condition_stays_while_any_roll_that_gave_it_stands(laptop):
 
 
 def test_stamina_above_the_maximum_comes_back(laptop):
-    laptop.set_move("Korva", "Hammer", effects={"tier_1": "5 damage"})
+    laptop.set_move("Korva", "Hammer", outcome_texts={"tier_1": "5 damage"})
     ogre = laptop.character("Ogre")
     swollen = ogre.with_stat(POWER, "max_stamina", 20).with_trackers(POWER, {"stamina": 25})
     laptop.edit(lambda editor: editor.edit("edit", ogre, swollen))
@@ -182,7 +182,7 @@ def test_a_correction_meets_the_sheet_as_it_was(laptop):
 
 
 def test_a_later_hit_loses_a_weakness_that_is_taken_back_and_says_so(laptop):
-    laptop.set_move("Korva", "Hammer", effects={"tier_1": "35 fire damage", "tier_3": "fire weakness 5"})
+    laptop.set_move("Korva", "Hammer", outcome_texts={"tier_1": "35 fire damage", "tier_3": "fire weakness 5"})
     weakening, burning = laptop.apply(strike(laptop, 3)), laptop.apply(strike(laptop, 1))
     assert laptop.view(burning).damage == "40 damage, down"
     laptop.take_back(weakening)
@@ -228,7 +228,7 @@ def test_applying_straight_after_taking_back_changes_nothing(laptop):
 
 
 def test_a_roll_that_was_taken_back_meets_a_weakness_that_was_added_since(laptop):
-    laptop.set_move("Korva", "Hammer", effects={"tier_1": "10 fire damage"})
+    laptop.set_move("Korva", "Hammer", outcome_texts={"tier_1": "10 fire damage"})
     hit = laptop.take_back(laptop.apply(strike(laptop, 1)))
     laptop.inflict("Ogre", "fire weakness 5")
     laptop.apply(hit)

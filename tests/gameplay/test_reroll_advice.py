@@ -41,7 +41,7 @@ def by_throwing_every_way(laptop, entry, side, faces=()):
             for outcome, chance in by_throwing_every_way(laptop, entry, side, (*faces, face)).items():
                 chances[outcome] += chance / len(needed.wanted.die.faces)
         return chances
-    return {roll.outcome_by_member.get(side, roll.outcome): Fraction(1)}
+    return {roll.outcome_by_member.get(side, roll.outcome_id): Fraction(1)}
 
 
 def assert_exact(laptop, entry, side):
@@ -87,7 +87,10 @@ def test_a_push_throws_only_its_dice_and_is_final(empty):
     assert brief(empty, first) == "success 51.8%, base ones 100%, gear ones 100%"
     pushed = empty.reroll(first, 1, 2, 6, 3)
     assert [die.value for die in pushed.roll.hands[0].dice] == [1, 1, 2, 6, 3, 1]
-    assert (pushed.roll.outcome, pushed.roll.tallies) == ("success", {"successes": 1, "base_ones": 2, "gear_ones": 1})
+    assert (pushed.roll.outcome_id, pushed.roll.tallies) == (
+        "success",
+        {"successes": 1, "base_ones": 2, "gear_ones": 1},
+    )
     assert [offer.refusal for offer in reroll_offers(pushed, empty.session.table)] == ["A re-roll is final."]
     luck = TableLuck()
     list(luck.read(empty.session.campaign))
@@ -125,7 +128,7 @@ def test_the_player_picks_up_to_three_dice_and_a_void_gives_the_counter_back(emp
         empty.session.reroll(first.id, ACTOR, TypedFaces([6] * 4), pick.pickable[:4])
     second = empty.session.reroll(first.id, ACTOR, TypedFaces([10, 10]), pick.pickable[:2])
     empty.session.refresh()
-    assert (second.roll.outcome, empty.session.table.count_of(first.character_id, VAMPIRE, "Willpower")) == (
+    assert (second.roll.outcome_id, empty.session.table.count_of(first.character_id, VAMPIRE, "Willpower")) == (
         "critical",
         0,
     )

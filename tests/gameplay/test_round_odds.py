@@ -33,7 +33,7 @@ def round_of(laptop, who="Korva", move="Hammer", target="Warden"):
 
 
 def moves_counted(laptop, *roll):
-    return {each.who.name: each.move.name for each in round_of(laptop, *roll).counted}
+    return {each.character.name: each.move.name for each in round_of(laptop, *roll).counted}
 
 
 @pytest.fixture
@@ -216,5 +216,5 @@ def test_the_stamina_left_equals_a_brute_force(seated, seed):
     }
     laptop = seated(sheet("Ilse", **target), *map(as_sheet, [first, *others]))
     left = round_of(laptop, "A", "Move 0", "Ilse").health_left
-    ours = {stamina: Fraction(weight, left.total) for stamina, weight in left.weights.items()}
+    ours = {stamina: Fraction(weight, left.total_weight) for stamina, weight in left.weights.items()}
     assert ours == brute_force(first, others, target)

@@ -37,7 +37,7 @@ def record(campaign, game, **setup):
 
 
 def stored(campaign):
-    return {each.outcome: each.chance for each in campaign.late_odds.chances_of(campaign.history.entry(1))}
+    return {each.outcome_id: each.chance for each in campaign.late_odds.chances_of(campaign.history.entry(1))}
 
 
 def exact(expression, target):
@@ -84,6 +84,8 @@ def test_a_homebrews_are_those_of_its_file_as_it_was(campaign):
 
 def test_a_homebrew_that_can_no_longer_be_read_holds_up_no_other_roll(campaign):
     record(campaign, GAMES["dice"], expression="156d21", target=1700)
-    record(campaign, replace(parse_homebrew("homebrew:old", HOMEBREW.replace("151", "157")), source="version = 0"))
+    record(
+        campaign, replace(parse_homebrew("homebrew:old", HOMEBREW.replace("151", "157")), homebrew_text="version = 0")
+    )
     list(store_all_owed(campaign))
     assert stored(campaign) == exact("156d21", 1700)

@@ -127,7 +127,7 @@ def test_repeating_or_restoring_an_amended_contest_keeps_the_foes_numbers_hidden
     entry = laptop.roll()
     entry = laptop.amend(entry, modifier=1)
     again = laptop.session.repeat(TypedFaces([1, 2, 3, 4, 5]))
-    assert laptop.seen_by(None, again).steps == ("1 + 2, modifier +1 = 4",)
+    assert laptop.seen_by(None, again).arithmetic_lines == ("1 + 2, modifier +1 = 4",)
     laptop.target()
     laptop.choose(lambda now: with_entry(now, entry))
     assert laptop.display().formula == "2d10 + 1 vs Ogre"
@@ -138,7 +138,7 @@ def test_a_secret_roll_does_not_name_the_monster_who_made_it(laptop, audience):
     laptop.pick("Ogre", "Club")
     laptop.secret()
     view = laptop.seen_by(audience, laptop.roll())
-    assert (view.title, view.label, view.hands, view.steps) == ("GM", "Secret", (), ())
+    assert (view.title, view.label, view.hands, view.arithmetic_lines) == ("GM", "Secret", (), ())
 
 
 def test_a_chosen_foe_is_not_on_the_display_unless_the_campaign_says_so(laptop):
@@ -152,7 +152,13 @@ def test_a_foes_roll_gives_its_outcome_and_total_only(laptop):
     laptop.pick("Ogre", "Club")
     entry = laptop.roll(9, 8)
     view = laptop.seen_by(None, entry)
-    assert (view.label, view.summary, view.steps, view.hands, view.damage) == ("Tier 3", "total 21", (), (), "")
+    assert (view.label, view.summary, view.arithmetic_lines, view.hands, view.damage) == (
+        "Tier 3",
+        "total 21",
+        (),
+        (),
+        "",
+    )
     show_foes(laptop)
     assert laptop.seen_by("Korva", entry).damage == "12 damage"
 
@@ -162,7 +168,7 @@ def test_a_hero_against_a_foe_has_odds_but_not_the_foes_dice(laptop):
     laptop.target("Ogre")
     view = laptop.display()
     assert (view.formula, view.why, view.odds.spread) == ("2d10 vs Ogre", "", None)
-    assert laptop.seen_by(None, laptop.roll(5, 5, 1, 2, 3)).steps == ("5 + 5 = 10",)
+    assert laptop.seen_by(None, laptop.roll(5, 5, 1, 2, 3)).arithmetic_lines == ("5 + 5 = 10",)
 
 
 def test_a_group_test_gives_each_player_their_own_arithmetic_only(laptop):
@@ -175,7 +181,7 @@ def test_a_group_test_gives_each_player_their_own_arithmetic_only(laptop):
         ("Tam", "Tam: Success, consequence (7 + 8"),
     ):
         view = laptop.seen_by(name, entry)
-        assert [text[: len(step)] for text in view.steps] == [step]
+        assert [text[: len(step)] for text in view.arithmetic_lines] == [step]
         assert [hand.owner for hand in view.hands] == [name]
 
 

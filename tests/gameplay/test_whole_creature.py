@@ -118,7 +118,7 @@ def test_a_captain_moves_the_pool_by_each_standing_minion_and_drops_none(duel):
 
 def test_a_late_correction_makes_a_captain_fall_or_stand_at_the_time_of_the_hit(duel):
     duel.edit_wounds(captains.set_captain, "Rats", duel.character("Ogre"))
-    duel.set_move("Korva", "Burn", effects={"tier_2": "8 damage", "tier_3": "30 damage"})
+    duel.set_move("Korva", "Burn", outcome_texts={"tier_2": "8 damage", "tier_3": "30 damage"})
     duel.pick("Korva", "Burn")
     duel.target("Ogre")
     entry = duel.roll(5, 5)
@@ -205,7 +205,7 @@ def test_a_hit_can_be_changed_before_it_is_applied(duel, defences, adjustment, s
 
 
 def test_a_halved_hit_stays_halved_when_its_roll_is_corrected(duel):
-    duel.set_move("Korva", "Burn", effects={"tier_1": "4", "tier_2": "8 damage", "tier_3": "12 damage"})
+    duel.set_move("Korva", "Burn", outcome_texts={"tier_1": "4", "tier_2": "8 damage", "tier_3": "12 damage"})
     duel.pick("Korva", "Burn")
     duel.target("Ogre")
     entry = duel.roll(5, 5)
@@ -292,7 +292,7 @@ def test_after_one_save_the_next_condition_is_offered_with_the_heros_own_number(
     duel.inflict("Korva", "dazed")
     duel.pick("Korva", "Save against slowed")
     duel.roll(5)
-    assert (duel.shown.what, duel.formula) == ("Save against dazed", "1d10 vs 5")
+    assert (duel.shown.name, duel.formula) == ("Save against dazed", "1d10 vs 5")
     duel.roll(5)
     assert (duel.state("Korva"), duel.formula) == ("30 of 30", "1d10 vs 5")
 
@@ -342,11 +342,11 @@ def test_a_potency_replaces_its_alternative_and_the_gazers_other_clauses_are_rea
 
 
 def test_a_clause_that_cannot_be_read_is_marked_and_none_of_it_is_applied(duel):
-    duel.set_move("Korva", "Trip", effects={"tier_2": "3 damage, slowed; or if M < 4 dazed"})
+    duel.set_move("Korva", "Trip", outcome_texts={"tier_2": "3 damage, slowed; or if M < 4 dazed"})
     duel.pick("Korva", "Trip")
     duel.target("Ogre")
     entry = duel.roll(5, 5)
-    assert duel.offer(entry).hits[0].unread
+    assert duel.offer(entry).hits[0].has_unread_text
     duel.apply(entry)
     assert duel.state("Ogre") == "27 of 30"
 

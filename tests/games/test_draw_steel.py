@@ -44,13 +44,13 @@ def test_every_sequence_of_faces_gives_exactly_the_odds(setup):
 )
 def test_each_members_odds_are_what_their_rolls_give(system, setup):
     whole = full_odds(system, **setup)
-    overall, by_member = Counter(), [Counter() for _ in whole.parts]
+    overall, by_member = Counter(), [Counter() for _ in whole.members_odds]
     for made, chance in every_roll(system, **setup):
-        overall[made.outcome] += chance
+        overall[made.outcome_id] += chance
         for members_odds, part in zip(by_member, made.parts, strict=True):
-            members_odds[part.outcome] += chance
+            members_odds[part.outcome_id] += chance
     assert overall == possible(whole.chance_by_outcome_id())
-    assert by_member == [possible(part.chance_by_outcome_id()) for _, part in whole.parts]
+    assert by_member == [possible(part.chance_by_outcome_id()) for _, part in whole.members_odds]
 
 
 @given(

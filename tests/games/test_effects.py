@@ -19,7 +19,7 @@ SCORES = {"might": 2, "agility": 1, "reason": 0, "intuition": -1, "presence": 0}
 
 def stakes(*texts):
     effects = {f"tier_{tier}": text for tier, text in enumerate(texts, 1)}
-    return DrawSteelStakes(Situation(roller=Participant(stats=SCORES), effects=effects))
+    return DrawSteelStakes(Situation(roller=Participant(stats=SCORES), outcome_texts=effects))
 
 
 def read(text):
@@ -111,12 +111,12 @@ def test_expected_damage_counts_damage_in_any_clause():
 
 
 def test_a_score_that_is_not_on_the_sheet_is_unknown():
-    assert DrawSteelStakes(Situation(effects={"tier_1": "3 + M damage"})).mean_damage() is None
+    assert DrawSteelStakes(Situation(outcome_texts={"tier_1": "3 + M damage"})).mean_damage() is None
 
 
 def test_another_games_texts_have_expected_damage_too():
     odds = odds_of(GAMES["kung-fu"].check({}))
-    assert Stakes(Situation(effects={"win": "1d6 + 1 damage"})).forecast(
+    assert Stakes(Situation(outcome_texts={"win": "1d6 + 1 damage"})).forecast(
         odds
     ).overall.damage == odds.chance_by_outcome_id()["win"] * Fraction(9, 2)
 

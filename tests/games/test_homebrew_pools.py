@@ -90,7 +90,7 @@ def test_every_sequence_of_faces_gives_the_odds_of_each_outcome_tag_and_tally(cl
     flags = [f"--{key}" if value is True else f"--{key}={value}" for key, value in setup.items()]
     odds = cli("odds", f"homebrew:{name}", *flags, "--json")
     for each in odds["outcomes"]:
-        assert Fraction(each["probability"]) == chance(lambda roll, each=each: roll.outcome == each["id"])
+        assert Fraction(each["probability"]) == chance(lambda roll, each=each: roll.outcome_id == each["id"])
     for tag, share in odds.get("tags", {}).items():
         assert Fraction(share) == chance(lambda roll, tag=tag: tag in roll.tags)
     lab = LabSetup(shipped_game(f"homebrew:{name}"), setup)

@@ -11,7 +11,7 @@ MIXED = [{"die": 4, "busted": True}, {"die": 4, "busted": True, "power_level": 2
 def test_the_odds_against_each_member_are_those_of_facing_them_alone(own):
     team = [{"power_level": level, "die": die} for level, die in ((1, 8), (2, 10), (3, 6))]
     odds = odds_of(check_of("kung-fu", {"power_level": 2, "team": team, **own}))
-    for member, (_, part) in zip(team, odds.parts, strict=True):
+    for member, (_, part) in zip(team, odds.members_odds, strict=True):
         alone = companion.odds(
             "kung-fu", power_level=2, vs_power_level=member["power_level"], vs_die=member["die"], **own
         )

@@ -101,8 +101,8 @@ def test_a_second_throw_counts_the_dice_that_stand(saved, cli):
         (EXAMPLES["Best two"], [6, 1, 2, 8, 6, 1], [0, 3]),
         (EXAMPLES["Sets"], [8, 2, 2, 8, 2, 1, 3, 4, 5, 6], [0, 3]),
         (game("red", 'red = "3d6"', 'width = "largest_set(red)"'), [4, 1, 4], [0, 2]),
-        (shipped_game("homebrew:blades").source, [3, 5], [1]),
-        (shipped_game("homebrew:shadowrun").source, [1, 2, 3, 4, 5, 6, 6, 6], []),
+        (shipped_game("homebrew:blades").homebrew_text, [3, 5], [1]),
+        (shipped_game("homebrew:shadowrun").homebrew_text, [1, 2, 3, 4, 5, 6, 6, 6], []),
     ],
 )
 def test_kept_dice_and_sets_are_marked(text, faces, chosen):

@@ -47,7 +47,7 @@ BRAWL = Game(
     rule=rule,
     character_rules=Brawlers(),
     counters=(GRIT, DOOM),
-    rerolls=RerollRules(GRIT),
+    reroll_rules=RerollRules(GRIT),
     fight=Bruises(),
 )
 

@@ -106,7 +106,10 @@ def test_the_unsaved_setups_of_settings_version_1_come_through(upgraded):
 
 def test_only_the_actor_may_reroll_a_contest_of_format_1(upgraded):
     duel = next(
-        entry for _, batch in upgraded.session.campaign.history.batches() for entry in batch if entry.what == "Duel"
+        entry
+        for _, batch in upgraded.session.campaign.history.batches()
+        for entry in batch
+        if entry.move_name == "Duel"
     )
     assert [offer.side for offer in reroll_offers(duel, upgraded.session.table)] == [ACTOR]
 
@@ -267,7 +270,7 @@ def test_a_second_throw_and_a_rounds_plan_of_format_3_are_read_whole(path, folde
     laptop = Laptop(folder)
     pushed = laptop.session.campaign.history.newest("homebrew:year-zero")
     assert (pushed.roll.faces, pushed.roll.thrown_again) == ((1, 3, 4, 6, 2), ("/Base d6/1", "/Base d6/2"))
-    assert laptop.session.table.options.round_plan.moves == {3: 1}
+    assert laptop.session.table.options.round_plan.move_ids == {3: 1}
     laptop.close()
 
 

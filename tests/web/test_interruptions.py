@@ -114,9 +114,9 @@ def test_every_stored_roll_is_the_one_that_its_player_last_saw(page, host, cli, 
     assert max(Counter(entry.origin.ticket for entry in stored).values()) == 1
     for entry in stored:
         seen = walk.seen_by_ticket[entry.origin.ticket]
-        assert entry.roll.setup["edges"] == seen["edges"]
+        assert entry.roll.flags["edges"] == seen["edges"]
         if not seen["called"]:
-            assert (entry.what, [*entry.origin.members, None][0], entry.secret) == (
+            assert (entry.move_name, [*entry.origin.member_ids, None][0], entry.secret) == (
                 seen["move"],
                 seen.get("target"),
                 False,
@@ -124,7 +124,7 @@ def test_every_stored_roll_is_the_one_that_its_player_last_saw(page, host, cli, 
         elif entry.secret:
             assert seen["heading"] == "The GM calls for a secret roll"
         else:
-            assert seen["heading"] == f"The GM calls for {entry.what}"
+            assert seen["heading"] == f"The GM calls for {entry.move_name}"
 
 
 class World:

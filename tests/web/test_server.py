@@ -58,13 +58,13 @@ def phone(port, lobby):
 
 
 def call(campaign, request):
-    campaign.phones.put_call(request.character, encoded(request))
+    campaign.phones.put_call(request.character_id, encoded(request))
 
 
 def record(campaign, character=1, secret=False):
     tables = TableReader(campaign, lambda: GAMES)
     move = next((each.id for each in tables.read().characters[character].moves), None)
-    request = RollRequest(system="power-roll", character=character, move=move, secret=secret)
+    request = RollRequest(system="power-roll", character_id=character, move_id=move, secret=secret)
     return Actions(tables).roll(resolve(request, tables.read()), TypedFaces([9, 8]))
 
 
@@ -140,7 +140,7 @@ def test_no_secret_note_or_monsters_sheet_reaches_a_phone(phone, campaign):
 
 
 def test_the_gms_part_of_a_call_is_hidden_and_fixed(phone, campaign, cli):
-    call(campaign, RollRequest(system="kung-fu", character=KORVA, scene={"vs_die": 12, "vs_champion": True}))
+    call(campaign, RollRequest(system="kung-fu", character_id=KORVA, scene_values={"vs_die": 12, "vs_champion": True}))
     form = json.dumps(phone.ask("form")[1])
     assert "2d8 vs an opponent" in form
     assert not any(word in form for word in ("vs_", "d12 ", "Champion"))
@@ -156,7 +156,10 @@ def test_the_gms_part_of_a_call_is_hidden_and_fixed(phone, campaign, cli):
 def test_a_secret_call_sends_the_same_whatever_its_difficulty(phone, campaign):
     sent = []
     for number, difficulty in enumerate(("easy", "mythical")):
-        call(campaign, RollRequest(system="runepunk", character=KORVA, scene={"difficulty": difficulty}, secret=True))
+        call(
+            campaign,
+            RollRequest(system="runepunk", character_id=KORVA, scene_values={"difficulty": difficulty}, secret=True),
+        )
         form, entry = phone.ask("form")[1], phone.roll(str(number))[1]["entry"]
         sent.append(
             (form | {"serial": 0, "result": 0, "call": form["call"] | {"id": 0}}, entry | {"id": 0, "time": ""})
@@ -167,12 +170,16 @@ def test_a_secret_call_sends_the_same_whatever_its_difficulty(phone, campaign):
 
 def test_a_group_test_sends_no_other_members_arithmetic(phone, lobby, campaign):
     campaign.put_options(campaign.options.with_rule("power-roll", "edition", "released"))
-    members = (Target(character=VILLAIN), Target(character=KORVA))
+    members = (Target(character_id=VILLAIN), Target(character_id=KORVA))
     phone.form_when(lambda form: form["kinds"])
     call(
         campaign,
         RollRequest(
-            system="power-roll", character=KORVA, typed={"kind": "test"}, scene={"test_by": "group"}, targets=members
+            system="power-roll",
+            character_id=KORVA,
+            custom_values={"kind": "test"},
+            scene_values={"test_by": "group"},
+            targets=members,
         ),
     )
     assert "Villain: " not in json.dumps(phone.ask("form")[1])
@@ -244,7 +251,7 @@ def test_stopping_does_not_wait_for_listening_phones(lobby):
         head = f"Host: 127.0.0.1:{server.port}\r\nAuthorization: Bearer {phone.token}\r\n\r\n"
         waiting.sendall(f"GET /api/news?after={news['after']}&version={news['version']} HTTP/1.1\r\n{head}".encode())
         phone.ask("news")
-        assert lobby.seats[0].listening == 1
+        assert lobby.seats[0].open_requests == 1
         server.stop()
     assert "phones" not in [thread.name for thread in threading.enumerate()]
 
@@ -304,7 +311,7 @@ def test_fifty_phones_making_two_thousand_rolls_lose_and_repeat_none(campaign, l
 
 def test_the_laptop_throws_an_opponents_dice_and_keeps_their_modifiers(phone, campaign, load_dice):
     load_dice(1, 1, 1, 3)
-    call(campaign, RollRequest(system="runepunk", character=KORVA, scene={"opposed": True, "vs_modifier": 4}))
+    call(campaign, RollRequest(system="runepunk", character_id=KORVA, scene_values={"opposed": True, "vs_modifier": 4}))
     answer = json.dumps(phone.roll(faces="1 1 1 2")[1])
     assert "5 against 10" in answer
     assert "modifier" not in answer
@@ -322,14 +329,14 @@ def test_a_phone_follows_the_gms_move_and_house_rules(phone, campaign):
 
 def test_a_roll_that_is_not_the_one_on_the_page_is_refused(phone, lobby, campaign):
     serial = phone.ask("form")[1]["serial"]
-    call(campaign, RollRequest(system="runepunk", character=KORVA))
+    call(campaign, RollRequest(system="runepunk", character_id=KORVA))
     assert "no longer the one that you saw" in phone.roll(serial=serial)[1]["error"]
     assert campaign.history.newest_id() == 0
 
 
 def test_a_change_does_not_land_on_a_roll_that_was_not_seen(phone, campaign):
     serial = phone.ask("form")[1]["serial"]
-    call(campaign, RollRequest(system="power-roll", character=KORVA))
+    call(campaign, RollRequest(system="power-roll", character_id=KORVA))
     assert phone.change({"serial": serial, "change": ["edges", 1]})[0] == 400
     assert phone.ask("form")[1]["formula"] == "2d10"
 
@@ -339,7 +346,7 @@ def test_a_deleted_move_is_told_of_and_ends_the_call_for_it(phone, lobby, campai
     phone.ask("form")
     campaign.roster.put([replace(korva, moves=())])
     phone.form_when(lambda form: form["notice"] == "Hammer is gone. Choose another move.")
-    call(campaign, RollRequest(system="power-roll", character=KORVA, move=korva.moves[0].id))
+    call(campaign, RollRequest(system="power-roll", character_id=KORVA, move_id=korva.moves[0].id))
     assert (phone.ask("form")[1]["call"], campaign.phones.calls()) == (None, {})
 
 
@@ -369,7 +376,7 @@ def test_only_the_gm_gives_a_taken_character_and_its_choices_go_with_it(port, lo
 def test_nothing_that_is_sent_rests_on_a_foes_numbers_until_the_campaign_shows_them(phone, campaign):
     texts = {"tier_1": "3 fire damage", "tier_2": "6 fire damage; M < 1 prone", "tier_3": "9 damage"}
     korva, villain = campaign.roster.not_deleted()[1], campaign.roster.not_deleted()[3]
-    campaign.roster.put([korva.with_move(replace(korva.moves[0], keywords=("area",), effects=texts))])
+    campaign.roster.put([korva.with_move(replace(korva.moves[0], keywords=("area",), outcome_texts=texts))])
     campaign.put_options(campaign.options.with_rule("power-roll", "edition", "released"))
 
     def sent(name, **stats):

@@ -152,7 +152,7 @@ class TermBuilder(Transformer[Token, Any]):
         """Return a plain d20 as 2d20kh1 if the roll says ``adv``, or as 2d20kl1 for ``dis``. Otherwise it stays."""
         if self._advantages and takes_advantage(d20):
             adv_or_dis = self._advantages[0]  # ``_check_advantage`` refuses a roll that has more than one.
-            keep_one = Keep(count=1, highest=adv_or_dis.highest)
+            keep_one = Keep(count=1, highest=adv_or_dis.is_advantage)
             return replace(d20, count=2, keeps=(keep_one,))
         return d20
 
@@ -241,7 +241,7 @@ class TermBuilder(Transformer[Token, Any]):
         if "o" in word.lower():  # "!o" explodes only once.
             stop_after = 1
         faces = _faces_meeting(condition, pool.die, word)
-        return replace(pool, explode_on=faces, compound="!!" in word, stop_after=stop_after)
+        return replace(pool, explode_on=faces, compound="!!" in word, explosion_limit=stop_after)
 
     def _count_throws(self, pool: Pool, token: Token) -> None:
         """Add a pool's average number of throws to the running total, and refuse a pool that is endless or too slow.
@@ -296,7 +296,7 @@ def _refuse_endless(pool: Pool, token: Token) -> None:
     exploding_ways, all_ways = pool.exploding_odds
     if all_ways == 0:
         raise _refusal(token, "every face is re-rolled, so this would never end.")
-    if exploding_ways == all_ways and not pool.stop_after:
+    if exploding_ways == all_ways and not pool.explosion_limit:
         raise _refusal(token, "every face explodes, so this would never end.")
     if pool.explode_on and not exploding_ways:
         raise _refusal(token, "every face that would explode is re-rolled.")
@@ -312,7 +312,7 @@ def _mean_throws_per_die(pool: Pool) -> float:
         throws_per_die = 1 + rerolled_faces / sides
     else:
         throws_per_die = sides / (sides - rerolled_faces)
-    if pool.stop_after:  # It explodes only once.
+    if pool.explosion_limit:  # It explodes only once.
         throws_per_die *= 1 + exploding_ways / all_ways
     else:
         throws_per_die *= all_ways / (all_ways - exploding_ways)

@@ -127,7 +127,7 @@ def _check_advantage(text: Text, d20s: Sequence[Pool]) -> None:
     if text.advantages and not has_one_plain_d20:
         roll = text.expression.strip()
         function = "min"
-        if text.advantages[0].highest:
+        if text.advantages[0].is_advantage:
             function = "max"
         advice = (
             f"this needs exactly one plain d20. To roll it all twice and take one, write {function}({roll}, {roll})."

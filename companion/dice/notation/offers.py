@@ -35,7 +35,7 @@ def whole_roll(expression: str, original: Text) -> str:
     if original.times > 1:
         roll = f"{original.times}x {roll}"
     for advantage in original.advantages:
-        if advantage.highest:
+        if advantage.is_advantage:
             roll += " adv"
         else:
             roll += " dis"

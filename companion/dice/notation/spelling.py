@@ -36,7 +36,7 @@ def _spell_explosion(pool: Pool) -> str:
     text = "!"
     if pool.compound:
         text = "!!"
-    explodes_only_once = bool(pool.stop_after)  # Notation can set no other limit.
+    explodes_only_once = bool(pool.explosion_limit)  # Notation can set no other limit.
     if explodes_only_once:
         text += "o"
     if pool.explode_on != pool.die.top:

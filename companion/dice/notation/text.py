@@ -40,10 +40,10 @@ class NotationError(InputError):
 
 
 class Advantage(Struct, frozen=True):
-    """An ``adv`` or a ``dis`` in a roll's text. ``highest`` is true for advantage."""
+    """An ``adv`` or a ``dis`` in a roll's text."""
 
     position: int
-    highest: bool
+    is_advantage: bool
 
 
 class Text(Struct, frozen=True):
@@ -128,7 +128,7 @@ def _split_roll(typed: str, comment: str) -> Text:
     # Advantage can also follow the plain words, as in "d20 stealth with advantage".
     if final_advantage := _ADVANTAGE_AT_END.search(text, words_start):
         is_disadvantage = bool(final_advantage[1])  # The group is the "dis".
-        advantages.append(Advantage(final_advantage.start(), highest=not is_disadvantage))
+        advantages.append(Advantage(final_advantage.start(), is_advantage=not is_disadvantage))
         text = _blanked(text, final_advantage)
     words = text[words_start:]
     return Text(
@@ -156,7 +156,7 @@ def _read_up_to_plain_words(text: str) -> tuple[str, list[Advantage], int]:
         if advantage is None:
             return text, advantages, start
         is_disadvantage = advantage[1].lower().startswith("dis")
-        advantages.append(Advantage(start, highest=not is_disadvantage))
+        advantages.append(Advantage(start, is_advantage=not is_disadvantage))
         text = _blanked(text, advantage)
     return text, advantages, len(text)
 

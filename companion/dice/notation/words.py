@@ -58,7 +58,7 @@ def _throwing_rules(pool: Pool) -> list[str]:
         effect = "adds a die"
         if pool.compound:
             effect = "rolls again and adds on"
-        if pool.stop_after == 1:
+        if pool.explosion_limit == 1:
             effect += " once"
         rules.append(f"{_faces(pool.explode_on, pool.die)} {effect}")
     return rules

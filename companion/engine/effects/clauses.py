@@ -19,7 +19,7 @@ class Vocabulary(Struct, frozen=True):
     scores: tuple[str, ...] = ()  # A text names one in full, or by its first letter.
     conditions: tuple[str, ...] = ()  # A regular expression for each.
     lasting: tuple[str, ...] = ()  # The conditions that do not end with the others in their clause.
-    types: tuple[str, ...] = ()  # Types of damage that need no word "damage" after them.
+    damage_types: tuple[str, ...] = ()  # Types of damage that need no word "damage" after them.
     strengths: tuple[tuple[str, str], ...] = ()  # Each way to write the strength of a potency, and its name.
     temporary_health: str = ""  # What that is called, if the game has it.
 
@@ -42,14 +42,14 @@ class Damage(Struct, frozen=True):
     """An amount of damage, such as "2d6 + 4 + M or A fire damage".
 
     Each of ``scores`` is a multiplier and the names of scores, of which the best is multiplied: "M or A" is
-    ``(1, ("might", "agility"))``. ``types`` are alternatives, as in "fire or cold damage".
+    ``(1, ("might", "agility"))``. ``damage_types`` are alternatives, as in "fire or cold damage".
     """
 
     text: str
     flat: int
     dice: tuple[DamageDice, ...]
     scores: tuple[tuple[int, tuple[str, ...]], ...]
-    types: tuple[str, ...]
+    damage_types: tuple[str, ...]
 
     def fixed(self, numbers: Numbers) -> int | None:
         """Return the damage apart from its dice, or None if it names a score that is not among the ``numbers``."""
@@ -81,7 +81,7 @@ class Damage(Struct, frozen=True):
             amount = str(self.rolled(numbers, faces or {}))
         else:
             amount = self._formula(fixed)
-        return joined(" ", amount, listed(self.types, "or"), "damage")
+        return joined(" ", amount, listed(self.damage_types, "or"), "damage")
 
     def _formula(self, fixed: int) -> str:
         """Return the dice with the ``fixed`` damage added, such as "2d6 + 4"."""
@@ -138,7 +138,8 @@ class Clause(Struct, frozen=True):
     conditions: tuple[Inflicted, ...] = ()
     replaced_by: Potency | None = None  # If this lands, the next clause takes the place of this one.
     grant: Grant | None = None
-    unread: bool = False  # It may do something that is kept track of, but it is not clear what. That is left to the GM.
+    # It may do something that is kept track of, but it is not clear what. That is left to the GM.
+    has_unread_text: bool = False
 
     @property
     def damage(self) -> list[Damage]:
@@ -196,7 +197,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
         for clause in self.clauses:
             text = " ".join(piece for piece in clause.pieces if isinstance(piece, str)).casefold()
             has_unread_potency = "<" in text
-            has_name_unread = clause.unread and name in text
+            has_name_unread = clause.has_unread_text and name in text
             if has_unread_potency or has_name_unread:
                 return True
         return False

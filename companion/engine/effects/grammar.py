@@ -90,8 +90,8 @@ class _Reader:
 
     def _keep_unread(self, text: str) -> None:
         """Keep unclear text as a clause of plain words. If it seems to deal damage, the damage is unknown."""
-        self.clauses.append(Clause((text,), unread=True))
-        amount_pattern = _AMOUNT.format(types="|".join(self._vocabulary.types) or NEVER)
+        self.clauses.append(Clause((text,), has_unread_text=True))
+        amount_pattern = _AMOUNT.format(types="|".join(self._vocabulary.damage_types) or NEVER)
         if _DAMAGE.search(text) or re.search(amount_pattern, text, re.I):
             self.has_unread_damage = True
 
@@ -99,14 +99,14 @@ class _Reader:
         """Add a clause that takes the place of the one before it, as "or if M < 4 restrained" does.
 
         The text must be one clause with a potency, and the earlier clause must have no potency or damage. Otherwise
-        there is no telling which of the two happens, so both are marked ``unread`` and left to the GM.
+        there is no telling which of the two happens, so both are marked ``has_unread_text`` and left to the GM.
         """
         earlier = self.clauses[-1]
         plain_text = _ALTERNATIVE.sub("", text).strip()
         alternatives = []
         with suppress(UnclearError):
             alternatives = self._clauses(phrases_of(plain_text, self._vocabulary), plain_text)
-        is_clear = len(alternatives) == 1 and alternatives[0].potency and not alternatives[0].unread
+        is_clear = len(alternatives) == 1 and alternatives[0].potency and not alternatives[0].has_unread_text
         earlier_can_be_replaced = not earlier.potency and not earlier.damage
         if is_clear and earlier_can_be_replaced:
             [alternative] = alternatives
@@ -116,7 +116,7 @@ class _Reader:
         # Leave both to the GM. If the earlier clause has damage but no conditions, its damage is what may be replaced.
         if earlier.damage and not earlier.conditions:
             self.has_unread_damage = True
-        self.clauses[-1] = replace(earlier, conditions=(), grant=None, unread=True)
+        self.clauses[-1] = replace(earlier, conditions=(), grant=None, has_unread_text=True)
         self._keep_unread(text)
 
     def _grant(self, text: str) -> Clause | None:
@@ -131,11 +131,11 @@ class _Reader:
         if found is None:
             if _DAMAGE.search(text):
                 return None  # Its damage may yet be read.
-            return Clause((text,), unread=True)  # An unread clause is left for the GM to carry out.
+            return Clause((text,), has_unread_text=True)  # An unread clause is left for the GM to carry out.
         # In "you and each ally nearby gain", only the GM knows who those allies are.
         names_others = bool(found["others"])
         grant = Grant(int(found["amount"]), to_roller=bool(found["you"]))
-        return Clause((text,), grant=grant, unread=names_others)
+        return Clause((text,), grant=grant, has_unread_text=names_others)
 
     def _clauses(self, phrases: list[Phrase], text: str) -> list[Clause]:
         """Group the phrases of ``text`` into clauses. A potency holds for all that follows it, so it starts a clause.
@@ -182,10 +182,13 @@ class _Reader:
         hedged = any(_HEDGE.search(phrase.prose) for phrase in run)
         if hedged and any(phrase.terms for phrase in run):
             raise UnclearError
-        if hedged and conditions:  # They are left out, and ``unread`` leaves them to the GM.
-            return Clause(pieces=tuple(pieces), potency=potency, unread=True)
+        if hedged and conditions:  # They are left out, and ``has_unread_text`` leaves them to the GM.
+            return Clause(pieces=tuple(pieces), potency=potency, has_unread_text=True)
         return Clause(
-            pieces=tuple(pieces), potency=potency, conditions=tuple(conditions), unread=self._leaves_something_out(run)
+            pieces=tuple(pieces),
+            potency=potency,
+            conditions=tuple(conditions),
+            has_unread_text=self._leaves_something_out(run),
         )
 
     def _leaves_something_out(self, run: list[Phrase]) -> bool:
@@ -253,7 +256,7 @@ class _Reader:
 
     def _damage(self, phrase: Phrase, may_be_bare: bool) -> Damage:
         """Read a phrase as damage. Unless it ``may_be_bare``, a type or the word "damage" must follow its amount."""
-        is_bare = not phrase.types  # ``types`` is all the text after the amount, such as " fire damage".
+        is_bare = not phrase.words_after_amount
         if is_bare and not may_be_bare:
             raise UnclearError
         scores = []
@@ -263,11 +266,11 @@ class _Reader:
                 alternatives = tuple(self._score(word) for word in _names_in(term.scores))  # As in "M or A".
                 scores.append((multiplier, alternatives))
         return Damage(
-            text=" + ".join(term.text for term in phrase.terms) + phrase.types,
+            text=" + ".join(term.text for term in phrase.terms) + phrase.words_after_amount,
             flat=sum(int(term.number) for term in phrase.terms if term.number),
             dice=tuple(self._damage_dice(term.dice) for term in phrase.terms if term.dice),
             scores=tuple(scores),
-            types=_names_in(phrase.types),
+            damage_types=_names_in(phrase.words_after_amount),
         )
 
     def _damage_dice(self, dice: str) -> DamageDice:

@@ -49,7 +49,7 @@ class Phrase(Struct, kw_only=True):
     potency_score: str = ""  # A potency's first half, such as "M <".
     potency_below: str = ""  # A potency's second half, such as "2" or "weak".
     terms: tuple[DamageTerm, ...] = ()
-    types: str = ""  # What follows the terms, such as " fire damage".
+    words_after_amount: str = ""  # What follows the terms, such as " fire damage".
     condition: str = ""
     prose: str = ""
     ends: str = ""  # When the condition or the prose ends, such as " (save ends)".
@@ -76,7 +76,7 @@ def _patterns(vocabulary: Vocabulary) -> dict[str, str]:
     score = "|".join([*vocabulary.scores, *initials]) or NEVER
     strengths = "|".join(written for written, _ in vocabulary.strengths) or NEVER
     known_conditions = "|".join(vocabulary.conditions) or NEVER
-    known_types = "|".join(vocabulary.types) or NEVER
+    known_types = "|".join(vocabulary.damage_types) or NEVER
     # Any type with the word "damage" after it; or a type that the game knows, alone at the end of a phrase.
     known_type_alone = rf"\s+(?:{known_types})(?={_JOIN}|$)"
     types = rf"(?:{_TYPES}|{known_type_alone})"
@@ -131,7 +131,7 @@ class _Scanner:
             phrase.ends = self.take("ends")
         elif terms := self._terms():
             phrase.terms = terms
-            phrase.types = self.take("types")
+            phrase.words_after_amount = self.take("types")
         else:
             phrase.prose = self.need("prose")
             phrase.ends = self.take("ends")

@@ -36,9 +36,9 @@ def checked_move(roll: ListedRoll, house_rules: Setup) -> Move:
         name=roll.name,
         system=roll.system,
         setup=setup,
-        uses=uses,
+        stats_to_add=uses,
         keywords=tuple(map(tidied_texts, roll.keywords)),
-        effects=roll.effects,
+        outcome_texts=roll.effects,
         most_targets=roll.most_targets,
         aimed_at=roll.aimed_at,
         escapes=roll.escapes,
@@ -58,12 +58,12 @@ def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move
     A homebrew's move and a monster's are stored as they came.
     """
     game = GAMES.get(move.system)
-    if game is None or character.monster:
+    if game is None or character.statblock_name:
         return move
     defaults = {control.key: control.default for control in game.controls if control.layer is Layer.HOUSE}
     house = defaults | house_rules.get(game.id, {})
     setup = {}
-    for key, value in without_sheet(game, character.stats_in(game.id), move.uses, move.setup).items():
+    for key, value in without_sheet(game, character.stats_in(game.id), move.stats_to_add, move.setup).items():
         repeats_house_rule = key in house and house[key] == value
         if not repeats_house_rule:
             setup[key] = value
@@ -86,7 +86,7 @@ def _checked_uses(roll: ListedRoll, game: Game | None) -> tuple[str, ...]:
     """Return the keys of the stats that a move uses. Raises InputError for one that its game does not offer."""
     usable: Collection[str] = ()
     if game:
-        usable = game.character_rules.usable
+        usable = game.character_rules.usable_stats
     uses = tuple(key.strip().casefold() for key in roll.uses)
     for key in uses:
         if key not in usable:

@@ -78,9 +78,9 @@ def _checked_character(sheet: ListedSheet, house_rules: BySystem) -> Character:
         name=name,
         foe=sheet.foe or is_statblock,
         hidden=sheet.hidden,
-        monster=sheet.monster,
+        statblock_name=sheet.monster,
         at_table=not is_statblock,
-        hero=sheet.hero,
+        hero_file_id=sheet.hero,
         tags=tuple(map(tidied_texts, sheet.tags)),
         traits=sheet.traits,
     ).tidied()

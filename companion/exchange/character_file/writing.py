@@ -64,7 +64,7 @@ def character_file_text(characters: Collection[Character], house_rules: BySystem
 def _is_listed(character: Character) -> bool:
     """Return whether a character belongs in the file."""
     is_gm_without_moves = character.id == GM_ID and not character.moves
-    is_list_of_shared_moves = bool(character.lends_to)  # Such as the goblins' Malice features.
+    is_list_of_shared_moves = bool(character.shares_moves_with)  # Such as the goblins' Malice features.
     return not (character.removed or is_list_of_shared_moves or is_gm_without_moves)
 
 
@@ -83,7 +83,7 @@ def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dic
 
 def _characteristics_among(power_roll_stats: Mapping[str, Any]) -> dict[str, Any]:
     """Pick out the characteristics, such as Might, from a sheet's Power Roll stats."""
-    characteristic_keys = GAMES[VERSION_1_SYSTEM].character_rules.usable
+    characteristic_keys = GAMES[VERSION_1_SYSTEM].character_rules.usable_stats
     return {key: power_roll_stats[key] for key in characteristic_keys if key in power_roll_stats}
 
 
@@ -92,7 +92,7 @@ def _listed_character(character: Character, house_rules: BySystem, names: Mappin
     systems = list(character.stats | character.trackers)  # Each game in which they have either.
     stats = {system: _listed_stats(character, system, names) for system in systems}
     characteristics = {}
-    if character.monster:
+    if character.statblock_name:
         # Programs written for version 1 look for a monster's scores here, so they are given a second time.
         characteristics = _characteristics_among(stats.get(VERSION_1_SYSTEM, {}))
     rolls = []
@@ -109,9 +109,9 @@ def _listed_character(character: Character, house_rules: BySystem, names: Mappin
         foe=character.foe,
         hidden=character.is_hidden_foe,
         stats=stats,
-        monster=character.monster,
+        monster=character.statblock_name,
         characteristics=characteristics,
-        hero=character.hero,
+        hero=character.hero_file_id,
         tags=character.tags,
         traits=character.traits,
     )
@@ -162,15 +162,15 @@ def _listed_move(move: Move, character: Character, house_rules: BySystem) -> Lis
     make_stakes: Callable[[Situation], Stakes] = Stakes
     if move.system in GAMES:
         make_stakes = GAMES[move.system].stakes
-    situation = Situation(roller=Participant(stats=character.stats_in(move.system)), effects=move.effects)
+    situation = Situation(roller=Participant(stats=character.stats_in(move.system)), outcome_texts=move.outcome_texts)
     mean_by_outcome = make_stakes(situation).mean_damage() or {}
     return ListedRoll(
         name=move.name,
         system=move.system,
         setup=listed_setup(move, character, house_rules),
-        uses=move.uses,
+        uses=move.stats_to_add,
         keywords=move.keywords,
-        effects=move.effects,
+        effects=move.outcome_texts,
         most_targets=move.most_targets,
         aimed_at=move.aimed_at,
         escapes=move.escapes,

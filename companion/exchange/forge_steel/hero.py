@@ -54,7 +54,7 @@ def _hero_without_numbers(hero: Node, features: Features, fallback_name: str) ->
     name = tidy_name(hero.text("name") or fallback_name[:MOST_NAME], "A hero’s name")
     class_name = tidy_name(hero.node("class").text("name")[:MOST_NAME] or "No class", "A class")
     file_id = hero.text("id")[:MOST_NAME]  # A later import of the same hero is recognised by this.
-    return Character(name=name, hero=file_id, tags=(class_name,), traits=tuple(resource_reminders(features)))
+    return Character(name=name, hero_file_id=file_id, tags=(class_name,), traits=tuple(resource_reminders(features)))
 
 
 def _left_out(hero: Node, features: Features) -> list[str]:
@@ -76,7 +76,7 @@ def _with_move(character: Character, move: Move, sheet: dict[str, Any], remarks:
     Adds to ``remarks`` if there is no room for it, or if its damage cannot be worked out from the hero's ``sheet``.
     """
     named = replace(move, name=free_name(move.name, is_taken=character.move_named, bracketed=True))
-    stakes = GAME.stakes(Situation(roller=Participant(stats=sheet), effects=move.effects))
+    stakes = GAME.stakes(Situation(roller=Participant(stats=sheet), outcome_texts=move.outcome_texts))
     if len(character.moves) == MOST_MOVES:
         remarks.append(f"{named.name} is left out, as a character has at most {MOST_MOVES} moves")
         return character

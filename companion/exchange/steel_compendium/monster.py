@@ -74,7 +74,7 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
         traits.insert(0, outline)
     monster = Character(
         name=name,
-        monster=_name_with_level(name, statblock.level),
+        statblock_name=_name_with_level(name, statblock.level),
         foe=True,
         at_table=False,
         tags=tags,
@@ -84,7 +84,7 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
     if sheet:
         monster = replace(monster, stats={GAME.id: sheet})
     if is_malice:
-        monster = replace(monster, lends_to=_kind_of_monster(name))
+        monster = replace(monster, shares_moves_with=_kind_of_monster(name))
     return monster.tidied()
 
 

@@ -21,7 +21,7 @@ class Price(Struct, frozen=True, kw_only=True):
     steps: tuple[Step, ...] = ()  # The steps that pay it. If any counter falls short, none is spent.
     shortage: str = ""  # As in "Not enough Fury left for Skull crack: 1 of 3".
     uncounted: tuple[str, ...] = ()  # The counters that it would spend, but that nobody is counting.
-    used: str = ""  # As in "used this round".
+    used_up_words: str = ""  # As in "used this round".
 
 
 FREE = Price()
@@ -59,15 +59,15 @@ def price_of(table: Table, game: Game, user: Character, move: Move | None) -> Pr
         holder = _holder_of(limit, user)
         already_used = table.trackers_of(holder, game.id).get(limit.tracker, ())
         if limit.name in already_used and not used_words:
-            used_words = limit.words
+            used_words = limit.used_up_words
         changes_by_holder[holder].append(UseUp(limit.tracker, limit.name))
     steps = tuple(table.step_for(holder, game.id, *changes) for holder, changes in changes_by_holder.items())
-    return Price(steps=steps, shortage=costs.shortage, uncounted=costs.uncounted, used=used_words)
+    return Price(steps=steps, shortage=costs.shortage, uncounted=costs.uncounted, used_up_words=used_words)
 
 
 def _holder_of(limit: Limit, user: Character) -> int:
     """Return the id of whoever keeps track of a limited action: its user, or their side if they all share it."""
-    if limit.shared:  # As with a villain action.
+    if limit.shared_by_side:  # As with a villain action.
         return side_of(user.foe)
     return user.id
 
@@ -77,8 +77,8 @@ def price_notes(price: Price, move_name: str) -> list[str]:
     notes = []
     if price.shortage:
         notes.append(price.shortage)
-    if price.used:
-        notes.append(f"{move_name}: {price.used}")
+    if price.used_up_words:
+        notes.append(f"{move_name}: {price.used_up_words}")
     return notes
 
 

@@ -42,16 +42,16 @@ def request_by_names(
         targets = listed_targets(table, game, move.setup)
     request = RollRequest(
         system=game.id,
-        character=character.id,
-        move=move.id,
-        scene=scene,
+        character_id=character.id,
+        move_id=move.id,
+        scene_values=scene,
         targets=targets,
         overrides={_circumstance_named(game, circumstance).key: True for circumstance in circumstances},
-        fixed=dict(flags),
+        flags=dict(flags),
     )
     # An opposing flag describes the other side. So do the targets, and the two can clash.
     given_flags = [game.flags.by_key[key] for key in flags]
-    opposing_flags = [flag for flag in given_flags if flag.opposing]
+    opposing_flags = [flag for flag in given_flags if flag.describes_opponent]
     if at:
         _refuse_flags_that_replace_targets(opposing_flags)
         return _with_checked_targets(request, table)
@@ -95,7 +95,7 @@ def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
         may_include_roller = targeting.is_group or (roll.move and roll.move.aimed_at == ALLIES)
         if target.character is roll.character and not may_include_roller:
             raise InputError(f"{target.name} is the one who rolls, so cannot be a target.")
-        named_move_id = target.requested.move
+        named_move_id = target.requested.answer_id
         if not named_move_id:
             continue
         if not targeting.targets_answer:
@@ -107,20 +107,22 @@ def _refuse_unfit_targets(roll: ResolvedRoll, targeting: Targeting) -> None:
 def _merge_repeated_targets(roll: ResolvedRoll) -> tuple[Target, ...]:
     """Return each target once. Naming a squad three times hits three of its minions; naming anyone else twice fails."""
     targets = []
-    times_named_by_id = Counter(target.requested.character for target in roll.targets)
+    times_named_by_id = Counter(target.requested.character_id for target in roll.targets)
     for character_id, times in times_named_by_id.items():
         if times == 1:
-            targets.append(Target(character=character_id))
+            targets.append(Target(character_id=character_id))
             continue
-        target = next(target for target in roll.targets if target.requested.character == character_id)
+        target = next(target for target in roll.targets if target.requested.character_id == character_id)
         # Only a squad has a control that says how many times it is in the roll.
-        count_controls = [control for control in target.controls if isinstance(control, Choice) and control.counting]
+        count_controls = [
+            control for control in target.controls if isinstance(control, Choice) and control.counts_repeats
+        ]
         if not count_controls:
             raise InputError(f"{target.name} can be named only once, not being a squad, for this roll.")
         count_control = count_controls[0]
         if not count_control.accepts(times):
             raise InputError(f"{target.name} can be named at most {len(count_control.options)} times for this roll.")
-        targets.append(Target(character=character_id, overrides={count_control.key: times}))
+        targets.append(Target(character_id=character_id, overrides={count_control.key: times}))
     return tuple(targets)
 
 
@@ -153,8 +155,8 @@ def _parse_target(table: Table, game: Game, text: str) -> Target:
     character = _character_named(table, ":".join(parts[:parts_in_name]))
     move_name = ":".join(parts[parts_in_name:])
     if not move_name.strip():
-        return Target(character=character.id)
-    return Target(character=character.id, move=_move_named(table, game, character, move_name).id)
+        return Target(character_id=character.id)
+    return Target(character_id=character.id, answer_id=_move_named(table, game, character, move_name).id)
 
 
 def _look_up(things: Mapping[str, T], name: str, error_start: str) -> T:

@@ -62,9 +62,9 @@ def _on_but_inapplicable(roll: ResolvedRoll) -> list[Control]:
 
 def _belongs_in_panel(control: Control, roll: ResolvedRoll) -> bool:
     """Return whether the modifier panel shows a control. What a chosen move or its sheet decides is left out."""
-    if control is roll.game.kind:
+    if control is roll.game.kind_control:
         return False  # It has a place of its own, above the moves.
-    if isinstance(control, Members) or (roll.targets and control.opposing):
+    if isinstance(control, Members) or (roll.targets and control.describes_opponent):
         return False  # The chosen targets take its place.
     if control.unmet_need(roll.values):
         return False  # It would have no effect on this roll.
@@ -73,7 +73,7 @@ def _belongs_in_panel(control: Control, roll: ResolvedRoll) -> bool:
     if roll.move is None:
         return True
     # A defining control is part of what the move is, so it cannot be changed for one roll.
-    return not (control.defining or control.layer is Layer.SHEET)
+    return not (control.defines_move or control.layer is Layer.SHEET)
 
 
 def target_controls(roll: ResolvedRoll, target: ResolvedTarget) -> list[Offered]:
@@ -120,7 +120,7 @@ def player_may_set(offered: Offered, in_call: bool) -> bool:
     if offered.layer in (Layer.HOUSE, Layer.SHEET) or control.gm_only:
         return False
     is_the_dice = isinstance(control, Notation)
-    fixed_by_a_call = offered.layer is Layer.SCENE or control.opposing or control.set_by_gm or is_the_dice
+    fixed_by_a_call = offered.layer is Layer.SCENE or control.describes_opponent or control.set_by_gm or is_the_dice
     return not (in_call and fixed_by_a_call)
 
 

@@ -41,7 +41,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     sources: Mapping[str, Layer]  # The layer that each value came from.
     setup: Setup  # What the game's rule takes: the values, with what conditions and circumstances add.
     names: Names  # What the modifiers and the opponent are called when the roll is explained.
-    what: str  # The move's name, or the name of a roll that has none.
+    name: str  # The move's name, or the name of a roll that has none.
     against: str  # What follows that name, as in " on Orc".
     misfits: Sequence[str]  # A note for each stored value that the game no longer takes.
     situation: Situation
@@ -51,7 +51,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     @property
     def heading(self) -> str:
         """What is rolled, and against whom, as in "Hammer on Orc". A roll with no name goes by its game's title."""
-        return (self.what or self.game.title) + self.against
+        return (self.name or self.game.title) + self.against
 
     @cached_property
     def stakes(self) -> Stakes:
@@ -92,7 +92,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
         """Return the notes that a player may see. ``stakes`` are the roll's, with any hidden sheets left out."""
         notes = [*self.misfits, *self.adjusted.notes]
         if limit := self.exceeded_target_limit(stakes):
-            notes.append(f"{self.what} is for {limit}")
+            notes.append(f"{self.name} is for {limit}")
         return notes
 
     @property
@@ -125,9 +125,9 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     def _stats_lacking(self, character: Character, move: Move) -> list[str]:
         """Return the names of the stats that a move uses, if the character has none of them. Any one would do."""
         stats = character.stats_in(self.game.id)
-        if any(key in stats for key in move.uses):
+        if any(key in stats for key in move.stats_to_add):
             return []
-        return [self.game.character_rules.usable[key] for key in move.uses]
+        return [self.game.character_rules.usable_stats[key] for key in move.stats_to_add]
 
     def target(self, name: str) -> ResolvedTarget:
         """Return the target with that name in the roll. Raises InputError if there is none."""
@@ -145,20 +145,21 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     def why_not_rollable(self) -> str:
         """Why there is nothing to roll, or why the targets do not suit the roll; empty if it can be made."""
         if self.needs_no_roll:
-            return f"{self.what} has no roll."
+            return f"{self.name} has no roll."
         is_group_roll = self.targeting and self.targeting.is_group
-        members_given = self.targets or self.request.fixed  # On the command line, a flag can list them.
+        members_given = self.targets or self.request.flags  # On the command line, a flag can list them.
         if is_group_roll and not members_given:
             return "Choose the characters who take part, with the ring beside each name."
-        if self.targeting and len(self.targets) > self.targeting.most:
-            return f"This roll takes at most {counted(self.targeting.most, 'target')}. Click the ring of one to keep."
+        if self.targeting and len(self.targets) > self.targeting.most_targets:
+            limit = counted(self.targeting.most_targets, "target")
+            return f"This roll takes at most {limit}. Click the ring of one to keep."
         return ""
 
     def refuse_if_incomplete(self) -> None:
         """Raise InputError, saying what is wrong, if the targets or the request's flags do not suit the roll."""
         if self.why_not_rollable:
             raise InputError(self.why_not_rollable)
-        given_flags = self.request.fixed
+        given_flags = self.request.flags
         if given_flags:
             # A given flag that has no effect is a mistake, but the finished setup has dropped any such flag. Put the
             # given flags back, so that ``validate`` sees the mistake and raises.
@@ -181,7 +182,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def fingerprint(self) -> str:
         """A text for comparing rolls: two with the same fingerprint would be rolled and stored in the same way."""
-        game = self.game.id, self.game.source
+        game = self.game.id, self.game.homebrew_text
         who = self.character.id, self.character.name, self.members, self.answers
-        stored = game, who, self.heading, self.setup, self.names, self.situation.effects, self.request.secret
+        stored = game, who, self.heading, self.setup, self.names, self.situation.outcome_texts, self.request.secret
         return msgspec.json.encode(stored, order="deterministic").decode()

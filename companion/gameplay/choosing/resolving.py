@@ -35,7 +35,7 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
     request, already resolved with a different move, and its targets are reused where they would come out the same.
     """
     game = table.game(request.system)
-    character = table.characters[request.character]
+    character = table.characters[request.character_id]
     stats = character.stats_in(game.id)
     move = _requested_move(request, table)
     layers = _layers(request, table, move)
@@ -47,10 +47,11 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
     values = {**layers.merged.values, **setup}
     situation = replace(
         _situation(table.participant(character, game), move, layers.set_among(values), targets),
-        sources=_condition_sources(table, game, stats),
+        condition_sources=_condition_sources(table, game, stats),
     )
     adjusted = AdjustedSetup(setup)
-    if game.fight and not request.whole:  # A whole setup is a stored one, which already has what conditions added.
+    # A whole setup is a stored one, which already has what conditions added.
+    if game.fight and not request.flags_are_whole_setup:
         adjusted = game.fight.adjusted_setup(setup, values, situation)
 
     description = game.character_rules.describe(stats, move, layers.base, values)
@@ -66,7 +67,7 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
         sources=layers.merged.sources,
         setup=adjusted.setup,
         names=_names(game, description, adjusted, targets),
-        what=_given_name(request, move) or description.title,
+        name=_given_name(request, move) or description.title,
         against=against_words(_difficulty_words(request, move, description), targeting, targets),
         misfits=_misfits(request, game, move, layers),
         situation=situation,
@@ -91,9 +92,9 @@ class _Layers(Struct, frozen=True):
 def _layers(request: RollRequest, table: Table, move: Move | None) -> _Layers:
     """Lay a request's values over each other: the roller's own, the scene, this roll's changes, and any flags."""
     game = table.game(request.system)
-    stats = table.characters[request.character].stats_in(game.id)
-    own = own_values(game, table.house_rules(game.id), stats, move, request.typed)
-    with_scene = own.with_layer(Layer.SCENE, request.scene)
+    stats = table.characters[request.character_id].stats_in(game.id)
+    own = own_values(game, table.house_rules(game.id), stats, move, request.custom_values)
+    with_scene = own.with_layer(Layer.SCENE, request.scene_values)
     overrides = _overrides_in_force(request, game, move)
     with_overrides = with_scene.changed_by(overrides)
     flag_values = _values_from_flags(request, game, with_overrides.values)
@@ -150,7 +151,7 @@ def _misfits(request: RollRequest, game: Game, move: Move | None, layers: _Layer
     if move:
         stored_values = move.setup
     else:
-        stored_values = request.typed  # The values of the custom roll.
+        stored_values = request.custom_values
     replacements = {}
     for key, change in layers.overrides.items():
         # A Number's override is an amount to add, so it cannot be checked against the control's range.
@@ -164,7 +165,7 @@ def _given_name(request: RollRequest, move: Move | None) -> str:
     """Return the move's name; or with no move, the title that a call gave the roll, if any."""
     if move:
         return move.name
-    return request.title
+    return request.missing_move_name
 
 
 def _difficulty_words(request: RollRequest, move: Move | None, description: Description) -> str:
@@ -188,11 +189,11 @@ def _terms_of(opponent: ResolvedTarget, game: Game) -> dict[str, tuple[str, int]
 
 def _requested_move(request: RollRequest, table: Table) -> Move | None:
     """Return the move that a request names, if it names one. Raise InputError if the character has lost it."""
-    if request.move is None:
+    if request.move_id is None:
         return None
     game = table.game(request.system)
-    character = table.characters[request.character]
-    move = move_with_id(table.moves_of(character, game, request.scene), request.move)
+    character = table.characters[request.character_id]
+    move = move_with_id(table.moves_of(character, game, request.scene_values), request.move_id)
     if move is None:
         raise InputError(f"{character.name} no longer has that {game.move_word}.")
     return move
@@ -210,7 +211,7 @@ def _has_same_targets(other: ResolvedRoll, targeting: Targeting, move: Move | No
         return False
     for target in other.targets:
         old_answer = target.move
-        chosen_answer_id = target.requested.move
+        chosen_answer_id = target.requested.answer_id
         new_answer = answering_move(
             target.possible_answers, chosen_answer_id, move, targeting, other.request.namesake_answers
         )
@@ -225,9 +226,8 @@ def _values_from_flags(request: RollRequest, game: Game, values_so_far: Setup) -
     Flags from the command line change only what they name. Flags copied from a stored roll are its entire setup, so
     every control that they leave out goes back to its default, whatever the move or the sheet says now.
     """
-    flags = request.fixed
-    flags_are_entire_setup = request.whole
-    if flags_are_entire_setup:
+    flags = request.flags
+    if request.flags_are_whole_setup:
         return {**game.defaults, **game.flags.read(flags)}
     if flags:
         return game.flags.read_over(values_so_far, flags)
@@ -247,13 +247,13 @@ def _situation(
     """
     move = move or Move(name="", system="")  # A blank one has no keywords and no effects.
     return Situation(
-        roller=replace(roller, uses=move.uses, chosen=explicit_values),
+        roller=replace(roller, stats_to_add=move.stats_to_add, roll_values=explicit_values),
         action=move.action,
         for_self=move.aimed_at == SELF,
         targets=tuple(target.participant for target in targets),
         escapes=move.escapes,
         keywords=move.keywords,
-        effects=move.effects,
+        outcome_texts=move.outcome_texts,
     )
 
 

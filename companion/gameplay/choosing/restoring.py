@@ -27,23 +27,26 @@ def request_of(entry: Entry, table: Table) -> RollRequest:
     roll = entry.roll
     assert roll  # Only a secret roll that has not been revealed has none.
     if entry.origin.request is None:
-        move = table.characters[entry.character_id].move_named(entry.what)
+        move = table.characters[entry.character_id].move_named(entry.move_name)
         move_id = None
         if move and move.system == entry.system:
             move_id = move.id
-        # ``fixed`` takes flags, and ``whole`` says that those are the entire setup.
         return RollRequest(
-            system=entry.system, character=entry.character_id, move=move_id, fixed=roll.setup, whole=True
+            system=entry.system,
+            character_id=entry.character_id,
+            move_id=move_id,
+            flags=roll.flags,
+            flags_are_whole_setup=True,
         )
     request = convert(entry.origin.request, RollRequest)
     game = table.game(entry.system)
     # A request of campaign format 2 may have flags among its typed values.
-    request = structs.replace(request, typed=game.flags.read(request.typed))
+    request = structs.replace(request, custom_values=game.flags.read(request.custom_values))
     if not entry.origin.amended:
         return request
     # The setup holds the targets' numbers, but only the request says which characters they are.
-    targets = _targets_still_in(roll, request.targets, id_by_name=entry.origin.members)
-    return structs.replace(request, targets=targets, fixed=roll.setup, whole=True)
+    targets = _targets_still_in(roll, request.targets, id_by_name=entry.origin.member_ids)
+    return structs.replace(request, targets=targets, flags=roll.flags, flags_are_whole_setup=True)
 
 
 def _targets_still_in(roll: Roll, targets: tuple[Target, ...], id_by_name: Mapping[str, int]) -> tuple[Target, ...]:
@@ -51,18 +54,18 @@ def _targets_still_in(roll: Roll, targets: tuple[Target, ...], id_by_name: Mappi
     if not roll.parts:  # It has no list of members from which to remove anyone.
         return targets
     remaining_ids = {id_by_name.get(part.name) for part in roll.parts}
-    return tuple(target for target in targets if target.character in remaining_ids)
+    return tuple(target for target in targets if target.character_id in remaining_ids)
 
 
 def with_request(selection: Selection, request: RollRequest) -> Selection:
     """Return the selection with everything that the request chose."""
-    chosen = selection.with_game(request.system).with_character(request.character)
-    chosen = chosen.with_scene(structs.replace(chosen.scene, values=request.scene))
-    if request.move:  # A request for a move has no custom roll, so the character's own is kept.
-        custom_roll = chosen.pick.typed
+    chosen = selection.with_game(request.system).with_character(request.character_id)
+    chosen = chosen.with_scene(structs.replace(chosen.scene, values=request.scene_values))
+    if request.move_id:  # A request for a move has no custom roll, so the character's own is kept.
+        custom_roll = chosen.pick.custom_values
     else:
-        custom_roll = request.typed
-    chosen = chosen.with_pick(move=request.move, typed=custom_roll, overrides=request.overrides)
+        custom_roll = request.custom_values
+    chosen = chosen.with_pick(move_id=request.move_id, custom_values=custom_roll, overrides=request.overrides)
     return chosen.with_targets(request.targets)
 
 
@@ -71,14 +74,14 @@ def with_entry(selection: Selection, entry: Entry) -> Selection:
     if entry.roll is None:
         raise InputError("Reveal it first.")
     if entry.character_id not in selection.table.at_table:
-        raise InputError(f"{entry.who} is no longer at the table.")
+        raise InputError(f"{entry.roller_name} is no longer at the table.")
     request = request_of(entry, selection.table)
-    has_flags = bool(request.fixed)  # As for a roll from the command line, or one that has been amended.
+    has_flags = bool(request.flags)  # As for a roll from the command line, or one that has been amended.
     if not has_flags:
         return with_request(selection, request)
     # A selection cannot hold flags, so work back from the setup that was rolled.
     chosen = selection.with_game(entry.system).with_character(entry.character_id)
-    return with_setup(chosen, entry.what, chosen.game.setup_of(entry.roll), request.targets)
+    return with_setup(chosen, entry.move_name, chosen.game.setup_of(entry.roll), request.targets)
 
 
 def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequence[Target] = ()) -> Selection:
@@ -96,13 +99,13 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
 
     # The roller's own values come from the matching move, or else are typed in as a custom roll.
     move = _matching_move(selection, move_name, rollers_values)
-    chosen = selection.with_pick(move=id_of(move), overrides={}, target_overrides={})
+    chosen = selection.with_pick(move_id=id_of(move), overrides={}, target_overrides={})
     layers_to_override = [Layer.ROLL]
     if move:
         layers_to_override.append(Layer.MOVE)  # The move itself is not edited, so differences from it are overrides.
     else:
         typed = {key: value for key, value in rollers_values.items() if value != game.all_defaults[key]}
-        chosen = chosen.with_pick(typed=typed)
+        chosen = chosen.with_pick(custom_values=typed)
 
     # The setup's difficulty and opponents replace the scene.
     cleared_scene = structs.replace(chosen.scene, values={})
@@ -132,13 +135,13 @@ def _overrides_to_reach(wanted: Setup, roll: ResolvedRoll) -> dict[str, Any]:
 def _matching_move(selection: Selection, name: str, values: Setup) -> Move | None:
     """Return the character's move of that name, if changes for one roll could turn it into ``values``.
 
-    They could not if the two differ in a ``defining`` control, which is part of what a move is.
+    They could not if the two differ in a control that defines the move.
     """
     move = next((move for move in selection.moves if move.name == name), None)
     if move is None:
         return None
     values_of_move = selection.values_of(move)
     for key, value in values.items():
-        if selection.game.all_controls[key].defining and values_of_move[key] != value:
+        if selection.game.all_controls[key].defines_move and values_of_move[key] != value:
             return None
     return move

@@ -18,23 +18,23 @@ GROUP = "group"
 FOR_ALLIES = ", for allies"  # After HEROES or FOES: whom their moves for allies are for.
 
 
-class Montage(Struct, frozen=True, omit_defaults=True):
+class Montage(Struct, frozen=True, omit_defaults=True, rename={"last_roll_before": "after", "hero_ids": "heroes"}):
     """A montage that is under way: a run of tests that several heroes make in turn. This is a stored format."""
 
     difficulty: str
-    heroes: tuple[int, ...]  # The ids of those who take part.
-    after: int  # The id of the last roll before it began. Only later rolls count.
+    hero_ids: tuple[int, ...]  # The ids of those who take part.
+    last_roll_before: int  # The id of the last roll before it began. Only later rolls count.
     # The turns that were counted without a roll, each as (the id of the latest roll then, the hero's id, the result).
     by_hand: tuple[tuple[int, int, str], ...] = ()
 
 
-class Scene(Struct, frozen=True, omit_defaults=True):
+class Scene(Struct, frozen=True, omit_defaults=True, rename={"secret_roll_ids": "secrets"}):
     """One game's scene. This is a stored format."""
 
     values: dict[str, Any] = {}  # Such as the difficulty, or the numbers of an opponent who has no sheet.
     targets: dict[str, tuple[Target, ...]] = {}  # By the keys above.
     # While the scene is hidden from players: the ids of the first and the latest secret roll that it is hidden for.
-    secrets: tuple[int, int] | None = None
+    secret_roll_ids: tuple[int, int] | None = None
     montage: Montage | None = None
 
     def with_targets(self, side: str, targets: tuple[Target, ...]) -> "Scene":
@@ -55,13 +55,13 @@ def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
     kept = values
     if names_opponent(game, setup):
         controls = game.all_controls
-        kept = {key: value for key, value in values.items() if key in controls and not controls[key].opposing}
+        kept = {key: value for key, value in values.items() if key in controls and not controls[key].describes_opponent}
     return {**kept, **from_move}
 
 
 def names_opponent(game: Game, setup: Setup) -> bool:
     """Return whether a setup has a scene value about the other side: an opponent's number, or a list of members."""
-    return any(game.all_controls[key].opposing for key in scene_values_in(game, setup))
+    return any(game.all_controls[key].describes_opponent for key in scene_values_in(game, setup))
 
 
 def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]:
@@ -77,23 +77,23 @@ def _target(table: Table, game: Game, control: Members, name: str, values: Setup
     """Turn a member that a setup lists by name into a target.
 
     The target is the character of that name, if they are at the table. In a list whose members each roll a saved move
-    (``control.from_saved``), the character must also still have that move. Otherwise the target is a stand-in, which
-    is only a name with values.
+    (``control.each_rolls_own_move``), the character must also still have that move. Otherwise the target is a stand-in,
+    which is only a name with values.
     """
     character = table.named(name)
     non_defaults = {field.key: values[field.key] for field in control.fields if values[field.key] != field.default}
     stand_in = Target(name=name, values=non_defaults)
     if character is None or not character.at_table:
         return stand_in
-    if not control.from_saved:  # These members roll no move of their own.
-        return Target(character=character.id, overrides=non_defaults)
+    if not control.each_rolls_own_move:
+        return Target(character_id=character.id, overrides=non_defaults)
     move = character.move_named(values.get("roll", ""))  # A member's "roll" is the name of their saved move.
     if move is None or move.system != game.id:
         return stand_in
     one_roll_values = {key: values[key] for key in values if game.layer_of(key) is Layer.ROLL}
     # Where the list's modifiers, such as an edge, differ from the saved move's, they become changes for this roll.
     overrides = overrides_giving(game, game.whole_setup_from(move.setup), one_roll_values)
-    return Target(character=character.id, move=move.id, overrides=overrides)
+    return Target(character_id=character.id, answer_id=move.id, overrides=overrides)
 
 
 def _lists_members(game: Game, key: str) -> bool:

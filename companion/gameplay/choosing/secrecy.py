@@ -14,32 +14,34 @@ from companion.storage.history import History
 def concealed(scene: Scene, roll_id: int) -> Scene:
     """Return the scene, hidden from players because of a secret roll that has or will have this id.
 
-    ``Scene.secrets`` holds the ids of the scene's first secret roll and its latest. This roll becomes the latest.
+    ``Scene.secret_roll_ids`` holds the ids of the scene's first secret roll and its latest. This roll becomes the
+    latest.
     """
     first_id = roll_id
-    if scene.secrets:  # The scene is already hidden, so its first secret roll stays the same.
-        first_id, _ = scene.secrets
-    return replace(scene, secrets=(first_id, roll_id))
+    if scene.secret_roll_ids:  # The scene is already hidden, so its first secret roll stays the same.
+        first_id, _ = scene.secret_roll_ids
+    return replace(scene, secret_roll_ids=(first_id, roll_id))
 
 
 def unconcealed(scene: Scene) -> Scene:
     """Return the scene, no longer hidden from players."""
-    return replace(scene, secrets=None)
+    return replace(scene, secret_roll_ids=None)
 
 
 def after_revealing(scene: Scene, entry: Entry, history: History) -> Scene:
     """Return the scene after the secret roll ``entry`` has been revealed.
 
     Players see the scene again once all the secret rolls made in it have been revealed, and none is waiting to be
-    rolled. ``Scene.secrets`` holds the ids of the first and the latest of those rolls. For a roll that was not yet made
-    when the scene was hidden, it holds the next free id. The real id is higher if someone else rolled in between.
+    rolled. ``Scene.secret_roll_ids`` holds the ids of the first and the latest of those rolls. For a roll that was not
+    yet made when the scene was hidden, it holds the next free id. The real id is higher if someone else rolled in
+    between.
     """
-    if scene.secrets is None:
+    if scene.secret_roll_ids is None:
         return scene
-    first_id, latest_id = scene.secrets
+    first_id, latest_id = scene.secret_roll_ids
     if entry.id < latest_id:
         return scene  # This is an older secret. The latest is still hidden, or has yet to be rolled.
     if history.has_secret_since(entry.system, first_id):
         # Another roll is still secret. Forget which was the latest, so that revealing an older one can show the scene.
-        return replace(scene, secrets=(first_id, first_id))
+        return replace(scene, secret_roll_ids=(first_id, first_id))
     return unconcealed(scene)

@@ -46,7 +46,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     picks: Mapping[tuple[int, str], Pick] = {}  # By the character's id and the game's.
     scenes: Mapping[str, Scene] = {}  # By the game's id.
     secret: bool = False
-    title: str = ""  # For a player who is called on for a move that they do not have: that move's name.
+    missing_move_name: str = ""  # For a player who is called on for a move that they do not have: that move's name.
 
     @cached_property
     def game(self) -> Game:
@@ -76,10 +76,10 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         """
         if chosen := self.picks.get((self.character.id, self.game.id)):
             return chosen
-        saved_moves = (move for move in self.moves if not (move.standard or move.no_roll))
+        saved_moves = (move for move in self.moves if not (move.is_standard or move.no_roll))
         suitable_ids = (move.id for move in saved_moves if not scene_values_in(self.game, move.setup))
         first_id = next(suitable_ids, None)  # None selects the custom roll.
-        return Pick(character=self.character.id, system=self.game.id, move=first_id)
+        return Pick(character_id=self.character.id, system=self.game.id, move_id=first_id)
 
     @cached_property
     def move(self) -> Move | None:
@@ -88,8 +88,8 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         A standard move can go away, as the save against a condition does when that ends. The first of its kind, such as
         the next save, then takes its place.
         """
-        move = move_with_id(self.moves, self.pick.move)
-        was_standard = self.pick.move is not None and self.pick.move < 0  # Standard moves have ids below 0.
+        move = move_with_id(self.moves, self.pick.move_id)
+        was_standard = self.pick.move_id is not None and self.pick.move_id < 0  # Standard moves have ids below 0.
         if move is None and was_standard:
             # Selecting a standard move also gives its kind to the custom roll, so the kind can be read from there.
             kind_of_custom_roll = self.kind_of(move=None)
@@ -103,7 +103,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         return self.game.character_rules.targeting(values)
 
     @cached_property
-    def side(self) -> str:
+    def target_list_key(self) -> str:
         """Which of the scene's lists of targets this roll uses: the heroes', the foes', or the members of a group.
 
         The GM uses the same list as the foes. Moves that are aimed at allies have a separate list, so that they do not
@@ -128,19 +128,19 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def resolved(self) -> ResolvedRoll:
         """The roll that these choices ask for, looked up in the table."""
-        typed = self.pick.typed
+        typed = self.pick.custom_values
         if self.move:
             typed = {}  # The custom roll's numbers count only while no move is selected.
         request = RollRequest(
             system=self.game.id,
-            character=self.character.id,
-            move=id_of(self.move),
-            typed=typed,
-            scene=self.scene.values,
+            character_id=self.character.id,
+            move_id=id_of(self.move),
+            custom_values=typed,
+            scene_values=self.scene.values,
             targets=tuple(filter(self._may_choose, self._targets)),
             overrides=self.pick.overrides,
             secret=self.secret,
-            title=self.title,
+            missing_move_name=self.missing_move_name,
             namesake_answers=True,  # By default, an opponent answers with their own move of the same name.
         )
         return resolve(request, self.table)
@@ -154,11 +154,11 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         """Return the values that the house rules, a move and the character's sheet give. The scene is not added."""
         stats = self.character.stats_in(self.game.id)
         house_rules = self.table.house_rules(self.game.id)
-        return dict(own_values(self.game, house_rules, stats, move, self.pick.typed).values)
+        return dict(own_values(self.game, house_rules, stats, move, self.pick.custom_values).values)
 
     def can_target(self, character_id: int) -> bool:
         """Return whether the selected roll takes targets, and this character may be one."""
-        return self.targeting is not None and self._may_choose(Target(character=character_id))
+        return self.targeting is not None and self._may_choose(Target(character_id=character_id))
 
     def with_table(self, table: Table) -> "Selection":
         """Follow a change to the table. Whoever has just fallen stops being a target, in every game."""
@@ -193,17 +193,17 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         With None, go back to the custom roll, whose values are the pick's ``typed``, but stay on the same kind of roll.
         """
         if move is None:
-            typed = dict(self.pick.typed)
-            if self.game.kind:
-                typed[self.game.kind.key] = self.kind
-            return self.with_pick(move=None, typed=typed)
-        chosen = self.with_game(move.system).with_pick(move=move.id)
-        kind_control = chosen.game.kind
-        if move.standard and kind_control:
+            typed = dict(self.pick.custom_values)
+            if self.game.kind_control:
+                typed[self.game.kind_control.key] = self.kind
+            return self.with_pick(move_id=None, custom_values=typed)
+        chosen = self.with_game(move.system).with_pick(move_id=move.id)
+        kind_control = chosen.game.kind_control
+        if move.is_standard and kind_control:
             # A standard move can leave the list, as a saving throw does when its effect ends. Give the custom roll the
             # same kind, so that the selection then stays on that kind of roll.
-            typed = chosen.pick.typed | {kind_control.key: chosen.kind_of(move)}
-            chosen = chosen.with_pick(typed=typed)
+            typed = chosen.pick.custom_values | {kind_control.key: chosen.kind_of(move)}
+            chosen = chosen.with_pick(custom_values=typed)
         return chosen.with_scene_of(move.setup)
 
     def resolved_with(self, move: Move | None) -> ResolvedRoll:
@@ -214,7 +214,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         if move and self.move:
             has_same_aim_and_kind = move.aimed_at == self.move.aimed_at and self.kind_of(move) == self.kind
             if has_same_aim_and_kind and not scene_values_in(self.game, move.setup):
-                request = replace(self.resolved.request, move=move.id)
+                request = replace(self.resolved.request, move_id=move.id)
                 return resolve(request, self.table, reuse_targets_of=self.resolved)
         return self.with_move(move).resolved
 
@@ -223,7 +223,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
         Changes for this roll that were saved into the move are cleared, so that they do not count twice. The rest stay.
         """
-        chosen = self.with_pick(move=move.id, overrides={})
+        chosen = self.with_pick(move_id=move.id, overrides={})
         accepted = self.game.accepted_values(rolled)
         changed_for_this_roll = {key: value for key, value in accepted.items() if key in self.pick.overrides}
         # Keep only the changes that are still needed to get from the new move's own values to those that were rolled.
@@ -247,7 +247,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
         It is empty if the game has none, or if the table's rules turn them off.
         """
-        kind_control = self.game.kind
+        kind_control = self.game.kind_control
         if kind_control is None:
             return {}
         is_turned_off = kind_control.unmet_need(self.values_of(move=None))
@@ -262,18 +262,18 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
     def kind_of(self, move: Move | None) -> str:
         """Return which kind of roll a move is, such as an ability or a test. With no move, that of the custom roll."""
-        kind_control = self.game.kind
+        kind_control = self.game.kind_control
         if kind_control is None:
             return ""
         if move:
             values = move.setup
         else:
-            values = self.pick.typed
+            values = self.pick.custom_values
         return str(self.game.accepted_values(values).get(kind_control.key, kind_control.default))
 
     def with_kind(self, kind: str) -> "Selection":
         """Switch to a kind of roll, and select the move of that kind that was last selected, or else its first."""
-        control = self.game.kind
+        control = self.game.kind_control
         if control is None or kind not in self.kinds:
             raise InputError(f"There is no kind of roll called {quoted(kind)} here.")
         last_of_kind = dict(self.pick.last_of_kind)
@@ -290,7 +290,9 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             move = None
         else:
             move = move_with_id(self._moves_of_kind(kind), last_of_kind.get(kind)) or self._first_of(kind)
-        return self.with_pick(move=id_of(move), typed=self.pick.typed | {control.key: kind}, last_of_kind=last_of_kind)
+        return self.with_pick(
+            move_id=id_of(move), custom_values=self.pick.custom_values | {control.key: kind}, last_of_kind=last_of_kind
+        )
 
     def offered(self, key: str) -> Offered:
         """Return the panel's control with that key. Raises InputError if this roll does not offer it."""
@@ -314,7 +316,8 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         if offered.layer is Layer.SHEET and not gm_lacks_this_stat:
             character = self.character.with_stat(system, key, value)
             return replace(self, table=self.table.with_character(character))
-        return self.with_pick(typed=self.pick.typed | {key: value})  # Anything else is a number of the custom roll.
+        # Anything else is a number of the custom roll.
+        return self.with_pick(custom_values=self.pick.custom_values | {key: value})
 
     def with_targets(self, targets: Iterable[Target]) -> "Selection":
         """Replace the targets.
@@ -324,7 +327,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         """
         targets = tuple(targets)
         bare_targets = tuple(replace(target, overrides={}) for target in targets)
-        changed = self.with_scene(self.scene.with_targets(self.side, bare_targets))
+        changed = self.with_scene(self.scene.with_targets(self.target_list_key, bare_targets))
         overrides_by_target = {target.key: target.overrides for target in targets if target.overrides}
         if self.targeting is None:
             return changed
@@ -343,18 +346,20 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         most = self._most_targets(number_being_chosen=len(ids))
         has_too_many_for_one = most == 1 and len(self.resolved.targets) > 1
         if has_too_many_for_one and ids:
-            return self.with_targets([Target(character=ids[0])])
+            return self.with_targets([Target(character_id=ids[0])])
         if chosen:
             return self._with_targets_added(ids, most)
-        return self.with_targets(target for target in self._targets if target.character not in ids)
+        return self.with_targets(target for target in self._targets if target.character_id not in ids)
 
     def _with_targets_added(self, character_ids: list[int], most: int) -> "Selection":
         """Target as many of these characters as fit within ``most`` targets. Raises InputError if none fits.
 
         If ``most`` is 1, the first of them takes the place of the present target instead.
         """
-        already_targeted = {target.character for target in self._targets}
-        new = [Target(character=character_id) for character_id in character_ids if character_id not in already_targeted]
+        already_targeted = {target.character_id for target in self._targets}
+        new = [
+            Target(character_id=character_id) for character_id in character_ids if character_id not in already_targeted
+        ]
         if most == 1:
             return self.with_targets(new[:1] or self._targets)
         # The scene may also hold targets that this roll cannot take. They are kept, but use up no room.
@@ -374,7 +379,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     def with_answer(self, name: str, move_id: int) -> "Selection":
         """Choose the move that the target called ``name`` answers with."""
         target = self.resolved.target(name).requested
-        return self.with_target(target, replace(target, move=move_id))
+        return self.with_target(target, replace(target, answer_id=move_id))
 
     def with_target_value(self, name: str, key: str, value: object) -> "Selection":
         """Set a control for just the target called ``name``, for this roll."""
@@ -391,7 +396,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     def with_pick(self, **changes: Any) -> "Selection":
         """Replace some fields of the chosen character's ``Pick`` in the chosen game."""
         pick = replace(self.pick, **changes)
-        return replace(self, picks={**self.picks, (pick.character, pick.system): pick})
+        return replace(self, picks={**self.picks, (pick.character_id, pick.system): pick})
 
     def with_scene(self, scene: Scene) -> "Selection":
         """Replace the chosen game's scene."""
@@ -411,7 +416,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             overrides_by_target = {}
         return [
             replace(target, overrides=overrides_by_target.get(target.key, {}))
-            for target in self.scene.targets.get(self.side, ())
+            for target in self.scene.targets.get(self.target_list_key, ())
         ]
 
     @property
@@ -430,7 +435,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         if number_being_chosen == 1 and self.is_for_one_target:
             return 1
         if self.targeting:
-            return self.targeting.most
+            return self.targeting.most_targets
         return 0
 
     def _moves_of_kind(self, kind: str) -> list[Move]:
@@ -465,28 +470,28 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         """
         if self._aimed_at == SELF:
             return False
-        if target.character is None:
+        if target.character_id is None:
             return True  # A stand-in is only a name with numbers.
-        if target.character == GM_ID or target.character not in self.table.at_table:
+        if target.character_id == GM_ID or target.character_id not in self.table.at_table:
             return False
-        if self.side == GROUP:
+        if self.target_list_key == GROUP:
             return True
         if self._aimed_at == ALLIES:
-            return self.table.at_table[target.character].foe == self.character.foe
-        return target.character != self.character.id
+            return self.table.at_table[target.character_id].foe == self.character.foe
+        return target.character_id != self.character.id
 
 
 def _in_table_order(targets: Iterable[Target], table: Table) -> list[Target]:
     """Sort targets into the table's order. Stand-ins, who are not at the table, come last."""
     place_by_id = {character_id: place for place, character_id in enumerate(table.at_table)}
     last_place = len(place_by_id)
-    return sorted(targets, key=lambda target: place_by_id.get(target.character or NOBODY, last_place))
+    return sorted(targets, key=lambda target: place_by_id.get(target.character_id or NOBODY, last_place))
 
 
 def _has_fallen(target: Target, system: str, before: Table, after: Table) -> bool:
     """Return whether a target is down after a change to the table, and was not before it."""
-    was = before.characters.get(target.character or NOBODY)
-    now = after.characters.get(target.character or NOBODY)
+    was = before.characters.get(target.character_id or NOBODY)
+    now = after.characters.get(target.character_id or NOBODY)
     fight = after.fight_in(system)
     if not (was and now and fight):
         return False

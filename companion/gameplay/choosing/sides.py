@@ -26,7 +26,7 @@ def whole_side_is_targeted(selection: Selection, foes: bool) -> bool:
     targeted = side & target_ids
     if selection.targeting is None or not targeted:
         return False
-    most_that_fit = min(len(side), selection.targeting.most)
+    most_that_fit = min(len(side), selection.targeting.most_targets)
     return len(targeted) == most_that_fit
 
 

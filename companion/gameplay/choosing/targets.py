@@ -56,7 +56,7 @@ class _TargetResolver(Struct, frozen=True):
 
     def resolve(self, name: str, target: Target) -> ResolvedTarget:
         """Look up one target's sheet, what they roll, and their values for this roll."""
-        character = self.table.characters.get(target.character or NOBODY)
+        character = self.table.characters.get(target.character_id or NOBODY)
         participant = Participant()  # A stand-in has no sheet.
         possible_answers: tuple[Move, ...] = ()
         their_move = None
@@ -81,7 +81,10 @@ class _TargetResolver(Struct, frozen=True):
             values=values,
             controls=controls,
             participant=replace(
-                participant, name=name, uses=uses_of(their_move), chosen=_without_defaults(values, controls)
+                participant,
+                name=name,
+                stats_to_add=uses_of(their_move),
+                roll_values=_without_defaults(values, controls),
             ),
         )
 
@@ -89,13 +92,13 @@ class _TargetResolver(Struct, frozen=True):
         """Return the moves that a target could answer with. There are none unless the roll is a contest."""
         if not self.targeting.targets_answer:
             return ()
-        return _possible_answers(self.table.moves_of(character, self.game, self.request.scene), self.targeting)
+        return _possible_answers(self.table.moves_of(character, self.game, self.request.scene_values), self.targeting)
 
     def _move_rolled_by(self, target: Target, possible_answers: tuple[Move, ...]) -> Move | None:
         """Return what a target rolls, if anything: their own move in a contest, or the roller's if they resist it."""
         if self.targeting.targets_answer:
             namesake_answers = self.request.namesake_answers
-            return answering_move(possible_answers, target.move, self.move, self.targeting, namesake_answers)
+            return answering_move(possible_answers, target.answer_id, self.move, self.targeting, namesake_answers)
         if self.move and self.targeting.is_resisted:
             return _for_anyone(self.move)
         return None
@@ -115,7 +118,7 @@ def _names(request: RollRequest, table: Table) -> list[str]:
     """Return a name for each target, no two alike. Raises InputError if one has been deleted."""
     names = []
     for target in request.targets:
-        character = table.characters.get(target.character or NOBODY)
+        character = table.characters.get(target.character_id or NOBODY)
         if character is None:
             names.append(target.name)
         elif character.removed:
@@ -127,7 +130,7 @@ def _names(request: RollRequest, table: Table) -> list[str]:
 
 def _for_anyone(move: Move) -> Move:
     """Return a move without its owner's numbers, so that it reads the sheet of whoever makes it."""
-    return Move(id=move.id, name=move.name, system=move.system, uses=move.uses)
+    return Move(id=move.id, name=move.name, system=move.system, stats_to_add=move.stats_to_add)
 
 
 def controls_for_target(game: Game, targeting: Targeting, roller_stats: Stats, target_stats: Stats) -> Controls:
@@ -142,7 +145,7 @@ def targets_roll_the_move(targeting: Targeting, move: Move | None) -> bool:
     """Return whether the targets roll the roller's own move: to resist it, as a group, or to oppose a plain test."""
     if move is None:
         return False
-    opposes_plain_test = targeting.targets_answer and move.standard  # A standard move is one that every sheet has.
+    opposes_plain_test = targeting.targets_answer and move.is_standard  # A standard move is one that every sheet has.
     return targeting.is_resisted or targeting.is_group or opposes_plain_test
 
 
@@ -154,7 +157,7 @@ def _allowed_overrides(overrides: Setup, controls: Controls) -> Setup:
             continue
         override = overrides[control.key]
         is_whole_number = type(override) is int  # ``isinstance`` would let True and False through.
-        if isinstance(control, Choice) and control.counting and is_whole_number:
+        if isinstance(control, Choice) and control.counts_repeats and is_whole_number:
             # A counting control counts minions, with the options 1, 2, 3 and so on. It has fewer as minions fall.
             most_minions = len(control.options)
             override = min(override, most_minions)
@@ -183,7 +186,7 @@ def answering_move(
         namesake = move_called(answers, move.name)
         if namesake:
             return namesake
-    if move and everyone_makes_it and move.uses:  # It adds a stat, which their own sheet can give.
+    if move and everyone_makes_it and move.stats_to_add:  # It adds a stat, which their own sheet can give.
         return _for_anyone(move)
     return next(iter(answers), None)
 

@@ -54,7 +54,7 @@ def outdated_captaincy(table: Table, events: Events, corrected_id: int) -> Itera
     ``corrected_id`` is the id of the event that was corrected. Only events after it are looked at.
     """
     for stored in events.select("id > ? AND cause = ? AND NOT struck ORDER BY id", corrected_id, Cause.CAPTAIN):
-        [played] = stored.played  # Its only step is the squad's.
+        [played] = stored.played_steps  # Its only step is the squad's.
         step = played.step
         game = table.game(step.system)
         assert game.fight

@@ -180,7 +180,7 @@ class Journal:
     def _search_text(self, entry: Entry) -> str:
         """Return the words by which a search of the history finds a roll."""
         view = gm_view(entry, self._tables.last_read)
-        return " ".join([view.line, entry.game, *view.steps])
+        return " ".join([view.line, entry.game_title, *view.arithmetic_lines])
 
 
 def _reversed(edit: Edit) -> Edit:

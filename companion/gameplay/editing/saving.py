@@ -33,7 +33,7 @@ def updated_move(roll: ResolvedRoll) -> Move:
     # A change to a number is a difference, such as +2, so it is laid over the move's own value to get the new one.
     move_alone = own_values(game, house_rules={}, stats={}, move=roll.move, typed={})
     new_values = move_alone.changed_by(changes).values
-    changed_keys = [key for key in changes if key in game.by_key and not game.by_key[key].opposing]
+    changed_keys = [key for key in changes if key in game.by_key and not game.by_key[key].describes_opponent]
     setup = roll.move.setup | {key: new_values[key] for key in changed_keys}
     for key in changed_keys:
         if setup[key] == game.defaults[key]:
@@ -50,7 +50,7 @@ def scene_to_save(roll: ResolvedRoll) -> dict[str, Any]:
     to_save = {}
     for key, value in roll.game.applicable_values(roll.setup).items():
         control = roll.game.by_key[key]
-        comes_from_targets = isinstance(control, Members) or (roll.targets and control.opposing)
+        comes_from_targets = isinstance(control, Members) or (roll.targets and control.describes_opponent)
         if control.layer is not Layer.SCENE or comes_from_targets:
             continue
         if control.always_saved or value != control.default:
@@ -62,7 +62,7 @@ def roll_modifiers_to_save(roll: ResolvedRoll) -> dict[str, Any]:
     """Return the values that the roller has set for this one roll, such as an edge, which a new move can keep."""
     to_save = {}
     for control in roll.game.controls:
-        is_rollers_modifier = control.layer is Layer.ROLL and not control.opposing
+        is_rollers_modifier = control.layer is Layer.ROLL and not control.describes_opponent
         was_changed = control.key in roll.request.overrides
         if is_rollers_modifier and was_changed:
             to_save[control.key] = roll.values[control.key]
@@ -81,7 +81,7 @@ def _own_setup(roll: ResolvedRoll) -> dict[str, Any]:
     # Layer.ROLL is among these because its values were put back above, to what they are without this roll's changes.
     own_layers = (Layer.MOVE, Layer.SHEET, Layer.ROLL)
     for key, value in game.compact(lasting).items():  # This drops defaults, and values that have no effect.
-        if game.layer_of(key) in own_layers and not game.by_key[key].opposing:
+        if game.layer_of(key) in own_layers and not game.by_key[key].describes_opponent:
             setup[key] = value
     # Leave out what the sheet supplies, so that the move follows later changes to the sheet.
     setup = without_sheet(game, roll.character.stats_in(game.id), uses_of(roll.move), setup)

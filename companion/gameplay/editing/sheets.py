@@ -82,14 +82,14 @@ class SheetForm:
     @property
     def help_for_uses(self) -> str:
         """The help for the field that names a move's stats. It is empty in a game whose moves use none."""
-        names = listed(list(self._game.character_rules.usable.values()), "or")
+        names = listed(list(self._game.character_rules.usable_stats.values()), "or")
         if not names:
             return ""
         return f"{names}, by name or first letter. Of several, the roll adds the best."
 
     def uses_text(self, move: Move) -> str:
         """Return the names of the stats that a move uses, as in "Might, Agility"."""
-        return ", ".join(self._game.character_rules.usable[key] for key in move.uses)
+        return ", ".join(self._game.character_rules.usable_stats[key] for key in move.stats_to_add)
 
     @property
     def help_for_keywords(self) -> str:
@@ -171,14 +171,14 @@ class SheetForm:
         keyword_list = move.keywords
         if keywords != self.keywords_text(move):  # Untouched keywords are kept exactly as they were imported.
             keyword_list = tuple(_KEYWORDS.validate(_KEYWORDS.parse(keywords)))
-        text_by_outcome = move.effects | dict(effects)
+        text_by_outcome = move.outcome_texts | dict(effects)
         edited = replace(
             move,
             name=tidy_name(name, "Its name"),
-            uses=self._uses(uses),
+            stats_to_add=self._uses(uses),
             keywords=keyword_list,
             setup=setup,
-            effects={outcome: text for outcome, text in text_by_outcome.items() if text},
+            outcome_texts={outcome: text for outcome, text in text_by_outcome.items() if text},
         )
         if changed_values:  # The check raises if the new values cannot be rolled.
             game.check(whole_setup(game, self._house_rules, stats={}, move=edited))
@@ -211,7 +211,7 @@ class SheetForm:
 
     def _uses(self, text: str) -> tuple[str, ...]:
         """Return the keys of the stats that text such as "Might or A" names. The first letters of a name are enough."""
-        usable = self._game.character_rules.usable
+        usable = self._game.character_rules.usable_stats
         uses = []
         words = re.findall(r"[^\s,;/]+", text.casefold())  # Split at spaces, commas, semicolons and slashes.
         for word in words:

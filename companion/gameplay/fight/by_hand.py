@@ -119,7 +119,7 @@ def end_condition(editor: Editor, who: Character, game: Game, condition: Conditi
 
 def damage_words(damage: TakeDamage) -> str:
     """Describe some damage, as in "3 fire damage"."""
-    return " ".join([str(damage.amount), *damage.types, "damage"])
+    return " ".join([str(damage.amount), *damage.damage_types, "damage"])
 
 
 def free_strike_of(roll: ResolvedRoll) -> TakeDamage | None:
@@ -147,7 +147,7 @@ def use_without_roll(editor: Editor, chosen: ResolvedRoll) -> str:
 
     Returns a message that says who used the move, followed by what was paid or by which counter fell short.
     """
-    words = f"{chosen.character.name} uses {chosen.what}"
+    words = f"{chosen.character.name} uses {chosen.name}"
     # Name the targets, except for a limited action such as a reaction, which is not aimed at whoever is targeted.
     if chosen.move and not chosen.move.has_limited_action:
         words += chosen.against
@@ -179,7 +179,7 @@ def with_save(selection: Selection, who: Character, condition: Condition) -> Sel
     """Return the selection with ``who`` chosen, and set to roll their saving throw against a condition."""
     chosen = selection.with_character(who.id)
     for move in chosen.moves:
-        is_save_against_condition = move.standard and move.setup.get(SAVE_AGAINST) == condition.save
+        is_save_against_condition = move.is_standard and move.setup.get(SAVE_AGAINST) == condition.save_name
         if is_save_against_condition:
             if chosen.kinds:  # Moves are grouped by kind of roll, so switch to the save's group first.
                 chosen = chosen.with_kind(chosen.kind_of(move))
@@ -205,7 +205,7 @@ def record_by_hand(
                 raise InputError(f"{step.name} has been deleted.")
         event_id = editor.journal.record(Event(cause=cause, words=words, steps=tuple(steps), roll_id=toll_of_roll))
         # Read the steps back, as the ledger has now worked out the stats before and after each.
-        played_steps = editor.campaign.events.event(event_id).played
+        played_steps = editor.campaign.events.event(event_id).played_steps
     return _what_steps_changed(played_steps, table)
 
 

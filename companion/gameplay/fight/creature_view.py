@@ -46,7 +46,7 @@ class CreatureView(Struct, frozen=True, kw_only=True):
     in_fight: bool = False
     acted: bool = False
     has_turn: bool = False
-    words: str = ""  # All of it on one line, for a screen reader. It is empty if their sheet is hidden.
+    spoken_text: str = ""  # All of it on one line, for a screen reader. It is empty if their sheet is hidden.
 
     @property
     def mark(self) -> str:
@@ -90,7 +90,7 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
     )
     fight = game.fight
     if fight:
-        view = replace(view, states=_states(fight, stats, character.foe, for_gm=audience.gm))
+        view = replace(view, states=_states(fight, stats, character.foe, for_gm=audience.is_gm))
     view = replace(view, states=(*view.states, *_captain_and_turns(character, game, audience)))
     sheet_is_hidden = not audience.sees(character.id)
     if sheet_is_hidden:
@@ -126,7 +126,7 @@ def _with_remarks_and_words(view: CreatureView, character: Character, game: Game
     if character.is_hidden_foe:
         remarks.insert(0, "hidden")
         spoken_line = joined(" · ", "hidden", spoken_line)
-    return replace(view, remarks=tuple(remarks), words=spoken_line)
+    return replace(view, remarks=tuple(remarks), spoken_text=spoken_line)
 
 
 def _captain_and_turns(character: Character, game: Game, audience: Audience) -> list[str]:
@@ -156,7 +156,7 @@ def _counters_worth_showing(game: Game, stats: Stats, audience: Audience) -> dic
         is_offered_to_all = rule and rule.always_offered
         is_seldom_used = rule and rule.seldom_used
         is_notable = count != 0 and not is_seldom_used
-        if is_offered_to_all or (is_notable and not audience.gm):
+        if is_offered_to_all or (is_notable and not audience.is_gm):
             shown[name] = count
     return shown
 
@@ -173,7 +173,7 @@ def _states(fight: FightRules, stats: Stats, foe: bool, for_gm: bool) -> tuple[s
     if not states and not for_gm and (badly_hurt := fight.badly_hurt_words(stats)):
         states.append(badly_hurt)
     for condition in conditions_in(stats):
-        if for_gm and condition.save:
+        if for_gm and condition.save_name:
             states.append(f"{condition.name} · save")
         else:
             states.append(condition.name)

@@ -29,7 +29,7 @@ def matching_monsters(monsters: list[Character], search: str) -> list[Character]
             words.append(word)
 
     def matches(monster: Character) -> bool:
-        statblock_name_and_level = monster.monster
+        statblock_name_and_level = monster.statblock_name
         names = [monster.name, statblock_name_and_level, *monster.tags, *(move.name for move in monster.moves)]
         text = searchable(" ".join(names))
         return all(word in text for word in words)
@@ -87,14 +87,14 @@ def _has_copy_at_table(table: Table, monster: Character) -> bool:
     """Return whether a numbered copy of a monster, such as "Orc 2", is at the table."""
     for foe in table.at_table.values():
         name_without_number = foe.name.rstrip("0123456789 ")
-        if foe.copy and name_without_number == monster.name:
+        if foe.is_copy and name_without_number == monster.name:
             return True
     return False
 
 
 def sent_away(foe: Character) -> Character:
     """Return a foe as they are after leaving the table. A copy is deleted, and anyone else goes to the bestiary."""
-    if foe.copy:
+    if foe.is_copy:
         return replace(foe, removed=True)
     return replace(foe, at_table=False)
 
@@ -140,7 +140,9 @@ def _copy(monster: Character, name: str) -> Character:
         if COUNTERS in trackers:
             counters[system] = {COUNTERS: trackers[COUNTERS]}
     # The field ``monster`` marks an imported statblock. It is cleared, so that the copy is not listed in the bestiary.
-    return replace(monster, id=0, name=name, monster="", copy=True, at_table=True, trackers=counters, moves=moves)
+    return replace(
+        monster, id=0, name=name, statblock_name="", is_copy=True, at_table=True, trackers=counters, moves=moves
+    )
 
 
 def _free_names(table: Table, name: str, first: int) -> Iterator[str]:

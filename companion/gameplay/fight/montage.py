@@ -76,9 +76,9 @@ class _Progress(Struct, frozen=True):
 
 def rules_of(game: Game) -> MontageRules:
     """Return a game's rules for montages. Raises InputError if it has none."""
-    if game.montage is None:
+    if game.montage_rules is None:
         raise InputError(f"{game.title} has no montages.")
-    return game.montage
+    return game.montage_rules
 
 
 def with_montage(selection: Selection, montage: Montage | None) -> Selection:
@@ -95,7 +95,7 @@ def started(selection: Selection, difficulty: str, heroes: Sequence[int], histor
     house_rules = game.whole_setup_from(selection.table.house_rules(game.id))
     if refusal := rules.refusal(house_rules):  # The house rules may be ones that have no montages.
         raise InputError(refusal)
-    return with_montage(selection, Montage(difficulty, tuple(heroes), after=history.newest_id()))
+    return with_montage(selection, Montage(difficulty, tuple(heroes), last_roll_before=history.newest_id()))
 
 
 def with_turn_by_hand(selection: Selection, result: str, history: History) -> Selection:
@@ -129,21 +129,21 @@ def rolls_since_start(selection: Selection, history: History) -> list[Entry]:
     montage = selection.scene.montage
     if montage is None:
         return []
-    return history.after(selection.game.id, montage.after, _MOST_ROLLS)
+    return history.after(selection.game.id, montage.last_roll_before, _MOST_ROLLS)
 
 
 def montage_view(selection: Selection, montage: Montage, rolls: Sequence[Entry], with_odds: bool) -> MontageView:
     """Describe a montage, and if ``with_odds``, the chance of each ending."""
     rules = rules_of(selection.game)
     progress = _progress(selection, montage, rolls)
-    limits = rules.limits(montage.difficulty, len(montage.heroes))
+    limits = rules.limits(montage.difficulty, len(montage.hero_ids))
     this_round = rules.rounds  # A montage that has ended is shown as in its last round.
     if progress.turns_to_come:
         this_round = progress.turns_to_come[0].round
     waiting = [turn.hero for turn in progress.turns_to_come if turn.round == this_round]
     chosen = selection.character
     warning = ""
-    chosen_has_acted = chosen.id in montage.heroes and chosen.id not in waiting
+    chosen_has_acted = chosen.id in montage.hero_ids and chosen.id not in waiting
     if chosen_has_acted and not progress.ending:
         warning = f"{chosen.name} has already acted this round."
     view = MontageView(
@@ -174,10 +174,10 @@ def _with_odds_of_endings(view: MontageView, selection: Selection, progress: _Pr
 def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) -> _Progress:
     """Play through the turns taken so far. Whatever is rolled after the end does not count."""
     rules = rules_of(selection.game)
-    limits = rules.limits(montage.difficulty, len(montage.heroes))
+    limits = rules.limits(montage.difficulty, len(montage.hero_ids))
     to_come = []
     for round_number in range(1, rules.rounds + 1):
-        to_come += [_Turn(round_number, hero) for hero in montage.heroes]
+        to_come += [_Turn(round_number, hero) for hero in montage.hero_ids]
     results: list[str] = []
     ending = None
     for taken in _taken_turns(selection.game, montage, rolls):
@@ -201,8 +201,9 @@ def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_
         taken.append(_TakenTurn(previous_roll_id, by_hand=True, hero=hero, result=entered_result))
     for entry in rolls:
         first_roll_id = entry.reroll_of or entry.id  # A re-roll counts in the place of the roll that it replaces.
-        began_earlier = first_roll_id <= montage.after  # A re-roll of a test from before the montage is no turn.
-        if began_earlier or entry.character_id not in montage.heroes:
+        # A re-roll of a test from before the montage is no turn.
+        began_earlier = first_roll_id <= montage.last_roll_before
+        if began_earlier or entry.character_id not in montage.hero_ids:
             continue
         if result := _result_of_turn(game, entry):
             taken.append(_TakenTurn(first_roll_id, by_hand=False, hero=entry.character_id, result=result))
@@ -212,13 +213,13 @@ def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_
 
 def _result_of_turn(game: Game, entry: Entry) -> str | None:
     """Return WON or LOST for a hero's roll, or None if it does not count as a turn in a montage."""
-    if entry.roll is None or entry.voided or entry.rerolled:  # An entry has no roll while it is secret.
+    if entry.roll is None or entry.voided or entry.was_rerolled:  # An entry has no roll while it is secret.
         return None
     setup = game.setup_of(entry.roll)
     if not rules_of(game).counts(setup):
         return None
     successful_outcomes = [outcome.id for outcome in game.check(setup).outcomes if SUCCESS in outcome.tags]
-    if entry.roll.outcome in successful_outcomes:
+    if entry.roll.outcome_id in successful_outcomes:
         return WON
     return LOST
 
@@ -244,10 +245,10 @@ def _best_test(selection: Selection, hero_id: int) -> ResolvedRoll:
     game = selection.game
     hero = table.characters[hero_id]
     scene = {**selection.scene.values, **rules_of(game).plain_test}
-    # The game gives a hero a standard test for each characteristic. A move's ``uses`` names the stats that it adds.
-    tests = [move for move in table.moves_of(hero, game, scene) if move.standard and move.uses]
+    # The game gives a hero a standard test for each characteristic.
+    tests = [move for move in table.moves_of(hero, game, scene) if move.is_standard and move.stats_to_add]
     if not tests:
         raise InputError(f"{hero.name}’s sheet has no characteristics.")
     stats = hero.stats_in(game.id)
-    best = max(tests, key=lambda move: stats[move.uses[0]])
-    return resolve(RollRequest(system=game.id, character=hero_id, move=best.id, scene=scene), table)
+    best = max(tests, key=lambda move: stats[move.stats_to_add[0]])
+    return resolve(RollRequest(system=game.id, character_id=hero_id, move_id=best.id, scene_values=scene), table)

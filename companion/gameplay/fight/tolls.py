@@ -44,21 +44,21 @@ def toll_for(situation: Situation, system: str, table: Table) -> TollDue | None:
     """Return what the roller in a situation owes for acting, if anything."""
     fight = table.fight_in(system)
     roller = situation.roller
-    if fight is None or roller.character not in table.at_table:
+    if fight is None or roller.character_id not in table.at_table:
         return None
     # The toll may need a stat that the sheet lacked when the roller acted. Use it if it has been filled in since.
-    sheet_now = table.characters[roller.character].stats.get(system, {})
+    sheet_now = table.characters[roller.character_id].stats.get(system, {})
     roller_with_gaps_filled = replace(roller, stats=sheet_now | roller.stats)
     toll = fight.toll_for_acting(replace(situation, roller=roller_with_gaps_filled))
     had_health_to_lose = fight.health_of(roller.stats) is not None  # By the sheet as it was when they acted.
     if toll is None or not had_health_to_lose:
         return None
-    return TollDue(toll, roller.character, system)
+    return TollDue(toll, roller.character_id, system)
 
 
 def toll_for_roll(entry: Entry, table: Table, campaign: Campaign) -> TollDue | None:
     """Return what the roller still owes for a roll that stands. A roll and its re-rolls owe it only once."""
-    if entry.situation is None or entry.voided or entry.rerolled:
+    if entry.situation is None or entry.voided or entry.was_rerolled:
         return None
     due = toll_for(entry.situation, entry.system, table)
     if due is None:

@@ -188,19 +188,19 @@ class Turns:
         campaign = self._tables.campaign
         # During a turn, the latest event to change the fight itself is the one that started the turn.
         turn_started = campaign.events.last_of(THE_FIGHT, game.id)
-        rolls = campaign.history.after(game.id, turn_started.after_roll, MOST_ROLLS_IN_A_TURN)
-        return [roll for roll in rolls if not (roll.voided or roll.rerolled)]
+        rolls = campaign.history.after(game.id, turn_started.previous_roll_id, MOST_ROLLS_IN_A_TURN)
+        return [roll for roll in rolls if not (roll.voided or roll.was_rerolled)]
 
     def saves_due(self, table: Table, game: Game, who: Character) -> list[ResolvedRoll]:
         """Return a roll for each effect on a creature that a save ends, less those that it has rolled for this turn."""
         if not table.is_in_play(who, game):
             return []
-        already_made = {roll.what for roll in self._rolls_of_this_turn(table, game) if roll.character_id == who.id}
+        already_made = {roll.move_name for roll in self._rolls_of_this_turn(table, game) if roll.character_id == who.id}
         saves = []
         for move in table.moves_of(who, game, scene={}):
-            is_save = move.standard and SAVE_AGAINST in move.setup
+            is_save = move.is_standard and SAVE_AGAINST in move.setup
             if is_save and move.name not in already_made:
-                saves.append(resolve(RollRequest(system=game.id, character=who.id, move=move.id), table))
+                saves.append(resolve(RollRequest(system=game.id, character_id=who.id, move_id=move.id), table))
         return saves
 
     def _end_turn(self, game: Game, who: Character, source: FaceSource) -> None:
@@ -239,7 +239,7 @@ def _start_of_turn(table: Table, game: Game, who: Character, source: FaceSource)
 
 def _faces_for_save(save: ResolvedRoll, source: FaceSource) -> FaceSource:
     """Return a source that takes one save's dice from ``source``, and asks for them as "Korva’s save against…"."""
-    return PartOfThrow(source, purpose=f"{save.character.name}’s {save.what.lower()}")
+    return PartOfThrow(source, purpose=f"{save.character.name}’s {save.name.lower()}")
 
 
 def _living_heroes(table: Table, game: Game) -> list[Character]:

@@ -79,14 +79,14 @@ def event_view(stored: StoredEvent, table: Table, only_holder: int | None = None
         is_by_hand=event.is_by_hand,
         came_to_nothing=not changes and _was_meant_to_change_someone(event),
         roll_id=event.roll_id,
-        follows_its_roll=event.roll_id == stored.after_roll,
+        follows_its_roll=event.roll_id == stored.previous_roll_id,
     )
 
 
 def _lines_of_changes(stored: StoredEvent, table: Table, only_holder: int | None) -> list[str]:
     """Return a line for each character or side that an event changed; with ``only_holder``, for that one alone."""
     lines = []
-    for played in stored.played:
+    for played in stored.played_steps:
         step = played.step
         if only_holder is not None and step.holder != only_holder:
             continue
@@ -108,7 +108,7 @@ def _is_only_bookkeeping(stored: StoredEvent, has_changes_to_tell: bool) -> bool
     if event.cause in _TOLD_ONLY_FOR_THEIR_CHANGES:
         return not (has_changes_to_tell or event.from_phone)
     if event.cause is Cause.CAPTAIN:  # One is recorded whenever a captain is hurt, even if the squad stays as it was.
-        return all(played.before == played.after for played in stored.played)
+        return all(played.before == played.after for played in stored.played_steps)
     return False
 
 

@@ -55,9 +55,9 @@ class ExportedRoll:
         return {
             "Id": entry.id,
             "Time": entry.at.isoformat(" "),
-            "Who": entry.who,
-            "Roll": entry.what,
-            "Game": entry.game,
+            "Who": entry.roller_name,
+            "Roll": entry.move_name,
+            "Game": entry.game_title,
             "Outcome": outcome,
             "Total": roll.total,
             "Faces": " ".join(map(str, roll.faces)),
@@ -75,15 +75,17 @@ class ExportedRoll:
         described = {
             "id": entry.id,
             "at": entry.at.isoformat(),
-            "who": entry.who,
-            "name": entry.what,
-            "system": system_name(entry.system, roll.setup),
+            "who": entry.roller_name,
+            "name": entry.move_name,
+            "system": system_name(entry.system, roll.flags),
         }
         described |= _version_json(roll) | {"steps": self._steps}
-        if roll.reroll:  # The label of its re-roll, which is empty if this kind of roll never has one.
+        if roll.reroll_label:
             is_rollers_own_reroll = entry.has_rerolled(ACTOR)
-            was_replaced_by_reroll = entry.rerolled
-            described["reroll_allowed"] = not (roll.reroll_barred or is_rollers_own_reroll or was_replaced_by_reroll)
+            was_replaced_by_reroll = entry.was_rerolled
+            described["reroll_allowed"] = not (
+                roll.why_reroll_barred or is_rollers_own_reroll or was_replaced_by_reroll
+            )
         return described | {
             "reroll_of": entry.reroll_of,
             "real_dice": entry.real_dice,
@@ -103,8 +105,8 @@ class ExportedRoll:
         """The roll's arithmetic, and then what it does to its targets."""
         # A roll with no impact either has no effects, or is from campaign format 1, whose exports leave effects out.
         if self._roll.impact is None:
-            return list(self.view.steps)
-        return [*self.view.steps, *self.view.effects]
+            return list(self.view.arithmetic_lines)
+        return [*self.view.arithmetic_lines, *self.view.effects]
 
 
 @dataclass(frozen=True)
@@ -139,17 +141,19 @@ class _ExportedEvent:
 def _version_json(roll: Roll) -> dict[str, Any]:
     """Return one version of a roll as it is exported. The margin, parts, tags and tallies are left out if absent."""
     described = {
-        "setup": roll.setup,
+        "setup": roll.flags,
         "faces": roll.faces,
         "total": roll.total,
-        "outcome": roll.outcome,
-        "steps": roll.steps,
+        "outcome": roll.outcome_id,
+        "steps": roll.arithmetic_lines,
         "critical": roll.critical,
     }
     if roll.margin is not None:
         described["margin"] = roll.margin
     if roll.parts:
-        described["parts"] = [{"name": part.name, "total": part.total, "outcome": part.outcome} for part in roll.parts]
+        described["parts"] = [
+            {"name": part.name, "total": part.total, "outcome": part.outcome_id} for part in roll.parts
+        ]
     if roll.tags:
         described["tags"] = roll.tags
     if roll.tallies:

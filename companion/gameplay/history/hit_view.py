@@ -21,20 +21,20 @@ from companion.words import joined
 class HitView(Struct, frozen=True, kw_only=True):
     """What a roll does to one creature.
 
-    ``plain`` tells nothing of their sheet, and ``actual`` takes it into account. ``change`` is what applying the roll
-    does to the sheet, as in "15 → 8, slowed".
+    ``as_written`` tells nothing of their sheet, and ``as_dealt`` takes it into account. ``change`` is what applying the
+    roll does to the sheet, as in "15 → 8, slowed".
     """
 
     name: str = ""
-    character: int | None = None
-    plain: Wording
-    actual: Wording
+    character_id: int | None = None
+    as_written: Wording
+    as_dealt: Wording
     change: str = ""
-    damage: str = ""  # That of ``actual``, without any word of their falling.
-    taken: int = 0  # The health that they lose.
+    damage: str = ""  # That of ``as_dealt``, without any word of their falling.
+    damage_taken: int = 0  # The health that they lose.
     health: str = ""  # That part of ``change``, in short: "15 → 8", "8 → down" or "3 down".
-    unknown: bool = False  # The damage could not be worked out, so applying the roll takes none off.
-    unread: bool = False  # Part of the text is left to the GM.
+    damage_unknown: bool = False  # The damage could not be worked out, so applying the roll takes none off.
+    has_unread_text: bool = False  # Part of the text is left to the GM.
     conditions: tuple[str, ...] = ()  # The names of those that the move gives, even if the GM has skipped them.
 
 
@@ -50,11 +50,11 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
     participant_by_id = {}
     if entry.situation:
         participants = (entry.situation.roller, *entry.situation.targets)
-        participant_by_id = {participant.character: participant for participant in participants}
+        participant_by_id = {participant.character_id: participant for participant in participants}
     fight = table.fight_in(entry.system)
     views = []
     for hit in roll.impact.hits:
-        creature = participant_by_id.get(hit.character, Participant())  # A blank one has no sheet.
+        creature = participant_by_id.get(hit.character_id, Participant())  # A blank one has no sheet.
         views.append(foreseen_hit(fight, hit, creature))
     return views
 
@@ -66,15 +66,15 @@ def applied_hits(entry: Entry, table: Table) -> list[HitView]:
     fight = table.fight_in(entry.system)
     views = []
     for hit in entry.applied.impact.hits:
-        played = entry.applying_event.step_of(hit.character)
+        played = entry.applying_event.step_of(hit.character_id)
         if played:
             view = _view(fight, hit, played.stats_before, played.stats_after, played.step.foe)
         else:  # The target has no sheet to change.
             view = _view(fight, hit, before={}, after={}, foe=False)
         adjustment = entry.applied.adjustments.get(hit.name, NO_ADJUSTMENT)
         if adjustment.halved:  # The hit's stored words already name every other adjustment.
-            words_besides_damage = joined("; ", view.actual.rest, "halved")
-            view = replace(view, actual=Wording(view.actual.damage, words_besides_damage))
+            words_besides_damage = joined("; ", view.as_dealt.rest, "halved")
+            view = replace(view, as_dealt=Wording(view.as_dealt.damage, words_besides_damage))
         views.append(view)
     return views
 
@@ -90,33 +90,33 @@ def foreseen_hit(fight: FightRules | None, hit: Hit, creature: Participant) -> H
 
 def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: bool) -> HitView:
     """Put into words what a hit did to one creature, whose stats it took from ``before`` to ``after``."""
-    damage_words = hit.actual.damage
+    damage_words = hit.as_dealt.damage
     fall_words = ""  # Such as "down".
     taken = 0
     health = ""
     if fight:
         health = _health_in_short(fight, before, after, foe)
         taken = sum(fight.damage_taken(before, dealt) for dealt in hit.changes if isinstance(dealt, TakeDamage))
-        # ``hit.taken`` is the damage that the hit's stored words tell of, if defences changed it. Those words are out
-        # of date if a correction of an earlier roll has since given or taken away a weakness.
-        stored_words_are_outdated = hit.taken is not None and hit.taken != taken
+        # The hit has stored the damage that its words tell of, if defences changed it. Those words are out of
+        # date if a correction of an earlier roll has since given or taken away a weakness.
+        stored_words_are_outdated = hit.damage_taken is not None and hit.damage_taken != taken
         if stored_words_are_outdated:
             damage_words = f"{taken} damage"
         fall_words = fight.fall_words(before, after, foe)
     warning = ""
-    if hit.unknown:
+    if hit.damage_unknown:
         warning = "damage unknown, so take it off by hand"
     return HitView(
         name=hit.name,
-        character=hit.character,
-        plain=hit.plain,
-        actual=Wording(joined(", ", damage_words, fall_words), hit.actual.rest),
+        character_id=hit.character_id,
+        as_written=hit.as_written,
+        as_dealt=Wording(joined(", ", damage_words, fall_words), hit.as_dealt.rest),
         change=joined(", ", warning, change_words(fight, before, after, foe)),
         damage=damage_words,
-        taken=taken,
+        damage_taken=taken,
         health=health,
-        unknown=hit.unknown,
-        unread=hit.unread,
+        damage_unknown=hit.damage_unknown,
+        has_unread_text=hit.has_unread_text,
         conditions=hit.conditions,
     )
 
@@ -146,8 +146,8 @@ def _hits_of_format_1(roll: Roll, texts: Mapping[str, str]) -> list[HitView]:
     if not texts:
         return []
     views = []
-    outcome_by_name = roll.outcome_by_member or {NO_TARGET.name: roll.outcome}
+    outcome_by_name = roll.outcome_by_member or {NO_TARGET.name: roll.outcome_id}
     for name, outcome in outcome_by_name.items():
         words = Wording(rest=texts.get(outcome, ""))
-        views.append(HitView(name=name, plain=words, actual=words))
+        views.append(HitView(name=name, as_written=words, as_dealt=words))
     return views

@@ -64,7 +64,7 @@ class Luck(Struct):
             self.variance += possible.chance * rank**2
             counts = self.outcomes[game].setdefault(possible.label, OutcomeCount(possible.tone))
             counts.expected += possible.chance
-            if possible.outcome == outcome:
+            if possible.outcome_id == outcome:
                 counts.seen += 1
                 self.lead += rank
 
@@ -154,17 +154,17 @@ class TableLuck:
     def _count(self, entry: Entry, chances: tuple[Chance, ...]) -> None:
         """Add a roll's outcome and faces to the whole table's luck, and to the roller's."""
         version = entry.versions[-1]
-        is_bare_total = version.roll.outcome == str(version.roll.total)  # Plain dice, with no outcomes to have odds.
+        is_bare_total = version.roll.outcome_id == str(version.roll.total)  # Plain dice, with no outcomes to have odds.
         # A re-roll that kept some dice has no odds of its own, so they are not counted as missing.
-        should_have_odds = not is_bare_total and not version.origin.kept
+        should_have_odds = not is_bare_total and not version.origin.kept_slots
         for owner in (None, entry.character_id):  # None stands for the whole table.
             if chances:
-                self.luck_of(owner, entry.real_dice).count_outcome(entry.game, chances, version.roll.outcome)
+                self.luck_of(owner, entry.real_dice).count_outcome(entry.game_title, chances, version.roll.outcome_id)
             elif should_have_odds:
                 self.luck_of(owner, entry.real_dice).without_odds += 1
             for draw in version.roll.draws:
                 counts_for_owner = owner is None or draw.thrown_by_actor  # Opponents' dice count only for the table.
-                is_new = draw.slot not in version.origin.kept  # A die kept through a re-roll was counted before.
+                is_new = draw.slot not in version.origin.kept_slots  # A die kept through a re-roll was counted before.
                 has_symbols = bool(draw.mark)
                 if counts_for_owner and is_new and not has_symbols:
                     self.luck_of(owner, draw.real).faces[draw.die][draw.face] += 1

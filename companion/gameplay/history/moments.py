@@ -24,7 +24,7 @@ def moments_of(entry: Entry, view: RollView, audience: Audience) -> tuple[str, .
     if exploded:
         moments.append(_explosion_words(exploded))
     # Rarity gives away the odds, and so how good a hidden creature is. GM_ID stands for any opponent with no sheet.
-    everyone = [entry.character_id, *entry.origin.members.values(), GM_ID]
+    everyone = [entry.character_id, *entry.origin.member_ids.values(), GM_ID]
     may_know_the_odds = all(audience.sees(character_id) for character_id in everyone)
     if may_know_the_odds and (one_in := _rarity(entry)):
         moments.append(f"1 in {one_in:,}")
@@ -47,11 +47,11 @@ def _rarity(entry: Entry) -> int | None:
     The outcomes beyond it are counted too. Otherwise every result of a d1000 would be rare.
     """
     version = entry.versions[-1]
-    outcomes = [chance.outcome for chance in version.chances]  # From the worst to the best.
+    outcomes = [chance.outcome_id for chance in version.chances]  # From the worst to the best.
     has_one_outcome = version.roll.shape not in (Shape.EACH, Shape.SERIES)
-    if not has_one_outcome or version.roll.outcome not in outcomes:
+    if not has_one_outcome or version.roll.outcome_id not in outcomes:
         return None
-    place = outcomes.index(version.roll.outcome)
+    place = outcomes.index(version.roll.outcome_id)
     this_or_worse = sum(possible.chance for possible in version.chances[: place + 1])
     this_or_better = sum(possible.chance for possible in version.chances[place:])
     chance = min(this_or_worse, this_or_better)

@@ -14,7 +14,7 @@ _AGAINST_A_MEMBER = {WIN.id: "Beats", TIE.id: "Ties with", LOSE.id: "Loses to"}
 
 def label_of(part: Part) -> str:
     """Return the name of one member's outcome, such as "Tier 2"."""
-    return part.label or part.outcome.replace("_", " ").capitalize()  # Campaign format 1 stored no label.
+    return part.label or part.outcome_id.replace("_", " ").capitalize()  # Campaign format 1 stored no label.
 
 
 def effect_lines(wording_by_target: Mapping[str, Wording]) -> tuple[str, ...]:
@@ -73,7 +73,7 @@ def _member_lines(roll: Roll, wording_by_target: Mapping[str, Wording]) -> list[
     for part in roll.parts:
         label = label_of(part)
         if roll.shape is Shape.TEAM:
-            label = _AGAINST_A_MEMBER[part.outcome]
+            label = _AGAINST_A_MEMBER[part.outcome_id]
         effect = wording_by_target.get(part.name, Wording()).text
         members_by_result.setdefault((label, effect), []).append(_member(roll, part))
     lines = []

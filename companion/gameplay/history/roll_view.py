@@ -22,14 +22,14 @@ _LONGEST_HEADING = 40
 
 
 class RollView(Struct, frozen=True, kw_only=True):
-    """A stored roll in words. ``steps`` are the arithmetic, and ``summary`` is the short form of it.
+    """A stored roll in words. ``summary`` is the short form of its arithmetic.
 
     ``damage`` and ``results`` say what it did, at length. ``effects`` says the same briefly, for a line of the log.
     """
 
     id: int
     at: datetime
-    who: str
+    roller_name: str
     label: str  # The outcome.
     summary: str
     voided: bool
@@ -46,7 +46,7 @@ class RollView(Struct, frozen=True, kw_only=True):
     results: tuple[str, ...] = ()
     effects: tuple[str, ...] = ()
     changes: tuple[str, ...] = ()  # To the sheets, once it has been applied.
-    steps: tuple[str, ...] = ()
+    arithmetic_lines: tuple[str, ...] = ()
     hands: tuple[Hand, ...] = ()
     amendments: tuple[str, ...] = ()
     note: str = ""
@@ -59,7 +59,7 @@ class RollView(Struct, frozen=True, kw_only=True):
     @property
     def title(self) -> str:
         """Who rolled what, as in "Vex · Hammer on Orc"."""
-        return joined(" · ", self.who, self.heading)
+        return joined(" · ", self.roller_name, self.heading)
 
     @property
     def remarks(self) -> list[str]:
@@ -76,7 +76,7 @@ class RollView(Struct, frozen=True, kw_only=True):
     def line(self) -> str:
         """The whole roll on one line, for chat and for screen readers."""
         if self.secret:
-            return ", ".join([f"{self.who}: {self.summary}", *self.marks])
+            return ", ".join([f"{self.roller_name}: {self.summary}", *self.marks])
         answers = [f"{name} with {move}" for name, move in self.answers.items()]
         details = ", ".join([*self._summary_and_detail, *answers, *self.marks])
         line = "; ".join([f"{self.title}: {self.label} ({details})", *self.effects])
@@ -130,7 +130,7 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
     damage, results = damage_and_results(roll, wording_by_target)
 
     # Add what is for the GM alone, or for the players alone.
-    if audience.gm:
+    if audience.is_gm:
         view = replace(view, amendments=_amendments(entry), note=entry.note, gist=_gist(entry, roll, hits))
         view = replace(view, to_do=_still_to_do(entry, hits))
     elif entry.applied and not entry.applied.impact.automatic:
@@ -148,7 +148,7 @@ def _basic_view(entry: Entry, roll: Roll, hits: Sequence[HitView], audience: Aud
     return RollView(
         id=entry.id,
         at=entry.at,
-        who=entry.who,
+        roller_name=entry.roller_name,
         colour=audience.table.hero_colours.get(entry.character_id),
         heading=heading_of(entry),
         shape=roll.shape,
@@ -159,10 +159,10 @@ def _basic_view(entry: Entry, roll: Roll, hits: Sequence[HitView], audience: Aud
         tone=roll.tone,
         summary=roll.summary,
         voided=entry.voided,
-        replaced=entry.rerolled,
+        replaced=entry.was_rerolled,
         marks=_marks(entry, audience.table),
         answers=entry.origin.answers,
-        steps=_visible_steps(entry, roll, audience),
+        arithmetic_lines=_visible_steps(entry, roll, audience),
         hands=_visible_hands(entry, roll, audience),
         changes=_visible_changes(entry, hits, audience),
     )
@@ -170,7 +170,7 @@ def _basic_view(entry: Entry, roll: Roll, hits: Sequence[HitView], audience: Aud
 
 def is_kept_from(entry: Entry, audience: Audience) -> bool:
     """Return whether an audience may not see a roll: it is secret, or a foe who is still hidden takes part in it."""
-    return not audience.gm and (entry.secret or _has_unseen_foe(entry, audience.table))
+    return not audience.is_gm and (entry.secret or _has_unseen_foe(entry, audience.table))
 
 
 def _has_unseen_foe(entry: Entry, table: Table) -> bool:
@@ -178,14 +178,14 @@ def _has_unseen_foe(entry: Entry, table: Table) -> bool:
 
     A foe who has since left the table counts as never having been revealed.
     """
-    hidden_when_rolled = entry.origin.unseen
+    hidden_when_rolled = entry.origin.hidden_foe_ids
     return any(foe_id not in table.at_table or foe_id in table.hidden_foes for foe_id in hidden_when_rolled)
 
 
 def name_of_side(entry: Entry, side: str) -> str:
     """Return the name of whoever threw one side's dice. ``side`` is ACTOR, OPPONENT or a member's name."""
     if side == ACTOR:
-        return entry.who
+        return entry.roller_name
     if side == OPPONENT:
         return entry.origin.names.opponent or "the opponent"
     return side
@@ -193,7 +193,7 @@ def name_of_side(entry: Entry, side: str) -> str:
 
 def gm_view(entry: Entry, table: Table) -> RollView:
     """Word a stored roll as the GM sees it."""
-    return roll_view(entry, Audience(table, gm=True))
+    return roll_view(entry, Audience(table, is_gm=True))
 
 
 def heading_of(entry: Entry) -> str:
@@ -201,22 +201,22 @@ def heading_of(entry: Entry) -> str:
 
     A roll that has no name goes by its dice notation, or else by its game's title.
     """
-    name = entry.what
+    name = entry.move_name
     if not name:
-        fallback_name = expression_of(entry) or entry.game
+        fallback_name = expression_of(entry) or entry.game_title
         name = fallback_name[:_LONGEST_HEADING]
     return name + entry.origin.against
 
 
 def title_of(entry: Entry) -> str:
     """Say who rolled what, as in "Vex · Hammer on Orc"."""
-    return f"{entry.who} · {heading_of(entry)}"
+    return f"{entry.roller_name} · {heading_of(entry)}"
 
 
 def expression_of(entry: Entry) -> str:
     """Return the notation of a roll from the Dice tab. Empty for any other."""
     if entry.roll and entry.system == dice.GAME.id:
-        return str(entry.roll.setup["expression"])
+        return str(entry.roll.flags["expression"])
     return ""
 
 
@@ -225,36 +225,36 @@ def _secret_view(entry: Entry, audience: Audience) -> RollView:
     view = RollView(
         id=entry.id,
         at=entry.at,
-        who=GM.name,
+        roller_name=GM.name,
         label="Secret",
         short_label="Secret",
         summary="rolled in secret",
         voided=entry.voided,
         secret=True,
     )
-    if not audience.gm:
+    if not audience.is_gm:
         return view
     if entry.voided:
         view = replace(view, marks=("voided",))
-    return replace(view, who=entry.who)
+    return replace(view, roller_name=entry.roller_name)
 
 
 def _with_reasons(view: RollView, entry: Entry, audience: Audience) -> RollView:
     """Return the view with the reasons for the roll's modifiers, such as "Orc is prone".
 
-    If a reason could name a hidden foe, only the GM gets them. The view's ``steps`` list the reasons too, after the
-    arithmetic, so for anyone else they are taken out of there.
+    If a reason could name a hidden foe, only the GM gets them. The view's ``arithmetic_lines`` list the reasons too,
+    after the arithmetic, so for anyone else they are taken out of there.
     """
     reasons = entry.origin.names.reasons
-    if entry.origin.has_unseen_cause and not audience.gm:
-        return replace(view, steps=tuple(step for step in view.steps if step not in reasons))
+    if entry.origin.has_unseen_cause and not audience.is_gm:
+        return replace(view, arithmetic_lines=tuple(step for step in view.arithmetic_lines if step not in reasons))
     return replace(view, reasons=reasons)
 
 
 def _marks(entry: Entry, table: Table) -> tuple[str, ...]:
     """Return the short words that flag a roll in the history, such as "voided" or "secret"."""
     reroll_mark = "re-roll"
-    sides_that_rerolled = entry.origin.rerolled
+    sides_that_rerolled = entry.origin.rerolled_sides
     if sides_that_rerolled:
         latest_side = sides_that_rerolled[-1]  # The one that made this re-roll.
         if latest_side != ACTOR:
@@ -265,7 +265,7 @@ def _marks(entry: Entry, table: Table) -> tuple[str, ...]:
         "hidden from the players": _has_unseen_foe(entry, table),
         "real dice": entry.real_dice,
         reroll_mark: entry.reroll_of,
-        "replaced by a re-roll": entry.rerolled,
+        "replaced by a re-roll": entry.was_rerolled,
         "amended": len(entry.versions) > 1,
         "applied": entry.applied and not entry.applied.impact.automatic,  # Not one that applies itself, like a save.
     }
@@ -291,11 +291,11 @@ def _gist(entry: Entry, roll: Roll, hits: Sequence[HitView]) -> str:
     Damage is preferred, then the total of a named roll, and then the roll's summary.
     """
     heading = _heading_with_answer(entry, roll)
-    damage = sum(hit.taken for hit in hits)
-    if damage and not any(hit.unknown for hit in hits):
+    damage = sum(hit.damage_taken for hit in hits)
+    if damage and not any(hit.damage_unknown for hit in hits):
         return f"{heading}: {damage}\N{NO-BREAK SPACE}damage"
 
-    is_named_roll = bool(entry.what)
+    is_named_roll = bool(entry.move_name)
     # These rolls need no figure here, since their outcome already has one, as in "Beats 2".
     outcome_has_figure = roll.shape in (Shape.CONTEST, Shape.TEAM, Shape.SQUAD)
     if is_named_roll and outcome_has_figure:
@@ -322,8 +322,8 @@ def _still_to_do(entry: Entry, hits: Sequence[HitView]) -> str:
     """Return what the GM has yet to do about a roll's damage and conditions, or "" if there is nothing."""
     if entry.misapplied:  # It was applied, and has since been voided, re-rolled or amended.
         return "damage to correct"
-    stands = not (entry.voided or entry.rerolled)
-    would_change_a_sheet = any(hit.change and hit.character for hit in hits)
+    stands = not (entry.voided or entry.was_rerolled)
+    would_change_a_sheet = any(hit.change and hit.character_id for hit in hits)
     if stands and not entry.applied and would_change_a_sheet:
         return "to apply"
     return ""
@@ -345,19 +345,19 @@ def sees_owner(entry: Entry, owner: str, audience: Audience) -> bool:
     """
     if owner == ACTOR:
         return audience.sees(entry.character_id)
-    return audience.sees(entry.origin.members.get(owner, GM_ID))
+    return audience.sees(entry.origin.member_ids.get(owner, GM_ID))
 
 
 def _visible_steps(entry: Entry, roll: Roll, audience: Audience) -> tuple[str, ...]:
     """Return the steps of a roll's arithmetic that an audience may see. Those of other people can give away a sheet."""
-    if audience.gm:
-        return roll.steps
-    if roll.owners:
-        owned_steps = zip(roll.owners, roll.steps, strict=True)
+    if audience.is_gm:
+        return roll.arithmetic_lines
+    if roll.line_owners:
+        owned_steps = zip(roll.line_owners, roll.arithmetic_lines, strict=True)
         return tuple(step for owner, step in owned_steps if sees_owner(entry, owner, audience))
     # A roll of format 1 does not say whose its steps are, so where several people threw, only the GM has them.
     if roll.shape in (Shape.SOLO, Shape.TARGETS) and audience.sees(entry.character_id):
-        return roll.steps
+        return roll.arithmetic_lines
     return ()
 
 
@@ -371,9 +371,9 @@ def _visible_hands(entry: Entry, roll: Roll, audience: Audience) -> tuple[Hand, 
 
 def visible_wording(hit: HitView, audience: Audience) -> Wording:
     """Return a hit's words with the target's sheet taken into account, or without it if that sheet is hidden."""
-    if audience.sees(hit.character or GM_ID):  # A target with no sheet counts as the GM.
-        return hit.actual
-    return hit.plain
+    if audience.sees(hit.character_id or GM_ID):  # A target with no sheet counts as the GM.
+        return hit.as_dealt
+    return hit.as_written
 
 
 def _visible_changes(entry: Entry, hits: Sequence[HitView], audience: Audience) -> tuple[str, ...]:
@@ -385,6 +385,6 @@ def _visible_changes(entry: Entry, hits: Sequence[HitView], audience: Audience) 
         return ()
     lines = []
     for hit in hits:
-        if hit.change and audience.sees(hit.character or GM_ID):  # A target with no sheet counts as the GM.
+        if hit.change and audience.sees(hit.character_id or GM_ID):  # A target with no sheet counts as the GM.
             lines.append(f"{hit.name}: {hit.change}")
     return tuple(lines)

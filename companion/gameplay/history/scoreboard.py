@@ -76,9 +76,9 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
     if audience.sees(entry.character_id):  # Otherwise even the move's texts are hidden.
         # The GM sees what would happen to each target's health. Players see that only once it has been applied.
         was_applied = bool(view.changes)
-        shows_health = audience.gm or was_applied
+        shows_health = audience.is_gm or was_applied
         board = _with_hits(board, hits, audience, shows_health)
-    if audience.gm:
+    if audience.is_gm:
         board = replace(board, moves_effect=_moves_effect(entry, audience))
     if view.voided:
         return replace(board, verdict=f"Voided: {board.verdict}", tone="muted", moments=())
@@ -112,10 +112,10 @@ def _moves_effect(entry: Entry, audience: Audience) -> str:
 
 def _verdict(entry: Entry, roll: Roll, view: RollView) -> str:
     """Return the outcome in its largest words, such as "Tier 2", "Vex loses by 3" or "Beats 2 of 4"."""
-    is_decided_contest = roll.shape is Shape.CONTEST and roll.outcome in _CONTEST_VERBS  # It was not a tie.
+    is_decided_contest = roll.shape is Shape.CONTEST and roll.outcome_id in _CONTEST_VERBS  # It was not a tie.
     if is_decided_contest and entry.character_id != GM_ID:  # The GM is no character, so is not named as the winner.
-        return f"{entry.who} {_CONTEST_VERBS[roll.outcome]} by {abs(roll.margin or 0)}"
-    beaten = sum(part.outcome == WIN.id for part in roll.parts)
+        return f"{entry.roller_name} {_CONTEST_VERBS[roll.outcome_id]} by {abs(roll.margin or 0)}"
+    beaten = sum(part.outcome_id == WIN.id for part in roll.parts)
     if roll.shape is Shape.TEAM and 0 < beaten < len(roll.parts):  # "Beats all" and "Beats none" need no more.
         return f"{roll.label} of {len(roll.parts)}"  # The label is "Beats 2", say.
     return view.short_label
@@ -129,7 +129,7 @@ def _arithmetic(view: RollView) -> list[str]:
     if view.shape in (Shape.CONTEST, Shape.TEAM, Shape.EACH, Shape.SERIES):
         return []  # The scoreboard's rows already explain the verdict.
     # The view's steps also list the reasons for modifiers, such as "Orc is prone", which are not arithmetic.
-    steps = [step for step in view.steps if step not in view.reasons]
+    steps = [step for step in view.arithmetic_lines if step not in view.reasons]
     has_short_sum = steps and len(steps[0]) <= _LONGEST_SUM  # The first step adds up the dice.
     if view.shape is Shape.SOLO and has_short_sum:
         return steps
@@ -166,7 +166,7 @@ def _with_hits(board: Scoreboard, hits: Sequence[HitView], audience: Audience, s
     effects = list(board.effects)
     for hit in hits:
         if hit.name:
-            row = row_by_name.get(hit.name) or _named_row(hit.name, hit.character, audience)
+            row = row_by_name.get(hit.name) or _named_row(hit.name, hit.character_id, audience)
             row_by_name[hit.name] = _with_hit(row, hit, audience, shows_health)
         else:  # No target was chosen.
             effects.append(visible_wording(hit, audience).text)
@@ -176,14 +176,18 @@ def _with_hits(board: Scoreboard, hits: Sequence[HitView], audience: Audience, s
 def _with_hit(row: ScoreRow, hit: HitView, audience: Audience, shows_health: bool) -> ScoreRow:
     """Add one hit to a creature's row. If their sheet is hidden, its damage is given as the move's text has it."""
     effects_besides_damage = visible_wording(hit, audience).rest
-    row = replace(row, detail=joined("; ", row.detail, effects_besides_damage), needs_the_gm=hit.unread and audience.gm)
-    sheet_is_hidden = not audience.sees(hit.character or GM_ID)  # A target with no sheet counts as the GM.
+    row = replace(
+        row,
+        detail=joined("; ", row.detail, effects_besides_damage),
+        needs_the_gm=hit.has_unread_text and audience.is_gm,
+    )
+    sheet_is_hidden = not audience.sees(hit.character_id or GM_ID)  # A target with no sheet counts as the GM.
     if sheet_is_hidden:
-        damage_ignoring_sheet = hit.plain.damage
-        if damage_ignoring_sheet and hit.character:
+        damage_ignoring_sheet = hit.as_written.damage
+        if damage_ignoring_sheet and hit.character_id:
             row = replace(row, caveat="before defences")
         return replace(row, damage=damage_ignoring_sheet)
-    if hit.unknown:  # Its damage could not be worked out, so Apply takes none off.
+    if hit.damage_unknown:
         return replace(row, damage=hit.damage, caveat="take it off by hand")
     if shows_health:
         return replace(row, damage=hit.damage, health=hit.health)
@@ -214,7 +218,7 @@ class _Rows:
 
     def of_part(self, part: Part) -> ScoreRow:
         """Return the row for one target's or member's share of the roll: their name, total and verdict."""
-        row = _named_row(part.name, self._entry.origin.members.get(part.name), self._audience)
+        row = _named_row(part.name, self._entry.origin.member_ids.get(part.name), self._audience)
         verdict = label_of(part)
         if verdict == str(part.total):  # Plain dice have no verdict but their total, which is not shown twice.
             verdict = ""
@@ -225,13 +229,13 @@ class _Rows:
         entry = self._entry
         roll = self._roll
         rollers_hand, opponents_hand = roll.hands
-        rollers_row = _named_row(entry.who, entry.character_id, self._audience)
+        rollers_row = _named_row(entry.roller_name, entry.character_id, self._audience)
         rollers_row = replace(rollers_row, total=str(roll.total), verdict=rollers_hand.grade)
-        rollers_row = self._with_hand(rollers_row, rollers_hand, move_name=entry.what)
+        rollers_row = self._with_hand(rollers_row, rollers_hand, move_name=entry.move_name)
 
         opponents_name = opponents_hand.owner
         opponents_total = roll.total - (roll.margin or 0)  # The margin is how far the roller was ahead.
-        opponents_row = _named_row(opponents_name, entry.origin.members.get(opponents_name), self._audience)
+        opponents_row = _named_row(opponents_name, entry.origin.member_ids.get(opponents_name), self._audience)
         opponents_row = replace(opponents_row, total=str(opponents_total), verdict=opponents_hand.grade)
         return rollers_row, self._with_hand_and_answering_move(opponents_row, opponents_hand)
 
@@ -246,7 +250,7 @@ class _Rows:
             rollers_total = roll.total
             if part.faced_total is not None:  # The roller threw twice, so opponents may have faced different totals.
                 rollers_total = part.faced_total
-            verdict, tone = _MEMBERS_VERDICTS[part.outcome]
+            verdict, tone = _MEMBERS_VERDICTS[part.outcome_id]
             row = replace(self.of_part(part), against=f"against {rollers_total}", verdict=verdict, tone=tone)
             rows.append(self._with_hand_and_answering_move(row, hand))
         return tuple(rows)
@@ -261,7 +265,7 @@ class _Rows:
         # If nobody faced a different total, the two throws came to the same.
         other_totals = (part.faced_total for part in roll.parts if part.faced_total not in (None, roll.total))
         second_total = next(other_totals, roll.total)
-        row = ScoreRow(name=f"{self._entry.who} again", total=str(second_total))
+        row = ScoreRow(name=f"{self._entry.roller_name} again", total=str(second_total))
         second_hand = roll.hands[1]  # The roller's two hands come before the opponents'.
         row = self._with_hand(row, second_hand, move_name="")
         return replace(row, detail="against those not outranked")

@@ -47,7 +47,7 @@ def _room_taken_by(odds: Odds | str) -> int:
     possible_totals = len(odds.spread.distribution.weights)
     if possible_totals > _MOST_TOTALS_IN_SMALL_ODDS:
         return _ROOM_FOR_LARGE_ODDS
-    room = 1 + len(odds.parts)  # Each target's or member's own odds count as 1 more.
+    room = 1 + len(odds.members_odds)  # Each target's or member's own odds count as 1 more.
     return min(room, _ROOM_FOR_LARGE_ODDS)
 
 

@@ -34,7 +34,7 @@ class Candidate(Struct, frozen=True):
     """One row in the list of moves."""
 
     move: Move | None  # None for the custom roll, whose numbers are typed in.
-    line: str  # The short text beside its name: its cost, or else its numbers, such as "+2".
+    short_text: str  # The short text beside its name: its cost, or else its numbers, such as "+2".
     roll: ResolvedRoll  # What choosing it would roll.
     price: Price = FREE
     twin: Move | None = None  # The same move used in another way, such as at range, which shares its row.
@@ -42,7 +42,7 @@ class Candidate(Struct, frozen=True):
     @property
     def is_unavailable(self) -> bool:
         """Whether it cannot be paid for, or its action has been used. It can be chosen all the same."""
-        return bool(self.price.shortage or self.price.used)
+        return bool(self.price.shortage or self.price.used_up_words)
 
     @property
     def name(self) -> str:
@@ -81,9 +81,11 @@ def candidates(selection: Selection) -> list[Candidate]:
         roll = selection.resolved_with(move)
         price = price_of(selection.table, selection.game, selection.character, move)
         # Beside the name goes the first that applies, as in "used this round", else "3 Fury", else "+2".
-        line = price.used or _cost_and_action(move, roll.game) or roll.game.character_rules.move_line(roll.base)
-        found.append(Candidate(move, line=line, roll=roll, price=price))
-    return [*found, Candidate(move=None, line="", roll=selection.resolved_with(None))]
+        line = (
+            price.used_up_words or _cost_and_action(move, roll.game) or roll.game.character_rules.move_line(roll.base)
+        )
+        found.append(Candidate(move, short_text=line, roll=roll, price=price))
+    return [*found, Candidate(move=None, short_text="", roll=selection.resolved_with(None))]
 
 
 def _cost_and_action(move: Move, game: Game) -> str:
@@ -136,7 +138,7 @@ def _are_twins(first: Move | None, second: Move | None) -> bool:
     both_end_in_a_keyword = first_way in first.keywords and second_way in second.keywords
     if first_name != second_name or not both_end_in_a_keyword:
         return False
-    fields_that_must_match = ("setup", "uses", "effects", "spends", "action")
+    fields_that_must_match = ("setup", "stats_to_add", "outcome_texts", "spends", "action")
     return all(getattr(first, field) == getattr(second, field) for field in fields_that_must_match)
 
 
@@ -152,7 +154,7 @@ def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]
     if not moves:
         return {0: rules.move_line(target.base)}
     options = {}
-    standard_moves_first = sorted(moves, key=lambda move: not move.standard)
+    standard_moves_first = sorted(moves, key=lambda move: not move.is_standard)
     for move in standard_moves_first:
         values = own_values(roll.game, house_rules={}, stats=target.participant.stats, move=move, typed={}).values
         options[move.id] = f"{move.name} {rules.move_line(values)}".strip()
@@ -244,7 +246,7 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
 def _mean_total(odds: Odds) -> Fraction:
     """Return the mean of plain dice. The work is charged for, as the weights of a huge pool are long numbers."""
     assert odds.spread
-    bits_of_a_weight = odds.total.bit_length()  # At most, as ``odds.total`` is the sum of the weights.
+    bits_of_a_weight = odds.total_weight.bit_length()  # No one weight is larger.
     charge_work(len(odds.weights) * product_steps(bits_of_a_weight, right_bits=_BITS_OF_A_TOTAL))
     return odds.spread.distribution.mean
 
@@ -279,7 +281,7 @@ def _chance_of_best_outcome(odds: Odds) -> tuple[str, str]:
     if odds.has_overall_outcome:
         odds_by_target = [odds]
     else:
-        odds_by_target = [part for _, part in odds.parts]
+        odds_by_target = [part for _, part in odds.members_odds]
     *_, best = odds.weights  # Outcomes run from worst to best.
     chances = [part.chances()[best] for part in odds_by_target]
     lowest = percent(min(chances), places=1)

@@ -54,7 +54,7 @@ class Lineup(Struct, frozen=True, eq=False, dict=True):
         """The GM's choices for this round and this target. Those made for any other do not count."""
         round_number = self.table.fight_state(self.game.id).round
         stored = self.table.options.round_plan
-        if stored and (stored.round, stored.target) == (round_number, self.target.id):
+        if stored and (stored.round, stored.target_id) == (round_number, self.target.id):
             return stored
         return RoundPlan(round_number, self.target.id)
 
@@ -81,7 +81,7 @@ class Option(Struct, frozen=True):
 class FollowUp(Struct, frozen=True):
     """Someone who has yet to act. ``would_use`` is None if they have no usual move, and the GM has chosen none."""
 
-    who: Character
+    character: Character
     options: tuple[Option, ...]
     would_use: Move | None
     left_out: bool
@@ -156,7 +156,7 @@ def _follow_ups(lineup: Lineup) -> tuple[FollowUp, ...]:
     for who in lineup.yet_to_act:
         if options := _options(lineup, who):
             move = _move_to_use(options, who, lineup.plan)
-            found.append(FollowUp(who, options, move, left_out=who.id in lineup.plan.left_out))
+            found.append(FollowUp(who, options, move, left_out=who.id in lineup.plan.left_out_ids))
     return tuple(found)
 
 
@@ -166,7 +166,7 @@ def _options(lineup: Lineup, who: Character) -> tuple[Option, ...]:
     roll = None  # Each roll lends the next its target, already looked up, which saves time.
     for move in lineup.table.moves_of(who, lineup.game, scene={}):
         is_not_for_enemies = bool(move.aimed_at)  # It is set only on a move for allies, or for oneself.
-        if move.no_roll or is_not_for_enemies or not move.effects:
+        if move.no_roll or is_not_for_enemies or not move.outcome_texts:
             continue
         charge_work(STEPS_PER_ROLL)
         roll = resolve(_request(lineup, who, move), lineup.table, reuse_targets_of=roll)
@@ -180,7 +180,7 @@ def _options(lineup: Lineup, who: Character) -> tuple[Option, ...]:
 def _move_to_use(options: tuple[Option, ...], who: Character, plan: RoundPlan) -> Move | None:
     """Return the GM's choice for someone, or else their usual move with the highest damage, or else None."""
     for option in options:
-        if option.move.id == plan.moves.get(who.id):
+        if option.move.id == plan.move_ids.get(who.id):
             return option.move
     best = None
     most_damage = Fraction(-1)  # So that even a move that deals none is better than no move.
@@ -219,8 +219,8 @@ def follow_up_roll(lineup: Lineup, who: Character, move: Move, conditions: tuple
 def _request(lineup: Lineup, who: Character, move: Move) -> RollRequest:
     """Return the request for a move on the lineup's target. A squad attacks with as many minions as it may."""
     squad_overrides = lineup.fight.most_attackers(who.stats_in(lineup.game.id))
-    target = Target(character=lineup.target.id, overrides=dict(squad_overrides))
-    return RollRequest(system=lineup.game.id, character=who.id, move=move.id, targets=(target,))
+    target = Target(character_id=lineup.target.id, overrides=dict(squad_overrides))
+    return RollRequest(system=lineup.game.id, character_id=who.id, move_id=move.id, targets=(target,))
 
 
 def _is_attack(roll: ResolvedRoll) -> bool:
@@ -228,4 +228,4 @@ def _is_attack(roll: ResolvedRoll) -> bool:
     targeting = roll.targeting
     if targeting is None or targeting.targets_answer or targeting.is_group:
         return False
-    return bool(roll.situation.effects) and not roll.needs_no_roll
+    return bool(roll.situation.outcome_texts) and not roll.needs_no_roll

@@ -29,7 +29,7 @@ class PlannedView(Struct, frozen=True, kw_only=True):
     While there are no ``odds``, ``placeholder`` says why.
     """
 
-    who: str = ""
+    roller_name: str = ""
     heading: str = ""
     formulas: tuple[str, str] = ("", "")  # What the roller throws, and what that is up against.
     own_formula: str = ""  # What the roller throws, without anything that a target does.
@@ -90,7 +90,7 @@ def planned_view(
     stakes = audience.stakes(roll)
     view = _without_numbers(roll, stakes, audience)
     if roll.move and roll.needs_no_roll:
-        return replace(view, placeholder=in_lines(roll.move.text) or f"{roll.what} has no roll.")
+        return replace(view, placeholder=in_lines(roll.move.text) or f"{roll.name} has no roll.")
     try:
         check = roll.check
     except InputError as error:
@@ -136,7 +136,7 @@ def _without_spent_reroll(odds: Odds, roll: ResolvedRoll, audience: Audience) ->
     """Return the odds without the chance that a re-roll would give, if the roller has none left."""
     if _has_reroll_left(roll, audience.table):
         return odds
-    label = roll.game.rerolls.chance_label
+    label = roll.game.reroll_rules.chance_label
     return replace(odds, figures=tuple((name, chance) for name, chance in odds.figures if name != label))
 
 
@@ -150,7 +150,7 @@ def shows_second_throw(roll: ResolvedRoll, table: Table) -> bool:
 
 def _has_reroll_left(roll: ResolvedRoll, table: Table) -> bool:
     """Return whether the roller could pay for a re-roll: some are left, or nobody is counting them."""
-    counter = roll.game.rerolls.counter
+    counter = roll.game.reroll_rules.counter
     if counter is None:
         return True
     holder = counter.side or roll.character.id  # A whole side may share the counter, as with hero tokens.
@@ -161,7 +161,7 @@ def _has_reroll_left(roll: ResolvedRoll, table: Table) -> bool:
 
 def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> str:
     """Return what an audience is told in place of a roll that it may not see at all; or "" if it may."""
-    if concealed and not audience.gm:
+    if concealed and not audience.is_gm:
         return "The GM is keeping this roll secret."
     if audience.is_unaware_of([roll.character.id, *roll.members.values()]):
         return "Waiting for the next roll"  # Any talk of foes or secrets would spoil an ambush.
@@ -186,28 +186,28 @@ def _notes_on_hidden_foes(roll: ResolvedRoll, audience: Audience) -> list[str]:
 
 def _has_unseen_cause(roll: ResolvedRoll, audience: Audience) -> bool:
     """Return whether a foe who is hidden from an audience caused one of the roller's conditions, such as a taunt."""
-    return audience.is_unaware_of(source.character for source in roll.situation.sources)
+    return audience.is_unaware_of(source.character_id for source in roll.situation.condition_sources)
 
 
 def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> PlannedView:
     """Return who rolls what against whom, with any notes on that. Even a roll that cannot be made has these."""
     price = price_of(audience.table, roll.game, roll.character, roll.move)
-    price_warnings = price_notes(price, move_name=roll.what)
-    if audience.gm:
+    price_warnings = price_notes(price, move_name=roll.name)
+    if audience.is_gm:
         notes = (*roll.notes, *price_warnings, *_notes_on_hidden_foes(roll, audience))
-    elif audience.player:
+    elif audience.player_id:
         answers = [f"{name} answers with {move}" for name, move in roll.answers.items()]
         notes = (*roll.notes_for_players(stakes), *price_warnings, *answers)
     else:  # The player display.
         notes = tuple(roll.notes_for_players(stakes))
     if _has_unseen_cause(roll, audience):
         notes = ()  # The notes could name a hidden foe.
-    view = PlannedView(who=roll.character.name, heading=roll.heading, notes=notes)
+    view = PlannedView(roller_name=roll.character.name, heading=roll.heading, notes=notes)
     if roll.move:
         view = replace(view, effect=roll.move.text)
     if roll.targeting and roll.targets:
         return replace(view, against=f"{roll.targeting.joined_by} {whom(roll.targets)}")
-    if audience.gm and roll.character.id != GM_ID:
+    if audience.is_gm and roll.character.id != GM_ID:
         return replace(view, hint=roll.game.character_rules.hint_without_targets(roll.values))
     return view
 
@@ -219,7 +219,11 @@ def marked_value(entry: Entry | None, planned: ResolvedRoll) -> int | None:
     """
     if not (entry and entry.roll):
         return None
-    same_move = (entry.character_id, entry.system, entry.what) == (planned.character.id, planned.game.id, planned.what)
+    same_move = (entry.character_id, entry.system, entry.move_name) == (
+        planned.character.id,
+        planned.game.id,
+        planned.name,
+    )
     if not same_move or planned.game.setup_of(entry.roll) != planned.setup:
         return None
     if entry.roll.margin is None:
@@ -240,8 +244,10 @@ def _visible_odds(check: Check, odds: Odds, known_by_name: dict[str, bool], oppo
         return replace(odds, spread=None)
     members_throw_own_dice = isinstance(check, Crowd) and not check.actor
     if members_throw_own_dice:
-        visible_parts = tuple((name, part) for name, part in odds.parts if known_by_name.get(name, opponent_known))
-        return replace(odds, parts=visible_parts)
+        visible_parts = tuple(
+            (name, part) for name, part in odds.members_odds if known_by_name.get(name, opponent_known)
+        )
+        return replace(odds, members_odds=visible_parts)
     return odds
 
 

@@ -38,7 +38,7 @@ class RoundOdds(Struct, frozen=True, eq=False):
         if self.health_left is None:
             return None
         weight_of_no_health = self.health_left.weights.get(0, 0)
-        return Fraction(weight_of_no_health, self.health_left.total)
+        return Fraction(weight_of_no_health, self.health_left.total_weight)
 
     @property
     def counted(self) -> list[FollowUp]:
@@ -48,8 +48,8 @@ class RoundOdds(Struct, frozen=True, eq=False):
 
 def round_calculation(roll: ResolvedRoll, lineup: Lineup, budget: int = FULL_BUDGET) -> Calculation[RoundOdds]:
     """Return the calculation of a round that starts with ``roll``, exactly as that is set up."""
-    key = lineup.key, json.encode((roll.setup, roll.situation)), roll.what, budget
-    work = partial(_round_odds, lineup, roll.what, roll.setup, roll.situation, budget)
+    key = lineup.key, json.encode((roll.setup, roll.situation)), roll.name, budget
+    work = partial(_round_odds, lineup, roll.name, roll.setup, roll.situation, budget)
     return Calculation(work, key, SMALL_ANSWERS)
 
 
@@ -75,7 +75,7 @@ class _Round:
     def __init__(self, lineup: Lineup, yet_to_act: tuple[FollowUp, ...]) -> None:
         self._lineup = lineup
         self._fight = lineup.fight
-        self._later_rolls = [(follow_up.who, follow_up.move) for follow_up in yet_to_act if follow_up.move]
+        self._later_rolls = [(follow_up.character, follow_up.move) for follow_up in yet_to_act if follow_up.move]
         # The cache of ``_damage_from``. A key is an index into ``_later_rolls``, and the target's conditions by then.
         self._damage_by_case: dict[tuple[int, Conditions], Distribution] = {}
         self._stats = lineup.target.stats_in(lineup.game.id)
@@ -123,7 +123,7 @@ class _Round:
         who, move = self._later_rolls[place]
         roll = follow_up_roll(self._lineup, who, move, conditions)
         is_last = place == len(self._later_rolls) - 1
-        return self._blows(roll.what, roll.setup, roll.situation, is_last)
+        return self._blows(roll.name, roll.setup, roll.situation, is_last)
 
     def _blows(self, move_name: str, setup: Setup, situation: Situation, is_last: bool) -> list[Blow]:
         """Return what each outcome of a roll does to the target.

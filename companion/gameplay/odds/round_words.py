@@ -35,7 +35,7 @@ class RoundFigure(Struct, frozen=True):
 
 def may_see_round(lineup: Lineup, audience: Audience) -> bool:
     """Return whether an audience may see a round's odds, which tell of the foes' numbers and of who is to act."""
-    if audience.gm:
+    if audience.is_gm:
         return True
     everyone = [lineup.roller, lineup.target, *lineup.yet_to_act]
     involves_hidden_foe = audience.is_unaware_of(creature.id for creature in everyone)
@@ -86,7 +86,7 @@ def _with_whom(odds: RoundOdds, lineup: Lineup) -> str:
 
     A roller who has already acted is named too, as the odds have them roll once more.
     """
-    names = [follow_up.who.name for follow_up in odds.counted]
+    names = [follow_up.character.name for follow_up in odds.counted]
     if lineup.roller.stats_in(lineup.game.id).get(ACTED):
         names.insert(0, f"another roll by {lineup.roller.name}")
     if not names:

@@ -35,7 +35,7 @@ def store_owed(campaign: Campaign, owed: Owed) -> None:
     chances: tuple[Chance, ...] = ()
     # A homebrew that this version refuses must not hold up the rolls that are owed after it.
     with suppress(InputError):
-        homebrew_text = owed.source  # As it was when the roll was made. It is empty for a built-in game.
+        homebrew_text = owed.homebrew_text  # As it was when the roll was made. It is empty for a built-in game.
         game = game_from(entry.system, homebrew_text)
         version = entry.versions[owed.version - 1]  # Versions are numbered from 1.
         chances = _chances(game, game.setup_of(version.roll))
@@ -59,6 +59,6 @@ def _chances(game: Game, setup: Setup) -> tuple[Chance, ...]:
     except InputError:
         return ()
     return tuple(
-        Chance(outcome=outcome.id, label=outcome.label, tone=outcome.tone, chance=weight / odds.total)
+        Chance(outcome_id=outcome.id, label=outcome.label, tone=outcome.tone, chance=weight / odds.total_weight)
         for outcome, weight in odds.weights.items()
     )

@@ -48,7 +48,7 @@ class PlayerActs:
         results = []
         for save in saves:
             assert save.roll
-            results.append(f"{save.what}: {save.roll.total}, {save.roll.label.lower()}.")
+            results.append(f"{save.move_name}: {save.roll.total}, {save.roll.label.lower()}.")
         return " ".join(["Your turn has ended.", *results])
 
     def nudge_counter(self, character_id: int, game: Game, name: str, by: int) -> str:
@@ -64,7 +64,7 @@ class PlayerActs:
     def use(self, chosen: ResolvedRoll) -> str:
         """Use the player's selected move, which has no roll."""
         if not chosen.needs_no_roll:
-            raise InputError(f"{chosen.what} has to be rolled.")
+            raise InputError(f"{chosen.name} has to be rolled.")
         return by_hand.use_without_roll(self._editor, chosen)
 
     def toggle_extra(self, character_id: int, roll_id: int, label: str) -> str:
@@ -73,6 +73,6 @@ class PlayerActs:
         It returns no words, as nothing changes until the GM applies the roll.
         """
         campaign = self._tables.campaign
-        audience = Audience(self._tables.read(), player=character_id)
+        audience = Audience(self._tables.read(), player_id=character_id)
         toggle_extra(campaign.history.entry(roll_id), audience, campaign, self.actions.journal, label)
         return ""

@@ -53,10 +53,10 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
         request = self.call.request
         if request.system not in self.table.played_games:
             return False
-        if not self.secret and any(target.character in self.table.hidden_foes for target in request.targets):
+        if not self.secret and any(target.character_id in self.table.hidden_foes for target in request.targets):
             return False  # The GM has hidden a target since.
         as_now = self._as_called.resolved.request  # A selection leaves out whatever has gone from the table.
-        return as_now.move == request.move and len(as_now.targets) == len(request.targets)
+        return as_now.move_id == request.move_id and len(as_now.targets) == len(request.targets)
 
     @property
     def controls(self) -> list[Offered]:
@@ -105,7 +105,7 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
         """The roll just as the GM called for it, with nothing that the player has added."""
         request = self.call.request
         selection = with_request(Selection(self.table), request)
-        return replace(selection, secret=request.secret, title=request.title)
+        return replace(selection, secret=request.secret, missing_move_name=request.missing_move_name)
 
     def _overrides_with_players_added(self) -> dict[str, object]:
         """Return the GM's changes to a secret roll, with the player's on top, as the player cannot see the GM's."""

@@ -30,7 +30,7 @@ def open_calls(campaign: Campaign) -> dict[int, Call]:
     calls = {}
     for call_id, stored in campaign.phones.calls().items():
         request = campaign.database.decode(_REQUEST, stored)
-        calls[request.character] = Call(call_id, request)
+        calls[request.character_id] = Call(call_id, request)
     return calls
 
 
@@ -42,15 +42,15 @@ def gms_answers(campaign: Campaign, last_known: Answers) -> Answers:
     answers: dict[tuple[str, int | None], int] = {}
     for system, stored in campaign.scenes.items():
         scene = campaign.database.decode(_SCENE, stored)
-        if scene.secrets:
+        if scene.secret_roll_ids:
             for (known_system, foe_id), move_id in last_known.items():
                 if known_system == system:
                     answers[system, foe_id] = move_id
         else:
             heroes_targets = scene.targets.get(HEROES, ())
             for foe in heroes_targets:
-                if foe.move:
-                    answers[system, foe.character] = foe.move
+                if foe.answer_id:
+                    answers[system, foe.character_id] = foe.answer_id
     return answers
 
 
@@ -67,10 +67,12 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
             requests.append(_request_for(table.players[character_id], selection))
     for request in requests:
         _refuse_hidden_targets(request, table)
-        lacks_the_move = bool(request.title)  # A request has a title only in the place of a move that they lack.
+        lacks_the_move = bool(request.missing_move_name)
         if request.secret and lacks_the_move:  # They could not type in their number without knowing what it is for.
-            name = table.characters[request.character].name
-            raise InputError(f"{name} has no {request.title}. Add it to their sheet, or call without Secret.")
+            name = table.characters[request.character_id].name
+            raise InputError(
+                f"{name} has no {request.missing_move_name}. Add it to their sheet, or call without Secret."
+            )
     return requests
 
 
@@ -95,7 +97,7 @@ def _refuse_unless_callable(selection: Selection, character_ids: Sequence[int]) 
 def _refuse_hidden_targets(request: RollRequest, table: Table) -> None:
     """Raise InputError if a call would name a hidden foe on the phone. A secret call names nobody."""
     for target in request.targets:
-        hidden = table.hidden_foes.get(target.character or NOBODY)
+        hidden = table.hidden_foes.get(target.character_id or NOBODY)
         if hidden and not request.secret:
             raise InputError(f"{hidden.name} is hidden. Bring them out, or use Secret.")
 
@@ -114,18 +116,18 @@ def _request_for(character: Character, selection: Selection) -> RollRequest:
     }
     request = replace(
         request,
-        character=character.id,
+        character_id=character.id,
         targets=_targets_for(character, selection),
         overrides={key: change for key, change in request.overrides.items() if key not in skill_keys},
     )
     if selection.move:
-        their_moves = selection.table.moves_of(character, game, request.scene)
+        their_moves = selection.table.moves_of(character, game, request.scene_values)
         their_move = move_called(their_moves, selection.move.name)
         if their_move and not their_move.no_roll:
-            return replace(request, move=their_move.id, typed={})
-        request = replace(request, move=None, title=selection.move.name)
-    if game.kind:  # They make a custom roll, which must still be of the same kind, such as a test.
-        request = replace(request, typed=request.typed | {game.kind.key: selection.kind})
+            return replace(request, move_id=their_move.id, custom_values={})
+        request = replace(request, move_id=None, missing_move_name=selection.move.name)
+    if game.kind_control:  # They make a custom roll, which must still be of the same kind, such as a test.
+        request = replace(request, custom_values=request.custom_values | {game.kind_control.key: selection.kind})
     return request
 
 
@@ -140,4 +142,4 @@ def _targets_for(character: Character, selection: Selection) -> tuple[Target, ..
         return targets
     if selection.character.id == GM_ID:
         return ()  # The GM shares the foes' targets, who are heroes. A player should not be set against those.
-    return tuple(target for target in targets if target.character != character.id)
+    return tuple(target for target in targets if target.character_id != character.id)

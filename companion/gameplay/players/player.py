@@ -29,7 +29,7 @@ from companion.words import listed
 _CALL_IS_GONE = "The GM is no longer calling for that roll."
 
 
-class Choices(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class Choices(Struct, frozen=True, omit_defaults=True, kw_only=True, rename={"last_roll_id": "last_roll"}):
     """All that a ``PlayerSession`` needs to go on after a restart. This is a stored format."""
 
     system: str = ""
@@ -40,15 +40,16 @@ class Choices(Struct, frozen=True, omit_defaults=True, kw_only=True):
     in_call: bool = False  # Whether the phone shows that roll, and not the player's own.
     serial: str = ""
     fingerprint: str = ""  # Of the roll that the serial stands for.
-    last_roll: int | None = None
+    last_roll_id: int | None = None
     just_rolled: bool = False
 
 
 class PlayerSession:
     """What one player has chosen.
 
-    ``own`` is the roll that the player sets up, with a scene of their own. ``called`` is the roll that the GM has
-    called for, if any. It stays while the player sets it aside, and ``in_call`` says which of the two the phone shows.
+    ``own_selection`` is the roll that the player sets up, with a scene of their own. ``called`` is the roll that the GM
+    has called for, if any. It stays while the player sets it aside, and ``in_call`` says which of the two the phone
+    shows.
 
     ``serial`` changes whenever what they would roll does, and is never the same twice, so that a tap on Roll can say
     which roll its player saw.
@@ -58,16 +59,16 @@ class PlayerSession:
         self.character_id = character_id
         self.serial = choices.serial
         self._fingerprint = choices.fingerprint
-        self.last_roll = choices.last_roll  # The id of their latest roll.
+        self.last_roll_id = choices.last_roll_id
         self.just_rolled = choices.just_rolled  # True from a roll until they next choose something.
         self.notice = ""  # A message for the player, such as that their move is gone.
         self.picked_by_roll: dict[int, tuple[str, ...]] = {}  # The dice that they last picked for a second throw.
         # The roll as it was before the last change of a modifier, so that the phone can show how the odds have moved.
         self.before: ResolvedRoll | None = None
         self._answers: Answers | None = None  # None until the first ``follow``.
-        picks = {(pick.character, pick.system): pick for pick in choices.picks}
+        picks = {(pick.character_id, pick.system): pick for pick in choices.picks}
         system = choices.system or _first_game_of(table.characters[character_id], table)
-        self.own = Selection(table, system, character_id, picks, choices.scenes)
+        self.own_selection = Selection(table, system, character_id, picks, choices.scenes)
         self.called: CalledRoll | None = None
         self.in_call = False
         if call and call.id == choices.call_id:
@@ -80,12 +81,12 @@ class PlayerSession:
     def choices(self) -> Choices:
         """The session as it is stored, so that it can go on after a restart."""
         choices = Choices(
-            system=self.own.system,
-            picks=tuple(self.own.picks.values()),
-            scenes=self.own.scenes,
+            system=self.own_selection.system,
+            picks=tuple(self.own_selection.picks.values()),
+            scenes=self.own_selection.scenes,
             serial=self.serial,
             fingerprint=self._fingerprint,
-            last_roll=self.last_roll,
+            last_roll_id=self.last_roll_id,
             just_rolled=self.just_rolled,
         )
         if self.called is None:
@@ -99,7 +100,7 @@ class PlayerSession:
         """The selection that the phone is showing: the GM's call, or else the player's own."""
         if self.called and self.in_call:
             return self.called.selection
-        return self.own
+        return self.own_selection
 
     @property
     def secret(self) -> bool:
@@ -112,21 +113,21 @@ class PlayerSession:
         The phone shows the party and the foes in this selection's game, so a secret call's game is not given away.
         """
         if self.secret:
-            return self.own
+            return self.own_selection
         return self.selection
 
     @property
     def audience(self) -> Audience:
         """The player as a viewer, which decides whose numbers their phone is given."""
-        return Audience(self.selection.table, player=self.character_id, player_set_the_scene=not self.in_call)
+        return Audience(self.selection.table, player_id=self.character_id, player_set_the_scene=not self.in_call)
 
     @property
     def possible_targets(self) -> list[Character]:
         """The characters whom the player can target, foes first. There are none in a call, whose targets are set."""
         if self.in_call:
             return []
-        foes = in_the_fight(self.own, foes=True)
-        heroes = in_the_fight(self.own, foes=False)
+        foes = in_the_fight(self.own_selection, foes=True)
+        heroes = in_the_fight(self.own_selection, foes=False)
         return [character for character in (*foes, *heroes) if not character.is_hidden_foe]
 
     def target_controls(self, character_id: int) -> list[Offered]:
@@ -135,7 +136,7 @@ class PlayerSession:
         There are none during a call. If the target's sheet is hidden, the controls are made from a stand-in for it, so
         that their options tell none of its numbers.
         """
-        roll = self.own.resolved
+        roll = self.own_selection.resolved
         target = _target_who_is(roll, character_id)
         if self.in_call or target is None or roll.targeting is None:
             return []
@@ -155,16 +156,16 @@ class PlayerSession:
         """The controls that the player may set."""
         if self.called and self.in_call:
             return self.called.controls
-        if self.own.resolved.needs_no_roll:
+        if self.own_selection.resolved.needs_no_roll:
             return []
-        return [offer for offer in self.own.controls if player_may_set(offer, in_call=False)]
+        return [offer for offer in self.own_selection.controls if player_may_set(offer, in_call=False)]
 
     def follow(self, table: Table, call: Call | None, answers: Answers) -> None:
         """Bring the session up to date with the table, the GM's call if any, and the foes' answers in contests.
 
         The phone switches to a call that is new, and drops one that can no longer be rolled.
         """
-        if table is not self.own.table or answers != self._answers:
+        if table is not self.own_selection.table or answers != self._answers:
             self._answers = answers
             self._follow_table(table)
         self._follow_call(table, call)
@@ -179,43 +180,43 @@ class PlayerSession:
 
     def choose_move(self, move_id: int) -> None:
         """Select one of the player's moves. An id of 0 selects none."""
-        move = move_with_id(self.own.moves, move_id)
+        move = move_with_id(self.own_selection.moves, move_id)
         if move_id and move is None:
             raise InputError("That move is gone.")
-        selection = self.own
+        selection = self.own_selection
         # When a hero changes move, only foes stay targeted, so that the next attack is not aimed at an ally.
         # Group rolls and moves for allies keep their targets in separate lists, which are left as they are.
-        uses_heroes_target_list = selection.side == HEROES
+        uses_heroes_target_list = selection.target_list_key == HEROES
         if uses_heroes_target_list and move != selection.move:
             targeted_foes = [target.requested for target in selection.resolved.targets if _is_foe(target)]
             selection = selection.with_targets(targeted_foes)
         self._choose(selection.with_move(move))
 
     def choose_game(self, system: str) -> None:
-        self._choose(self.own.with_game(system))
+        self._choose(self.own_selection.with_game(system))
 
     def choose_kind(self, kind: str) -> None:
-        self._choose(self.own.with_kind(kind))
+        self._choose(self.own_selection.with_kind(kind))
 
     def choose_target(self, character_id: int, chosen: bool) -> None:
         """Add someone to the player's targets; or, if not ``chosen``, remove them."""
         self._refuse_impossible_target(character_id)
-        self._choose(self.own.with_targeted([character_id], chosen))
+        self._choose(self.own_selection.with_targeted([character_id], chosen))
 
     def choose_only_target(self, character_id: int) -> None:
         """Make someone the one target, in the place of any others."""
         self._refuse_impossible_target(character_id)
-        self._choose(self.own.with_targets([Target(character=character_id)]))
+        self._choose(self.own_selection.with_targets([Target(character_id=character_id)]))
 
     def set_target_value(self, character_id: int, key: str, value: object) -> None:
         """Set a control for one of the player's targets alone, such as that target's cover."""
         control = _offer_among(self.target_controls(character_id), key).control
-        roll_before = self.own.resolved
+        roll_before = self.own_selection.resolved
         resolved_target = _target_who_is(roll_before, character_id)
         assert resolved_target  # Only a target has controls, so anyone else was refused above.
         target = resolved_target.requested
         changed = replace(target, overrides=target.overrides | {key: control.validate(value)})
-        self._choose(self.own.with_target(target, changed))
+        self._choose(self.own_selection.with_target(target, changed))
         self.before = roll_before  # For the phone to show how the odds moved. Set last, as ``_choose`` clears it.
 
     def set_value(self, key: str, value: object) -> None:
@@ -225,7 +226,7 @@ class PlayerSession:
         if self.called and self.in_call:
             self.called = self.called.with_value(offer, value)
         else:
-            self.own = self.own.with_value(key, value)
+            self.own_selection = self.own_selection.with_value(key, value)
         self._after_choosing()
         if not self.secret:  # Showing how the odds have moved would give a secret roll away.
             self.before = roll_before
@@ -255,7 +256,7 @@ class PlayerSession:
             self.in_call = False
             self.called = None
         elif not keep_modifiers:
-            self.own = self.own.after_rolling()
+            self.own_selection = self.own_selection.after_rolling()
         self.before = None
         self.use_up_serial()
         self.show_result(roll_id)
@@ -267,7 +268,7 @@ class PlayerSession:
 
     def show_result(self, roll_id: int) -> None:
         """Have the phone show the result of this roll, until the player next chooses something."""
-        self.last_roll = roll_id
+        self.last_roll_id = roll_id
         self.just_rolled = True
         self.notice = ""
 
@@ -280,16 +281,16 @@ class PlayerSession:
 
         def is_gone(target: Target, system: str) -> bool:
             """Return whether a target is now hidden or out of play. One with no known character or game is kept."""
-            character = table.characters.get(target.character or NOBODY)
+            character = table.characters.get(target.character_id or NOBODY)
             if character is None or system not in table.games:
                 return False
             return character.is_hidden_foe or not table.is_in_play(character, table.games[system])
 
-        own_before = self.own
-        at_new_table = replace(self.own, table=table).without_targets(is_gone)
-        self.own = _with_opponents_answers(at_new_table, self._answers or {})
+        own_before = self.own_selection
+        at_new_table = replace(self.own_selection, table=table).without_targets(is_gone)
+        self.own_selection = _with_opponents_answers(at_new_table, self._answers or {})
         self.before = None  # Stop comparing the odds with those from before the last change of a modifier.
-        self.notice = _what_was_lost(own_before, self.own) or self.notice
+        self.notice = _what_was_lost(own_before, self.own_selection) or self.notice
 
     def _follow_call(self, table: Table, call: Call | None) -> None:
         """Take up the GM's call if it is new, and drop one that has been withdrawn or can no longer be rolled."""
@@ -316,7 +317,7 @@ class PlayerSession:
 
         The GM chooses the moves that the player's opponents answer with, so those are filled in here.
         """
-        self.own = _with_opponents_answers(selection, self._answers or {})
+        self.own_selection = _with_opponents_answers(selection, self._answers or {})
         self.in_call = False
         self._after_choosing()
 
@@ -364,15 +365,15 @@ def _with_opponents_answers(selection: Selection, answers: Answers) -> Selection
     for system, scene in selection.scenes.items():
         opponents = []
         for target in scene.targets.get(HEROES, ()):  # These are the heroes' targets.
-            answering_move_id = answers.get((system, target.character))
-            opponents.append(replace(target, move=answering_move_id))
+            answering_move_id = answers.get((system, target.character_id))
+            opponents.append(replace(target, answer_id=answering_move_id))
         scenes[system] = scene.with_targets(HEROES, tuple(opponents))
     return replace(selection, scenes=scenes)
 
 
 def _what_was_lost(was: Selection, now: Selection) -> str:
     """Return a notice if a change to the table has taken away the player's saved move or a target; otherwise ""."""
-    if was.move and not was.move.standard and now.move is None:  # Standard moves, such as saves, often come and go.
+    if was.move and not was.move.is_standard and now.move is None:  # Standard moves, such as saves, often come and go.
         return f"{was.move.name} is gone. Choose another move."
     still_targeted = now.resolved.members.values()
     gone = [name for name, character_id in was.resolved.members.items() if character_id not in still_targeted]
@@ -383,7 +384,7 @@ def _what_was_lost(was: Selection, now: Selection) -> str:
 
 def _target_who_is(roll: ResolvedRoll, character_id: int) -> ResolvedTarget | None:
     for target in roll.targets:
-        if target.requested.character == character_id:
+        if target.requested.character_id == character_id:
             return target
     return None
 

@@ -21,9 +21,9 @@ class Seat(Struct, eq=False, weakref=True):
     token: str  # The secret by which the phone is known.
     address: str
     character_id: int | None = None
-    wants: int | None = None  # The id of a character whom it has asked for, and whom another phone has.
-    reason: str = ""  # Why it lost its character, or did not get the one that it asked for.
-    listening: int = 0  # How many of its requests for news are open.
+    wanted_id: int | None = None  # The id of a character whom it has asked for, and whom another phone has.
+    why_no_character: str = ""  # Why it lost its character, or did not get the one that it asked for.
+    open_requests: int = 0  # How many of its requests for news are open.
     last_heard: float = 0  # By ``time.monotonic``.
 
 
@@ -66,7 +66,7 @@ class Lobby:
             if not secrets.compare_digest(code.encode(errors="replace"), self.code.encode()):
                 return None
             if len(self._seats) >= MOST_SEATS:
-                idle = [seat for seat in self._seats.values() if seat.character_id is None and not seat.listening]
+                idle = [seat for seat in self._seats.values() if seat.character_id is None and not seat.open_requests]
                 if not idle:
                     raise InputError(f"The table is full: it seats {MOST_SEATS} phones.")
                 del self._seats[idle[0].token]
@@ -77,17 +77,17 @@ class Lobby:
     def sit(self, seat: Seat, character_id: int | None) -> None:
         """Give a phone a character, or with None, take its character away.
 
-        If another phone has that character, this one is left with none, and ``wants`` it until the GM answers.
+        If another phone has that character, this one is left with none, and waits for the GM's answer.
         """
         with self._lock:
             taken = {other.character_id for other in self._seats.values() if other is not seat}
             if character_id and character_id in taken:
                 seat.character_id = None
-                seat.wants = character_id
+                seat.wanted_id = character_id
             else:
                 seat.character_id = character_id
-                seat.wants = None
-            seat.reason = ""
+                seat.wanted_id = None
+            seat.why_no_character = ""
             self.version += 1
 
     def answer(self, seat: Seat, character_id: int, agreed: bool) -> None:
@@ -96,19 +96,19 @@ class Lobby:
         Nothing happens if the phone is no longer asking for that character.
         """
         with self._lock:
-            if seat.wants != character_id or seat.token not in self._seats:
+            if seat.wanted_id != character_id or seat.token not in self._seats:
                 return
-            seat.wants = None
+            seat.wanted_id = None
             if agreed:
                 for other in self._seats.values():
                     if other.character_id == character_id:
                         other.character_id = None
-                        other.reason = "The GM has given your character to another phone."
+                        other.why_no_character = "The GM has given your character to another phone."
                 seat.character_id = character_id
-                seat.reason = ""
+                seat.why_no_character = ""
             else:
                 seat.character_id = None
-                seat.reason = "The GM has left that character with the other phone."
+                seat.why_no_character = "The GM has left that character with the other phone."
             self.version += 1
 
     def remove(self, seat: Seat) -> None:

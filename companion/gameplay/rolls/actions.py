@@ -70,10 +70,10 @@ class Actions:
                 raise InputError(f"{CHANGED_ELSEWHERE} Check it, and roll again.")
             heading = Heading(
                 character_id=who.id,
-                who=who.name,
-                what=shown.what,
+                roller_name=who.name,
+                move_name=shown.name,
                 system=game.id,
-                game=game.title,
+                game_title=game.title,
                 secret=request.secret,
             )
             entry = self._add(heading, game, version)
@@ -94,7 +94,12 @@ class Actions:
             else:
                 character = GM
             heading = Heading(
-                character_id=character.id, who=character.name, what="", system=game.id, game=game.title, secret=False
+                character_id=character.id,
+                roller_name=character.name,
+                move_name="",
+                system=game.id,
+                game_title=game.title,
+                secret=False,
             )
             return self._add(heading, game, Version(roll))
 
@@ -106,7 +111,7 @@ class Actions:
         with self._campaign.database.writing():
             old = self._campaign.history.entry(roll_id)
             refuse(edit_refusal(old))
-            if old.rerolled or old.reroll_of or old.system != request.system:
+            if old.was_rerolled or old.reroll_of or old.system != request.system:
                 raise InputError("Only a first roll of the same game can give its dice.")
             with self.journal.step(f"reuse the dice of {title_of(old)}"):
                 self._withdraw(old)
@@ -125,20 +130,20 @@ class Actions:
         roll = entry.versions[-1].roll
         game = self._tables.last_read.game(entry.system)
         # Some re-rolls change the result with no new dice, as when a hero token passes a failed save.
-        without_new_dice = game.rerolls.without_rethrow(roll)
+        without_new_dice = game.reroll_rules.without_rethrow(roll)
         if without_new_dice is None:  # The usual case: the side's dice are thrown again.
             faces = KeptFaces(standing_dice(entry, game, side), source)
-            setup = game.flags.read(roll.setup)
+            setup = game.flags.read(roll.flags)
             return roll_again(entry, self._tables.last_read, setup, faces, Again(picked))
         if entry.situation is None:  # The roll does nothing to anyone, so there is no impact to work out.
             return without_new_dice
-        impact = game.stakes(entry.situation).impact(without_new_dice.outcome, outcome_by_target={}, source=source)
+        impact = game.stakes(entry.situation).impact(without_new_dice.outcome_id, outcome_by_target={}, source=source)
         return replace(without_new_dice, impact=impact)
 
     def reroll_needs_dice(self, entry: Entry) -> bool:
         """Return whether re-rolling a roll takes new dice. It does not when a hero token simply passes a save."""
         game = self._tables.last_read.game(entry.system)
-        without_new_dice = game.rerolls.without_rethrow(entry.versions[-1].roll)
+        without_new_dice = game.reroll_rules.without_rethrow(entry.versions[-1].roll)
         return without_new_dice is None
 
     def reroll(
@@ -220,9 +225,9 @@ class Actions:
             if entry.voided == voided:
                 return entry
             if entry.reroll_of:  # This roll is a re-roll, of the roll that has that id.
-                if voided and entry.rerolled:
+                if voided and entry.was_rerolled:
                     raise InputError("A later re-roll kept these dice. Void that one first.")
-                if not voided and history.entry(entry.reroll_of).rerolled:
+                if not voided and history.entry(entry.reroll_of).was_rerolled:
                     raise InputError("Another re-roll has taken its place.")
             verb = "bring back"
             if voided:
@@ -266,10 +271,10 @@ class Actions:
             kept_draws = list(new_roll.draws)
         return replace(
             entry.origin,
-            rerolled=(*entry.origin.rerolled, side),
-            kept=tuple(draw.slot for draw in kept_draws),
+            rerolled_sides=(*entry.origin.rerolled_sides, side),
+            kept_slots=tuple(draw.slot for draw in kept_draws),
             situation=entry.situation,  # Not always the origin's: campaign format 1 stored only the outcomes' texts.
-            instead_of=None,
+            reused_roll_id=None,
             ticket=ticket,
         )
 
@@ -288,7 +293,7 @@ class Actions:
         ``number`` says which version of its entry this is, counting from 1.
         """
         chances: tuple[Chance, ...] | None  # None if they would take too long to work out now.
-        if version.origin.kept:
+        if version.origin.kept_slots:
             # This re-roll kept some dice, so the setup's odds are not its odds. With none stored, its outcome does not
             # count towards anyone's luck.
             chances = ()
@@ -296,7 +301,7 @@ class Actions:
             chances = chances_at_once(game, game.setup_of(version.roll))
         entry = write(replace(version, chances=chances or ()))
         if chances is None:
-            self._campaign.late_odds.owe(Owed(entry.id, number, game.source))
+            self._campaign.late_odds.owe(Owed(entry.id, number, game.homebrew_text))
         return entry
 
     def _withdraw(self, entry: Entry) -> None:
@@ -311,7 +316,7 @@ class Actions:
         for other in self._campaign.history.with_same_dice(entry):
             if other.id == entry.id:
                 continue
-            if other.rerolled:
+            if other.was_rerolled:
                 raise InputError("These dice were reused for a roll that has been re-rolled. Void the re-roll first.")
             self._withdraw(other)
 
@@ -321,17 +326,17 @@ def _origin_of(shown: ResolvedRoll, table: Table, ticket: str, instead_of: int |
     hidden_foes = table.hidden_foes
     participant_ids = [shown.character.id, *shown.members.values()]
     # A hidden foe may also have caused one of the roller's conditions, such as a taunt.
-    hidden_foe_caused_condition = any(cause.character in hidden_foes for cause in shown.situation.sources)
+    hidden_foe_caused_condition = any(cause.character_id in hidden_foes for cause in shown.situation.condition_sources)
     return Origin(
         request=to_builtins(replace(shown.request, secret=False)),  # Secrecy is kept in the roll's heading.
         against=shown.against,
         names=shown.names,
-        members=shown.members,
+        member_ids=shown.members,
         answers=shown.answers,
-        unseen=tuple(character_id for character_id in participant_ids if character_id in hidden_foes),
+        hidden_foe_ids=tuple(character_id for character_id in participant_ids if character_id in hidden_foes),
         has_unseen_cause=hidden_foe_caused_condition,
         situation=shown.lasting_situation,
-        instead_of=instead_of,
+        reused_roll_id=instead_of,
         ticket=ticket,
     )
 
@@ -340,10 +345,10 @@ def _heading_of_reroll(entry: Entry, secret: bool) -> Heading:
     """Return the heading for a re-roll of a stored roll, which names the same roller, move and game."""
     return Heading(
         character_id=entry.character_id,
-        who=entry.who,
-        what=entry.what,
+        roller_name=entry.roller_name,
+        move_name=entry.move_name,
         system=entry.system,
-        game=entry.game,
+        game_title=entry.game_title,
         secret=secret,
         reroll_of=entry.id,
     )

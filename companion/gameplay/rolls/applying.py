@@ -51,7 +51,7 @@ _UNADJUSTED: Adjustments = MappingProxyType({})
 
 def with_extra(chosen: Sequence[Extra], extra: Extra) -> list[Extra]:
     """Return the ``chosen`` extras with one toggled. Switched on, it replaces any with the same target and kind."""
-    others = [other for other in chosen if (other.target, other.kind) != (extra.target, extra.kind)]
+    others = [other for other in chosen if (other.target_name, other.kind) != (extra.target_name, extra.kind)]
     if extra in chosen:
         return others
     return [*others, extra]
@@ -88,13 +88,13 @@ class Applier:
         views, does_something = _foreseen(fight, impact.hits, state_of, adjustments)
         if not (does_something or extras):
             return None
-        target_ids = {target.character for target in stakes.situation.targets if target.character is not None}
+        target_ids = {target.character_id for target in stakes.situation.targets if target.character_id is not None}
         return Application(
             views,
             extras_name=stakes.extras_name,
             extras=extras,
             extras_held=table.count_of(entry.character_id, entry.system, stakes.extras_counter),
-            adjustable=[view for view in views if view.character in target_ids],
+            adjustable=[view for view in views if view.character_id in target_ids],
         )
 
     def apply(self, opened: Entry, extras: Sequence[Extra] = (), adjustments: Adjustments = _UNADJUSTED) -> Entry:
@@ -198,12 +198,12 @@ class Applier:
         """
         assert entry.situation
         for target in entry.situation.targets:
-            if target.character is None:
+            if target.character_id is None:
                 continue
-            was_already_a_target = replaced.step_of(target.character) is not None
+            was_already_a_target = replaced.step_of(target.character_id) is not None
             if was_already_a_target:
                 continue
-            if self._campaign.events.came_or_left_after(replaced.id, target.character, entry.system):
+            if self._campaign.events.came_or_left_after(replaced.id, target.character_id, entry.system):
                 return True
         return False
 
@@ -229,12 +229,12 @@ def _is_worth_applying(hit: Hit, view: HitView, creature: Participant, fight: Fi
     """Return whether a hit changes a creature, or could once it is adjusted. ``view`` is the hit's preview."""
     # A condition that the target already has is still worth recording: whatever gave it before may yet be taken back.
     gives_condition = any(isinstance(change, GainCondition) for change in hit.changes)
-    has_a_sheet = bool(creature.character)
+    has_a_sheet = bool(creature.character_id)
     preview_shows_a_difference = bool(view.change)  # It is a text, such as "15 → 8, slowed".
     if has_a_sheet and (preview_shows_a_difference or gives_condition):
         return True
     # The GM can still change the type of damage that an immunity stops, or enter by hand what we could not read.
-    may_be_adjusted = bool(hit.unread or hit.plain.damage or is_adjusted)
+    may_be_adjusted = bool(hit.has_unread_text or hit.as_written.damage or is_adjusted)
     return may_be_adjusted and fight.health_of(creature.stats) is not None  # The creature must have health to lose.
 
 
@@ -248,11 +248,11 @@ def _state_now(table: Table, system: str, character_id: int) -> tuple[Step, Stat
 
 def _in_state(participant: Participant, state_of: _StateOf) -> Participant:
     """Return a participant with the sheet and trackers that ``state_of`` finds. A deleted one loses their id."""
-    if participant.character is None:
+    if participant.character_id is None:
         return participant
-    state = state_of(participant.character)
+    state = state_of(participant.character_id)
     if state is None:
-        return replace(participant, character=None)
+        return replace(participant, character_id=None)
     step, trackers = state
     return replace(participant, stats={**step.sheet, **trackers}, foe=step.foe)
 
@@ -273,7 +273,7 @@ def _refusal(entry: Entry, table: Table) -> str:
     """Say why a roll cannot be applied. Empty if it can."""
     if refusal := edit_refusal(entry):
         return refusal
-    if entry.rerolled:
+    if entry.was_rerolled:
         return "A re-roll has taken its place."
     if not (entry.roll and entry.roll.impact and table.fight_in(entry.system)):
         return "That roll has nothing to apply."
@@ -287,7 +287,7 @@ def _foreseen(
     views = []
     does_something = False
     for hit in hits:
-        creature = _in_state(Participant(character=hit.character), state_of)  # As they stand before the hit.
+        creature = _in_state(Participant(character_id=hit.character_id), state_of)  # As they stand before the hit.
         view = foreseen_hit(fight, hit, creature)
         views.append(view)
         if _is_worth_applying(hit, view, creature, fight, is_adjusted=hit.name in adjustments):
@@ -299,7 +299,7 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
     """Return the event that applies a roll. Each creature has a step, which keeps their sheet for a correction."""
     stakes = _stakes(entry, table, state_of, adjustments)
     impact = _impact(entry, stakes, extras)
-    changes_by_creature = [(hit.character, hit.changes) for hit in impact.hits]
+    changes_by_creature = [(hit.character_id, hit.changes) for hit in impact.hits]
     if extras:
         # Unlike Spend, AddToCounter stops at 0. So a roller with too few surges just pays what they have.
         cost = sum(extra.amount for extra in extras)
@@ -307,7 +307,9 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
         changes_by_creature.append((entry.character_id, (payment,)))
     steps = _one_step_each(changes_by_creature, state_of)
     # The number of versions says which one was applied, so that a later amendment is noticed.
-    applied = Applied(versions=len(entry.versions), impact=impact, extras=tuple(extras), adjustments=dict(adjustments))
+    applied = Applied(
+        version_count=len(entry.versions), impact=impact, extras=tuple(extras), adjustments=dict(adjustments)
+    )
     return Event(cause=Cause.APPLY, words=title_of(entry), steps=steps, roll_id=entry.id, applied=applied)
 
 
@@ -346,4 +348,4 @@ def _impact(entry: Entry, stakes: Stakes, extras: Sequence[Extra]) -> Impact:
     """Work out again what a stored roll does, from the damage dice that it threw."""
     roll = entry.versions[-1].roll
     no_new_dice = TypedFaces([])
-    return stakes.impact(roll.outcome, roll.outcome_by_member, KeptFaces(roll.draws, no_new_dice), extras)
+    return stakes.impact(roll.outcome_id, roll.outcome_by_member, KeptFaces(roll.draws, no_new_dice), extras)

@@ -38,10 +38,10 @@ def extras_offer(entry: Entry, audience: Audience, campaign: Campaign) -> Extras
     It is worked out without any target's hidden sheet, so it does not tell whether a potency would land.
     """
     table = audience.table
-    is_own_roll = entry.character_id == audience.player
+    is_own_roll = entry.character_id == audience.player_id
     if not is_own_roll or is_kept_from(entry, audience):
         return None
-    if entry.applied or entry.voided or entry.rerolled:
+    if entry.applied or entry.voided or entry.was_rerolled:
         return None
     if not (entry.roll and entry.roll.impact and entry.situation and table.fight_in(entry.system)):
         return None  # There is nothing to apply.
@@ -66,7 +66,7 @@ def _without_hidden_sheets(situation: Situation, audience: Audience) -> Situatio
     """Return the situation with only a name for each target whose sheet the audience may not see."""
     targets = []
     for target in situation.targets:
-        if target.character and audience.sees(target.character):
+        if target.character_id and audience.sees(target.character_id):
             targets.append(target)
         else:
             targets.append(Participant(name=target.name))
@@ -87,8 +87,8 @@ def toggle_extra(entry: Entry, audience: Audience, campaign: Campaign, journal: 
         raise InputError("That can no longer be chosen.")
     chosen = tuple(with_extra(offer.chosen, extra))
     extras_to_name = chosen or (extra,)  # With none left, the event is struck, and names the one that was taken back.
-    words = f"{entry.who} chooses {'; '.join(map(extra_label, extras_to_name))}"
-    with journal.step(f"{entry.who}’s {offer.name.lower()}"):
+    words = f"{entry.roller_name} chooses {'; '.join(map(extra_label, extras_to_name))}"
+    with journal.step(f"{entry.roller_name}’s {offer.name.lower()}"):
         if earlier := campaign.events.of_roll(entry.id, Cause.EXTRAS):
             journal.correct(earlier, replace(earlier.event, words=words, extras=chosen, struck=not chosen))
         else:
@@ -97,4 +97,4 @@ def toggle_extra(entry: Entry, audience: Audience, campaign: Campaign, journal: 
 
 def extra_label(extra: Extra) -> str:
     """Return an extra in words, as in "2 surges: 4 more damage on Warden"."""
-    return f"{extra.label} on {extra.target}"
+    return f"{extra.label} on {extra.target_name}"

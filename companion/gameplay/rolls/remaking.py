@@ -77,7 +77,7 @@ def amended_against(game: Game, entry: Entry, roll: Roll) -> str:
     for control in game.controls:
         # A title names the opponents but not their numbers, so it stays true when those change.
         holds_others_numbers = control.belongs_to_opponent or isinstance(control, Members)
-        is_told_in_title = control is game.kind or (control.layer is Layer.SCENE and not holds_others_numbers)
+        is_told_in_title = control is game.kind_control or (control.layer is Layer.SCENE and not holds_others_numbers)
         if is_told_in_title and old_setup[control.key] != new_setup[control.key]:
             return ""
     return entry.origin.against

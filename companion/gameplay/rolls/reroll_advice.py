@@ -57,7 +57,7 @@ def dice_pick(entry: Entry, table: Table, picked: Picked) -> DicePick | None:
     ``picked`` is what they have picked so far. With None, the rule's usual dice are picked.
     """
     roll = entry.roll
-    if roll is None or not roll.reroll or entry.system not in table.games:
+    if roll is None or not roll.reroll_label or entry.system not in table.games:
         return None
     try:
         check = _check_of(roll, table.games[entry.system])
@@ -73,8 +73,8 @@ def dice_pick(entry: Entry, table: Table, picked: Picked) -> DicePick | None:
     else:
         # Keep the order of the player's clicks, because one die too many pushes out the one that was picked first.
         picked_names = tuple(die for die in picked if die in second.thrown_again)
-    # ``fallen.dice`` holds names, such as "/d6/0". Only plain dice can be picked, and each of those has just one name.
-    pickable_names = tuple(fallen.dice[0] for fallen in second.pickable)
+    # Only plain dice can be picked, and each of those has just one name, such as "/d6/0".
+    pickable_names = tuple(fallen.die_names[0] for fallen in second.pickable)
     return DicePick(pickable=pickable_names, picked=picked_names, most=second.most_picked)
 
 
@@ -87,7 +87,7 @@ def reroll_advice(entry: Entry, table: Table, side: str, picked: Picked = None) 
     roll = entry.versions[-1].roll
     try:
         game = table.game(entry.system)
-        if certain_result := game.rerolls.without_rethrow(roll):  # As when a hero token passes a failed save.
+        if certain_result := game.reroll_rules.without_rethrow(roll):  # As when a hero token passes a failed save.
             return Advice(f"{certain_result.label.lower()} 100%", "No dice are thrown.")
         choice_of_dice = dice_pick(entry, table, picked)
         if choice_of_dice and not choice_of_dice.picked:
@@ -110,7 +110,7 @@ def reroll_odds(roll: Roll, game: Game, side: str, picked: Picked = None) -> Odd
     odds = with_tags_and_tallies(check, odds_of(check, with_figures=False))
     if odds.has_overall_outcome:
         return odds
-    odds_by_member = dict(odds.parts)
+    odds_by_member = dict(odds.members_odds)
     return odds_by_member[side]
 
 
@@ -125,7 +125,7 @@ def _in_brief(roll: Roll, odds: Odds, side: str) -> str:
     if side == OPPONENT:
         outcomes.reverse()  # The actor's best is the opponent's worst.
     outcome_ids = [outcome.id for outcome in outcomes]
-    outcome_now = roll.outcome_by_member.get(side, roll.outcome)
+    outcome_now = roll.outcome_by_member.get(side, roll.outcome_id)
     if outcome_now not in outcome_ids:  # A homebrew's outcomes have been changed since.
         return ""
     place_now = outcome_ids.index(outcome_now)
@@ -190,7 +190,7 @@ def _side_effects(roll: Roll, odds: Odds) -> list[Figure]:
 
 
 def _chance_of_any(odds: Odds, outcomes: list[Outcome]) -> Fraction:
-    return Fraction(sum(odds.weights[outcome] for outcome in outcomes), odds.total)
+    return Fraction(sum(odds.weights[outcome] for outcome in outcomes), odds.total_weight)
 
 
 def _in_full(odds: Odds, side: str) -> str:

@@ -60,8 +60,8 @@ def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
     if roll is None:  # It is secret.
         return []
     paying_side = None  # The heroes or the foes, if one of them shares a counter for re-rolls.
-    if game and game.rerolls.counter:
-        paying_side = game.rerolls.counter.side
+    if game and game.reroll_rules.counter:
+        paying_side = game.reroll_rules.counter.side
     offers = []
     for candidate in _candidates(roll, game):
         if not paying_side or _heroes_or_foes(entry, table, candidate.side) == paying_side:
@@ -71,23 +71,23 @@ def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
 
 def _candidates(roll: Roll, game: Game | None) -> list[_Candidate]:
     """Return the re-rolls that a roll's rules name: for the roller, the opponent, or members of a group."""
-    label = roll.reroll  # What the game calls a re-roll. Empty if this kind of roll has none.
+    label = roll.reroll_label  # What the game calls a re-roll. Empty if this kind of roll has none.
     candidates = []
     if label:
-        candidates.append(_Candidate(ACTOR, label, roll.reroll_barred))
-    if not roll.owners:  # Campaign format 1 did not record who threw each die, so only the roller can throw again.
+        candidates.append(_Candidate(ACTOR, label, roll.why_reroll_barred))
+    if not roll.line_owners:  # Campaign format 1 did not record who threw each die, so only the roller can throw again.
         return candidates
     if label and roll.shape is Shape.CONTEST:
-        candidates.append(_Candidate(OPPONENT, label, roll.opponent_reroll_barred))
+        candidates.append(_Candidate(OPPONENT, label, roll.why_opponent_reroll_barred))
     if game:  # It may offer more, such as a hero token for a failed save or for one member of a group.
-        for side, further_label in game.rerolls.further_offers(roll):
+        for side, further_label in game.reroll_rules.further_offers(roll):
             candidates.append(_Candidate(side, further_label))
     return candidates
 
 
 def players_reroll(entry: Entry, table: Table, character_id: int) -> RerollOffer | None:
     """Return the one re-roll that a player may take from their phone: their own dice, if the roll is not secret."""
-    if entry.character_id != character_id or is_kept_from(entry, Audience(table, player=character_id)):
+    if entry.character_id != character_id or is_kept_from(entry, Audience(table, player_id=character_id)):
         return None
     return next((offer for offer in reroll_offers(entry, table) if offer.side == ACTOR), None)
 
@@ -108,9 +108,9 @@ def supply_of(entry: Entry, table: Table, side: str) -> Supply | None:
     ``side`` is whose dice they are: ``ACTOR``, ``OPPONENT`` or a member's name. It is unrelated to ``counter.side``.
     """
     game = table.games.get(entry.system)
-    if game is None or game.rerolls.counter is None:
+    if game is None or game.reroll_rules.counter is None:
         return None
-    counter = game.rerolls.counter
+    counter = game.reroll_rules.counter
     if counter.side is not None:  # The heroes or the foes share the counter.
         holder = counter.side
     elif owner := _owner(entry, table, side):  # Each character has their own.
@@ -138,7 +138,7 @@ def standing_dice(entry: Entry, game: Game, side: str) -> list[Draw]:
 
 def _owner(entry: Entry, table: Table, side: str) -> Character | None:
     """Return the character who threw one side's dice, or None if they have no sheet."""
-    members = entry.origin.members  # Each character's id, by their name in the roll.
+    members = entry.origin.member_ids
     if side == ACTOR:
         return table.characters.get(entry.character_id)
     if side == OPPONENT:
@@ -188,7 +188,7 @@ def _refusal(entry: Entry, side: str) -> str:
         return refusal
     if entry.has_rerolled(side):  # This entry is itself that side's re-roll, or follows one.
         return "A re-roll is final."
-    if entry.rerolled:  # A later entry has replaced this one.
+    if entry.was_rerolled:
         return "Already re-rolled."
     return ""
 

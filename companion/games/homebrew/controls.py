@@ -75,4 +75,4 @@ def _counter(section: Section, common: dict[str, Any]) -> SmallCount:
     high = section.number("max", default=len(steps), low=len(steps), high=_HIGHEST_COUNT)
     tone = section.one_of("tone", TONES, default="mixed")
     default = section.number("default", default=0, low=0, high=high)
-    return SmallCount(**common, steps=names, high=high, tone=tone, default=default)
+    return SmallCount(**common, step_labels=names, high=high, tone=tone, default=default)

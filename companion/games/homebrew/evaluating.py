@@ -50,16 +50,16 @@ class Evaluator:
     def number(self, formula: Formula) -> int:
         """Return the value of a formula that reads no dice."""
         if formula.operation == "control":  # The usual case, as for a pool's size, needs no working out.
-            return int(self._setup[str(formula.about)])
-        return int(self._value(formula).of({}))
+            return int(self._setup[str(formula.argument)])
+        return int(self._value(formula).evaluate({}))
 
     def derived(self, formula: Formula) -> Derived:
         """Return a formula as a number that can be read from a throw."""
         value = self._value(formula)
         if value.summed_scores is not None:  # A sum over dice is a whole number already.
-            return Derived(reads=value.reads, of=value.of, steps=formula.size)
-        number_for = value.of  # For a test it gives True or False, which ``int`` turns into 1 or 0.
-        return Derived(reads=value.reads, of=lambda readings: int(number_for(readings)), steps=formula.size)
+            return Derived(reads=value.reads, evaluate=value.evaluate, cost=formula.size)
+        number_for = value.evaluate  # For a test it gives True or False, which ``int`` turns into 1 or 0.
+        return Derived(reads=value.reads, evaluate=lambda readings: int(number_for(readings)), cost=formula.size)
 
     def tests_of_one_die(self, formula: Formula) -> dict[str, Score]:
         """Return a test such as ``red < 6`` as a function of one die's value, for each pool that it speaks of.
@@ -91,15 +91,15 @@ class Evaluator:
     def _node_value(self, formula: Formula, pool: NamedPool | None) -> Value:
         """Turn one node of a formula into a value. ``pool`` is the pool whose dice it speaks of, if any."""
         operation = formula.operation
-        about = formula.about  # The number itself, a control's key, or an option's id, according to the operation.
+        about = formula.argument  # The number itself, a control's key, or an option's id, according to the operation.
         if operation == "number":
             return constant_value(int(about))
         if operation == "control":
             return constant_value(int(self._setup[str(about)]))
         if operation == THROWN_TOTAL:
-            return Value(of=itemgetter(TOTAL), bound=LARGEST, reads=frozenset([TOTAL]))
+            return Value(evaluate=itemgetter(TOTAL), bound=LARGEST, reads=frozenset([TOTAL]))
         if operation == "is":  # Whether a choice is set to the option in ``about``.
-            choice_key = str(formula.parts[0].about)
+            choice_key = str(formula.parts[0].argument)
             return constant_value(self._setup[choice_key] == about)
         if operation == "die":
             assert pool
@@ -168,7 +168,7 @@ class Evaluator:
         name = f"first {len(self.carried)}"
         self.carried[name] = self._first_throw.derived(formula)
         bound = self._first_throw._value(formula).bound
-        return Value(of=itemgetter(name), bound=bound, reads=frozenset([name]))
+        return Value(evaluate=itemgetter(name), bound=bound, reads=frozenset([name]))
 
     def _operator_value(self, formula: Formula, pool: NamedPool | None) -> Value:
         """Work out an operator or a function. A branch that the setup rules out is skipped, so it may divide by 0."""
@@ -191,7 +191,7 @@ class Evaluator:
 
     def _settled_by_constant(self, formula: Formula, first: Value, pool: NamedPool | None) -> Value | None:
         """Return the value of an "if", "or" or "and" that its constant ``first`` part settles, or else None."""
-        holds = first.of({})  # A constant needs no readings.
+        holds = first.evaluate({})  # A constant needs no readings.
         if formula.operation == "if":
             _test, then, otherwise = formula.parts
             if holds:
@@ -209,7 +209,7 @@ class Evaluator:
         Each die gets a score, here 1 or 0. The *fold*, which is sum, max or min, combines the scores into one reading.
         """
         fold = _FOLDS[formula.operation]
-        pool_name = formula.about
+        pool_name = formula.argument
         pools = [pool for pool in self.pools if pool_name in (pool.key, ALL_DICE)]
         if not pools:  # The pool has no dice in this setup.
             return constant_value(0)
@@ -254,7 +254,7 @@ class Evaluator:
         if isinstance(reading, Reading) and reading.fold is sum:
             summed_scores = reading.scores
         return Value(
-            of=itemgetter(name), bound=checked_size(bound), reads=frozenset([name]), summed_scores=summed_scores
+            evaluate=itemgetter(name), bound=checked_size(bound), reads=frozenset([name]), summed_scores=summed_scores
         )
 
 
@@ -272,17 +272,19 @@ def _refuse_unless_rankable(pool: NamedPool, function: str) -> None:
 
 def _as_score(one_die: Value) -> Score:
     """Return a function that takes what a die shows, and works out ``one_die``, a formula about that die alone."""
-    return lambda shown: int(one_die.of({_DIE: shown}))
+    return lambda shown: int(one_die.evaluate({_DIE: shown}))
 
 
 def _number_on_die(pool: NamedPool) -> Value:
     """Return the number that one die shows. A marked face with no number counts as 0."""
     if not (pool.plain_dice and pool.plain_dice.die.marks):
-        return Value(of=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]))
+        return Value(evaluate=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]))
     numbers = [number_in(mark) or 0 for mark in pool.plain_dice.die.marks]
     furthest_from_zero = max(map(abs, numbers))
     # A marked die's value is the place of its face, counted from 1.
-    return Value(of=lambda readings: numbers[readings[_DIE] - 1], bound=furthest_from_zero, reads=frozenset([_DIE]))
+    return Value(
+        evaluate=lambda readings: numbers[readings[_DIE] - 1], bound=furthest_from_zero, reads=frozenset([_DIE])
+    )
 
 
 @lru_cache(maxsize=256)

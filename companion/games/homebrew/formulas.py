@@ -68,7 +68,7 @@ class Formula(Struct, frozen=True, cache_hash=True):
     operation: str
     parts: tuple[Formula, ...] = ()
     # What the operation needs besides its parts: the number itself, a control's key, an option's id or a pool's key.
-    about: str | int = 0
+    argument: str | int = 0
     worths: Worths = ()  # For SYMBOLS, which adds up what the symbols on all the dice are worth.
     pools: frozenset[str] = frozenset()  # The pools whose single dice it speaks of.
     needs_throw: bool = False  # It reads whole pools, so it is not known until they are thrown.
@@ -174,8 +174,8 @@ class FormulaNames(Struct):
         if compare not in ("=", "==", "!=") or option_id not in control.options:
             raise _misused_choice(control)
         choice = self._control(control.key)
-        # An "is" formula has the choice as its one part, and keeps the option to compare it with in ``about``.
-        is_that_option = replace(_operation("is", choice), about=option_id)
+        # An "is" formula has the choice as its one part, and keeps the option to compare it with in ``argument``.
+        is_that_option = replace(_operation("is", choice), argument=option_id)
         if compare == "!=":
             return _operation("not", is_that_option)
         return is_that_option
@@ -218,14 +218,14 @@ class FormulaNames(Struct):
     @staticmethod
     def _control(key: str) -> Formula:
         """Return the formula for a control's value."""
-        return Formula("control", about=key, controls=frozenset([key]))
+        return Formula("control", argument=key, controls=frozenset([key]))
 
 
 def _number(number: int) -> Formula:
     """Return the formula for a plain number. Refuse one that is too large."""
     if number > LARGEST_NUMBER:
         raise InputError(f"a number can be at most {LARGEST_NUMBER:,}.")
-    return Formula("number", about=number)
+    return Formula("number", argument=number)
 
 
 def _operation(operation: str, *parts: Formula) -> Formula:
@@ -295,8 +295,8 @@ def _fold_over_pool(fold: str, parts: list[Formula]) -> Formula:
         )
     folded = _operation(fold, for_each_die)  # This refuses a formula that is too large.
     (pool,) = for_each_die.pools
-    # ``pools`` is only for a formula about a single die, such as "dice >= 5". A fold names its pool in ``about``.
-    return replace(folded, about=pool, pools=frozenset(), needs_throw=True)
+    # ``pools`` is only for a formula about a single die, such as "dice >= 5". A fold names its pool in ``argument``.
+    return replace(folded, argument=pool, pools=frozenset(), needs_throw=True)
 
 
 def _ranking_of_pool(function: str, parts: list[Formula]) -> Formula:
@@ -316,8 +316,8 @@ def _ranking_of_pool(function: str, parts: list[Formula]) -> Formula:
     if len(sizes) != sizes_wanted or not names_one_pool or test_reads_whole_pool or size_reads_dice:
         raise InputError(f"write it as in {usage}. Only its first part can read dice.")
     (pool,) = which_dice.pools
-    # The result speaks of no single die, so it has no ``pools``. Its pool is in ``about``.
-    return replace(_operation(function, *parts), about=pool, pools=frozenset(), needs_throw=True)
+    # The result speaks of no single die, so it has no ``pools``. Its pool is in ``argument``.
+    return replace(_operation(function, *parts), argument=pool, pools=frozenset(), needs_throw=True)
 
 
 def _misused_choice(choice: Choice) -> InputError:

@@ -37,13 +37,13 @@ OPERATIONS: dict[str, Callable[..., int]] = _TESTS | {
 
 
 class Value(Struct, frozen=True):
-    """A formula that has been worked out as far as it can be. ``of`` gives its number for some readings.
+    """A formula that has been worked out as far as it can be. ``evaluate`` gives its number for some readings.
 
     It is never further from 0 than ``bound``. ``reads`` names the readings that it needs; with none it is a constant,
     and ``of({})`` gives it. If it is only a sum over dice, ``summed_scores`` has what a die of each pool adds to it.
     """
 
-    of: Callable[[Readings], int]
+    evaluate: Callable[[Readings], int]
     bound: int
     reads: frozenset[str] = frozenset()
     summed_scores: Mapping[str, Score] | None = None
@@ -53,16 +53,16 @@ def one_or_other(test: Value, then: Value, otherwise: Value) -> Value:
     """Return the value of an "if" whose test reads the dice. Only the branch that is taken is worked out."""
 
     def of(readings: Readings) -> int:
-        if test.of(readings):
-            return then.of(readings)
-        return otherwise.of(readings)
+        if test.evaluate(readings):
+            return then.evaluate(readings)
+        return otherwise.evaluate(readings)
 
     return Value(of, bound=max(then.bound, otherwise.bound), reads=test.reads | then.reads | otherwise.reads)
 
 
 def constant_value(number: int) -> Value:
     """Return a value that is the same however the dice fall."""
-    return Value(of=lambda _: number, bound=abs(number))
+    return Value(evaluate=lambda _: number, bound=abs(number))
 
 
 def applied(operation: str, parts: Sequence[Value]) -> Value:
@@ -70,12 +70,12 @@ def applied(operation: str, parts: Sequence[Value]) -> Value:
     apply = OPERATIONS[operation]
     if operation in ("/", "%"):
         _dividend, divisor = parts
-        if divisor.of({}) == 0:  # A divisor never reads the dice, so it is known already.
+        if divisor.evaluate({}) == 0:  # A divisor never reads the dice, so it is known already.
             raise InputError("this divides by zero. Give the control a higher min, or test it first with if.")
     reads = frozenset[str]().union(*(part.reads for part in parts))
     if reads:
         return Value(_deferred(apply, parts), _largest_result(operation, parts), reads)
-    operands = [part.of({}) for part in parts]  # Constants need no readings.
+    operands = [part.evaluate({}) for part in parts]  # Constants need no readings.
     number = apply(*operands)
     checked_size(abs(number))  # This raises if it is too large.
     return constant_value(number)
@@ -83,7 +83,7 @@ def applied(operation: str, parts: Sequence[Value]) -> Value:
 
 def _deferred(apply: Callable[..., int], parts: Sequence[Value]) -> Callable[[Readings], int]:
     """Return a function that works the parts out from a throw's readings, and passes them to ``apply``."""
-    functions = [part.of for part in parts]
+    functions = [part.evaluate for part in parts]
     if len(parts) != 2:
         return lambda readings: apply(*[function(readings) for function in functions])
     # Two parts are the usual case. It is spelt out for speed, as it runs for every way that the dice can fall.

@@ -40,7 +40,7 @@ def parse_homebrew(game_id: str, text: str) -> Game:
         if "dice" in file.values:  # Only version 1 has this key at the top of the file.
             likely_version = 1
         raise file.mistake("version", f"{advice_if_newer}put version = {likely_version} at the top.")
-    return replace(_READERS[version](game_id, file), source=text)
+    return replace(_READERS[version](game_id, file), homebrew_text=text)
 
 
 def _toml(text: str) -> dict[str, Any]:

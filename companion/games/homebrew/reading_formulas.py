@@ -46,7 +46,7 @@ def read_template(section: Section, key: str, known: FormulaNames) -> Template:
         if is_outside_braces:
             parts.append(text)
         elif inside in known.pools:
-            parts.append(Blank(pool=inside))
+            parts.append(Blank(pool_key=inside))
         else:
             parts.append(_formula_blank(section, key, text, known, text_before=pieces[place - 1]))
     return tuple(parts)

@@ -33,11 +33,11 @@ _BASE_JUDGING_STEPS = 20  # The work of judging one throw, apart from its formul
 
 
 class Blank(Struct, frozen=True):
-    """A place in a template for a formula's number, which may be ``signed``; or else for the dice of a ``pool``."""
+    """A place in a template for a formula's number, which may be ``signed``; or else for a pool's dice."""
 
     number: FileFormula | None = None
     signed: bool = False
-    pool: str = ""
+    pool_key: str = ""
 
 
 Template = tuple[str | Blank, ...]
@@ -196,7 +196,9 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
         dice_taken = plan.rethrow(for_first)
         second_side = self.dice.side_read_by(for_second, remark)
         second_check = self._check(second_side, for_second, remark)
-        return SecondThrow(when=when_allowed, dice=dice_taken, check=second_check, carried=for_second.carried)
+        return SecondThrow(
+            allowed_when=when_allowed, rethrow=dice_taken, check=second_check, carried=for_second.carried
+        )
 
     def _check(self, side: Side, evaluator: Evaluator, remark: str) -> Solo:
         """Return the check of one throw. ``_derived`` makes each of the file's formulas into a function of the dice."""
@@ -208,13 +210,13 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
             judged_formulas.append(shift)
         # NATURAL is needed even if no formula reads it, because the total is worked out from it.
         reads = frozenset([NATURAL]).union(*(formula.reads for formula in judged_formulas))
-        judging_cost = _BASE_JUDGING_STEPS + sum(formula.steps for formula in judged_formulas)
+        judging_cost = _BASE_JUDGING_STEPS + sum(formula.cost for formula in judged_formulas)
         return Solo(
             actor=side,
             outcomes=self.outcomes,
             judge=self._judge(tests, shift, remark),
             reads=reads - {TOTAL},  # The total is not a reading of the dice. A judge is always given it.
-            steps=judging_cost,
+            judging_cost=judging_cost,
             tags=tuple(Tag(tag.id, tag.label, _derived(tag.number, evaluator)) for tag in self.tags),
             tallies=tuple(
                 Tally(tally.id, tally.label, number=_derived(tally.number, evaluator), opposite=tally.opposite)
@@ -232,10 +234,10 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
             """Return the first outcome whose test passes, moved up or down by any shift."""
             place = self.otherwise
             for tested_place, test in tests:
-                if test.of(readings):
+                if test.evaluate(readings):
                     place = tested_place
                     break
-            if shift and (places_up := shift.of(readings)):
+            if shift and (places_up := shift.evaluate(readings)):
                 return shifted(self.outcomes, place, places_up, remark)
             return verdicts[place]
 
@@ -353,7 +355,7 @@ def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], 
         if isinstance(part, str):
             return part
         if part.number is None:  # The blank is for a pool, which is absent from ``pools`` if it is empty.
-            return pools.get(part.pool, "no dice")
+            return pools.get(part.pool_key, "no dice")
         number = _number(part.number, evaluator)
         if part.signed:
             return plus(number)

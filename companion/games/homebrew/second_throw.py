@@ -38,7 +38,9 @@ class SecondThrowPlan(Struct, frozen=True, kw_only=True):
             if player_picks_from_pool and not pool.plain_dice:
                 raise InputError(f"second_throw.pick: {pool.term.formula} is one number, so it has no dice to pick.")
         usually_rethrown_by_pool = _test_by_pool(self.usually, evaluator)
-        return Rethrow(may=may_rethrow_by_pool, usual=usually_rethrown_by_pool, most_picked=self.most_picked)
+        return Rethrow(
+            may_rethrow=may_rethrow_by_pool, usually_rethrown=usually_rethrown_by_pool, most_picked=self.most_picked
+        )
 
 
 def _test_by_pool(formulas: Sequence[FileFormula], evaluator: Evaluator) -> dict[str, Score]:

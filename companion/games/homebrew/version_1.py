@@ -281,12 +281,12 @@ def _outcomes(file: Section) -> tuple[tuple[Outcome, ...], list[int]]:
 
 
 def _number(number: int) -> Formula:
-    return Formula("number", about=number)
+    return Formula("number", argument=number)
 
 
 def _value_of(key: str) -> Formula:
     """Return the formula for a control's value."""
-    return Formula("control", about=key)
+    return Formula("control", argument=key)
 
 
 def _operation(operation: str, *parts: Formula) -> Formula:
@@ -296,7 +296,7 @@ def _operation(operation: str, *parts: Formula) -> Formula:
 def _equals(control: Control, value: Any) -> Formula:
     """Return a formula that is 1 while the control is set to this value, and otherwise 0."""
     if isinstance(control, Choice):
-        return Formula("is", (_value_of(control.key),), about=value)
+        return Formula("is", (_value_of(control.key),), argument=value)
     return _operation("==", _value_of(control.key), _number(int(value)))
 
 

@@ -57,7 +57,7 @@ def read_version_2(game_id: str, file: Section) -> Game:
         character_rules=HomebrewCharacters(tuple(controls.values())),
         credit=file.text("credit", default="", max_length=_MOST_CREDIT),
         counters=counters,
-        rerolls=RerollRules(counter),
+        reroll_rules=RerollRules(counter),
     )
     # Try the defaults now, to find mistakes early. One that shows only with other values is refused when they are set.
     rule(game.defaults)

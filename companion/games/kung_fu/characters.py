@@ -12,7 +12,7 @@ _OPPONENTS = Targeting(
     role="opponent",
     joined_by="against",
     # What can be changed for one roll: all but what comes from the opponent's sheet, and the die of their Trait.
-    controls=tuple(control for control in TEAM.fields if control.layer is not Layer.SHEET and not control.defining),
+    controls=tuple(control for control in TEAM.fields if control.layer is not Layer.SHEET and not control.defines_move),
     targets_answer=True,  # Each opponent rolls a Trait of their own.
     odds_heading="chance to beat",
 )

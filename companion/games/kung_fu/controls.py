@@ -42,7 +42,7 @@ FIGHTER = (
         default=8,
         options={sides: f"d{sides}" for sides in (4, 6, 8, 10, 12)},
         inline=True,
-        defining=True,
+        defines_move=True,
     ),
     Number(
         key="power_level",
@@ -91,9 +91,9 @@ TEAM = Members(
     key="team",
     label="Team",
     help="One roll is opposed by each of them. Our ruling: if it outranks only some, it is thrown twice.",
-    member="Opponent",
+    member_word="Opponent",
     fields=tuple(replace(control, needs=()) for control in FIGHTER),
-    from_saved=True,
+    each_rolls_own_move=True,
     needs=(Need("to a roll against a team", lambda setup: setup["against"] == A_TEAM),),
 )
 TARGET = Number(
@@ -105,7 +105,7 @@ TARGET = Number(
     low=-999,
     high=999,
     layer=Layer.SCENE,
-    opposing=True,
+    describes_opponent=True,
 )
 AGAINST = Kind(
     key="against",
@@ -116,7 +116,7 @@ AGAINST = Kind(
     words={NO_NUMBER: "against a die", A_NUMBER: "against a number", A_TEAM: "against a team"},
     opens={"target": A_NUMBER},
     layer=Layer.SCENE,
-    opposing=True,
+    describes_opponent=True,
 )
 EXPLODING = Toggle(
     key="exploding",

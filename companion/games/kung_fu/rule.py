@@ -64,7 +64,7 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
         versus=f"a team of {len(team)}",
         goal=who_meets_which_throw,
         outcomes=outcomes,
-        counted=(SUCCESS,),  # So ``judge`` is given the number of duels that the roller wins.
+        counted_tags=(SUCCESS,),  # So ``judge`` is given the number of duels that the roller wins.
         judge=lambda beaten: outcomes[beaten],
     )
 

@@ -21,7 +21,7 @@ GAME = Game(
     character_rules=PowerRollCharacters(),
     counters=(MALICE, HERO_TOKENS, SURGES, RECOVERIES, VICTORIES),
     turns=DrawSteelTurns(),
-    rerolls=TokenRerolls(HERO_TOKENS, chance_label=WITH_A_TOKEN),
+    reroll_rules=TokenRerolls(HERO_TOKENS, chance_label=WITH_A_TOKEN),
     fight=DrawSteelFight(),
-    montage=DrawSteelMontage(),
+    montage_rules=DrawSteelMontage(),
 )

@@ -56,7 +56,7 @@ _SAVE_AGAINST = _AnyName(key=SAVE_AGAINST, label="Against", help="What a success
 _HIGHEST_SAVE_ID = -100  # Saves against effects go from here down, clear of the plain save and the tests.
 _PLAIN_SAVE = Move(id=-1, name="Saving throw", system=SYSTEM, setup={"kind": SAVING_THROW})
 _TESTS = tuple(
-    Move(id=-place, name=label, system=SYSTEM, setup={"kind": TEST}, uses=(key,))
+    Move(id=-place, name=label, system=SYSTEM, setup={"kind": TEST}, stats_to_add=(key,))
     for place, (key, label) in enumerate(CHARACTERISTICS.items(), 2)
 )
 # What can be set for an ally or an opponent in a test: all but the characteristic, which comes from their own move.
@@ -89,7 +89,7 @@ _TARGETING_BY_TEST = {
         controls=_OTHER_ROLLERS_CONTROLS,
         targets_answer=True,
         can_answer=_can_answer_a_test,
-        most=1,
+        most_targets=1,
         odds_heading="chance to beat",
     ),
 }
@@ -102,7 +102,7 @@ _FIXED_SCORE = replace(
 
 class PowerRollCharacters(CharacterRules):
     stats = STATS
-    usable = CHARACTERISTICS
+    usable_stats = CHARACTERISTICS
     move_controls = ()
     optional_move_controls = (_FIXED_SCORE, BONUS)
     extra_controls = (_TEST_SKILL, _SAVE_AGAINST)
@@ -129,7 +129,7 @@ class PowerRollCharacters(CharacterRules):
         that a save ends, and a plain saving throw; and for a foe with Might, the three maneuvers.
         ``values`` are the controls as they are now set.
         """
-        tests = tuple(test for test in _TESTS if test.uses[0] in stats)  # Each uses one characteristic.
+        tests = tuple(test for test in _TESTS if test.stats_to_add[0] in stats)  # Each uses one characteristic.
         if not is_draw_steel(values):
             return tests
         # Whoever calls for a group test needs no characteristics of their own.
@@ -201,7 +201,7 @@ class PowerRollCharacters(CharacterRules):
         """
         terms = {}  # For a modifier, the name to show it by and its amount, as in "characteristic": ("Might", 2).
         if move and not values["resisted"]:  # A resisted move is rolled by its targets, with their own sheets.
-            best = _best_characteristic(stats, move.uses)
+            best = _best_characteristic(stats, move.stats_to_add)
             if best:
                 terms["characteristic"] = CHARACTERISTICS[best], base["characteristic"]
         if kind_of(values) == ABILITY:
@@ -246,8 +246,8 @@ def _saves(stats: Stats) -> list[Move]:
     A move's id is made from the effect's name, so it stays the same while other effects come and go. It is negative,
     like that of every built-in move, so it cannot clash with a stored move's.
     """
-    # A condition's ``save`` is the name of the effect that it is part of, or "" if no save ends it.
-    effects = dict.fromkeys(condition.save for condition in conditions_in(stats) if condition.save)
+    # A condition that no save ends has no ``save_name``.
+    effects = dict.fromkeys(condition.save_name for condition in conditions_in(stats) if condition.save_name)
     return [
         Move(
             id=_HIGHEST_SAVE_ID - zlib.crc32(effect.encode()),

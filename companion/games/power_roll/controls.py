@@ -103,7 +103,7 @@ CHARACTERISTIC = Number(
     low=-5,
     high=5,
     signed=True,
-    defining=True,
+    defines_move=True,
 )
 BONUS = modifier("bonus", "Bonus", "All bonuses and penalties, stacked. It is added to the total.")
 _SKILL = Toggle(
@@ -111,14 +111,14 @@ _SKILL = Toggle(
     label="Skill (+2)",
     help="A skill adds 2.",
     needs=(TWO_D10,),
-    defining=True,
+    defines_move=True,
 )
 _EDGES = SmallCount(
     key="edges",
     label="Edges",
     help="An edge adds 2, and a double edge raises the tier instead. In the 2d6 draft, each edge adds 1.",
     high=9,
-    steps=("Edge", "Second edge"),
+    step_labels=("Edge", "Second edge"),
     tone="good",
     hotkey="E",
     layer=Layer.ROLL,
@@ -128,7 +128,7 @@ _BANES = SmallCount(
     label="Banes",
     help="A bane takes off 2, and a double bane lowers the tier instead. In the 2d6 draft, each takes off 1.",
     high=9,
-    steps=("Bane", "Second bane"),
+    step_labels=("Bane", "Second bane"),
     tone="bad",
     hotkey="B",
     layer=Layer.ROLL,
@@ -138,7 +138,7 @@ TARGETS = Members(
     key="targets",
     label="Targets",
     help="One roll for them all. A target's own edges and banes join those of the roll.",
-    member="Target",
+    member_word="Target",
     fields=(_EDGES, _BANES),
     needs=(RELEASED, _AN_ABILITY, UNRESISTED),
 )
@@ -146,9 +146,9 @@ GROUP = Members(
     key="group",
     label="Group",
     help="Each member makes the test. The group succeeds if at least half of them do.",
-    member="Hero",
+    member_word="Hero",
     fields=tuple(replace(control, needs=()) for control in ROLLERS_MODIFIERS),
-    from_saved=True,
+    each_rolls_own_move=True,
     needs=(RELEASED, _FOR_A_GROUP),
 )
 EDITION = Choice(
@@ -169,7 +169,7 @@ KIND = Kind(
     words={ABILITY: "an ability", TEST: "a test", SAVING_THROW: "a saving throw"},
     opens={"difficulty": TEST},
     needs=(RELEASED,),
-    defining=True,
+    defines_move=True,
 )
 TEST_BY = Kind(
     key="test_by",
@@ -222,7 +222,7 @@ RESISTED = Toggle(
     key="resisted",
     label="Targets test",
     help="The ability makes each target roll a test, whose tier says what happens to them.",
-    defining=True,
+    defines_move=True,
     seldom_used=True,
     needs=(RELEASED, _AN_ABILITY),
 )
@@ -230,7 +230,7 @@ NO_CRITICAL = Toggle(
     key="no_critical",
     label="Not a main action",
     help="Only a main action can be a critical hit. A natural 19 or 20 is still tier 3.",
-    defining=True,
+    defines_move=True,
     seldom_used=True,
     needs=(RELEASED, _AN_ABILITY, UNRESISTED),
 )

@@ -51,7 +51,7 @@ _FLAGS = (
         key="opposed",
         label="Opposed",
         help="The higher total wins. Our ruling: a natural 19 or 20 has no special effect.",
-        opposing=True,
+        describes_opponent=True,
         needs=(RELEASED, _NOT_SAVING),
     ),
     *(control.for_opponent(_OPPOSED) for control in ROLLERS_MODIFIERS),

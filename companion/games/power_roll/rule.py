@@ -285,7 +285,7 @@ def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:
         own_formula=f"{counted(size, 'test')}, {difficulty}",
         goal=f"{at_least_half} of {size} must succeed",
         outcomes=(SETBACK, FAILED, SUCCEEDED, REWARDED),
-        counted=(SUCCESS, REWARD, CONSEQUENCE),  # ``judge`` and ``summary`` are given how many members had each.
+        counted_tags=(SUCCESS, REWARD, CONSEQUENCE),  # ``judge`` and ``summary`` are given how many members had each.
         judge=judge,
         summary=lambda successes, *_: f"{successes} of {size} succeed",
         figures=_tag_figures,
@@ -298,7 +298,7 @@ def _critical_hit_figures(odds: Odds) -> list[Figure]:
     ways_by_total = odds.spread.distribution.weights
     critical_totals = odds.spread.special_totals  # An ability's only special throw is a critical hit.
     critical_ways = sum(ways_by_total[total] for total in critical_totals)
-    all_ways = odds.total
+    all_ways = odds.total_weight
     return [("Critical hit", Fraction(critical_ways, all_ways))]
 
 

@@ -45,19 +45,20 @@ class TokenRerolls(RerollRules):
         if not _is_failed_save(roll):
             return None
         words = "passed with a hero token"
-        arithmetic = roll.steps[0]  # The steps are the lines that explain a roll, and the first adds up its dice.
+        # The first line adds up the dice.
+        arithmetic = roll.arithmetic_lines[0]
         return replace(
             roll,
-            outcome=SUCCEEDED.id,
+            outcome_id=SUCCEEDED.id,
             label=SUCCEEDED.label,
             tone=SUCCEEDED.tone,
             summary=f"rolled {roll.total}, {words}",
-            steps=(arithmetic, words),
-            owners=(ACTOR, ACTOR),  # Each of the two steps is the roller's.
+            arithmetic_lines=(arithmetic, words),
+            line_owners=(ACTOR, ACTOR),  # Each of the two lines is the roller's.
         )
 
 
 def _is_failed_save(roll: Roll) -> bool:
     # A stored roll keeps the public flags, such as ``saving_throw``. Reading them works out the ``kind`` of roll.
-    values = POWER_ROLL_FLAGS.read(roll.setup)
-    return values.get("kind") == SAVING_THROW and roll.outcome == FAILED.id
+    values = POWER_ROLL_FLAGS.read(roll.flags)
+    return values.get("kind") == SAVING_THROW and roll.outcome_id == FAILED.id

@@ -19,7 +19,7 @@ GAME = Game(
     rule=typed_rule(rule, RunepunkSetup, CONTROLS),
     character_rules=RunepunkCharacters(),
     counters=(REROLLS,),
-    rerolls=RerollRules(REROLLS, chance_label=WITH_A_REROLL),
+    reroll_rules=RerollRules(REROLLS, chance_label=WITH_A_REROLL),
     sides=("Action", "Reaction"),
     move_word="skill",
     reminder=REMINDER,

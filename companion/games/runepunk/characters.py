@@ -19,7 +19,7 @@ _REACTION = Targeting(
     joined_by="against",
     controls=(MODIFIER,),
     targets_answer=True,
-    most=1,
+    most_targets=1,
     odds_heading="chance to beat",
 )
 

@@ -70,7 +70,7 @@ CONTROLS = (
         label="Opposed",
         help="The action is rolled, then a reaction with no difficulty. The higher total wins.",
         layer=Layer.SCENE,
-        opposing=True,
+        describes_opponent=True,
     ),
     MODIFIER.for_opponent(OPPOSED),
     Number(

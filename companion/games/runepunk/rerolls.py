@@ -72,19 +72,19 @@ def _actor_rerolling(check: Contest) -> Fraction:
 
     # ``barred_actions`` counts only the throws with a Chaos 1, so its denominator is multiplied by that die's sides.
     chaos_die = _dice(check.actor).wild
-    barred_out_of = barred_actions.total * chaos_die.sides
-    common_denominator = actions.total * barred_out_of
+    barred_out_of = barred_actions.total_weight * chaos_die.sides
+    common_denominator = actions.total_weight * barred_out_of
     winning_weight = 0
     weight_of_all_throws = 0
     for weight_of_throw, wins, barred_wins in throws:
         # These three are weights out of ``common_denominator``.
-        failures = (actions.total - wins) * barred_out_of
-        barred_failures = (barred_actions.total - barred_wins) * actions.total
+        failures = (actions.total_weight - wins) * barred_out_of
+        barred_failures = (barred_actions.total_weight - barred_wins) * actions.total_weight
         may_reroll = failures - barred_failures
         # This is P(win) * (1 + P(may re-roll)), in which ``common_denominator`` stands for the 1.
         winning_weight += weight_of_throw * wins * (common_denominator + may_reroll)
         weight_of_all_throws += weight_of_throw
-    return Fraction(winning_weight, weight_of_all_throws * actions.total * common_denominator)
+    return Fraction(winning_weight, weight_of_all_throws * actions.total_weight * common_denominator)
 
 
 def _opponents_throws(
@@ -168,8 +168,8 @@ def _beats_reaction_and_reroll(
         saved_by_the_bar += actions.weights[natural] * beaten_and_barred * (reactions.total - beaten)
     # Only one of the Chaos die's sides bars a re-roll.
     barred_out_of = reactions_if_barred.total * _dice(reaction).wild.sides
-    chance_of_both = Fraction(beats_both, actions.total * reactions.total * reactions.total)
-    return chance_of_both + Fraction(saved_by_the_bar, actions.total * barred_out_of * reactions.total)
+    chance_of_both = Fraction(beats_both, actions.total_weight * reactions.total * reactions.total)
+    return chance_of_both + Fraction(saved_by_the_bar, actions.total_weight * barred_out_of * reactions.total)
 
 
 def _naturals_by_reaction(check: Contest) -> list[tuple[Side, list[int]]]:

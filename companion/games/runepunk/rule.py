@@ -60,14 +60,14 @@ def _contest(action: Side, opponents_modifier: int, per_level: int) -> Contest:
         level_reached = bisect_right(SUCCESS_LEVEL_STARTS, actions_total)
         return reaction_by_level[level_reached]
 
-    # This is the reaction as it is shown before the action's level is known. ``answer`` gives the one that is thrown.
+    # This is the reaction as it is shown before the action's level is known, and not always the one that is thrown.
     opponent = _side(named_modifier)
     if per_level:
         opponent = replace(opponent, reasons=(f"{per_level:+} per level of the action’s success",))
     contest = Contest(
         actor=action,
         opponent=opponent,
-        answer=reaction_to,
+        opponent_given_total=reaction_to,
         grade_of=lambda total: _outcome(total).label,  # Each side's own level is shown beside who won.
         reroll=REROLL,
     )
@@ -88,7 +88,7 @@ def _squad(minion: Solo, size: int) -> Crowd:
         return f"no {CRITICAL_FAILURE}"
 
     def figures(odds: Odds) -> list[Figure]:
-        _name, one_minions_odds = odds.parts[0]  # The minions are all alike.
+        _name, one_minions_odds = odds.members_odds[0]  # The minions are all alike.
         no_critical_failure = (1 - one_minions_odds.chance_tagged(CRITICAL_FAILURE)) ** size
         return [
             ("At least one succeeds", odds.chance_tagged(SUCCESS)),
@@ -97,11 +97,11 @@ def _squad(minion: Solo, size: int) -> Crowd:
 
     return Crowd(
         members=tuple((f"Minion {number}", minion) for number in range(1, size + 1)),
-        squad=True,
+        is_squad=True,
         own_formula=f"{size} × ({minion.formula})",
         goal="how many succeed",
         outcomes=tuple(outcomes),
-        counted=(SUCCESS, CRITICAL_FAILURE),  # ``judge`` and ``summary`` are given how many minions had each.
+        counted_tags=(SUCCESS, CRITICAL_FAILURE),  # ``judge`` and ``summary`` are given how many minions had each.
         judge=lambda successes, _: outcomes[successes],
         summary=summary,
         figures=figures,

@@ -48,7 +48,7 @@ class SpreadChart(BarChart):
         self.setAccessibleName(name)
         likeliest = max(self.bins, key=lambda bar: bar.weight)
         self.setAccessibleDescription(f"Most likely {likeliest.text}. “As text” lists them all.")
-        self._heights = [self._weight(bar) / bar.total for bar in self.bins]
+        self._heights = [self._weight(bar) / bar.total_weight for bar in self.bins]
         self.draw_bars(self._heights, [bar.tone for bar in self.bins], width=_BAR_WIDTH)
 
     def fit(self) -> None:
@@ -100,7 +100,7 @@ class SpreadChart(BarChart):
         leftmost_free_x = 0.0
         for index in self._labelled_bars(usual_width):
             bar = self.bins[index]
-            figure = percent(Fraction(self._weight(bar), bar.total), decimal_places)
+            figure = percent(Fraction(self._weight(bar), bar.total_weight), decimal_places)
             middle_of_bar = index + 0.5
             above_bar = self.point(middle_of_bar, self._heights[index], down=-4)
             half_width = self.theme.width(figure, size=12) / 2

@@ -40,8 +40,8 @@ class FightCommands:
             roll = self._context.selection.roll
             target_and_change = self._context.campaign.edit(partial(by_hand.free_strike, roll=roll))  # "Orc: 15 → 8"
             # The notice offers any toll for acting, such as bleeding, which can depend on the move that was used.
-            # A free strike does not use the selected move, so that move's values (``chosen``) are left out.
-            roller_without_move = replace(roll.situation.roller, chosen={})
+            # A free strike does not use the selected move, so that move's values are left out.
+            roller_without_move = replace(roll.situation.roller, roll_values={})
             self._tell_of_action(f"Free strike on {target_and_change}.", Situation(roller=roller_without_move))
 
     def use_without_roll(self) -> None:

@@ -129,7 +129,7 @@ class PhoneCommands:
         menu = one_use_menu(self._window)
         add_command(menu, "&All of them", partial(self._end_calls, calls))
         for call in calls:
-            name = self._name(call.request.character)
+            name = self._name(call.request.character_id)
             add_command(menu, escape_ampersands(name), partial(self._end_calls, [call]))
         menu.popup(point_below(self._withdraw_button))
 
@@ -176,7 +176,7 @@ class PhoneCommands:
         """Show a button that agrees to the first phone's request to take over a character. Hide it if none asks."""
         self._character_request = None
         for seat in seats:
-            if wanted_character_id := seat.wants:
+            if wanted_character_id := seat.wanted_id:
                 self._character_request = (seat, wanted_character_id)
                 break
         self._give_button.setVisible(self._character_request is not None)
@@ -201,5 +201,5 @@ class PhoneCommands:
         calls = self._context.sharing.calls
         self._withdraw_button.setVisible(can_call and bool(calls))
         self._withdraw_button.setText(f"Withdraw {counted(len(calls), 'call')}")
-        awaited = listed([self._name(call.request.character) for call in calls])
+        awaited = listed([self._name(call.request.character_id) for call in calls])
         named(self._withdraw_button, "Withdraw a call", f"Waiting for {awaited}.")

@@ -58,7 +58,7 @@ class TurnReminder:
         is_someones_turn = bool(state.turn_of)
         if is_someones_turn:
             start_of_turn = stored.events.last_of(THE_FIGHT, system)
-            last_roll_before_turn = start_of_turn.after_roll
+            last_roll_before_turn = start_of_turn.previous_roll_id
             self._turns[system] = state, last_roll_before_turn
 
     def _remind_of_first(self, rolls: list[Entry]) -> None:

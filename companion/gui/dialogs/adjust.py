@@ -38,7 +38,7 @@ class AdjustDialog(Dialog):
         self._make_damage_fields(present, context)
         self._make_condition_fields(hit, present, context)
         self.fill(*self._sections(hit), accept="Done", submit=lambda: use(self._adjustment()))
-        self._type.setVisible(bool(fight.vocabulary.types))
+        self._type.setVisible(bool(fight.vocabulary.damage_types))
         self._extra.setFocus()
 
     def _make_damage_fields(self, present: Adjustment, context: Context) -> None:
@@ -46,7 +46,7 @@ class AdjustDialog(Dialog):
         self._extra = named(QLineEdit(placeholderText="Such as 3, -2 or 1d6"), "More or less damage")
         if present.extra:
             self._extra.setText(f"{present.extra:+}")
-        types = {name: name.capitalize() for name in (UNTYPED, *self._fight.vocabulary.types)}
+        types = {name: name.capitalize() for name in (UNTYPED, *self._fight.vocabulary.damage_types)}
         self._type = dropdown("Type of damage", {"": "Its own type", **types}, present.damage_type)
         self._halved = _switch("Half damage", present.halved, context)
 
@@ -68,10 +68,10 @@ class AdjustDialog(Dialog):
     def _sections(self, hit: HitView) -> list[Item]:
         """Lay out the dialog: what the hit does, then the fields for damage, then those for conditions."""
         extra_title = "More or less damage"
-        if hit.unknown:
+        if hit.damage_unknown:
             extra_title = "The damage, which could not be worked out"
         return [
-            label(hit.plain.text, "muted", wrap=True),
+            label(hit.as_written.text, "muted", wrap=True),
             column(label(extra_title, "heading"), row(self._extra, self._type, grow=self._extra), self._halved),
             column(
                 label("Conditions", "heading"),
@@ -87,7 +87,7 @@ class AdjustDialog(Dialog):
         if name := self._new_condition.currentData():
             condition = self._addable_conditions[name]
             condition = replace(condition, ends=self._ends.currentData() or condition.ends)
-            if name in self._fight.with_source:  # Who caused it is recorded only where that matters.
+            if name in self._fight.conditions_with_source:
                 condition = replace(condition, source=self._roller_id)
             added.append(condition)
         return Adjustment(

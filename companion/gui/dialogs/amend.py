@@ -91,7 +91,7 @@ def _controls_to_leave_out(game: Game, entry: Entry) -> list[str]:
 
     That target is not listed in them, so adding anyone there would replace it.
     """
-    has_targets = bool(entry.origin.members)
+    has_targets = bool(entry.origin.member_ids)
     has_several = bool(entry.versions[-1].roll.parts)  # With several, each has their own part of the roll.
     if has_targets and not has_several:
         return [control.key for control in game.controls if isinstance(control, Members)]

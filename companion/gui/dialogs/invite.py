@@ -189,8 +189,8 @@ class Invite(Dialog):
     def _seat_row(self, seat: Seat) -> QWidget:
         """Return one phone's row: its request for a character with Give and Refuse, or else its name and Remove."""
         characters = self._context.campaign.table.characters
-        # ``wants`` is the id of a character whom another phone has. No character has the id NOBODY.
-        wanted = characters.get(seat.wants or NOBODY)
+        # A phone can want a character whom another phone has. No character has the id NOBODY.
+        wanted = characters.get(seat.wanted_id or NOBODY)
         if wanted:
             return self._request_row(seat, wanted)
         character = characters.get(seat.character_id or NOBODY)

@@ -127,7 +127,7 @@ class MoveEntry(QWidget):
             button("Texts", self._show_second_line, "quiet"), f"{prefix}: Texts", "Say what happens on each result."
         )
         self._texts_button.setCheckable(True)
-        uses_second_line = any(move.effects.values()) or bool(move.spends or move.no_roll)
+        uses_second_line = any(move.outcome_texts.values()) or bool(move.spends or move.no_roll)
         self._texts_button.setChecked(self._form.has_fight_rules or uses_second_line)
 
     def _make_other_values(self, prefix: str) -> None:
@@ -200,7 +200,7 @@ class MoveEntry(QWidget):
         for outcome in self._form.outcomes(self._move):
             title = label(outcome.label, "small")
             set_tone(title, outcome.tone)
-            field = QLineEdit(self._move.effects.get(outcome.id, ""))
+            field = QLineEdit(self._move.outcome_texts.get(outcome.id, ""))
             field.setCursorPosition(0)  # So that a long text shows its start, not its end.
             named(field, f"{prefix}: {outcome.label}", "What happens on this result.")
             self._effects[outcome.id] = field

@@ -58,7 +58,7 @@ class RoundPlanDialog(Dialog):
             self.close()
             return
         odds = self._context.odds.round_odds
-        introduction = f"{lineup.roller.name} starts with {self._context.selection.roll.what}."
+        introduction = f"{lineup.roller.name} starts with {self._context.selection.roll.name}."
         if odds.follow_ups:
             introduction += (
                 " Those who have yet to act follow, each with their hardest main action unless you choose another."
@@ -75,22 +75,22 @@ class RoundPlanDialog(Dialog):
     def _show_follow_ups(self, follow_ups: tuple[FollowUp, ...]) -> None:
         """Show a switch and a list of moves for each ally who could follow up, and hide everyone else's."""
         for follow_up in follow_ups:
-            if follow_up.who.id not in self._fields:
+            if follow_up.character.id not in self._fields:
                 self._add_fields(follow_up)
-            switch, moves = self._fields[follow_up.who.id]
+            switch, moves = self._fields[follow_up.character.id]
             takes_part = follow_up.move is not None
             switch.setChecked(takes_part)
             moves.setEnabled(takes_part)
             if follow_up.would_use:  # Their list shows a move even while they are left out.
                 moves.setCurrentIndex(moves.findData(follow_up.would_use.id))
-        shown_ids = [follow_up.who.id for follow_up in follow_ups]
+        shown_ids = [follow_up.character.id for follow_up in follow_ups]
         for who_id, fields in self._fields.items():
             for field in fields:
                 field.setVisible(who_id in shown_ids)
 
     def _add_fields(self, follow_up: FollowUp) -> None:
         """Add a row for one ally: a switch for whether they are counted, and a list of their moves."""
-        who = follow_up.who
+        who = follow_up.character
         switch = Switch(who.name, self._context.theme)
         moves = named(ComboBox(), f"{who.name}’s move")
         moves.offer({option.move.id: _option_text(option) for option in follow_up.options})
@@ -110,7 +110,7 @@ class RoundPlanDialog(Dialog):
         A move is chosen for an ally automatically only if it is "usual": a main action that they can pay for. An ally
         who has none is counted with the move that their dropdown shows.
         """
-        who_id = follow_up.who.id
+        who_id = follow_up.character.id
         switch, moves = self._fields[who_id]
         is_counted = switch.isChecked()
         has_usual_move = any(option.is_usual for option in follow_up.options)

@@ -54,8 +54,8 @@ class WoundsDialog(Dialog):
             self._condition_rows,
             self._last_change,
         )
-        self._damage_type.setVisible(bool(fight.vocabulary.types))
-        self._source.setVisible(bool(fight.with_source))
+        self._damage_type.setVisible(bool(fight.vocabulary.damage_types))
+        self._source.setVisible(bool(fight.conditions_with_source))
         self._custom_effect.setVisible(bool(fight.custom_condition_effects))
         # Enter presses the default button: Damage, or Add if a condition's name was typed more recently than an amount.
         self.confirm.setDefault(False)
@@ -75,7 +75,7 @@ class WoundsDialog(Dialog):
         fight = self._fight
         self._ends = dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
         self._source = dropdown("Caused by", {other.id: f"By {other.name}" for other in self._possible_causers()})
-        set_tip(self._source, f"Who causes the condition, if it is {listed(fight.with_source, 'or')}.")
+        set_tip(self._source, f"Who causes the condition, if it is {listed(fight.conditions_with_source, 'or')}.")
         self._custom_name = named(QLineEdit(placeholderText="Another, such as marked"), "Another condition")
         self._custom_effect = dropdown("It gives", {"": "No edge or bane", **fight.custom_condition_effects})
         self._add_custom = button("Add", self._inflict_custom)
@@ -221,7 +221,7 @@ class WoundsDialog(Dialog):
         in_brackets = joined("; ", ENDINGS[condition.ends], self._effect_words(condition))
         words = label(f"{condition.name.capitalize()}{source} ({in_brackets})", wrap=True)
         line = row(words, grow=words)
-        if condition.save:  # A saving throw can end it.
+        if condition.save_name:  # A saving throw can end it.
             save = button("Save…", partial(self._select_saving_throw, condition), "compact")
             line.addWidget(named(save, f"Save against {condition.name}"))
         end_condition = partial(by_hand.end_condition, condition=condition)
@@ -258,7 +258,7 @@ class WoundsDialog(Dialog):
         """Give the character a condition, with the ending and the causer that the dropdowns show."""
         if chosen_ending := self._ends.currentData():  # Otherwise it keeps the ending that it came with.
             condition = replace(condition, ends=chosen_ending)
-        if condition.name in self._fight.with_source:  # Who caused it is recorded only where that matters.
+        if condition.name in self._fight.conditions_with_source:
             condition = replace(condition, source=self._source.currentData())
         was_inflicted = self._change(partial(by_hand.inflict, condition=condition))
         if was_inflicted:
@@ -289,5 +289,5 @@ class WoundsDialog(Dialog):
 
 def _damage_types(fight: FightRules) -> dict[str, str]:
     """Return the options for "Type of damage": each label, by the value that ``by_hand.hurt`` takes."""
-    typed = {name: name.capitalize() for name in (UNTYPED, *fight.vocabulary.types)}
+    typed = {name: name.capitalize() for name in (UNTYPED, *fight.vocabulary.damage_types)}
     return {**typed, by_hand.IGNORING_DEFENCES: "No immunity or weakness"}

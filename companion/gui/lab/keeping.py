@@ -123,6 +123,6 @@ def _usual_name(question: Question) -> str:
     if question.name:
         return question.name
     game_title = question.setups[0].game.title
-    measure_title = question.offered[question.measured]
+    measure_title = question.offered_measures[question.measure_key]
     name = f"{game_title}: {measure_title}"
     return name[: MOST_NAME - _ROOM_FOR_A_NUMBER]

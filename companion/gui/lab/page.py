@@ -131,7 +131,7 @@ class LabPage(QWidget):
         self.question = question
         self.asking.show_question(question)
         self.setups.mark_varied(question.varied_keys)
-        self.setups.set_damage_field_visible(question.measured == DAMAGE.key)
+        self.setups.set_damage_field_visible(question.measure_key == DAMAGE.key)
         self.results.await_study(question, example_for(question))
         self._answers.setCurrentWidget(self.results)
         # The job yields the study several times, as it fills in. Caches cannot be pickled for the worker.

@@ -154,7 +154,7 @@ class QuestionCard(Card):
             axis.variable_chosen.connect(lambda index=index: self._choose_variable(index))
             axis.span_changed.connect(lambda index=index: self._change_span(index))
         self._measure.activated.connect(
-            lambda: self.edited.emit(replace(self._question, wanted=self._measure.currentData()))
+            lambda: self.edited.emit(replace(self._question, wanted_measure=self._measure.currentData()))
         )
         self._solve_for.textEdited.connect(lambda text: self.edited.emit(replace(self._question, solve_for=text)))
         self._dice.textEdited.connect(lambda text: self.edited.emit(replace(self._question, new_dice=text)))
@@ -169,20 +169,20 @@ class QuestionCard(Card):
     def _change_number(self, number: int) -> None:
         """Emit the question with a new number for its present measure. The other measures keep their own numbers."""
         question = self._question
-        numbers = {**question.numbers, question.measured: number}
+        numbers = {**question.numbers, question.measure_key: number}
         self.edited.emit(replace(question, numbers=numbers))
 
     def show_question(self, question: Question) -> None:
         """Make the fields show a question, and hide those that do not apply to it."""
         self._question = question
         self._show_axes(question)
-        self._measure.offer_and_fit_width(question.offered, chosen=question.measured)
+        self._measure.offer_and_fit_width(question.offered_measures, chosen=question.measure_key)
         self._solve_for_row.setVisible(question.can_solve)
         self._counting_row.setVisible(question.can_count)
         counting_place = list(Counting).index(question.counting)
         self._counting_group.button(counting_place).setChecked(True)
         self._show_measures_number(question)
-        self._dice_row.setVisible(question.measured == MATCHING)
+        self._dice_row.setVisible(question.measure_key == MATCHING)
         for field, text in ((self._solve_for, question.solve_for), (self._dice, question.new_dice)):
             if field.text() != text:  # Setting the same text again would move the cursor while someone types.
                 field.setText(text)

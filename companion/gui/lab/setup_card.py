@@ -160,7 +160,7 @@ class LabSetupCard(Card):
         roll = self._context.selection.roll
         title = ""  # A roll with no move and no target has nothing to be named after.
         if roll.move or roll.targets:
-            roll_name = roll.what or roll.game.title
+            roll_name = roll.name or roll.game.title
             title = f"{roll.character.name} · {roll_name}"
         if len(roll.targets) == 1:
             title += f" against {roll.targets[0].name}"

@@ -59,7 +59,7 @@ class _Figures(QAbstractTableModel):
         return None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        """Return a cell's text, alignment, tooltip or colour. The study's ``marked`` cells are coloured."""
+        """Return a cell's text, alignment, tooltip or colour. The study's marked cells are coloured."""
         assert self.study
         if role == Qt.ItemDataRole.DisplayRole:
             return self.lines[index.row()][index.column()]
@@ -71,7 +71,7 @@ class _Figures(QAbstractTableModel):
         place = index.row(), index.column() - name_columns
         if role == Qt.ItemDataRole.ToolTipRole and is_figure:
             return html_text(self.study.explained(place))
-        if role == Qt.ItemDataRole.ForegroundRole and place in self.study.marked:
+        if role == Qt.ItemDataRole.ForegroundRole and place in self.study.marked_cells:
             return self._theme["focus"]
         return None
 
@@ -158,13 +158,13 @@ def _headings_and_lines(study: Study) -> tuple[list[str], list[list[str]]]:
     if study.columns_title:
         corner = f"{study.rows_title} ↓\n{study.columns_title} →"
     headings = [corner, *(column.name for column in study.columns)]
-    if study.grouped:  # The rows belong to several setups, which get a column of their own.
+    if study.has_row_groups:  # The rows belong to several setups, which get a column of their own.
         headings.insert(0, "Setup")
     lines = []
     for index, row in enumerate(study.rows):
         figures = [study.text((index, column)) for column in range(len(study.columns))]
         line = [row.name, *figures]
-        if study.grouped:
+        if study.has_row_groups:
             line.insert(0, row.group)
         lines.append(line)
     return headings, lines

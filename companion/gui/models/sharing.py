@@ -42,7 +42,7 @@ def addresses() -> dict[str, str]:
 def awake(seat: Seat) -> bool:
     """Return whether a phone is waiting for news, or was heard from a moment ago."""
     seconds_since_heard = time.monotonic() - seat.last_heard
-    return bool(seat.listening) or seconds_since_heard < _AWAKE_SECONDS
+    return bool(seat.open_requests) or seconds_since_heard < _AWAKE_SECONDS
 
 
 def _usual_host(last: Shared | None) -> str:

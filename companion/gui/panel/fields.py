@@ -182,7 +182,7 @@ class Steps(Field):
 
     def __init__(self, control: SmallCount) -> None:
         super().__init__(control)
-        self.buttons = [self._button(step, "toggle", control.tone) for step in control.steps]
+        self.buttons = [self._button(step, "toggle", control.tone) for step in control.step_labels]
         self.setLayout(row(*self.buttons, gap=6))
 
     def show_value(self, value: int) -> None:

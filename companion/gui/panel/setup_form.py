@@ -50,7 +50,7 @@ class SetupForm(ControlPanel):
 
     def _edit_member(self, members: Members, name: str, values: Setup, save: Callable[[Member], None]) -> None:
         """Open a dialog for one member of a team or a group, and pass the changed member to ``save``."""
-        controls_of_one_member = ControlSet(title=members.member, controls=members.fields)
+        controls_of_one_member = ControlSet(title=members.member_word, controls=members.fields)
         form = SetupForm(controls_of_one_member, self.theme, values)
         # A member with no name of their own has a numbered ``name``, such as "Target 2".
         name_field = named(QLineEdit(values.get("name", ""), placeholderText=name), "Name")

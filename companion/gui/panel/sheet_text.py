@@ -70,9 +70,9 @@ def _move_writings(move: Move, form: SheetForm, numbers: str) -> list[Writing]:
     """Return a move's name with its ``numbers``, its cost and keywords, each outcome's text, and its own text."""
     writings = [Writing(joined("  ", move.name, numbers), _MOVE_NAME, bold=True)]
     writings.append(Writing(joined(" · ", move.cost_words, form.keywords_text(move)), colour="muted"))
-    if move.effects:
+    if move.outcome_texts:
         for outcome in form.outcomes(move):
-            if move.effects.get(outcome.id):
-                writings.append(Writing(f"{outcome.label}: {move.effects[outcome.id]}"))
+            if move.outcome_texts.get(outcome.id):
+                writings.append(Writing(f"{outcome.label}: {move.outcome_texts[outcome.id]}"))
     writings.append(Writing(move.text, colour="muted"))
     return [writing for writing in writings if writing.text]

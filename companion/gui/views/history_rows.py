@@ -99,12 +99,12 @@ def _add_roller_and_outcome(drawing: Drawing, roll: RollView, tone: str, left: i
 
     A long name sends the outcome a line down. ``tone`` names the outcome's colour.
     """
-    name = Writing(roll.who, _NAME_SIZE, bold=True)
+    name = Writing(roll.roller_name, _NAME_SIZE, bold=True)
     outcome = Writing(text=roll.short_label, size=_NAME_SIZE, colour=tone, bold=True)
     middle = top + drawing.line_height(_NAME_SIZE) / 2
     name_left: float = left
     if roll.colour is not None:  # Only a hero has a colour, and with it a badge.
-        add_badge(drawing, roll.who, roll.colour, left, middle - 1)
+        add_badge(drawing, roll.roller_name, roll.colour, left, middle - 1)
         name_left += badge_size(drawing) + drawing.px(5)
     bottom = drawing.paragraph(name, name_left, top, right - name_left) + drawing.px(2)
 

@@ -58,7 +58,7 @@ class MontageCard(Card):
         selection = self._context.selection.now
         campaign = self._context.campaign
         running = selection.scene.montage
-        rules = selection.game.montage
+        rules = selection.game.montage_rules
         self.setVisible(bool(running and rules))
         if not (running and rules):
             self._rolls = None

@@ -87,7 +87,7 @@ class _MoveRow(RowButton):
             name, way = name_and_way(candidate.move)
             self.way.setText(escape_ampersands(way))
             named(self.way, candidate.twin.name, f"Use {candidate.twin.name} instead. Its numbers are the same.")
-        cells = (name, candidate.line, damage, figure)
+        cells = (name, candidate.short_text, damage, figure)
         to_show = (cells, candidate.is_unavailable, candidate.name)
         shown_before = (self.cells, self._is_faded, self.accessibleName())
         if to_show != shown_before:
@@ -142,7 +142,7 @@ def _tip(candidate: Candidate, worth: Worth | None) -> str:
     """Return a row's tooltip: the move's name, all of its figures in words, and its text."""
     if candidate.move is None or worth is None:  # It is the row of the custom roll.
         return "Type in the numbers yourself."
-    figures = [candidate.line]
+    figures = [candidate.short_text]
     if candidate.price.shortage:
         figures.append("cannot be paid for")
     if worth.damage:
@@ -268,7 +268,7 @@ class MoveList(QWidget):
     def _offer_menu(self, place: int, at: QPoint) -> None:
         """Open the menu of a saved move. The custom roll and the game's standard moves have none."""
         candidate = self._candidates[place]
-        if candidate.move and not candidate.move.standard:
+        if candidate.move and not candidate.move.is_standard:
             self._commands.offer_menu(candidate.roll.character.id, candidate.move.id, at)
 
     def _show_worths(self) -> None:

@@ -78,7 +78,7 @@ class OddsCard(Card):
         view = model.view(gm=True)
         odds = view.odds
         compared = _odds_to_outline(odds, model.compared)
-        if roll.what or roll.targets:  # The heading has something to name.
+        if roll.name or roll.targets:  # The heading has something to name.
             self.title.setText(view.heading)
         else:
             self.title.setText("Odds before you roll")

@@ -224,7 +224,7 @@ class OddsView(QWidget):
 
     def _has_row_bars(self, odds: Odds) -> bool:
         """Return whether each row needs a bar of its own, because the large bars do not show every row's odds."""
-        large_bars_are_for_the_group = odds.has_overall_outcome and bool(odds.parts)
+        large_bars_are_for_the_group = odds.has_overall_outcome and bool(odds.members_odds)
         return self._rows_differ or large_bars_are_for_the_group
 
 

@@ -135,8 +135,8 @@ class PlayerDisplay(QWidget):
         if not self.isVisible():
             return
         view = self._context.odds.view(gm=False)
-        self._show_party(show_who_rolls=bool(view.who))
-        who_rolls_what = joined(" · ", view.who, view.heading)
+        self._show_party(show_who_rolls=bool(view.roller_name))
+        who_rolls_what = joined(" · ", view.roller_name, view.heading)
         self.who.setText(joined("\n", who_rolls_what, view.placeholder))
         self.chart.setVisible(view.odds is not None)
         if view.odds:

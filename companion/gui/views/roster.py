@@ -78,7 +78,7 @@ class _Side(QWidget):
             _mark_as_roller(roster_row, chosen=character_id == selection.character.id)
             roster_row.ring.setVisible(character_id in targetable)
             roster_row.ring.setChecked(character_id in targets)
-        takes_several_targets = bool(roll.targeting and roll.targeting.most > 1)
+        takes_several_targets = bool(roll.targeting and roll.targeting.most_targets > 1)
         self._all_button.setVisible(len(targetable) > 1 and takes_several_targets)
         self._all_button.setChecked(sides.whole_side_is_targeted(selection, self._is_foes))
         self._monsters.setVisible(self._is_foes and bool(selection.table.bestiary))
@@ -157,7 +157,7 @@ class RosterCard(Card):
             return
         if (selection.table, game) != self._drawn_from:
             self._drawn_from = (selection.table, game)
-            creatures = creatures_in_view(game, Audience(selection.table, gm=True))
+            creatures = creatures_in_view(game, Audience(selection.table, is_gm=True))
             health_label = ""
             if game.fight:
                 health_label = game.fight.health.label
@@ -183,7 +183,7 @@ class RosterCard(Card):
 
     def _show_expected_losses(self) -> None:
         """Hatch on each target's bar the damage that the selected roll is expected to deal them."""
-        prospects = self._context.odds.forecast.targets
+        prospects = self._context.odds.forecast.by_target
         losses = {}
         for name, character_id in self._context.selection.roll.members.items():
             if name in prospects:

@@ -89,7 +89,7 @@ class RosterRow(RowButton):
         self.creature = creature
         self._health_label = health_label
         name = creature.name
-        summary = creature.words
+        summary = creature.spoken_text
         named(self, name, joined(". ", name, summary, "Click to roll as them; right-click for more."))
         named(self.ring, f"Target {name}", f"Target {name}, or stop targeting them.")
         wounds = f"{health_label} and conditions"

@@ -155,7 +155,9 @@ class SetupCard(Card):
         """
         selection = self._context.selection.now
         # This card shows no odds. ``odds`` takes a reason for having none, which is left empty.
-        view = planned_view(selection.resolved, odds="", audience=Audience(selection.table, gm=True), concealed=False)
+        view = planned_view(
+            selection.resolved, odds="", audience=Audience(selection.table, is_gm=True), concealed=False
+        )
         only_gm_present = not selection.table.has_characters
         self._show_header(selection, only_gm_present)
         self._show_counters()
@@ -256,7 +258,7 @@ class SetupCard(Card):
     def _show_kinds(self, selection: Selection) -> None:
         """Show a button for each kind of roll, such as Ability, Test or Save, with the selected one ticked."""
         kinds = selection.kinds
-        control = selection.game.kind
+        control = selection.game.kind_control
         self._kind_holder.setVisible(bool(kinds))
         if control and kinds:
             if list(kinds) != list(self._kind_buttons):

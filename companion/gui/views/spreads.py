@@ -68,7 +68,7 @@ class Spreads(QWidget):
             title = "Margin: your total less the opponent’s"
 
         is_plain_totals = title == "Each total"
-        total_itself_matters = odds.numeric
+        total_itself_matters = odds.total_matters
         has_charts_beside_it = bool(odds.tallies)  # The titles then tell the charts apart.
         needs_title = not is_plain_totals or total_itself_matters or has_charts_beside_it
         self._title.setText(title)

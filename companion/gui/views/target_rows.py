@@ -164,6 +164,6 @@ def _chance_against(target_name: str, odds: Odds | None) -> str:
     """Return the chance of success in one target's part of the roll, or "…" while the odds are not known."""
     if odds is None:
         return "…"
-    odds_by_target = dict(odds.parts)
+    odds_by_target = dict(odds.members_odds)
     own_odds = odds_by_target.get(target_name, odds)  # A target with no part of their own has the whole roll's odds.
     return percent(own_odds.chance_tagged(SUCCESS), places=1)

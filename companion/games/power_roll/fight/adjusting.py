@@ -108,7 +108,7 @@ def _has_one_automatic_modifier(setup: Setup, situation: Situation) -> bool:
 
     Each target can have a different modifier, so a roll with several targets never counts.
     """
-    choices = [setup, *(target.chosen for target in situation.targets)]
+    choices = [setup, *(target.roll_values for target in situation.targets)]
     added_by_hand = any(chosen.get("edges") or chosen.get("banes") for chosen in choices)
     return len(situation.targets) <= 1 and not added_by_hand
 
@@ -144,7 +144,7 @@ def _too_many_attackers(situation: Situation) -> list[str]:
     An area ability gets no warning, because it does not take a minion for each target.
     """
     squad = creature_of(situation.roller.stats)
-    attacking = sum(target.chosen.get("attackers", 1) for target in situation.targets)
+    attacking = sum(target.roll_values.get("attackers", 1) for target in situation.targets)
     knows_how_many_stand = squad.stamina is not None  # The number standing is worked out from the squad's Stamina.
     too_many = knows_how_many_stand and attacking > squad.standing_now and not is_area(situation)
     if too_many:
@@ -183,8 +183,8 @@ def _amounts_against_lone_target(sources: Sequence[Source], situation: Situation
     """Return every source's edges, and those that were set by hand for the target. An amount below 0 means banes."""
     amounts = [source.amount for source in sources]
     for target in situation.targets:
-        amounts.append(target.chosen.get("edges", 0))
-        amounts.append(-target.chosen.get("banes", 0))
+        amounts.append(target.roll_values.get("edges", 0))
+        amounts.append(-target.roll_values.get("banes", 0))
     return amounts
 
 
@@ -193,7 +193,7 @@ def _amounts_tied_to(sources: Sequence[Source], *target_names: str) -> list[int]
 
     ``edges.EVERY_TARGET`` as a name picks the sources that are tied to no one creature.
     """
-    return [source.amount for source in sources if source.target in target_names]
+    return [source.amount for source in sources if source.target_name in target_names]
 
 
 def _plus_edges_and_banes(values: Setup, amounts: Sequence[int], prefix: str = "") -> dict[str, Any]:

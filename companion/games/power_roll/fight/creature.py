@@ -119,14 +119,14 @@ class Creature(Struct, frozen=True, cache_hash=True):
     def stamina_lost_to(self, damage: TakeDamage) -> int:
         """Return the Stamina lost to some damage: its highest weakness is added, and its highest immunity taken off.
 
-        Several ``types`` are alternatives, as in "fire or cold damage", and the one that does the most damage counts.
-        An amount of 0 stays 0, even with a weakness.
+        Several types are alternatives, as in "fire or cold damage", and the one that does the most damage
+        counts. An amount of 0 stays 0, even with a weakness.
         """
         has_defences = self.immunities or self.weaknesses
         if damage.amount == 0 or damage.ignores_defences or not has_defences:
             return damage.amount
         extra_by_type = []
-        for kind in damage.types or [UNTYPED]:
+        for kind in damage.damage_types or [UNTYPED]:
             extra = _highest(self.weaknesses, kind)
             if not damage.ignores_immunity:
                 extra -= _highest(self.immunities, kind)

@@ -14,14 +14,14 @@ class Attack(Struct, frozen=True, cache_hash=True):
 
     roller: Creature
     target: Creature
-    area: bool = False  # The move has the Area keyword.
+    is_area: bool = False  # The move has the Area keyword.
     minions_hit: int = 1  # How many of a squad it hits.
     extra_attackers_damage: int | None = 0  # From further minions who attack. None if their free strike is not known.
     surge_damage: int = 0  # The damage that surges add. In a squad, it falls on one minion only.
     potency_bonus: int = 0  # What surges add to the number that a potency tests against.
     captains_damage: int = 0  # What the attacking squad's captain adds. It counts once for the target.
     target_is_hero: bool = False
-    barred: tuple[tuple[str, str], ...] = ()  # Each condition that the target cannot gain, with why not.
+    barred_conditions: tuple[tuple[str, str], ...] = ()  # Each condition that the target cannot gain, with why not.
     adjustment: Adjustment = NO_ADJUSTMENT
 
 
@@ -122,7 +122,7 @@ def _portions_that_land(effect: Effect, attack: Attack, faces: Faces) -> list[Ta
             amount = damage.rolled(attack.roller.numbers, faces)
             if amount is None:
                 return None
-            portions.append(TakeDamage(amount, damage.types, ignores_immunity=effect.ignores_immunity))
+            portions.append(TakeDamage(amount, damage.damage_types, ignores_immunity=effect.ignores_immunity))
     return portions
 
 
@@ -132,7 +132,7 @@ def _capped_at_minions_stamina(amounts: list[int], attack: Attack) -> list[int]:
     An area takes no more than that minion's own Stamina in all: for a minion with 5, [4, 3] becomes [4, 1].
     """
     stamina_left = attack.target.stamina_per_minion  # Only a squad has this.
-    if not (attack.area and stamina_left):
+    if not (attack.is_area and stamina_left):
         return amounts
     capped = []
     for amount in amounts:

@@ -28,8 +28,8 @@ class Source(Struct, frozen=True):
     amount: int  # Edges if above 0, and banes if below.
     control: Toggle  # It switches a circumstance on, or sets a condition aside.
     condition: str  # In words, such as "prone" or "flanking".
-    whose: str = ""  # Who has the condition.
-    target: str = EVERY_TARGET  # Or the name of the one target against whom it holds.
+    bearer_name: str = ""  # Who has the condition.
+    target_name: str = EVERY_TARGET  # Or the name of the one target against whom it holds.
 
 
 class _Circumstance(Struct, frozen=True):
@@ -117,7 +117,7 @@ SETTING_ASIDE = (
 
 def circumstances_for(situation: Situation) -> tuple[Source, ...]:
     """Return the circumstances, such as flanking, that can apply to an ability. With no keywords, all of them can."""
-    tier_texts = tuple(situation.effects.values())
+    tier_texts = tuple(situation.outcome_texts.values())
     keywords = situation.keywords
     if situation.escapes:
         # A move that escapes a condition is no strike. Give it a keyword, or it might be offered every circumstance.
@@ -146,7 +146,7 @@ def _applicable_circumstances(move_keywords: tuple[str, ...], texts: tuple[str, 
 def _any_deals_damage(tier_texts: tuple[str, ...]) -> bool:
     """Return whether any of these texts, such as "5 fire damage; push 1", deals damage."""
     # A situation keeps each text under its outcome's id. The ids do not matter here, so each text is its own key.
-    situation = Situation(effects={text: text for text in tier_texts})
+    situation = Situation(outcome_texts={text: text for text in tier_texts})
     return DrawSteelStakes(situation).deals_damage
 
 
@@ -186,8 +186,8 @@ def _marks(bearer: Participant, amounts: Mapping[str, int], ignoring_switch: Tog
                 amount=amounts[condition.gives],
                 control=ignoring_switch,
                 condition=condition.name,
-                whose=bearer.name,
-                target=goes_to,
+                bearer_name=bearer.name,
+                target_name=goes_to,
             )
 
 
@@ -206,8 +206,8 @@ def defending_against_ability(resister: Participant) -> Iterator[Source]:
             amount=_DOUBLE_EDGE,
             control=ignoring_switch,
             condition="defending",
-            whose=resister.name,
-            target=resister.name,
+            bearer_name=resister.name,
+            target_name=resister.name,
         )
 
 
@@ -229,7 +229,9 @@ def _targets_conditions(roller: Participant, target: Participant, keywords: set[
             if "ranged" in keywords:  # The move can be used either way, so the player says which.
                 ignoring_switch = _AT_RANGE
         if conditions:
-            yield Source(amount, control=ignoring_switch, condition=words, whose=target.name, target=target.name)
+            yield Source(
+                amount, control=ignoring_switch, condition=words, bearer_name=target.name, target_name=target.name
+            )
 
 
 def conditions_on_test(tester: Participant, goes_to: str = EVERY_TARGET) -> Iterator[Source]:
@@ -240,12 +242,14 @@ def conditions_on_test(tester: Participant, goes_to: str = EVERY_TARGET) -> Iter
     """
     creature = creature_of(tester.stats)
     hindering = ["weakened"]
-    characteristic_tested = creature.best_of(tester.uses)
+    characteristic_tested = creature.best_of(tester.stats_to_add)
     if characteristic_tested in PHYSICAL:  # Might or Agility.
         hindering.append("restrained")
     for name in hindering:
         if creature.conditions_named(name):
-            yield Source(amount=_BANE, control=_IGNORE_OWN[name], condition=name, whose=tester.name, target=goes_to)
+            yield Source(
+                amount=_BANE, control=_IGNORE_OWN[name], condition=name, bearer_name=tester.name, target_name=goes_to
+            )
     # A condition that the GM has named, such as "marked", can also give its bearer an edge or a bane.
     yield from _marks(tester, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, goes_to)
 
@@ -276,8 +280,8 @@ def reasons(sources: Sequence[Source]) -> tuple[str, ...]:
     names_by_reason: dict[tuple[int, str], list[str]] = {}
     for source in sources:
         names = names_by_reason.setdefault((source.amount, source.condition), [])
-        if source.whose and source.whose not in names:
-            names.append(source.whose)
+        if source.bearer_name and source.bearer_name not in names:
+            names.append(source.bearer_name)
     words = []
     for (amount, condition), names in names_by_reason.items():
         if len(names) > 1:
@@ -314,8 +318,8 @@ def _strength(sources: Sequence[Source]) -> int:
 
 def _cause(source: Source, verb: str = "is") -> str:
     """Return the cause of an edge or a bane in words: "Orc is prone", or for a circumstance, "flanking"."""
-    if source.whose:
-        return f"{source.whose} {verb} {source.condition}"
+    if source.bearer_name:
+        return f"{source.bearer_name} {verb} {source.condition}"
     return source.condition
 
 
@@ -325,12 +329,16 @@ def _own_conditions(situation: Situation, roller: Creature, is_strike: bool) -> 
     for key in ("prone", "restrained", "weakened"):
         hinders_this_roll = is_strike or key != "prone"  # Being prone hinders only strikes.
         if roller.conditions_named(key) and hinders_this_roll:
-            yield Source(amount=_BANE, control=_IGNORE_OWN[key], condition=key, whose=name)
+            yield Source(amount=_BANE, control=_IGNORE_OWN[key], condition=key, bearer_name=name)
     for target in situation.targets:
         if _is_frightened_of(roller, target, situation):
             words = f"frightened of {target.name}"
             yield Source(
-                amount=_BANE, control=_IGNORE_OWN["frightened"], condition=words, whose=name, target=target.name
+                amount=_BANE,
+                control=_IGNORE_OWN["frightened"],
+                condition=words,
+                bearer_name=name,
+                target_name=target.name,
             )
     if situation.targets:
         yield from _taunts_and_grabs(situation, roller)
@@ -343,13 +351,13 @@ def _taunts_and_grabs(situation: Situation, roller: Creature) -> Iterator[Source
             continue
         if causer := _untargeted_causer(roller, key, situation):
             words = f"{key} by {causer.name}"
-            yield Source(amount, control=_IGNORE_OWN[key], condition=words, whose=situation.roller.name)
+            yield Source(amount, control=_IGNORE_OWN[key], condition=words, bearer_name=situation.roller.name)
 
 
 def _is_frightened_of(roller: Creature, target: Participant, situation: Situation) -> bool:
     """Return whether the target has frightened the roller. Fear of someone who is down does not count."""
-    for causer in situation.sources:  # Those at the table who caused any of the roller's conditions.
-        if causer.down and causer.character == target.character:
+    for causer in situation.condition_sources:
+        if causer.down and causer.character_id == target.character_id:
             return False
     return any(_is_from(fear, target) for fear in roller.conditions_named("frightened"))
 
@@ -368,14 +376,14 @@ def _untargeted_causer(roller: Creature, condition_name: str, situation: Situati
 
 def _causer_of(condition: Condition, situation: Situation) -> ConditionSource | None:
     """Return who caused one of the roller's conditions, or None if that was never said."""
-    for causer in situation.sources:  # Those at the table who caused any of the roller's conditions.
-        if condition.is_from(causer.character, causer.name):
+    for causer in situation.condition_sources:
+        if condition.is_from(causer.character_id, causer.name):
             return causer
     if isinstance(condition.source, str):  # They are not in the campaign, so they have a name but no id.
-        return ConditionSource(character=0, name=condition.source, down=False)
+        return ConditionSource(character_id=0, name=condition.source, down=False)
     return None
 
 
 def _is_from(condition: Condition, creature: Participant) -> bool:
     """Return whether this creature caused the condition."""
-    return condition.is_from(creature.character, creature.name)
+    return condition.is_from(creature.character_id, creature.name)

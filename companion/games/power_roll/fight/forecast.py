@@ -194,7 +194,7 @@ def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) ->
         drops=_weighted_mean([tier.drops for tier in tiers], weights),
         kills=_weighted_mean([tier.kills for tier in tiers], weights),
         potencies=tuple(_potency_chances(effects, attack, weights).items()),
-        squad=attack.target.stamina_per_minion is not None,
+        is_squad=attack.target.stamina_per_minion is not None,
     )
 
 
@@ -216,7 +216,7 @@ def _potency_chances(effects: TierEffects, attack: Attack, weights: tuple[int, .
 
 def _potency_chance(effect: Effect, attack: Attack, name: str) -> int | None:
     """Return the chance that a tier's potency of this name, such as "prone", lands: 1, 0, or None for unknown."""
-    barred_conditions = dict(attack.barred)  # Those that the target cannot gain.
+    barred_conditions = dict(attack.barred_conditions)
     if name in barred_conditions:
         return 0
     results = {lands(clause, attack) for clause in effect.clauses if name in potency_names(clause)}
@@ -253,7 +253,7 @@ def _cases_of_one_throw(odds_by_target: Sequence[Odds]) -> Iterator[tuple[Fracti
         tier_ids = tuple(tiers[place].id for tiers in tiers_by_target)
         ways_by_tier_ids[tier_ids] += ways  # Throws that give the same tiers make one case.
     for tier_ids, ways in ways_by_tier_ids.items():
-        yield Fraction(ways, totals.total), [_WEIGHTS_IF_CERTAIN[tier_id] for tier_id in tier_ids]
+        yield Fraction(ways, totals.total_weight), [_WEIGHTS_IF_CERTAIN[tier_id] for tier_id in tier_ids]
 
 
 def _weights_of_numbers_dropped(

@@ -51,7 +51,7 @@ class DrawSteelFight(FightRules):
     actions = _ACTIONS
     vocabulary = VOCABULARY
     conditions = CONDITION_NAMES
-    with_source = WITH_SOURCE
+    conditions_with_source = WITH_SOURCE
     escapable = ("grabbed",)
     looks_ahead = True
     keywords = ("melee", "ranged", "strike", "area")

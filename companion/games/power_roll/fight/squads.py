@@ -19,7 +19,7 @@ def minions_hit(standing: int) -> Choice:
         default=1,
         options={number: counted(number, "minion") for number in range(1, min(standing, MOST_MINIONS) + 1)},
         layer=Layer.ROLL,
-        counting=True,
+        counts_repeats=True,
     )
 
 
@@ -33,5 +33,5 @@ def attackers(standing: int) -> Choice:
         default=1,
         options={number: f"{number} attacking" for number in range(1, min(standing, MOST_ATTACKERS) + 1)},
         layer=Layer.ROLL,
-        counting=True,
+        counts_repeats=True,
     )

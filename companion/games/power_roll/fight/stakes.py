@@ -57,13 +57,13 @@ class DrawSteelStakes(WoundingStakes):
     @property
     def has_effects(self) -> bool:
         """Whether the roll does anything to anyone. Even with no text, it may be a save or make the roller bleed."""
-        is_save_against_effect = self.situation.roller.chosen.get(SAVE_AGAINST)
+        is_save_against_effect = self.situation.roller.roll_values.get(SAVE_AGAINST)
         return super().has_effects or bool(is_save_against_effect or bleeding_due(self.situation))
 
     @property
     def creatures_hit(self) -> int:
         """How many creatures the roll is aimed at, counting each minion that is hit in a squad."""
-        return sum(target.chosen.get("minions_hit", 1) for target in self.situation.targets)
+        return sum(target.roll_values.get("minions_hit", 1) for target in self.situation.targets)
 
     def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
         """Return the damage to expect and the chance of dropping each target, after their defences.
@@ -89,13 +89,13 @@ class DrawSteelStakes(WoundingStakes):
         if drops_are_known:
             targets_share_a_throw = not self._is_resisted  # Targets who resist each roll their own test.
             dropped = dropped_odds(effects, [(aim.attack, aim.odds) for aim in aims], shared=targets_share_a_throw)
-        return replace(forecast, wordings=self._wordings(aims), dropped=dropped)
+        return replace(forecast, wordings=self._wordings(aims), chance_by_number_dropped=dropped)
 
     def _aims(self, odds: Odds) -> list[AimedAttack]:
         """Return each target, with the attack on them and the odds of their tiers."""
         odds_by_target = {}
         if not odds.has_overall_outcome:  # Each target gets a tier of their own.
-            odds_by_target = dict(odds.parts)
+            odds_by_target = dict(odds.members_odds)
         aims = []
         for target in self.affected(member_names=odds_by_target.keys()):
             aims.append(AimedAttack(target, self.attacker.attack_on(target), odds_by_target.get(target.name, odds)))
@@ -117,7 +117,7 @@ class DrawSteelStakes(WoundingStakes):
         A target who is not in ``outcome_by_target`` has the roll's own ``outcome``. ``source`` throws any damage dice,
         and ``extras`` are the surges spent.
         """
-        if against := self.situation.roller.chosen.get(SAVE_AGAINST):
+        if against := self.situation.roller.roll_values.get(SAVE_AGAINST):
             return Impact((self._hit_for_save(outcome, against),), automatic=True)  # A save is applied without asking.
         impact = super().impact(outcome, outcome_by_target, source, extras)
         if self.situation.escapes:
@@ -130,7 +130,7 @@ class DrawSteelStakes(WoundingStakes):
         ``member_names`` are those who have outcomes of their own, if any do. Only an ability has targets. A test or a
         save gets one nameless stand-in, because the allies or the opponent in a test are not affected by it.
         """
-        kind_of_roll = self.situation.roller.chosen.get("kind", ABILITY)
+        kind_of_roll = self.situation.roller.roll_values.get("kind", ABILITY)
         if kind_of_roll != ABILITY:
             return [NO_TARGET]
         if self.situation.for_self:
@@ -158,16 +158,18 @@ class DrawSteelStakes(WoundingStakes):
         changes += _condition_changes(target, attack, adjusted_conditions)
         return Hit(
             name=target.name,
-            character=target.character,
-            outcome=outcome,
-            plain=plain,
-            actual=actual,
+            character_id=target.character_id,
+            outcome_id=outcome,
+            as_written=plain,
+            as_dealt=actual,
             changes=tuple(changes),
-            unread=any(clause.unread for clause in effect.clauses),
+            has_unread_text=any(clause.has_unread_text for clause in effect.clauses),
             conditions=tuple(dict.fromkeys(condition.name for condition in conditions)),
-            taken=stamina_lost_to(effect, attack, faces),  # Unlike the changes, this allows for weakness and immunity.
+            damage_taken=stamina_lost_to(
+                effect, attack, faces
+            ),  # Unlike the changes, this allows for weakness and immunity.
             # Unknown damage matters only if the target has Stamina to take it from.
-            unknown=damage_changes is None and attack.target.stamina is not None,
+            damage_unknown=damage_changes is None and attack.target.stamina is not None,
         )
 
     def extras_offered(self, impact: Impact, chosen: Sequence[Extra]) -> list[Extra]:
@@ -178,16 +180,14 @@ class DrawSteelStakes(WoundingStakes):
         is_save = impact.automatic  # Only a save is applied without asking.
         if self.situation.roller.foe or self._is_resisted or is_save:
             return []
-        if (
-            not self.attacker.creature.scores
-        ):  # A surge deals the roller's highest characteristic, and the sheet has none.
+        if not self.attacker.creature.scores:  # A surge deals the highest characteristic, and the sheet has none.
             return []
         target_by_name = {target.name: target for target in self.situation.targets}
         target_with_no_sheet = Participant()
         offered = []
         for hit in impact.hits:
-            if hit.character:  # The target's id. There is none if nobody was chosen, or if a name was only typed in.
-                effect = self.effects.get(hit.outcome, Effect())
+            if hit.character_id:  # There is none if nobody was chosen, or if a name was only typed in.
+                effect = self.effects.get(hit.outcome_id, Effect())
                 attack = self.attacker.attack_on(target_by_name.get(hit.name, target_with_no_sheet))
                 offered += ways_to_spend_surges(hit.name, effect, attack, chosen)
         return offered
@@ -195,7 +195,7 @@ class DrawSteelStakes(WoundingStakes):
     @property
     def _is_resisted(self) -> bool:
         """Whether the ability makes each of its targets roll a test, in place of one roll by its user."""
-        return bool(self.situation.roller.chosen.get("resisted"))
+        return bool(self.situation.roller.roll_values.get("resisted"))
 
     def _hit_for_save(self, outcome: str, against: str) -> Hit:
         """Return what a saving throw does to the roller. ``against`` names the effect that a success ends."""
@@ -209,7 +209,7 @@ class DrawSteelStakes(WoundingStakes):
         Tier 2 or 3 ends the condition, and tier 1 fails. Targets to whom nothing happens are left out. A failed escape
         gets a hit only if there would otherwise be none.
         """
-        hits_on_targets = [hit for hit in hits if hit.changes or hit.unknown]
+        hits_on_targets = [hit for hit in hits if hit.changes or hit.damage_unknown]
         end_condition = LoseCondition(self.situation.escapes, any_source=True)
         failed = outcome == TIERS[0].id
         if not hits_on_targets:
@@ -230,23 +230,28 @@ class DrawSteelStakes(WoundingStakes):
         """
         amounts = []
         for hit in hits:
-            effect = self.effects.get(hit.outcome, Effect())
+            effect = self.effects.get(hit.outcome_id, Effect())
             amounts += [grant.amount for grant in _temporary_stamina_grants(effect) if grant.to_roller]
         if not amounts:
             return hits
         grant = GainTemporary(max(amounts))
         for place, hit in enumerate(hits):
-            if hit.character == self.situation.roller.character:  # The roller is among the targets.
+            if hit.character_id == self.situation.roller.character_id:  # The roller is among the targets.
                 with_grant = replace(hit, changes=(*hit.changes, grant))
                 return *hits[:place], with_grant, *hits[place + 1 :]
         words = Wording(rest=f"{grant.amount} temporary Stamina")
-        return *hits, self._on_roller(hits[0].outcome, words, grant)
+        return *hits, self._on_roller(hits[0].outcome_id, words, grant)
 
     def _on_roller(self, outcome: str, words: Wording, *changes: Change) -> Hit:
         """Return a hit that falls on the roller. It is worded the same whether or not their sheet may be known."""
         roller = self.situation.roller
         return Hit(
-            name=roller.name, character=roller.character, outcome=outcome, plain=words, actual=words, changes=changes
+            name=roller.name,
+            character_id=roller.character_id,
+            outcome_id=outcome,
+            as_written=words,
+            as_dealt=words,
+            changes=changes,
         )
 
     def conditions_that_land(self, effect: Effect, attack: Attack) -> list[Condition]:

@@ -36,10 +36,10 @@ def ways_to_spend_surges(target_name: str, effect: Effect, attack: Attack, chose
     if effect.deals_damage:
         for number in range(1, _surges_left_for_damage(target_name, chosen) + 1):
             words = f"{counted(number, 'surge')}: {number * _damage_per_surge(attack.roller)} more damage"
-            offered.append(Extra(target=target_name, kind=_DAMAGE, amount=number, label=words))
+            offered.append(Extra(target_name=target_name, kind=_DAMAGE, amount=number, label=words))
     if any(_stronger_potency_matters(clause, attack) for clause in effect.clauses):
         words = f"{_SURGES_PER_POTENCY} surges: potency +1"
-        offered.append(Extra(target=target_name, kind=_POTENCY, amount=_SURGES_PER_POTENCY, label=words))
+        offered.append(Extra(target_name=target_name, kind=_POTENCY, amount=_SURGES_PER_POTENCY, label=words))
     return offered
 
 
@@ -52,7 +52,7 @@ def _surges_left_for_damage(target_name: str, chosen: Sequence[Extra]) -> int:
     """Return how many surges may go on one target's damage. Those ``chosen`` for other targets' damage count too."""
     surges_left = _MOST_SURGES_ON_DAMAGE
     for extra in chosen:
-        if extra.kind == _DAMAGE and extra.target != target_name:
+        if extra.kind == _DAMAGE and extra.target_name != target_name:
             surges_left -= extra.amount
     return surges_left
 
@@ -65,7 +65,7 @@ def _stronger_potency_matters(clause: Clause, attack: Attack) -> bool:
     if clause.potency is None or lands(clause, attack):
         return False
     names = {condition.name for condition in clause.conditions}
-    barred_names = {name for name, _reason in attack.barred}  # The conditions that the target cannot gain.
+    barred_names = {name for name, _reason in attack.barred_conditions}
     all_are_barred = bool(names) and names <= barred_names
     if all_are_barred and clause.gives_only_conditions:
         return False

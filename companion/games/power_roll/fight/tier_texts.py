@@ -80,7 +80,7 @@ def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: Faces |
     if clause.potency and effect.dice and faces is None:
         # Until the dice are thrown, the tier's damage leaves out what a potency adds, so this clause states its own.
         words = clause.words(numbers, faces)
-    if clause.unread:  # The app could not make sense of it, so the GM has to apply it.
+    if clause.has_unread_text:  # The app could not make sense of it, so the GM has to apply it.
         return f"by hand: {words or clause.words(numbers, faces)}"
     return _with_barred_conditions(words, clause, attack)
 
@@ -91,7 +91,7 @@ def _with_barred_conditions(words: str, clause: Clause, attack: Attack) -> str:
     If the clause gives nothing but conditions that are barred, only the reasons are returned.
     """
     names = [condition.name for condition in clause.conditions]
-    refusals = [why for name, why in attack.barred if name in names]
+    refusals = [why for name, why in attack.barred_conditions if name in names]
     all_are_barred = bool(refusals) and len(refusals) == len(names)
     if all_are_barred and clause.gives_only_conditions:
         return listed(refusals)

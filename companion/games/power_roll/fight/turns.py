@@ -11,8 +11,10 @@ from companion.games.power_roll.controls import RELEASED
 from companion.games.power_roll.counters import MALICE, RECOVERIES, SURGES, VICTORIES, heroic_resource
 from companion.games.power_roll.sheet import STAMINA, TEMPORARY_STAMINA
 
-_TRIGGERED_ACTION = Limit(name="triggered action", tracker=USED_THIS_ROUND, words="used this round")
-_VILLAIN_ACTION = Limit(name="villain action", tracker=USED_THIS_ROUND, shared=True, words="not this round")
+_TRIGGERED_ACTION = Limit(name="triggered action", tracker=USED_THIS_ROUND, used_up_words="used this round")
+_VILLAIN_ACTION = Limit(
+    name="villain action", tracker=USED_THIS_ROUND, shared_by_side=True, used_up_words="not this round"
+)
 _NOT_SURPRISED = LoseCondition("surprised", any_source=True)
 
 
@@ -70,7 +72,7 @@ class DrawSteelTurns(TurnRules):
         if move.action == "triggered":
             return [_TRIGGERED_ACTION]
         if move.action == "villain":
-            return [Limit(name=move.name, tracker=USED_THIS_FIGHT, words="used"), _VILLAIN_ACTION]
+            return [Limit(name=move.name, tracker=USED_THIS_FIGHT, used_up_words="used"), _VILLAIN_ACTION]
         return []
 
     def left_to_the_gm(self, phase: Phase, stats: Stats) -> str:

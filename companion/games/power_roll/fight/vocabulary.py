@@ -21,7 +21,7 @@ VOCABULARY = Vocabulary(
     scores=tuple(CHARACTERISTICS),
     conditions=(*CONDITION_NAMES, r"\w+ weakness \d+"),
     lasting=("prone",),  # In "prone and dazed (save ends)", the save does not end being prone.
-    types=DAMAGE_TYPES,
+    damage_types=DAMAGE_TYPES,
     strengths=(("weak", "weak"), ("average", "average"), ("avg", "average"), ("strong", "strong")),
     temporary_health="temporary Stamina",
 )

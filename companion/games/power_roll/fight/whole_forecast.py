@@ -37,7 +37,7 @@ def forecast_of_means(effects: TierEffects, roller: Participant, aims: Sequence[
     reason = ""
     if overall.damage is None or (can_drop_targets and overall.drops is None):
         reason = why_unknown(effects, roller, targets)
-    return Forecast(overall=overall, targets=prospect_by_name, can_drop_targets=can_drop_targets, why_unknown=reason)
+    return Forecast(overall=overall, by_target=prospect_by_name, can_drop_targets=can_drop_targets, why_unknown=reason)
 
 
 def forecast_with_too_many_dice(aims: Sequence[AimedAttack]) -> Forecast:

@@ -128,8 +128,8 @@ class Bars(_NamedRows):
         heading_height = self._draw_headings(area.top(), panel_width)
         row_areas = self.draw_row_names(area.adjusted(0, heading_height, 0, 0))
         self._draw_bars(row_areas, panel_width)
-        if study.aim is not None:  # The chance that the user asked to solve for.
-            self._draw_aim(study.aim, row_areas, panel_width)
+        if study.chance_to_solve_for is not None:
+            self._draw_aim(study.chance_to_solve_for, row_areas, panel_width)
         return row_areas[-1].bottom() + px(_AIM_MARK_LENGTH)
 
     def _draw_headings(self, top: float, panel_width: float) -> int:
@@ -170,7 +170,7 @@ class Bars(_NamedRows):
         if place not in self.figures:
             ink = "muted"
         drawing.write(label, words, ink, LEFT, bold=True)
-        if place in self.study.marked:
+        if place in self.study.marked_cells:
             ring = QRectF(bar.topLeft(), label.bottomRight()).marginsAdded(_RING_MARGINS)
             drawing.boxes.append(Box(ring, drawing.theme["focus"], filled=False))
 
@@ -190,5 +190,5 @@ class Bars(_NamedRows):
         """
         columns = self.study.columns
         sizes = [abs(figure) for (_, column), figure in self.figures.items() if columns[column].unit is unit]
-        chance_solved_for = self.study.aim or Fraction()  # Its mark must be on the scale too.
+        chance_solved_for = self.study.chance_to_solve_for or Fraction()  # Its mark must be on the scale too.
         return max([*sizes, chance_solved_for, _LEAST_SCALE[unit]])

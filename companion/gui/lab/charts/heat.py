@@ -155,7 +155,7 @@ class Heat(Body):
                 share = (value - low) / (high - low)
             strength = _FAINTEST + (_STRONGEST - _FAINTEST) * share
             drawing.boxes.append(Box(inside, drawing.tint("mixed", strength)))
-        if place in study.marked:  # The study's finding speaks of this cell, so it gets a ring.
+        if place in study.marked_cells:  # The study's finding speaks of this cell, so it gets a ring.
             drawing.boxes.append(Box(inside.adjusted(1, 1, -1, -1), drawing.theme["focus"], filled=False))
         ink = "text"
         if value is None or value == 0:

@@ -35,7 +35,7 @@ class Lines(Body):
             always_on_scale = []
         else:
             multiplier = 100  # Chances and their differences are plotted as percentages.
-            chance_solved_for = float(study.aim or 0)
+            chance_solved_for = float(study.chance_to_solve_for or 0)
             always_on_scale = [0, chance_solved_for * 100]
         # Each point's value on the upright scale, by (row, column).
         self._plotted = {place: float(figure) * multiplier for place, figure in study.figures.items()}
@@ -126,13 +126,13 @@ class Lines(Body):
             height = drawing.height(words, self._axis_width)
             label = QRectF(0, y - height / 2, self._axis_width - self.px(8), height)
             drawing.write(label, words, "muted", RIGHT)
-        if self.study.aim is not None:
-            aim_percent = float(self.study.aim) * 100
+        if self.study.chance_to_solve_for is not None:
+            aim_percent = float(self.study.chance_to_solve_for) * 100
             y = self._y(plot, aim_percent)
             drawing.lines.append(Polyline(across_plot(y), drawing.theme["text"], dashed=True))
 
     def _draw_lines(self, plot: QRectF, step: float) -> None:
-        """Draw each column as a line, with its points ``step`` apart, and ring the study's ``marked`` points."""
+        """Draw each column as a line, with its points ``step`` apart, and ring the study's marked points."""
 
         def point(row: int, column: int) -> QPointF:
             """Return where a cell's figure is plotted: in the middle of its row's strip, at its height on the scale."""
@@ -144,7 +144,7 @@ class Lines(Body):
             for has_figures, run in groupby(places, key=lambda place: place in self._plotted):
                 if has_figures:
                     self._add_line([point(*place) for place in run], colour)
-        for place in self.study.marked:
+        for place in self.study.marked_cells:
             centre = point(*place)
             to_corner = QPointF(_RING_RADIUS, _RING_RADIUS)
             ring = QRectF(centre - to_corner, centre + to_corner)

@@ -188,7 +188,7 @@ class ApplyBar(QWidget):
         assert self._offer
         extras_by_target: dict[str, list[Extra]] = {}
         for extra in self._offer.extras:
-            extras_by_target.setdefault(extra.target, []).append(extra)
+            extras_by_target.setdefault(extra.target_name, []).append(extra)
         menu = one_use_menu(self)
         for target, extras in extras_by_target.items():
             target_menu = menu

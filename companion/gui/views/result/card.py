@@ -121,7 +121,7 @@ class ResultCard(Card):
         hits = self.apply_bar.show_entry(entry, brief=is_one_line)
         board = None
         if visible_entry:
-            board = scoreboard(visible_entry, Audience(self._context.campaign.table, gm=True), hits)
+            board = scoreboard(visible_entry, Audience(self._context.campaign.table, is_gm=True), hits)
         self._show_header(entry, board)
 
         has_rerolls = self._show_rerolls(entry, brief=is_one_line)
@@ -196,7 +196,11 @@ class ResultCard(Card):
         self._toll.setVisible(self._toll_due is not None)
         if entry and self._toll_due:
             self._toll.setText(escape_ampersands(self._toll_due.label))
-            named(self._toll, self._toll_due.label, f"{entry.who} loses this much for acting. Click to take it off.")
+            named(
+                self._toll,
+                self._toll_due.label,
+                f"{entry.roller_name} loses this much for acting. Click to take it off.",
+            )
 
     def _take_toll(self) -> None:
         """Take off the health that the roller loses for acting, as from bleeding, when its button is clicked."""
