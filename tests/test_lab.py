@@ -20,7 +20,7 @@ from tests.exhaustive import every_roll
 
 def lab(system, member="", **values):
     game = (GAMES | {"tiers": tiers.GAME})[system]
-    return LabSetup(game, game.validate(game.flags.checked(values)), member)
+    return LabSetup(game, game.validate(game.flag_set.checked(values)), member)
 
 
 def study(*setups, vary=(), **asked):

@@ -27,7 +27,7 @@ RELEASED = Path(__file__).parent / "cases" / "version-1.question"
 
 def setup(system, damage="", **flags):
     game = GAMES.get(system, YEAR_ZERO)
-    return LabSetup(game, game.validate(game.flags.checked(flags)), damage=damage)
+    return LabSetup(game, game.validate(game.flag_set.checked(flags)), damage=damage)
 
 
 def study(*setups, **asked):
@@ -192,3 +192,9 @@ def test_a_bad_file_is_refused_with_the_cause(change, cause):
     text = json.dumps(json.loads(RELEASED.read_text("utf-8")) | change)
     with pytest.raises(InputError, match=cause):
         read_question(text, GAMES, is_users_own=False)
+
+
+@pytest.mark.parametrize(("expression", "count"), [("6x4d6kh3", 4), ("2xd20", 1), ("4dFkh3", 4)])
+def test_dice_can_be_varied_with_repeats_or_a_rule_joined_to_them(expression, count):
+    [found] = dice_counts("expression", expression)
+    assert found.count == count

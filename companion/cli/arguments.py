@@ -222,7 +222,7 @@ def _add_after_flag(command: argparse.ArgumentParser, game: Game, command_name: 
 def _add_control_flags(command: argparse.ArgumentParser, game: Game, implied: Setup) -> None:
     """Give a command a flag for each of the game's controls, except those that ``implied`` already sets."""
     group = command.add_argument_group(f"controls of {_escaped(game.title)}")
-    for control in game.flags.controls:
+    for control in game.flag_set.controls:
         if control.key in implied:
             continue
         flag = f"--{control.key.replace('_', '-')}"
@@ -249,5 +249,5 @@ def _escaped(help_text: str) -> str:
 
 def _given_flags(options: argparse.Namespace, game: Game) -> Setup:
     """Return the values of the game's flags that were on the command line."""
-    given = {key: getattr(options, _CONTROL_PREFIX + key, None) for key in game.flags.by_key}
+    given = {key: getattr(options, _CONTROL_PREFIX + key, None) for key in game.flag_set.by_key}
     return {key: value for key, value in given.items() if value is not None}

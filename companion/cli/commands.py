@@ -45,7 +45,7 @@ from companion.gameplay.editing.editor import Editor
 from companion.gameplay.history.exporting import ExportedRoll, exported_batches
 from companion.gameplay.history.hit_view import hits_of
 from companion.gameplay.history.roll_view import gm_view
-from companion.gameplay.odds.follow_ups import lineup_of, why_no_lineup
+from companion.gameplay.odds.follow_ups import matchup_of, why_no_matchup
 from companion.gameplay.odds.round_odds import round_calculation
 from companion.gameplay.odds.stored_odds import store_owed
 from companion.gameplay.rolls.actions import Actions
@@ -157,7 +157,7 @@ def _odds(options: Namespace) -> None:
         if options.round:
             down_this_round = _chance_down_this_round(roll, tables.last_read)
     else:
-        setup = game.flags.checked(options.flags)
+        setup = game.flag_set.checked(options.flags)
         check = game.check(setup)
     if options.after is not None:
         check = _second_throw_after(check, options.after)
@@ -214,14 +214,14 @@ def _chance_down_this_round(roll: ResolvedRoll, table: Table) -> Fraction | None
 
     Prints a note for each ally who follows up, and one with the reason for a None.
     """
-    if reason := why_no_lineup(roll):
+    if reason := why_no_matchup(roll):
         _print_note(reason)
         return None
-    lineup = lineup_of(roll, table)
-    target_stats = lineup.target.stats_in(roll.game.id)
-    if not lineup.fight.standing(target_stats):
+    matchup = matchup_of(roll, table)
+    target_stats = matchup.target.stats_in(roll.game.id)
+    if not matchup.fight.standing(target_stats):
         return Fraction(0)  # As with "expected_drops", whoever has already fallen cannot be dropped.
-    odds = round_calculation(roll, lineup).work()
+    odds = round_calculation(roll, matchup).work()
     for follow_up in odds.counted:
         assert follow_up.move
         _print_note(f"{follow_up.character.name} follows up with {follow_up.move.name}")
@@ -243,7 +243,7 @@ def _roll(options: Namespace) -> None:
     if options.move:
         thrown = None
     else:
-        thrown = roll_game(game, game.flags.checked(options.flags), source)
+        thrown = roll_game(game, game.flag_set.checked(options.flags), source)
     with _campaign() as campaign:
         tables = _table_reader(campaign, game)
         if thrown:
@@ -296,7 +296,7 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
     """Roll a character's move. With --apply, the roll and what it does are stored together, or neither is."""
     actions = Actions(tables)
     roll = _resolve_move(options, tables)
-    roll.refuse_if_incomplete()
+    roll.refuse_if_unrollable()
     if not options.apply:
         return actions.roll(roll, source, pays=False)  # Without --apply, the move's cost is not paid.
     changes_the_roller = roll.move and (roll.move.spends or roll.move.aimed_at == SELF)

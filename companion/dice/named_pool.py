@@ -84,7 +84,7 @@ class NamedPool(Struct, frozen=True, dict=True):
         return max(abs(low), abs(high))
 
 
-def adds_dice(pool: Pool | None) -> bool:
+def explodes_into_new_dice(pool: Pool | None) -> bool:
     """Return whether a pool's explosions are dice of their own, instead of being added to the die that exploded."""
     return bool(pool and pool.explode_on and not pool.compound)
 
@@ -96,6 +96,6 @@ def _equally_likely(faces: range) -> Distribution:
 
 def _most_dice(pool: Pool) -> int:
     """Return the most dice that a pool can end up with, counting those that its explosions add."""
-    if adds_dice(pool):
+    if explodes_into_new_dice(pool):
         return pool.count * (pool.most_explosions + 1)
     return pool.count

@@ -78,12 +78,12 @@ class NamedPools(Dice):
         marked: set[tuple[str, int]] = set()
         for name in readings.asked_for:
             if name in self.readings:  # A reading that was carried over from a first throw has no dice in this throw.
-                marked.update(self.readings[name].dice_used(values))
+                marked.update(self.readings[name].dice_to_mark(values))
         if marked:
             return marked
         for reading in self.readings.values():
             if isinstance(reading, Ranking) and reading.finds_sets:
-                equal_dice = set(reading.dice_used(values))
+                equal_dice = set(reading.dice_to_mark(values))
                 if equal_dice:
                     return equal_dice
         return set()

@@ -94,7 +94,7 @@ class Ranking(Struct, frozen=True):
             return 1
         return 0
 
-    def dice_used(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
+    def dice_to_mark(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
         """Return the dice that give a throw's reading, each as its pool's key and its place in that pool."""
         numbered_dice = self._dice_best_first(values)
         best_first = [die for _number, die in numbered_dice]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from companion.dice.distribution import Distribution
-from companion.dice.named_pool import NamedPool, adds_dice
+from companion.dice.named_pool import NamedPool, explodes_into_new_dice
 from companion.dice.pool import Pool
 from companion.dice.ranking import Handful, Ranking, ranked_together
 from companion.dice.readings import MOST_POSSIBLE_THROWS, Reading
@@ -75,7 +75,7 @@ def _small_sum(
     for pool in pools:
         if pool.key not in reading.scores:
             continue
-        if adds_dice(pool.plain_dice):
+        if explodes_into_new_dice(pool.plain_dice):
             return None
         score_of = reading.scores[pool.key]
         standing_values = standing.get(pool.key, ())
@@ -154,7 +154,7 @@ def states_of_one_die(named: NamedPool, code: StateCode) -> Distribution:
     pool = named.plain_dice
     # A *chain* is a die and the dice that it explodes into. So far, it is one die with none after it.
     chain = named.value_distribution.map(state_by_value.__getitem__)
-    if not (pool and adds_dice(pool)):
+    if not (pool and explodes_into_new_dice(pool)):
         return chain
     exploding, ending = _exploding_and_ending_states(pool, state_by_value)
     # Each pass lets the chain run one die longer: its first die either explodes into the chain so far, or ends it.

@@ -42,7 +42,7 @@ class Reading(Struct, frozen=True):
             return self.fold(scored)
         return 0
 
-    def dice_used(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
+    def dice_to_mark(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
         """Return the die to underline as this reading's highest or lowest, as its pool's key and its place there.
 
         The list is empty for a sum or a test, which singles out no die, and if there is only one die to choose from.

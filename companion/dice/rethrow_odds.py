@@ -26,23 +26,23 @@ _STEPS_PER_PAIR = 15  # Of a case and a face.
 class Remainder(NamedTuple):
     """What a first throw leaves for the second: the state of the dice that stand, and the kinds of those set aside."""
 
-    standing: int
-    set_aside: tuple[int, ...]  # Places in the list of kinds, lowest first.
+    standing_state: int
+    set_aside_kinds: tuple[int, ...]  # Places in the list of kinds, lowest first.
 
 
 class _Kind(NamedTuple):
     """Dice that are alike for a second throw."""
 
     states_if_thrown: tuple[tuple[int, int], ...]  # Each state that the die can then give, with its weight.
-    state_if_left: int  # What it gives if it stands after all, because lower dice fill the pick.
+    state_if_standing: int  # What it gives if it stands after all, because lower dice fill the pick.
 
 
 class _Case(NamedTuple):
     """One way for some dice of the first throw to fall: what they read as, and what they leave for the second."""
 
     first_state: int = 0
-    standing: int = 0  # As in ``Remainder``, and so is ``set_aside``.
-    set_aside: tuple[int, ...] = ()
+    standing_state: int = 0  # As in ``Remainder``, and so is ``set_aside_kinds``.
+    set_aside_kinds: tuple[int, ...] = ()
 
 
 class TwoThrows:
@@ -108,7 +108,7 @@ class TwoThrows:
         # First throws that set aside the same dice are taken together, so that those dice are thrown only once.
         standing_by_set_aside = defaultdict[tuple[int, ...], Counter[int]](Counter)
         for remainder, weight in remainders:
-            standing_by_set_aside[remainder.set_aside][remainder.standing] += weight
+            standing_by_set_aside[remainder.set_aside_kinds][remainder.standing_state] += weight
         weighted_throws = []
         for set_aside, weight_by_standing_state in standing_by_set_aside.items():
             standing_states = Distribution(weight_by_standing_state)
@@ -132,7 +132,7 @@ class TwoThrows:
             state_by_value = self._second_code.state_of_die[pool.key]
             for value, state in state_by_value.items():
                 if self._rethrow.usually_takes(pool.key, value):
-                    kind = _Kind(states_if_thrown, state_if_left=state)
+                    kind = _Kind(states_if_thrown, state_if_standing=state)
                     rethrown_faces.append((value, pool.key, kind))
         lowest_first = sorted(rethrown_faces, key=itemgetter(0))
         for value, pool_key, kind in lowest_first:
@@ -143,7 +143,7 @@ class TwoThrows:
         all_are_thrown_again = self._rethrow.most_picked is None
         if all_are_thrown_again:
             # Their order does not matter, nor what each would give if it stood. Clear that, so that more kinds match.
-            kind = kind._replace(state_if_left=0)
+            kind = kind._replace(state_if_standing=0)
             if kind in self._kinds:
                 return self._kinds.index(kind)
         # If only the lowest few dice are picked, the list must stay in order. So only its last kind can be shared.
@@ -164,9 +164,9 @@ class TwoThrows:
             kind_index = self._kind_by_face.get((pool.key, value))
             if kind_index is None:  # The face stands. Only those that are set aside are sorted into kinds.
                 second_state = self._second_code.state_of_die[pool.key][value]
-                case = _Case(first_state, standing=second_state)
+                case = _Case(first_state, standing_state=second_state)
             else:
-                case = _Case(first_state, set_aside=(kind_index,))
+                case = _Case(first_state, set_aside_kinds=(kind_index,))
             cases[case] += weight
         return cases
 
@@ -187,13 +187,13 @@ class TwoThrows:
         If more dice would then be set aside than the rule lets be thrown again, the highest of them stands instead.
         """
         # The dice that stand are kept only as their *state*: one integer that packs what they give to the second throw.
-        standing_state = self._second_code.sum_of(so_far.standing, new_die.standing)
-        set_aside = sorted(so_far.set_aside + new_die.set_aside)
+        standing_state = self._second_code.sum_of(so_far.standing_state, new_die.standing_state)
+        set_aside = sorted(so_far.set_aside_kinds + new_die.set_aside_kinds)
         most = self._rethrow.most_picked
         if most is not None and len(set_aside) > most:
             index_of_highest = set_aside.pop()  # These are indices into ``_kinds``, which has the lowest faces first.
             highest = self._kinds[index_of_highest]
-            standing_state = self._second_code.sum_of(standing_state, highest.state_if_left)
+            standing_state = self._second_code.sum_of(standing_state, highest.state_if_standing)
         first_state = self._first_code.sum_of(so_far.first_state, new_die.first_state)
         return _Case(first_state, standing_state, tuple(set_aside))
 

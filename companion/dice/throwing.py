@@ -146,7 +146,7 @@ def throw(dice: Dice, source: FaceSource, thrower: str = "", throw_number: int =
     for pool, pool_chains in zip(pools, chains_by_pool, strict=True):
         for chain in pool_chains:
             chain.pool = pool
-    _throw_follow_ups(chains, first_faces, source, owner)
+    _throw_rerolls_and_explosions(chains, first_faces, source, owner)
 
     thrown = [_read_pool(pool, pool_chains) for pool, pool_chains in zip(pools, chains_by_pool, strict=True)]
     if isinstance(dice, NamedPools):
@@ -183,7 +183,7 @@ def _new_chains(dice: Dice, slot_prefix: str) -> list[list[_Chain]]:
     return chains_by_pool
 
 
-def _throw_follow_ups(chains: list[_Chain], first_faces: list[int], source: FaceSource, owner: str) -> None:
+def _throw_rerolls_and_explosions(chains: list[_Chain], first_faces: list[int], source: FaceSource, owner: str) -> None:
     """Give each chain its first face, then throw re-rolls and explosions in rounds until no die needs another."""
     faces = first_faces
     while chains:

@@ -30,7 +30,7 @@ class Bin(Struct, frozen=True):
     tone: str
 
     @property
-    def label(self) -> str:
+    def range_text(self) -> str:
         """The text under the bar: "12", or "10–14" if it covers several values."""
         if self.low == self.high:
             return f"{self.low:,}"

@@ -89,7 +89,7 @@ class Odds(Struct, frozen=True, eq=False):
     unknown_figures: tuple[str, ...] = ()  # The names of any further figures that are out of reach.
 
     @property
-    def further_tallies(self) -> tuple[TallyOdds, ...]:
+    def informative_tallies(self) -> tuple[TallyOdds, ...]:
         """The tallies that tell something: not one that is certain to be 0, nor one that only repeats the total."""
         tallies = []
         for tally in self.tallies:

@@ -28,9 +28,9 @@ class Description(Struct, frozen=True, kw_only=True):
     """A roll in the table's words. Any part may be empty."""
 
     title: str = ""  # What the roll is called if it has no move.
-    difficulty: str = ""
+    words_after_name: str = ""
     # New names for the rule's modifiers. {"characteristic": ("Might", 2)} shows 2 of that modifier as "Might +2".
-    terms: dict[str, tuple[str, int]] = {}
+    modifier_names: dict[str, tuple[str, int]] = {}
     notes: tuple[str, ...] = ()  # What the roller might not expect.
 
 
@@ -46,7 +46,7 @@ class CharacterRules:
     optional_move_controls: Controls = ()  # Further columns, which few moves use. The Enter key passes over them.
     extra_controls: Controls = ()  # Those that the rule never reads, because ``setup`` turns them into its own.
 
-    def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
+    def controls_to_offer(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
         """Return the controls to show when a character rolls. By default, these are all the game's ``controls``.
 
         A game can hide or swap some, going by the character's ``stats`` and by ``base``, which holds the values before
@@ -92,7 +92,7 @@ class CharacterRules:
         """
         return Description()
 
-    def move_line(self, values: Setup) -> str:
+    def numbers_in_short(self, values: Setup) -> str:
         """Return a few characters to stand beside a move's name, such as its die."""
         return ""
 

@@ -223,7 +223,7 @@ class Crowd(_Check, frozen=True, kw_only=True):
     is_squad: bool = False  # The members are the roller's own minions, and are all alike.
 
     @property
-    def shared_throws(self) -> list[Side]:
+    def shared_sides(self) -> list[Side]:
         """The throws that the members share, in the order in which the actor makes them: none, one or two."""
         return [side for side in (self.actor, self.other_throw) if side]
 
@@ -238,7 +238,7 @@ class Crowd(_Check, frozen=True, kw_only=True):
         """What is thrown, and what that is up against, such as "a team of 3"."""
         return self.own_formula, self.versus
 
-    def counts(self, outcome: Outcome) -> tuple[int, ...]:
+    def tag_counts_of(self, outcome: Outcome) -> tuple[int, ...]:
         """Return what one member's outcome adds to the count of each counted tag: 1 if it has the tag, or 0."""
         return tuple(int(tag in outcome.tags) for tag in self.counted_tags)
 

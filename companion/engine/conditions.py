@@ -86,16 +86,16 @@ def with_condition(conditions: Sequence[Condition], new: Condition) -> list[Cond
     """
     for old in conditions:
         is_repeat = old.same_as(new) and old.gives == new.gives
-        if is_repeat and _duration_rank(old) >= _duration_rank(new):
+        if is_repeat and _precedence(old) >= _precedence(new):
             return list(conditions)
     others = [old for old in conditions if not old.same_as(new)]
     return [*others, new][:MOST_LISTED]
 
 
-def _duration_rank(condition: Condition) -> int:
-    """Return a number that is higher for a condition that lasts longer.
+def _precedence(condition: Condition) -> int:
+    """Return a number that is higher for the condition to keep, when a creature is given two that end differently.
 
-    "Save ends" ranks above "until removed", so that a creature that is given both is still offered the save.
+    "Save ends" is highest, so that the creature is still offered the save.
     """
-    shortest_first = (TURN, UNTIL_REMOVED, SAVE)
-    return shortest_first.index(condition.ends)
+    lowest_first = (TURN, UNTIL_REMOVED, SAVE)
+    return lowest_first.index(condition.ends)

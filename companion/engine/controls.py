@@ -102,7 +102,7 @@ class Control(Struct, frozen=True, kw_only=True, eq=False):
         """Return the values that the control steps through, in order, as its hotkey or its one button is pressed."""
         raise NotImplementedError
 
-    def after(self, value: Any, by: int = 1) -> Any:
+    def next_value(self, value: Any, by: int = 1) -> Any:
         """Return the value that a press steps to from ``value``: the next one, or with ``by=-1`` the one before.
 
         The values wrap round at the ends. A ``value`` that is not among them steps to the first.

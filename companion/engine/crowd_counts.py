@@ -21,8 +21,8 @@ _STEPS_PER_MEMBER = 50
 def odds_of_counts(crowd: Crowd, members_odds: Sequence[Odds]) -> Iterator[tuple[list[int], int]]:
     """Yield each list of counts that a crowd can get, such as [3 successes, 1 critical], with its weight."""
     # Only independent counts can be summed. Members who share a throw are not independent, so they are taken together.
-    if crowd.shared_throws:
-        independent_counts = [_counts_sharing(crowd, side) for side in crowd.shared_throws]
+    if crowd.shared_sides:
+        independent_counts = [_counts_sharing(crowd, side) for side in crowd.shared_sides]
     else:
         independent_counts = [_counts_of_member(crowd, odds) for odds in members_odds]
     for code, weight in _summed_counts(independent_counts):
@@ -41,7 +41,7 @@ def _packed_counts(crowd: Crowd, outcome: Outcome) -> int:
     With nine members the base is 10, and a sum of 23 means that 3 got the first tag and 2 got the second.
     """
     base = len(crowd.members) + 1
-    return sum(count * base**digit for digit, count in enumerate(crowd.counts(outcome)))
+    return sum(count * base**digit for digit, count in enumerate(crowd.tag_counts_of(outcome)))
 
 
 def _unpacked_counts(crowd: Crowd, code: int) -> list[int]:

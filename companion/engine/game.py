@@ -30,7 +30,7 @@ class Game(ControlSet, frozen=True, kw_only=True):
 
     id: str
     rule: Callable[[Setup], Check]
-    own_flags: Flags | None = None  # If the public controls are not simply the game's own.
+    own_flag_set: Flags | None = None  # If the public controls are not simply the game's own.
     character_rules: CharacterRules = field(default_factory=CharacterRules)
     counters: tuple[CounterRule, ...] = ()
     reroll_rules: RerollRules = field(default_factory=RerollRules)
@@ -48,9 +48,9 @@ class Game(ControlSet, frozen=True, kw_only=True):
         return f"{self.move_word.capitalize()}s"
 
     @cached_property
-    def flags(self) -> Flags:
+    def flag_set(self) -> Flags:
         """The controls as they are written outside the app: on the command line, in files and in stored rolls."""
-        return self.own_flags or Flags(self.title, self.controls)
+        return self.own_flag_set or Flags(self.title, self.controls)
 
     @cached_property
     def kind_control(self) -> Kind | None:
@@ -109,7 +109,7 @@ class Game(ControlSet, frozen=True, kw_only=True):
 
     def setup_of(self, roll: Roll) -> Setup:
         """Return the whole setup that a stored roll was made with."""
-        return self.whole_setup_from(self.flags.read(roll.flags))
+        return self.whole_setup_from(self.flag_set.to_setup(roll.flags))
 
     def stakes(self, situation: Situation) -> Stakes:
         """Return the object that works out what a roll's outcomes would do to those in the ``situation``."""

@@ -72,7 +72,7 @@ class Move(
 
     @property
     def effect_choice_name(self) -> str:
-        """The name of the entry in ``effect_choices`` that matches the move's ``effects``, or "" if none does."""
+        """The name of the entry in ``effect_choices`` that matches the move's outcome texts, or "" if none does."""
         for name, effects in self.effect_choices.items():
             if effects == self.outcome_texts:
                 return name

@@ -8,17 +8,22 @@ from msgspec.structs import replace
 from companion.engine.check import Check, Contest, Side, Solo
 
 
-class Names(Struct, frozen=True, omit_defaults=True):
+class Names(
+    Struct,
+    frozen=True,
+    omit_defaults=True,
+    rename={"modifier_names": "terms", "opponent_modifier_names": "opponent_terms"},
+):
     """The table's words for one roll. They change no number. This is a stored format.
 
-    ``terms`` renames the rule's modifiers: ``{"characteristic": ("Might", 2)}`` shows 2 of that modifier as "Might +2".
-    ``opponent_terms`` does the same for an opponent's. ``reasons`` say where modifiers came from.
+    ``modifier_names`` renames the rule's modifiers: ``{"characteristic": ("Might", 2)}`` shows 2 of that modifier as
+    "Might +2". ``opponent_modifier_names`` does the same for an opponent's. ``reasons`` say where modifiers came from.
     """
 
-    terms: dict[str, tuple[str, int]] = {}
+    modifier_names: dict[str, tuple[str, int]] = {}
     opponent: str = ""
     reasons: tuple[str, ...] = ()
-    opponent_terms: dict[str, tuple[str, int]] = {}
+    opponent_modifier_names: dict[str, tuple[str, int]] = {}
 
 
 NO_NAMES = Names()
@@ -36,7 +41,7 @@ def named_check(check: Check, names: Names) -> Check:
     if isinstance(check, Contest):
         return _named_contest(check, names)
     if isinstance(check, Solo):
-        return replace(check, actor=_named_side(check.actor, names.terms))
+        return replace(check, actor=_named_side(check.actor, names.modifier_names))
     # What is left is a crowd, such as several targets or a group test.
     members_share_rollers_throw = check.actor is not None
     members_are_rollers_minions = check.is_squad
@@ -45,13 +50,13 @@ def named_check(check: Check, names: Names) -> Check:
     # Each member's check holds its own copy of the roller's side.
     members = []
     for name, member in check.members:
-        named_actor = _named_side(member.actor, names.terms)
+        named_actor = _named_side(member.actor, names.modifier_names)
         members.append((name, replace(member, actor=named_actor)))
     # The crowd itself holds the throws that its members share: a second one if some of them face other dice.
     if check.actor:
-        check = replace(check, actor=_named_side(check.actor, names.terms))
+        check = replace(check, actor=_named_side(check.actor, names.modifier_names))
     if check.other_throw:
-        check = replace(check, other_throw=_named_side(check.other_throw, names.terms))
+        check = replace(check, other_throw=_named_side(check.other_throw, names.modifier_names))
     return replace(check, members=tuple(members))
 
 
@@ -68,14 +73,14 @@ def _named_contest(contest: Contest, names: Names) -> Contest:
         """Return what the opponent throws against this total, with its modifiers renamed."""
         answer = contest.opponent_for(actors_total)
         if id(answer) not in named_answers:
-            named_answers[id(answer)] = (answer, _named_side(answer, names.opponent_terms))
+            named_answers[id(answer)] = (answer, _named_side(answer, names.opponent_modifier_names))
         _original, named_copy = named_answers[id(answer)]
         return named_copy
 
     named = replace(
         contest,
-        actor=_named_side(contest.actor, names.terms),
-        opponent=_named_side(contest.opponent, names.opponent_terms),
+        actor=_named_side(contest.actor, names.modifier_names),
+        opponent=_named_side(contest.opponent, names.opponent_modifier_names),
         opponent_name=names.opponent,
     )
     if contest.opponent_given_total:

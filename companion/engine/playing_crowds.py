@@ -80,7 +80,7 @@ def _counted_labels(labels: Iterable[str]) -> str:
 def play_crowd(crowd: Crowd, source: FaceSource) -> Played:
     """Throw any dice that the actor rolls for the whole crowd, throw and judge each member's roll, and sum them up."""
     shared: dict[Dice, Thrown] = {}  # The actor's throws that the members share. Empty if each has their own.
-    for number, side in enumerate(crowd.shared_throws, 1):
+    for number, side in enumerate(crowd.shared_sides, 1):
         shared[side.dice] = throw(side.dice, source, throw_number=number)
     plays: dict[str, Played] = {}
     for name, member in crowd.members:
@@ -91,7 +91,7 @@ def play_crowd(crowd: Crowd, source: FaceSource) -> Played:
 
 def _hands_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Thrown]) -> list[Hand]:
     """Return each throw of a crowd's roll once: first any that the members share, and then each member's own."""
-    hands = [Hand(ACTOR, shared[side.dice].dice, side.why) for side in crowd.shared_throws]
+    hands = [Hand(ACTOR, shared[side.dice].dice, side.why) for side in crowd.shared_sides]
     for name, member in crowd.members:
         if isinstance(member, Contest):
             _actors_hand, opponents_hand = plays[name].hands
@@ -107,7 +107,7 @@ def _steps_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, T
     steps = []
     # In contests the actor's throws get lines of their own. Otherwise each member's line includes the arithmetic.
     if isinstance(crowd.first_check, Contest):
-        for side in crowd.shared_throws:
+        for side in crowd.shared_sides:
             thrown = shared[side.dice]
             steps.append((ACTOR, full_arithmetic(side, thrown, thrown.value + side.bonus)))
     for name, member in crowd.members:
@@ -123,7 +123,7 @@ def _steps_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, T
 
 def _owner_of_dice(crowd: Crowd, member_name: str) -> str:
     """Return who owns a member's dice: the member, unless the actor threw them or the member is the actor's minion."""
-    if crowd.shared_throws or crowd.is_squad:
+    if crowd.shared_sides or crowd.is_squad:
         return ACTOR
     return member_name
 
@@ -156,7 +156,7 @@ def _crowds_result(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Th
         return result(outcome=outcome, label=outcome.label, total=counts[0], summary=crowd.summary(*counts))
 
     # What is left is a contest of one actor against a whole team.
-    actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared_throws]
+    actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared_sides]
     summary, detail = _words_against_team(actors_totals, teams_totals=[part.total for part in parts])
     return result(outcome=outcome, label=outcome.label, total=actors_totals[0], summary=summary, detail=detail)
 
@@ -170,7 +170,7 @@ def _words_against_team(actors_totals: list[int], teams_totals: list[int]) -> tu
 
 def _tag_counts(crowd: Crowd, plays: Iterable[Played]) -> list[int]:
     """Count the members whose outcome has each of the crowd's counted tags."""
-    counts_by_member = [crowd.counts(play.outcome) for play in plays]
+    counts_by_member = [crowd.tag_counts_of(play.outcome) for play in plays]
     counts_by_tag = zip(*counts_by_member, strict=True)
     return [sum(counts) for counts in counts_by_tag]
 

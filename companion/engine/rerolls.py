@@ -15,14 +15,14 @@ class RerollRules:
         self.counter = counter
 
     def further_offers(self, roll: Roll) -> list[tuple[str, str]]:
-        """Return the re-rolls that the game offers on a roll, besides the one named in ``roll.reroll``.
+        """Return the re-rolls that the game offers on a roll, besides the one named in ``roll.reroll_label``.
 
         Each offer is a pair: the owner of the dice to throw again, and the label of the button. The owner is ACTOR,
         OPPONENT or a member's name. For example, a group test may offer ``("Jade", "Hero token for Jade")``.
         """
         return []
 
-    def without_rethrow(self, roll: Roll) -> Roll | None:
+    def result_without_new_dice(self, roll: Roll) -> Roll | None:
         """Return the changed roll, if spending a re-roll on it changes the result without throwing any dice.
 
         For example, a hero token simply turns a failed save into a success. None means that dice are thrown again.

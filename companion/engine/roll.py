@@ -97,8 +97,16 @@ class Roll(
     thrown_again: tuple[str, ...] = ()
 
     @property
+    def special_throw(self) -> str:
+        """The name of a special throw, or "". It is stored only at the end of the label, as in "Tier 3, critical"."""
+        if not self.critical:
+            return ""
+        _outcome, _comma, name = self.label.rpartition(", ")
+        return name
+
+    @property
     def tag_lines(self) -> list[str]:
-        """A line with the roll's tags and tallies in words, to add to its ``steps``; or no line if it has none."""
+        """A line with the roll's tags and tallies in words, to add to its arithmetic; or no line if it has none."""
         # In a roll with tags or tallies, ``detail`` lists them. In any other it holds something else.
         if self.detail and (self.tags or self.tallies):
             return [self.detail]

@@ -52,7 +52,7 @@ def roll_game(
     source.finish()  # This refuses typed faces that are left over, so it comes after the impact's damage dice.
     if impact and not impact.hits:
         impact = None  # It does nothing to anyone, so there is nothing to store.
-    return _as_stored(check, played, game.flags.recorded(setup), tuple(source.draws), impact)
+    return _as_stored(check, played, game.flag_set.recorded(setup), tuple(source.draws), impact)
 
 
 def _throw_and_judge(check: Check, source: FaceSource, again: Again | None) -> Played:

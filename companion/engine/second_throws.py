@@ -163,7 +163,7 @@ def _judged_first_throws(
         readings = first_pools.with_total(bare_readings)
         outcome = check.verdict(readings).outcome
         failed = SUCCESS not in outcome.tags
-        has_dice_to_throw = remainder.set_aside
+        has_dice_to_throw = remainder.set_aside_kinds
         if failed and has_dice_to_throw and rule.allowed_when.evaluate(readings):
             carried = tuple(_carried(rule, readings).items())
             remainders_by_carried[carried].append((remainder, weight))

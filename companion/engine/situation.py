@@ -16,7 +16,7 @@ class Participant(
     frozen=True,
     omit_defaults=True,
     kw_only=True,
-    rename={"character_id": "character", "roll_values": "chosen", "stats_to_add": "uses"},
+    rename={"character_id": "character", "stats_to_add": "uses", "explicit_values": "chosen"},
 ):
     """The roller or a target."""
 
@@ -25,7 +25,9 @@ class Participant(
     foe: bool = False
     stats: dict[str, Any] = {}  # Their sheet, with their trackers.
     stats_to_add: tuple[str, ...] = ()  # The stats that their move can add, such as Might.
-    roll_values: dict[str, Any] = {}  # The controls that were set for them in this roll, by key, as {"minions_hit": 3}.
+    explicit_values: dict[
+        str, Any
+    ] = {}  # The controls that were set for them in this roll, by key, as {"minions_hit": 3}.
     conditions_caused: tuple[str, ...] = ()  # The names of those that they have put on others.
     conditions_with_fallen_source: tuple[str, ...] = ()  # Those that they bear only from sources who are down.
     adjustment: Adjustment = NO_ADJUSTMENT  # A target has one only while the roll is being applied.

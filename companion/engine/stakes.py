@@ -122,7 +122,7 @@ class Stakes:
     def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
         """Return what the roll is likely to do.
 
-        ``brief`` is for comparing moves: it lets a subclass save time by leaving out ``wordings`` and ``dropped``.
+        ``brief`` is for comparing moves: it lets a subclass save time by leaving out what a list of moves omits.
         It makes no difference here.
         """
         if not self.effects:

@@ -9,7 +9,7 @@ from companion.engine.counters import counters_in
 from companion.engine.moves import Move
 from companion.errors import InputError
 from companion.exchange.character_file import MOST_CHARACTERS, listed_setup, stored_move
-from companion.exchange.forge_steel.renewing import with_draw_steel_rules, with_wounds_kept
+from companion.exchange.forge_steel.renewing import with_draw_steel_rules, with_trackers_carried_over
 from companion.exchange.importing import Arrival
 from companion.exchange.markup import plain
 from companion.exchange.report import Report
@@ -40,8 +40,8 @@ def merge_arrivals(
     merger = _Merger(present, house_rules, report)
     merger.tell_namesakes_apart([arrival.character for arrival in arrivals])
     # Lists of shared moves come first, so that the monsters who arrive with them get them.
-    lists_of_moves = [arrival for arrival in arrivals if arrival.character.shares_moves_with]
-    creatures = [arrival for arrival in arrivals if not arrival.character.shares_moves_with]
+    lists_of_moves = [arrival for arrival in arrivals if arrival.character.lends_to_kind]
+    creatures = [arrival for arrival in arrivals if not arrival.character.lends_to_kind]
     for arrival in lists_of_moves + creatures:
         try:
             merger.merge(arrival)
@@ -54,7 +54,7 @@ def merge_arrivals(
 class _Merger:
     """Merges arrivals into the characters, one at a time.
 
-    Only a hero's own file, from Forge Steel, overwrites anything. A monster is known by its ``monster`` field, which
+    Only a hero's own file, from Forge Steel, overwrites anything. A monster is known by its ``statblock_name``, which
     is its statblock's name and level, such as "Orc (level 2)".
     """
 
@@ -72,7 +72,7 @@ class _Merger:
         self._namesakes: set[str] = set()  # The names that monsters of different levels share.
         self._seen: set[str] = set()  # The names of those who have arrived in this import.
         # The lists of shared moves, by their statblock's name: all of them, and those of this import.
-        self._lenders = {character.statblock_name: character for character in present if character.shares_moves_with}
+        self._lenders = {character.statblock_name: character for character in present if character.lends_to_kind}
         self._new_lenders: dict[str, Character] = {}
 
     def tell_namesakes_apart(self, arriving: Sequence[Character]) -> None:
@@ -110,13 +110,15 @@ class _Merger:
         if known is None and character_count >= MOST_CHARACTERS:
             raise InputError(f"A campaign can import at most {MOST_CHARACTERS:,} characters.")
         merged = self._combined(known, arrival)
-        if merged.shares_moves_with:  # This is no creature, but a list of moves that a kind of monster shares.
-            self._lenders[merged.statblock_name] = self._new_lenders[merged.statblock_name] = merged
+        is_lender = bool(merged.lends_to_kind)  # It is no creature, but a list of moves that a kind of monster shares.
+        if is_lender:
+            self._lenders[merged.statblock_name] = merged
+            self._new_lenders[merged.statblock_name] = merged
         elif merged.statblock_name:
             merged = with_lent_moves(merged, list(self._lenders.values()))
         if merged is not known:  # A character who was left as they were is already tidy.
             merged = merged.tidied()
-        if not merged.shares_moves_with:
+        if not is_lender:
             self._count_in_report(known, merged)
         if merged != known:
             self._store(merged)
@@ -131,7 +133,7 @@ class _Merger:
         if arrival.is_hero_file:
             return self._renewed(known, new)
         # It is a list of shared moves that an old release took for a creature.
-        if new.shares_moves_with and not known.shares_moves_with:
+        if new.lends_to_kind and not known.lends_to_kind:
             return replace(new, id=known.id, name=known.name, position=known.position)
         if known.statblock_name:
             return _with_missing_statblock(known, new)
@@ -145,7 +147,7 @@ class _Merger:
         statblocks_of_used_lenders: set[str] = set()
         for character in list(self._by_name.values()):
             # It has a statblock, and is no list of moves.
-            is_monster = character.statblock_name and not character.shares_moves_with
+            is_monster = character.statblock_name and not character.lends_to_kind
             if not is_monster:
                 continue
             statblocks_of_used_lenders.update(lender.statblock_name for lender in lenders_to(character, lenders))
@@ -173,7 +175,7 @@ class _Merger:
         return namesake
 
     def _known_hero(self, new: Character) -> Character | None:
-        """Return the hero of the same class who has the file's id or its name. An id changes when a file is moved."""
+        """Return the known hero of the same class who has the same file id or, as ids can change, the same name."""
         candidates = self._heroes_of_same_class(new)
         file_id = new.hero_file_id
         same_id = [sheet for sheet in candidates if file_id and sheet.hero_file_id == file_id]
@@ -269,7 +271,7 @@ class _Merger:
             stats=stats,
             moves=moves_made_by_user,
         )
-        renewed = with_wounds_kept(renewed, known, new)
+        renewed = with_trackers_carried_over(renewed, known, new)
         # A move may offer a choice of effects, such as one for each of two kits. What was chosen before stays chosen.
         old_choices = {move.effect_choice_name for move in known.moves}
         for move in new.moves:

@@ -73,5 +73,5 @@ class Audience(Struct, frozen=True):
             if self.sees_target(target):
                 targets.append(target.participant)
             else:  # Keep only the name, and what was chosen for this target in this roll.
-                targets.append(Participant(name=target.name, roll_values=target.requested.overrides))
+                targets.append(Participant(name=target.name, explicit_values=target.requested.overrides))
         return roll.game.stakes(structs.replace(roll.situation, targets=tuple(targets)))

@@ -34,8 +34,9 @@ class Session:
 
     If the campaign cannot be read or written, choices still hold in memory, so the odds go on working.
 
-    ``before`` is the roll as it was before the last change of a modifier, so that the odds can show what that change
-    did. ``keep_modifiers`` says whether one-roll modifiers, such as an edge, stay selected after the roll is made.
+    ``compared_roll`` is the roll as it was before the last change of a modifier, so that the odds can show what that
+    change did. ``keep_modifiers`` says whether one-roll modifiers, such as an edge, stay selected after the roll is
+    made.
     """
 
     def __init__(self, campaign: Campaign, games: Callable[[], Games], keep_modifiers: Callable[[], bool]) -> None:
@@ -47,7 +48,7 @@ class Session:
         self.editor = Editor(self._tables)
         self.turns = Turns(self._tables, self.actions)
         self.selection = Selection(self._tables.last_read)
-        self.before: ResolvedRoll | None = None
+        self.compared_roll: ResolvedRoll | None = None
         self._scenes = SceneStore(campaign)
         # What was selected just after the GM last called for a roll on players' phones.
         self._request_after_last_call: RollRequest | None = None
@@ -77,7 +78,7 @@ class Session:
         if table_has_changed or changed_scenes:
             with_new_scenes = replace(self.selection, scenes={**self.selection.scenes, **changed_scenes})
             self.selection = with_new_scenes.with_table(table)
-            self.before = None  # Stop comparing the odds with those from before the last change of a modifier.
+            self.compared_roll = None  # Stop comparing the odds with those from before the last change of a modifier.
             self._scenes.store(self.selection.scenes)  # ``with_table`` drops fallen targets from the scenes.
 
     def resume(self, preferences: Preferences, same_campaign: bool) -> None:
@@ -106,10 +107,10 @@ class Session:
         # Each draft sets the scene. The chosen character's comes last, so that its scene is the one that stays.
         chosen_last = sorted(preferences.drafts, key=lambda draft: draft.character_id == preferences.character_id)
         for draft in chosen_last:
-            if draft.character_id not in self.table.at_table or draft.system not in self.table.played_games:
+            if draft.character_id not in self.table.seated or draft.system not in self.table.played_games:
                 continue
             chosen = chosen.with_character(draft.character_id).with_game(draft.system)
-            setup = chosen.game.flags.read(draft.setup)  # A draft's setup is stored as flags.
+            setup = chosen.game.flag_set.to_setup(draft.setup)  # A draft's setup is stored as flags.
             chosen = with_setup(chosen, move_name=draft.saved, setup=setup)
             # The draft may still hold what was set up for a secret roll.
             last_roll = self.campaign.history.newest(draft.system)
@@ -120,7 +121,7 @@ class Session:
     def to_remember(self) -> dict[str, Any]:
         """Return the settings that ``resume`` reads."""
         chosen = self.selection
-        picks = [pick for pick in chosen.picks.values() if pick.character_id in self.table.at_table]
+        picks = [pick for pick in chosen.picks.values() if pick.character_id in self.table.seated]
         return {
             "tab": chosen.game.id,
             "character_id": chosen.character.id,
@@ -137,7 +138,7 @@ class Session:
         """
         secret_stays_on = self.selection.secret and chosen.secret
         self.selection = chosen
-        self.before = before
+        self.compared_roll = before
         if secret_stays_on:  # Merely switching Secret on or off changes nothing that needs hiding.
             self._conceal_next_roll()
         self._scenes.store(self.selection.scenes)
@@ -160,12 +161,12 @@ class Session:
         finally:
             # Reading the campaign again drops an edit that failed. If even that fails, the value stays for the odds.
             self.refresh()
-        self.before = old.resolved  # ``refresh`` has cleared it.
+        self.compared_roll = old.resolved  # ``refresh`` has cleared it.
 
     def show_to_players(self) -> None:
         """Let the player display show this game's scene again."""
         public_scene = secrecy.unconcealed(self.selection.scene)
-        self.select(self.selection.with_scene(public_scene), before=self.before)
+        self.select(self.selection.with_scene(public_scene), before=self.compared_roll)
 
     def roll(self, shown: ResolvedRoll, source: FaceSource) -> Entry:
         """Roll what was shown, and clear what lasts one roll."""
@@ -252,7 +253,7 @@ class Session:
 
     def _clear_one_roll_modifiers(self) -> None:
         """Clear what lasts one roll, such as an edge, unless the GM has chosen to keep modifiers."""
-        self.before = None
+        self.compared_roll = None
         if not self._keep_modifiers():
             self.selection = self.selection.after_rolling()
 

@@ -77,7 +77,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         return len(self.not_deleted) > 1
 
     @cached_property
-    def at_table(self) -> dict[int, Character]:
+    def seated(self) -> dict[int, Character]:
         """The characters who can be chosen, by id. Monsters that wait in the bestiary are not among them."""
         return {character.id: character for character in self.not_deleted if character.at_table}
 
@@ -86,7 +86,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         """The characters whom a phone may take, by id."""
         return {
             character.id: character
-            for character in self.at_table.values()
+            for character in self.seated.values()
             if character.open_to_phones and character.playable
         }
 
@@ -99,7 +99,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     def hero_colours(self) -> dict[int, int]:
         """The number of each hero's colour, by their id. Reordering or deleting heroes seldom changes anyone's."""
         colours: dict[int, int] = {}
-        hero_ids = sorted(hero.id for hero in self.at_table.values() if not hero.foe and hero.id != GM_ID)
+        hero_ids = sorted(hero.id for hero in self.seated.values() if not hero.foe and hero.id != GM_ID)
         for hero_id in hero_ids:
             # A hero prefers the colour that goes with their id, and then those after it. They take the least used.
             in_order_of_preference = [(hero_id - 1 + step) % HERO_COLOURS for step in range(HERO_COLOURS)]
@@ -111,7 +111,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     def bestiary(self) -> list[Character]:
         """The imported monsters, and any other foe who has been sent from the table."""
         # A list of moves that a kind of monster shares is no creature.
-        creatures = [character for character in self.not_deleted if not character.shares_moves_with]
+        creatures = [character for character in self.not_deleted if not character.lends_to_kind]
         return [creature for creature in creatures if creature.statblock_name or not creature.at_table]
 
     @cached_property
@@ -166,7 +166,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         """Return where a game's fight has got to."""
         trackers = self.trackers_of(THE_FIGHT, system)
         turn_of = trackers.get(TURN_OF)
-        if turn_of not in self.at_table:  # It is nobody's turn, or an Undo has taken that character away.
+        if turn_of not in self.seated:  # It is nobody's turn, or an Undo has taken that character away.
             turn_of = None
         return FightState(trackers.get(ROUND, 0), turn_of)
 
@@ -197,7 +197,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         captain_is_minion = game.fight.squad_size(captain.stats_in(game.id))
         if captain_is_minion:
             return False
-        others = [other for other in self.at_table.values() if other.id != squad.id]
+        others = [other for other in self.seated.values() if other.id != squad.id]
         leads_another_squad = any(self.captain_of(other, game) == captain for other in others)
         return not leads_another_squad
 
@@ -222,7 +222,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         Conditions on those who are down do not count.
         """
         ties: defaultdict[tuple[int, str], _ConditionTies] = defaultdict(_ConditionTies)
-        for bearer, game in product(self.at_table.values(), self.games.values()):
+        for bearer, game in product(self.seated.values(), self.games.values()):
             has_conditions = CONDITIONS in bearer.trackers.get(game.id, {})
             if not (has_conditions and self.is_in_play(bearer, game)):
                 continue

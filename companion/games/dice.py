@@ -112,10 +112,10 @@ class _DiceCharacters(CharacterRules):
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
         """Describe a roll's difficulty as "target 12", if it is against a number."""
         if values["against"] == A_NUMBER:
-            return Description(difficulty=f"target {values['target']}")
+            return Description(words_after_name=f"target {values['target']}")
         return Description()
 
-    def move_line(self, values: Setup) -> str:
+    def numbers_in_short(self, values: Setup) -> str:
         """Return the text beside a move's name: its dice and any modifier, such as "2d6 + 1"."""
         return str(values["expression"]) + plus(values["modifier"])
 
@@ -164,7 +164,7 @@ GAME = Game(
     title="Dice",
     controls=CONTROLS,
     rule=typed_rule(rule, DiceSetup, CONTROLS),
-    own_flags=NumberToBeatFlags("Dice", (*_DICE_AND_MODIFIER, target_flag(_TARGET))),
+    own_flag_set=NumberToBeatFlags("Dice", (*_DICE_AND_MODIFIER, target_flag(_TARGET))),
     character_rules=_DiceCharacters(),
     reminder=REMINDER,
 )

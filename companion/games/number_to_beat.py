@@ -20,7 +20,7 @@ class NumberToBeatFlags(Flags, frozen=True):
     if its ``target`` is not None.
     """
 
-    def read(self, flags: Setup) -> dict[str, Any]:
+    def to_setup(self, flags: Setup) -> dict[str, Any]:
         """Translate flags into the controls' values.
 
         ``target=12`` also sets ``against`` to A_NUMBER, unless the flags give ``against``. ``target=None`` is dropped.
@@ -30,7 +30,7 @@ class NumberToBeatFlags(Flags, frozen=True):
             return values
         return {"against": A_NUMBER, **values, "target": flags["target"]}
 
-    def write(self, setup: Setup) -> dict[str, Any]:
+    def from_setup(self, setup: Setup) -> dict[str, Any]:
         """Translate a setup into flags. ``target`` is None unless the roll is against a number."""
         flags = {key: value for key, value in setup.items() if key != "against"}
         if setup["against"] != A_NUMBER:

@@ -6,7 +6,11 @@ from msgspec import Struct
 
 MOST_VARIED = 100
 # Labels and comments are matched too, so that dice which are only mentioned in them are passed over.
-_DICE = re.compile(r"\[[^\]]*\]|#.*|(?<![\w\]])(?P<count>[0-9]{0,6})(?P<die>d(?:[0-9]+|%|f\b))", re.IGNORECASE)
+_LABEL_OR_COMMENT = r"\[[^\]]*\]|#.*"
+# Dice start a word, or follow repeats such as "6x". Fate dice may have a rule joined on, as in "4dFkh3".
+_START = r"(?:(?<![\w\]])|(?<=[0-9]x))"
+_DIE = r"d(?:[0-9]+|%|f(?=\b|[kdrmc]))"
+_DICE = re.compile(rf"{_LABEL_OR_COMMENT}|{_START}(?P<count>[0-9]{{0,6}})(?P<die>{_DIE})", re.IGNORECASE)
 
 
 class DiceCount(Struct, frozen=True):

@@ -16,10 +16,10 @@ from companion.lab.variables import EXTRA_MODIFIER
 
 
 class Example(Struct, frozen=True):
-    """A question to try. ``method`` says how the Lab is set to answer it, and ``answer`` words that from the study."""
+    """A question to try. ``answer`` words the answer from the finished study."""
 
     title: str
-    method: str
+    how_it_is_set_up: str
     question: Question
     answer: Callable[[Study], str]
 
@@ -81,13 +81,13 @@ def example_for(question: Question) -> Example | None:
 
 def _setup(game: Game, **flags: object) -> LabSetup:
     """Return a setup of a game from its public flags, written as they are for ``companion.odds``."""
-    return LabSetup(game, game.validate(game.flags.checked(flags)))
+    return LabSetup(game, game.validate(game.flag_set.checked(flags)))
 
 
 EXAMPLES = (
     Example(
         title="Is Boost secretly broken?",
-        method="Kung Fu Demigods. Two setups, one of them Boosted, as both sides’ dice grow.",
+        how_it_is_set_up="Kung Fu Demigods. Two setups, one of them Boosted, as both sides’ dice grow.",
         question=Question(
             (_setup(kung_fu.GAME), _setup(kung_fu.GAME, boosted=True)),
             (Varied("both die"),),
@@ -97,7 +97,7 @@ EXAMPLES = (
     ),
     Example(
         title="How many bonus dice equal a Boost?",
-        method="Kung Fu Demigods. Two controls varied at once, as a grid.",
+        how_it_is_set_up="Kung Fu Demigods. Two controls varied at once, as a grid.",
         question=Question(
             (_setup(kung_fu.GAME),), (Varied("bonus_dice"), Varied("boosted")), wanted_measure=ANY_SUCCESS.key
         ),
@@ -105,7 +105,9 @@ EXAMPLES = (
     ),
     Example(
         title="Does a Champion challenge a whole team?",
-        method="Kung Fu Demigods. For your own characters, set the roll up on its tab, then press From the table.",
+        how_it_is_set_up=(
+            "Kung Fu Demigods. For your own characters, set the roll up on its tab, then press From the table."
+        ),
         question=Question(
             (_setup(kung_fu.GAME, die=10, champion=True, team=[{"die": die} for die in (12, 10, 10, 8)]),)
         ),
@@ -113,7 +115,7 @@ EXAMPLES = (
     ),
     Example(
         title="What difficulty gives this character about 65%?",
-        method="Runepunk at +4. Any success at each difficulty, solved for a chance.",
+        how_it_is_set_up="Runepunk at +4. Any success at each difficulty, solved for a chance.",
         question=Question(
             setups=(_setup(runepunk.GAME, modifier=4),),
             varied=(Varied("difficulty"),),
@@ -124,7 +126,7 @@ EXAMPLES = (
     ),
     Example(
         title="How easily do modifiers carry tier 1 to tier 3?",
-        method="The Power Roll on 2d6, 2d8 and 2d10. The same throw, before and after +5.",
+        how_it_is_set_up="The Power Roll on 2d6, 2d8 and 2d10. The same throw, before and after +5.",
         question=Question(
             (_setup(power_roll.GAME, edition="2d6"), _setup(tiers.GAME), _setup(power_roll.GAME)),
             (Varied(EXTRA_MODIFIER, (0, 5)),),

@@ -250,7 +250,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         return ""
 
     @property
-    def number(self) -> int:
+    def measure_parameter(self) -> int:
         """The number that the measure needs, such as which percentile. Raises KeyError if ``number_label`` is empty."""
         return self._number_for(self.measure_key)
 

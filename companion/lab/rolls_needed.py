@@ -26,7 +26,7 @@ def study(question: Question) -> Iterator[Study]:
 
     The study is yielded empty at first, and after each setup, so that the job can be stopped. The last is complete.
     """
-    successes = question.number
+    successes = question.measure_parameter
     empty = Study(
         title=f"Chance of needing {question.counting.value} this many rolls for {successes_words(successes)}",
         caption=question.caption,
@@ -59,14 +59,17 @@ def _numbers_of_rolls(chances: Sequence[Fraction | Gap], successes: int) -> rang
     return range(fewest_rolls, most_rolls + 1)
 
 
-def _cells(question: Question, chances: list[Fraction | Gap], numbers: range) -> dict[Place, Fraction | Gap]:
-    """Fill the table: a row for each of the ``numbers`` of rolls, and a column for each setup's chance to succeed."""
+def _cells(
+    question: Question, success_chances: list[Fraction | Gap], roll_counts: range
+) -> dict[Place, Fraction | Gap]:
+    """Return each setup's chance of needing each number of rolls. A column is a setup, and a row a number of rolls."""
+    successes_wanted = question.measure_parameter
     cells: dict[Place, Fraction | Gap] = {}
-    for column, chance in enumerate(chances):
+    for column, chance in enumerate(success_chances):
         if isinstance(chance, Gap):
-            cells |= {(row, column): chance for row in range(len(numbers))}
+            cells |= {(row, column): chance for row in range(len(roll_counts))}
         else:
-            exactly = [_chance_of_needing(rolls, chance, successes=question.number) for rolls in numbers]
+            exactly = [_chance_of_needing(rolls, chance, successes_wanted) for rolls in roll_counts]
             figures = question.counting.applied(exactly)  # Added up, if the user chose "at least" or "at most".
             cells |= {(row, column): figure for row, figure in enumerate(figures)}
     return cells

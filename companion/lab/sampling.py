@@ -16,7 +16,7 @@ def points_to_sample(axes: Sequence[Axis]) -> list[tuple[int, ...]]:
     points = [tuple(starts)]
     for index, axis in enumerate(axes):
         is_choice = bool(axis.variable.options)
-        numbers_to_try = (*axis.positions[:2], axis.last, axis.variable.position)
+        numbers_to_try = (*axis.positions[:2], axis.last, axis.variable.present_position)
         for position in axis.positions:
             if is_choice or position in numbers_to_try:
                 point = list(starts)

@@ -66,7 +66,7 @@ def _options_with_same_outcomes(variable: Variable, setup: LabSetup) -> tuple[in
 
     def preference(run: list[int]) -> tuple[bool, int]:
         """Rank a run: first by whether it holds the present option along with others, and then by its length."""
-        has_present_option = len(run) > 1 and variable.position in run
+        has_present_option = len(run) > 1 and variable.present_position in run
         return has_present_option, len(run)
 
     best_run = max(runs, key=preference)

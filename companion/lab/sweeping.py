@@ -91,7 +91,7 @@ def _concluded_grid(question: Question, across: Axis, done: Study) -> Study:
 
 def _present_column(across: Axis) -> int:
     """Return the column of the value that the variable has now, or the first column if that value is not shown."""
-    position = across.variable.position or 0  # A variable that is unset has no position, and counts as 0.
+    position = across.variable.present_position or 0  # A variable that is unset has no position, and counts as 0.
     if position in across.positions:
         return across.positions.index(position)
     return 0

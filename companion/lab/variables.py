@@ -69,7 +69,7 @@ class Variable(Struct, frozen=True, eq=False, dict=True):
         return isinstance(self.control, Number) and not isinstance(self.control, SmallCount)
 
     @property
-    def position(self) -> int | None:
+    def present_position(self) -> int | None:
         """The position of the present value, or None if the variable is unset."""
         if self.is_unset:
             return None

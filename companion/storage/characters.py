@@ -29,7 +29,7 @@ class Character(
     omit_defaults=True,
     kw_only=True,
     gc=False,
-    rename={"statblock_name": "monster", "hero_file_id": "hero", "is_copy": "copy", "shares_moves_with": "lends_to"},
+    rename={"statblock_name": "monster", "hero_file_id": "hero", "is_copy": "copy", "lends_to_kind": "lends_to"},
 ):
     """A hero or a foe, or the GM. This is a stored format.
 
@@ -50,7 +50,7 @@ class Character(
     hero_file_id: str = ""  # The id of the hero's file that it was imported from.
     is_copy: bool = False  # It was made from a monster for one fight.
     # Set for a list of moves that a kind of monster shares, such as "Goblin". It is no creature.
-    shares_moves_with: str = ""
+    lends_to_kind: str = ""
     tags: tuple[str, ...] = ()  # Words to find it by, such as its role.
     traits: tuple[str, ...] = ()  # What its statblock says besides its moves, as plain text.
     at_table: bool = True

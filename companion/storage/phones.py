@@ -23,12 +23,12 @@ class Phones:
         with self._db.writing():
             self._db.run("DELETE FROM calls WHERE id = ?", (call_id,))
 
-    def choices_of(self, character_id: int) -> str | None:
+    def progress_json_of(self, character_id: int) -> str | None:
         """Return the JSON of what a character's player has chosen on their phone, or None if nothing is stored."""
         choices: str | None = self._db.value("SELECT choices FROM players WHERE character = ?", character_id)
         return choices
 
-    def put_choices(self, character_id: int, choices: str) -> None:
+    def put_progress_json(self, character_id: int, choices: str) -> None:
         """Store a player's choices. They change with a tap, so this does not wait for the disk."""
         with self._db.writing(synced=False):
             self._db.run("INSERT OR REPLACE INTO players VALUES (?, ?)", (character_id, choices))

@@ -24,7 +24,7 @@ from companion.web.forms import form_of, result_of
 from companion.web.guards import Bucket, RefusedError, read_body
 from companion.web.players import Player, Players
 from companion.web.store import Store
-from companion.web.views import View, entry_view, table_view
+from companion.web.views import JsonObject, entry_view, table_view
 
 # How many requests a phone may make at once, and then each second.
 BURST = 60
@@ -99,7 +99,7 @@ class Api:
         if visibility_has_changed:
             after = None  # Send the latest rolls afresh, as to a phone that has seen none.
         latest_update, entries = await self._store.run(lambda campaign: _entries_after(campaign, after))
-        news: View = {
+        news: JsonObject = {
             "after": latest_update,
             "version": version,
             "visibility": visibility,
@@ -142,7 +142,7 @@ class Api:
         """Send the roll that a phone's player is setting up, with the result of their last one."""
         seat = self._admit(request)
 
-        async def answer(player: Player) -> View:
+        async def answer(player: Player) -> JsonObject:
             result = await self._store.run(lambda campaign: result_of(player.session, campaign, self._store.acts))
             form = await self._run_off_thread(seat, lambda: form_of(player.session))
             return form | result
@@ -154,7 +154,7 @@ class Api:
         seat = self._admit(request)
         asked = await read_body(request, ChangeAsked)
 
-        async def answer(player: Player) -> View:
+        async def answer(player: Player) -> JsonObject:
             return {"serial": await self._run_off_thread(seat, lambda: player.change(asked))}
 
         return await self._with_player(seat, answer)
@@ -164,7 +164,7 @@ class Api:
         seat = self._admit(request)
         asked = await read_body(request, RollAsked)
 
-        async def answer(player: Player) -> View:
+        async def answer(player: Player) -> JsonObject:
             entry = await self._players.roll_once(player, asked, partial(self._run_off_thread, seat))
             return {"entry": self._entry_view(seat, entry), "serial": player.session.serial}
 
@@ -175,17 +175,17 @@ class Api:
         seat = self._admit(request)
         asked = await read_body(request, ActAsked)
 
-        async def answer(player: Player) -> View:
+        async def answer(player: Player) -> JsonObject:
             # Send back the phone's own serial, not a fresh one. If this action changes the selected roll, a Roll that
             # is queued behind it on the phone is then refused, as the player has not seen the change.
             return {"words": await self._players.act_once(player, asked), "serial": asked.serial}
 
         return await self._with_player(seat, answer)
 
-    async def _with_player(self, seat: Seat, answer: Callable[[Player], Awaitable[View]]) -> web.Response:
+    async def _with_player(self, seat: Seat, answer: Callable[[Player], Awaitable[JsonObject]]) -> web.Response:
         """Respond with what ``answer`` returns, once no other request is working on the seat's character."""
 
-        async def whole_answer() -> View:
+        async def whole_answer() -> JsonObject:
             async with self._players.locked(seat) as player:
                 return await answer(player)
 
@@ -233,7 +233,7 @@ class Api:
             bucket.take(cost)
         return seat
 
-    def _entry_view(self, seat: Seat, entry: Entry) -> View:
+    def _entry_view(self, seat: Seat, entry: Entry) -> JsonObject:
         """Return a stored roll as the player at this seat may see it."""
         return entry_view(entry, Audience(self._store.table, player_id=self._player_id(seat)))
 

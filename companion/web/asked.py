@@ -10,13 +10,13 @@ Id = Annotated[int, Meta(ge=-(2**53), le=2**53)]  # The whole numbers that JavaS
 Ticket = Annotated[str, Meta(min_length=1, max_length=64)]
 
 
-class _Asked(Struct, forbid_unknown_fields=True, kw_only=True):
-    """``request`` is the same in every retry.
+class _Asked(Struct, forbid_unknown_fields=True, kw_only=True, rename={"ticket": "request"}):
+    """``ticket`` is the same in every retry.
 
     ``serial`` identifies the roll as the phone showed it, so that nothing is changed or rolled that was not seen.
     """
 
-    request: Ticket
+    ticket: Ticket
     serial: str | None = None
 
 
@@ -36,10 +36,11 @@ class ChangeAsked(_Asked, kw_only=True):
 _Dice = Annotated[tuple[Annotated[str, Meta(max_length=200)], ...], Meta(max_length=MOST_PICKED)]
 
 
-class RollAsked(_Asked, kw_only=True):
+class RollAsked(_Asked, kw_only=True, rename={"picked_dice": "dice"}):
     faces: str | None = None  # The faces of real dice, as typed. With None, the app rolls.
     reroll: Id | None = None  # The id of a roll to re-roll. With None, the selected roll is made.
-    dice: _Dice | None = None  # For a re-roll whose dice the player picks: those that their phone showed as picked.
+    # For a re-roll whose dice the player picks: those that their phone showed as picked.
+    picked_dice: _Dice | None = None
     late: bool = False  # It is no longer wanted: the phone only asks whether an earlier try made it.
 
 

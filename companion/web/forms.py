@@ -24,7 +24,7 @@ from companion.gameplay.odds.comparing import (
     option_text,
     unknown_worth,
 )
-from companion.gameplay.odds.follow_ups import Lineup, lineup_in_fight
+from companion.gameplay.odds.follow_ups import Matchup, matchup_in_fight
 from companion.gameplay.odds.planned_view import PlannedView, planned_view, shows_second_throw
 from companion.gameplay.odds.round_odds import RoundOdds, round_calculation
 from companion.gameplay.odds.round_words import may_see_round, round_figure, worth_with_round
@@ -37,37 +37,37 @@ from companion.gameplay.rolls.rerolling import players_reroll
 from companion.storage.campaign import Campaign
 from companion.storage.entry import Entry
 from companion.web.sheet_view import table_as_seen
-from companion.web.views import View, control_view, entry_view, odds_view
+from companion.web.views import JsonObject, control_view, entry_view, odds_view
 
 _BUDGET_PER_ROW = 4 * INSTANT_BUDGET  # For the odds beside each move and option. A form waits for them all.
 _MOST_QUICK = 3
 _NO_MOVE = 0  # The id by which a phone chooses a roll that is none of the player's moves.
-_NO_FIGURES = Worth(measure="", figure="")  # For a row that shows neither damage nor a chance.
+_NO_FIGURES = Worth(figure_label="", figure="")  # For a row that shows neither damage nor a chance.
 
 
-def form_of(player: PlayerSession) -> View:
+def form_of(player: PlayerSession) -> JsonObject:
     """Return what a phone shows of the roll that its player is setting up: the choices, and the odds or a problem."""
     roll = player.selection.resolved
     allowance = Allowance(INSTANT_BUDGET)  # The work that is done on this thread. Any more goes to a worker process.
-    chances = _Chances(odds_or_problem="")  # A secret roll shows no odds.
+    status = _RollStatus(odds_or_problem="")  # A secret roll shows no odds, and needs no reason for that.
     if not player.secret:
-        chances = _chances(player, allowance)
-    view = planned_view(roll, chances.odds_or_problem, player.audience, concealed=player.secret)
+        status = _roll_status(player, allowance)
+    view = planned_view(roll, status.odds_or_problem, player.audience, concealed=player.secret)
     heading = view.heading
-    if player.called and player.in_call:  # The GM has called for a roll, and the player has not put it aside.
-        heading = player.called.title
-    form: View = _choices(player, allowance) | table_as_seen(player) | _texts_of_move(player)
+    if player.called_roll and player.is_showing_call:
+        heading = player.called_roll.title
+    form: JsonObject = _choices(player, allowance) | table_as_seen(player) | _texts_of_move(player)
     form |= {
         "controls": [control_view(offer, _odds_by_option(player, offer, allowance)) for offer in player.controls],
         "quick": _quick_keys(player.controls),
         "serial": player.serial,
         "no_roll": roll.needs_no_roll,
         "against": view.against,
-        "faces_are_digits": chances.faces_are_digits,
+        "faces_are_digits": status.faces_are_digits,
         "notice": player.notice,
         "just_rolled": player.just_rolled,
         "heading": heading,
-        "rollable": chances.rollable,
+        "rollable": status.rollable,
         "real_dice": not player.secret,  # Whether they may type in real dice, which would show them a secret result.
         "formula": view.formula,
         "why": view.why,  # The reasons for the modifiers.
@@ -76,14 +76,13 @@ def form_of(player: PlayerSession) -> View:
     if roll.needs_no_roll:  # ``rollable`` enables the phone's Roll button, which reads "Use" for such a move.
         return form | {"problem": "This has no roll.", "rollable": True}
     if view.odds:
-        view = _with_later_chances(view, player, allowance)
-        return form | odds_view(view, chances.before_last_change)
-    if chances.rollable:  # It can be rolled, but its odds are hidden from this player or could not be worked out.
+        return form | odds_view(_with_later_chances(view, player, allowance), status.odds_before_last_change)
+    if status.rollable:  # It can be rolled, but its odds are hidden from this player or could not be worked out.
         return form | {"problem": view.placeholder}
-    return form | {"problem": chances.odds_or_problem}
+    return form | {"problem": status.odds_or_problem}
 
 
-def _texts_of_move(player: PlayerSession) -> View:
+def _texts_of_move(player: PlayerSession) -> JsonObject:
     """Return the selected move's text, and apart from it the effect that ends it. A secret roll shows neither."""
     move = player.selection.resolved.move
     if move is None or player.secret:
@@ -94,16 +93,16 @@ def _texts_of_move(player: PlayerSession) -> View:
 def _with_later_chances(view: PlannedView, player: PlayerSession, allowance: Allowance) -> PlannedView:
     """Add the odds of what may follow the player's roll, where they apply: the rest of the round, or a second throw."""
     roll = player.selection.resolved
-    if lineup := _visible_lineup(roll, player.audience):
-        round_odds = _round_odds(roll, lineup, allowance)
-        view = replace(view, round=round_figure(round_odds, lineup))
+    if matchup := _visible_matchup(roll, player.audience):
+        round_odds = _round_odds(roll, matchup, allowance)
+        view = replace(view, round=round_figure(round_odds, matchup))
     if shows_second_throw(roll, player.audience.table):
         second_throw_odds = second_throw_calculation(roll, BRIEF_BUDGET).awaited(allowance)
         view = replace(view, with_second_throw=second_throw_odds)
     return view
 
 
-def result_of(player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> View:
+def result_of(player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> JsonObject:
     """Return the parts of a form that need the history: the player's last roll, and the saves that are due."""
     selection = player.non_secret_selection
     table = selection.table
@@ -125,13 +124,13 @@ def _latest_attempt(campaign: Campaign, roll_id: int) -> Entry:
     return max(standing, key=lambda attempt: attempt.id, default=entry)
 
 
-def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> View:
+def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> JsonObject:
     """Return a player's roll, with what they may still spend on it: a re-roll, and extras such as surges."""
     table = player.non_secret_selection.table
     audience = Audience(table, player_id=player.character_id)
     result = entry_view(entry, audience) | {"reroll": None, "extras": None}
     if reroll := players_reroll(entry, table, player.character_id):
-        reroll_view: View = {"label": reroll.label, "refusal": reroll.refusal}
+        reroll_view: JsonObject = {"label": reroll.label, "refusal": reroll.refusal}
         if not reroll.refusal:
             reroll_view |= _available_reroll_view(entry, player, acts)
         result["reroll"] = reroll_view
@@ -145,7 +144,7 @@ def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: 
     return result
 
 
-def _available_reroll_view(entry: Entry, player: PlayerSession, acts: PlayerActs) -> View:
+def _available_reroll_view(entry: Entry, player: PlayerSession, acts: PlayerActs) -> JsonObject:
     """Describe a re-roll that the player may still take: advice on its odds, and any dice that they can pick for it."""
     table = player.non_secret_selection.table
     already_picked = player.picked_by_roll.get(entry.id)
@@ -173,52 +172,52 @@ def _quick_keys(offers: Sequence[Offered]) -> list[str]:
     return [offer.control.key for offer in quick]
 
 
-class _Chances(NamedTuple):
+class _RollStatus(NamedTuple):
     """A roll's odds, or a text that says why it has none. It is ``rollable`` unless a phone may not make it."""
 
     odds_or_problem: Odds | str
-    before_last_change: Odds | None = None
+    odds_before_last_change: Odds | None = None
     rollable: bool = True
     faces_are_digits: bool = True
 
 
-def _chances(player: PlayerSession, allowance: Allowance) -> _Chances:
+def _roll_status(player: PlayerSession, allowance: Allowance) -> _RollStatus:
     """Work out the odds of the player's roll, as it is now and as it was before their last change.
 
     ``allowance`` is how much work may be done on this thread before the rest goes to a worker process.
     """
     roll = player.selection.resolved
     try:
-        refuse_unfit_for_phone(roll, player.in_call)
+        refuse_unfit_for_phone(roll, player.is_showing_call)
     except InputError as error:
-        return _Chances(str(error), rollable=False)
+        return _RollStatus(str(error), rollable=False)
     odds = odds_calculation(roll, BRIEF_BUDGET).awaited(allowance)
-    chances = _Chances(odds, faces_are_digits=faces_are_digits(roll.check))
+    chances = _RollStatus(odds, faces_are_digits=faces_are_digits(roll.check))
     if isinstance(odds, str):  # A text in place of odds says why they are unknown.
         return chances
-    roll_before_change = player.before
+    roll_before_change = player.compared_roll
     if roll_before_change is None or roll_before_change.why_not_rollable:
         return chances
     odds_before_change = odds_calculation(roll_before_change, BRIEF_BUDGET).awaited(allowance)
     if isinstance(odds_before_change, str):
         return chances
-    return chances._replace(before_last_change=odds_before_change)
+    return chances._replace(odds_before_last_change=odds_before_change)
 
 
-def _choices(player: PlayerSession, allowance: Allowance) -> View:
+def _choices(player: PlayerSession, allowance: Allowance) -> JsonObject:
     """Return the GM's call, and the player's own games, kinds of roll, moves and targets."""
     own = player.own_selection
     kinds = []
     for kind, label in own.kinds.items():
-        kinds.append({"id": kind, "label": label, "chosen": not player.in_call and kind == own.kind})
+        kinds.append({"id": kind, "label": label, "chosen": not player.is_showing_call and kind == own.kind})
     call = None
-    if called := player.called:
+    if called := player.called_roll:
         # A request has a title only in the place of a move that the player's character lacks.
         lacks_the_move = bool(called.call.request.missing_move_name)
         call = {
             "id": called.call.id,
             "title": called.title,
-            "chosen": player.in_call,
+            "chosen": player.is_showing_call,
             "asks_for_numbers": lacks_the_move,
         }
     return _moves(player, allowance) | {
@@ -234,7 +233,7 @@ def _choices(player: PlayerSession, allowance: Allowance) -> View:
     }
 
 
-def _moves(player: PlayerSession, allowance: Allowance) -> View:
+def _moves(player: PlayerSession, allowance: Allowance) -> JsonObject:
     """Return the player's moves with their odds, and the headings of the columns."""
     own = player.own_selection
     # ``player_set_the_scene``: the player set the difficulty of these rolls themselves, so it is no secret from them.
@@ -249,15 +248,17 @@ def _moves(player: PlayerSession, allowance: Allowance) -> View:
     damage_heading, chance_heading = column_headings(worths, len(own.resolved.targets))
     moves = []
     for candidate, worth in zip(listed, worths, strict=True):
-        is_chosen = not player.in_call and candidate.move == own.move
+        is_chosen = not player.is_showing_call and candidate.move == own.move
         moves.append(_move_row(candidate, worth, chance_heading, audience) | {"chosen": is_chosen})
     if not moves:  # A player with no moves still gets a row for a roll that they set by hand.
-        moves.append({"id": _NO_MOVE, "name": "Type in the numbers", "figure": "", "chosen": not player.in_call})
+        moves.append(
+            {"id": _NO_MOVE, "name": "Type in the numbers", "figure": "", "chosen": not player.is_showing_call}
+        )
     headings = [heading for heading in (damage_heading, chance_heading) if heading]
     return {"columns": headings, "moves": moves}
 
 
-def _move_row(candidate: Candidate, worth: Worth, chance_heading: str, audience: Audience) -> View:
+def _move_row(candidate: Candidate, worth: Worth, chance_heading: str, audience: Audience) -> JsonObject:
     """Return one row of a phone's list of moves. ``chance_heading`` is the word over the list's column of chances."""
     why_unknown = ""
     if audience.sees_all_targets(candidate.roll):  # Otherwise the reason might name a foe's numbers.
@@ -273,9 +274,9 @@ def _move_row(candidate: Candidate, worth: Worth, chance_heading: str, audience:
     }
 
 
-def _targets(player: PlayerSession) -> list[View]:
+def _targets(player: PlayerSession) -> list[JsonObject]:
     """Return the characters that a phone can target. Their health and conditions are in the form's ``party``."""
-    targeted_ids = player.own_selection.resolved.members.values()
+    targeted_ids = player.own_selection.resolved.target_ids_by_name.values()
     targets = []
     for target in player.possible_targets:
         controls = [control_view(offered) for offered in player.target_controls(target.id)]
@@ -322,23 +323,23 @@ def _worth(player: PlayerSession, roll: ResolvedRoll, audience: Audience, allowa
         return _NO_FIGURES
     stakes = audience.stakes(roll)  # What each outcome would do to the targets, as far as this audience may know.
     try:
-        refuse_unfit_for_phone(roll, player.in_call)
+        refuse_unfit_for_phone(roll, player.is_showing_call)
     except InputError as refusal:
         return unknown_worth(stakes, str(refusal))
     worth = worth_calculation(roll, stakes, _BUDGET_PER_ROW).awaited(allowance)
-    if lineup := _visible_lineup(roll, audience):
-        return worth_with_round(worth, _round_odds(roll, lineup, allowance))
+    if matchup := _visible_matchup(roll, audience):
+        return worth_with_round(worth, _round_odds(roll, matchup, allowance))
     return worth
 
 
-def _visible_lineup(roll: ResolvedRoll, audience: Audience) -> Lineup | None:
-    """Return who follows up on a roll in a fight, or None if nobody does or if the player may not see those odds."""
-    lineup = lineup_in_fight(roll, audience.table)
-    if lineup and may_see_round(lineup, audience):
-        return lineup
+def _visible_matchup(roll: ResolvedRoll, audience: Audience) -> Matchup | None:
+    """Return the roller and target of an attack in a fight, if the player may see its round's odds; or else None."""
+    matchup = matchup_in_fight(roll, audience.table)
+    if matchup and may_see_round(matchup, audience):
+        return matchup
     return None
 
 
-def _round_odds(roll: ResolvedRoll, lineup: Lineup, allowance: Allowance) -> RoundOdds:
+def _round_odds(roll: ResolvedRoll, matchup: Matchup, allowance: Allowance) -> RoundOdds:
     """Return the odds of the round that a roll would start, waiting for a worker if they exceed the ``allowance``."""
-    return round_calculation(roll, lineup, BRIEF_BUDGET).awaited(allowance)
+    return round_calculation(roll, matchup, BRIEF_BUDGET).awaited(allowance)

@@ -46,8 +46,8 @@ class Player(Struct):
     """A character's session, and what each request has done, which makes a retry harmless."""
 
     session: PlayerSession
-    stored: _Progress
-    last_change: tuple[str, str]
+    stored: _Progress  # As it was last written to the campaign.
+    last_change: tuple[str, str]  # As it is now: the change's ticket, and the serial of the roll that it led to.
 
     @property
     def progress(self) -> _Progress:
@@ -57,14 +57,13 @@ class Player(Struct):
     def change(self, asked: ChangeAsked) -> str:
         """Make a change, unless this is a retry of the last. Returns the serial of the roll that it led to."""
         last_ticket, last_serial = self.last_change
-        ticket = asked.request
-        is_retry = ticket == last_ticket
+        is_retry = asked.ticket == last_ticket
         if is_retry:
             return last_serial
         self.session.refuse_if_roll_changed(asked.serial)
         _make_change(asked, self.session)
         serial = self.session.serial
-        self.last_change = ticket, serial
+        self.last_change = asked.ticket, serial
         return serial
 
 
@@ -86,7 +85,7 @@ class Players:
         store = self._store
         character_id = seat.character_id or NOBODY
         async with self._locks[character_id]:
-            await store.look()  # Read the campaign again, for the latest table, calls and answers.
+            await store.poll_campaign()  # Read the campaign again, for the latest table, calls and answers.
             still_has_character = seat.character_id == character_id  # The seat may have changed during the waits.
             if not (still_has_character and character_id in store.table.players):
                 raise RefusedError(HTTPStatus.FORBIDDEN, "This phone has no character.")
@@ -95,7 +94,7 @@ class Players:
             player = self._players[character_id]
             call = store.calls.get(character_id)  # The roll that the GM is asking them to make, if any.
             player.session.follow(store.table, call, store.answers)
-            if call and player.session.called is None:  # The session found that it can no longer be rolled.
+            if call and player.session.called_roll is None:  # The session found that it can no longer be rolled.
                 await store.run(lambda campaign: campaign.phones.end_call(call.id))
             try:
                 yield player
@@ -113,7 +112,7 @@ class Players:
         ``run_off_thread`` runs a job that may be costly, so that it does not hold up the server.
         """
         session = player.session
-        ticket = asked.request
+        ticket = asked.ticket
         if roll_id := player.stored.done.get(ticket):  # This is a retry, and the roll has been made.
             if roll_id == session.last_roll_id:  # A retry of an older roll must not displace a newer result.
                 session.show_result(roll_id)
@@ -136,7 +135,7 @@ class Players:
         A retry of a request that has been carried out does nothing, and returns "". A ``late`` request only asks
         whether an earlier try succeeded, and is refused if none did.
         """
-        if asked.request in player.stored.done:
+        if asked.ticket in player.stored.done:
             return ""
         if asked.late:
             raise InputError(f"{_TOO_LATE} Tap again.")
@@ -146,7 +145,7 @@ class Players:
             nonlocal words
             words = self._act(player.session, asked)
 
-        await self._carry_out(player, asked.request, act)
+        await self._carry_out(player, asked.ticket, act)
         return words
 
     async def _carry_out(self, player: Player, ticket: str, job: Callable[[Campaign], int | None]) -> int | None:
@@ -203,17 +202,18 @@ class Players:
 
     def _load_player(self, character_id: int, campaign: Campaign) -> Player:
         """Start a character's session from what is stored of it."""
-        stored_json = campaign.phones.choices_of(character_id) or "{}"
+        stored_json = campaign.phones.progress_json_of(character_id) or "{}"
         stored = campaign.database.decode(_PROGRESS, stored_json)
         call = self._store.calls.get(character_id)
         session = PlayerSession(self._store.table, character_id, stored.choices, call)
-        return Player(session, stored, stored.last_change)
+        return Player(session, stored, last_change=stored.last_change)
 
     def _roll(self, session: PlayerSession, shown: ResolvedRoll, asked: RollAsked, campaign: Campaign) -> int:
         """Make the roll that a player has set up, and return its id. If it answers the GM's call, end that call."""
-        if session.called and session.in_call:  # A player may put a call aside and make a roll of their own.
-            campaign.phones.end_call(session.called.call.id)
-        entry = self._store.acts.actions.roll(shown, _faces(session, asked.faces), asked.request)
+        # A player may put a call aside and make a roll of their own.
+        if session.called_roll and session.is_showing_call:
+            campaign.phones.end_call(session.called_roll.call.id)
+        entry = self._store.acts.actions.roll(shown, _faces(session, asked.faces), asked.ticket)
         session.rolled(entry.id, self._lobby.keep_modifiers)
         return entry.id
 
@@ -225,7 +225,7 @@ class Players:
         if entry.secret:
             raise RefusedError(HTTPStatus.FORBIDDEN, "That roll is secret, so only the GM can re-roll it.")
         faces = _faces(session, asked.faces)
-        entry = self._store.acts.actions.reroll(roll_id, ACTOR, faces, ticket=asked.request, picked=asked.dice)
+        entry = self._store.acts.actions.reroll(roll_id, ACTOR, faces, ticket=asked.ticket, picked=asked.picked_dice)
         session.show_result(entry.id)
         return entry.id
 
@@ -238,7 +238,7 @@ def _faces(session: PlayerSession, typed: str | None) -> PlayersFaces:
 def _store_progress(campaign: Campaign, player: Player, progress: _Progress) -> None:
     """Write a player's progress to the campaign, unless it is what is stored already."""
     if progress != player.stored:
-        campaign.phones.put_choices(player.session.character_id, encoded(progress))
+        campaign.phones.put_progress_json(player.session.character_id, encoded(progress))
         player.stored = progress
 
 

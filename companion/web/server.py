@@ -58,7 +58,7 @@ class PhoneServer:
         runner = web.AppRunner(application, access_log=None, shutdown_timeout=_GRACE_SECONDS, handler_cancellation=True)
         try:
             application.add_routes([*Api(lobby, store).routes(), *_pages()])
-            await store.look()  # Read the campaign before any phone can ask about it.
+            await store.poll_campaign()  # Read the campaign before any phone can ask about it.
             await runner.setup()
             await web.SockSite(runner, listener).start()
         except Exception as error:
@@ -71,7 +71,7 @@ class PhoneServer:
             watching.cancel()
             # One last look wakes the phones that are waiting for news, so that they hear if their seats have ended.
             with suppress(StorageError):
-                await store.look()
+                await store.poll_campaign()
             if lobby.has_ended:
                 await asyncio.sleep(_FAREWELL_SECONDS)
             await runner.cleanup()

@@ -10,11 +10,11 @@ from companion.gameplay.fight.creature_view import CreatureView, creatures_in_vi
 from companion.gameplay.players.player import PlayerSession
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
-from companion.web.views import View
+from companion.web.views import JsonObject
 from companion.words import joined
 
 
-def table_as_seen(player: PlayerSession) -> View:
+def table_as_seen(player: PlayerSession) -> JsonObject:
     """Return the player's own state, and the party and the foes just as the player display has them."""
     selection = player.non_secret_selection
     game = selection.game
@@ -43,7 +43,7 @@ def _fight_line(table: Table, game: Game, creatures: Sequence[CreatureView]) -> 
     return " · ".join(parts)
 
 
-def _creature(creature: CreatureView) -> View:
+def _creature(creature: CreatureView) -> JsonObject:
     """Return a creature's row in the party. The parts of its health bar are shares of the bar's whole length."""
     bar = None
     if health := creature.bar:
@@ -65,7 +65,7 @@ def _creature(creature: CreatureView) -> View:
     }
 
 
-def _own_state(view: CreatureView, character: Character, game: Game, table: Table) -> View:
+def _own_state(view: CreatureView, character: Character, game: Game, table: Table) -> JsonObject:
     """Return what only a character's own player is given: their counters, and what they can heal themselves with."""
     stats = character.stats_in(game.id)
     counters = counters_of(game, character)
@@ -83,6 +83,6 @@ def _own_state(view: CreatureView, character: Character, game: Game, table: Tabl
     }
 
 
-def _counter(counter: CounterView) -> View:
+def _counter(counter: CounterView) -> JsonObject:
     """Return one of the player's counters as the page takes it. ``least`` is the lowest that it can go."""
     return {"name": counter.name, "count": counter.count, "least": counter.least, "help": counter.help}

@@ -41,7 +41,7 @@ class _ChangeCount:
 
 
 class Store:
-    """The campaign as the server sees it. ``table``, ``calls`` and ``answers`` are as of the last ``look``."""
+    """The campaign as the server sees it. ``table``, ``calls`` and ``answers`` are as of the last ``poll_campaign``."""
 
     def __init__(self, lobby: Lobby) -> None:
         self._lobby = lobby
@@ -71,7 +71,7 @@ class Store:
         """Do a job on the one thread that may use the campaign's connection."""
         return await asyncio.get_running_loop().run_in_executor(self._thread, job, self._campaign)
 
-    async def look(self) -> None:
+    async def poll_campaign(self) -> None:
         """Read the campaign, and wake the phones that wait for news.
 
         The lobby's version, the last update's id and the campaign's revision are all read before the table, so that no
@@ -90,7 +90,7 @@ class Store:
             await asyncio.sleep(_POLL_SECONDS)
             # A phone hears of a fault when it next asks for something.
             with suppress(StorageError):
-                await self.look()
+                await self.poll_campaign()
 
     async def wait_for_news(self, after: int | None, version: str) -> None:
         """Wait until there is something that a phone has not seen.
@@ -108,7 +108,7 @@ class Store:
             await self._looked.wait_for(has_news)
 
     def _read(self, campaign: Campaign) -> tuple[int, int, dict[int, Call], Answers, Table]:
-        """Read what ``look`` needs, on the campaign's thread.
+        """Read what ``poll_campaign`` needs, on the campaign's thread.
 
         Returns the id of the last update to a roll, the campaign's revision, the open calls, the foes' answers and the
         table.

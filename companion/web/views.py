@@ -23,13 +23,13 @@ from companion.storage.characters import NOBODY
 from companion.storage.entry import Entry
 from companion.words import joined, listed
 
-View = dict[str, Any]
+JsonObject = dict[str, Any]
 _KINDS = {SmallCount: "counter", Number: "number", Toggle: "toggle", Choice: "choice", Notation: "notation"}
 _MOST_DICE_SENT = 30
 _LONGEST_LINE = 400
 
 
-def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None = None) -> View:
+def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None = None) -> JsonObject:
     """Return a control as a phone draws it. A choice's options show their ``odds_by_option``, if any are given.
 
     The page counts the controls that are ``added``, which means set for this one roll.
@@ -61,7 +61,7 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
     return view
 
 
-def odds_view(planned: PlannedView, before: Odds | None) -> View:
+def odds_view(planned: PlannedView, before: Odds | None) -> JsonObject:
     """Return the odds as a phone draws them: bars, a few figures, and lines of text about the targets or members.
 
     If the targets' odds differ and the roll has no overall outcome, the bars are those of the first target, whom
@@ -110,7 +110,7 @@ def _group_lines(groups: list[tuple[list[str], Odds, str]], with_chances: bool) 
     return lines
 
 
-def entry_view(entry: Entry, audience: Audience) -> View:
+def entry_view(entry: Entry, audience: Audience) -> JsonObject:
     """Return a roll as one phone may see it, with long lines and large handfuls of dice cut short."""
     roll = roll_view(entry, audience)
     answers = [f"{name} answers with {move}" for name, move in roll.answers.items()]
@@ -129,7 +129,7 @@ def entry_view(entry: Entry, audience: Audience) -> View:
         "heading": roll.heading,
         "label": roll.label,
         "tone": roll.tone,
-        "summary": ", ".join([roll.summary, *roll.marks]),
+        "summary": ", ".join([roll.summary, *roll.badges]),
         "damage": roll.damage,
         "results": [line[:_LONGEST_LINE] for line in (roll.detail, *roll.results, *answers) if line],
         "steps": [line[:_LONGEST_LINE] for line in steps],
@@ -138,7 +138,7 @@ def entry_view(entry: Entry, audience: Audience) -> View:
     }
 
 
-def _die_view(die: ThrownDie) -> View:
+def _die_view(die: ThrownDie) -> JsonObject:
     """Return one thrown die as a phone draws it. Its ``id`` is how the phone picks it for a second throw."""
     return {
         "id": die_in(die.slot),  # The slot without its throw's number, so it is the same for every throw of this die.
@@ -151,7 +151,7 @@ def _die_view(die: ThrownDie) -> View:
     }
 
 
-def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
+def table_view(table: Table, lobby: Lobby, seat: Seat) -> JsonObject:
     """Return who can be played, whom this phone plays, and if it has lost them, why.
 
     A character is "taken" if another phone has them, and "asked" if this phone has asked to have them instead.
@@ -178,7 +178,7 @@ def table_view(table: Table, lobby: Lobby, seat: Seat) -> View:
     }
 
 
-def _outcome_bars(odds: Odds, before: Odds | None, forecast: Forecast) -> list[View]:
+def _outcome_bars(odds: Odds, before: Odds | None, forecast: Forecast) -> list[JsonObject]:
     """Return each outcome's bar, with its change since ``before`` if those odds have the same outcomes."""
     if before and odds.comparable_with(before):
         earlier = before.chances()
@@ -201,12 +201,12 @@ def _outcome_bars(odds: Odds, before: Odds | None, forecast: Forecast) -> list[V
     return bars
 
 
-def _total_bars(odds: Odds) -> list[View]:
+def _total_bars(odds: Odds) -> list[JsonObject]:
     """Return a bar for each total or range of totals, with its own chance and the chance of at least as much."""
     assert odds.spread  # The distribution of the totals, which odds have whenever their outcomes are totals.
     return [
         {
-            "label": bar.label,
+            "label": bar.range_text,
             "tone": bar.tone,
             "share": bar.weight / bar.total_weight,
             "percent": percent(Fraction(bar.weight, bar.total_weight), places=1),

@@ -57,7 +57,9 @@ def load(window, system, setup):
 
 
 def set_up(window, system, setup):
-    window.context.selection.choose(lambda now: with_setup(now.with_game(system), "", GAMES[system].flags.read(setup)))
+    window.context.selection.choose(
+        lambda now: with_setup(now.with_game(system), "", GAMES[system].flag_set.to_setup(setup))
+    )
 
 
 def seat(window, system, who, kind, targets):

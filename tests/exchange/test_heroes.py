@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from companion.exchange.forge_steel.tiers import Bonuses, tier_text
 from companion.gameplay.fight import by_hand
 from companion.launch import main
 from tests.gameplay.table import POWER, Laptop, move
@@ -201,3 +202,9 @@ def test_a_campaign_with_no_edition_becomes_draw_steel_in_the_same_step(bring, f
     _, moves = bring(hero())
     assert ("Draw Steel" in bring.printed, moves["Grab"]["setup"]["edition"]) == (False, "released")
     laptop.close()
+
+
+@pytest.mark.parametrize("amount", ["1d6 - 1", "M-1"])
+def test_a_bonus_is_not_added_to_a_number_that_is_taken_off(amount):
+    bonuses = Bonuses(damage=2, level=1, scores={}, forced_movement={})
+    assert tier_text(f"{amount} damage", bonuses) == f"2 + {amount} damage"

@@ -86,7 +86,7 @@ def imports(data):
             characters = [read_hero(document, "Hero", [])]
         else:
             characters = [read_monster(block, []) for block in statblocks_in(document) or ()]
-    creatures = [character for character in characters if character and not character.shares_moves_with]
+    creatures = [character for character in characters if character and not character.lends_to_kind]
     if creatures:
         character_file_text(creatures, {})
 

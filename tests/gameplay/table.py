@@ -31,7 +31,7 @@ def move(name, system, uses=(), effects=None, **flags):
         system=system,
         stats_to_add=uses,
         outcome_texts=effects or {},
-        setup=GAMES[system].flags.read_move(flags),
+        setup=GAMES[system].flag_set.read_move(flags),
     )
 
 

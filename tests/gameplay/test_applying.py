@@ -90,6 +90,22 @@ def test_an_amendment_finds_a_target_that_it_adds_and_drops_the_reasons_that_it_
     )
 
 
+def test_an_amendment_drops_the_reason_for_one_targets_edge_that_it_takes_off(laptop):
+    laptop.inflict("Imp", "restrained")
+    laptop.target("Imp", "Ogre")
+    entry = laptop.roll(1, 1)
+    assert "restrained" in str(entry.roll.arithmetic_lines)
+    amended = laptop.amend(entry, targets=[{"name": "Imp"}, {"name": "Ogre"}])
+    assert "restrained" not in str(amended.roll.arithmetic_lines)
+
+
+def test_a_roll_is_refused_if_its_cost_has_changed_since_it_was_shown(laptop):
+    shown = laptop.shown
+    laptop.set_move("Korva", "Hammer", spends={"Surges": 2})
+    with pytest.raises(InputError, match="Check it, and roll again"):
+        laptop.session.actions.roll(shown, TypedFaces([5, 5]))
+
+
 def test_it_meets_the_target_as_they_are_when_it_is_applied(laptop):
     entry = laptop.roll(1, 1)
     laptop.hurt("Ogre", 16)

@@ -123,7 +123,7 @@ class LateCorrections(RuleBasedStateMachine):
         return found[place % len(found)] if found else None
 
     def seated(self, *characters):
-        return all(each in self.laptop.session.table.at_table for each in characters)
+        return all(each in self.laptop.session.table.seated for each in characters)
 
     @initialize(tokens=st.integers(0, 2))
     def begin(self, tokens):

@@ -193,7 +193,7 @@ def test_a_new_move_keeps_the_texts_and_leaves_an_edge_to_this_roll(laptop):
     laptop.set(edges=1, bonus=1)
     rolled = laptop.shown
     add_move(laptop, "Korva", new_move(rolled, "Maul", with_scene=False, with_this_roll=False))
-    laptop.choose(lambda now: now.with_saved(now.character.move_named("Maul"), rolled.values))
+    laptop.choose(lambda now: now.with_saved_move(now.character.move_named("Maul"), rolled.values))
     assert laptop.shown.move.outcome_texts == rolled.move.outcome_texts
     assert laptop.roll(5, 5).roll.total == 15
     assert laptop.formula == "2d10 + 3"

@@ -107,7 +107,7 @@ def test_undo_takes_back_the_whole_of_reusing_a_rolls_dice(laptop):
     laptop.undo()
     with pytest.raises(InputError, match="voided"):
         laptop.apply(new)
-    assert (laptop.state(), laptop.view(old).marks) == ("30 of 40", ("real dice", "applied"))
+    assert (laptop.state(), laptop.view(old).badges) == ("30 of 40", ("real dice", "applied"))
 
 
 def test_two_rolls_with_the_same_dice_never_both_hit(laptop):
@@ -208,7 +208,7 @@ def test_reused_dice_hit_where_the_old_roll_did(laptop):
     assert (laptop.state("Korva"), laptop.stored(old).applied) == ("30 of 30", None)
     laptop.undo()
     laptop.undo()
-    assert (laptop.state("Korva"), laptop.view(old).marks) == ("25 of 30", ("real dice", "applied"))
+    assert (laptop.state("Korva"), laptop.view(old).badges) == ("25 of 30", ("real dice", "applied"))
 
 
 def test_reused_dice_of_the_last_fight_do_not_hit_the_monster_in_this_one(laptop):
@@ -381,7 +381,7 @@ def test_a_wound_by_hand_is_taken_back_from_among_later_ones(laptop):
 
 def test_a_refused_step_leaves_no_trace_in_the_table(laptop):
     def half_done(editor):
-        with editor.journal.step("fail"):
+        with editor.journal.undo_step("fail"):
             by_hand.hurt(editor, laptop.character("Korva"), GAMES[POWER], 9, "")
             assert editor.table.named("Korva").trackers[POWER] == {"stamina": 21}
             raise InputError("No.")

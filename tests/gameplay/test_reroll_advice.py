@@ -34,7 +34,7 @@ def brief(laptop, entry, side=ACTOR, picked=None):
 def by_throwing_every_way(laptop, entry, side, faces=()):
     """The odds of a re-roll's outcome, from really making it with each sequence of faces."""
     try:
-        roll = laptop.session.actions.throw_again(entry, side, TypedFaces(faces))
+        roll = laptop.session.actions.unstored_reroll(entry, side, TypedFaces(faces))
     except FaceNeededError as needed:
         chances = Counter()
         for face in needed.wanted.die.faces:

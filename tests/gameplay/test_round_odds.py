@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from companion.gameplay.odds.follow_ups import lineup_in_fight
+from companion.gameplay.odds.follow_ups import matchup_in_fight
 from companion.gameplay.odds.round_odds import round_calculation
 from companion.gameplay.odds.round_words import round_figure
 from tests.gameplay.fight import listed_roll, sheet
@@ -28,8 +28,8 @@ def trio(**wardens_stats):
 def round_of(laptop, who="Korva", move="Hammer", target="Warden"):
     laptop.pick(who, move)
     laptop.target(target)
-    lineup = lineup_in_fight(laptop.now.resolved, laptop.session.table)
-    return lineup and round_calculation(laptop.now.resolved, lineup).work()
+    matchup = matchup_in_fight(laptop.now.resolved, laptop.session.table)
+    return matchup and round_calculation(laptop.now.resolved, matchup).work()
 
 
 def moves_counted(laptop, *roll):
@@ -134,7 +134,7 @@ def test_there_are_no_odds_outside_a_fight_or_against_a_squad_a_friend_or_the_fa
 
 def test_with_no_chance_the_figure_is_what_is_likely_left(seated):
     laptop = seated(*trio(max_stamina=60, stamina=60))
-    figure = round_figure(round_of(laptop), lineup_in_fight(laptop.now.resolved, laptop.session.table))
+    figure = round_figure(round_of(laptop), matchup_in_fight(laptop.now.resolved, laptop.session.table))
     assert (figure.value, figure.name) == ("33 to 42", "Stamina likely left this round, with Ilse and Wren")
 
 

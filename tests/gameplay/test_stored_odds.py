@@ -32,7 +32,7 @@ def campaign(folder):
 
 def record(campaign, game, **setup):
     return Actions(TableReader(campaign, lambda: GAMES)).record(
-        game, roll_game(game, game.flags.checked(setup), RandomFaces(1)), ""
+        game, roll_game(game, game.flag_set.checked(setup), RandomFaces(1)), ""
     )
 
 

@@ -228,5 +228,5 @@ def test_a_call_that_has_lost_its_move_is_dropped(laptop):
     laptop.pick("Korva", "Sneak")
     player = called(laptop)
     laptop.edit(lambda editor: editor.update("delete", [player.character_id], lambda c: replace(c, moves=())))
-    player.follow(laptop.session.table, player.called.call, answers={})
-    assert player.called is None
+    player.follow(laptop.session.table, player.called_roll.call, answers={})
+    assert player.called_roll is None

@@ -34,6 +34,12 @@ def test_die_buttons_saved_rolls_real_dice_and_amending(roller):
     assert not roller.find("Roll").isEnabled()
 
 
+def test_a_die_button_after_a_comma_adds_no_plus(roller):
+    roller.type("Expression", "max(d8,")
+    roller.click("d6")
+    assert roller.find("Expression").text() == "max(d8,1d6"
+
+
 def test_a_mistake_points_at_its_column(roller):
     roller.type("Expression", "4d6r1")
     assert "Column 4" in roller.reads()

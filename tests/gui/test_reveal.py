@@ -12,7 +12,7 @@ def watcher(gm):
 
 
 def shown_at(user, milliseconds):
-    clock = user.window.context.campaign.reveal.clock
+    clock = user.window.context.campaign.animation.clock
     clock.setCurrentTime(milliseconds)
     user.settle()
     return [text.words for text in user.find("Result").drawing.texts]
@@ -20,7 +20,7 @@ def shown_at(user, milliseconds):
 
 def roll_and_hold(user):
     QTest.mouseClick(user.find("Roll"), Qt.MouseButton.LeftButton)
-    user.window.context.campaign.reveal.clock.pause()
+    user.window.context.campaign.animation.clock.pause()
 
 
 def test_the_dice_land_then_the_total_then_the_verdict(watcher, load_dice):
@@ -28,7 +28,7 @@ def test_the_dice_land_then_the_total_then_the_verdict(watcher, load_dice):
     roll_and_hold(watcher)
     assert [shown_at(watcher, time) for time in (100, 300, 450)] == [[], ["8", "6"], ["8", "6", "14"]]
     assert shown_at(watcher, 600)[:4] == ["8", "6", "14", "Tier 2"]
-    assert watcher.window.context.campaign.reveal.clock.duration() < 900
+    assert watcher.window.context.campaign.animation.clock.duration() < 900
 
 
 def test_the_roll_is_stored_first_and_nothing_gives_it_away(watcher, load_dice, cli):

@@ -12,7 +12,7 @@ def sample(gm):
 
 
 def ringed(user):
-    return list(user.window.context.selection.roll.members)
+    return list(user.window.context.selection.roll.target_ids_by_name)
 
 
 def test_the_opponent_is_shown_beside_roll_and_one_click_clears_them(sample):

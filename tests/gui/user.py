@@ -42,7 +42,7 @@ class User:
 
     def settle(self):
         if not self.watches_rolls:
-            self.window.context.campaign.reveal.finish()
+            self.window.context.campaign.animation.finish()
         self.window.setup.catch_up()
         _handle_events()
 

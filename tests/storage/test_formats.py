@@ -86,7 +86,7 @@ def test_the_remembered_edition_becomes_the_house_rule(upgraded):
 
 def test_who_is_at_the_table_and_open_to_phones_comes_through(upgraded):
     table = upgraded.session.table
-    assert [each.name for each in table.at_table.values()] == ["GM", "Korva", "Mei", "Bo", "Mud Imp"]
+    assert [each.name for each in table.seated.values()] == ["GM", "Korva", "Mei", "Bo", "Mud Imp"]
     assert [each.name for each in table.players.values()] == ["Korva"]
     assert [each.name for each in table.not_deleted if each.foe] == ["Mud Imp", "Bog Hag"]
 

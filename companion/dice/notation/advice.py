@@ -3,7 +3,7 @@
 import re
 
 from companion.dice.notation.foreign import find_foreign_rules, our_spellings
-from companion.dice.notation.offers import NO_PURPOSE, CanRoll, offered, pools_in, whole_roll, with_rule
+from companion.dice.notation.offers import NO_EXPLANATION, CanRoll, offered, pools_in, whole_roll, with_rule
 from companion.dice.notation.text import NotationError, Text, without_labels
 from companion.words import listed
 
@@ -150,7 +150,7 @@ def _spellings_with_label(text: Text) -> dict[str, str]:
         return {}
     after_label = text.words[label.end() :]
     expression = f"{text.expression.strip()} [{label[0]}]{after_label}"
-    return {whole_roll(expression, text): NO_PURPOSE}
+    return {whole_roll(expression, text): NO_EXPLANATION}
 
 
 def _refuse_comment_mark(text: Text, can_roll: CanRoll) -> None:
@@ -224,15 +224,15 @@ def _rules_on_dice(kind: str, phrase: str) -> dict[str, str]:
     """
     number = _number_in(phrase)
     if kind in ("kh", "kl", "dh", "dl"):
-        return {f"{kind}{number or 1}": NO_PURPOSE}
+        return {f"{kind}{number or 1}": NO_EXPLANATION}
     if kind == "keep":  # This kind matches both "keep 3" and "drop 1".
         if "keep" in phrase:
             return {f"kh{number}": "to keep the highest dice"}
         return {f"dl{number}": "to drop the lowest dice"}
     if kind == "explode" and number:
-        return {f"!={number}": NO_PURPOSE}
+        return {f"!={number}": NO_EXPLANATION}
     if kind == "explode":
-        return {"!": NO_PURPOSE}
+        return {"!": NO_EXPLANATION}
     if kind == "reroll":
         face = number or 1
         return {f"ro{face}": f"to re-roll each {face} once", f"rr{face}": "to keep on"}
@@ -272,7 +272,7 @@ def _spellings_on_total(kind: str, roll: str) -> dict[str, str]:
             spellings[_with_twice_the_dice(roll)] = "for twice the dice"
         return spellings | {f"({roll})*2": "for twice the total"}
     patterns = {"half": "({})/2", "double": "({})*2", "triple": "({})*3", "twice": "2x {}"}
-    return {patterns[kind].format(roll): NO_PURPOSE}
+    return {patterns[kind].format(roll): NO_EXPLANATION}
 
 
 def _with_twice_the_dice(roll: str) -> str:

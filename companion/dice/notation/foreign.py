@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from companion.dice.notation.comparison import COMPARISON
-from companion.dice.notation.offers import NO_PURPOSE, pools_in, with_rule
+from companion.dice.notation.offers import NO_EXPLANATION, pools_in, with_rule
 from companion.dice.notation.text import DICE, Text, without_labels
 
 _WORD_START = r"(?<![^\W\d_])(?<!['’.])"
@@ -59,7 +59,7 @@ def our_spellings(typed: str, foreign_rules: list[re.Match[str]]) -> dict[str, s
             spelt_once: "to explode",
         }
     if spelt_once == spelt_repeatedly:
-        return {spelt_once: NO_PURPOSE}
+        return {spelt_once: NO_EXPLANATION}
     return {spelt_once: "to do it once for each die", spelt_repeatedly: "to keep on"}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from companion.dice.notation.text import Text, without_labels
 
 CanRoll = Callable[[str], bool]  # Whether some text can be rolled. Nothing is offered that cannot.
-NO_PURPOSE = ""  # For a spelling that is offered with no words after it, such as "to explode", on what it is for.
+NO_EXPLANATION = ""  # For a spelling that is offered with no words after it, such as "to explode", on what it is for.
 
 _DICE = r"(?<![^\W\d_])[0-9]*d\s*(?:[0-9]+|%|f)"
 _ARGUMENT = r"\s*(?:[<>=≤≥]+\s*[-+]?)?[0-9]+"

@@ -119,10 +119,10 @@ def _checked_setup(game: Game, flags: Setup, house_rules: Setup) -> dict[str, An
         # Accept a move that is valid under the game's default rules, too. A flag that the house rules do not allow
         # does nothing until the house rules change.
         every_flag = _checked_flags(game, flags)
-    not_at_default = game.flags.compact(every_flag)
+    not_at_default = game.flag_set.compact(every_flag)
     moves_own_flags = {key: value for key, value in not_at_default.items() if game.layer_of(key) is not Layer.HOUSE}
     house_rules_spelt_out = {key: value for key, value in flags.items() if game.layer_of(key) is Layer.HOUSE}
-    return game.flags.read_move(moves_own_flags | house_rules_spelt_out)
+    return game.flag_set.read_move(moves_own_flags | house_rules_spelt_out)
 
 
 def _checked_flags(game: Game, flags: Setup) -> Setup:
@@ -130,9 +130,9 @@ def _checked_flags(game: Game, flags: Setup) -> Setup:
     # ``checked`` validates the flags and translates them into a setup, for which ``game.check`` builds the dice.
     # The dice are not needed here, only the error if they cannot be built.
     try:
-        game.check(game.flags.checked(flags))
+        game.check(game.flag_set.checked(flags))
     except RuleInWordsError as error:
         # The dice expression has words that look like a rule, but the file may mean them as a comment. So accept the
         # move if the rest is valid. The error's advice is shown when the move is chosen.
-        game.check(game.flags.checked({**flags, "expression": error.as_comment}))
-    return game.flags.validate(flags)  # Unlike ``checked``, this returns flags and not a setup.
+        game.check(game.flag_set.checked({**flags, "expression": error.as_comment}))
+    return game.flag_set.validate(flags)  # Unlike ``checked``, this returns flags and not a setup.

@@ -64,7 +64,7 @@ def character_file_text(characters: Collection[Character], house_rules: BySystem
 def _is_listed(character: Character) -> bool:
     """Return whether a character belongs in the file."""
     is_gm_without_moves = character.id == GM_ID and not character.moves
-    is_list_of_shared_moves = bool(character.shares_moves_with)  # Such as the goblins' Malice features.
+    is_list_of_shared_moves = bool(character.lends_to_kind)  # Such as the goblins' Malice features.
     return not (character.removed or is_list_of_shared_moves or is_gm_without_moves)
 
 
@@ -77,8 +77,8 @@ def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dic
     if game is None:  # A homebrew's move is listed as it is stored.
         return move.setup
     setup = whole_setup(game, house_rules.get(game.id, {}), character.stats_in(game.id), move)
-    every_flag = game.flags.write(setup)
-    return game.flags.compact(every_flag)  # Without those that have no effect or are at their defaults.
+    every_flag = game.flag_set.from_setup(setup)
+    return game.flag_set.compact(every_flag)  # Without those that have no effect or are at their defaults.
 
 
 def _characteristics_among(power_roll_stats: Mapping[str, Any]) -> dict[str, Any]:

@@ -49,7 +49,7 @@ class Node:
         return [text.strip() for text in self._list(key, str, "texts") if text.strip()]
 
     def number(self, key: str) -> int:
-        """Return the whole number under a key, or 0 if it is missing. Raises InputError for any other value."""
+        """Return the whole number under a key, or 0 if it is missing or empty. Raises InputError for other values."""
         value = self._value.get(key) or 0
         if type(value) is not int or abs(value) > _LARGEST:
             raise self._wrong(key, f"a whole number up to {_LARGEST}")

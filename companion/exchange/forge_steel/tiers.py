@@ -15,7 +15,7 @@ _SCORE = re.compile(rf"equal to (?P<prefix>twice |\d{{1,3}} \+ )?your (?P<name>{
 _DAMAGE_FIRST = re.compile(r"^(?P<type>\w+ )?damage equal to (?P<amount>\d+)$", re.I)
 _DAMAGE_TWICE = re.compile(r"^(\d+) damage (\+ .* damage)$", re.I)
 # A number that is not part of a die, a potency or forced movement.
-_AMOUNT = re.compile(r"(?<![\w<])(?<!< )(?<!push )(?<!pull )(?<!slide )\d{1,4}(?!\w)", re.I)
+_AMOUNT = re.compile(r"(?<![\w<])(?<!< )(?<![-−])(?<![-−] )(?<!push )(?<!pull )(?<!slide )\d{1,4}(?!\w)", re.I)
 _EXTRA_DAMAGE = re.compile(r"(?P<amount>\d{1,4}) (?P<type>\w+ )?damage", re.I)
 _AN_ENEMY_TAKES = re.compile(r"^an enemy takes ", re.I)
 _FORCED_MOVEMENT = re.compile(r"\b(?P<way>push|pull|slide) (?P<squares>\d{1,3})\b", re.I)

@@ -33,11 +33,11 @@ def lenders_to(monster: Character, lenders: Sequence[Character]) -> list[Charact
         return []
     within_level = [lender for lender in lenders if _level_of(lender) <= _level_of(monster)]
     name_between_spaces = f" {monster.statblock_name.casefold()} "  # The spaces make only whole words match.
-    by_name = [lender for lender in within_level if f" {lender.shares_moves_with.casefold()} " in name_between_spaces]
+    by_name = [lender for lender in within_level if f" {lender.lends_to_kind.casefold()} " in name_between_spaces]
     if by_name:
         return by_name
     keywords = {tag.casefold() for tag in monster.tags}
-    return [lender for lender in within_level if lender.shares_moves_with.casefold() in keywords]
+    return [lender for lender in within_level if lender.lends_to_kind.casefold() in keywords]
 
 
 def _level_of(character: Character) -> int:

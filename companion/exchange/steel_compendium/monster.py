@@ -84,7 +84,7 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
     if sheet:
         monster = replace(monster, stats={GAME.id: sheet})
     if is_malice:
-        monster = replace(monster, shares_moves_with=_kind_of_monster(name))
+        monster = replace(monster, lends_to_kind=_kind_of_monster(name))
     return monster.tidied()
 
 

@@ -50,7 +50,7 @@ def request_by_names(
         flags=dict(flags),
     )
     # An opposing flag describes the other side. So do the targets, and the two can clash.
-    given_flags = [game.flags.by_key[key] for key in flags]
+    given_flags = [game.flag_set.by_key[key] for key in flags]
     opposing_flags = [flag for flag in given_flags if flag.describes_opponent]
     if at:
         _refuse_flags_that_replace_targets(opposing_flags)

@@ -44,10 +44,12 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
         # Without a move, every circumstance might apply, which would crowd the panel.
         seldom_used = control.seldom_used or not roll.move
         offered.append(Offered(control, roll.values[control.key], control.layer, seldom_used=seldom_used))
-    games_own_controls = game.character_rules.panel(game.controls, roll.character.stats_in(game.id), roll.base)
+    games_own_controls = game.character_rules.controls_to_offer(
+        game.controls, roll.character.stats_in(game.id), roll.values_before_changes
+    )
     for control in games_own_controls:
         if _belongs_in_panel(control, roll):
-            offered.append(_offered(control, roll.base, roll.values, has_move=roll.move is not None))
+            offered.append(_offered(control, roll.values_before_changes, roll.values, has_move=roll.move is not None))
     return _in_order(offered)
 
 
@@ -79,7 +81,9 @@ def _belongs_in_panel(control: Control, roll: ResolvedRoll) -> bool:
 def target_controls(roll: ResolvedRoll, target: ResolvedTarget) -> list[Offered]:
     """Return the controls to show in one target's row, such as an edge against that target alone."""
     # An edit in a target's row lasts only for this roll. ``has_move=True`` gives that, even when no move is chosen.
-    offered = (_offered(control, target.base, target.values, has_move=True) for control in target.controls)
+    offered = (
+        _offered(control, target.values_before_changes, target.values, has_move=True) for control in target.controls
+    )
     return worth_showing_for_target(roll, offered)
 
 

@@ -36,7 +36,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     move: Move | None
     targeting: Targeting | None  # The part that targets play in this roll; None if it takes none.
     targets: tuple[ResolvedTarget, ...]
-    base: Setup  # The values before this roll's own changes.
+    values_before_changes: Setup  # The values before this roll's own changes.
     values: Setup  # The values after those changes, but before conditions and circumstances add to them.
     sources: Mapping[str, Layer]  # The layer that each value came from.
     setup: Setup  # What the game's rule takes: the values, with what conditions and circumstances add.
@@ -66,12 +66,12 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
         return None
 
     @property
-    def members(self) -> dict[str, int]:
+    def target_ids_by_name(self) -> dict[str, int]:
         """The id of each character who is a target, by the name that they have in the roll."""
         return {target.name: target.character.id for target in self.targets if target.character}
 
     @property
-    def answers(self) -> dict[str, str]:
+    def answer_names(self) -> dict[str, str]:
         """The name of the move that each target answers with, by the name that they have in the roll."""
         if not (self.targeting and self.targeting.targets_answer):
             return {}
@@ -103,7 +103,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
         if is_contest:
             for target in self.targets:
                 if target.character and not target.move:
-                    numbers = self.game.character_rules.move_line(target.values)
+                    numbers = self.game.character_rules.numbers_in_short(target.values)
                     notes.append(f"{target.name} has no {self.game.move_word} here, so rolls {numbers}")
         for participant in self.situation.targets:
             if self.game.is_down(participant.stats, participant.foe):
@@ -155,34 +155,42 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
             return f"This roll takes at most {limit}. Click the ring of one to keep."
         return ""
 
-    def refuse_if_incomplete(self) -> None:
+    def refuse_if_unrollable(self) -> None:
         """Raise InputError, saying what is wrong, if the targets or the request's flags do not suit the roll."""
         if self.why_not_rollable:
             raise InputError(self.why_not_rollable)
-        given_flags = self.request.flags
-        if given_flags:
-            # A given flag that has no effect is a mistake, but the finished setup has dropped any such flag. Put the
-            # given flags back, so that ``validate`` sees the mistake and raises.
-            flags = self.game.flags
-            setup_as_flags = flags.write(self.setup)
-            flags_in_effect = flags.effective(setup_as_flags)
-            flags.validate(flags_in_effect | given_flags)
+        if self.request.flags:
+            self._refuse_ignored_flags()
+
+    def _refuse_ignored_flags(self) -> None:
+        """Raise InputError if the request gives a flag that has no effect on this roll."""
+        flag_set = self.game.flag_set
+        flags_in_effect = flag_set.effective(flag_set.from_setup(self.setup))
+        # The finished setup has dropped any such flag. Put the request's back, so that ``validate`` finds it.
+        flag_set.validate(flags_in_effect | self.request.flags)
 
     @cached_property
     def check(self) -> Check:
         """The check that the game's rule makes of the setup. Raises InputError if this cannot be rolled."""
-        self.refuse_if_incomplete()
+        self.refuse_if_unrollable()
         return self.game.check(self.setup, self.names)
 
     def throw(self, source: FaceSource) -> Roll:
         """Throw the dice, and store nothing."""
-        self.refuse_if_incomplete()
+        self.refuse_if_unrollable()
         return roll_game(self.game, self.setup, source, self.names, self.lasting_situation)
 
     @cached_property
     def fingerprint(self) -> str:
-        """A text for comparing rolls: two with the same fingerprint would be rolled and stored in the same way."""
+        """A text that changes if the roll's game, people, numbers, wording, cost or secrecy does.
+
+        Sheets count only through those, so a target who merely loses some health leaves it the same roll.
+        """
         game = self.game.id, self.game.homebrew_text
-        who = self.character.id, self.character.name, self.members, self.answers
-        stored = game, who, self.heading, self.setup, self.names, self.situation.outcome_texts, self.request.secret
-        return msgspec.json.encode(stored, order="deterministic").decode()
+        people = self.character.id, self.character.name, self.target_ids_by_name, self.answer_names
+        wording = self.heading, self.names, self.situation.outcome_texts
+        cost = {}
+        if self.move:
+            cost = self.move.spends
+        facts = game, people, self.setup, wording, cost, self.request.secret
+        return msgspec.json.encode(facts, order="deterministic").decode()

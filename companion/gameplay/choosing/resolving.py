@@ -62,7 +62,7 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
         move=move,
         targeting=targeting,
         targets=targets,
-        base=layers.base,
+        values_before_changes=layers.base,
         values=values,
         sources=layers.merged.sources,
         setup=adjusted.setup,
@@ -139,11 +139,11 @@ def _names(game: Game, description: Description, adjusted: AdjustedSetup, target
 
     If there is exactly one target, they are named as the opponent, and their modifiers are named too.
     """
-    names = Names(description.terms, reasons=adjusted.reasons)
+    names = Names(description.modifier_names, reasons=adjusted.reasons)
     if len(targets) != 1:
         return names
     [opponent] = targets
-    return replace(names, opponent=opponent.name, opponent_terms=_terms_of(opponent, game))
+    return replace(names, opponent=opponent.name, opponent_modifier_names=_terms_of(opponent, game))
 
 
 def _misfits(request: RollRequest, game: Game, move: Move | None, layers: _Layers) -> Sequence[str]:
@@ -173,7 +173,7 @@ def _difficulty_words(request: RollRequest, move: Move | None, description: Desc
     goes_by_games_title = description.title and not _given_name(request, move)
     if goes_by_games_title:
         return ""
-    return description.difficulty
+    return description.words_after_name
 
 
 def _terms_of(opponent: ResolvedTarget, game: Game) -> dict[str, tuple[str, int]]:
@@ -184,7 +184,9 @@ def _terms_of(opponent: ResolvedTarget, game: Game) -> dict[str, tuple[str, int]
     if opponent.move is None:
         return {}
     stats = opponent.participant.stats
-    return game.character_rules.describe(stats, opponent.move, opponent.base, opponent.values).terms
+    return game.character_rules.describe(
+        stats, opponent.move, opponent.values_before_changes, opponent.values
+    ).modifier_names
 
 
 def _requested_move(request: RollRequest, table: Table) -> Move | None:
@@ -228,9 +230,9 @@ def _values_from_flags(request: RollRequest, game: Game, values_so_far: Setup) -
     """
     flags = request.flags
     if request.flags_are_whole_setup:
-        return {**game.defaults, **game.flags.read(flags)}
+        return {**game.defaults, **game.flag_set.to_setup(flags)}
     if flags:
-        return game.flags.read_over(values_so_far, flags)
+        return game.flag_set.changes_to_setup(values_so_far, flags)
     return {}
 
 
@@ -247,7 +249,7 @@ def _situation(
     """
     move = move or Move(name="", system="")  # A blank one has no keywords and no effects.
     return Situation(
-        roller=replace(roller, stats_to_add=move.stats_to_add, roll_values=explicit_values),
+        roller=replace(roller, stats_to_add=move.stats_to_add, explicit_values=explicit_values),
         action=move.action,
         for_self=move.aimed_at == SELF,
         targets=tuple(target.participant for target in targets),

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import convert, structs
 
 from companion.engine.controls import Layer, Setup, SmallCount
+from companion.engine.game import Game
 from companion.engine.layering import overrides_giving
 from companion.engine.moves import Move, id_of
 from companion.engine.roll import Roll
@@ -41,7 +42,7 @@ def request_of(entry: Entry, table: Table) -> RollRequest:
     request = convert(entry.origin.request, RollRequest)
     game = table.game(entry.system)
     # A request of campaign format 2 may have flags among its typed values.
-    request = structs.replace(request, custom_values=game.flags.read(request.custom_values))
+    request = structs.replace(request, custom_values=game.flag_set.to_setup(request.custom_values))
     if not entry.origin.amended:
         return request
     # The setup holds the targets' numbers, but only the request says which characters they are.
@@ -73,7 +74,7 @@ def with_entry(selection: Selection, entry: Entry) -> Selection:
     """Return the selection set up as a stored roll was. Sheets and moves are as they are now."""
     if entry.roll is None:
         raise InputError("Reveal it first.")
-    if entry.character_id not in selection.table.at_table:
+    if entry.character_id not in selection.table.seated:
         raise InputError(f"{entry.roller_name} is no longer at the table.")
     request = request_of(entry, selection.table)
     has_flags = bool(request.flags)  # As for a roll from the command line, or one that has been amended.
@@ -91,30 +92,40 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     becomes a custom roll. Any ``targets`` take the place of the setup's own opponents. House rules stay as they are.
     """
     game = selection.game
-    given = game.compact(game.whole_setup_from(setup))  # This drops defaults, and values that have no effect.
+    non_defaults = game.compact(game.whole_setup_from(setup))  # Values that have no effect are dropped too.
     if targets:
-        given = {key: value for key, value in given.items() if not game.by_key[key].belongs_to_opponent}
-    values = {**game.all_defaults, **given}
-    rollers_values = {key: value for key, value in values.items() if game.layer_of(key) in (Layer.MOVE, Layer.SHEET)}
-
-    # The roller's own values come from the matching move, or else are typed in as a custom roll.
-    move = _matching_move(selection, move_name, rollers_values)
-    chosen = selection.with_pick(move_id=id_of(move), overrides={}, target_overrides={})
-    layers_to_override = [Layer.ROLL]
-    if move:
-        layers_to_override.append(Layer.MOVE)  # The move itself is not edited, so differences from it are overrides.
-    else:
-        typed = {key: value for key, value in rollers_values.items() if value != game.all_defaults[key]}
-        chosen = chosen.with_pick(custom_values=typed)
+        non_defaults = {key: value for key, value in non_defaults.items() if not game.by_key[key].belongs_to_opponent}
+    every_value = {**game.all_defaults, **non_defaults}
+    chosen = _with_move_or_custom_roll(selection, move_name, every_value)
 
     # The setup's difficulty and opponents replace the scene.
     cleared_scene = structs.replace(chosen.scene, values={})
-    chosen = chosen.with_scene(cleared_scene).with_scene_of(given)
-    chosen = chosen.with_targets(targets or listed_targets(chosen.table, game, given))
+    chosen = chosen.with_scene(cleared_scene).with_scene_of(non_defaults)
+    chosen = chosen.with_targets(targets or listed_targets(chosen.table, game, non_defaults))
 
     # Whatever still differs from the setup becomes a change for this roll alone.
-    wanted = {key: value for key, value in values.items() if game.layer_of(key) in layers_to_override}
+    layers_to_override = [Layer.ROLL]
+    if chosen.pick.move_id is not None:
+        layers_to_override.append(Layer.MOVE)  # The move itself is not edited, so differences from it are overrides.
+    wanted = _values_in_layers(game, every_value, layers_to_override)
     return chosen.with_pick(overrides=_overrides_to_reach(wanted, chosen.resolved))
+
+
+def _with_move_or_custom_roll(selection: Selection, move_name: str, values: Setup) -> Selection:
+    """Select the named move if it can give the roller's own ``values``. Otherwise make a custom roll of those."""
+    game = selection.game
+    rollers_values = _values_in_layers(game, values, [Layer.MOVE, Layer.SHEET])
+    move = _matching_move(selection, move_name, rollers_values)
+    chosen = selection.with_pick(move_id=id_of(move), overrides={}, target_overrides={})
+    if move:
+        return chosen
+    non_defaults = {key: value for key, value in rollers_values.items() if value != game.all_defaults[key]}
+    return chosen.with_pick(custom_values=non_defaults)
+
+
+def _values_in_layers(game: Game, values: Setup, layers: Sequence[Layer]) -> dict[str, Any]:
+    """Pick out the values of the controls that are kept in these layers."""
+    return {key: value for key, value in values.items() if game.layer_of(key) in layers}
 
 
 def _overrides_to_reach(wanted: Setup, roll: ResolvedRoll) -> dict[str, Any]:
@@ -129,7 +140,7 @@ def _overrides_to_reach(wanted: Setup, roll: ResolvedRoll) -> dict[str, Any]:
         if isinstance(game.by_key.get(key), SmallCount):
             from_conditions = roll.setup[key] - roll.values[key]  # ``setup`` has what they give; ``values`` has not.
             before_conditions[key] = max(0, value - from_conditions)
-    return overrides_giving(game, roll.base, before_conditions)
+    return overrides_giving(game, roll.values_before_changes, before_conditions)
 
 
 def _matching_move(selection: Selection, name: str, values: Setup) -> Move | None:

@@ -57,7 +57,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def character(self) -> Character:
         """The chosen character. If that character has left the table, it is the GM."""
-        return self.table.at_table.get(self.character_id) or self.table.characters[GM_ID]
+        return self.table.seated.get(self.character_id) or self.table.characters[GM_ID]
 
     @cached_property
     def scene(self) -> Scene:
@@ -190,7 +190,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     def with_move(self, move: Move | None) -> "Selection":
         """Select a move, on its game's tab. If it names a difficulty or an opponent, those become the scene.
 
-        With None, go back to the custom roll, whose values are the pick's ``typed``, but stay on the same kind of roll.
+        With None, go back to the custom roll, whose values are the pick's own, but stay on the same kind of roll.
         """
         if move is None:
             typed = dict(self.pick.custom_values)
@@ -218,17 +218,19 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
                 return resolve(request, self.table, reuse_targets_of=self.resolved)
         return self.with_move(move).resolved
 
-    def with_saved(self, move: Move, rolled: Setup) -> "Selection":
+    def with_saved_move(self, move: Move, rolled: Setup) -> "Selection":
         """Select a move that was just saved from a roll whose values were ``rolled``.
 
         Changes for this roll that were saved into the move are cleared, so that they do not count twice. The rest stay.
         """
-        chosen = self.with_pick(move_id=move.id, overrides={})
-        accepted = self.game.accepted_values(rolled)
-        changed_for_this_roll = {key: value for key, value in accepted.items() if key in self.pick.overrides}
+        changed_keys = self.pick.overrides.keys()
+        values_to_reach = {
+            key: value for key, value in self.game.accepted_values(rolled).items() if key in changed_keys
+        }
+        on_new_move = self.with_pick(move_id=move.id, overrides={})
         # Keep only the changes that are still needed to get from the new move's own values to those that were rolled.
-        still_needed = overrides_giving(self.game, chosen.resolved.base, changed_for_this_roll)
-        return chosen.with_pick(overrides=still_needed)
+        still_needed = overrides_giving(self.game, on_new_move.resolved.values_before_changes, values_to_reach)
+        return on_new_move.with_pick(overrides=still_needed)
 
     def with_scene_of(self, setup: Setup) -> "Selection":
         """Take the difficulty and the opponents that a setup names. What it does not name stays."""
@@ -304,7 +306,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         system = self.game.id
         value = offered.control.validate(value)
         if offered.layer is Layer.ROLL:
-            overrides = self._overridden(self.pick.overrides, offered, self.resolved.base, value)
+            overrides = self._overridden(self.pick.overrides, offered, self.resolved.values_before_changes, value)
             return self.with_pick(overrides=overrides)
         if offered.layer is Layer.SCENE:
             return self.with_scene(replace(self.scene, values=self.scene.values | {key: value}))
@@ -386,7 +388,9 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         target = self.resolved.target(name)
         offered = _offered_with_key(target_controls(self.resolved, target), key)
         requested = target.requested
-        overrides = self._overridden(requested.overrides, offered, target.base, offered.control.validate(value))
+        overrides = self._overridden(
+            requested.overrides, offered, target.values_before_changes, offered.control.validate(value)
+        )
         return self.with_target(requested, replace(requested, overrides=overrides))
 
     def after_rolling(self) -> "Selection":
@@ -472,18 +476,18 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             return False
         if target.character_id is None:
             return True  # A stand-in is only a name with numbers.
-        if target.character_id == GM_ID or target.character_id not in self.table.at_table:
+        if target.character_id == GM_ID or target.character_id not in self.table.seated:
             return False
         if self.target_list_key == GROUP:
             return True
         if self._aimed_at == ALLIES:
-            return self.table.at_table[target.character_id].foe == self.character.foe
+            return self.table.seated[target.character_id].foe == self.character.foe
         return target.character_id != self.character.id
 
 
 def _in_table_order(targets: Iterable[Target], table: Table) -> list[Target]:
     """Sort targets into the table's order. Stand-ins, who are not at the table, come last."""
-    place_by_id = {character_id: place for place, character_id in enumerate(table.at_table)}
+    place_by_id = {character_id: place for place, character_id in enumerate(table.seated)}
     last_place = len(place_by_id)
     return sorted(targets, key=lambda target: place_by_id.get(target.character_id or NOBODY, last_place))
 

@@ -8,7 +8,7 @@ def in_the_fight(selection: Selection, foes: bool) -> list[Character]:
     """Return the foes, or else the heroes, who can be targeted and are not down. The "All" button chooses these."""
     game = selection.game
     fighting = []
-    for character in selection.table.at_table.values():
+    for character in selection.table.seated.values():
         if character.foe != foes or not selection.can_target(character.id):
             continue
         if character.is_creature and not game.is_down(character.stats_in(game.id), character.foe):
@@ -22,7 +22,7 @@ def whole_side_is_targeted(selection: Selection, foes: bool) -> bool:
     If the side has more creatures than the roll can target, the most that it can target count as the whole side.
     """
     side = {character.id for character in in_the_fight(selection, foes)}
-    target_ids = set(selection.resolved.members.values())
+    target_ids = set(selection.resolved.target_ids_by_name.values())
     targeted = side & target_ids
     if selection.targeting is None or not targeted:
         return False
@@ -38,5 +38,5 @@ def with_side(selection: Selection, foes: bool, chosen: bool) -> Selection:
     if chosen:
         fighting = [character.id for character in in_the_fight(selection, foes)]
         return selection.with_targets(()).with_targeted(fighting, chosen=True)
-    side = [character.id for character in selection.table.at_table.values() if character.foe == foes]
+    side = [character.id for character in selection.table.seated.values() if character.foe == foes]
     return selection.with_targeted(side, chosen=False)

@@ -29,7 +29,7 @@ class ResolvedTarget(Struct, frozen=True):
     character: Character | None  # None for a stand-in.
     move: Move | None  # What they roll, if they roll.
     possible_answers: tuple[Move, ...]  # The moves that they could answer with.
-    base: Setup  # Their values before this roll's changes.
+    values_before_changes: Setup  # Their values before this roll's changes.
     values: Setup
     controls: Controls  # What they can be given for this roll.
     participant: Participant
@@ -77,14 +77,14 @@ class _TargetResolver(Struct, frozen=True):
             character=character,
             move=their_move,
             possible_answers=possible_answers,
-            base=base.values,
+            values_before_changes=base.values,
             values=values,
             controls=controls,
             participant=replace(
                 participant,
                 name=name,
                 stats_to_add=uses_of(their_move),
-                roll_values=_without_defaults(values, controls),
+                explicit_values=_without_defaults(values, controls),
             ),
         )
 

@@ -22,7 +22,7 @@ def captaincy_events(table: Table, hurt_or_healed: Container[int]) -> list[Event
     for game in table.games.values():
         if not (game.fight and game.fight.captain):
             continue
-        for squad in table.at_table.values():  # Anyone who is not a squad has no captain, and so gets no event.
+        for squad in table.seated.values():  # Anyone who is not a squad has no captain, and so gets no event.
             if event := _captaincy_event(table, game, squad, hurt_or_healed):
                 events.append(event)
     return events

@@ -81,7 +81,7 @@ def _changes_on_leaving(leaving: Sequence[Character], before: Table, after: Tabl
         if before.fight_state(game.id).turn_of == leaver.id:
             yield THE_FIGHT, game.id, SetTracker(TURN_OF, None)
         if game.fight:
-            for character_id in after.at_table.keys() - {GM_ID}:
+            for character_id in after.seated.keys() - {GM_ID}:
                 yield character_id, game.id, SourceLeaves(leaver.id, leaver.name)
 
 

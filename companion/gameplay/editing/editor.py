@@ -96,7 +96,7 @@ class Editor:
             options, clashed = merged(opened, edited, now)
             if clashed:
                 raise InputError(f"The same setting {_REOPEN}")
-            with self.journal.step(words):
+            with self.journal.undo_step(words):
                 self.journal.put_options(options)
 
     def import_paths(self, paths: Sequence[Path], report: "Report") -> Iterator[float]:
@@ -107,7 +107,7 @@ class Editor:
 
         arrivals: list[Arrival] = []  # ``read_paths`` fills this with the characters that it finds.
         yield from read_paths(paths, self.campaign.options.house_rules, arrivals, report)
-        with self.journal.step("the import"):
+        with self.journal.undo_step("the import"):
             table = self._tables.read()
             options = options_for(arrivals, table.options, report)
             self.journal.put_options(options)
@@ -138,7 +138,7 @@ class Editor:
         ``words`` name the undo step. With ``keeps_wounds``, as for an import, health moves along with its maximum
         instead of being set outright.
         """
-        with self.journal.step(words):
+        with self.journal.undo_step(words):
             table_before = self._tables.read()
             old_and_new = self.journal.put_characters(characters)
             table_after = self._tables.read()

@@ -20,7 +20,7 @@ from companion.storage.recorder import Recorder
 
 
 class Journal:
-    """Changes the campaign inside a ``step``, and remembers how to take the step back.
+    """Changes the campaign inside a ``undo_step``, and remembers how to take the step back.
 
     One that is ``for_phones`` marks the events that it records as a player's.
     """
@@ -38,7 +38,7 @@ class Journal:
         return Recorder(self._campaign.database, self._search_text)
 
     @contextmanager
-    def step(self, words: str, undoable: bool = True) -> Iterator[None]:
+    def undo_step(self, words: str, undoable: bool = True) -> Iterator[None]:
         """Make the block one transaction and one step, named by ``words`` such as "delete Tam".
 
         A step within another is part of the outer one. Undo passes over a step that changes nothing, or that is

@@ -76,7 +76,7 @@ def _own_setup(roll: ResolvedRoll) -> dict[str, Any]:
     lasting = dict(roll.setup)
     for key in lasting:
         if game.layer_of(key) is Layer.ROLL:
-            lasting[key] = roll.base[key]  # The value before this roll's changes.
+            lasting[key] = roll.values_before_changes[key]  # The value before this roll's changes.
     setup = {}
     # Layer.ROLL is among these because its values were put back above, to what they are without this roll's changes.
     own_layers = (Layer.MOVE, Layer.SHEET, Layer.ROLL)

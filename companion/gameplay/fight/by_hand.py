@@ -91,7 +91,7 @@ def inflict(editor: Editor, who: Character, game: Game, condition: Condition) ->
     fight = fight_of(game)
     condition = replace(condition, name=tidy_name(condition.name, "A condition’s name").casefold())
     undo_words = f"make {who.name} {condition.name}"
-    with editor.journal.step(undo_words):
+    with editor.journal.undo_step(undo_words):
         creature = editor.table.participant(who, game)
         if why_not := fight.why_not_gained(creature, condition):
             raise InputError(f"{who.name} is {why_not}.")
@@ -170,7 +170,7 @@ def set_struck(editor: Editor, event_id: int, struck: bool) -> None:
     verb = "bring back"
     if struck:
         verb = "take back"
-    with editor.journal.step(f"{verb} “{stored.event.words}”"):
+    with editor.journal.undo_step(f"{verb} “{stored.event.words}”"):
         # It is read again inside the transaction, in case another window has changed it.
         editor.journal.strike(editor.campaign.events.event(event_id), struck)
 
@@ -198,7 +198,7 @@ def record_by_hand(
     cause = Cause.HAND
     if toll_of_roll:
         cause = Cause.TOLL
-    with editor.journal.step(undo_words):
+    with editor.journal.undo_step(undo_words):
         table = editor.table
         for step in steps:
             if step.holder in table.characters and table.characters[step.holder].removed:

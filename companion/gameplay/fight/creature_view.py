@@ -66,7 +66,7 @@ class CreatureView(Struct, frozen=True, kw_only=True):
 def creatures_in_view(game: Game, audience: Audience) -> list[CreatureView]:
     """Return everyone at the table whom an audience knows of, without the GM."""
     views = []
-    for character in audience.table.at_table.values():
+    for character in audience.table.seated.values():
         if character.id != GM_ID and not audience.is_unaware_of([character.id]):
             views.append(_creature_view(character, game, audience))
     return views

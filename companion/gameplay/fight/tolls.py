@@ -44,7 +44,7 @@ def toll_for(situation: Situation, system: str, table: Table) -> TollDue | None:
     """Return what the roller in a situation owes for acting, if anything."""
     fight = table.fight_in(system)
     roller = situation.roller
-    if fight is None or roller.character_id not in table.at_table:
+    if fight is None or roller.character_id not in table.seated:
         return None
     # The toll may need a stat that the sheet lacked when the roller acted. Use it if it has been filled in since.
     sheet_now = table.characters[roller.character_id].stats.get(system, {})

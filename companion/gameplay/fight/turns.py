@@ -95,7 +95,7 @@ class Turns:
 
     def start_fight(self, game: Game) -> None:
         """Start a fight, and its first round."""
-        with self._journal.step("start the fight"):
+        with self._journal.undo_step("start the fight"):
             table = self._tables.read()
             if table.fight_state(game.id).round:
                 raise InputError("A fight has already started.")
@@ -107,7 +107,7 @@ class Turns:
 
     def end_fight(self, game: Game, with_award: bool) -> None:
         """End the fight at once, with no further saves. ``with_award`` gives each living hero the game's award."""
-        with self._journal.step("end the fight"):
+        with self._journal.undo_step("end the fight"):
             table = self._tables.read()
             if not table.fight_state(game.id).round:
                 raise InputError("No fight has been started.")
@@ -122,7 +122,7 @@ class Turns:
     def rest(self, game: Game) -> list[str]:
         """Give the living heroes the game's long rest. Returns a note on whatever is left to the GM."""
         rules = self._tables.read().turn_rules(game)
-        with self._journal.step(f"take {rules.rest}"):
+        with self._journal.undo_step(f"take {rules.rest}"):
             table = self._tables.read()
             if table.fight_state(game.id).round:
                 raise InputError("End the fight first.")
@@ -137,7 +137,7 @@ class Turns:
     def advance(self, change: TurnChange, source: FaceSource) -> None:
         """End any turn in progress, with its saves, and start what comes next. ``source`` gives the dice."""
         undo_words = change.words[0].lower() + change.words[1:]  # ``lower`` on all of it would spoil a name.
-        with self._journal.step(undo_words):
+        with self._journal.undo_step(undo_words):
             table = self._tables.read()
             game = table.game(change.system)
             if table.fight_state(game.id) != change.state:
@@ -263,7 +263,7 @@ def _steps_for_everyone(table: Table, game: Game, phases: Sequence[Phase], round
     }
     for phase in phases:
         changes_by_holder[FOES_SIDE] += rules.foes_side_changes(phase, heroes_stats, round_number)
-    for character in table.at_table.values():
+    for character in table.seated.values():
         if character.id == GM_ID:
             continue
         changes_by_holder[character.id] = [*clear_expired]

@@ -62,7 +62,7 @@ class ExportedRoll:
             "Total": roll.total,
             "Faces": " ".join(map(str, roll.faces)),
             "Steps": "; ".join([*self._steps, *roll.tag_lines]),
-            "Marks": ", ".join(view.marks),
+            "Marks": ", ".join(view.badges),
             "Amendments": "; ".join(view.amendments),
             "Note": entry.note,
             "Dice": expression_of(entry),

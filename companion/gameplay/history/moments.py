@@ -18,8 +18,8 @@ _SIGNIFICANT_DIGITS = 3
 def moments_of(entry: Entry, view: RollView, audience: Audience) -> tuple[str, ...]:
     """Return each remarkable thing about a roll in a few words. ``view`` is the roll as the audience sees it."""
     moments = []
-    if view.special:
-        moments.append(f"{view.special.capitalize()}!")
+    if view.special_throw:
+        moments.append(f"{view.special_throw.capitalize()}!")
     exploded = [die for hand in view.hands for die in hand.dice if die.exploded]
     if exploded:
         moments.append(_explosion_words(exploded))

@@ -40,7 +40,7 @@ class RollView(Struct, frozen=True, kw_only=True):
     heading: str = ""  # What was rolled, and against whom.
     detail: str = ""  # A remark that stands beside the outcome.
     tone: str = "muted"  # The name of the outcome's colour.
-    marks: tuple[str, ...] = ()  # Short flags, such as "voided".
+    badges: tuple[str, ...] = ()  # Short flags, such as "voided".
     damage: str = ""
     reasons: tuple[str, ...] = ()  # For its modifiers, such as "Orc is prone".
     results: tuple[str, ...] = ()
@@ -51,8 +51,8 @@ class RollView(Struct, frozen=True, kw_only=True):
     amendments: tuple[str, ...] = ()
     note: str = ""
     answers: dict[str, str] = {}  # The move that each opponent or member answered with, by their name.
-    short_label: str = ""  # The outcome, without how many targets got each, and without the ``special``.
-    special: str = ""  # The name of a special throw, such as a critical hit.
+    short_label: str = ""  # The outcome, without how many targets got each, and without the ``special_throw``.
+    special_throw: str = ""  # The name of a special throw, such as a critical hit.
     to_do: str = ""  # Such as "to apply".
     gist: str = ""  # The heading and one figure, for the GM's history.
 
@@ -76,9 +76,9 @@ class RollView(Struct, frozen=True, kw_only=True):
     def line(self) -> str:
         """The whole roll on one line, for chat and for screen readers."""
         if self.secret:
-            return ", ".join([f"{self.roller_name}: {self.summary}", *self.marks])
+            return ", ".join([f"{self.roller_name}: {self.summary}", *self.badges])
         answers = [f"{name} with {move}" for name, move in self.answers.items()]
-        details = ", ".join([*self._summary_and_detail, *answers, *self.marks])
+        details = ", ".join([*self._summary_and_detail, *answers, *self.badges])
         line = "; ".join([f"{self.title}: {self.label} ({details})", *self.effects])
         return joined(" — ", line, self.note)
 
@@ -89,12 +89,12 @@ class RollView(Struct, frozen=True, kw_only=True):
         if self.shape is Shape.SOLO:  # A contest's detail, which grades each side, is shown only on the result card.
             detail = self.detail
         # Two marks would be repeats: the latest amendment is listed below, and the history shows Apply as an event.
-        marks = ", ".join(mark for mark in self.marks if mark not in ("amended", "applied"))
+        marks = ", ".join(mark for mark in self.badges if mark not in ("amended", "applied"))
         latest_amendment = self.amendments[-1:]  # Empty if there is none.
         lines = [
             self.gist or self.summary,
             detail,
-            self.special,
+            self.special_throw,
             joined(", ", marks, self.to_do),
             *latest_amendment,
         ]
@@ -142,9 +142,6 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
 
 def _basic_view(entry: Entry, roll: Roll, hits: Sequence[HitView], audience: Audience) -> RollView:
     """Return who rolled what and its outcome, with the dice, arithmetic and changes that an audience may see."""
-    special = ""
-    if roll.critical:
-        _, _, special = roll.label.rpartition(", ")  # The label ends with the name of the special throw.
     return RollView(
         id=entry.id,
         at=entry.at,
@@ -154,15 +151,15 @@ def _basic_view(entry: Entry, roll: Roll, hits: Sequence[HitView], audience: Aud
         shape=roll.shape,
         label=roll.label,
         short_label=_short_label(roll),
-        special=special,
+        special_throw=roll.special_throw,
         detail=roll.detail,
         tone=roll.tone,
         summary=roll.summary,
         voided=entry.voided,
         replaced=entry.was_rerolled,
-        marks=_marks(entry, audience.table),
+        badges=_badges(entry, audience.table),
         answers=entry.origin.answers,
-        arithmetic_lines=_visible_steps(entry, roll, audience),
+        arithmetic_lines=_visible_arithmetic(entry, roll, audience),
         hands=_visible_hands(entry, roll, audience),
         changes=_visible_changes(entry, hits, audience),
     )
@@ -179,7 +176,7 @@ def _has_unseen_foe(entry: Entry, table: Table) -> bool:
     A foe who has since left the table counts as never having been revealed.
     """
     hidden_when_rolled = entry.origin.hidden_foe_ids
-    return any(foe_id not in table.at_table or foe_id in table.hidden_foes for foe_id in hidden_when_rolled)
+    return any(foe_id not in table.seated or foe_id in table.hidden_foes for foe_id in hidden_when_rolled)
 
 
 def name_of_side(entry: Entry, side: str) -> str:
@@ -235,7 +232,7 @@ def _secret_view(entry: Entry, audience: Audience) -> RollView:
     if not audience.is_gm:
         return view
     if entry.voided:
-        view = replace(view, marks=("voided",))
+        view = replace(view, badges=("voided",))
     return replace(view, roller_name=entry.roller_name)
 
 
@@ -251,7 +248,7 @@ def _with_reasons(view: RollView, entry: Entry, audience: Audience) -> RollView:
     return replace(view, reasons=reasons)
 
 
-def _marks(entry: Entry, table: Table) -> tuple[str, ...]:
+def _badges(entry: Entry, table: Table) -> tuple[str, ...]:
     """Return the short words that flag a roll in the history, such as "voided" or "secret"."""
     reroll_mark = "re-roll"
     sides_that_rerolled = entry.origin.rerolled_sides
@@ -279,9 +276,8 @@ def _short_label(roll: Roll) -> str:
     """
     if roll.shape is Shape.TARGETS and all(part.label for part in roll.parts):  # Format 1 stored no labels.
         return listed(sorted({part.label for part in roll.parts}))
-    if roll.critical:
-        outcome, _comma, _special_throw = roll.label.rpartition(", ")
-        return outcome or roll.label
+    if roll.special_throw:
+        return roll.label.removesuffix(f", {roll.special_throw}")
     return roll.label
 
 
@@ -348,7 +344,7 @@ def sees_owner(entry: Entry, owner: str, audience: Audience) -> bool:
     return audience.sees(entry.origin.member_ids.get(owner, GM_ID))
 
 
-def _visible_steps(entry: Entry, roll: Roll, audience: Audience) -> tuple[str, ...]:
+def _visible_arithmetic(entry: Entry, roll: Roll, audience: Audience) -> tuple[str, ...]:
     """Return the steps of a roll's arithmetic that an audience may see. Those of other people can give away a sheet."""
     if audience.is_gm:
         return roll.arithmetic_lines

@@ -127,12 +127,12 @@ def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUD
     refusal = roll.why_not_rollable
     exceeded_limit = ""  # The move's limit, such as "1 target", if more targets than that have been chosen.
     if roll.needs_no_roll:
-        work = partial(Worth, measure="", figure="")
+        work = partial(Worth, figure_label="", figure="")
     elif refusal:
         work = partial(unknown_worth, stakes, refusal)
     elif exceeded_limit := roll.exceeded_target_limit(stakes):
         why_unknown = "You have chosen more targets than that."
-        work = partial(Worth, measure="", figure=f"for {exceeded_limit}", why_unknown=why_unknown)
+        work = partial(Worth, figure_label="", figure=f"for {exceeded_limit}", why_unknown=why_unknown)
     else:
         work = partial(_worth, roll.game, roll.setup, stakes, budget)
     # Two moves can have the same setup and situation while only one has an obstacle. They must not share an answer.

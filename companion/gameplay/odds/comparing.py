@@ -54,7 +54,7 @@ class Candidate(Struct, frozen=True):
 class Worth(Struct, frozen=True):
     """The figures that stand beside a move in the list, as text."""
 
-    measure: str  # What ``figure`` measures, such as "success" or "mean". Empty if the figure is not a number.
+    figure_label: str  # What ``figure`` measures, such as "success" or "mean". Empty if the figure is not a number.
     figure: str  # Such as "64%".
     damage: str = ""  # The mean damage. Empty for a move that deals none.
     why_unknown: str = ""  # Why a figure could not be worked out, if one could not.
@@ -82,7 +82,9 @@ def candidates(selection: Selection) -> list[Candidate]:
         price = price_of(selection.table, selection.game, selection.character, move)
         # Beside the name goes the first that applies, as in "used this round", else "3 Fury", else "+2".
         line = (
-            price.used_up_words or _cost_and_action(move, roll.game) or roll.game.character_rules.move_line(roll.base)
+            price.used_up_words
+            or _cost_and_action(move, roll.game)
+            or roll.game.character_rules.numbers_in_short(roll.values_before_changes)
         )
         found.append(Candidate(move, short_text=line, roll=roll, price=price))
     return [*found, Candidate(move=None, short_text="", roll=selection.resolved_with(None))]
@@ -149,15 +151,16 @@ def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]
     """
     rules = roll.game.character_rules
     moves = list(target.possible_answers)
-    if target.move and target.move not in moves:  # They are making the roller's move, which they have not saved.
+    if target.move and target.move not in moves:  # They answer with a copy of the roller's move.
         moves.append(target.move)
     if not moves:
-        return {0: rules.move_line(target.base)}
+        return {0: rules.numbers_in_short(target.values_before_changes)}
     options = {}
     standard_moves_first = sorted(moves, key=lambda move: not move.is_standard)
     for move in standard_moves_first:
+        # House rules are left out, as the label shows only the move's and the sheet's own numbers.
         values = own_values(roll.game, house_rules={}, stats=target.participant.stats, move=move, typed={}).values
-        options[move.id] = f"{move.name} {rules.move_line(values)}".strip()
+        options[move.id] = f"{move.name} {rules.numbers_in_short(values)}".strip()
     return options
 
 
@@ -170,9 +173,9 @@ def option_text(worth: Worth, named: bool = False) -> str:
         return f"{_DROPS}: {worth.drops}"
     if worth.kills:
         return f"{_KILLS}: {worth.kills}"
-    if worth.measure in ("success", "wins") and not named:
+    if worth.figure_label in ("success", "wins") and not named:
         return worth.figure
-    return joined(": ", worth.measure, worth.figure)
+    return joined(": ", worth.figure_label, worth.figure)
 
 
 def column_headings(worths: Sequence[Worth], target_count: int) -> tuple[str, str]:
@@ -195,7 +198,7 @@ def column_headings(worths: Sequence[Worth], target_count: int) -> tuple[str, st
         return damage_heading, _DROPS
     if any(worth.kills for worth in worths):
         return damage_heading, _KILLS
-    measures = [worth.measure for worth in worths if worth.measure]
+    measures = [worth.figure_label for worth in worths if worth.figure_label]
     return damage_heading, next(iter(measures), "")
 
 
@@ -204,8 +207,8 @@ def figure_text(worth: Worth, heading: str) -> str:
 
     If the move's figure measures something other than the heading, it says what, as in "success: 64%".
     """
-    # ``measure`` names what the figure measures, such as "success". It is empty if the figure is not a number.
-    has_known_odds = bool(worth.measure)
+    # ``figure_label`` names what the figure measures, such as "success". It is empty if the figure is not a number.
+    has_known_odds = bool(worth.figure_label)
     has_figures_for_round = has_known_odds and (worth.down_this_round or worth.left_this_round)
     if heading == DOWN_THIS_ROUND and has_figures_for_round:
         return worth.down_this_round or "–"  # The dash says that there is no chance.
@@ -216,16 +219,16 @@ def figure_text(worth: Worth, heading: str) -> str:
         return worth.drops or "–"  # The dash says that it can drop nobody.
     if heading == _KILLS and deals_damage_with_known_odds:
         return worth.kills or "–"
-    if not has_known_odds or worth.measure == heading:
+    if not has_known_odds or worth.figure_label == heading:
         return worth.figure
-    return f"{worth.measure}: {worth.figure}"
+    return f"{worth.figure_label}: {worth.figure}"
 
 
 def unknown_worth(stakes: Stakes, why: str) -> Worth:
     """Return the worth of a move whose odds cannot be had. Its damage is marked unknown too, if it deals any."""
     if stakes.deals_damage:
-        return Worth(measure="", figure=UNKNOWN, damage=UNKNOWN, why_unknown=why)
-    return Worth(measure="", figure=UNKNOWN, why_unknown=why)
+        return Worth(figure_label="", figure=UNKNOWN, damage=UNKNOWN, why_unknown=why)
+    return Worth(figure_label="", figure=UNKNOWN, why_unknown=why)
 
 
 def worth_of(odds: Odds, stakes: Stakes) -> Worth:

@@ -26,7 +26,7 @@ from companion.storage.options import RoundPlan
 STEPS_PER_ROLL = 2000  # The work of looking one roll up, and of finding what it does.
 
 
-class Lineup(Struct, frozen=True, eq=False, dict=True):
+class Matchup(Struct, frozen=True, eq=False, dict=True):
     """A roller and their one target, with the table as it stands."""
 
     table: Table
@@ -36,7 +36,7 @@ class Lineup(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def fight(self) -> FightRules:
-        """The game's rules for wounds and conditions. A lineup is made only for a game that has them."""
+        """The game's rules for wounds and conditions. A matchup is made only for a game that has them."""
         assert self.game.fight
         return self.game.fight
 
@@ -94,7 +94,7 @@ class FollowUp(Struct, frozen=True):
         return self.would_use
 
 
-def why_no_lineup(roll: ResolvedRoll) -> str:
+def why_no_matchup(roll: ResolvedRoll) -> str:
     """Return why the chance to drop a target this round is not given for a roll; or "" if it is."""
     fight = roll.game.fight
     if not (fight and fight.looks_ahead):
@@ -108,36 +108,36 @@ def why_no_lineup(roll: ResolvedRoll) -> str:
     return ""
 
 
-def lineup_of(roll: ResolvedRoll, table: Table) -> Lineup:
-    """Return the roller and the one target of a roll that ``why_no_lineup`` has no objection to."""
-    (target_id,) = roll.members.values()
-    return _lineup(table, roll.game, roll.character.id, target_id)
+def matchup_of(roll: ResolvedRoll, table: Table) -> Matchup:
+    """Return the roller and the one target of a roll that ``why_no_matchup`` has no objection to."""
+    (target_id,) = roll.target_ids_by_name.values()
+    return _matchup(table, roll.game, roll.character.id, target_id)
 
 
-def lineup_in_fight(roll: ResolvedRoll, table: Table) -> Lineup | None:
-    """Return the lineup for an attack during a fight on one enemy who is still standing. Otherwise return None."""
-    if not table.fight_state(roll.game.id).round or why_no_lineup(roll):
+def matchup_in_fight(roll: ResolvedRoll, table: Table) -> Matchup | None:
+    """Return the matchup for an attack during a fight on one enemy who is still standing. Otherwise return None."""
+    if not table.fight_state(roll.game.id).round or why_no_matchup(roll):
         return None
-    lineup = lineup_of(roll, table)
-    health = lineup.fight.health_of(lineup.target.stats_in(roll.game.id))
-    is_enemy = lineup.target.foe != lineup.roller.foe
+    matchup = matchup_of(roll, table)
+    health = matchup.fight.health_of(matchup.target.stats_in(roll.game.id))
+    is_enemy = matchup.target.foe != matchup.roller.foe
     is_standing = health is not None and health > 0
     if is_enemy and is_standing:
-        return lineup
+        return matchup
     return None
 
 
 @lru_cache(maxsize=4)
-def _lineup(table: Table, game: Game, roller_id: int, target_id: int) -> Lineup:
-    """Return the lineup of one roller and their target.
+def _matchup(table: Table, game: Game, roller_id: int, target_id: int) -> Matchup:
+    """Return the matchup of one roller and their target.
 
     It is cached, so that all the moves in the roller's list share one. Its table leaves out the bestiary, to keep the
-    lineup small when it is sent to a worker.
+    matchup small when it is sent to a worker.
     """
     characters = {character.id: character for character in table.characters.values() if character.at_table}
     for character_id in (roller_id, target_id):  # These two are needed even if they are in the bestiary.
         characters[character_id] = table.characters[character_id]
-    return Lineup(
+    return Matchup(
         table=replace(table, characters=characters),
         game=game,
         roller=characters[roller_id],
@@ -145,34 +145,34 @@ def _lineup(table: Table, game: Game, roller_id: int, target_id: int) -> Lineup:
     )
 
 
-def follow_ups(lineup: Lineup) -> tuple[FollowUp, ...]:
+def follow_ups(matchup: Matchup) -> tuple[FollowUp, ...]:
     """Return everyone who has yet to act and has any move for the target, with the move that they are to use."""
-    return remembered((lineup.key, "follow-ups"), partial(_follow_ups, lineup))
+    return remembered((matchup.key, "follow-ups"), partial(_follow_ups, matchup))
 
 
-def _follow_ups(lineup: Lineup) -> tuple[FollowUp, ...]:
+def _follow_ups(matchup: Matchup) -> tuple[FollowUp, ...]:
     """Do the work of ``follow_ups``, which caches it: find each waiting ally's moves, and the one to use."""
     found = []
-    for who in lineup.yet_to_act:
-        if options := _options(lineup, who):
-            move = _move_to_use(options, who, lineup.plan)
-            found.append(FollowUp(who, options, move, left_out=who.id in lineup.plan.left_out_ids))
+    for who in matchup.yet_to_act:
+        if options := _options(matchup, who):
+            move = _move_to_use(options, who, matchup.plan)
+            found.append(FollowUp(who, options, move, left_out=who.id in matchup.plan.left_out_ids))
     return tuple(found)
 
 
-def _options(lineup: Lineup, who: Character) -> tuple[Option, ...]:
+def _options(matchup: Matchup, who: Character) -> tuple[Option, ...]:
     """Return each of someone's moves that could be rolled against the target, in the order listed."""
     options = []
     roll = None  # Each roll lends the next its target, already looked up, which saves time.
-    for move in lineup.table.moves_of(who, lineup.game, scene={}):
+    for move in matchup.table.moves_of(who, matchup.game, scene={}):
         is_not_for_enemies = bool(move.aimed_at)  # It is set only on a move for allies, or for oneself.
         if move.no_roll or is_not_for_enemies or not move.outcome_texts:
             continue
         charge_work(STEPS_PER_ROLL)
-        roll = resolve(_request(lineup, who, move), lineup.table, reuse_targets_of=roll)
+        roll = resolve(_request(matchup, who, move), matchup.table, reuse_targets_of=roll)
         if _is_attack(roll):
             forecast = roll.stakes.forecast(plain_odds(roll.game, roll.setup), brief=True)
-            is_usual = move.action == MAIN_ACTION and _can_pay_alone(lineup, who, move)
+            is_usual = move.action == MAIN_ACTION and _can_pay_alone(matchup, who, move)
             options.append(Option(move, forecast.overall.damage, is_usual))
     return tuple(options)
 
@@ -195,32 +195,32 @@ def _move_to_use(options: tuple[Option, ...], who: Character, plan: RoundPlan) -
     return best
 
 
-def _can_pay_alone(lineup: Lineup, who: Character, move: Move) -> bool:
+def _can_pay_alone(matchup: Matchup, who: Character, move: Move) -> bool:
     """Return whether someone can pay for a move from their own counters, with nothing from their side's."""
     # A cost such as "3 Fury" that is only text spends from no counter, so there is no telling whether it can be paid.
     has_cost_only_in_words = not move.spends and any(letter.isdigit() for letter in move.cost)
-    price = price_of(lineup.table, lineup.game, who, move)
+    price = price_of(matchup.table, matchup.game, who, move)
     draws_on_side = any(step.holder == side_of(who.foe) for step in price.steps)
     return not (has_cost_only_in_words or price.shortage or price.uncounted or draws_on_side)
 
 
-def follow_up_roll(lineup: Lineup, who: Character, move: Move, conditions: tuple[Condition, ...]) -> ResolvedRoll:
+def follow_up_roll(matchup: Matchup, who: Character, move: Move, conditions: tuple[Condition, ...]) -> ResolvedRoll:
     """Return someone's roll against the target, at a time when the target has these ``conditions``."""
-    system = lineup.game.id
-    target = lineup.target
+    system = matchup.game.id
+    target = matchup.target
     trackers = dict(target.trackers.get(system, {}))
     trackers[CONDITIONS] = as_tracker(conditions) or []
     target_by_then = replace(target, trackers={**target.trackers, system: trackers})
-    table = lineup.table.with_character(target_by_then)
+    table = matchup.table.with_character(target_by_then)
     charge_work(STEPS_PER_ROLL)
-    return resolve(_request(lineup, who, move), table)
+    return resolve(_request(matchup, who, move), table)
 
 
-def _request(lineup: Lineup, who: Character, move: Move) -> RollRequest:
-    """Return the request for a move on the lineup's target. A squad attacks with as many minions as it may."""
-    squad_overrides = lineup.fight.most_attackers(who.stats_in(lineup.game.id))
-    target = Target(character_id=lineup.target.id, overrides=dict(squad_overrides))
-    return RollRequest(system=lineup.game.id, character_id=who.id, move_id=move.id, targets=(target,))
+def _request(matchup: Matchup, who: Character, move: Move) -> RollRequest:
+    """Return the request for a move on the matchup's target. A squad attacks with as many minions as it may."""
+    squad_overrides = matchup.fight.most_attackers(who.stats_in(matchup.game.id))
+    target = Target(character_id=matchup.target.id, overrides=dict(squad_overrides))
+    return RollRequest(system=matchup.game.id, character_id=who.id, move_id=move.id, targets=(target,))
 
 
 def _is_attack(roll: ResolvedRoll) -> bool:

@@ -108,7 +108,7 @@ def planned_view(
         return replace(view, placeholder=odds)
 
     # Keep only the parts of the odds that are worth showing, and that this audience may know.
-    odds = replace(odds, tallies=odds.further_tallies)  # Drop any tally that is always 0, or repeats the total.
+    odds = replace(odds, tallies=odds.informative_tallies)  # Drop any tally that is always 0, or repeats the total.
     odds_to_show = _without_spent_reroll(odds, roll, audience)
     visible_odds = _visible_odds(check, odds_to_show, sees_target_by_name, opponent_known)
     return replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
@@ -128,7 +128,7 @@ def _with_formulas(view: PlannedView, roll: ResolvedRoll, audience: Audience, op
         why = check.actor.why
     own_formula, _ = formulas
     if isinstance(check, Crowd) and check.actor:  # The roller's dice serve for all the targets or opponents.
-        own_formula = " and ".join(side.formula for side in check.shared_throws)
+        own_formula = " and ".join(side.formula for side in check.shared_sides)
     return replace(view, formulas=formulas, own_formula=own_formula, why=why)
 
 
@@ -163,7 +163,7 @@ def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> st
     """Return what an audience is told in place of a roll that it may not see at all; or "" if it may."""
     if concealed and not audience.is_gm:
         return "The GM is keeping this roll secret."
-    if audience.is_unaware_of([roll.character.id, *roll.members.values()]):
+    if audience.is_unaware_of([roll.character.id, *roll.target_ids_by_name.values()]):
         return "Waiting for the next roll"  # Any talk of foes or secrets would spoil an ambush.
     if audience.sees(roll.character.id):
         return ""
@@ -178,7 +178,9 @@ def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> st
 
 def _notes_on_hidden_foes(roll: ResolvedRoll, audience: Audience) -> list[str]:
     """Return a warning for the GM if the roll of someone in the open is against a foe who is hidden."""
-    hidden = [name for name, character_id in roll.members.items() if character_id in audience.table.hidden_foes]
+    hidden = [
+        name for name, character_id in roll.target_ids_by_name.items() if character_id in audience.table.hidden_foes
+    ]
     if hidden and not roll.character.is_hidden_foe:
         return [f"The players will not see this roll, as they do not know of {listed(hidden)}"]
     return []
@@ -196,7 +198,7 @@ def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> 
     if audience.is_gm:
         notes = (*roll.notes, *price_warnings, *_notes_on_hidden_foes(roll, audience))
     elif audience.player_id:
-        answers = [f"{name} answers with {move}" for name, move in roll.answers.items()]
+        answers = [f"{name} answers with {move}" for name, move in roll.answer_names.items()]
         notes = (*roll.notes_for_players(stakes), *price_warnings, *answers)
     else:  # The player display.
         notes = tuple(roll.notes_for_players(stakes))

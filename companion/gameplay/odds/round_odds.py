@@ -19,7 +19,7 @@ from companion.engine.situation import Situation
 from companion.errors import InputError
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.odds.calculations import SMALL_ANSWERS, Calculation, plain_odds
-from companion.gameplay.odds.follow_ups import FollowUp, Lineup, follow_up_roll, follow_ups
+from companion.gameplay.odds.follow_ups import FollowUp, Matchup, follow_up_roll, follow_ups
 
 MOST_FOLLOW_UPS = 30
 Conditions = tuple[Condition, ...]
@@ -46,22 +46,22 @@ class RoundOdds(Struct, frozen=True, eq=False):
         return [follow_up for follow_up in self.follow_ups if follow_up.move]
 
 
-def round_calculation(roll: ResolvedRoll, lineup: Lineup, budget: int = FULL_BUDGET) -> Calculation[RoundOdds]:
+def round_calculation(roll: ResolvedRoll, matchup: Matchup, budget: int = FULL_BUDGET) -> Calculation[RoundOdds]:
     """Return the calculation of a round that starts with ``roll``, exactly as that is set up."""
-    key = lineup.key, json.encode((roll.setup, roll.situation)), roll.name, budget
-    work = partial(_round_odds, lineup, roll.name, roll.setup, roll.situation, budget)
+    key = matchup.key, json.encode((roll.setup, roll.situation)), roll.name, budget
+    work = partial(_round_odds, matchup, roll.name, roll.setup, roll.situation, budget)
     return Calculation(work, key, SMALL_ANSWERS)
 
 
-def _round_odds(lineup: Lineup, move_name: str, setup: Setup, situation: Situation, budget: int) -> RoundOdds:
+def _round_odds(matchup: Matchup, move_name: str, setup: Setup, situation: Situation, budget: int) -> RoundOdds:
     """Work out a round that starts with one roll; or say why that cannot be done within the work ``budget``."""
-    if len(lineup.yet_to_act) > MOST_FOLLOW_UPS:
+    if len(matchup.yet_to_act) > MOST_FOLLOW_UPS:
         return RoundOdds(why_unknown=f"More than {MOST_FOLLOW_UPS} others have yet to act.")
     allies_moves: tuple[FollowUp, ...] = ()  # Once found, these are returned even if the odds are unknown.
     try:
         with separate_budget(budget):
-            allies_moves = follow_ups(lineup)
-            health_left = _Round(lineup, allies_moves).health_left(move_name, setup, situation)
+            allies_moves = follow_ups(matchup)
+            health_left = _Round(matchup, allies_moves).health_left(move_name, setup, situation)
     except OutOfReachError:
         return RoundOdds(allies_moves, why_unknown="The round has too many possibilities to count.")
     except InputError as error:
@@ -72,16 +72,16 @@ def _round_odds(lineup: Lineup, move_name: str, setup: Setup, situation: Situati
 class _Round:
     """Adds up the damage of a round. Its methods raise InputError, with the reason, if any of that is unknown."""
 
-    def __init__(self, lineup: Lineup, yet_to_act: tuple[FollowUp, ...]) -> None:
-        self._lineup = lineup
-        self._fight = lineup.fight
+    def __init__(self, matchup: Matchup, yet_to_act: tuple[FollowUp, ...]) -> None:
+        self._matchup = matchup
+        self._fight = matchup.fight
         self._later_rolls = [(follow_up.character, follow_up.move) for follow_up in yet_to_act if follow_up.move]
         # The cache of ``_damage_from``. A key is an index into ``_later_rolls``, and the target's conditions by then.
         self._damage_by_case: dict[tuple[int, Conditions], Distribution] = {}
-        self._stats = lineup.target.stats_in(lineup.game.id)
+        self._stats = matchup.target.stats_in(matchup.game.id)
         health = self._fight.health_of(self._stats)
         if health is None:
-            raise InputError(f"{lineup.target.name}’s {self._fight.health.label} is not on the sheet.")
+            raise InputError(f"{matchup.target.name}’s {self._fight.health.label} is not on the sheet.")
         self._health = max(0, health)
         self._damage_to_drop = self._health + self._fight.temporary_health_of(self._stats)
 
@@ -103,7 +103,7 @@ class _Round:
 
         It is cached, as it is the same whichever move starts the round.
         """
-        cache_key = (self._lineup.key, conditions)
+        cache_key = (self._matchup.key, conditions)
         return remembered(cache_key, partial(self._damage_from, place=0, conditions=conditions))
 
     def _damage_from(self, place: int, conditions: Conditions) -> Distribution:
@@ -111,7 +111,7 @@ class _Round:
         if place == len(self._later_rolls):
             return Distribution({0: 1})  # Nobody is left to roll, so the damage is always 0.
         if (place, conditions) not in self._damage_by_case:
-            cache_key = (self._lineup.key, place, conditions)
+            cache_key = (self._matchup.key, place, conditions)
             blows = remembered(cache_key, partial(self._blows_at, place, conditions))
             damage_of_the_rest = partial(self._damage_from, place + 1)  # It takes the conditions that a blow leaves.
             damage = self._with_later_damage(blows, conditions, damage_of_the_rest)
@@ -121,7 +121,7 @@ class _Round:
     def _blows_at(self, place: int, conditions: Conditions) -> list[Blow]:
         """Return what each outcome of one follow-up does to the target, who has these conditions by then."""
         who, move = self._later_rolls[place]
-        roll = follow_up_roll(self._lineup, who, move, conditions)
+        roll = follow_up_roll(self._matchup, who, move, conditions)
         is_last = place == len(self._later_rolls) - 1
         return self._blows(roll.name, roll.setup, roll.situation, is_last)
 
@@ -130,7 +130,7 @@ class _Round:
 
         The conditions that it gives affect only later rolls, so they may be unknown if this roll ``is_last``.
         """
-        odds = plain_odds(self._lineup.game, setup)
+        odds = plain_odds(self._matchup.game, setup)
         whose_move = f"{situation.roller.name}’s {move_name}"
         try:
             blows = self._fight.blows(situation, odds)

@@ -10,7 +10,7 @@ from companion.engine.report import UNKNOWN
 from companion.engine.turns import ACTED
 from companion.gameplay.audience import Audience
 from companion.gameplay.odds.comparing import DOWN_THIS_ROUND, Worth
-from companion.gameplay.odds.follow_ups import Lineup
+from companion.gameplay.odds.follow_ups import Matchup
 from companion.gameplay.odds.round_odds import RoundOdds
 from companion.words import listed
 
@@ -33,26 +33,26 @@ class RoundFigure(Struct, frozen=True):
         return f"{self.value} {self.name}"
 
 
-def may_see_round(lineup: Lineup, audience: Audience) -> bool:
+def may_see_round(matchup: Matchup, audience: Audience) -> bool:
     """Return whether an audience may see a round's odds, which tell of the foes' numbers and of who is to act."""
     if audience.is_gm:
         return True
-    everyone = [lineup.roller, lineup.target, *lineup.yet_to_act]
+    everyone = [matchup.roller, matchup.target, *matchup.yet_to_act]
     involves_hidden_foe = audience.is_unaware_of(creature.id for creature in everyone)
     return audience.table.options.show_foes and not involves_hidden_foe
 
 
-def round_figure(odds: RoundOdds, lineup: Lineup) -> RoundFigure:
+def round_figure(odds: RoundOdds, matchup: Matchup) -> RoundFigure:
     """Return the chance that the target is down this round; or if that chance is 0, the health that is likely left."""
     if odds is WORKING_ON_ROUND:
         return RoundFigure("…", DOWN_THIS_ROUND)
     if odds.health_left is None:
         return RoundFigure(value="Unknown", name=DOWN_THIS_ROUND, why_unknown=odds.why_unknown)
     if odds.chance_down:
-        name = f"{DOWN_THIS_ROUND}, {_with_whom(odds, lineup)}"
+        name = f"{DOWN_THIS_ROUND}, {_with_whom(odds, matchup)}"
         nobody_follows_up = not odds.counted
         return RoundFigure(percent(odds.chance_down, places=1), name, is_roll_alone=nobody_follows_up)
-    name = f"{lineup.fight.health.label} likely left this round, {_with_whom(odds, lineup)}"
+    name = f"{matchup.fight.health.label} likely left this round, {_with_whom(odds, matchup)}"
     return RoundFigure(_likely_range(odds), name)
 
 
@@ -68,27 +68,27 @@ def worth_with_round(worth: Worth, odds: RoundOdds) -> Worth:
     return worth
 
 
-def round_sentence(odds: RoundOdds, lineup: Lineup) -> str:
+def round_sentence(odds: RoundOdds, matchup: Matchup) -> str:
     """Sum up a round in whole sentences, to stand over the chart of the health that is left."""
     if odds.health_left is None:
         return odds.why_unknown
-    name = lineup.target.name
+    name = matchup.target.name
     if odds.chance_down:
         return f"{name} is down by the end of the round {percent(odds.chance_down, places=1)} of the time."
-    health = lineup.fight.health.label
+    health = matchup.fight.health.label
     return (
         f"{name} cannot be dropped this round, and is left with {_likely_range(odds)} {health} at least 8 times in 10."
     )
 
 
-def _with_whom(odds: RoundOdds, lineup: Lineup) -> str:
+def _with_whom(odds: RoundOdds, matchup: Matchup) -> str:
     """Name those whom a round's odds count on, as in "with Ilse and Tam".
 
     A roller who has already acted is named too, as the odds have them roll once more.
     """
     names = [follow_up.character.name for follow_up in odds.counted]
-    if lineup.roller.stats_in(lineup.game.id).get(ACTED):
-        names.insert(0, f"another roll by {lineup.roller.name}")
+    if matchup.roller.stats_in(matchup.game.id).get(ACTED):
+        names.insert(0, f"another roll by {matchup.roller.name}")
     if not names:
         return "with nobody else"
     if len(names) > _MOST_NAMED:

@@ -51,7 +51,7 @@ class PlayersFaces(FaceSource):
 
 def _rollers_pools(check: Check) -> list[Pool]:
     """Return the dice that the roller first throws."""
-    sides = [check.actor]  # It is None in a group roll, where each member throws their own dice.
+    sides = [check.actor]  # It is None for a group or a squad, where each member throws their own dice.
     if isinstance(check, Series):  # The roller makes every roll of a series.
         sides = [member.actor for _, member in check.members]
     pools: list[Pool] = []

@@ -47,9 +47,9 @@ class Choices(Struct, frozen=True, omit_defaults=True, kw_only=True, rename={"la
 class PlayerSession:
     """What one player has chosen.
 
-    ``own_selection`` is the roll that the player sets up, with a scene of their own. ``called`` is the roll that the GM
-    has called for, if any. It stays while the player sets it aside, and ``in_call`` says which of the two the phone
-    shows.
+    ``own_selection`` is the roll that the player sets up, with a scene of their own. ``called_roll`` is the roll that
+    the GM has called for, if any. It stays while the player sets it aside, and ``is_showing_call`` says which of the
+    two the phone shows.
 
     ``serial`` changes whenever what they would roll does, and is never the same twice, so that a tap on Roll can say
     which roll its player saw.
@@ -64,16 +64,16 @@ class PlayerSession:
         self.notice = ""  # A message for the player, such as that their move is gone.
         self.picked_by_roll: dict[int, tuple[str, ...]] = {}  # The dice that they last picked for a second throw.
         # The roll as it was before the last change of a modifier, so that the phone can show how the odds have moved.
-        self.before: ResolvedRoll | None = None
+        self.compared_roll: ResolvedRoll | None = None
         self._answers: Answers | None = None  # None until the first ``follow``.
         picks = {(pick.character_id, pick.system): pick for pick in choices.picks}
         system = choices.system or _first_game_of(table.characters[character_id], table)
         self.own_selection = Selection(table, system, character_id, picks, choices.scenes)
-        self.called: CalledRoll | None = None
-        self.in_call = False
+        self.called_roll: CalledRoll | None = None
+        self.is_showing_call = False
         if call and call.id == choices.call_id:
-            self.called = CalledRoll(table, call, choices.values_in_call)
-            self.in_call = choices.in_call
+            self.called_roll = CalledRoll(table, call, choices.values_in_call)
+            self.is_showing_call = choices.in_call
         elif choices.call_id:
             self.notice = _CALL_IS_GONE
 
@@ -89,17 +89,20 @@ class PlayerSession:
             last_roll_id=self.last_roll_id,
             just_rolled=self.just_rolled,
         )
-        if self.called is None:
+        if self.called_roll is None:
             return choices
         return replace(
-            choices, call_id=self.called.call.id, values_in_call=self.called.players_values, in_call=self.in_call
+            choices,
+            call_id=self.called_roll.call.id,
+            values_in_call=self.called_roll.players_values,
+            in_call=self.is_showing_call,
         )
 
     @property
     def selection(self) -> Selection:
         """The selection that the phone is showing: the GM's call, or else the player's own."""
-        if self.called and self.in_call:
-            return self.called.selection
+        if self.called_roll and self.is_showing_call:
+            return self.called_roll.selection
         return self.own_selection
 
     @property
@@ -119,12 +122,14 @@ class PlayerSession:
     @property
     def audience(self) -> Audience:
         """The player as a viewer, which decides whose numbers their phone is given."""
-        return Audience(self.selection.table, player_id=self.character_id, player_set_the_scene=not self.in_call)
+        return Audience(
+            self.selection.table, player_id=self.character_id, player_set_the_scene=not self.is_showing_call
+        )
 
     @property
     def possible_targets(self) -> list[Character]:
         """The characters whom the player can target, foes first. There are none in a call, whose targets are set."""
-        if self.in_call:
+        if self.is_showing_call:
             return []
         foes = in_the_fight(self.own_selection, foes=True)
         heroes = in_the_fight(self.own_selection, foes=False)
@@ -138,7 +143,7 @@ class PlayerSession:
         """
         roll = self.own_selection.resolved
         target = _target_who_is(roll, character_id)
-        if self.in_call or target is None or roll.targeting is None:
+        if self.is_showing_call or target is None or roll.targeting is None:
             return []
         if roll.targeting.targets_answer or roll.targeting.is_resisted:
             return []  # The target rolls, and only the GM sets a foe's modifiers.
@@ -154,8 +159,8 @@ class PlayerSession:
     @property
     def controls(self) -> list[Offered]:
         """The controls that the player may set."""
-        if self.called and self.in_call:
-            return self.called.controls
+        if self.called_roll and self.is_showing_call:
+            return self.called_roll.controls
         if self.own_selection.resolved.needs_no_roll:
             return []
         return [offer for offer in self.own_selection.controls if player_may_set(offer, in_call=False)]
@@ -173,9 +178,9 @@ class PlayerSession:
 
     def choose_call(self) -> None:
         """Go back to the roll that the GM is calling for, after the player has set it aside."""
-        if self.called is None:
+        if self.called_roll is None:
             raise InputError(_CALL_IS_GONE)
-        self.in_call = True
+        self.is_showing_call = True
         self._after_choosing()
 
     def choose_move(self, move_id: int) -> None:
@@ -217,19 +222,21 @@ class PlayerSession:
         target = resolved_target.requested
         changed = replace(target, overrides=target.overrides | {key: control.validate(value)})
         self._choose(self.own_selection.with_target(target, changed))
-        self.before = roll_before  # For the phone to show how the odds moved. Set last, as ``_choose`` clears it.
+        self.compared_roll = (
+            roll_before  # For the phone to show how the odds moved. Set last, as ``_choose`` clears it.
+        )
 
     def set_value(self, key: str, value: object) -> None:
         """Change one control, on the roll that the GM called for or else on the player's own."""
         offer = _offer_among(self.controls, key)  # On either roll, this refuses a control that is not offered.
         roll_before = self.selection.resolved
-        if self.called and self.in_call:
-            self.called = self.called.with_value(offer, value)
+        if self.called_roll and self.is_showing_call:
+            self.called_roll = self.called_roll.with_value(offer, value)
         else:
             self.own_selection = self.own_selection.with_value(key, value)
         self._after_choosing()
         if not self.secret:  # Showing how the odds have moved would give a secret roll away.
-            self.before = roll_before
+            self.compared_roll = roll_before
 
     def refuse_if_roll_changed(self, serial: str | None) -> None:
         """Raise InputError if the roll has changed since the phone saw it. With no ``serial``, nothing is checked."""
@@ -244,7 +251,7 @@ class PlayerSession:
         self.refuse_if_roll_changed(serial)
         if self.secret and real_dice:
             raise InputError("A secret roll takes no real dice.")
-        refuse_unfit_for_phone(self.selection.resolved, self.in_call)
+        refuse_unfit_for_phone(self.selection.resolved, self.is_showing_call)
         return self.selection.resolved
 
     def rolled(self, roll_id: int, keep_modifiers: bool) -> None:
@@ -252,12 +259,12 @@ class PlayerSession:
 
         A called roll ends the call. A roll of their own clears its modifiers, unless ``keep_modifiers`` is set.
         """
-        if self.in_call:
-            self.in_call = False
-            self.called = None
+        if self.is_showing_call:
+            self.is_showing_call = False
+            self.called_roll = None
         elif not keep_modifiers:
             self.own_selection = self.own_selection.after_rolling()
-        self.before = None
+        self.compared_roll = None
         self.use_up_serial()
         self.show_result(roll_id)
 
@@ -289,26 +296,26 @@ class PlayerSession:
         own_before = self.own_selection
         at_new_table = replace(self.own_selection, table=table).without_targets(is_gone)
         self.own_selection = _with_opponents_answers(at_new_table, self._answers or {})
-        self.before = None  # Stop comparing the odds with those from before the last change of a modifier.
+        self.compared_roll = None  # Stop comparing the odds with those from before the last change of a modifier.
         self.notice = _what_was_lost(own_before, self.own_selection) or self.notice
 
     def _follow_call(self, table: Table, call: Call | None) -> None:
         """Take up the GM's call if it is new, and drop one that has been withdrawn or can no longer be rolled."""
-        was_called = self.called
+        was_called = self.called_roll
         if call is None:
-            self.called = None
+            self.called_roll = None
         elif was_called is None or was_called.call.id != call.id:  # A new call: switch the phone to it.
-            self.called = CalledRoll(table, call)
-            self.in_call = True
-            self.before = None
+            self.called_roll = CalledRoll(table, call)
+            self.is_showing_call = True
+            self.compared_roll = None
             self.just_rolled = False
             self.notice = ""
         elif was_called.table is not table:  # The same call, at a table that has changed.
-            self.called = replace(was_called, table=table)
-        if self.called and not self.called.still_stands:
-            self.called = None
-        if self.called is None:
-            self.in_call = False
+            self.called_roll = replace(was_called, table=table)
+        if self.called_roll and not self.called_roll.still_stands:
+            self.called_roll = None
+        if self.called_roll is None:
+            self.is_showing_call = False
             if was_called:
                 self.notice = _CALL_IS_GONE
 
@@ -318,12 +325,12 @@ class PlayerSession:
         The GM chooses the moves that the player's opponents answer with, so those are filled in here.
         """
         self.own_selection = _with_opponents_answers(selection, self._answers or {})
-        self.in_call = False
+        self.is_showing_call = False
         self._after_choosing()
 
     def _after_choosing(self) -> None:
         """Clear the last result, the notice and the odds to compare with, as the player is setting up another roll."""
-        self.before = None
+        self.compared_roll = None
         self.just_rolled = False
         self.notice = ""
         self._renew_serial_if_changed()
@@ -335,10 +342,10 @@ class PlayerSession:
         any other change would hint that something in the secret roll had changed.
         """
         fingerprint = self.selection.resolved.fingerprint
-        if self.called and self.in_call:
+        if self.called_roll and self.is_showing_call:
             if self.secret:
-                fingerprint = repr(self.called.players_values)
-            fingerprint += f" in call {self.called.call.id}"
+                fingerprint = repr(self.called_roll.players_values)
+            fingerprint += f" in call {self.called_roll.call.id}"
         if fingerprint != self._fingerprint:
             self.serial = secrets.token_hex(8)
         self._fingerprint = fingerprint
@@ -375,8 +382,10 @@ def _what_was_lost(was: Selection, now: Selection) -> str:
     """Return a notice if a change to the table has taken away the player's saved move or a target; otherwise ""."""
     if was.move and not was.move.is_standard and now.move is None:  # Standard moves, such as saves, often come and go.
         return f"{was.move.name} is gone. Choose another move."
-    still_targeted = now.resolved.members.values()
-    gone = [name for name, character_id in was.resolved.members.items() if character_id not in still_targeted]
+    still_targeted = now.resolved.target_ids_by_name.values()
+    gone = [
+        name for name, character_id in was.resolved.target_ids_by_name.items() if character_id not in still_targeted
+    ]
     if gone:
         return f"{listed(gone)} can no longer be a target."
     return ""

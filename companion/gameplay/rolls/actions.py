@@ -27,7 +27,7 @@ from companion.gameplay.odds.stored_odds import chances_at_once
 from companion.gameplay.rolls.applying import Applier
 from companion.gameplay.rolls.payments import Payments
 from companion.gameplay.rolls.refusals import CHANGED_ELSEWHERE, edit_refusal, refuse
-from companion.gameplay.rolls.remaking import amended_against, names_under, roll_again, situation_under
+from companion.gameplay.rolls.remaking import amended_title_ending, names_for_setup, roll_again, situation_for_setup
 from companion.gameplay.rolls.rerolling import reroll_refusal, standing_dice
 from companion.gameplay.table import Table, TableReader
 from companion.storage.characters import GM
@@ -113,7 +113,7 @@ class Actions:
             refuse(edit_refusal(old))
             if old.was_rerolled or old.reroll_of or old.system != request.system:
                 raise InputError("Only a first roll of the same game can give its dice.")
-            with self.journal.step(f"reuse the dice of {title_of(old)}"):
+            with self.journal.undo_step(f"reuse the dice of {title_of(old)}"):
                 self._withdraw(old)
                 # Resolved only now, because taking the old roll back may have ended a condition that gave an edge.
                 new_roll = resolve(request, self._tables.read())
@@ -121,7 +121,7 @@ class Actions:
                 self.journal.include_roll(entry.id)
             return entry
 
-    def throw_again(self, entry: Entry, side: str, source: FaceSource, picked: Picked = None) -> Roll:
+    def unstored_reroll(self, entry: Entry, side: str, source: FaceSource, picked: Picked = None) -> Roll:
         """Return the roll that results if one ``side`` re-rolls and everyone else's dice stand. Nothing is stored.
 
         ``side`` is ACTOR, OPPONENT or a thrower's name. ``picked`` holds the dice that a player has picked to throw
@@ -130,10 +130,10 @@ class Actions:
         roll = entry.versions[-1].roll
         game = self._tables.last_read.game(entry.system)
         # Some re-rolls change the result with no new dice, as when a hero token passes a failed save.
-        without_new_dice = game.reroll_rules.without_rethrow(roll)
+        without_new_dice = game.reroll_rules.result_without_new_dice(roll)
         if without_new_dice is None:  # The usual case: the side's dice are thrown again.
             faces = KeptFaces(standing_dice(entry, game, side), source)
-            setup = game.flags.read(roll.flags)
+            setup = game.flag_set.to_setup(roll.flags)
             return roll_again(entry, self._tables.last_read, setup, faces, Again(picked))
         if entry.situation is None:  # The roll does nothing to anyone, so there is no impact to work out.
             return without_new_dice
@@ -143,7 +143,7 @@ class Actions:
     def reroll_needs_dice(self, entry: Entry) -> bool:
         """Return whether re-rolling a roll takes new dice. It does not when a hero token simply passes a save."""
         game = self._tables.last_read.game(entry.system)
-        without_new_dice = game.reroll_rules.without_rethrow(entry.versions[-1].roll)
+        without_new_dice = game.reroll_rules.result_without_new_dice(entry.versions[-1].roll)
         return without_new_dice is None
 
     def reroll(
@@ -157,7 +157,7 @@ class Actions:
             entry = self._campaign.history.entry(roll_id)
             table = self._tables.read()
             refuse(reroll_refusal(entry, table, side))
-            roll = self.throw_again(entry, side, source, picked)
+            roll = self.unstored_reroll(entry, side, source, picked)
             origin = self._origin_of_reroll(entry, table, side, roll, ticket)
             heading = _heading_of_reroll(entry, secret)
             from_phone = bool(ticket)
@@ -166,7 +166,7 @@ class Actions:
                 # So forget the undo steps that voided or brought back any of those rolls.
                 linked_rolls = self._campaign.history.of_same_attempt(entry)
                 self._campaign.edits.forget_voids_of([other.id for other in linked_rolls])
-            with self.journal.step(f"re-roll {title_of(entry)}", undoable=not from_phone):
+            with self.journal.undo_step(f"re-roll {title_of(entry)}", undoable=not from_phone):
                 # The new result replaces the old one, so take back whatever the old one did to the sheets.
                 if entry.applying_event:
                     self.journal.strike(entry.applying_event)
@@ -175,7 +175,7 @@ class Actions:
                 self._payments.pay_for_reroll(entry, table, side, reroll_id=new.id)
                 return self.applier.apply_if_automatic(new)
 
-    def throw_amended(self, entry: Entry, setup: Setup, more: FaceSource) -> Roll:
+    def unstored_amendment(self, entry: Entry, setup: Setup, more: FaceSource) -> Roll:
         """Return what a roll would be under another setup. Nothing is stored.
 
         It uses every die that any version has thrown, so amending back and forth never buys a fresh throw. ``more``
@@ -195,7 +195,7 @@ class Actions:
         """
         game = self._tables.read().game(opened.system)
         last = opened.versions[-1]
-        roll = self.throw_amended(opened, setup, more)
+        roll = self.unstored_amendment(opened, setup, more)
         differences = game.differences(game.setup_of(last.roll), game.setup_of(roll))
         change = ", ".join(differences)
         if not change:
@@ -208,9 +208,9 @@ class Actions:
             origin = replace(
                 last.origin,
                 amended=True,
-                names=names_under(opened, game, setup),
-                against=amended_against(game, opened, roll),
-                situation=situation_under(opened, self._tables.last_read, setup),
+                names=names_for_setup(opened, game, setup),
+                against=amended_title_ending(game, opened, roll),
+                situation=situation_for_setup(opened, self._tables.last_read, setup),
             )
             version = Version(roll, change=change, origin=origin)
             # ``_store`` adds the odds to the version, and then calls this to write it.
@@ -232,7 +232,7 @@ class Actions:
             verb = "bring back"
             if voided:
                 verb = "void"
-            with self.journal.step(f"{verb} {title_of(entry)}"):
+            with self.journal.undo_step(f"{verb} {title_of(entry)}"):
                 if not voided:
                     self._withdraw_others_with_same_dice(entry)
                 self._set_voided(entry, voided)
@@ -281,7 +281,7 @@ class Actions:
     def _set_voided(self, entry: Entry, voided: bool) -> None:
         """Void a roll and give back what was paid for it; or bring it back, and pay again."""
         self.journal.void(entry.id, voided)
-        self._payments.follow_void(entry, voided)
+        self._payments.refund_or_recharge(entry, voided)
 
     def _add(self, heading: Heading, game: Game, version: Version) -> Entry:
         """Store a new entry, with this as its first version."""
@@ -324,15 +324,15 @@ class Actions:
 def _origin_of(shown: ResolvedRoll, table: Table, ticket: str, instead_of: int | None) -> Origin:
     """Return the record of how a roll came to be made: what was asked for, who took part, and which were hidden."""
     hidden_foes = table.hidden_foes
-    participant_ids = [shown.character.id, *shown.members.values()]
+    participant_ids = [shown.character.id, *shown.target_ids_by_name.values()]
     # A hidden foe may also have caused one of the roller's conditions, such as a taunt.
     hidden_foe_caused_condition = any(cause.character_id in hidden_foes for cause in shown.situation.condition_sources)
     return Origin(
         request=to_builtins(replace(shown.request, secret=False)),  # Secrecy is kept in the roll's heading.
         against=shown.against,
         names=shown.names,
-        member_ids=shown.members,
-        answers=shown.answers,
+        member_ids=shown.target_ids_by_name,
+        answers=shown.answer_names,
         hidden_foe_ids=tuple(character_id for character_id in participant_ids if character_id in hidden_foes),
         has_unseen_cause=hidden_foe_caused_condition,
         situation=shown.lasting_situation,

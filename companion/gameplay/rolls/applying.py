@@ -104,7 +104,7 @@ class Applier:
         to spend on its targets, such as surges, and ``adjustments`` are the GM's changes to hits, such as halving one.
         """
         history = self._campaign.history
-        with self._journal.step(f"apply {title_of(opened)}"):
+        with self._journal.undo_step(f"apply {title_of(opened)}"):
             entry = history.entry(opened.id)
             if entry.applied:
                 raise InputError("That roll has already been applied.")
@@ -145,7 +145,7 @@ class Applier:
         history = self._campaign.history
         with self._campaign.database.writing():
             entry = history.entry(roll_id)
-            with self._journal.step(f"take back {title_of(entry)}"):
+            with self._journal.undo_step(f"take back {title_of(entry)}"):
                 self._journal.strike(_application_of(entry))
             return history.entry(roll_id)
 
@@ -156,7 +156,7 @@ class Applier:
             entry = history.entry(roll_id)
             table = self._tables.read()
             stored = _application_of(entry)
-            with self._journal.step(f"correct {title_of(entry)}"):
+            with self._journal.undo_step(f"correct {title_of(entry)}"):
                 if _refusal(entry, table):  # It can no longer be applied at all, as when it has been voided.
                     self._journal.strike(stored)
                 else:

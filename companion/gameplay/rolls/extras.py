@@ -88,7 +88,7 @@ def toggle_extra(entry: Entry, audience: Audience, campaign: Campaign, journal: 
     chosen = tuple(with_extra(offer.chosen, extra))
     extras_to_name = chosen or (extra,)  # With none left, the event is struck, and names the one that was taken back.
     words = f"{entry.roller_name} chooses {'; '.join(map(extra_label, extras_to_name))}"
-    with journal.step(f"{entry.roller_name}’s {offer.name.lower()}"):
+    with journal.undo_step(f"{entry.roller_name}’s {offer.name.lower()}"):
         if earlier := campaign.events.of_roll(entry.id, Cause.EXTRAS):
             journal.correct(earlier, replace(earlier.event, words=words, extras=chosen, struck=not chosen))
         else:

@@ -26,7 +26,7 @@ class Payments:
         price = price_of(table, table.game(entry.system), table.characters[entry.character_id], move)
         if price.steps:
             words = f"Cost of {title_of(entry)}"
-            with self._journal.step(words, undoable=False):
+            with self._journal.undo_step(words, undoable=False):
                 self._journal.record(Event(cause=Cause.COST, words=words, steps=price.steps, roll_id=entry.id))
 
     def pay_for_reroll(self, entry: Entry, table: Table, side: str, reroll_id: int) -> None:
@@ -40,7 +40,7 @@ class Payments:
             words = f"{name_of_side(entry, side)} re-rolls in {title_of(entry)}"
         self._journal.record(Event(cause=Cause.REROLL, words=words, steps=(step,), roll_id=reroll_id))
 
-    def follow_void(self, entry: Entry, voided: bool) -> None:
+    def refund_or_recharge(self, entry: Entry, voided: bool) -> None:
         """Give back what was paid for a roll that has just been voided; or pay again, if it has been brought back.
 
         A move's cost and toll are shared by a roll and its re-rolls, and come back only once all of those are voided.

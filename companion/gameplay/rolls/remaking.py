@@ -1,5 +1,8 @@
 """Makes a stored roll again, for a re-roll or an amendment, with its targets and its words brought up to date."""
 
+from collections import Counter
+from itertools import product
+
 from msgspec.structs import replace
 
 from companion.dice.faces import FaceSource
@@ -17,12 +20,12 @@ from companion.storage.entry import Entry
 def roll_again(entry: Entry, table: Table, setup: Setup, source: FaceSource, again: Again | None = None) -> Roll:
     """Roll a stored roll's game again with this setup and these faces, for the same people. Nothing is stored."""
     game = table.game(entry.system)
-    names = names_under(entry, game, setup)
-    situation = situation_under(entry, table, setup)
+    names = names_for_setup(entry, game, setup)
+    situation = situation_for_setup(entry, table, setup)
     return roll_game(game, setup, source, names, situation, again)
 
 
-def situation_under(entry: Entry, table: Table, setup: Setup) -> Situation | None:
+def situation_for_setup(entry: Entry, table: Table, setup: Setup) -> Situation | None:
     """Return a stored roll's situation, with its targets changed to the members that ``setup`` lists.
 
     Those who were already targets keep their sheets as they were. A new member is looked up at the table by name,
@@ -49,20 +52,32 @@ def situation_under(entry: Entry, table: Table, setup: Setup) -> Situation | Non
     return replace(situation, targets=tuple(targets))
 
 
-def names_under(entry: Entry, game: Game, setup: Setup) -> Names:
+def names_for_setup(entry: Entry, game: Game, setup: Setup) -> Names:
     """Return the names and reasons with which to word a stored roll when it is thrown again under ``setup``.
 
     If an edge or a bane has been taken off, reasons such as "Orc is prone" may no longer be true, and are dropped.
     """
-    old_setup = game.setup_of(entry.versions[-1].roll)
-    count_keys = [control.key for control in game.controls if isinstance(control, SmallCount)]  # Such as edges.
-    count_was_lowered = any(setup.get(key, 0) < old_setup[key] for key in count_keys)
-    if count_was_lowered:
+    old_counts = _small_counts(game, game.setup_of(entry.versions[-1].roll))
+    new_counts = _small_counts(game, setup)
+    if any(new_counts[key] < count for key, count in old_counts.items()):
         return replace(entry.origin.names, reasons=())
     return entry.origin.names
 
 
-def amended_against(game: Game, entry: Entry, roll: Roll) -> str:
+def _small_counts(game: Game, setup: Setup) -> Counter[tuple[str, str]]:
+    """Return a setup's counts, such as its edges, by (member's name, control's key). The roller's name is ""."""
+    counts = Counter[tuple[str, str]]()
+    for control in game.controls:
+        if isinstance(control, SmallCount):
+            counts["", control.key] = setup.get(control.key, 0)
+        elif isinstance(control, Members):
+            count_keys = [field.key for field in control.fields if isinstance(field, SmallCount)]
+            for (name, values), key in product(control.listed(setup.get(control.key) or []), count_keys):
+                counts[name, key] = values[key]
+    return counts
+
+
+def amended_title_ending(game: Game, entry: Entry, roll: Roll) -> str:
     """Return the end of an amended roll's title, such as " on Orc" or ", hard".
 
     It is empty if the amendment may have made it untrue, by changing who is in the roll, its kind, or the scene.

@@ -87,7 +87,8 @@ def reroll_advice(entry: Entry, table: Table, side: str, picked: Picked = None) 
     roll = entry.versions[-1].roll
     try:
         game = table.game(entry.system)
-        if certain_result := game.reroll_rules.without_rethrow(roll):  # As when a hero token passes a failed save.
+        # As when a hero token passes a failed save.
+        if certain_result := game.reroll_rules.result_without_new_dice(roll):
             return Advice(f"{certain_result.label.lower()} 100%", "No dice are thrown.")
         choice_of_dice = dice_pick(entry, table, picked)
         if choice_of_dice and not choice_of_dice.picked:
@@ -179,7 +180,7 @@ def _losses(odds: Odds, outcomes: list[Outcome], place_now: int) -> list[Figure]
 def _side_effects(roll: Roll, odds: Odds) -> list[Figure]:
     """Return the chance of each homebrew tag or tally that the roll does not have yet, such as a glitch."""
     figures = [(tag.label.lower(), tag.chance) for tag in odds.tags if tag.id not in roll.tags]
-    for tally in odds.further_tallies:
+    for tally in odds.informative_tallies:
         if tally.opposite:  # It can go either way, as with Advantage and Threat, so one chance would not describe it.
             continue
         roll_has_it = bool(roll.tallies.get(tally.id))

@@ -14,9 +14,9 @@ class HomebrewCharacters(CharacterRules):
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
         """Describe a roll's difficulty, which is whatever is set among the scene's controls."""
-        return Description(difficulty=_values_in_words(self._controls_in(Layer.SCENE), values))
+        return Description(words_after_name=_values_in_words(self._controls_in(Layer.SCENE), values))
 
-    def move_line(self, values: Setup) -> str:
+    def numbers_in_short(self, values: Setup) -> str:
         """Describe a move by its first control that is set, or else by its first. Toggles are passed over."""
         controls = [control for control in self._controls_in(Layer.MOVE) if not isinstance(control, Toggle)]
         if not controls:

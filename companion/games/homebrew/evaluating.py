@@ -5,7 +5,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from companion.dice.die import BLANK, number_in
-from companion.dice.named_pool import NamedPool, adds_dice
+from companion.dice.named_pool import NamedPool, explodes_into_new_dice
 from companion.dice.notation.text import LARGEST
 from companion.dice.ranking import Ranking, best_dice, highest_set, largest_set, nth_highest
 from companion.dice.readings import Derived, Fold, Reading, Score
@@ -23,7 +23,14 @@ from companion.games.homebrew.formulas import (
     Formula,
     Worths,
 )
-from companion.games.homebrew.operations import OPERATIONS, Value, applied, checked_size, constant_value, one_or_other
+from companion.games.homebrew.operations import (
+    OPERATIONS,
+    CompiledFormula,
+    applied,
+    checked_size,
+    constant_value,
+    one_or_other,
+)
 
 _DIE = "die"  # The name of the one reading inside a fold: the die that is being looked at.
 _FOLDS: dict[str, Fold] = {"count": sum, "sum": sum, "highest": max, "lowest": min, "any": max}
@@ -44,7 +51,7 @@ class Evaluator:
         self.pools = pools
         self._first_throw = first_throw
         self.carried: dict[str, Derived] = {}
-        self._value_by_formula: dict[Formula, Value] = {}
+        self._value_by_formula: dict[Formula, CompiledFormula] = {}
         self.readings: dict[str, Reading | Ranking] = {}
 
     def number(self, formula: Formula) -> int:
@@ -54,12 +61,14 @@ class Evaluator:
         return int(self._value(formula).evaluate({}))
 
     def derived(self, formula: Formula) -> Derived:
-        """Return a formula as a number that can be read from a throw."""
-        value = self._value(formula)
-        if value.summed_scores is not None:  # A sum over dice is a whole number already.
-            return Derived(reads=value.reads, evaluate=value.evaluate, cost=formula.size)
-        number_for = value.evaluate  # For a test it gives True or False, which ``int`` turns into 1 or 0.
-        return Derived(reads=value.reads, evaluate=lambda readings: int(number_for(readings)), cost=formula.size)
+        """Return the means to work a formula out, as a whole number, from the readings of any throw."""
+        compiled = self._value(formula)
+        evaluate = compiled.evaluate
+        is_sum_over_dice = compiled.summed_scores is not None
+        if is_sum_over_dice:  # It is a whole number already, which saves a call for every throw.
+            return Derived(reads=compiled.reads, evaluate=evaluate, cost=formula.size)
+        # A test gives True or False, which ``int`` turns into 1 or 0.
+        return Derived(reads=compiled.reads, evaluate=lambda readings: int(evaluate(readings)), cost=formula.size)
 
     def tests_of_one_die(self, formula: Formula) -> dict[str, Score]:
         """Return a test such as ``red < 6`` as a function of one die's value, for each pool that it speaks of.
@@ -77,7 +86,7 @@ class Evaluator:
                 tests[pool.key] = _as_score(self._value(formula, pool))
         return tests
 
-    def _value(self, formula: Formula, pool: NamedPool | None = None) -> Value:
+    def _value(self, formula: Formula, pool: NamedPool | None = None) -> CompiledFormula:
         """Work out a formula, remembering the result if it can.
 
         With a ``pool``, the formula is about one of its dice.
@@ -88,7 +97,7 @@ class Evaluator:
             self._value_by_formula[formula] = self._node_value(formula, pool=None)
         return self._value_by_formula[formula]
 
-    def _node_value(self, formula: Formula, pool: NamedPool | None) -> Value:
+    def _node_value(self, formula: Formula, pool: NamedPool | None) -> CompiledFormula:
         """Turn one node of a formula into a value. ``pool`` is the pool whose dice it speaks of, if any."""
         operation = formula.operation
         about = formula.argument  # The number itself, a control's key, or an option's id, according to the operation.
@@ -97,7 +106,7 @@ class Evaluator:
         if operation == "control":
             return constant_value(int(self._setup[str(about)]))
         if operation == THROWN_TOTAL:
-            return Value(evaluate=itemgetter(TOTAL), bound=LARGEST, reads=frozenset([TOTAL]))
+            return CompiledFormula(evaluate=itemgetter(TOTAL), bound=LARGEST, reads=frozenset([TOTAL]))
         if operation == "is":  # Whether a choice is set to the option in ``about``.
             choice_key = str(formula.parts[0].argument)
             return constant_value(self._setup[choice_key] == about)
@@ -106,12 +115,12 @@ class Evaluator:
             return _number_on_die(pool)
         return self._compound_value(formula, pool)
 
-    def _compound_value(self, formula: Formula, pool: NamedPool | None) -> Value:
+    def _compound_value(self, formula: Formula, pool: NamedPool | None) -> CompiledFormula:
         """Work out a node that reads whole pools, depends on which throw this is, or applies an operator."""
         if formula.operation in FOLDS:
             return self._fold_value(formula)
         if formula.operation == SYMBOLS:
-            return self._symbols_value(formula.worths)
+            return self._symbols_value(formula.face_values_by_pool)
         if formula.operation in RANKINGS:
             return self._ranking_value(formula)
         if formula.operation == SECOND_THROW:
@@ -121,7 +130,7 @@ class Evaluator:
             return self._on_first_throw(formula.parts[0])
         return self._operator_value(formula, pool)
 
-    def _symbols_value(self, worths: Worths) -> Value:
+    def _symbols_value(self, worths: Worths) -> CompiledFormula:
         """Work out what some symbols add up to over all the dice. ``worths`` says what each pool's faces add."""
         scoring_by_pool = _scoring_of_symbols(worths)
         scores = {}
@@ -133,7 +142,7 @@ class Evaluator:
                 bound += most_per_die * pool.dice_thrown
         return self._add_reading(Reading(sum, scores), bound)
 
-    def _ranking_value(self, formula: Formula) -> Value:
+    def _ranking_value(self, formula: Formula) -> CompiledFormula:
         """Work out a function that looks at dice in order, such as best(dice, 2).
 
         Its first argument says which dice take part, and the second, its *size*, how many of them it wants.
@@ -157,7 +166,7 @@ class Evaluator:
         ranking = Ranking(rule=_RANKING_RULES[formula.operation], size=size, numbers=numbers, takes_part=test_by_pool)
         return self._add_reading(ranking, bound)
 
-    def _on_first_throw(self, formula: Formula) -> Value:
+    def _on_first_throw(self, formula: Formula) -> CompiledFormula:
         """Work out first(…), which is what a formula came to on the first throw.
 
         During the first throw, that is simply the formula. During the second those dice are gone, so the formula is
@@ -168,9 +177,9 @@ class Evaluator:
         name = f"first {len(self.carried)}"
         self.carried[name] = self._first_throw.derived(formula)
         bound = self._first_throw._value(formula).bound
-        return Value(evaluate=itemgetter(name), bound=bound, reads=frozenset([name]))
+        return CompiledFormula(evaluate=itemgetter(name), bound=bound, reads=frozenset([name]))
 
-    def _operator_value(self, formula: Formula, pool: NamedPool | None) -> Value:
+    def _operator_value(self, formula: Formula, pool: NamedPool | None) -> CompiledFormula:
         """Work out an operator or a function. A branch that the setup rules out is skipped, so it may divide by 0."""
         operation = formula.operation
         first = self._value(formula.parts[0], pool)
@@ -189,7 +198,9 @@ class Evaluator:
                 return self._add_reading(Reading(sum, scores), left.bound + right.bound)
         return applied(operation, parts)
 
-    def _settled_by_constant(self, formula: Formula, first: Value, pool: NamedPool | None) -> Value | None:
+    def _settled_by_constant(
+        self, formula: Formula, first: CompiledFormula, pool: NamedPool | None
+    ) -> CompiledFormula | None:
         """Return the value of an "if", "or" or "and" that its constant ``first`` part settles, or else None."""
         holds = first.evaluate({})  # A constant needs no readings.
         if formula.operation == "if":
@@ -203,7 +214,7 @@ class Evaluator:
             return constant_value(0)
         return None
 
-    def _fold_value(self, formula: Formula) -> Value:
+    def _fold_value(self, formula: Formula) -> CompiledFormula:
         """Work out a function of whole pools, such as count(dice >= 5).
 
         Each die gets a score, here 1 or 0. The *fold*, which is sum, max or min, combines the scores into one reading.
@@ -226,7 +237,7 @@ class Evaluator:
             score_by_pool[pool.key] = _as_score(die_score)
         return self._add_reading(Reading(fold, score_by_pool, is_test=formula.operation == "any"), bound)
 
-    def _score_of_one_die(self, formula: Formula, pool: NamedPool) -> Value:
+    def _score_of_one_die(self, formula: Formula, pool: NamedPool) -> CompiledFormula:
         """Work out what one die of a pool scores in a function over the pool's dice, such as count(…) or sum(…).
 
         In count(dice >= 5), a die scores 1 for a 5 or more, and otherwise 0.
@@ -246,14 +257,14 @@ class Evaluator:
             return constant_value(1)
         return applied("!=", [value, constant_value(0)])
 
-    def _add_reading(self, reading: Reading | Ranking, bound: int) -> Value:
+    def _add_reading(self, reading: Reading | Ranking, bound: int) -> CompiledFormula:
         """Add a reading that is never further from 0 than ``bound``, and return the value that looks it up."""
         name = str(len(self.readings))  # Readings are named "0", "1" and so on.
         self.readings[name] = reading
         summed_scores = None
         if isinstance(reading, Reading) and reading.fold is sum:
             summed_scores = reading.scores
-        return Value(
+        return CompiledFormula(
             evaluate=itemgetter(name), bound=checked_size(bound), reads=frozenset([name]), summed_scores=summed_scores
         )
 
@@ -266,23 +277,23 @@ def _refuse_unless_rankable(pool: NamedPool, function: str) -> None:
         raise InputError(f"{function}(…) reads numbers, and {pool.key} has symbols. Count those by their names.")
     if not pool.is_read_die_by_die:
         raise InputError(f"{pool.term.formula} is one number, so {function}(…) cannot read it. Make it plain dice.")
-    if adds_dice(dice):
+    if explodes_into_new_dice(dice):
         raise InputError(f"{pool.term.formula} adds dice as it explodes, so {function}(…) cannot read it. Write !!.")
 
 
-def _as_score(one_die: Value) -> Score:
+def _as_score(one_die: CompiledFormula) -> Score:
     """Return a function that takes what a die shows, and works out ``one_die``, a formula about that die alone."""
     return lambda shown: int(one_die.evaluate({_DIE: shown}))
 
 
-def _number_on_die(pool: NamedPool) -> Value:
+def _number_on_die(pool: NamedPool) -> CompiledFormula:
     """Return the number that one die shows. A marked face with no number counts as 0."""
     if not (pool.plain_dice and pool.plain_dice.die.marks):
-        return Value(evaluate=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]))
+        return CompiledFormula(evaluate=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]))
     numbers = [number_in(mark) or 0 for mark in pool.plain_dice.die.marks]
     furthest_from_zero = max(map(abs, numbers))
     # A marked die's value is the place of its face, counted from 1.
-    return Value(
+    return CompiledFormula(
         evaluate=lambda readings: numbers[readings[_DIE] - 1], bound=furthest_from_zero, reads=frozenset([_DIE])
     )
 

@@ -69,7 +69,7 @@ class Formula(Struct, frozen=True, cache_hash=True):
     parts: tuple[Formula, ...] = ()
     # What the operation needs besides its parts: the number itself, a control's key, an option's id or a pool's key.
     argument: str | int = 0
-    worths: Worths = ()  # For SYMBOLS, which adds up what the symbols on all the dice are worth.
+    face_values_by_pool: Worths = ()  # For SYMBOLS, which adds up what the symbols on all the dice are worth.
     pools: frozenset[str] = frozenset()  # The pools whose single dice it speaks of.
     needs_throw: bool = False  # It reads whole pools, so it is not known until they are thrown.
     controls: frozenset[str] = frozenset()  # The keys of the controls that it reads.
@@ -261,7 +261,7 @@ def count_of_symbol(letter: str, marks_by_pool: Mapping[str, tuple[str, ...]]) -
     for pool_key, marks in marks_by_pool.items():
         times_on_each_face = tuple(mark.count(letter) for mark in marks)
         worths.append((pool_key, times_on_each_face))
-    return Formula(SYMBOLS, worths=tuple(worths), needs_throw=True)
+    return Formula(SYMBOLS, face_values_by_pool=tuple(worths), needs_throw=True)
 
 
 def _net_symbols(sign: str, left: Formula, right: Formula) -> Formula:
@@ -270,11 +270,13 @@ def _net_symbols(sign: str, left: Formula, right: Formula) -> Formula:
     if sign == "+":
         combine = operator.add
     worths = []
-    for (pool_key, left_worths), (_, right_worths) in zip(left.worths, right.worths, strict=True):
+    for (pool_key, left_worths), (_, right_worths) in zip(
+        left.face_values_by_pool, right.face_values_by_pool, strict=True
+    ):
         worths.append((pool_key, tuple(map(combine, left_worths, right_worths))))
     # The two counts become one, but the limits on size and depth apply to the formula as it was written.
     as_written = _operation(sign, left, right)  # This refuses a formula that is too large.
-    return replace(left, worths=tuple(worths), size=as_written.size, depth=as_written.depth)
+    return replace(left, face_values_by_pool=tuple(worths), size=as_written.size, depth=as_written.depth)
 
 
 def _fold_over_pool(fold: str, parts: list[Formula]) -> Formula:

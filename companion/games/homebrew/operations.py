@@ -36,11 +36,12 @@ OPERATIONS: dict[str, Callable[..., int]] = _TESTS | {
 }
 
 
-class Value(Struct, frozen=True):
+class CompiledFormula(Struct, frozen=True):
     """A formula that has been worked out as far as it can be. ``evaluate`` gives its number for some readings.
 
     It is never further from 0 than ``bound``. ``reads`` names the readings that it needs; with none it is a constant,
-    and ``of({})`` gives it. If it is only a sum over dice, ``summed_scores`` has what a die of each pool adds to it.
+    and ``evaluate({})`` gives it. If it is only a sum over dice, ``summed_scores`` has what a die of each pool adds to
+    it.
     """
 
     evaluate: Callable[[Readings], int]
@@ -49,7 +50,7 @@ class Value(Struct, frozen=True):
     summed_scores: Mapping[str, Score] | None = None
 
 
-def one_or_other(test: Value, then: Value, otherwise: Value) -> Value:
+def one_or_other(test: CompiledFormula, then: CompiledFormula, otherwise: CompiledFormula) -> CompiledFormula:
     """Return the value of an "if" whose test reads the dice. Only the branch that is taken is worked out."""
 
     def of(readings: Readings) -> int:
@@ -57,15 +58,15 @@ def one_or_other(test: Value, then: Value, otherwise: Value) -> Value:
             return then.evaluate(readings)
         return otherwise.evaluate(readings)
 
-    return Value(of, bound=max(then.bound, otherwise.bound), reads=test.reads | then.reads | otherwise.reads)
+    return CompiledFormula(of, bound=max(then.bound, otherwise.bound), reads=test.reads | then.reads | otherwise.reads)
 
 
-def constant_value(number: int) -> Value:
+def constant_value(number: int) -> CompiledFormula:
     """Return a value that is the same however the dice fall."""
-    return Value(evaluate=lambda _: number, bound=abs(number))
+    return CompiledFormula(evaluate=lambda _: number, bound=abs(number))
 
 
-def applied(operation: str, parts: Sequence[Value]) -> Value:
+def applied(operation: str, parts: Sequence[CompiledFormula]) -> CompiledFormula:
     """Apply an operation to its parts: now if they read no dice, or else once the dice have fallen."""
     apply = OPERATIONS[operation]
     if operation in ("/", "%"):
@@ -74,14 +75,14 @@ def applied(operation: str, parts: Sequence[Value]) -> Value:
             raise InputError("this divides by zero. Give the control a higher min, or test it first with if.")
     reads = frozenset[str]().union(*(part.reads for part in parts))
     if reads:
-        return Value(_deferred(apply, parts), _largest_result(operation, parts), reads)
+        return CompiledFormula(_deferred(apply, parts), _largest_result(operation, parts), reads)
     operands = [part.evaluate({}) for part in parts]  # Constants need no readings.
     number = apply(*operands)
     checked_size(abs(number))  # This raises if it is too large.
     return constant_value(number)
 
 
-def _deferred(apply: Callable[..., int], parts: Sequence[Value]) -> Callable[[Readings], int]:
+def _deferred(apply: Callable[..., int], parts: Sequence[CompiledFormula]) -> Callable[[Readings], int]:
     """Return a function that works the parts out from a throw's readings, and passes them to ``apply``."""
     functions = [part.evaluate for part in parts]
     if len(parts) != 2:
@@ -94,7 +95,7 @@ def _deferred(apply: Callable[..., int], parts: Sequence[Value]) -> Callable[[Re
     return lambda readings: apply(left(readings), right(readings))
 
 
-def _largest_result(operation: str, parts: Sequence[Value]) -> int:
+def _largest_result(operation: str, parts: Sequence[CompiledFormula]) -> int:
     """Return how far from 0 an operation's result can be. Raises InputError if that is past the largest number."""
     if operation in _TESTS:  # A test gives 1 or 0.
         return 1

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.dice.die import Die
-from companion.dice.named_pool import NamedPool, adds_dice
+from companion.dice.named_pool import NamedPool, explodes_into_new_dice
 from companion.dice.named_pools import NamedPools
 from companion.dice.notation.advice import RuleInWordsError
 from companion.dice.notation.grammar import parse
@@ -300,7 +300,8 @@ def _pool_dice(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
 
 
 def _negative_count_error(plan: PoolPlan) -> InputError:
-    return InputError(f"pools.{plan.key}: that is fewer than no dice. Give the control a higher min, or use max.")
+    advice = "Give the control a higher min, or write max(0, …) in the formula."
+    return InputError(f"pools.{plan.key}: that is fewer than no dice. {advice}")
 
 
 def _dice_from_notation(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
@@ -334,7 +335,7 @@ def _rerolling_first_faces(term: Term, faces: str) -> Term:
     found = _RANGE_OF_FACES.fullmatch(faces)
     if not found:
         raise InputError('write a face or a range of them, as in "1" or "1..2".')
-    if not isinstance(term, Pool) or term.reroll_on or adds_dice(term):
+    if not isinstance(term, Pool) or term.reroll_on or explodes_into_new_dice(term):
         raise InputError("it needs dice of one kind with no other re-roll. To make them explode, write !!.")
     written_low = int(found["low"])
     written_high = int(found["high"] or found["low"])  # A single face is both ends of its range.

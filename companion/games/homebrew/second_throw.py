@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from companion.dice.named_pool import adds_dice
+from companion.dice.named_pool import explodes_into_new_dice
 from companion.dice.readings import Score
 from companion.dice.rethrowing import Rethrow
 from companion.errors import InputError
@@ -32,7 +32,7 @@ class SecondThrowPlan(Struct, frozen=True, kw_only=True):
         """
         may_rethrow_by_pool = _test_by_pool(self.dice, evaluator)
         for pool in evaluator.pools:
-            if adds_dice(pool.plain_dice):
+            if explodes_into_new_dice(pool.plain_dice):
                 raise InputError(f"second_throw: {pool.term.formula} adds dice as it explodes. Write !! in place of !.")
             player_picks_from_pool = self.most_picked and pool.key in may_rethrow_by_pool
             if player_picks_from_pool and not pool.plain_dice:

@@ -12,7 +12,7 @@ GAME = Game(
     title=KUNG_FU_FLAGS.title,
     controls=CONTROLS,
     rule=typed_rule(rule, KungFuSetup, CONTROLS),
-    own_flags=KUNG_FU_FLAGS,
+    own_flag_set=KUNG_FU_FLAGS,
     character_rules=KungFuCharacters(),
     move_word="Trait",
 )

@@ -25,7 +25,7 @@ class KungFuCharacters(CharacterRules):
     move_controls = tuple(control for control in FIGHTER if control.key == "die")
     optional_move_controls = tuple(control for control in FIGHTER if control.key in _SELDOM_SAVED)
 
-    def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
+    def controls_to_offer(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
         """Leave "A team" out of the choice of what to roll against: with characters, a team is whoever is targeted."""
         offered = list(controls)
         offered[offered.index(AGAINST)] = _DIE_OR_NUMBER  # The same control, without that option.
@@ -49,7 +49,7 @@ class KungFuCharacters(CharacterRules):
             return {**values, "against": NO_NUMBER}
         return values
 
-    def move_line(self, values: Setup) -> str:
+    def numbers_in_short(self, values: Setup) -> str:
         """Return the text beside a Trait's name: its die and any modifier, such as "d8"."""
         return f"d{values['die']}{plus(values['modifier'])}"
 

@@ -107,7 +107,7 @@ class PowerRollCharacters(CharacterRules):
     optional_move_controls = (_FIXED_SCORE, BONUS)
     extra_controls = (_TEST_SKILL, _SAVE_AGAINST)
 
-    def panel(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
+    def controls_to_offer(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
         """Return the controls to offer a character. In Draw Steel, a list of their skills replaces the Skill switch.
 
         ``base`` holds the values of their move, before any change for this roll.
@@ -205,9 +205,9 @@ class PowerRollCharacters(CharacterRules):
             if best:
                 terms["characteristic"] = CHARACTERISTICS[best], base["characteristic"]
         if kind_of(values) == ABILITY:
-            return Description(terms=terms)
+            return Description(modifier_names=terms)
         if kind_of(values) == SAVING_THROW:
-            return Description(title="Saving throw", terms=terms)
+            return Description(title="Saving throw", modifier_names=terms)
         # The only kind left is a test.
         uses_a_skill = values["skill"]
         skill_name = values["test_skill"]
@@ -216,10 +216,10 @@ class PowerRollCharacters(CharacterRules):
         difficulty = values["difficulty"]
         test_names = {"alone": f"{difficulty} test", "group": f"{difficulty} group test", "opposed": "opposed test"}
         test_name = test_names[values["test_by"]]
-        # Only one is shown: ``title`` if the roll has no name of its own, or else ``difficulty`` with that name.
-        return Description(title=test_name.capitalize(), difficulty=test_name, terms=terms)
+        # A roll with no name is called "Hard test". One with a name is called "Climb, hard test".
+        return Description(title=test_name.capitalize(), words_after_name=test_name, modifier_names=terms)
 
-    def move_line(self, values: Setup) -> str:
+    def numbers_in_short(self, values: Setup) -> str:
         """Return the text beside a move's name: what it adds, such as "+2".
 
         It is "test" for a move that its targets roll, and empty for a save, which adds nothing.

@@ -72,7 +72,7 @@ _FLAGS = (
 
 
 class _PowerRollFlags(Flags, frozen=True):
-    def read(self, flags: Setup) -> dict[str, Any]:
+    def to_setup(self, flags: Setup) -> dict[str, Any]:
         """Translate flags into values. Those that only say what kind of roll it is become ``kind`` and ``test_by``."""
         values = {key: value for key, value in flags.items() if key not in ("saving_throw", "opposed")}
         if values.get("difficulty") == _NOT_A_TEST:
@@ -85,7 +85,7 @@ class _PowerRollFlags(Flags, frozen=True):
         Choosing a move changes only what the move names. The scene keeps the rest from the last roll, such as the
         opponent, and ``test_by``: whether a test is made alone, in a group or opposed.
         """
-        values = self.read(flags)
+        values = self.to_setup(flags)
         if "difficulty" in values:  # Choosing a plain test must end any group or opposed test in the scene.
             values.setdefault("test_by", "alone")
         if flags.get("opposed"):
@@ -93,13 +93,13 @@ class _PowerRollFlags(Flags, frozen=True):
             values.setdefault("vs_characteristic", 0)
         return values
 
-    def read_over(self, setup: Setup, flags: Setup) -> dict[str, Any]:
+    def changes_to_setup(self, setup: Setup, flags: Setup) -> dict[str, Any]:
         """Translate flags that are laid over a saved move's ``setup``, and return only the values that they change.
 
         The move keeps its kind of roll unless the flags ask for another. Raises InputError for a difficulty on a
         resisted ability, which would ignore it, and for a group test whose difficulty is given as "none".
         """
-        values = self.read(flags)
+        values = self.to_setup(flags)
         if flags.get("saving_throw") or flags.get("opposed"):
             return values  # These two say outright what kind of roll it is.
         still_resisted = flags.get("resisted", is_resisted(setup))
@@ -110,7 +110,7 @@ class _PowerRollFlags(Flags, frozen=True):
         if is_group_test and flags.get("difficulty") == _NOT_A_TEST:
             raise InputError(_NEEDS_DIFFICULTY)
         if still_resisted and names_a_group:
-            # ``read`` took the group for a group test. On a resisted move, it lists the targets who resist instead.
+            # ``to_setup`` took the group for a group test. On a resisted move, it lists the targets who resist instead.
             del values["kind"], values["test_by"]
             return values
         flags_ask_for_a_test = values.get("kind") == TEST
@@ -119,12 +119,12 @@ class _PowerRollFlags(Flags, frozen=True):
         if _turns_test_into_ability(setup, flags):
             values["kind"] = ABILITY
         else:
-            # The move keeps its kind. ``read`` takes a difficulty of "none" to mean an ability, but a save and an
+            # The move keeps its kind. ``to_setup`` takes a difficulty of "none" to mean an ability, but a save and an
             # opposed test have no difficulty either.
             values.pop("kind", None)
         return values
 
-    def write(self, setup: Setup) -> dict[str, Any]:
+    def from_setup(self, setup: Setup) -> dict[str, Any]:
         """Return a setup in the keys that programs and the command line use, which have no ``kind`` or ``test_by``."""
         flags = {key: value for key, value in setup.items() if key not in ("kind", "test_by")}
         flags["saving_throw"] = kind_of(setup) == SAVING_THROW

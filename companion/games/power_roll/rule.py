@@ -45,8 +45,8 @@ _OUTCOMES_BY_DIFFICULTY = {
     "medium": (FAILED, COSTLY, SUCCEEDED),
     "hard": (SETBACK, FAILED, SUCCEEDED),
 }
-TOP_NATURAL = 19  # Dice that show this or more, before modifiers, give the best result.
-CRITICAL_HIT = "on a main action, a critical hit gives another main action"
+LEAST_TOP_NATURAL = 19  # Dice that show this or more, before modifiers, give the best result.
+CRITICAL_HIT_REMARK = "on a main action, a critical hit gives another main action"
 _HERO_TOKEN_REROLL = Reroll(tokens.LABEL)
 _DRAFT_TIER_STARTS = (8, 11)  # The least totals for tiers 2 and 3 in the 2d6 draft.
 _TIER_STARTS = (12, 17)  # The same for 2d10.
@@ -182,12 +182,12 @@ def _ability(setup: PowerRollSetup) -> Solo:
 
     def judge(readings: Readings) -> Verdict:
         natural = readings[NATURAL]
-        if natural < TOP_NATURAL:
+        if natural < LEAST_TOP_NATURAL:
             return plain.judge(readings)
         tier = _TIER_3
         if tier_is_fixed:
             tier = plain.judge(readings).outcome
-        return Verdict(tier, f"natural {natural}: {CRITICAL_HIT}", special_throw="critical")
+        return Verdict(tier, f"natural {natural}: {CRITICAL_HIT_REMARK}", special_throw="critical")
 
     return replace(plain, judge=judge, figures=_critical_hit_figures)
 
@@ -203,7 +203,7 @@ def _test(roller: Roller, change: TierChange, difficulty: str) -> Solo:
     test_name = {"easy": "an easy test", "medium": "a medium test", "hard": "a hard test"}[difficulty]
 
     def judge(readings: Readings) -> Verdict:
-        if readings[NATURAL] >= TOP_NATURAL and not tier_is_fixed:
+        if readings[NATURAL] >= LEAST_TOP_NATURAL and not tier_is_fixed:
             return Verdict(REWARDED, f"natural {readings[NATURAL]}")
         tier_verdict = plain.judge(readings)
         tier = tier_verdict.outcome
@@ -222,7 +222,7 @@ def _without_critical_hits(roller: Roller, change: TierChange) -> Solo:
     tier_is_fixed = isinstance(change, int)
 
     def judge(readings: Readings) -> Verdict:
-        if readings[NATURAL] >= TOP_NATURAL and not tier_is_fixed:
+        if readings[NATURAL] >= LEAST_TOP_NATURAL and not tier_is_fixed:
             return Verdict(_TIER_3, f"natural {readings[NATURAL]}")
         return plain.judge(readings)
 

@@ -40,7 +40,7 @@ class TokenRerolls(RerollRules):
             return [(part.name, f"{LABEL} for {part.name}") for part in roll.parts]
         return []
 
-    def without_rethrow(self, roll: Roll) -> Roll | None:
+    def result_without_new_dice(self, roll: Roll) -> Roll | None:
         """Return a failed save turned into a success, which a token buys with no new dice; None for any other roll."""
         if not _is_failed_save(roll):
             return None
@@ -60,5 +60,5 @@ class TokenRerolls(RerollRules):
 
 def _is_failed_save(roll: Roll) -> bool:
     # A stored roll keeps the public flags, such as ``saving_throw``. Reading them works out the ``kind`` of roll.
-    values = POWER_ROLL_FLAGS.read(roll.flags)
+    values = POWER_ROLL_FLAGS.to_setup(roll.flags)
     return values.get("kind") == SAVING_THROW and roll.outcome_id == FAILED.id

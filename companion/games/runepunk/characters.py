@@ -53,9 +53,9 @@ class RunepunkCharacters(CharacterRules):
         notes: tuple[str, ...] = ()
         if values["opposed"] and stats.get("minions", 1) > 1:
             notes = ("In a contest the minions roll once, as one",)
-        return Description(difficulty=difficulty, terms=terms, notes=notes)
+        return Description(words_after_name=difficulty, modifier_names=terms, notes=notes)
 
-    def move_line(self, values: Setup) -> str:
+    def numbers_in_short(self, values: Setup) -> str:
         """Return the text beside a skill's name: its modifier, such as "+4"."""
         return f"{values['modifier']:+}"
 

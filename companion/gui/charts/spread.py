@@ -137,7 +137,7 @@ class SpreadChart(BarChart):
         return str(bar.low)
 
     def _weight(self, bar: Bin) -> int:
-        """Return the number of ways, out of ``bar.total``, that the bar's height stands for."""
+        """Return the number of ways, out of ``bar.total_weight``, that the bar's height stands for."""
         if self._cumulative:
             return bar.at_least
         return bar.weight

@@ -91,11 +91,11 @@ class CharacterCommands:
         choices_in_force = {move.effect_choice_name for move in character.moves}
         choices = [choice for move in character.moves for choice in move.effect_choices]
         for choice in dict.fromkeys(choices):  # Each once, in order.
-            choose = partial(self._choose_effects, character.id, choice)
+            choose = partial(self._choose_outcome_texts, character.id, choice)
             item = add_command(menu, escape_ampersands(choice), choose)
             tick(item, choice in choices_in_force)
 
-    def _choose_effects(self, character_id: int, choice: str) -> None:
+    def _choose_outcome_texts(self, character_id: int, choice: str) -> None:
         """Switch all of a character's moves to one version of their texts, such as that with another kit's bonus."""
 
         def with_choice(character: Character) -> Character:

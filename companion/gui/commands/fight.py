@@ -41,7 +41,7 @@ class FightCommands:
             target_and_change = self._context.campaign.edit(partial(by_hand.free_strike, roll=roll))  # "Orc: 15 → 8"
             # The notice offers any toll for acting, such as bleeding, which can depend on the move that was used.
             # A free strike does not use the selected move, so that move's values are left out.
-            roller_without_move = replace(roll.situation.roller, roll_values={})
+            roller_without_move = replace(roll.situation.roller, explicit_values={})
             self._tell_of_action(f"Free strike on {target_and_change}.", Situation(roller=roller_without_move))
 
     def use_without_roll(self) -> None:
@@ -106,7 +106,7 @@ class FightCommands:
         difficulty = named(ComboBox(), "Difficulty of the montage")
         difficulty.offer({name: name.capitalize() for name in difficulties})
         difficulty.setCurrentIndex(len(difficulties) // 2)  # The middle one is the usual one.
-        at_table = context.campaign.table.at_table.values()
+        at_table = context.campaign.table.seated.values()
         names = {hero.id: hero.name for hero in at_table if not hero.foe and hero.id != GM_ID}
         heroes = SwitchList(names, on=names, theme=context.theme)  # Every hero's switch starts on.
 

@@ -75,7 +75,7 @@ class MoveCommands:
         context.campaign.edit(lambda editor: editor.update(undo_words, [owner_id], add_move))
         saved = context.campaign.table.characters[owner_id].moves[-1]  # Now it has an id, which selecting it needs.
         if context.selection.now.character.id == owner_id:
-            context.selection.choose(lambda now: now.with_saved(saved, roll.values))
+            context.selection.choose(lambda now: now.with_saved_move(saved, roll.values))
 
     def offer_menu(self, character_id: int, move_id: int, at: QPoint) -> None:
         """Open a saved move's right-click menu at a point on the screen."""
@@ -120,7 +120,7 @@ class MoveCommands:
         values_before = self._context.selection.roll.values
         with self._context.notice.explaining():
             self._edit(f"change {move.name}", character, character.with_move(move))
-            self._context.selection.choose(lambda now: now.with_saved(move, values_before))
+            self._context.selection.choose(lambda now: now.with_saved_move(move, values_before))
 
     def _toggle_escape(self, character: Character, move: Move, condition: str) -> None:
         """Mark a move as an escape from a condition, or take that mark off if it has it."""

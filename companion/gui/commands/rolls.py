@@ -148,7 +148,7 @@ class RollCommands:
         with self._notice.explaining(_NOT_ROLLED):
             is_allowed = not reroll_refusal(entry, session.table, side)
             if entry.real_dice and is_allowed and session.actions.reroll_needs_dice(entry):
-                throw = partial(session.actions.throw_again, entry, side, picked=picked)
+                throw = partial(session.actions.unstored_reroll, entry, side, picked=picked)
                 RealDice(self._window, f"Re-roll: {title_of(entry)}", throw, record, session.selection.secret).open()
             else:
                 # This also serves a re-roll that needs no dice, and one that is not allowed, which raises the reason.
@@ -177,21 +177,21 @@ class RollCommands:
 
     def toggle_void(self, entry: Entry) -> None:
         """Void a roll, or bring back one that is voided."""
-        self._change_sheets(lambda session: session.actions.void(entry.id, not entry.voided))
+        self._change_trackers(lambda session: session.actions.void(entry.id, not entry.voided))
 
     def apply(self, entry: Entry, extras: Sequence[Extra], adjustments: Adjustments) -> None:
         """Deal a roll's damage and conditions to its targets, with the GM's ``extras`` and ``adjustments``."""
-        self._change_sheets(
+        self._change_trackers(
             lambda session: session.actions.applier.apply(entry, extras, adjustments), if_refused="Nothing was applied."
         )
 
     def take_back(self, entry: Entry) -> None:
         """Undo what applying a roll did. The roll itself stays."""
-        self._change_sheets(lambda session: session.actions.applier.take_back(entry.id))
+        self._change_trackers(lambda session: session.actions.applier.take_back(entry.id))
 
     def correct(self, entry: Entry) -> None:
         """Bring what a roll applied up to date, after the roll has been amended, voided or re-rolled."""
-        self._change_sheets(lambda session: session.actions.applier.correct(entry.id))
+        self._change_trackers(lambda session: session.actions.applier.correct(entry.id))
 
     def note(self, entry: Entry) -> None:
         """Ask for a note to keep with a roll. Nothing happens for a secret roll."""
@@ -219,7 +219,7 @@ class RollCommands:
         elif self._results.shown:
             self._copy_line(self._results.shown)
 
-    def _change_sheets(self, action: Callable[[Session], object], if_refused: str = "") -> None:
+    def _change_trackers(self, action: Callable[[Session], object], if_refused: str = "") -> None:
         """Do something that changes the sheets. If it is refused, the notice starts with the words ``if_refused``."""
         self._notice.withdraw("Undo", "Redo")  # Any such offer was about an earlier change.
         with self._notice.explaining(if_refused):
@@ -227,7 +227,7 @@ class RollCommands:
 
     def _set_struck(self, event_id: int, struck: bool) -> None:
         """Strike an event out of the ledger, which undoes it. With ``struck`` False, bring it back."""
-        self._change_sheets(lambda session: by_hand.set_struck(session.editor, event_id, struck))
+        self._change_trackers(lambda session: by_hand.set_struck(session.editor, event_id, struck))
 
     def _copy_line(self, entry: Entry) -> None:
         """Put a roll on the clipboard as one line of text, as the GM sees it."""

@@ -32,7 +32,7 @@ class Amend(Dialog):
         self._context = context
         self._entry = entry
         self._game = game
-        self._throw = partial(context.campaign.session.actions.throw_amended, entry)
+        self._throw = partial(context.campaign.session.actions.unstored_amendment, entry)
         self._original = game.setup_of(was)
         self._needs_dice = False
         self.form = SetupForm(game, context.theme, self._original, _controls_to_leave_out(game, entry))

@@ -76,7 +76,7 @@ class Bestiary(Dialog):
         """Say how many monsters the search has found, and which foes are at the table."""
         table = self._campaign.table
         known = len(table.bestiary)
-        foes = [character for character in table.at_table.values() if character.foe]
+        foes = [character for character in table.seated.values() if character.foe]
         if not known:
             self.status.setText("There are no monsters yet. Drop Steel Compendium JSON files on the window.")
             return

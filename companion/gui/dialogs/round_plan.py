@@ -9,7 +9,7 @@ from companion.dice.distribution import Distribution
 from companion.engine.chances import Spread
 from companion.engine.outcomes import Outcome
 from companion.engine.report import damage_text
-from companion.gameplay.odds.follow_ups import FollowUp, Lineup, Option
+from companion.gameplay.odds.follow_ups import FollowUp, Matchup, Option
 from companion.gameplay.odds.round_words import round_sentence
 from companion.gui.charts.spread import SpreadChart
 from companion.gui.context import Context
@@ -30,8 +30,8 @@ _CHART_HEIGHT = 150
 class RoundPlanDialog(Dialog):
     """Shows the round that starts with the selected roll. Each change is stored at once, and the odds follow it."""
 
-    def __init__(self, parent: QWidget, context: Context, lineup: Lineup) -> None:
-        super().__init__(parent, f"Dropping {lineup.target.name} this round")
+    def __init__(self, parent: QWidget, context: Context, matchup: Matchup) -> None:
+        super().__init__(parent, f"Dropping {matchup.target.name} this round")
         self._context = context
         self._fields: dict[int, tuple[Switch, ComboBox]] = {}  # By the id of whoever follows up.
         self._grid = QGridLayout()
@@ -43,7 +43,7 @@ class RoundPlanDialog(Dialog):
         self.chart.setFixedHeight(context.theme.px(_CHART_HEIGHT))
         # Keep room for two lines, so that the switches do not move when the sentence wraps.
         self.sentence.setMinimumHeight(2 * self.sentence.fontMetrics().height())
-        self._caption = label(f"The {lineup.fight.health.label} that would be left. 0 is down.", "small")
+        self._caption = label(f"The {matchup.fight.health.label} that would be left. 0 is down.", "small")
         followers = SnugArea(as_widget(self._grid))
         self.fill(self._introduction, followers, self.sentence, self.chart, self._caption, grow=followers)
         context.odds.changed.connect(self._refresh)
@@ -53,23 +53,23 @@ class RoundPlanDialog(Dialog):
 
     def _refresh(self) -> None:
         """Show the round as it is now. Close if there no longer is one, as when a phone's roll ends the fight."""
-        lineup = self._context.odds.lineup
-        if lineup is None:
+        matchup = self._context.odds.matchup
+        if matchup is None:
             self.close()
             return
         odds = self._context.odds.round_odds
-        introduction = f"{lineup.roller.name} starts with {self._context.selection.roll.name}."
+        introduction = f"{matchup.roller.name} starts with {self._context.selection.roll.name}."
         if odds.follow_ups:
             introduction += (
                 " Those who have yet to act follow, each with their hardest main action unless you choose another."
             )
             self._show_follow_ups(odds.follow_ups)
         self._introduction.setText(introduction)
-        self.sentence.setText(round_sentence(odds, lineup))
+        self.sentence.setText(round_sentence(odds, matchup))
         self.chart.setVisible(odds.health_left is not None)
         self._caption.setVisible(odds.health_left is not None)
         if odds.health_left:
-            spread = _as_spread(odds.health_left, f"{lineup.fight.health.label} left")
+            spread = _as_spread(odds.health_left, f"{matchup.fight.health.label} left")
             self.chart.show_spread(spread, marked=None, with_figures=True)
 
     def _show_follow_ups(self, follow_ups: tuple[FollowUp, ...]) -> None:
@@ -122,8 +122,8 @@ class RoundPlanDialog(Dialog):
     @property
     def _plan(self) -> RoundPlan:
         """The GM's choices so far, of who follows up and with what."""
-        assert self._context.odds.lineup  # ``_refresh`` closes the dialog as soon as there is none.
-        return self._context.odds.lineup.plan
+        assert self._context.odds.matchup  # ``_refresh`` closes the dialog as soon as there is none.
+        return self._context.odds.matchup.plan
 
     def _store(self, plan: RoundPlan) -> None:
         """Save a changed plan in the campaign's options, as one undo step. The odds then follow it."""

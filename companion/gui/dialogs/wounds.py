@@ -169,7 +169,7 @@ class WoundsDialog(Dialog):
         """
         selection = self._context.selection.now
         victim = self._character
-        at_table = selection.table.at_table.values()
+        at_table = selection.table.seated.values()
         others = (character for character in at_table if character.id not in (GM_ID, victim.id))
 
         def unlikeliness(character: Character) -> tuple[bool, bool, bool, bool]:

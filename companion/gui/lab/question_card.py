@@ -204,7 +204,7 @@ class QuestionCard(Card):
             part.setVisible(bool(question.number_label))
         if question.number_label:
             named(self._number, question.number_label)
-            _show_number(self._number, limits=(1, MOST_NUMBER), value=question.number)
+            _show_number(self._number, limits=(1, MOST_NUMBER), value=question.measure_parameter)
 
     def _choose_variable(self, index: int) -> None:
         """Emit the question with one axis changed to the newly chosen variable, or removed if "Nothing" was chosen."""

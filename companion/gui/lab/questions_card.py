@@ -28,9 +28,11 @@ class QuestionsCard(Card):
         self._kept = column(gap=4)
         questions = column(label(_INTRODUCTION, "name", wrap=True), self._kept, gap=14)
         for example in EXAMPLES:
-            ask = button(example.title, partial(self.example_chosen.emit, example), "question", example.method)
+            ask = button(
+                example.title, partial(self.example_chosen.emit, example), "question", example.how_it_is_set_up
+            )
             ask.setAutoDefault(True)  # So that Enter presses it too.
-            questions.addLayout(column(ask, label(example.method, "muted", wrap=True), gap=3))
+            questions.addLayout(column(ask, label(example.how_it_is_set_up, "muted", wrap=True), gap=3))
         questions.addStretch(1)
         area = scrolling(as_widget(questions))
         open_file = button("Open a file…", self.file_wanted.emit, "quiet", "Open a question that a friend has sent.")

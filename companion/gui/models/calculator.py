@@ -27,8 +27,8 @@ class Calculator(QObject, Generic[T]):
         self._steps = steps
         self._pending = pending
         self._unknown = unknown
-        self.answers: list[T] = []
-        self._waiting: dict[int, Calculation[T]] = {}  # Those that the worker has, by their place in ``answers``.
+        self.results: list[T] = []
+        self._waiting: dict[int, Calculation[T]] = {}  # Those that the worker has, by their place in ``results``.
         self._background = Background(self)
         self._background.yielded.connect(self._take)
         self._background.failed.connect(self._give_up)
@@ -37,14 +37,14 @@ class Calculator(QObject, Generic[T]):
         """Answer the quick calculations now, and hand the rest to the worker, unless it already has those."""
         allowance = Allowance(self._steps)
         waiting_before = self._waiting
-        self.answers = []
+        self.results = []
         self._waiting = {}
         for place, calculation in enumerate(calculations):
             answer = calculation.at_once(allowance)
             if answer is None:
                 answer = self._pending
                 self._waiting[place] = calculation
-            self.answers.append(answer)
+            self.results.append(answer)
         if not self._waiting:
             self._background.abandon()
         elif self._waiting != waiting_before:
@@ -55,12 +55,12 @@ class Calculator(QObject, Generic[T]):
         """Put the worker's answers in their places, and cache them for the next time that they are asked for."""
         for place, answer in arrived:
             calculation = self._waiting.pop(place)
-            self.answers[place] = calculation.keep(answer)
+            self.results[place] = calculation.keep(answer)
         self.changed.emit()
 
     def _give_up(self, error: Exception) -> None:
         """Answer every calculation that is still waiting as unknown, because the worker has failed."""
         for place in self._waiting:
-            self.answers[place] = self._unknown(str(error))
+            self.results[place] = self._unknown(str(error))
         self._waiting = {}
         self.changed.emit()

@@ -13,7 +13,7 @@ from companion.gameplay.editing.editor import Editor
 from companion.gameplay.session import Session
 from companion.gameplay.table import Table
 from companion.gui.models.games import GamesModel
-from companion.gui.models.reveal import Reveal
+from companion.gui.models.roll_animation import RollAnimation
 from companion.gui.widgets.notice import Notice
 from companion.storage.campaign import Campaign, current_campaign, new_campaign
 from companion.storage.files import syncing_service
@@ -36,7 +36,7 @@ class CampaignModel(QObject):
     table_changed = Signal()  # The games, characters or options have changed.
     refreshed = Signal()  # The campaign has been read again, whether or not anything had changed.
     entries_changed = Signal(list)  # The updates to rolls since the last signal, such as new rolls and amendments.
-    entries_arrived = Signal(list)  # The same, but sent first, and without waiting for a new roll to be revealed.
+    entries_arrived = Signal(list)  # The same, but sent first, and without waiting for a new roll's animation.
 
     def __init__(self, settings: Settings, games: GamesModel, notice: Notice) -> None:
         super().__init__()
@@ -46,7 +46,7 @@ class CampaignModel(QObject):
         self._last_update: int | None = None  # The last change passed on; None until the file has been read.
         self._data_version: int | None = None  # SQLite's count of writes by others, when last polled.
         self._announced: Table | None = None  # The table as it was when last signalled.
-        self.reveal = Reveal(self)
+        self.animation = RollAnimation(self)
         self._begin(current_campaign(settings, _LOCK_TIMEOUT_SECONDS))
         with notice.explaining():
             # ``desk_of`` is the key of the campaign whose selection the settings remember.
@@ -113,7 +113,7 @@ class CampaignModel(QObject):
         ``entries_arrived`` is emitted, for the result card. The other signals wait until the verdict shows, because
         the history and the roster would give it away.
         """
-        self.reveal.finish()  # Any signals that are still waiting for an earlier roll's verdict go first.
+        self.animation.finish()  # Any signals that are still waiting for an earlier roll's verdict go first.
         if self._last_update is None:  # The campaign could not be read when it was opened, so try again.
             self._read_start()
             self.opened.emit()
@@ -124,13 +124,13 @@ class CampaignModel(QObject):
             self._last_update = batch[-1].id
             updates += batch
         first_seen = [update.entry for update in updates if update.kind in FRESH_KINDS]
-        ids_to_reveal = [entry.id for entry in first_seen if not entry.secret]
-        is_revealing = bool(ids_to_reveal) and self._settings.now.tumble  # The "Rolls with motion" setting.
-        if is_revealing:
-            self.reveal.start(ids_to_reveal[-1], after_verdict=partial(self._announce, updates))
+        ids_to_animate = [entry.id for entry in first_seen if not entry.secret]
+        is_animating = bool(ids_to_animate) and self._settings.now.tumble  # The "Rolls with motion" setting.
+        if is_animating:
+            self.animation.start(ids_to_animate[-1], after_verdict=partial(self._announce, updates))
         if updates:
             self.entries_arrived.emit(updates)
-        if not is_revealing:
+        if not is_animating:
             self._announce(updates)
 
     def poll(self) -> None:
@@ -138,7 +138,7 @@ class CampaignModel(QObject):
 
         Thousands of new sheets are read over several calls, so that the window never stalls.
         """
-        if self.usable and not self.reveal.withholds_verdict:
+        if self.usable and not self.animation.withholds_verdict:
             # A fault here is told when the user next does something that needs the file.
             with suppress(StorageError):
                 version = self.stored.database.value("PRAGMA data_version")
@@ -155,8 +155,8 @@ class CampaignModel(QObject):
             self._settings.update(desk_of=self.key, **self.session.to_remember())
 
     def close(self) -> None:
-        """Stop watching the campaign, and close its file. A roll that is being revealed is shown whole first."""
-        self.reveal.finish()
+        """Stop watching the campaign, and close its file. A roll that is being animated is shown whole first."""
+        self.animation.finish()
         self._timer.stop()
         self.stored.close()
 
@@ -193,7 +193,7 @@ class CampaignModel(QObject):
 
     def _switch(self, campaign: Campaign) -> None:
         """Change to another campaign. One that cannot be read is refused while the old one is still open."""
-        self.reveal.finish()
+        self.animation.finish()
         campaign.check_readable()
         closed_key = self.key
         closed_name = self.name

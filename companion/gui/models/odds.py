@@ -13,7 +13,7 @@ from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.odds.calculations import forecast_calculation, odds_calculation, second_throw_calculation
-from companion.gameplay.odds.follow_ups import Lineup, lineup_in_fight
+from companion.gameplay.odds.follow_ups import Matchup, matchup_in_fight
 from companion.gameplay.odds.planned_view import PlannedView, planned_view, shows_second_throw
 from companion.gameplay.odds.round_odds import RoundOdds, round_calculation
 from companion.gameplay.odds.round_words import may_see_round, round_figure
@@ -45,7 +45,7 @@ class OddsModel(QObject):
         self._selected_odds = Calculator[Odds | str](self, INSTANT_BUDGET, pending=WORKING, unknown=str)
         self._compared_odds = Calculator[Odds | str](self, INSTANT_BUDGET, pending=WORKING, unknown=str)
         self._forecast = Calculator[Forecast](self, INSTANT_BUDGET, _PENDING, lambda why: Forecast(why_unknown=why))
-        self.lineup: Lineup | None = None  # Only for an attack on one enemy in a fight.
+        self.matchup: Matchup | None = None  # Only for an attack on one enemy in a fight.
         self._round = round_calculator(self)
         # The chance of success with a homebrew's second throw, as text such as "86.9%".
         self._second_throw = Calculator[str](self, INSTANT_BUDGET, pending="…", unknown=lambda _: UNKNOWN)
@@ -62,13 +62,13 @@ class OddsModel(QObject):
     @property
     def odds(self) -> Odds | str:
         """The selected roll's odds, or a text that says why there are none."""
-        (answer,) = self._selected_odds.answers
+        (answer,) = self._selected_odds.results
         return answer
 
     @property
     def compared(self) -> Odds | None:
         """The odds that are drawn dashed beside the chosen roll's, once they are known."""
-        for answer in self._compared_odds.answers:  # There is at most one.
+        for answer in self._compared_odds.results:  # There is at most one.
             if isinstance(answer, Odds):  # Otherwise it is a text that says why there are no odds.
                 return answer
         return None
@@ -76,27 +76,27 @@ class OddsModel(QObject):
     @property
     def forecast(self) -> Forecast:
         """What the selected roll can be expected to do, as far as that is known yet."""
-        if not self._forecast.answers:  # No forecast is asked for while the roll has no odds.
+        if not self._forecast.results:  # No forecast is asked for while the roll has no odds.
             return NO_FORECAST
-        (answer,) = self._forecast.answers
+        (answer,) = self._forecast.results
         return answer
 
     @property
     def round_odds(self) -> RoundOdds:
-        """The odds of the round that starts with the selected roll. Ask only while there is a ``lineup``."""
-        (answer,) = self._round.answers
+        """The odds of the round that starts with the selected roll. Ask only while there is a ``matchup``."""
+        (answer,) = self._round.results
         return answer
 
     def view(self, gm: bool) -> PlannedView:
         """Return the selected roll as the GM sees it, or as the player display does."""
         session = self._campaign.session
         audience = Audience(session.table, gm)
-        forecast = next(iter(self._forecast.answers), None)  # There is none until the odds are known.
+        forecast = next(iter(self._forecast.results), None)  # There is none until the odds are known.
         view = planned_view(self._selection.roll, self.odds, audience, session.concealed, forecast)
-        if view.odds and self._second_throw.answers:
-            return replace(view, with_second_throw=self._second_throw.answers[0])
-        if view.odds and self.lineup and may_see_round(self.lineup, audience):
-            return replace(view, round=round_figure(self.round_odds, self.lineup))
+        if view.odds and self._second_throw.results:
+            return replace(view, with_second_throw=self._second_throw.results[0])
+        if view.odds and self.matchup and may_see_round(self.matchup, audience):
+            return replace(view, round=round_figure(self.round_odds, self.matchup))
         return view
 
     def preview(self, choice: SelectionChange) -> None:
@@ -108,21 +108,21 @@ class OddsModel(QObject):
     def end_preview(self) -> None:
         """Go back to comparing the odds with those from before the last change."""
         if self.previewing:
-            self._compare(self._campaign.session.before, previewing=False)
+            self._compare(self._campaign.session.compared_roll, previewing=False)
 
     def _refresh(self) -> None:
         """Ask afresh for all that depends on the selected roll: its odds, forecast, round and comparison."""
         self._selected_odds.ask([odds_calculation(self._selection.roll)])
         self._ask_forecast()
         self._ask_round()
-        self._compare(self._campaign.session.before, previewing=False)
+        self._compare(self._campaign.session.compared_roll, previewing=False)
 
     def _ask_round(self) -> None:
         """Ask for the odds of the round that the selected roll would start, if it is an attack on one enemy."""
         roll = self._selection.roll
-        self.lineup = lineup_in_fight(roll, self._selection.now.table)
-        if self.lineup:
-            self._round.ask([round_calculation(roll, self.lineup)])
+        self.matchup = matchup_in_fight(roll, self._selection.now.table)
+        if self.matchup:
+            self._round.ask([round_calculation(roll, self.matchup)])
         else:
             self._round.ask([])  # Asking for nothing drops the last answer.
 

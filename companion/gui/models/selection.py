@@ -70,7 +70,7 @@ class SelectionModel(QObject):
         """Switch Secret on or off for the next roll."""
         with self._changing() as session:
             # The earlier roll that the odds are compared with stays the same.
-            session.select(self.now.with_secret(secret), before=session.before)
+            session.select(self.now.with_secret(secret), before=session.compared_roll)
 
     def show_to_players(self) -> None:
         """Let the player display show a scene that was hidden because it was set up for a secret roll."""
@@ -86,7 +86,7 @@ class SelectionModel(QObject):
     @contextmanager
     def _changing(self) -> Iterator[Session]:
         """Yield the session to be changed. A refusal is shown in the notice, and any change is then signalled."""
-        self._campaign.reveal.finish()
+        self._campaign.animation.finish()
         with self._notice.explaining():
             yield self._campaign.session
         self.moved_on.emit()

@@ -12,7 +12,7 @@ from companion.gameplay.odds.round_odds import RoundOdds
 from companion.gameplay.odds.round_words import WORKING_ON_ROUND
 from companion.gui.models.calculator import Calculator
 
-_PENDING = Worth(measure="", figure="…", why_unknown="Still being worked out.")
+_PENDING = Worth(figure_label="", figure="…", why_unknown="Still being worked out.")
 # The work that the window waits for. The rest goes to a worker process.
 _STEPS_AT_ONCE = 30_000
 _STEPS_FOR_ROUNDS = 300_000
@@ -31,9 +31,12 @@ class WorthModel(Calculator[Worth]):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(
-            parent, _STEPS_AT_ONCE, _PENDING, unknown=lambda why: Worth(measure="", figure=UNKNOWN, why_unknown=why)
+            parent,
+            _STEPS_AT_ONCE,
+            _PENDING,
+            unknown=lambda why: Worth(figure_label="", figure=UNKNOWN, why_unknown=why),
         )
 
     def compare(self, rolls: Iterable[ResolvedRoll]) -> None:
-        """Ask for the worth of each roll. The results are in ``answers``, in the same order."""
+        """Ask for the worth of each roll. They will be in ``results``, in the same order."""
         self.ask([worth_calculation(roll, roll.stakes) for roll in rolls])

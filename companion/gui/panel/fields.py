@@ -51,7 +51,7 @@ class Field(QWidget):
 
     def cycle(self, by: int) -> None:
         """Ask for the next value, or with -1 the one before, as the control's hotkey does. The values wrap round."""
-        self.edited.emit(self.key, self.control.after(self.value, by))
+        self.edited.emit(self.key, self.control.next_value(self.value, by))
 
     def retitle(self, text: str) -> None:
         """Change the title beside the field, as to "Opponent’s die". A field with no title is left as it is."""

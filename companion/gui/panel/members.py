@@ -121,7 +121,7 @@ class MemberList(Field):
     def _step(self, index: int, control: SmallCount | Toggle) -> None:
         """Handle a press of one member's quick button: flip the switch, or go on to the next count."""
         member = self.value[index]
-        next_value = control.after(member.get(control.key, control.default))
+        next_value = control.next_value(member.get(control.key, control.default))
         self.put(index, {**member, control.key: next_value})
 
     def _edit(self, index: int) -> None:

@@ -87,7 +87,7 @@ class NotationField(Field):
             count = int(last_term["count"] or 1)
             before_count = dice[: last_term.start("count")]
             self._report_edit(f"{before_count}{count + 1}{die}{comment}")
-        elif not dice or dice.endswith(("+", "-", "*", "/", "(")):  # No plus is needed.
+        elif not dice or dice.endswith(("+", "-", "*", "/", "(", ",")):  # No plus is needed.
             self._report_edit(f"{dice}1{die}{comment}")
         else:
             self._report_edit(f"{dice} + 1{die}{comment}")

@@ -33,7 +33,7 @@ def sheet_writings(character: Character, game: Game, table: Table) -> list[Writi
         numbers = ""  # What the move rolls with, as a line to go beside its name.
         if not move.no_roll:
             values = own_values(game, house_rules, character.stats_in(game.id), move, typed={}).values
-            numbers = game.character_rules.move_line(values)
+            numbers = game.character_rules.numbers_in_short(values)
         writings += _move_writings(move, form, numbers)
     has_only_the_name = len(writings) == 1
     if has_only_the_name:

@@ -50,7 +50,7 @@ class FightBar(QWidget):
         self._round.setVisible(in_a_fight)
         self._round.setText(f"Round {round_number}")
         named(self._round, f"Round {round_number}", "Click to start the next round now, or to end the fight.")
-        has_a_foe = any(character.foe for character in table.at_table.values())
+        has_a_foe = any(character.foe for character in table.seated.values())
         self._turn.setVisible(in_a_fight or has_a_foe)
         self._turn.setFixedWidth(self._context.theme.px(_TURN_BUTTON_WIDTH))
         if in_a_fight:

@@ -19,7 +19,7 @@ from companion.gameplay.odds.comparing import (
     name_and_way,
     with_twins_merged,
 )
-from companion.gameplay.odds.follow_ups import lineup_in_fight
+from companion.gameplay.odds.follow_ups import matchup_in_fight
 from companion.gameplay.odds.round_odds import round_calculation
 from companion.gameplay.odds.round_words import worth_with_round
 from companion.gui.commands.moves import MoveCommands
@@ -153,7 +153,7 @@ def _tip(candidate: Candidate, worth: Worth | None) -> str:
         figures.append(f"down this round {worth.down_this_round}")
     if worth.kills:
         figures.append(f"kills {worth.kills}")
-    figures.append(joined(" ", worth.measure, worth.figure))
+    figures.append(joined(" ", worth.figure_label, worth.figure))
     return joined(" ", f"{candidate.name}: {joined(', ', *figures)}.", worth.why_unknown, candidate.move.text)
 
 
@@ -173,9 +173,9 @@ class MoveList(QWidget):
         self._rows: list[_MoveRow] = []
         self._worths = WorthModel(self)
         self._worths.changed.connect(self._show_worths)
-        self._rounds = round_calculator(self)  # Works out the odds of the whole round that each attack would start.
-        self._rounds.changed.connect(self._show_worths)
-        self._places_with_round: list[int] = []  # The rows that ``_rounds`` has answers for.
+        self._round_odds = round_calculator(self)  # Works out the odds of the whole round that each attack would start.
+        self._round_odds.changed.connect(self._show_worths)
+        self._rows_with_round_odds: list[int] = []  # The rows that ``_round_odds`` has answers for.
         self.heading = ShrinkingLabel(role="small")
         self.heading.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.over_heading = ShrinkingLabel(role="small")  # The first line of a heading that takes two.
@@ -211,17 +211,17 @@ class MoveList(QWidget):
         """Ask for the odds of the round that each move would start, where it is an attack on one enemy in a fight."""
         calculation_by_place = {}
         for place, candidate in enumerate(self._candidates):
-            if lineup := lineup_in_fight(candidate.roll, selection.table):
-                calculation_by_place[place] = round_calculation(candidate.roll, lineup)
-        self._places_with_round = list(calculation_by_place)
-        self._rounds.ask(list(calculation_by_place.values()))
+            if matchup := matchup_in_fight(candidate.roll, selection.table):
+                calculation_by_place[place] = round_calculation(candidate.roll, matchup)
+        self._rows_with_round_odds = list(calculation_by_place)
+        self._round_odds.ask(list(calculation_by_place.values()))
 
     def _show_rows(self, selection: Selection) -> None:
         """Show a row for each move, hide the spare rows, and mark the selected move's."""
         for place, row in enumerate(self._rows):
-            has_move = place < len(self._candidates)
-            row.setVisible(has_move)
-            chosen = has_move and self._candidates[place].move == selection.move
+            is_in_use = place < len(self._candidates)
+            row.setVisible(is_in_use)
+            chosen = is_in_use and self._candidates[place].move == selection.move
             if chosen and not row.isChecked():
                 _scroll_to_once_laid_out(row)
             row.setChecked(chosen)
@@ -273,9 +273,9 @@ class MoveList(QWidget):
 
     def _show_worths(self) -> None:
         """Show each move's mean damage and chance, and the headings over those two columns."""
-        worths = list(self._worths.answers)
+        worths = list(self._worths.results)
         # In a fight, an attack on one enemy also shows the odds of the whole round that it would start.
-        for place, round_odds in zip(self._places_with_round, self._rounds.answers, strict=True):
+        for place, round_odds in zip(self._rows_with_round_odds, self._round_odds.results, strict=True):
             worths[place] = worth_with_round(worths[place], round_odds)
         damage_heading, figure_heading = column_headings(worths, len(self._context.selection.roll.targets))
         self._show_headings(damage_heading, figure_heading)
@@ -289,7 +289,7 @@ class MoveList(QWidget):
 
         A ``figure_heading`` such as "down this round" is too wide for its column, so it wraps before its last word.
         """
-        shows_round_odds = bool(self._places_with_round)
+        shows_round_odds = bool(self._rows_with_round_odds)
         self.over_heading.setVisible(shows_round_odds)
         # These spaces put each heading roughly over its column.
         between_columns = " " * 5
@@ -309,7 +309,7 @@ def _damage_and_figure(worth: Worth | None, has_damage_column: bool, heading: st
         damage = worth.damage
     # A figure that measures something other than the heading says so, as in "mean: 7". That makes it long enough to
     # need the damage column's room too.
-    is_long_figure = worth is not None and figure.startswith(f"{worth.measure}:")
+    is_long_figure = worth is not None and figure.startswith(f"{worth.figure_label}:")
     if has_damage_column and not damage and not is_long_figure:
         damage = " "  # Unlike an empty text, this takes up the column, which keeps the rows in line.
     return damage, figure

@@ -54,7 +54,7 @@ class OddsCard(Card):
         context.odds.changed.connect(self.refresh)
         context.theme.changed.connect(self.refresh)
         context.results.shown_changed.connect(self._follow_result)
-        context.campaign.reveal.changed.connect(self._mark_rolled_total)
+        context.campaign.animation.changed.connect(self._mark_rolled_total)
 
     def least_height(self) -> int:
         """Return the height that the card needs for its bars, and for a lone target's row."""
@@ -96,15 +96,15 @@ class OddsCard(Card):
         else:
             # Targets who roll back have their odds beside their choices, so the charts need no row for each.
             targets_roll_back = roll.targets and roll.targeting and roll.targeting.targets_answer
-            self.charts.show_odds(view, compared, model.previewing, with_parts=not targets_roll_back)
+            self.charts.show_odds(view, compared, model.previewing, with_target_rows=not targets_roll_back)
             self._pages.setCurrentWidget(self.charts)
 
     def _open_round(self) -> None:
         """Open the dialog in which the GM chooses who follows up this round, and with which move."""
         from companion.gui.dialogs.round_plan import RoundPlanDialog  # Imported late, for a quicker start.
 
-        if lineup := self._context.odds.lineup:
-            RoundPlanDialog(self, self._context, lineup).open()
+        if matchup := self._context.odds.matchup:
+            RoundPlanDialog(self, self._context, matchup).open()
 
     def _show_caption(self, has_outline: bool) -> None:
         """Say what the chart's dashed outline means, if the title leaves room for that."""
@@ -128,7 +128,7 @@ class OddsCard(Card):
     def _mark_rolled_total(self) -> None:
         """Point at the shown result's total in the chart, but not while its dice are still landing."""
         marked = None
-        if not self._context.campaign.reveal.withholds_verdict:
+        if not self._context.campaign.animation.withholds_verdict:
             marked = marked_value(self._context.results.shown, self._context.selection.roll)
         self.charts.mark(marked)
 

@@ -67,17 +67,17 @@ class OddsView(QWidget):
         view: PlannedView,
         compared: Odds | None = None,
         previewing: bool = False,
-        with_parts: bool = True,
+        with_target_rows: bool = True,
     ) -> None:
         """Chart a view's odds, with an outline of the ``compared`` odds.
 
         Those are the odds from before the last change; or if ``previewing``, the odds with the choice being pointed at.
-        Without ``with_parts`` there are no rows of targets, as the caller shows their odds elsewhere.
+        Without ``with_target_rows`` there are no rows of targets, as the caller shows their odds elsewhere.
         """
         assert view.odds
         self._view = view
         self.rows = ()
-        if with_parts:
+        if with_target_rows:
             self.rows = _target_bars(view)
         distinct_chances = {tuple(row.odds.chances().values()) for row in self.rows}
         self._rows_differ = len(distinct_chances) > 1

@@ -50,7 +50,7 @@ class PlayerDisplay(QWidget):
         self.who = label(role="title", wrap=True)
         self.chart = OddsView(self._theme, brief=True)
         self.title = label(role="heading", wrap=True)
-        self.result = ResultView(self._theme, context.campaign.reveal, "Double-click for full screen.")
+        self.result = ResultView(self._theme, context.campaign.animation, "Double-click for full screen.")
         self._party_card = Card("display-party")
         self._odds_card = Card("display-odds")
         self._result_card = Card("display-result")
@@ -141,7 +141,7 @@ class PlayerDisplay(QWidget):
         self.chart.setVisible(view.odds is not None)
         if view.odds:
             # Without an overall outcome the large bars are only the first target's, so the targets get rows too.
-            self.chart.show_odds(view, with_parts=not view.odds.has_overall_outcome)
+            self.chart.show_odds(view, with_target_rows=not view.odds.has_overall_outcome)
             self.chart.show_aside(view.formula)
         self._share_room()
 

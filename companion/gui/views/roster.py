@@ -72,7 +72,7 @@ class _Side(QWidget):
     def show_choices(self, selection: Selection) -> None:
         """Mark who rolls and who is a target, and show the buttons that apply."""
         roll = selection.resolved
-        targets = set(roll.members.values())
+        targets = set(roll.target_ids_by_name.values())
         targetable = {character_id for character_id in self.rows if selection.can_target(character_id)}
         for character_id, roster_row in self.rows.items():
             _mark_as_roller(roster_row, chosen=character_id == selection.character.id)
@@ -109,7 +109,7 @@ class _Side(QWidget):
         wants_all = self._all_button.isChecked()
         selection = self._context.selection
         selection.adjust(lambda now: sides.with_side(now, self._is_foes, wants_all))
-        target_ids = selection.roll.members.values()
+        target_ids = selection.roll.target_ids_by_name.values()
         whole_side = sides.in_the_fight(selection.now, self._is_foes)
         left_out = [character.name for character in whole_side if character.id not in target_ids]
         if wants_all and left_out:
@@ -185,7 +185,7 @@ class RosterCard(Card):
         """Hatch on each target's bar the damage that the selected roll is expected to deal them."""
         prospects = self._context.odds.forecast.by_target
         losses = {}
-        for name, character_id in self._context.selection.roll.members.items():
+        for name, character_id in self._context.selection.roll.target_ids_by_name.items():
             if name in prospects:
                 losses[character_id] = prospects[name].damage
         for side in self._sides:

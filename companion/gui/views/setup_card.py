@@ -162,7 +162,7 @@ class SetupCard(Card):
         self._show_header(selection, only_gm_present)
         self._show_counters()
         self._show_kinds(selection)
-        previous_roll = self._context.campaign.session.before  # It is kept only after a change of a modifier.
+        previous_roll = self._context.campaign.session.compared_roll  # It is kept only after a change of a modifier.
         only_a_modifier_changed = previous_roll is not None
         if not only_a_modifier_changed:
             self.moves.refresh(selection)
@@ -294,5 +294,5 @@ class SetupCard(Card):
 
     def _show_odds_of_options(self) -> None:
         """Write beside each option the odds that ``_compare_options`` asked for, as far as they have come."""
-        texts = [option_text(worth) for worth in self._odds_of_options.answers]
+        texts = [option_text(worth) for worth in self._odds_of_options.results]
         self.panel.show_odds(dict(zip(self._options_with_odds, texts, strict=True)))

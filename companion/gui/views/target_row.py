@@ -210,7 +210,7 @@ class TargetRow(QWidget):
         """Return the selection as one more press of a button would leave it."""
         offered = next(offered for offered in self._offered if offered.control.key == key)
         assert isinstance(offered.control, SmallCount | Toggle)
-        return selection.with_target_value(self.name, key, offered.control.after(offered.value))
+        return selection.with_target_value(self.name, key, offered.control.next_value(offered.value))
 
     def _without_this_target(self, selection: Selection) -> Selection:
         """Return the selection with this row's target removed."""

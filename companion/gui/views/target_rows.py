@@ -144,7 +144,7 @@ class TargetRows(QWidget):
         if self._open_dropdown is not None:
             # Once the dropdown has closed, fewer options may be in view than were compared, so the zip is not strict.
             move_ids = self._open_dropdown.options_in_view
-            worth_with_each_move = self._worths.answers
+            worth_with_each_move = self._worths.results
             texts = [option_text(worth, named=True) for worth in worth_with_each_move]
             self._open_dropdown.show_odds(dict(zip(move_ids, texts, strict=False)))
 

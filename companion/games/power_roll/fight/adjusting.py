@@ -93,7 +93,7 @@ def _notes_for_roller(setup: Setup, situation: Situation, is_own_ability: bool) 
     if is_own_ability and has_conditions:
         notes += edges.notes_on_idle_conditions(situation)
     if is_own_ability and is_squad:
-        notes += _too_many_attackers(situation)
+        notes += _notes_on_too_many_minions(situation)
         from_captain = creature_of(situation.roller.stats).captain_bonus("damage")
         if from_captain and is_strike(situation):
             notes.append(f"Their captain adds {from_captain} damage against each target")
@@ -108,7 +108,7 @@ def _has_one_automatic_modifier(setup: Setup, situation: Situation) -> bool:
 
     Each target can have a different modifier, so a roll with several targets never counts.
     """
-    choices = [setup, *(target.roll_values for target in situation.targets)]
+    choices = [setup, *(target.explicit_values for target in situation.targets)]
     added_by_hand = any(chosen.get("edges") or chosen.get("banes") for chosen in choices)
     return len(situation.targets) <= 1 and not added_by_hand
 
@@ -138,13 +138,13 @@ def _idle_circumstances(values: Setup, applicable: Sequence[Source]) -> list[str
     return notes
 
 
-def _too_many_attackers(situation: Situation) -> list[str]:
-    """Return a warning if more of the roller's minions are set to attack than are standing, or else an empty list.
+def _notes_on_too_many_minions(situation: Situation) -> list[str]:
+    """Return a warning if the roller, which is a squad, has more minions set to attack than are standing.
 
     An area ability gets no warning, because it does not take a minion for each target.
     """
     squad = creature_of(situation.roller.stats)
-    attacking = sum(target.roll_values.get("attackers", 1) for target in situation.targets)
+    attacking = sum(target.explicit_values.get("attackers", 1) for target in situation.targets)
     knows_how_many_stand = squad.stamina is not None  # The number standing is worked out from the squad's Stamina.
     too_many = knows_how_many_stand and attacking > squad.standing_now and not is_area(situation)
     if too_many:
@@ -183,8 +183,8 @@ def _amounts_against_lone_target(sources: Sequence[Source], situation: Situation
     """Return every source's edges, and those that were set by hand for the target. An amount below 0 means banes."""
     amounts = [source.amount for source in sources]
     for target in situation.targets:
-        amounts.append(target.roll_values.get("edges", 0))
-        amounts.append(-target.roll_values.get("banes", 0))
+        amounts.append(target.explicit_values.get("edges", 0))
+        amounts.append(-target.explicit_values.get("banes", 0))
     return amounts
 
 

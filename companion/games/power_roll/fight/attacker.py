@@ -22,7 +22,7 @@ class Attacker:
             roller=self.creature,
             target=creature_of(target.stats),
             is_area=self._is_area,
-            minions_hit=target.roll_values.get("minions_hit", 1),
+            minions_hit=target.explicit_values.get("minions_hit", 1),
             extra_attackers_damage=extra_attackers_damage(self._roller, target),
             captains_damage=self._captains_damage,
             target_is_hero=bool(target.character_id) and not target.foe,
@@ -36,7 +36,7 @@ def extra_attackers_damage(squad: Participant, target: Participant) -> int | Non
 
     It is 0 for a lone attacker, and None if the squad's sheet gives no free strike.
     """
-    others: int = target.roll_values.get("attackers", 1) - 1
+    others: int = target.explicit_values.get("attackers", 1) - 1
     if not others:
         return 0
     free_strike: int | None = squad.stats.get("free_strike")

@@ -23,12 +23,13 @@ def bleeding_due(situation: Situation) -> Toll | None:
 def _strains_the_roller(situation: Situation) -> bool:
     """Return whether a move is a main action, a triggered action, or a roll that uses Might or Agility."""
     roller = situation.roller
-    kind = roller.roll_values.get("kind", ABILITY)
+    kind = roller.explicit_values.get("kind", ABILITY)
     if kind == SAVING_THROW:
         return False
     if kind == ABILITY and situation.action in ("main", "triggered"):
         return True
-    if roller.roll_values.get("resisted") or roller.roll_values.get("test_by") == "group":  # Others make the roll.
+    # Others make the roll.
+    if roller.explicit_values.get("resisted") or roller.explicit_values.get("test_by") == "group":
         return False
     characteristic_rolled = creature_of(roller.stats).best_of(roller.stats_to_add)
     return characteristic_rolled in PHYSICAL

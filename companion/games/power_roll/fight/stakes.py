@@ -36,7 +36,7 @@ from companion.words import counted, joined
 class DrawSteelStakes(WoundingStakes):
     """What a roll would do: its ``forecast`` before the dice are thrown, and its ``impact`` afterwards.
 
-    ``self.effects`` holds the move's text for each outcome, parsed. A participant's ``chosen`` holds what was chosen
+    ``self.effects`` holds the move's text for each outcome, parsed. A participant's ``explicit_values`` were set
     for them in this roll, such as ``minions_hit``. The "extras" of Draw Steel are surges.
     """
 
@@ -57,13 +57,13 @@ class DrawSteelStakes(WoundingStakes):
     @property
     def has_effects(self) -> bool:
         """Whether the roll does anything to anyone. Even with no text, it may be a save or make the roller bleed."""
-        is_save_against_effect = self.situation.roller.roll_values.get(SAVE_AGAINST)
+        is_save_against_effect = self.situation.roller.explicit_values.get(SAVE_AGAINST)
         return super().has_effects or bool(is_save_against_effect or bleeding_due(self.situation))
 
     @property
     def creatures_hit(self) -> int:
         """How many creatures the roll is aimed at, counting each minion that is hit in a squad."""
-        return sum(target.roll_values.get("minions_hit", 1) for target in self.situation.targets)
+        return sum(target.explicit_values.get("minions_hit", 1) for target in self.situation.targets)
 
     def forecast(self, odds: Odds, brief: bool = False) -> Forecast:
         """Return the damage to expect and the chance of dropping each target, after their defences.
@@ -117,7 +117,7 @@ class DrawSteelStakes(WoundingStakes):
         A target who is not in ``outcome_by_target`` has the roll's own ``outcome``. ``source`` throws any damage dice,
         and ``extras`` are the surges spent.
         """
-        if against := self.situation.roller.roll_values.get(SAVE_AGAINST):
+        if against := self.situation.roller.explicit_values.get(SAVE_AGAINST):
             return Impact((self._hit_for_save(outcome, against),), automatic=True)  # A save is applied without asking.
         impact = super().impact(outcome, outcome_by_target, source, extras)
         if self.situation.escapes:
@@ -130,7 +130,7 @@ class DrawSteelStakes(WoundingStakes):
         ``member_names`` are those who have outcomes of their own, if any do. Only an ability has targets. A test or a
         save gets one nameless stand-in, because the allies or the opponent in a test are not affected by it.
         """
-        kind_of_roll = self.situation.roller.roll_values.get("kind", ABILITY)
+        kind_of_roll = self.situation.roller.explicit_values.get("kind", ABILITY)
         if kind_of_roll != ABILITY:
             return [NO_TARGET]
         if self.situation.for_self:
@@ -195,7 +195,7 @@ class DrawSteelStakes(WoundingStakes):
     @property
     def _is_resisted(self) -> bool:
         """Whether the ability makes each of its targets roll a test, in place of one roll by its user."""
-        return bool(self.situation.roller.roll_values.get("resisted"))
+        return bool(self.situation.roller.explicit_values.get("resisted"))
 
     def _hit_for_save(self, outcome: str, against: str) -> Hit:
         """Return what a saving throw does to the roller. ``against`` names the effect that a success ends."""

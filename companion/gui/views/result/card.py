@@ -47,7 +47,7 @@ class ResultCard(Card):
         self._commands = commands
         self._needs_announcing = False  # A fresh result has yet to be read out.
         self.title = NameLabel(context.theme, size=13, colour="muted")
-        self.view = ResultView(context.theme, context.campaign.reveal, "Press Roll, or enter your own dice.")
+        self.view = ResultView(context.theme, context.campaign.animation, "Press Roll, or enter your own dice.")
         self._header = self._make_header()
         self._footer = self._make_footer()
         self._has_footer = False
@@ -61,19 +61,21 @@ class ResultCard(Card):
         """Make the line above the result: its title, and the buttons that peek at it, reveal it and change it."""
         commands = self._commands
         results = self._context.results
-        self.amend = button(
+        self.amend_button = button(
             "Amend", commands.on_shown(commands.amend), "compact", "Keep the dice and change the modifiers (A)."
         )
-        self.peek = button("Peek", role="compact", tip=f"Hold this, or {native(PEEK)}, to see the result.")
-        self.peek.pressed.connect(lambda: results.peek(held=True))
-        self.peek.released.connect(lambda: results.peek(held=False))
-        self.reveal = button(
+        self.peek_button = button("Peek", role="compact", tip=f"Hold this, or {native(PEEK)}, to see the result.")
+        self.peek_button.pressed.connect(lambda: results.peek(held=True))
+        self.peek_button.released.connect(lambda: results.peek(held=False))
+        self.reveal_button = button(
             "Reveal", commands.on_shown(commands.reveal), "compact", "Show this result to everyone, for good."
         )
-        self.more = button(
+        self.more_button = button(
             "More", self._offer_menu, "compact", "Void this roll, write a note, copy it, or set it up again."
         )
-        return row(self.title, self.peek, self.reveal, self.amend, self.more, grow=self.title)
+        return row(
+            self.title, self.peek_button, self.reveal_button, self.amend_button, self.more_button, grow=self.title
+        )
 
     def _make_footer(self) -> QWidget:
         """Make the line under the result: health lost for acting, re-rolls, and Apply."""
@@ -110,7 +112,7 @@ class ResultCard(Card):
         self.view.die_buttons.clicked.connect(self._toggle_die)
         context.results.shown_changed.connect(self.refresh)
         context.campaign.table_changed.connect(self.refresh)
-        context.campaign.reveal.changed.connect(self._follow_reveal)
+        context.campaign.animation.changed.connect(self._follow_animation)
 
     def refresh(self, fresh: bool = False) -> None:
         """Show the result. It is ``fresh`` if it has just been rolled."""
@@ -134,7 +136,7 @@ class ResultCard(Card):
         self.view.show_pick(self._dice_pick)
         if fresh:
             self._needs_announcing = True
-        self._follow_reveal()
+        self._follow_animation()
         self.needs_changed.emit()
 
     def height_wanted(self, width: int, most: int) -> int:
@@ -168,7 +170,7 @@ class ResultCard(Card):
         return self._context.campaign.table.has_characters and not self._context.results.shown_is_expanded
 
     def _arrange_footer(self, beside_result: bool) -> None:
-        """Put the buttons under the result or beside it. While it is being revealed, their room is kept for them."""
+        """Put the buttons under the result or beside it. While it is being animated, their room is kept for them."""
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._body.setDirection(QBoxLayout.Direction.TopToBottom)
         if beside_result:
@@ -177,7 +179,7 @@ class ResultCard(Card):
         policy.setRetainSizeWhenHidden(self._has_footer)
         self._footer.setSizePolicy(policy)
 
-    def _follow_reveal(self) -> None:
+    def _follow_animation(self) -> None:
         """Read the verdict out once it has appeared, and show the buttons that would have given it away."""
         board = self.view.board
         has_verdict = self.view.stage.has_verdict
@@ -211,13 +213,13 @@ class ResultCard(Card):
         """Show the roll's title, and those of the buttons beside it that apply to the roll."""
         title = ""
         if board:
-            title = ", ".join([board.roll.title, *board.roll.marks])
+            title = ", ".join([board.roll.title, *board.roll.badges])
         self.title.setText(title)
         is_secret = bool(entry and entry.secret)
-        self.peek.setVisible(is_secret)
-        self.reveal.setVisible(is_secret)
-        self.amend.setVisible(bool(entry and not edit_refusal(entry)))
-        self.more.setVisible(entry is not None)
+        self.peek_button.setVisible(is_secret)
+        self.reveal_button.setVisible(is_secret)
+        self.amend_button.setVisible(bool(entry and not edit_refusal(entry)))
+        self.more_button.setVisible(entry is not None)
 
     def _show_rerolls(self, entry: Entry | None, brief: bool) -> bool:
         """Show a button for each re-roll that the rules give, and return whether there is any.
@@ -280,4 +282,4 @@ class ResultCard(Card):
     def _offer_menu(self) -> None:
         """Open the shown roll's menu under the More button."""
         if entry := self._context.results.shown:
-            self._commands.offer_menu(entry, point_below(self.more))
+            self._commands.offer_menu(entry, point_below(self.more_button))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from companion.gameplay.history.scoreboard import Scoreboard
-from companion.gui.models.reveal import Stage
+from companion.gui.models.roll_animation import Stage
 from companion.gui.theme import Theme
 from companion.gui.widgets.badges import add_chips
 from companion.gui.widgets.dice import MOST_DRAWN, add_dice, smallest_die
@@ -30,7 +30,7 @@ def add_headline(drawing: Drawing, board: Scoreboard, width: float, stage: Stage
     """Add the dice, total and verdict at the top of a drawing, and return where they end.
 
     They share a line if the dice can still be large. Otherwise the dice have a line of their own. ``stage`` says how
-    much of the roll has been revealed so far, and ``faded`` mutes the colours of an old result.
+    much of the roll shows so far, and ``faded`` mutes the colours of an old result.
     """
     total = Writing(text=board.total, size=_TOTAL_SIZE, colour=_ink("text", faded), bold=True)
     gap = drawing.px(_GAP)
@@ -39,7 +39,7 @@ def add_headline(drawing: Drawing, board: Scoreboard, width: float, stage: Stage
         room_for_dice -= drawing.width_of(total) + gap
     line = _add_dice_and_find_line(drawing, board, width, room_for_dice, stage)
 
-    # What has not been revealed yet is withheld: it takes up its room, but is not painted.
+    # What the animation has yet to show is withheld: it takes up its room, but is not painted.
     if board.total:
         line.setHeight(max(line.height(), drawing.line_height(_TOTAL_SIZE)))
         drawing.withholding = not stage.has_total

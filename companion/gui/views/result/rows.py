@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from companion.gameplay.history.scoreboard import ScoreRow
-from companion.gui.models.reveal import Stage
+from companion.gui.models.roll_animation import Stage
 from companion.gui.widgets.badges import add_badge, badge_size
 from companion.gui.widgets.dice import MOST_DRAWN, add_dice, smallest_die
 from companion.gui.widgets.drawing import Drawing, Writing
@@ -186,12 +186,12 @@ class RowsDrawer:
         return QRectF(top_left, self._buttons_size)
 
     def _add_figures(self, row: ScoreRow, middle: float, stage: Stage) -> None:
-        """Write a row's figures in their columns, from right to left, as far as the reveal's ``stage`` shows them."""
+        """Write a row's figures in their columns, from right to left, as far as the ``stage`` shows them."""
         right = self._right
         figures = _figures(row)
         for column in reversed(range(len(figures))):
             if self._column_widths[column]:
-                self._withhold_unless_revealed(column, stage)
+                self._withhold_until_its_turn(column, stage)
                 self._drawing.put_before(figures[column], right, middle)
                 right -= self._column_widths[column] + self._gap
 
@@ -208,13 +208,13 @@ class RowsDrawer:
             if overflows and not starts_a_line:
                 left = self._name_left
                 top = bottom
-            self._withhold_unless_revealed(column, stage)
+            self._withhold_until_its_turn(column, stage)
             bottom = max(bottom, drawing.paragraph(figure, left, top, self._right - left))
             left += drawing.width_of(figure) + self._gap
         return bottom
 
-    def _withhold_unless_revealed(self, column: int, stage: Stage) -> None:
-        """Have the drawing leave out a column's text until its turn in the reveal: totals first, then the rest."""
+    def _withhold_until_its_turn(self, column: int, stage: Stage) -> None:
+        """Have the drawing leave out a column's text until its turn in the animation: totals first, then the rest."""
         if column == _TOTALS_COLUMN:
             self._drawing.withholding = not stage.has_total
         else:

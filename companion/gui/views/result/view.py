@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSizePolicy
 from companion.gameplay.history.scoreboard import Scoreboard
 from companion.gameplay.rolls.reroll_advice import DicePick
 from companion.gui.charts.figures import shortened
-from companion.gui.models.reveal import Reveal, Stage
+from companion.gui.models.roll_animation import RollAnimation, Stage
 from companion.gui.theme import Theme
 from companion.gui.views.result.die_buttons import DieButtons
 from companion.gui.views.result.headline import add_headline, one_line
@@ -46,10 +46,10 @@ class ResultView(ScrollingDrawing):
     An ``expanded`` one is shown whole, and scrolls if it must. Any other is faded, and may be cut down to one line.
     """
 
-    def __init__(self, theme: Theme, reveal: Reveal, placeholder: str) -> None:
+    def __init__(self, theme: Theme, animation: RollAnimation, placeholder: str) -> None:
         super().__init__(theme, "Result")
         self.board: Scoreboard | None = None
-        self._reveal = reveal
+        self._animation = animation
         self._placeholder = placeholder
         self._expanded = False
         self._halved: Mapping[str, bool] = {}
@@ -58,15 +58,15 @@ class ResultView(ScrollingDrawing):
         self.die_buttons = DieButtons(self.view)
         self.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        reveal.changed.connect(self._draw)
+        animation.changed.connect(self._draw)
         theme.changed.connect(self._draw)
 
     @property
     def stage(self) -> Stage:
-        """How much of the result has been revealed so far. With no result, nothing is held back."""
+        """How much of the result its animation has shown so far. With no result, nothing is held back."""
         if self.board is None:
             return Stage()
-        return self._reveal.stage_of(self.board.roll.id)
+        return self._animation.stage_of(self.board.roll.id)
 
     def show_result(self, board: Scoreboard | None, expanded: bool, halved: Mapping[str, bool] | None = None) -> None:
         """Show a result, or None. An ``expanded`` one is shown whole. Any other is faded, and may be one line.
@@ -145,7 +145,7 @@ class ResultView(ScrollingDrawing):
         if not self._expanded:
             yield one_line(self.theme, self.board, width, self.height(), faded=True)
             return
-        # An expanded result scrolls instead, if one line would spoil its reveal or lose its rows.
+        # An expanded result scrolls instead, if one line would spoil its animation or lose its rows.
         would_give_verdict_away = not self.stage.has_verdict
         would_lose_rows = bool(self.board.rows)
         if not (would_give_verdict_away or would_lose_rows):

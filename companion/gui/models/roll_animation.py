@@ -24,7 +24,7 @@ class Stage(Struct, frozen=True):
     cheer: float = 1
 
 
-class Reveal(QObject):
+class RollAnimation(QObject):
     """Times the showing of one roll. Any click or key skips to the end."""
 
     changed = Signal()
@@ -39,11 +39,11 @@ class Reveal(QObject):
 
     @property
     def withholds_verdict(self) -> bool:
-        """Whether a roll is being revealed, and its verdict has yet to show."""
+        """Whether a roll is being animated, and its verdict has yet to show."""
         return self._after_verdict is not None
 
     def stage_of(self, roll_id: int) -> Stage:
-        """Return how much of a roll shows now. Any roll but the one that is being revealed shows whole."""
+        """Return how much of a roll shows now. Any roll but the one that is being animated shows whole."""
         if roll_id != self._roll_id:
             return Stage()
         now = self.clock.currentTime()
@@ -55,14 +55,14 @@ class Reveal(QObject):
         )
 
     def start(self, roll_id: int, after_verdict: Callable[[], object]) -> None:
-        """Start to reveal a roll. ``after_verdict`` is called once the verdict shows, to do what would give it away."""
+        """Start a roll's animation. Once its verdict shows, ``after_verdict`` does whatever would give it away."""
         self.clock.start()
         self._roll_id = roll_id
         self._after_verdict = after_verdict
         _application().installEventFilter(self)
 
     def finish(self) -> None:
-        """Skip to the end of the reveal, if one is running."""
+        """Skip to the end of the animation, if one is running."""
         if self._roll_id is not None:
             self._roll_id = None
             self.clock.stop()
@@ -77,7 +77,7 @@ class Reveal(QObject):
         return False
 
     def _tick(self) -> None:
-        """Signal the next frame of the reveal; and once the verdict shows, do what was waiting for it."""
+        """Signal the next frame of the animation; and once the verdict shows, do what was waiting for it."""
         if self._roll_id is not None:
             if self.clock.currentTime() >= _VERDICT:
                 self._run_after_verdict()
