@@ -35,7 +35,7 @@ class Result:
 def odds(system: str | PathLike[str], **controls: object) -> dict[str, Fraction]:
     """Return the exact chance of each outcome, from worst to best, impossible ones included."""
     game, flags = find_game(system, controls)
-    check = game.check(game.flag_set.checked(flags))
+    check = game.check(game.flag_set.validated_setup(flags))
     # A series is several rolls at once. "3x d20" has the odds of one d20, but "d20; 2d6" has no one set of odds.
     if isinstance(check, Series):
         repeats_one_roll = all(member is check.first_check for _, member in check.members)
@@ -54,7 +54,7 @@ def roll(
 ) -> Result:
     """Roll with the given faces, with dice that repeat for a seed, or with the operating system's randomness."""
     game, flags = find_game(system, controls)
-    thrown = roll_game(game, game.flag_set.checked(flags), face_source(faces, seed))
+    thrown = roll_game(game, game.flag_set.validated_setup(flags), face_source(faces, seed))
     parts = tuple((part.name, part.outcome_id) for part in thrown.parts)
     return Result(
         total=thrown.total,

@@ -77,7 +77,7 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}s"
 
 
-def plus(amount: int) -> str:
+def modifier_suffix(amount: int) -> str:
     """Return an amount as the end of a formula, such as " - 2", or "" for 0."""
     if amount > 0:
         return f" + {amount}"

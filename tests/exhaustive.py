@@ -13,7 +13,7 @@ from companion.games.registry import find_game
 def every_roll(system, **controls):
     """Yields each possible roll with its chance."""
     game, flags = find_game(system, controls)
-    setup = game.flag_set.checked(flags)
+    setup = game.flag_set.validated_setup(flags)
     check = game.check(setup)
     game = replace(game, rule=lambda _: check)  # Every throw is of the same check, so it is made only once.
     pending = [((), 1)]
@@ -28,7 +28,7 @@ def every_roll(system, **controls):
 
 def check_of(system, flags):
     game, flags = find_game(system, flags)
-    return game.check(game.flag_set.checked(flags))
+    return game.check(game.flag_set.validated_setup(flags))
 
 
 def rolled_odds(system, read=lambda roll: roll.outcome_id, **controls):

@@ -178,7 +178,7 @@ def animation():
         user.watches_rolls = True
         loaded_faces.extend([10, 9])
         QTest.mouseClick(user.find("Roll"), Qt.MouseButton.LeftButton)
-        clock = user.window.context.campaign.reveal.clock
+        clock = user.window.context.campaign.animation.clock
         clock.pause()
         for now in range(0, clock.duration(), FRAME_MS):
             clock.setCurrentTime(now)

@@ -12,15 +12,15 @@ from companion.games import tiers
 from companion.games.homebrew.reading import parse_homebrew
 from companion.games.registry import GAMES
 from companion.lab.answering import answer
-from companion.lab.question import BEFORE_AND_AFTER, IN_BRIEF, MATCHING, Question, Varied
-from companion.lab.same_throw import changes_between
+from companion.lab.question import BEFORE_AND_AFTER, SUCCESS_IN_BRIEF, TIERS_ON_OTHER_DICE, Question, Varied
+from companion.lab.same_throw import outcome_pair_chances
 from companion.lab.setups import LabSetup
 from tests.exhaustive import every_roll
 
 
 def lab(system, member="", **values):
     game = (GAMES | {"tiers": tiers.GAME})[system]
-    return LabSetup(game, game.validate(game.flag_set.checked(values)), member)
+    return LabSetup(game, game.validate(game.flag_set.validated_setup(values)), member)
 
 
 def study(*setups, vary=(), **asked):
@@ -73,20 +73,20 @@ def test_odds_out_of_reach_are_unknown_and_the_other_setups_go_on():
 
 def test_a_value_that_cannot_be_rolled_leaves_a_gap_that_says_why():
     done = study(lab("tiers"), vary=[("tier_2", (13, 14))])
-    assert [done.text((row, 0)) for row in (0, 1)] == ["84.38%", "–"]
+    assert [done.cell_text((row, 0)) for row in (0, 1)] == ["84.38%", "–"]
     assert "tier 3 does not" in done.finding
 
 
 def test_unlike_games_are_compared_by_success_and_what_one_is_worth():
-    done = study(lab("power-roll"), lab("kung-fu", target=9), lab("dice"), wanted_measure=IN_BRIEF)
-    texts = [[done.text((row, at)) for at in range(2)] for row in range(3)]
+    done = study(lab("power-roll"), lab("kung-fu", target=9), lab("dice"), wanted_measure=SUCCESS_IN_BRIEF)
+    texts = [[done.cell_text((row, at)) for at in range(2)] for row in range(3)]
     assert texts == [["45%", "+10"], ["56.25%", "+10.9"], ["–", "–"]]
     assert "Tier 2 or Tier 3 counts as one" in done.finding
 
 
 def test_unlike_games_are_swept_by_a_modifier_on_top_of_their_own():
     done = study(lab("power-roll", bonus=2), lab("runepunk", modifier=4), vary=[("extra modifier", (-3, -3))])
-    assert [done.text((0, at)) for at in range(2)] == ["36%", "65.53%"]
+    assert [done.cell_text((0, at)) for at in range(2)] == ["36%", "65.53%"]
 
 
 def test_plain_dice_are_compared_by_total():
@@ -103,7 +103,7 @@ def test_a_sweep_of_difficulty_leaves_out_what_is_not_a_test():
 
 def test_values_with_unlike_outcomes_offer_only_what_they_share():
     question = Question((lab("kung-fu", team=[{}, {"die": 4}]),), (Varied("team size"),))
-    assert list(question.offered_measures) == [
+    assert list(question.measure_labels) == [
         "success",
         "plus one",
         "best",
@@ -117,14 +117,14 @@ def test_values_with_unlike_outcomes_offer_only_what_they_share():
 def test_one_of_several_targets_is_named_and_can_be_chosen():
     values = {"edition": "released", "targets": [{"name": "Orc"}, {"name": "Imp", "edges": 1}]}
     first, second = (study(lab("power-roll", member, **values)) for member in ("", "Imp"))
-    assert (first.text((0, 0)), second.text((0, 0))) == ("55%", "36%")
+    assert (first.cell_text((0, 0)), second.cell_text((0, 0))) == ("55%", "36%")
     assert first.caption.endswith("odds for Orc")
 
 
 def test_setups_are_named_by_what_differs_and_is_not_varied():
     setups = lab("kung-fu", die=4, modifier=1), lab("kung-fu", die=6, modifier=1, champion=True)
     question = Question(setups, (Varied("die"),))
-    assert question.names == ["A: Champion off", "B: Champion on"]
+    assert question.setup_names == ["A: Champion off", "B: Champion on"]
     assert question.caption == "Kung Fu Demigods: modifier +1, opponent’s trait die d8"
 
 
@@ -152,13 +152,13 @@ def judged_twice(system, before, after):
     ],
 )
 def test_before_and_after_is_every_throw_amended(system, before, after):
-    changes = changes_between(GAMES[system].check(before), GAMES[system].check(after))
+    changes = outcome_pair_chances(GAMES[system].check(before), GAMES[system].check(after))
     assert {(old.id, new.id): chance for (old, new), chance in changes.items()} == judged_twice(system, before, after)
 
 
 def test_before_and_after_in_a_contest_adds_up_to_the_odds_of_each():
     checks = [GAMES["runepunk"].check({"opposed": True, "modifier": each}) for each in (0, 9)]
-    changes = changes_between(*checks)
+    changes = outcome_pair_chances(*checks)
     for side, check in enumerate(checks):
         sums = {each: sum(chance for pair, chance in changes.items() if pair[side] == each) for each in check.outcomes}
         assert sums == odds_of(check).chances()
@@ -170,7 +170,7 @@ def test_before_and_after_takes_two_setups_when_nothing_is_varied():
 
 
 def test_before_and_after_is_not_offered_for_different_dice():
-    assert BEFORE_AND_AFTER not in Question((lab("kung-fu"),), (Varied("boosted"),)).offered_measures
+    assert BEFORE_AND_AFTER not in Question((lab("kung-fu"),), (Varied("boosted"),)).measure_labels
 
 
 @pytest.mark.parametrize(
@@ -219,7 +219,7 @@ def test_a_target_starts_where_the_totals_are():
 def test_totals_are_evenly_spaced_and_one_setup_out_of_reach_leaves_the_others():
     done = study(lab("dice", expression="d2*3"), lab("dice", expression="d2"), lab("dice", expression="1000d1000"))
     assert [line[:2] for line in done.spreadsheet()[1:]] == [[1, 0], [2, 0], [3, 0.5], [4, 0], [5, 0], [6, 0.5]]
-    assert done.text((0, 2)) == "?"
+    assert done.cell_text((0, 2)) == "?"
 
 
 def test_one_more_for_a_group_is_one_more_for_each():
@@ -230,20 +230,23 @@ def test_one_more_for_a_group_is_one_more_for_each():
         wanted_measure="success",
     )
     assert column(done) == [
-        odds_of(lab("power-roll", **group, group=[{"bonus": 1}, {"bonus": 3}]).check).chance_tagged("success")
+        odds_of(lab("power-roll", **group, group=[{"bonus": 1}, {"bonus": 3}]).check).chance_of_outcomes_tagged(
+            "success"
+        )
     ]
 
 
 @pytest.mark.parametrize(("dice", "found"), [("2d10", "12 and 17"), ("2d8", "10 and 14"), ("1d3", "2 and 3")])
 def test_matching_thresholds(dice, found):
     assert (
-        f"{dice} at {found}." in study(lab("power-roll", edition="2d6"), wanted_measure=MATCHING, new_dice=dice).finding
+        f"{dice} at {found}."
+        in study(lab("power-roll", edition="2d6"), wanted_measure=TIERS_ON_OTHER_DICE, new_dice=dice).finding
     )
 
 
 def test_a_match_as_a_homebrew_has_the_chances_that_were_shown():
-    done = study(lab("runepunk"), wanted_measure=MATCHING, new_dice="d100")
-    game = parse_homebrew("matched", done.homebrew)
+    done = study(lab("runepunk"), wanted_measure=TIERS_ON_OTHER_DICE, new_dice="d100")
+    game = parse_homebrew("matched", done.homebrew_text)
     assert list(odds_of(game.check({})).chances().values()) == column(done, 1)
 
 

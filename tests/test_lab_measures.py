@@ -27,7 +27,7 @@ RELEASED = Path(__file__).parent / "cases" / "version-1.question"
 
 def setup(system, damage="", **flags):
     game = GAMES.get(system, YEAR_ZERO)
-    return LabSetup(game, game.validate(game.flag_set.checked(flags)), damage=damage)
+    return LabSetup(game, game.validate(game.flag_set.validated_setup(flags)), damage_by_outcome_text=damage)
 
 
 def study(*setups, **asked):
@@ -45,7 +45,9 @@ def test_the_shape_of_a_total():
     assert mean == Fraction(sum(totals), 1296)
     assert float(deviation) == pytest.approx(statistics.pstdev(totals), abs=1e-12)
     assert percentiles == [totals[129], totals[647], totals[1166]]
-    assert figures(setup("dice", expression="d20"), wanted_measure="percentile", numbers={"percentile": 25}) == [5]
+    assert figures(
+        setup("dice", expression="d20"), wanted_measure="percentile", parameter_by_measure={"percentile": 25}
+    ) == [5]
 
 
 def test_at_least_and_at_most():
@@ -92,7 +94,7 @@ def test_a_second_throw_is_not_taken_for_a_plain_reroll_when_no_outcome_is_a_suc
 
 def test_rolls_to_reach_some_successes():
     coin = setup("dice", expression="d2", target=2)
-    asked = {"wanted_measure": "rolls needed", "numbers": {"rolls needed": 2}}
+    asked = {"wanted_measure": "rolls needed", "parameter_by_measure": {"rolls needed": 2}}
     assert figures(coin, **asked)[:3] == [Fraction(1, 4), Fraction(2, 8), Fraction(3, 16)]
     assert study(coin, **asked).finding == "The mean number of rolls is 4."
     assert figures(coin, counting=Counting.AT_MOST, **asked)[-1] >= Fraction(99, 100)
@@ -110,7 +112,7 @@ def test_the_number_of_dice_can_be_varied():
 
 
 def test_each_worked_example_ends_in_its_answer():
-    assert [example.answer(list(answer(example.question))[-1]) for example in EXAMPLES] == [
+    assert [example.word_conclusion(list(answer(example.question))[-1]) for example in EXAMPLES] == [
         "So a Boost is strong, but not broken at any size of die: it always adds 30 to 37 points.",
         "So it takes 3 bonus dice to match a Boost.",
         "So yes: this Champion beats all four at once 52% of the time.",

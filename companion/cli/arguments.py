@@ -12,7 +12,7 @@ from companion.engine.game import Game
 from companion.errors import InputError, quoted
 from companion.gameplay.players.seats import DEFAULT_PORT
 from companion.games.homebrew import PREFIX
-from companion.games.homebrew.shipped import SHIPPED, shipped_path
+from companion.games.homebrew.shipped import SHIPPED_IDS, shipped_path
 from companion.games.registry import GAMES, SYSTEM_HELP, find_game
 from companion.storage.files import data_folder
 from companion.storage.homebrew_folder import HomebrewFolder
@@ -183,7 +183,7 @@ def _homebrew_path_or_name(system: str) -> str | Path:
     if not system.startswith(PREFIX):
         return system
     own = HomebrewFolder(data_folder()).path_of(system)
-    if system in SHIPPED and not own.exists():
+    if system in SHIPPED_IDS and not own.exists():
         return shipped_path(system)
     return own
 
@@ -238,7 +238,7 @@ def _add_control_flags(command: argparse.ArgumentParser, game: Game, implied: Se
             # The default of None tells a flag that was not given from one that was turned off.
             group.add_argument(flag, dest=destination, action=action, default=None, help=_escaped(help_text))
         else:
-            help_text = _escaped(f"{help_text} ({control.allowed})")
+            help_text = _escaped(f"{help_text} ({control.allowed_in_words})")
             group.add_argument(flag, dest=destination, type=control.parse, metavar="VALUE", help=help_text)
 
 

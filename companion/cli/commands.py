@@ -34,7 +34,7 @@ from companion.engine.second_throws import (
 from companion.engine.stakes import NO_FORECAST, Forecast
 from companion.engine.standing import check_of_reroll
 from companion.errors import InputError, StorageError
-from companion.exchange.character_file import listing
+from companion.exchange.character_file import listed_characters
 from companion.exchange.exports import FORMS_WITH_EVENTS, export
 from companion.exchange.report import Report
 from companion.gameplay.choosing.costs import Price, price_notes, price_of
@@ -47,7 +47,7 @@ from companion.gameplay.history.hit_view import hits_of
 from companion.gameplay.history.roll_view import gm_view
 from companion.gameplay.odds.follow_ups import matchup_of, why_no_matchup
 from companion.gameplay.odds.round_odds import round_calculation
-from companion.gameplay.odds.stored_odds import store_owed
+from companion.gameplay.odds.stored_odds import store_owed_odds
 from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import Table, TableReader
 from companion.games.registry import GAMES, system_name
@@ -145,7 +145,7 @@ def _resolve_move(options: Namespace, tables: TableReader) -> ResolvedRoll:
 
 def _odds(options: Namespace) -> None:
     """Print the odds of a saved move, or of the setup that the flags describe."""
-    game = options.game
+    game: Game = options.game
     roll = None
     down_this_round = None
     if options.move:
@@ -157,7 +157,7 @@ def _odds(options: Namespace) -> None:
         if options.round:
             down_this_round = _chance_down_this_round(roll, tables.last_read)
     else:
-        setup = game.flag_set.checked(options.flags)
+        setup = game.flag_set.validated_setup(options.flags)
         check = game.check(setup)
     if options.after is not None:
         check = _second_throw_after(check, options.after)
@@ -202,11 +202,11 @@ def _second_throw_after(check: Check, typed_faces: str) -> Check:
         actors_total = thrown.value + check.actor.bonus
         throw(check.opponent_for(actors_total).dice, source, thrower=OPPONENT)
     source.finish()
-    if refusal := check.reroll.refusal(thrown.dice):
+    if refusal := check.reroll.refusal_for_dice(thrown.dice):
         raise InputError(refusal)
     second_check = check_of_reroll(check, source.draws, ACTOR)
     # The game's further figures are left out: those such as the chance with a re-roll would count on a third throw.
-    return replace(second_check, figures=lambda _: ())
+    return replace(second_check, figures_from_odds=lambda _: ())
 
 
 def _chance_down_this_round(roll: ResolvedRoll, table: Table) -> Fraction | None:
@@ -219,10 +219,10 @@ def _chance_down_this_round(roll: ResolvedRoll, table: Table) -> Fraction | None
         return None
     matchup = matchup_of(roll, table)
     target_stats = matchup.target.stats_in(roll.game.id)
-    if not matchup.fight.standing(target_stats):
+    if not matchup.fight_rules.count_standing(target_stats):
         return Fraction(0)  # As with "expected_drops", whoever has already fallen cannot be dropped.
     odds = round_calculation(roll, matchup).work()
-    for follow_up in odds.counted:
+    for follow_up in odds.included_follow_ups:
         assert follow_up.move
         _print_note(f"{follow_up.character.name} follows up with {follow_up.move.name}")
     if odds.why_unknown:
@@ -238,12 +238,12 @@ def _print_note(note: str) -> None:
 def _roll(options: Namespace) -> None:
     """Make a roll, store it in the campaign's history, and print it."""
     source = face_source_from_text(options.faces, options.seed)
-    game = options.game
+    game: Game = options.game
     # A roll that needs no character is thrown before the campaign is opened, so that bad input never creates one.
     if options.move:
         thrown = None
     else:
-        thrown = roll_game(game, game.flag_set.checked(options.flags), source)
+        thrown = roll_game(game, game.flag_set.validated_setup(options.flags), source)
     with _campaign() as campaign:
         tables = _table_reader(campaign, game)
         if thrown:
@@ -258,7 +258,7 @@ def _roll(options: Namespace) -> None:
             sys.stdout.flush()
             # If this fails they stay owed, and the roll has been made all the same.
             with suppress(StorageError):
-                store_owed(campaign, owed)
+                store_owed_odds(campaign, owed)
 
 
 def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
@@ -267,7 +267,7 @@ def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
     if as_json:
         print(json.dumps(ExportedRoll(entry, view).as_json()))
         return
-    headline = view.label
+    headline = view.outcome_label
     if view.detail:
         headline += f" ({view.detail})"
     lines = [headline, *view.arithmetic_lines]
@@ -307,26 +307,26 @@ def _roll_move(options: Namespace, tables: TableReader, source: FaceSource) -> E
         # Rolling pays for the move, so the price is noted first, while the roller still has what they will spend.
         price = price_of(tables.read(), roll.game, roll.character, roll.move)
         entry = actions.roll(roll, source)
-        has_something_to_apply = actions.applier.offer(entry, tables.read()) is not None
+        has_something_to_apply = actions.applier.preview(entry, tables.read()) is not None
         if has_something_to_apply:
             entry = actions.applier.apply(entry)
     _warn_about_price(price, roll)
-    _warn_about_unapplied_hits(entry, tables)
+    _warn_about_partly_applied_hits(entry, tables)
     return entry
 
 
 def _warn_about_price(price: Price, roll: ResolvedRoll) -> None:
     """Print any notes on what a move cost, and say which of its costs went unpaid."""
     notes = list(price_notes(price, roll.name))
-    for counter in price.uncounted:
+    for counter in price.uncounted_counter_names:
         notes.append(f"{roll.character.name} has no {counter}, so none was paid")
-    if price.shortage:
+    if price.shortage_words:
         notes.append("nothing was paid")
     for note in notes:
         _print_note(note)
 
 
-def _warn_about_unapplied_hits(entry: Entry, tables: TableReader) -> None:
+def _warn_about_partly_applied_hits(entry: Entry, tables: TableReader) -> None:
     """Print a warning for each target whose damage is unknown, or whose effect the app could not wholly read."""
     for hit in hits_of(entry, tables.read()):
         if hit.has_unread_text and hit.character_id:
@@ -351,7 +351,7 @@ def _history(options: Namespace) -> None:
 def _characters(options: Namespace) -> None:
     """Print each character's name and moves, or their whole sheets as JSON."""
     with _campaign() as campaign:
-        sheets = listing(campaign.roster.everyone(), campaign.options.house_rules)
+        sheets = listed_characters(campaign.roster.everyone(), campaign.options.house_rules)
     if options.json:
         print(json.dumps(sheets))
         return
@@ -378,8 +378,8 @@ def _import(options: Namespace) -> None:
     if left_out > 0 and not options.details:
         details = [*details[:_MOST_DETAILS], f"… and {left_out} more: --details lists them all."]
     print(*details, report.summary, sep="\n")
-    if report.broken:
-        raise InputError("\n".join(["Not read:", *report.broken]))
+    if report.error_messages:
+        raise InputError("\n".join(["Not read:", *report.error_messages]))
 
 
 _COMMANDS = {"odds": _odds, "roll": _roll, "history": _history, "characters": _characters, "import": _import}

@@ -16,9 +16,9 @@ def odds_json(check: Check, odds: Odds, roll: ResolvedRoll | None, forecast: For
     described: dict[str, object] = {"outcomes": _outcomes_json(odds)}
     parts = list(odds.members_odds)
     if roll:
-        described["expected_damage"] = fraction_text(forecast.overall.damage)
-        described["expected_drops"] = fraction_text(forecast.overall.drops)
-        described["expected_kills"] = fraction_text(forecast.overall.kills)
+        described["expected_damage"] = fraction_text(forecast.overall.expected_damage)
+        described["expected_drops"] = fraction_text(forecast.overall.expected_drops)
+        described["expected_kills"] = fraction_text(forecast.overall.expected_kills)
         if not parts and len(roll.targets) > 1:
             # Where the rules give targets no odds of their own, each has the roll's.
             parts = [(target.name, odds) for target in roll.targets]

@@ -20,21 +20,21 @@ _STEPS_PER_SHARED_THROW = 10
 class CappedExplosion(Term):
     """Plain dice plus one wild die that keeps adding another on its highest face, until the sum reaches a ceiling."""
 
-    base: Pool
+    plain_dice: Pool
     wild: Die
     wild_name: str
     ceiling: int
 
     def pools(self) -> tuple[Pool, ...]:
         """Return the plain dice, and then the wild die as a pool of one that explodes on its highest face."""
-        wild_pool = Pool(count=1, die=self.wild, explode_on=self.wild.top, name=self.wild_name)
-        return self.base, wild_pool
+        wild_pool = Pool(count=1, die=self.wild, explode_on=self.wild.highest_face_range, name=self.wild_name)
+        return self.plain_dice, wild_pool
 
     def pools_after_first_faces(self, first_faces: Sequence[int]) -> tuple[Pool, ...]:
         """Return the pools, with the wild die limited to the explosions that the plain dice leave room for."""
-        base_sum = sum(first_faces[: self.base.count])
+        base_sum = sum(first_faces[: self.plain_dice.count])
         _, wild_pool = self.pools()
-        return self.base, replace(wild_pool, explosion_limit=self.explosions_allowed(base_sum))
+        return self.plain_dice, replace(wild_pool, explosion_limit=self.most_explosions_for(base_sum))
 
     def value(self, pool_values: Iterator[int]) -> int:
         base_sum = next(pool_values)
@@ -48,7 +48,7 @@ class CappedExplosion(Term):
 
     def bounds(self) -> tuple[int, int]:
         """Return a lowest and a highest bound on the sum of the plain dice and the wild die."""
-        low, high = self.base.bounds()
+        low, high = self.plain_dice.bounds()
         # The wild die's last throw can take the sum past the ceiling.
         most_before_last_throw = max(high, self.ceiling)
         return low + self.wild.lowest, most_before_last_throw + self.wild.sides
@@ -57,11 +57,11 @@ class CappedExplosion(Term):
         """Return the distribution of the sum, from the cache if it has been worked out before."""
         return remembered(self, self._distribution)
 
-    def given_lowest_wild(self) -> Distribution:
+    def distribution_given_lowest_wild(self) -> Distribution:
         """Return the sums when the wild die shows its lowest face, and so cannot explode."""
-        return self.base.distribution().shifted(self.wild.lowest)
+        return self.plain_dice.distribution().shifted(self.wild.lowest)
 
-    def explosions_allowed(self, base: int) -> int:
+    def most_explosions_for(self, base: int) -> int:
         """Return how often the wild die may explode when the plain dice come to ``base``.
 
         It explodes only while the sum is below the ceiling. With a ceiling of 20, a base of 7 and a d6, that is twice:
@@ -90,13 +90,13 @@ class CappedExplosion(Term):
 
     def _distribution(self) -> Distribution:
         """Work out the sum of the base dice and the wild die, whose explosions depend on what the base dice show."""
-        bases = self.base.distribution().weights
-        most_explosions = self.explosions_allowed(min(bases))  # The lowest base leaves the most room.
+        bases = self.plain_dice.distribution().weights
+        most_explosions = self.most_explosions_for(min(bases))  # The lowest base leaves the most room.
         most_wild_values = (most_explosions + 1) * self.wild.sides
         charge_work(len(bases) * most_wild_values * _STEPS_PER_SUM)
         sums: defaultdict[int, int] = defaultdict(int)
         # Bases that allow as many explosions as each other share one list of the wild die's values.
-        for explosions, bases_in_group in groupby(bases, self.explosions_allowed):
+        for explosions, bases_in_group in groupby(bases, self.most_explosions_for):
             wild_values = self.wild_values(explosions, most_explosions)
             for base in bases_in_group:
                 for wild_value, wild_weight in wild_values:
@@ -115,14 +115,14 @@ def shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...]
 def _shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...], int]:
     """Work out, for one throw that all the terms read, the weight of each tuple of their sums. This is not cached."""
     any_term = terms[0]  # They all have the same dice.
-    bases = any_term.base.distribution().weights
+    bases = any_term.plain_dice.distribution().weights
     wild = any_term.wild
-    most_explosions = max(term.explosions_allowed(min(bases)) for term in terms)
+    most_explosions = max(term.most_explosions_for(min(bases)) for term in terms)
     throw_count = len(bases) * (most_explosions + 1) * wild.sides
     charge_work(throw_count * (_STEPS_PER_SHARED_THROW + _STEPS_PER_SUM * len(terms)))
     throws: defaultdict[tuple[int, ...], int] = defaultdict(int)
     for base, weight in bases.items():
-        allowed_explosions = [term.explosions_allowed(base) for term in terms]
+        allowed_explosions = [term.most_explosions_for(base) for term in terms]
         # The most that the wild die can add to each term. With one explosion allowed, a d6 that rolls 6, 6, 3 adds 12.
         wild_caps = [(explosions + 1) * wild.sides for explosions in allowed_explosions]
         # The wild die explodes as often as any term allows. ``most_explosions`` only scales the weights.

@@ -22,7 +22,7 @@ class Die(Struct, frozen=True):
         return range(self.lowest, self.lowest + self.sides)
 
     @property
-    def top(self) -> range:
+    def highest_face_range(self) -> range:
         """The highest face alone, which is where dice usually explode."""
         return self.faces[-1:]
 
@@ -33,7 +33,7 @@ class Die(Struct, frozen=True):
         return f"d{self.sides}"
 
     @property
-    def span(self) -> str:
+    def faces_in_words(self) -> str:
         """What the die can show, in words, as in "1 to 6"."""
         if self.marks:
             distinct_marks = dict.fromkeys(self.marks)

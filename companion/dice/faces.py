@@ -10,7 +10,7 @@ from companion.dice.die import Die, number_in
 from companion.errors import InputError, quoted
 
 
-class Wanted(Struct, frozen=True):
+class WantedFace(Struct, frozen=True):
     """A face that a roll needs. ``slot`` names the same die and throw in every version of that roll."""
 
     slot: str
@@ -50,7 +50,7 @@ def thrower_of(slot: str) -> str:
     return thrower
 
 
-def die_in(slot: str) -> str:
+def die_id_in_slot(slot: str) -> str:
     """Return the part of a slot that names its die, whichever of that die's throws it is: "/d6/0" for "/d6/0/1"."""
     die, _, _throw = slot.rpartition("/")
     return die
@@ -59,8 +59,10 @@ def die_in(slot: str) -> str:
 class FaceNeededError(InputError):
     """The typed faces ran out. The caller can ask the user for ``wanted``, and then make the roll again."""
 
-    def __init__(self, wanted: Wanted, given: int) -> None:
-        super().__init__(f"Too few faces: face {given + 1} is needed, {wanted.description} ({wanted.die.span}).")
+    def __init__(self, wanted: WantedFace, given: int) -> None:
+        super().__init__(
+            f"Too few faces: face {given + 1} is needed, {wanted.description} ({wanted.die.faces_in_words})."
+        )
         self.wanted = wanted
 
 
@@ -70,12 +72,12 @@ class FaceSource:
     def __init__(self) -> None:
         self.draws: list[Draw] = []
 
-    def draw(self, wanted: Wanted) -> int:
+    def draw(self, wanted: WantedFace) -> int:
         """Return a face for the wanted die, and record it in ``draws``."""
         self.draws.append(self.next(wanted))
         return self.draws[-1].face
 
-    def next(self, wanted: Wanted) -> Draw:
+    def next(self, wanted: WantedFace) -> Draw:
         """Find a face for the wanted die, without recording it. Each kind of source has its own way."""
         raise NotImplementedError
 
@@ -92,7 +94,7 @@ class RandomFaces(FaceSource):
         if seed is not None:
             self._random = random.Random(seed)
 
-    def next(self, wanted: Wanted) -> Draw:
+    def next(self, wanted: WantedFace) -> Draw:
         return wanted.drawn(self._random.choice(wanted.die.faces), real=False)
 
 
@@ -105,7 +107,7 @@ class TypedFaces(FaceSource):
         self._faces = list(faces)
         self._used = 0
 
-    def next(self, wanted: Wanted) -> Draw:
+    def next(self, wanted: WantedFace) -> Draw:
         """Return the next typed face. When they run out, turn to the other source, or ask for one more."""
         if self._used == len(self._faces):
             if self._rest:
@@ -115,7 +117,9 @@ class TypedFaces(FaceSource):
         die = wanted.die
         self._used += 1  # This is now also the face's number, counting from 1 as the message does.
         if (face := die.face_showing(typed)) is None:
-            raise InputError(f"Face {self._used} is {quoted(typed)}, but {wanted.description} shows {die.span}.")
+            raise InputError(
+                f"Face {self._used} is {quoted(typed)}, but {wanted.description} shows {die.faces_in_words}."
+            )
         return wanted.drawn(face, real=True)
 
     def finish(self) -> None:
@@ -132,7 +136,7 @@ class KeptFaces(FaceSource):
         self._kept = {draw.slot: draw for draw in kept}
         self._more = more
 
-    def next(self, wanted: Wanted) -> Draw:
+    def next(self, wanted: WantedFace) -> Draw:
         """Return the face that this die already shows, or a new one if it has not been thrown."""
         return self._kept.get(wanted.slot) or self._more.next(wanted)
 
@@ -141,7 +145,7 @@ class KeptFaces(FaceSource):
         self._more.finish()
 
 
-class PartOfThrow(FaceSource):
+class FacesForPurpose(FaceSource):
     """The faces for one of several rolls that share a source. Each die is asked for as being for this ``purpose``."""
 
     def __init__(self, whole: FaceSource, purpose: str) -> None:
@@ -149,10 +153,10 @@ class PartOfThrow(FaceSource):
         self._whole = whole
         self._purpose = purpose
 
-    def next(self, wanted: Wanted) -> Draw:
+    def next(self, wanted: WantedFace) -> Draw:
         """Ask the shared source for a face, naming its purpose, as in "a d3 for Fury"."""
         description = f"a {wanted.die.name} for {self._purpose}"
-        return self._whole.next(Wanted(wanted.slot, wanted.die, description))
+        return self._whole.next(WantedFace(wanted.slot, wanted.die, description))
 
 
 def typed_faces(text: str) -> list[int | str]:

@@ -47,7 +47,7 @@ class NamedPool(Struct, frozen=True, dict=True):
         return kept_if_none_explode == 1 and kept_if_all_explode == 1
 
     @property
-    def dice_thrown(self) -> int:
+    def starting_dice_count(self) -> int:
         """How many dice the pool starts with. A pool that is read as one number, such as 4d6kh3, counts as one die."""
         if self.plain_dice:
             return self.plain_dice.count
@@ -68,7 +68,7 @@ class NamedPool(Struct, frozen=True, dict=True):
             return self.term.distribution()
         if pool.die.marks:  # A marked die has no rules, such as a re-roll.
             return _equally_likely(pool.die.faces)
-        if pool.compound or pool.reroll_first:  # ``face_weights`` does not allow for these two rules.
+        if pool.compound or pool.reroll_first_on:  # ``face_weights`` does not allow for these two rules.
             return replace(pool, count=1).distribution()
         if pool.floor is None:
             return Distribution(pool.face_weights)

@@ -11,7 +11,7 @@ from companion.dice.named_pool import NamedPool
 from companion.dice.pool import Dice, Pool
 from companion.dice.ranking import Ranking
 from companion.dice.reading_odds import read_together
-from companion.dice.readings import NATURAL, Derived, Reading, Readings
+from companion.dice.readings import NATURAL, DerivedNumber, Reading, Readings
 from companion.dice.work_budget import charge_work
 
 _STEPS_TO_ADD_THE_TOTAL = 5  # For the work budget.
@@ -33,17 +33,18 @@ class _NotingReadings(dict[str, int]):
 class NamedPools(Dice):
     """Several named pools that are thrown together. Two are equal if their dice are.
 
-    ``total`` stands as their natural reading, and is called ``total_name``. For a second throw, ``standing`` has the
-    values that stay as they fell, by their pool's key, and ``carried`` has any readings of the first throw.
+    ``total_formula`` stands as their natural reading, and is called ``total_name``. For a second throw,
+    ``standing_values`` has the values that stay as they fell, by their pool's key, and ``carried_readings`` has any
+    readings of the first throw.
     """
 
-    named: tuple[NamedPool, ...]
+    named_pools: tuple[NamedPool, ...]
     readings: Mapping[str, Reading | Ranking] = field(compare=False)
-    total: Derived = field(compare=False)
+    total_formula: DerivedNumber = field(compare=False)
     total_name: str = field(compare=False)
     caption: str = field(compare=False)
-    standing: Mapping[str, Sequence[int]] = field(default_factory=dict, compare=False)
-    carried: Readings = field(default_factory=dict, compare=False)
+    standing_values: Mapping[str, Sequence[int]] = field(default_factory=dict, compare=False)
+    carried_readings: Readings = field(default_factory=dict, compare=False)
 
     @property
     def formula(self) -> str:
@@ -53,7 +54,7 @@ class NamedPools(Dice):
     def pools(self) -> tuple[Pool, ...]:
         """Return the dice of every named pool in turn, each marked with that pool's label as its ``group``."""
         pools = []
-        for named in self.named:
+        for named in self.named_pools:
             for pool in named.term.pools():
                 pools.append(replace(pool, group=named.label))
         return tuple(pools)
@@ -61,29 +62,29 @@ class NamedPools(Dice):
     def read(self, values: Mapping[str, Sequence[int]]) -> Readings:
         """Return every reading of one throw, given the values in each pool."""
         readings = {name: reading.of(values) for name, reading in self.readings.items()}
-        return self.with_total({**readings, **self.carried})
+        return self.with_total({**readings, **self.carried_readings})
 
     def with_total(self, readings: Readings) -> Readings:
         """Return the readings with their total added, under the name ``NATURAL``."""
-        return {**readings, NATURAL: self.total.evaluate(readings)}
+        return {**readings, NATURAL: self.total_formula.evaluate(readings)}
 
-    def dice_to_mark(self, values: Mapping[str, Sequence[int]]) -> set[tuple[str, int]]:
+    def dice_to_underline(self, values: Mapping[str, Sequence[int]]) -> set[tuple[str, int]]:
         """Return the dice to underline in one throw, each as its pool's key and its place there.
 
         They are those that the total picks out, such as the best two. If it picks none, they are the first set of equal
         dice that any other formula finds. ``values`` has what each pool's dice show.
         """
         readings = _NotingReadings(self.read(values))
-        self.total.evaluate(readings)  # The result is not wanted, only which readings it asks for.
+        self.total_formula.evaluate(readings)  # The result is not wanted, only which readings it asks for.
         marked: set[tuple[str, int]] = set()
         for name in readings.asked_for:
             if name in self.readings:  # A reading that was carried over from a first throw has no dice in this throw.
-                marked.update(self.readings[name].dice_to_mark(values))
+                marked.update(self.readings[name].dice_to_underline(values))
         if marked:
             return marked
         for reading in self.readings.values():
             if isinstance(reading, Ranking) and reading.finds_sets:
-                equal_dice = set(reading.dice_to_mark(values))
+                equal_dice = set(reading.dice_to_underline(values))
                 if equal_dice:
                     return equal_dice
         return set()
@@ -92,13 +93,13 @@ class NamedPools(Dice):
         """Return the readings that are named in ``reads``. Asking for the total asks for all that it is made of."""
         names = set(reads)
         if NATURAL in reads:
-            names |= self.total.reads
+            names |= self.total_formula.reads
         return {name: reading for name, reading in self.readings.items() if name in names}
 
     def distribution(self) -> Distribution:
-        return self.distribution_of(self.total)
+        return self.distribution_of(self.total_formula)
 
-    def distribution_of(self, number: Derived) -> Distribution:
+    def distribution_of(self, number: DerivedNumber) -> Distribution:
         """Return the distribution of a number that is worked out from the readings of these pools."""
         throws = self.possible_throws(number.reads)
         weights = Counter[int]()
@@ -110,18 +111,19 @@ class NamedPools(Dice):
     def possible_throws(self, reads: Collection[str]) -> list[tuple[dict[str, int], int]]:
         """Return each combination of values that the readings named in ``reads`` can take, with its weight.
 
-        Each also has any readings that are ``carried`` over from a first throw. ``NATURAL`` is the name of the total.
+        Each also has any readings that are carried over from a first throw. ``NATURAL`` is the name of the
+        total.
         """
         needed = self.needed_for(reads)
         total_is_wanted = NATURAL in reads
-        possible_values = list(read_together(self.named, list(needed.values()), self.standing))
+        possible_values = list(read_together(self.named_pools, list(needed.values()), self.standing_values))
         if total_is_wanted:
-            charge_work(len(possible_values) * (_STEPS_TO_ADD_THE_TOTAL + self.total.cost))
+            charge_work(len(possible_values) * (_STEPS_TO_ADD_THE_TOTAL + self.total_formula.cost))
         throws = []
         for values, weight in possible_values:
             value_by_name = dict(zip(needed, values, strict=True))
-            value_by_name.update(self.carried)
+            value_by_name.update(self.carried_readings)
             if total_is_wanted:
-                value_by_name[NATURAL] = self.total.evaluate(value_by_name)
+                value_by_name[NATURAL] = self.total_formula.evaluate(value_by_name)
             throws.append((value_by_name, weight))
         return throws

@@ -25,7 +25,7 @@ def percent(chance: Fraction, places: int = 2) -> str:
     return f"{_digits(ways * 100, out_of, places)}%"
 
 
-def points(change: Fraction) -> str:
+def percentage_points_text(change: Fraction) -> str:
     """Return a difference between two chances in percentage points, such as "+12.5". No difference at all gives ""."""
     if change == 0:
         return ""
@@ -39,7 +39,7 @@ def points(change: Fraction) -> str:
     return "≈0"
 
 
-def decimal(number: Fraction, places: int = 2) -> str:
+def decimal_text(number: Fraction, places: int = 2) -> str:
     """Return a number rounded to at most ``places`` decimals. One that rounds to zero gets no minus sign."""
     digits = _digits(abs(number.numerator), number.denominator, places)
     if number.numerator < 0 and digits != "0":
@@ -63,7 +63,7 @@ def _large_number(number: int) -> str:
         return f"{number:,}"
     for size, name in ((10**6, "million"), (10**9, "billion"), (10**12, "trillion")):
         if number < size * 10:
-            return f"{decimal(Fraction(number, size), places=1)} {name}"
+            return f"{decimal_text(Fraction(number, size), places=1)} {name}"
         if number < size * 1000:
-            return f"{decimal(Fraction(number, size), places=0)} {name}"
+            return f"{decimal_text(Fraction(number, size), places=0)} {name}"
     return f"{Decimal(number):.1e}".replace("e+", "e")

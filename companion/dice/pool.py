@@ -14,7 +14,7 @@ from companion.dice.distribution import Distribution
 from companion.dice.keeping import ScoredFace, sum_of_best, sum_of_places
 from companion.dice.work_budget import charge_work, product_steps, remembered
 
-NEVER = range(0)  # No faces, for a rule that a pool does not have.
+NO_FACES = range(0)  # No faces, for a rule that a pool does not have.
 _NEGLIGIBLE_ONE_IN = 10**9  # A die stops exploding once its run of explosions is this rare.
 
 
@@ -106,15 +106,17 @@ class Pool(Term):
     count: int
     die: Die
     keeps: tuple[Keep, ...] = ()
-    explode_on: range = NEVER
+    explode_on: range = NO_FACES
     compound: bool = False
     explosion_limit: int | None = None
-    reroll_on: range = NEVER
+    reroll_on: range = NO_FACES
     reroll_once: bool = False
-    reroll_first: range = NEVER  # Re-rolled once, but not after an explosion. It is for pools with no other re-roll.
+    reroll_first_on: range = (
+        NO_FACES  # Re-rolled once, but not after an explosion. It is for pools with no other re-roll.
+    )
     floor: int | None = None
     success_on: range | None = None
-    failure_on: range = NEVER
+    failure_on: range = NO_FACES
     name: str = ""
     group: str = ""
     spelling: str = field(default="", compare=False)
@@ -134,7 +136,7 @@ class Pool(Term):
         return weights
 
     @cached_property
-    def exploding_odds(self) -> tuple[int, int]:
+    def exploding_and_total_ways(self) -> tuple[int, int]:
         """The number of ways in which one throw explodes, and the number of ways in all."""
         exploding_ways = sum(self.face_weights.get(face, 0) for face in self.explode_on)
         all_ways = sum(self.face_weights.values())
@@ -147,7 +149,7 @@ class Pool(Term):
             return self.explosion_limit
         if not self.explode_on:
             return 0
-        ways, out_of = self.exploding_odds
+        ways, out_of = self.exploding_and_total_ways
         count = 0
         # The chance of ``count`` explosions in a row is chain_ways / chain_out_of.
         chain_ways = 1
@@ -283,7 +285,7 @@ def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
     With ``scoring_each_face``, an exploding die adds up what its faces score, such as 1 for a success, instead of the
     faces themselves. For a die that cannot explode, that flag is ignored and the values are the faces.
     """
-    if pool.reroll_first:  # Such a pool's explosions never add dice, so it is never asked to score each face.
+    if pool.reroll_first_on:  # Such a pool's explosions never add dice, so it is never asked to score each face.
         return _with_first_face_rerolled(pool)
     if not pool.explode_on:
         return Distribution(pool.face_weights)
@@ -298,13 +300,13 @@ def _one_die(pool: Pool, scoring_each_face: bool) -> Distribution:
 
 def _with_first_face_rerolled(pool: Pool) -> Distribution:
     """Return what one die comes to if only its first face can be re-rolled. Any explosions are added to it."""
-    # For the first throw alone, ``reroll_first`` acts just like an ordinary re-roll that is made once.
-    first_faces = replace(pool, reroll_on=pool.reroll_first, reroll_once=True).face_weights
+    # For the first throw alone, ``reroll_first_on`` acts just like an ordinary re-roll that is made once.
+    first_faces = replace(pool, reroll_on=pool.reroll_first_on, reroll_once=True).face_weights
     cases = []
     for face, weight in first_faces.items():
         if face in pool.explode_on and pool.most_explosions:
             # What follows is one plain exploding die, with one explosion fewer left.
-            bare_die = replace(pool, count=1, keeps=(), success_on=None, floor=None, reroll_first=NEVER)
+            bare_die = replace(pool, count=1, keeps=(), success_on=None, floor=None, reroll_first_on=NO_FACES)
             later_throws = replace(bare_die, explosion_limit=pool.most_explosions - 1).distribution()
             cases.append((weight, later_throws.shifted(face)))
         else:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from companion.dice.distribution import Distribution
-from companion.dice.readings import MOST_POSSIBLE_THROWS, Score
+from companion.dice.readings import MOST_POSSIBLE_THROWS, DieScorer
 from companion.dice.states import StateCode
 from companion.dice.work_budget import OutOfReachError, charge_work
 
@@ -72,8 +72,8 @@ class Ranking(Struct, frozen=True):
 
     rule: Rule
     size: int
-    numbers: Mapping[str, Score]
-    takes_part: Mapping[str, Score]
+    numbers: Mapping[str, DieScorer]
+    takes_part: Mapping[str, DieScorer]
 
     @property
     def finds_sets(self) -> bool:
@@ -94,7 +94,7 @@ class Ranking(Struct, frozen=True):
             return 1
         return 0
 
-    def dice_to_mark(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
+    def dice_to_underline(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
         """Return the dice that give a throw's reading, each as its pool's key and its place in that pool."""
         numbered_dice = self._dice_best_first(values)
         best_first = [die for _number, die in numbered_dice]

@@ -55,7 +55,7 @@ def _read_by_states(
     if rankings:
         ranked_states_by_results = ranked_together(_handfuls(ranked_pools, standing), rankings, code)
         for results, ranked_states in ranked_states_by_results.items():
-            states_by_results[results] = code.together(Distribution(ranked_states), unranked_states)
+            states_by_results[results] = code.states_of_both(Distribution(ranked_states), unranked_states)
     else:
         states_by_results[()] = unranked_states
     yield from _unpacked(states_by_results, readings, code)
@@ -81,7 +81,7 @@ def _small_sum(
         standing_values = standing.get(pool.key, ())
         for value in standing_values:  # A die that stands is not thrown again, so its score is certain.
             dice.append((Distribution({score_of(value): 1}), 1))
-        if number_thrown := pool.dice_thrown - len(standing_values):
+        if number_thrown := pool.starting_dice_count - len(standing_values):
             dice.append((pool.value_distribution.map(score_of), number_thrown))
     width = sum(count * (scores.highest - scores.lowest) for scores, count in dice)
     if width > _WIDEST_SMALL_SUM:
@@ -104,7 +104,7 @@ def _unpacked(
     places_of_rankings = [place for place, reading in enumerate(readings) if isinstance(reading, Ranking)]
     for results, states in states_by_results.items():
         for state, weight in states.weights.items():
-            values = code.values(state)
+            values = code.unpack(state)
             for place, result in zip(places_of_rankings, results, strict=True):
                 values.insert(place, result)
             yield values, weight
@@ -121,7 +121,7 @@ def _states_of(pools: Sequence[NamedPool], code: StateCode, standing: Mapping[st
         for value in standing_values:
             certain_state = Distribution({code.state_of_die[pool.key][value]: 1})
             dice.append((certain_state, 1))
-        number_thrown = pool.dice_thrown - len(standing_values)
+        number_thrown = pool.starting_dice_count - len(standing_values)
         dice.append((states_of_one_die(pool, code), number_thrown))
     return code.all_together(dice)
 
@@ -131,7 +131,7 @@ def _handfuls(pools: Sequence[NamedPool], standing: Mapping[str, Sequence[int]])
     handfuls = []
     for pool in pools:
         standing_values = standing.get(pool.key, ())
-        number_thrown = pool.dice_thrown - len(standing_values)
+        number_thrown = pool.starting_dice_count - len(standing_values)
         handfuls.append(Handful(pool.key, number_thrown, pool.value_distribution))
         for value, count in Counter(standing_values).items():
             certain_value = Distribution({value: 1})
@@ -159,7 +159,7 @@ def states_of_one_die(named: NamedPool, code: StateCode) -> Distribution:
     exploding, ending = _exploding_and_ending_states(pool, state_by_value)
     # Each pass lets the chain run one die longer: its first die either explodes into the chain so far, or ends it.
     for _ in range(pool.most_explosions):
-        longer_chain = code.together(exploding, chain)
+        longer_chain = code.states_of_both(exploding, chain)
         parts = [(exploding.total_weight, longer_chain), (ending.total_weight, ending)]
         possible_parts = [(share, states) for share, states in parts if share]
         chain = Distribution.mixture(possible_parts)

@@ -7,11 +7,11 @@ from msgspec import Struct
 NATURAL = "natural"  # The reading that all dice give: what they come to, before any modifier.
 MOST_POSSIBLE_THROWS = 50_000
 Readings = Mapping[str, int]
-Score = Callable[[int], int]
+DieScorer = Callable[[int], int]
 Fold = Callable[[Iterable[int]], int]  # One of sum, max and min.
 
 
-class Derived(Struct, frozen=True):
+class DerivedNumber(Struct, frozen=True):
     """A number that is worked out from other readings.
 
     ``reads`` names those readings, ``evaluate`` works the number out from them, and ``cost`` is about what that costs.
@@ -30,7 +30,7 @@ class Reading(Struct, frozen=True):
     """
 
     fold: Fold
-    scores: Mapping[str, Score]
+    scores: Mapping[str, DieScorer]
     is_test: bool = False  # It only tells whether any die passes, and so singles out none.
 
     def of(self, values: Mapping[str, Sequence[int]]) -> int:
@@ -42,7 +42,7 @@ class Reading(Struct, frozen=True):
             return self.fold(scored)
         return 0
 
-    def dice_to_mark(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
+    def dice_to_underline(self, values: Mapping[str, Sequence[int]]) -> list[tuple[str, int]]:
         """Return the die to underline as this reading's highest or lowest, as its pool's key and its place there.
 
         The list is empty for a sum or a test, which singles out no die, and if there is only one die to choose from.

@@ -60,7 +60,7 @@ class TwoThrows:
         second_reads: Collection[str],
         rethrow: Rethrow,
     ) -> None:
-        self._pools = first.named
+        self._pools = first.named_pools
         self._rethrow = rethrow
         self._first_readings = _require_no_rankings(first.needed_for(first_reads))
         self._second_readings = _require_no_rankings(second.needed_for(second_reads))
@@ -81,11 +81,11 @@ class TwoThrows:
         cases: dict[_Case, int] = {_Case(): 1}
         for pool in self._pools:
             cases_of_one_die = self._cases_of_one_die(pool)
-            for _ in range(pool.dice_thrown):
+            for _ in range(pool.starting_dice_count):
                 cases = self._with_die(cases, cases_of_one_die)
         charge_work(len(cases) * steps_to_unpack(len(self._first_readings)))
         for (first_state, standing, set_aside), weight in cases.items():
-            unpacked_values = self._first_code.values(first_state)
+            unpacked_values = self._first_code.unpack(first_state)
             readings = dict(zip(self._first_readings, unpacked_values, strict=True))
             yield readings, Remainder(standing, set_aside), weight
 
@@ -99,7 +99,7 @@ class TwoThrows:
         # Unpack each state, which is one integer, into its readings.
         charge_work(len(weight_by_state) * steps_to_unpack(len(self._second_readings)))
         for state, weight in weight_by_state.items():
-            values = self._second_code.values(state)
+            values = self._second_code.unpack(state)
             readings = dict(zip(self._second_readings, values, strict=True))
             yield readings, weight
 
@@ -113,7 +113,7 @@ class TwoThrows:
         for set_aside, weight_by_standing_state in standing_by_set_aside.items():
             standing_states = Distribution(weight_by_standing_state)
             rethrown_states = self._states_of(set_aside)
-            states = self._second_code.together(standing_states, rethrown_states)
+            states = self._second_code.states_of_both(standing_states, rethrown_states)
             weighted_throws.append((weight_by_standing_state.total(), states))
         return Distribution.mixture(weighted_throws)
 
@@ -206,7 +206,7 @@ class TwoThrows:
             last_kind = self._kinds[set_aside[-1]]
             last_die = Distribution(dict(last_kind.states_if_thrown))
             others = self._states_of(set_aside[:-1])
-            self._states_by_set_aside[set_aside] = self._second_code.together(others, last_die)
+            self._states_by_set_aside[set_aside] = self._second_code.states_of_both(others, last_die)
         return self._states_by_set_aside[set_aside]
 
 

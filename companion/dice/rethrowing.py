@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct
 
-from companion.dice.faces import Draw, FaceSource, Wanted, die_in
+from companion.dice.faces import Draw, FaceSource, WantedFace, die_id_in_slot
 from companion.dice.named_pools import NamedPools
-from companion.dice.readings import Score
+from companion.dice.readings import DieScorer
 from companion.dice.throwing import Thrown
 from companion.errors import InputError
 from companion.words import counted
@@ -19,7 +19,7 @@ _SECOND_SLOT = "/second"  # Before a die's own slot, this names its second throw
 
 
 class FallenDie(Struct, frozen=True):
-    """One value that a pool has given, and the dice that gave it, by ``die_in`` of their slots. Usually that is one."""
+    """One value that a pool has given, and the dice that gave it, by their ids. Usually that is one."""
 
     pool_key: str
     value: int
@@ -34,8 +34,8 @@ class Rethrow(Struct, frozen=True, kw_only=True):
     If they do not, the lowest of the ``usually_rethrown`` ones are taken.
     """
 
-    may_rethrow: Mapping[str, Score]
-    usually_rethrown: Mapping[str, Score]
+    may_rethrow: Mapping[str, DieScorer]
+    usually_rethrown: Mapping[str, DieScorer]
     most_picked: int | None = None
 
     def allows(self, pool: str, value: int) -> bool:
@@ -50,7 +50,7 @@ class Rethrow(Struct, frozen=True, kw_only=True):
         is_usually_rethrown = self.usually_rethrown.get(pool)
         return is_usually_rethrown is not None and bool(is_usually_rethrown(value))
 
-    def taken(self, fallen: Sequence[FallenDie], picked: Collection[str] | None) -> list[FallenDie]:
+    def dice_to_rethrow(self, fallen: Sequence[FallenDie], picked: Collection[str] | None) -> list[FallenDie]:
         """Return the dice that are thrown again. ``picked`` names the player's choice, or is None for the usual one."""
         if picked is None or self.most_picked is None:  # With no ``most_picked``, the player is given no choice.
             usual = [die for die in fallen if self.usually_takes(die.pool_key, die.value)]
@@ -69,11 +69,12 @@ class Rethrow(Struct, frozen=True, kw_only=True):
 def fallen_dice(pools: NamedPools, thrown: Thrown) -> list[FallenDie]:
     """Return each value that a throw of some pools has given, in the order thrown."""
     fallen = []
-    for pool in pools.named:
+    for pool in pools.named_pools:
         slots_of_pool = [die.slot for die in thrown.dice if die.name == pool.label]
         # A die that was re-rolled by its notation has a slot for each throw, but is one die.
-        die_ids = list(dict.fromkeys(die_in(slot) for slot in slots_of_pool))  # The slot "/d6/0/1" gives "/d6/0".
-        values = thrown.values[pool.key]
+        # The slot "/d6/0/1" gives "/d6/0".
+        die_ids = list(dict.fromkeys(die_id_in_slot(slot) for slot in slots_of_pool))
+        values = thrown.values_by_pool[pool.key]
         if pool.plain_dice:  # Each die gives a value of its own.
             for value, die_id in zip(values, die_ids, strict=True):
                 fallen.append(FallenDie(pool.key, value, die_names=(die_id,)))
@@ -94,11 +95,11 @@ class SecondFaces(FaceSource):
         self._first_by_slot = {draw.slot: draw for draw in source.draws}
         self._thrown_again = thrown_again
 
-    def next(self, wanted: Wanted) -> Draw:
+    def next(self, wanted: WantedFace) -> Draw:
         """Return a die's first face if it stands, and otherwise draw its second."""
-        if die_in(wanted.slot) not in self._thrown_again:
+        if die_id_in_slot(wanted.slot) not in self._thrown_again:
             return self._first_by_slot[wanted.slot]
-        wanted_again = Wanted(
+        wanted_again = WantedFace(
             slot=_SECOND_SLOT + wanted.slot, die=wanted.die, description=f"{wanted.description} again"
         )
         self._source.draw(wanted_again)  # This returns only the face, and appends the whole record to ``draws``.

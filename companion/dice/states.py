@@ -83,10 +83,10 @@ class StateCode:
         states = Distribution({0: 1})  # With no dice yet, the only state is 0.
         for one_die, count in dice:
             for _ in range(count):
-                states = self.together(states, one_die)
+                states = self.states_of_both(states, one_die)
         return states
 
-    def together(self, some: Distribution, more: Distribution) -> Distribution:
+    def states_of_both(self, some: Distribution, more: Distribution) -> Distribution:
         """Return the states of two sets of dice that are thrown together."""
         every_reading_is_a_sum = not self._rank_mask
         if len(self._fields) == 1 and not every_reading_is_a_sum:
@@ -102,7 +102,7 @@ class StateCode:
             return more.combine(some, add)
         return more.combine(some, self.sum_of)
 
-    def values(self, state: int) -> list[int]:
+    def unpack(self, state: int) -> list[int]:
         """Unpack a state into the value of each reading."""
         state += self._bias  # This lifts each sum by half its range, so that none is negative.
         values = []

@@ -8,14 +8,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.dice.die import number_in
-from companion.dice.faces import FaceSource, Wanted
+from companion.dice.faces import FaceSource, WantedFace
 from companion.dice.named_pool import NamedPool
 from companion.dice.named_pools import NamedPools
 from companion.dice.pool import Dice, Pool, Term
 from companion.dice.readings import NATURAL, Readings
 
 
-class ThrownDie(Struct, frozen=True, omit_defaults=True):
+class ThrownDie(Struct, frozen=True, omit_defaults=True, rename={"singled_out": "chosen"}):
     """One die as it fell. This is a stored format.
 
     ``faces`` holds more than one face where explosions were added to the die itself. ``raised_to`` is what a floor has
@@ -33,7 +33,7 @@ class ThrownDie(Struct, frozen=True, omit_defaults=True):
     mark: str = ""
     tone: str = ""
     slot: str = ""
-    chosen: bool = False  # A homebrew's formula singles it out: it is one of the best dice, say, or of a set.
+    singled_out: bool = False  # A homebrew's formula singles it out: it is one of the best dice, say, or of a set.
 
     @property
     def value(self) -> int:
@@ -46,14 +46,14 @@ class ThrownDie(Struct, frozen=True, omit_defaults=True):
 class Thrown(Struct, frozen=True):
     """Dice that have been thrown, and what they come to.
 
-    ``brief`` is the arithmetic of the kept dice. ``full`` also tells what exploded and what was dropped.
+    ``brief_text`` is the arithmetic of the kept dice. ``full_text`` also tells what exploded and what was dropped.
     """
 
     readings: Readings
     dice: tuple[ThrownDie, ...]
-    brief: str
-    full: str
-    values: Mapping[str, Sequence[int]] = {}  # For a homebrew: the values that each pool gave, by its key.
+    brief_text: str
+    full_text: str
+    values_by_pool: Mapping[str, Sequence[int]] = {}  # For a homebrew: the values that each pool gave, by its key.
 
     @property
     def value(self) -> int:
@@ -81,7 +81,7 @@ class _Chain(Struct):
         has_had_its_reroll = self.rerolling and self.pool.reroll_once
         is_first_face = not (self.faces or self.discarded)
         self.rerolling = face in self.pool.reroll_on and not has_had_its_reroll
-        if is_first_face and face in self.pool.reroll_first:
+        if is_first_face and face in self.pool.reroll_first_on:
             self.rerolling = True
         if self.rerolling:
             self.discarded.append(_Face(face, self._next_slot))
@@ -91,7 +91,7 @@ class _Chain(Struct):
         explodes = face in self.pool.explode_on and explosions_so_far < self.pool.most_explosions
         self.needs_throw = self.rerolling or explodes
 
-    def wanted(self, owner: str) -> Wanted:
+    def wanted(self, owner: str) -> WantedFace:
         """Describe the next face that this die needs. ``owner`` is "the", or a name such as "Tam’s"."""
         name = self.pool.name or f"{self.pool.group} {self.pool.die.name}".strip()  # As in "Hope d12", or "d6".
         if self.rerolling:
@@ -100,7 +100,7 @@ class _Chain(Struct):
             description = f"the next face of {owner} exploding {name}"
         else:
             description = f"{owner} {name}"
-        return Wanted(self._next_slot, self.pool.die, description)
+        return WantedFace(self._next_slot, self.pool.die, description)
 
     def dice(self) -> list[ThrownDie]:
         """Return the dice to show: any that were re-rolled, and then each throw, or one die if the throws compound."""
@@ -199,7 +199,7 @@ def _result_of_each(pools: NamedPools, thrown: Sequence[Thrown]) -> Iterator[tup
     ``thrown`` is how each ``Pool`` fell, in order. One named pool, such as d8+d6, can be made of several.
     """
     remaining_throws = iter(thrown)
-    for named in pools.named:
+    for named in pools.named_pools:
         own_throws = [next(remaining_throws) for _ in named.term.pools()]
         yield named, _added_up(named.term, own_throws)
 
@@ -224,13 +224,13 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
         brief_texts.append(brief)
         full_texts.append(full)
 
-    chosen_slots = {slots.get(key_and_place) for key_and_place in pools.dice_to_mark(values)}
+    chosen_slots = {slots.get(key_and_place) for key_and_place in pools.dice_to_underline(values)}
     return Thrown(
         readings=pools.read(values),
-        dice=tuple(replace(die, chosen=die.slot in chosen_slots) for die in dice),
-        brief="; ".join(brief_texts) or "no dice",
-        full="; ".join(full_texts) or "no dice",
-        values=values,
+        dice=tuple(replace(die, singled_out=die.slot in chosen_slots) for die in dice),
+        brief_text="; ".join(brief_texts) or "no dice",
+        full_text="; ".join(full_texts) or "no dice",
+        values_by_pool=values,
     )
 
 
@@ -246,8 +246,8 @@ def _brief_and_full_text(named: NamedPool, thrown: Thrown) -> tuple[str, str]:
         brief = separator.join(die.mark or str(die.value) for die in kept)
         full = separator.join(map(_spelled, kept)) + _discarded_text(thrown.dice)
     else:
-        brief = thrown.brief
-        full = thrown.full
+        brief = thrown.brief_text
+        full = thrown.full_text
     if not has_symbols:  # Symbols mean the same whichever die shows them, so their brief text needs no label.
         brief = f"{named.label} {brief}".strip()
     return brief, f"{named.label} {full}".strip()
@@ -265,8 +265,8 @@ def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:
     return Thrown(
         readings={NATURAL: term.value(pool.value for pool in thrown)},
         dice=tuple(dice),
-        brief=term.written(pool.brief for pool in thrown),
-        full=term.written(pool.full for pool in thrown),
+        brief_text=term.written(pool.brief_text for pool in thrown),
+        full_text=term.written(pool.full_text for pool in thrown),
     )
 
 
@@ -288,7 +288,7 @@ def _read_pool(pool: Pool, chains: list[_Chain]) -> Thrown:
         full = f"{successes} [{faces}]"
     if pool.name:
         full = f"{pool.name} {full}"
-    return Thrown(readings={NATURAL: value}, dice=tuple(dice), brief=brief, full=full + _discarded_text(dice))
+    return Thrown(readings={NATURAL: value}, dice=tuple(dice), brief_text=brief, full_text=full + _discarded_text(dice))
 
 
 def _raised_and_dropped(pool: Pool, chains: list[_Chain]) -> list[ThrownDie]:

@@ -12,46 +12,52 @@ from companion.words import listed
 UNTYPED = "untyped"
 
 
-class Adjustment(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class Adjustment(
+    Struct,
+    frozen=True,
+    omit_defaults=True,
+    kw_only=True,
+    rename={"damage_change": "extra", "skipped_condition_names": "skipped", "added_conditions": "added"},
+):
     """The GM's changes to one target's hit. This is a stored format."""
 
     halved: bool = False
-    extra: int = 0  # Damage that is added, or taken off if it is below 0. It comes before any halving.
+    damage_change: int = 0  # Damage that is added, or taken off if it is below 0. It comes before any halving.
     damage_type: str = ""  # The type that all the damage has instead of its own, which may be UNTYPED.
-    skipped: tuple[str, ...] = ()  # The names of the move's conditions that are not given.
-    added: tuple[Condition, ...] = ()
+    skipped_condition_names: tuple[str, ...] = ()  # The names of the move's conditions that are not given.
+    added_conditions: tuple[Condition, ...] = ()
 
     @property
     def words(self) -> list[str]:
         """A phrase for each change besides halving, such as ["3 more damage", "but not prone"]."""
         words = []
-        if self.extra > 0:
-            words.append(f"{self.extra} more damage")
-        elif self.extra < 0:
-            words.append(f"{-self.extra} less damage")
+        if self.damage_change > 0:
+            words.append(f"{self.damage_change} more damage")
+        elif self.damage_change < 0:
+            words.append(f"{-self.damage_change} less damage")
         if self.damage_type:
             words.append(f"as {self.damage_type} damage")
-        if self.skipped:
-            words.append(f"but not {listed(self.skipped, 'or')}")
-        return words + [condition.name for condition in self.added]
+        if self.skipped_condition_names:
+            words.append(f"but not {listed(self.skipped_condition_names, 'or')}")
+        return words + [condition.name for condition in self.added_conditions]
 
     def with_portion_for_extra(self, portions: list[TakeDamage]) -> list[TakeDamage]:
-        """Return a hit's portions of damage, making sure that the GM's ``extra`` damage has one to be added to.
+        """Return a hit's portions of damage, making sure that there is one for the GM's damage to be added to.
 
         A portion is one amount with its type, such as 5 fire. A hit with none gets a portion of 0 if damage is added.
         """
-        if self.extra > 0 and not portions:
+        if self.damage_change > 0 and not portions:
             return [TakeDamage(0)]
         return portions
 
     def in_place_of_unknown_damage(self) -> list[TakeDamage] | None:
-        """Return the GM's ``extra`` damage as the whole damage of a hit whose own damage could not be worked out.
+        """Return what the GM adds, as the whole damage of a hit whose own damage could not be worked out.
 
         It is halved and retyped like any other. Returns None if the GM has added no damage, so it is still unknown.
         """
-        if self.extra <= 0:
+        if self.damage_change <= 0:
             return None
-        [amount] = adjusted_amounts(amounts=[0], extra=self.extra, halved=self.halved)
+        [amount] = adjusted_amounts(amounts=[0], extra=self.damage_change, halved=self.halved)
         return [self.retyped(TakeDamage(amount))]
 
     def retyped(self, damage: TakeDamage) -> TakeDamage:
@@ -64,8 +70,8 @@ class Adjustment(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     def conditions(self, of_the_move: Iterable[Condition]) -> list[Condition]:
         """Return the conditions that the target gains: the move's, less those that are skipped, and then the GM's."""
-        kept = [condition for condition in of_the_move if condition.name not in self.skipped]
-        return [*kept, *self.added]
+        kept = [condition for condition in of_the_move if condition.name not in self.skipped_condition_names]
+        return [*kept, *self.added_conditions]
 
 
 NO_ADJUSTMENT = Adjustment()
@@ -83,7 +89,7 @@ def adjusted_amounts(amounts: Sequence[int], extra: int, halved: bool) -> list[i
 
 
 def _with_extra(amounts: Sequence[int], extra: int) -> list[int]:
-    """Add ``extra`` to the first amount. If it is negative, whatever that amount cannot cover comes off the next.
+    """Add ``extra`` to the first amount. If ``extra`` is negative, what that amount cannot cover comes off the next.
 
     For example, [5, 3] becomes [7, 3] with an extra of 2, and [0, 2] with an extra of -6.
     """

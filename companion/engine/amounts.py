@@ -3,11 +3,11 @@
 import re
 
 from companion.dice.die import Die
-from companion.dice.faces import FaceSource, Wanted
+from companion.dice.faces import FaceSource, WantedFace
 from companion.errors import InputError, quoted
 
 MOST_AMOUNT = 9999
-EXAMPLES = "a number, a sum or dice, such as 8, 4+2 or 1d6+1"
+AMOUNT_HINT = "a number, a sum or dice, such as 8, 4+2 or 1d6+1"
 _MOST_DICE = 20
 _MOST_SIDES = 100
 _MOST_TERMS = 20
@@ -40,7 +40,7 @@ def thrown_amount(text: str, source: FaceSource, purpose: str) -> int:
     """
     terms = _terms(text)
     if not terms:
-        raise InputError(f"{quoted(text)} is not an amount. Type {EXAMPLES}.")
+        raise InputError(f"{quoted(text)} is not an amount. Type {AMOUNT_HINT}.")
     total = 0
     for place, term in enumerate(terms):
         value = _thrown_term(term, place, source, purpose)
@@ -62,7 +62,7 @@ def _thrown_term(term: re.Match[str], place: int, source: FaceSource, purpose: s
     total = 0
     for die_number in range(count):
         slot = f"/amount/{place}/{die_number}"
-        total += source.draw(Wanted(slot, die, description=f"a {die.name} for {purpose}"))
+        total += source.draw(WantedFace(slot, die, description=f"a {die.name} for {purpose}"))
     return total
 
 

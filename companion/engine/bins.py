@@ -19,13 +19,14 @@ _TAIL_ONE_IN = 1000
 class Bin(Struct, frozen=True):
     """One bar: the values from ``low`` to ``high``.
 
-    Of ``total_weight`` equally likely throws, ``weight`` fall in this bar, and ``at_least`` come to ``low`` or more.
+    Of ``total_weight`` equally likely throws, ``weight`` fall in this bar, and ``weight_at_or_above`` come to ``low``
+    or more.
     """
 
     low: int
     high: int
     weight: int
-    at_least: int
+    weight_at_or_above: int
     total_weight: int
     tone: str
 
@@ -43,7 +44,7 @@ class Bin(Struct, frozen=True):
         if self.high != self.low:
             name = f"{self.low} to {self.high}"
         chance = percent(Fraction(self.weight, self.total_weight))
-        at_least = percent(Fraction(self.at_least, self.total_weight))
+        at_least = percent(Fraction(self.weight_at_or_above, self.total_weight))
         return f"{name}: {chance}, at least {at_least}"
 
 
@@ -68,7 +69,14 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     for tone, bar_values in _split_into_bars(values, spread):
         weight = sum(weights[value] for value in bar_values)
         bins.append(
-            Bin(low=bar_values[0], high=bar_values[-1], weight=weight, at_least=at_least, total_weight=total, tone=tone)
+            Bin(
+                low=bar_values[0],
+                high=bar_values[-1],
+                weight=weight,
+                weight_at_or_above=at_least,
+                total_weight=total,
+                tone=tone,
+            )
         )
         at_least -= weight
     return bins

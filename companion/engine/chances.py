@@ -10,7 +10,7 @@ from companion.engine.outcomes import Outcome, net_label
 
 Figure = tuple[str, Fraction]  # A label and a chance, such as that of a critical hit.
 IT_DEPENDS = Outcome(id="", label="it depends on the dice", tone="muted")
-PLAIN_TOTAL = "Total"
+DEFAULT_TOTAL_NAME = "Total"
 
 
 class Spread(Struct, frozen=True, eq=False):
@@ -24,7 +24,7 @@ class Spread(Struct, frozen=True, eq=False):
     outcomes: Mapping[int, Outcome]
     of_margins: bool = False
     special_totals: frozenset[int] = frozenset()
-    name: str = PLAIN_TOTAL
+    name: str = DEFAULT_TOTAL_NAME
 
 
 class TagOdds(Struct, frozen=True):
@@ -111,7 +111,7 @@ class Odds(Struct, frozen=True, eq=False):
     def chance_by_outcome_id(self) -> dict[str, Fraction]:
         return {outcome.id: Fraction(weight, self.total_weight) for outcome, weight in self.weights.items()}
 
-    def chance_tagged(self, tag: str) -> Fraction:
+    def chance_of_outcomes_tagged(self, tag: str) -> Fraction:
         """Return the chance of an outcome that has the tag, such as success."""
         tagged_weight = sum(weight for outcome, weight in self.weights.items() if tag in outcome.tags)
         return Fraction(tagged_weight, self.total_weight)

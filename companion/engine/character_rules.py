@@ -17,8 +17,8 @@ class Targeting(Struct, frozen=True, kw_only=True):
     joined_by: str  # The word between the move and their names, as in "Hammer on Orc".
     controls: Controls = ()  # What each can be given for one roll.
     targets_answer: bool = False  # They roll a move of their own against the roller.
-    can_answer: Callable[[Move], bool] = lambda _: True  # Which of their moves will do for that.
-    is_resisted: bool = False  # They make the roller's move in the roller's place.
+    move_can_answer: Callable[[Move], bool] = lambda _: True  # Which of their moves will do for that.
+    targets_roll_instead: bool = False  # They make the roller's move in the roller's place.
     is_group: bool = False  # They roll together. Choosing them leaves the chosen enemies as they are.
     most_targets: int = MOST_MEMBERS  # How many can be chosen.
     odds_heading: str = ""  # The heading above their odds.
@@ -40,11 +40,11 @@ class CharacterRules:
     The ``values`` that these methods take hold all the game's controls, ``extra_controls`` too.
     """
 
-    stats: Controls = ()
-    usable_stats: Mapping[str, str] = {}  # The stats that a move can add, with their labels.
+    stat_controls: Controls = ()
+    addable_stat_labels: Mapping[str, str] = {}  # The stats that a move can add, with their labels.
     move_controls: Controls | None = None  # The sheet editor's columns, if not every control of a move.
     optional_move_controls: Controls = ()  # Further columns, which few moves use. The Enter key passes over them.
-    extra_controls: Controls = ()  # Those that the rule never reads, because ``setup`` turns them into its own.
+    extra_controls: Controls = ()  # The rule never reads these: ``setup_with_targets`` turns them into its own.
 
     def controls_to_offer(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
         """Return the controls to show when a character rolls. By default, these are all the game's ``controls``.
@@ -61,7 +61,7 @@ class CharacterRules:
         """
         return ()
 
-    def from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
+    def values_from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
         """Return the control values that a character's sheet supplies to a move.
 
         By default, each stat of the sheet layer that is filled in sets the control with the same key. The other two
@@ -69,7 +69,9 @@ class CharacterRules:
         ``own`` holds the move's values before the sheet is applied.
         """
         values = {}
-        for control in self.stats:  # These declare the game's stats, where ``stats`` holds this character's values.
+        for (
+            control
+        ) in self.stat_controls:  # These declare the game's stats, where ``stats`` holds this character's values.
             if control.layer is Layer.SHEET and control.key in stats:
                 values[control.key] = stats[control.key]
         return values
@@ -78,7 +80,7 @@ class CharacterRules:
         """Return the part that targets play in a roll with these values, or None if it takes no targets."""
         return None
 
-    def setup(self, values: Setup, opponents: Opponents) -> Setup:
+    def setup_with_targets(self, values: Setup, opponents: Opponents) -> Setup:
         """Return the setup that the game's rule is given, with the chosen targets worked into it.
 
         ``opponents`` has each target's name and own values. By default they are ignored, and ``values`` is the setup.

@@ -8,22 +8,22 @@ from functools import cached_property
 from msgspec import Struct
 
 from companion.dice.pool import Dice
-from companion.dice.readings import NATURAL, Derived, Readings
+from companion.dice.readings import NATURAL, DerivedNumber, Readings
 from companion.dice.rethrowing import Rethrow
 from companion.dice.throwing import ThrownDie
 from companion.engine.chances import Figure, Odds
 from companion.engine.outcomes import FAILED, LOSE, SUCCEEDED, TIE, WIN, Outcome, Verdict
-from companion.words import joined, plus
+from companion.words import joined, modifier_suffix
 
 TOTAL = "total"  # The reading of the dice with the modifiers added.
 
 
 class Tag(Struct, frozen=True):
-    """Something that can happen whatever the outcome, such as a glitch. It does when its ``number`` is not 0."""
+    """Something that can happen whatever the outcome, such as a glitch. It does when its ``formula`` is not 0."""
 
     id: str
     label: str
-    number: Derived
+    formula: DerivedNumber
 
 
 class Tally(Struct, frozen=True):
@@ -34,7 +34,7 @@ class Tally(Struct, frozen=True):
 
     id: str
     label: str
-    number: Derived
+    formula: DerivedNumber
     opposite: str = ""
 
     def words(self, count: int) -> str:
@@ -61,7 +61,7 @@ class Side(Struct, frozen=True, dict=True):
     @property
     def formula(self) -> str:
         """The dice with the sum of the modifiers, such as "2d10 + 3"."""
-        return self.dice.formula + plus(self.bonus)
+        return self.dice.formula + modifier_suffix(self.bonus)
 
     @property
     def named_modifiers(self) -> list[str]:
@@ -83,34 +83,34 @@ class SecondThrow(Struct, frozen=True, kw_only=True):
     ``check`` judges the new set of faces. Its readings can include numbers that are ``carried`` from the first throw.
     """
 
-    allowed_when: Derived
+    allowed_when: DerivedNumber
     rethrow: Rethrow
     check: Solo
-    carried: Mapping[str, Derived]
+    carried: Mapping[str, DerivedNumber]
 
 
 class Reroll(Struct, frozen=True):
     """One more try, whose result stands.
 
-    ``refusal`` takes the dice that a side threw. It returns why they may not be re-rolled, or "" if they may. All of
-    that side's dice are thrown again, unless a ``second_throw`` says which.
+    ``refusal_for_dice`` takes the dice that a side threw. It returns why they may not be re-rolled, or "" if they may.
+    All of that side's dice are thrown again, unless a ``second_throw`` says which.
     """
 
     label: str
-    refusal: Callable[[Sequence[ThrownDie]], str] = lambda _: ""
+    refusal_for_dice: Callable[[Sequence[ThrownDie]], str] = lambda _: ""
     second_throw: SecondThrow | None = None
 
 
 class _Check(Struct, frozen=True, kw_only=True, eq=False):
     """What every kind of check has.
 
-    ``figures`` gives the further chances that the game thinks worth telling, once the odds are known. ``reasons``
-    explain the modifiers that nobody switched on by hand.
+    ``figures_from_odds`` gives the further chances that the game thinks worth telling, once the odds are known.
+    ``reasons`` explain the modifiers that nobody switched on by hand.
     """
 
     reasons: tuple[str, ...] = ()
     reroll: Reroll | None = None
-    figures: Callable[[Odds], Iterable[Figure]] = lambda _: ()
+    figures_from_odds: Callable[[Odds], Iterable[Figure]] = lambda _: ()
 
     @property
     def formulas(self) -> tuple[str, str]:
@@ -136,7 +136,7 @@ class Solo(_Check, frozen=True, kw_only=True):
     judging_cost: int = 100  # Roughly what one call of ``judge`` costs, for the work budget.
     tags: tuple[Tag, ...] = ()
     tallies: tuple[Tally, ...] = ()
-    goal: str = ""  # Words to follow the formula, such as "at 12 and 17" for where the tiers start.
+    goal_words: str = ""  # Words to follow the formula, such as "at 12 and 17" for where the tiers start.
     versus: str = ""  # What the roll is up against, such as a target number.
     total_matters: bool = False  # The total itself matters, as with plain dice.
 
@@ -148,7 +148,7 @@ class Solo(_Check, frozen=True, kw_only=True):
     @property
     def formulas(self) -> tuple[str, str]:
         """What the roller throws, such as "2d10 + 2 at 12 and 17"; and any number that it must beat."""
-        return f"{self.actor.formula} {self.goal}".strip(), self.versus
+        return f"{self.actor.formula} {self.goal_words}".strip(), self.versus
 
     @property
     def why(self) -> str:
@@ -206,26 +206,26 @@ class Contest(_Check, frozen=True, kw_only=True):
 class Crowd(_Check, frozen=True, kw_only=True):
     """Several checks made as one, such as an attack on three targets, a group test, or a fight against a team.
 
-    ``judge`` gives the overall outcome. It takes one number for each tag in ``counted_tags``: how many members got an
-    outcome with that tag. Without a judge there is no overall outcome, and the first member's stands in for it.
+    ``judge`` gives the overall outcome. It takes one number for each tag in ``counted_outcome_tags``: how many members
+    got an outcome with that tag. Without a judge there is no overall outcome, and the first member's stands in for it.
     """
 
     members: tuple[tuple[str, Solo | Contest], ...]  # Each member's name and check.
     own_formula: str  # What is thrown, in words.
     versus: str = ""  # What that is up against, such as "a team of 3".
     actor: Side | None = None  # One throw that the members' checks share. With None, each check has its own throw.
-    other_throw: Side | None = None  # Shared by the members against whom the actor throws other dice.
-    goal: str = ""  # A remark on the whole, such as "2 of 4 must succeed".
+    second_shared_side: Side | None = None  # Shared by the members against whom the actor throws other dice.
+    goal_words: str = ""  # A remark on the whole, such as "2 of 4 must succeed".
     outcomes: tuple[Outcome, ...] = ()
-    counted_tags: tuple[str, ...] = ()
+    counted_outcome_tags: tuple[str, ...] = ()
     judge: Callable[..., Outcome] | None = None
-    summary: Callable[..., str] | None = None  # Puts the numbers that ``judge`` takes into words.
+    summarise_counts: Callable[..., str] | None = None  # Puts the numbers that ``judge`` takes into words.
     is_squad: bool = False  # The members are the roller's own minions, and are all alike.
 
     @property
     def shared_sides(self) -> list[Side]:
         """The throws that the members share, in the order in which the actor makes them: none, one or two."""
-        return [side for side in (self.actor, self.other_throw) if side]
+        return [side for side in (self.actor, self.second_shared_side) if side]
 
     @property
     def first_check(self) -> Solo | Contest:
@@ -240,7 +240,7 @@ class Crowd(_Check, frozen=True, kw_only=True):
 
     def tag_counts_of(self, outcome: Outcome) -> tuple[int, ...]:
         """Return what one member's outcome adds to the count of each counted tag: 1 if it has the tag, or 0."""
-        return tuple(int(tag in outcome.tags) for tag in self.counted_tags)
+        return tuple(int(tag in outcome.tags) for tag in self.counted_outcome_tags)
 
     @property
     def why(self) -> str:
@@ -250,7 +250,7 @@ class Crowd(_Check, frozen=True, kw_only=True):
             actors_why = self.first_check.actor.why
         elif self.actor:
             actors_why = self.actor.why
-        return joined("; ", actors_why, self.goal, *self.reasons)
+        return joined("; ", actors_why, self.goal_words, *self.reasons)
 
 
 class Series(Crowd, frozen=True, kw_only=True):
@@ -260,7 +260,7 @@ class Series(Crowd, frozen=True, kw_only=True):
     def why(self) -> str:
         """The modifiers of each roll in words, with repeats said once, followed by the goal."""
         without_repeats = dict.fromkeys(member.why for _, member in self.members)
-        return joined("; ", *without_repeats, self.goal)
+        return joined("; ", *without_repeats, self.goal_words)
 
 
 Check = Solo | Contest | Crowd
@@ -278,7 +278,7 @@ def against_target(actor: Side, target: int) -> Solo:
 
 
 def outcomes_of(check: Check) -> list[Outcome]:
-    """Return a check's outcomes, worst first. A crowd with no overall outcome has those of its members."""
+    """Return a check's outcomes, worst first. A crowd with no overall outcome has those of its first member."""
     if isinstance(check, Crowd) and not check.outcomes:
         return list(check.first_check.outcomes)
     return list(check.outcomes)

@@ -6,22 +6,22 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, to_builtins
 
 from companion.engine.controls import Stats
-from companion.engine.effects.clauses import SAVE, TURN
-from companion.engine.records import MOST_LISTED, Record, ShortText
+from companion.engine.effects.clauses import ENDS_ON_SAVE, ENDS_WITH_TURN
+from companion.engine.records import MOST_LISTED, ShortText, StructuredStat
 
 CONDITIONS = "conditions"  # The tracker that holds them.
 SAVE_AGAINST = "save_against"  # The value in a move that makes it the saving throw against one effect.
 UNTIL_REMOVED = ""
-ENDINGS = {UNTIL_REMOVED: "until removed", SAVE: "save ends", TURN: "end of turn"}
+ENDINGS = {UNTIL_REMOVED: "until removed", ENDS_ON_SAVE: "save ends", ENDS_WITH_TURN: "end of turn"}
 
 
 class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A condition on a creature. This is a stored format.
 
     ``source`` is the id of the character who caused it; or, for someone who is not in the campaign, their name.
-    ``ends`` is a key of ENDINGS. Conditions that end on one and the same save share an ``effect``, which names them
-    all, as in "dazed and slowed". A condition of the GM's own naming may say what it ``gives`` to rolls, as a key of
-    the game's ``custom_condition_effects``.
+    ``ends`` is a key of ENDINGS. Conditions that end on one and the same save share an ``effect``, which names
+    them all, as in "dazed and slowed". A condition of the GM's own naming may change rolls: ``gives`` is then
+    a key of the game's ``custom_condition_effects``.
     """
 
     name: ShortText
@@ -38,7 +38,7 @@ class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     @property
     def save_name(self) -> str:
         """The name of the saving throw that ends the condition, such as "dazed and slowed". Empty if none does."""
-        if self.ends != SAVE:
+        if self.ends != ENDS_ON_SAVE:
             return ""
         return self.effect or self.name
 
@@ -59,7 +59,7 @@ class _WrittenCondition(Condition, frozen=True):
     source: ShortText | None = None
 
 
-CONDITIONS_STAT = Record(
+CONDITIONS_STAT = StructuredStat(
     key=CONDITIONS,
     label="Conditions",
     help="Each may have a source.",
@@ -73,7 +73,7 @@ def conditions_in(stats: Stats) -> list[Condition]:
     return [Condition(**stored) for stored in stats.get(CONDITIONS, ())]
 
 
-def as_tracker(conditions: Iterable[Condition]) -> list[dict[str, Any]] | None:
+def conditions_as_stored(conditions: Iterable[Condition]) -> list[dict[str, Any]] | None:
     """Return conditions as the plain dicts that their tracker holds; or None, which clears it, if there are none."""
     return list(to_builtins(list(conditions))) or None
 
@@ -97,5 +97,5 @@ def _precedence(condition: Condition) -> int:
 
     "Save ends" is highest, so that the creature is still offered the save.
     """
-    lowest_first = (TURN, UNTIL_REMOVED, SAVE)
+    lowest_first = (ENDS_WITH_TURN, UNTIL_REMOVED, ENDS_ON_SAVE)
     return lowest_first.index(condition.ends)

@@ -19,7 +19,8 @@ class ControlSet(Struct, frozen=True, eq=False, dict=True):
 
     title: str
     controls: Controls
-    sides: tuple[str, str] = ("Your side", "Opponent")  # What the roller's controls and the opponent's are called.
+    # What the roller's controls and the opponent's are called.
+    side_titles: tuple[str, str] = ("Your side", "Opponent")
 
     @cached_property
     def by_key(self) -> Mapping[str, Control]:
@@ -40,7 +41,7 @@ class ControlSet(Struct, frozen=True, eq=False, dict=True):
                 raise InputError(f"{control.key} would be ignored here: it applies only {need.words}.")
         return setup
 
-    def effective(self, draft: Setup) -> dict[str, Any]:
+    def effective_setup(self, draft: Setup) -> dict[str, Any]:
         """Return the whole setup that a draft rolls. Controls that would be ignored are back at their defaults."""
         setup = {key: draft.get(key, default) for key, default in self.defaults.items()}
         # Resetting one control can leave another with no effect, so they are reset one at a time.
@@ -48,13 +49,13 @@ class ControlSet(Struct, frozen=True, eq=False, dict=True):
             setup[ignored.key] = ignored.default
         return setup
 
-    def compact(self, draft: Setup) -> dict[str, Any]:
+    def non_default_values(self, draft: Setup) -> dict[str, Any]:
         """Return only the values that have an effect and are not defaults."""
-        return {key: value for key, value in self.effective(draft).items() if value != self.defaults[key]}
+        return {key: value for key, value in self.effective_setup(draft).items() if value != self.defaults[key]}
 
     def applicable_values(self, draft: Setup) -> dict[str, Any]:
         """Return the value of each control that applies to a draft."""
-        setup = self.effective(draft)
+        setup = self.effective_setup(draft)
         return {control.key: setup[control.key] for control in self.controls if not control.unmet_need(setup)}
 
     def with_value(self, draft: Setup, key: str, value: object) -> Setup:

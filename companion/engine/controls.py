@@ -55,7 +55,7 @@ class Control(Struct, frozen=True, kw_only=True, eq=False):
     always_saved: bool = False  # A move that saves its scene saves this too, even at its default.
 
     @property
-    def allowed(self) -> str:
+    def allowed_in_words(self) -> str:
         """The values that it takes, in words, for an error message."""
         raise NotImplementedError
 
@@ -77,7 +77,7 @@ class Control(Struct, frozen=True, kw_only=True, eq=False):
     def validate(self, value: object) -> Any:
         """Return the value if the control takes it. Otherwise raise InputError, saying what it does take."""
         if not self.accepts(value):
-            raise InputError(f"{self.key} must be {self.allowed}, not {quoted(value)}.")
+            raise InputError(f"{self.key} must be {self.allowed_in_words}, not {quoted(value)}.")
         return value
 
     def parse(self, text: str) -> object:
@@ -88,7 +88,7 @@ class Control(Struct, frozen=True, kw_only=True, eq=False):
             return text
 
     def unmet_need(self, setup: Setup) -> Need | None:
-        """Return why the control would be ignored in this setup, or None if it applies."""
+        """Return the first of the control's needs that this setup does not meet, or None if the control applies."""
         for need in self.needs:
             if not need.holds(setup):
                 return need
@@ -113,7 +113,7 @@ class Control(Struct, frozen=True, kw_only=True, eq=False):
         new_place = values.index(value) + by
         return values[new_place % len(values)]
 
-    def recorded(self, value: Any) -> Any:
+    def value_to_store(self, value: Any) -> Any:
         """Return the value as a roll stores it."""
         return value
 
@@ -147,7 +147,7 @@ class Number(Control, frozen=True, kw_only=True):
     signed: bool = False
 
     @property
-    def allowed(self) -> str:
+    def allowed_in_words(self) -> str:
         """The values that the control takes, in words that follow "must be" in an error message."""
         return f"a whole number from {self.low} to {self.high}"
 
@@ -206,7 +206,7 @@ class Toggle(Control, frozen=True, kw_only=True):
     tone: str = "mixed"
 
     @property
-    def allowed(self) -> str:
+    def allowed_in_words(self) -> str:
         """The values that the control takes, in words that follow "must be" in an error message."""
         return "true or false"
 
@@ -238,7 +238,7 @@ class Choice(Control, frozen=True, kw_only=True):
     under_kind: bool = False  # It changes which controls there are, so it stands above them all, with the kind of roll.
 
     @property
-    def allowed(self) -> str:
+    def allowed_in_words(self) -> str:
         """The values that the control takes, in words that follow "must be" in an error message."""
         return f"one of {', '.join(map(str, self.options))}"
 
@@ -265,12 +265,12 @@ class Choice(Control, frozen=True, kw_only=True):
 class Kind(Choice, frozen=True, kw_only=True):
     """A choice among ways to roll that exclude each other, such as an ability, a test or a save.
 
-    ``words`` gives each option as it reads within a sentence. ``opens`` maps the key of a control that applies under
-    only one option to that option, so that the Lab can switch to it in order to vary the control.
+    ``words`` gives each option as it reads within a sentence. ``option_needed_by_control`` maps the key of a control
+    that applies under only one option to that option, so that the Lab can switch to it in order to vary the control.
     """
 
     words: Mapping[str, str]
-    opens: Mapping[str, str] = {}
+    option_needed_by_control: Mapping[str, str] = {}
 
     def describe(self, value: str) -> str:
         """Return the chosen option as it reads within a sentence, such as "against a number"."""
@@ -281,7 +281,7 @@ class Notation(Control, frozen=True, kw_only=True):
     """A dice expression. Any text is taken, as it may be half typed; the rule that reads it says what is wrong."""
 
     @property
-    def allowed(self) -> str:
+    def allowed_in_words(self) -> str:
         """The values that the control takes, in words that follow "must be" in an error message."""
         return "dice notation, such as 2d6+1"
 
@@ -308,7 +308,7 @@ class Members(Control, frozen=True, kw_only=True):
     describes_opponent: bool = True
 
     @property
-    def allowed(self) -> str:
+    def allowed_in_words(self) -> str:
         """The values that the control takes, in words that follow "must be" in an error message."""
         keys = ", ".join(["name", *(field.key for field in self.fields)])
         return f"a JSON list of up to {MOST_MEMBERS} objects, each with any of: {keys}"
@@ -324,7 +324,7 @@ class Members(Control, frozen=True, kw_only=True):
         """Return a list of members with each one checked, or None for no list. Raise InputError if it is not one."""
         if value is None:
             return None
-        refusal = InputError(f"{self.key} must be {self.allowed}; not {quoted(value)}.")
+        refusal = InputError(f"{self.key} must be {self.allowed_in_words}; not {quoted(value)}.")
         if not isinstance(value, list | tuple) or len(value) > MOST_MEMBERS:
             raise refusal
         allowed_keys = {"name", "roll", *(field.key for field in self.fields)}
@@ -358,7 +358,7 @@ class Members(Control, frozen=True, kw_only=True):
         if fields is None:
             fields = self.fields
         descriptions = []
-        for name, values in self.listed(value or []):
+        for name, values in self.named_setups(value or []):
             if details := self.details(values, fields):
                 descriptions.append(f"{name} ({details})")
             else:
@@ -374,7 +374,7 @@ class Members(Control, frozen=True, kw_only=True):
                 details.append(control.describe(values[control.key]))
         return ", ".join(details)
 
-    def listed(self, value: Sequence[Setup]) -> list[tuple[str, Setup]]:
+    def named_setups(self, value: Sequence[Setup]) -> list[tuple[str, Setup]]:
         """Return a (name, setup) pair for each member in ``value``, with the defaults filled in.
 
         A member with no name is numbered, as in "Target 2". Names that repeat are made unique.
@@ -384,7 +384,7 @@ class Members(Control, frozen=True, kw_only=True):
         names = unique_names(names)
         return [(name, {**defaults, **member}) for name, member in zip(names, value, strict=True)]
 
-    def recorded(self, value: Any) -> Any:
+    def value_to_store(self, value: Any) -> Any:
         """Return the members as a roll stores them, with every name filled in.
 
         Dice are matched to members by name. Otherwise, if an amendment removed "Target 1", the unnamed "Target 2" would
@@ -392,10 +392,10 @@ class Members(Control, frozen=True, kw_only=True):
         """
         if not value:
             return value
-        names = [name for name, _ in self.listed(value)]
+        names = [name for name, _ in self.named_setups(value)]
         return [member | {"name": name} for member, name in zip(value, names, strict=True)]
 
-    def required(self, members: Sequence[T] | None) -> Sequence[T]:
+    def at_least_one(self, members: Sequence[T] | None) -> Sequence[T]:
         """Return the members. Raises InputError if there are none."""
         if not members:
             raise InputError(f"Add at least one {self.member_word.lower()} to the {self.label.lower()}.")
@@ -410,7 +410,7 @@ class Members(Control, frozen=True, kw_only=True):
         return value
 
 
-def modifier(key: str, label: str, help_text: str, *needs: Need) -> Number:
+def modifier_control(key: str, label: str, help_text: str, *needs: Need) -> Number:
     """Return a control for a bonus or a penalty, which is shown with its sign."""
     return Number(
         key=key, label=label, help=help_text, low=-MOST_MODIFIER, high=MOST_MODIFIER, signed=True, needs=needs

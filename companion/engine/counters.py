@@ -63,7 +63,7 @@ def counter_called(stats: Stats, name: str) -> str | None:
     return None
 
 
-def counter_field(name: str, help_text: str = "Leave it empty to stop counting.", least: int = 0) -> Number:
+def counter_control(name: str, help_text: str = "Leave it empty to stop counting.", least: int = 0) -> Number:
     """Return the control in which a counter is typed. Its key is the counter's name."""
     return optional_number(key=name, label=name, help_text=help_text, low=least, high=MOST_COUNTED)
 

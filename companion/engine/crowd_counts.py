@@ -14,7 +14,7 @@ from companion.engine.outcomes import Outcome
 
 # The odds of a crowd's counts, such as how many members succeed, as (code, weight) pairs. A *code* is all the counts
 # packed into one number by ``_packed_counts``.
-Counts = Sequence[tuple[int, int]]
+CountCodeWeights = Sequence[tuple[int, int]]
 _STEPS_PER_MEMBER = 50
 
 
@@ -29,7 +29,7 @@ def odds_of_counts(crowd: Crowd, members_odds: Sequence[Odds]) -> Iterator[tuple
         yield _unpacked_counts(crowd, code), weight
 
 
-def _counts_of_member(crowd: Crowd, odds: Odds) -> Counts:
+def _counts_of_member(crowd: Crowd, odds: Odds) -> CountCodeWeights:
     """Return the odds of what one member, who throws their own dice, adds to the crowd's counts."""
     return [(_packed_counts(crowd, outcome), weight) for outcome, weight in odds.weights.items()]
 
@@ -48,13 +48,13 @@ def _unpacked_counts(crowd: Crowd, code: int) -> list[int]:
     """Turn a sum of codes from ``_packed_counts`` into how many members got each counted tag, such as success."""
     base = len(crowd.members) + 1
     counts = []
-    for _ in crowd.counted_tags:
+    for _ in crowd.counted_outcome_tags:
         code, count = divmod(code, base)
         counts.append(count)
     return counts
 
 
-def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
+def _counts_sharing(crowd: Crowd, throw: Side) -> CountCodeWeights:
     """Return the odds of how many members get each counted tag, among those who face one ``throw`` of the actor's.
 
     The result has (code, weight) pairs, with codes as in ``_packed_counts``. The members' outcomes are independent only
@@ -75,7 +75,9 @@ def _counts_sharing(crowd: Crowd, throw: Side) -> Counts:
     return list(weight_by_code.items())
 
 
-def _counts_given_each_natural(crowd: Crowd, member: Solo | Contest, naturals: Collection[int]) -> list[Counts]:
+def _counts_given_each_natural(
+    crowd: Crowd, member: Solo | Contest, naturals: Collection[int]
+) -> list[CountCodeWeights]:
     """Return the odds of what one member of a team adds to its counts, against each of the actor's ``naturals``."""
     # Only a team is judged as a whole on a shared throw, and its members answer with fixed dice.
     assert isinstance(member, Contest)
@@ -85,7 +87,7 @@ def _counts_given_each_natural(crowd: Crowd, member: Solo | Contest, naturals: C
     return [list(zip(codes, weights, strict=True)) for weights in rows]
 
 
-def _summed_counts(counts: Sequence[Counts]) -> Counts:
+def _summed_counts(counts: Sequence[CountCodeWeights]) -> CountCodeWeights:
     """Add up the counts of independent members, as one adds up dice. Returns the weight of each sum of codes.
 
     Each item of ``counts`` lists one member's (code, weight) pairs. A *code* packs what an outcome adds to the crowd's
@@ -107,7 +109,7 @@ def _summed_counts(counts: Sequence[Counts]) -> Counts:
     return list(summed.items())
 
 
-def _merged(counts: Counts) -> dict[int, int]:
+def _merged(counts: CountCodeWeights) -> dict[int, int]:
     """Return the total weight of each code. Impossible codes are left out."""
     weight_by_code: defaultdict[int, int] = defaultdict(int)
     for code, weight in counts:

@@ -23,25 +23,25 @@ LED = "led"  # The tracker of a squad whose captain is up, and who therefore has
 class AdjustedSetup(Struct, frozen=True):
     """A setup after conditions and circumstances have added to it.
 
-    ``reasons`` say what they added. ``controls`` are the circumstances that could apply to this roll.
+    ``reasons`` say what they added. ``applicable_circumstances`` are the circumstances that could apply to this roll.
     """
 
     setup: Setup
     reasons: tuple[str, ...] = ()
-    controls: Controls = ()
+    applicable_circumstances: Controls = ()
     notes: Sequence[str] = ()
 
 
 class Toll(Struct, frozen=True):
     """Health that a creature loses for acting, as from bleeding. Nothing reduces it.
 
-    ``amount`` may have dice in it, as in "1d6 + 2". If it cannot be worked out it is empty, and ``missing`` names
+    ``amount`` may have dice in it, as in "1d6 + 2". If it cannot be worked out it is empty, and ``missing_stat`` names
     the stat that the sheet lacks.
     """
 
     name: str
     amount: str
-    missing: str = ""
+    missing_stat: str = ""
 
 
 class Recovery(Struct, frozen=True):
@@ -64,24 +64,25 @@ class Blow(Struct, frozen=True):
 class FightRules:
     """Wounds and conditions at their plainest: damage comes off health, and a condition is only noted.
 
-    A game needs only to give ``health``, which is a tracker, and ``full_health``, which is one of its stats.
+    A game needs only to give ``health_control``, which is a tracker, and ``full_health_control``, which is one of its
+    stats.
     """
 
-    health: Number
-    full_health: Number
-    temporary_health: Number | None = None  # The tracker that damage comes off first, if the game has one.
-    captain: Control | None = None  # The tracker that says who leads a squad, if squads can have captains.
+    health_control: Number
+    full_health_control: Number
+    temporary_health_control: Number | None = None  # The tracker that damage comes off first, if the game has one.
+    captain_control: Control | None = None  # The tracker that says who leads a squad, if squads can have captains.
     # What a condition of the GM's own naming can give, each with its label.
     custom_condition_effects: Mapping[str, str] = {}
-    actions: Mapping[Action, str] = {}  # The parts of a turn that a move can take, each with its label.
+    action_labels: Mapping[Action, str] = {}  # The parts of a turn that a move can take, each with its label.
     vocabulary = Vocabulary()  # How its outcome texts name conditions and types of damage.
     conditions: tuple[str, ...] = ()  # The conditions that the GM is offered.
     conditions_with_source: tuple[str, ...] = ()  # The conditions that remember who caused them.
-    escapable: tuple[str, ...] = ()  # The conditions that a move can free its roller from.
+    escapable_conditions: tuple[str, ...] = ()  # The conditions that a move can free its roller from.
     keywords: tuple[str, ...] = ()  # The keywords of a move that matter to its roll.
     circumstances: Controls = ()  # What the command line can switch on by name.
-    extra_controls: Controls = ()  # The circumstances, and all else that ``adjusted_setup`` and ``stakes`` read.
-    looks_ahead = False  # Whether the game has ``blows``, and so the odds of dropping a target within a round.
+    situation_controls: Controls = ()  # The circumstances, and all else that ``adjusted_setup`` and ``stakes`` read.
+    has_round_odds = False  # Whether the game has ``blows``, and so the odds of dropping a target within a round.
 
     # What a roll and a fight do to each other.
 
@@ -92,7 +93,7 @@ class FightRules:
     def adjusted_setup(self, setup: Setup, values: Setup, situation: Situation) -> AdjustedSetup:
         """Return a setup with the modifiers that conditions and circumstances give. By default they give none.
 
-        ``setup`` holds only what the game's rule reads. ``values`` also holds the ``extra_controls``, such as which
+        ``setup`` holds only what the game's rule reads. ``values`` also holds the ``situation_controls``, such as which
         circumstances are switched on.
         """
         return AdjustedSetup(setup)
@@ -104,7 +105,7 @@ class FightRules:
         """
         return ()
 
-    def most_attackers(self, roller: Stats) -> Setup:
+    def values_for_most_attackers(self, roller: Stats) -> Setup:
         """Return the values to set on a target so that a squad attacks it with every minion that may.
 
         There are none by default, as only some games have squads.
@@ -114,7 +115,7 @@ class FightRules:
     def blows(self, situation: Situation, odds: Odds) -> list[Blow]:
         """Return what each outcome does to a roll's one target, for the odds of a whole round.
 
-        Only a game that ``looks_ahead`` gives this. It raises InputError, saying why, if the damage is unknown.
+        Only a game that ``has_round_odds`` gives this. It raises InputError, saying why, if the damage is unknown.
         """
         raise NotImplementedError
 
@@ -133,18 +134,18 @@ class FightRules:
 
     def health_of(self, stats: Stats) -> int | None:
         """Return a creature's health now, or None if the sheet gives none. With no tracker, health is full."""
-        health: int | None = stats.get(self.health.key, self.full_health_of(stats))
+        health: int | None = stats.get(self.health_control.key, self.full_health_of(stats))
         return health
 
     def full_health_of(self, stats: Stats) -> int | None:
         """Return a creature's health when unhurt, or None if the sheet gives none."""
-        return stats.get(self.full_health.key)
+        return stats.get(self.full_health_control.key)
 
     def temporary_health_of(self, stats: Stats) -> int:
         """Return a creature's temporary health, which is 0 in a game that has none."""
-        if self.temporary_health is None:
+        if self.temporary_health_control is None:
             return 0
-        return int(stats.get(self.temporary_health.key, 0))
+        return int(stats.get(self.temporary_health_control.key, 0))
 
     def recovery(self, stats: Stats) -> Recovery | None:
         """Return how a creature can heal itself from one of its counters, or None if it cannot."""
@@ -172,7 +173,7 @@ class FightRules:
 
     def lowest_health(self, stats: Stats) -> int:
         """Return the lowest that damage can take this creature's health."""
-        return self.health.low
+        return self.health_control.low
 
     def damage_taken(self, stats: Stats, damage: TakeDamage) -> int:
         """Return the health that a creature loses to some damage, after its defences."""
@@ -182,7 +183,7 @@ class FightRules:
         """Return a creature's conditions once it has gained ``new``. A game can have the new one replace others."""
         return with_condition(conditions_in(stats), new)
 
-    def standing(self, stats: Stats) -> int:
+    def count_standing(self, stats: Stats) -> int:
         """Count the creatures on a sheet that are still standing. One whose health is not tracked always is.
 
         This is 1 or 0, except in a game where a squad of minions shares one sheet.
@@ -198,7 +199,7 @@ class FightRules:
 
     def is_down(self, stats: Stats, foe: bool) -> bool:
         """Return whether a creature is out of the fight. ``foe`` is for games in which heroes fight on at 0 health."""
-        return not self.standing(stats)
+        return not self.count_standing(stats)
 
     def can_act(self, stats: Stats) -> bool:
         """Return whether a creature that is not down can take its turn. A condition may keep it from that."""
@@ -243,7 +244,7 @@ class FightRules:
         if full := self.full_health_of(stats):
             words = [f"{health} of {full}"]
         else:
-            words = [f"{self.health.label} {health}"]
+            words = [f"{self.health_control.label} {health}"]
         if temporary := self.temporary_health_of(stats):
             words.append(f"{temporary} temporary")
         return words
@@ -261,7 +262,7 @@ class FightRules:
 
         ``foe`` is for games in which heroes and foes fall differently.
         """
-        if self.standing(after) < self.standing(before):
+        if self.count_standing(after) < self.count_standing(before):
             return "down"
         return ""
 

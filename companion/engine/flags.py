@@ -23,7 +23,7 @@ class Flags(ControlSet, frozen=True):
         """Translate a whole setup into flags."""
         return dict(setup)
 
-    def read_move(self, flags: Setup) -> dict[str, Any]:
+    def move_file_flags_to_setup(self, flags: Setup) -> dict[str, Any]:
         """Translate the flags of a move in a character file. By default this is the same as ``to_setup``.
 
         A game can add values so that choosing the move resets the scene, as when a plain test ends a group test.
@@ -37,11 +37,11 @@ class Flags(ControlSet, frozen=True):
         """
         return self.to_setup(flags)
 
-    def checked(self, flags: Setup) -> dict[str, Any]:
+    def validated_setup(self, flags: Setup) -> dict[str, Any]:
         """Validate and translate the flags of a roll that has no saved move. Raises InputError for a mistake."""
         return self.to_setup(self.validate(flags))
 
-    def recorded(self, setup: Setup) -> dict[str, Any]:
+    def flags_to_store(self, setup: Setup) -> dict[str, Any]:
         """Return the flags that a stored roll keeps: all that apply, except seldom-used ones left at their defaults."""
         flags = self.from_setup(setup)
         recorded = {}
@@ -51,7 +51,7 @@ class Flags(ControlSet, frozen=True):
                 continue
             applies = not control.unmet_need(flags)
             if applies:
-                recorded[control.key] = control.recorded(value)
+                recorded[control.key] = control.value_to_store(value)
         return recorded
 
 

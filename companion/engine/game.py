@@ -32,7 +32,7 @@ class Game(ControlSet, frozen=True, kw_only=True):
     rule: Callable[[Setup], Check]
     own_flag_set: Flags | None = None  # If the public controls are not simply the game's own.
     character_rules: CharacterRules = field(default_factory=CharacterRules)
-    counters: tuple[CounterRule, ...] = ()
+    counter_rules: tuple[CounterRule, ...] = ()
     reroll_rules: RerollRules = field(default_factory=RerollRules)
     fight: FightRules | None = None
     turns: TurnRules = field(default_factory=TurnRules)
@@ -65,7 +65,7 @@ class Game(ControlSet, frozen=True, kw_only=True):
         """The rule's controls, and those that only a roll with characters has, by key."""
         controls = [*self.controls, *self.character_rules.extra_controls]
         if self.fight:
-            controls += self.fight.extra_controls
+            controls += self.fight.situation_controls
         return {control.key: control for control in controls}
 
     @cached_property
@@ -74,11 +74,16 @@ class Game(ControlSet, frozen=True, kw_only=True):
         return {key: control.default for key, control in self.all_controls.items()}
 
     @cached_property
-    def trackers(self) -> Mapping[str, Control]:
+    def tracker_controls(self) -> Mapping[str, Control]:
         """The stats that change every turn and that a character file can give, by key. Counters are not among them."""
         trackers: list[Control | None] = [ACTED_STAT]
         if self.fight:
-            trackers += [self.fight.health, self.fight.temporary_health, self.fight.captain, CONDITIONS_STAT]
+            trackers += [
+                self.fight.health_control,
+                self.fight.temporary_health_control,
+                self.fight.captain_control,
+                CONDITIONS_STAT,
+            ]
         return {tracker.key: tracker for tracker in trackers if tracker}
 
     def layer_of(self, key: str) -> Layer | None:
@@ -126,11 +131,11 @@ class Game(ControlSet, frozen=True, kw_only=True):
         parts = self.character_rules.sheet_words(stats)
         if self.fight:
             parts.append(self.fight.state_words(stats, foe))
-        hidden_if_empty = {rule.name for rule in self.counters if not rule.always_offered}
+        hidden_if_empty = {rule.name for rule in self.counter_rules if not rule.always_offered}
         shown_counts = {}
         for name, count in counters_in(stats).items():
             if count == 0 and name in hidden_if_empty:
                 continue
             shown_counts[name] = count
-        parts += counter_words(self.counters, shown_counts)
+        parts += counter_words(self.counter_rules, shown_counts)
         return joined(" · ", *parts)

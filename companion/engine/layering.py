@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from companion.engine.controls import Layer, Number, Setup, Stats
 from companion.engine.game import Game
-from companion.engine.moves import Move, uses_of
+from companion.engine.moves import Move, stats_to_add_of
 
 
 class Layered(Struct, frozen=True):
@@ -43,7 +43,7 @@ class Layered(Struct, frozen=True):
         return self.with_layer(Layer.ROLL, changed)
 
 
-def own_values(game: Game, house_rules: Setup, stats: Stats, move: Move | None, typed: Setup) -> Layered:
+def values_before_scene(game: Game, house_rules: Setup, stats: Stats, move: Move | None, typed: Setup) -> Layered:
     """Return what a creature brings to a roll: the house rules, then the move's values, then the sheet's.
 
     With no move, ``typed`` stands in for one: it holds the values that were set by hand. The sheet comes last, so that
@@ -59,7 +59,7 @@ def own_values(game: Game, house_rules: Setup, stats: Stats, move: Move | None, 
         .with_layer(Layer.HOUSE, house_rules)
         .with_layer(Layer.MOVE, without_scene)
     )
-    sheet_values = game.character_rules.from_sheet(stats, uses_of(move), layered.values)
+    sheet_values = game.character_rules.values_from_sheet(stats, stats_to_add_of(move), layered.values)
     return layered.with_layer(Layer.SHEET, sheet_values)
 
 
@@ -91,20 +91,20 @@ def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Set
 
     The scene is the one that is saved in the move, such as its difficulty, and not the table's present one.
     """
-    without_scene = own_values(game, house_rules, stats, move, typed={})
+    without_scene = values_before_scene(game, house_rules, stats, move, typed={})
     with_scene = without_scene.with_layer(Layer.SCENE, scene_values_in(game, move.setup))
-    setup = game.character_rules.setup(with_scene.values, opponents=())
-    return game.effective(setup)
+    setup = game.character_rules.setup_with_targets(with_scene.values, opponents=())
+    return game.effective_setup(setup)
 
 
-def without_sheet(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -> dict[str, Any]:
+def setup_without_sheet_values(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -> dict[str, Any]:
     """Return a setup less what the sheet gives it, so that a move can be stored and go on following the sheet.
 
     ``uses`` names the stats that the move can add. For example, the characteristic control stops at 5, so a sheet with
     Might 7 gives characteristic 5 and puts the other 2 in the bonus. From a setup with characteristic 5 and bonus 3,
     the move then keeps only a bonus of 1.
     """
-    from_sheet = game.character_rules.from_sheet(stats, uses, game.defaults)
+    from_sheet = game.character_rules.values_from_sheet(stats, uses, game.defaults)
     # The sheet replaces some values outright: its own, and those that define a move, such as a characteristic.
     # To the others it adds, as to a bonus.
     replaced_keys = {key for key in from_sheet if game.by_key[key].defines_move or game.layer_of(key) is Layer.SHEET}

@@ -14,7 +14,7 @@ from companion.engine.controls import Setup
 from companion.engine.outcomes import Outcome
 
 
-class Limits(Struct, frozen=True):
+class MontageLimits(Struct, frozen=True):
     """How many successes, or how many failures, end a montage."""
 
     successes: int
@@ -25,27 +25,27 @@ class MontageRules(ABC):
     rounds: int
     difficulties: tuple[str, ...]
     endings: tuple[Outcome, ...]  # From worst to best.
-    plain_test: Setup  # The values that make a standard move a test that counts.
-    method: str  # How the turns to come are estimated, in words.
+    plain_test_values: Setup  # The values that make a standard move a test that counts.
+    estimate_note: str  # How the turns to come are estimated, in words.
 
     @abstractmethod
     def refusal(self, house_rules: Setup) -> str:
         """Say why no montage can be started under these rules. Empty if one can."""
 
     @abstractmethod
-    def limits(self, difficulty: str, heroes: int) -> Limits:
+    def limits(self, difficulty: str, heroes: int) -> MontageLimits:
         """Return how many successes, and how many failures, end a montage for this many heroes."""
 
     @abstractmethod
-    def ending(self, limits: Limits, successes: int, failures: int, turns_left: int) -> Outcome | None:
+    def ending(self, limits: MontageLimits, successes: int, failures: int, turns_left: int) -> Outcome | None:
         """Return how the montage has ended, or None while it goes on."""
 
     @abstractmethod
-    def counts(self, setup: Setup) -> bool:
+    def counts_as_turn(self, setup: Setup) -> bool:
         """Return whether a roll with this setup counts as a hero's turn in the montage."""
 
     def ending_odds(
-        self, limits: Limits, successes: int, failures: int, to_come: Sequence[Fraction]
+        self, limits: MontageLimits, successes: int, failures: int, to_come: Sequence[Fraction]
     ) -> dict[Outcome, Fraction]:
         """Return the chance of each ending, given the ``successes`` and ``failures`` so far.
 

@@ -26,7 +26,7 @@ class Move(
     omit_defaults=True,
     kw_only=True,
     gc=False,
-    rename={"outcome_texts": "effects", "stats_to_add": "uses"},
+    rename={"outcome_texts": "effects", "stats_to_add": "uses", "escaped_condition": "escapes"},
 ):
     """A saved roll. This is a stored format.
 
@@ -43,7 +43,7 @@ class Move(
     outcome_texts: dict[str, str] = {}  # What each outcome does, by the outcome's id.
     most_targets: int = 0  # How many creatures it is meant for; 0 if that is not said.
     aimed_at: Aim = ""  # Empty if it is for enemies, or for anyone.
-    escapes: str = ""  # The condition that the move can free its roller from.
+    escaped_condition: str = ""  # The condition that the move can free its roller from.
     action: Action = MAIN_ACTION
     no_roll: bool = False  # It is simply used, and does what its ``text`` says.
     spends: dict[str, int] = {}  # What using it takes from each counter, by the counter's name.
@@ -124,7 +124,7 @@ def id_of(move: Move | None) -> int | None:
     return move.id
 
 
-def uses_of(move: Move | None) -> tuple[str, ...]:
+def stats_to_add_of(move: Move | None) -> tuple[str, ...]:
     """Return the stats that a move can add to its roll. With no move, there are none."""
     if move is None:
         return ()

@@ -55,8 +55,8 @@ def named_check(check: Check, names: Names) -> Check:
     # The crowd itself holds the throws that its members share: a second one if some of them face other dice.
     if check.actor:
         check = replace(check, actor=_named_side(check.actor, names.modifier_names))
-    if check.other_throw:
-        check = replace(check, other_throw=_named_side(check.other_throw, names.modifier_names))
+    if check.second_shared_side:
+        check = replace(check, second_shared_side=_named_side(check.second_shared_side, names.modifier_names))
     return replace(check, members=tuple(members))
 
 

@@ -46,7 +46,7 @@ def odds_of(check: Check, with_figures: bool = True) -> Odds:
 
 def _with_figures(check: Check, odds: Odds) -> Odds:
     """Add the game's further chances, such as that of a critical hit, and those of a homebrew's tags and tallies."""
-    figures = tuple(check.figures(odds))
+    figures = tuple(check.figures_from_odds(odds))
     return with_tags_and_tallies(check, replace(odds, figures=figures))
 
 
@@ -71,7 +71,7 @@ def with_tags_and_tallies(check: Check, odds: Odds) -> Odds:
 
 
 def chance_of_tag(check: Solo, tag: Tag) -> Fraction:
-    """Return the chance that a tag, such as a glitch, comes up, which is when ``tag.number`` is not 0."""
+    """Return the chance that a tag, such as a glitch, comes up, which is when its formula is not 0."""
     return _distribution_of(check, tag).chance(lambda number: number != 0)
 
 
@@ -84,7 +84,7 @@ def _distribution_of(check: Solo, counted: Tag | Tally) -> Distribution:
     """Return the distribution of the number that a tag or a tally works out from the dice."""
     assert isinstance(check.actor.dice, NamedPools)  # Only homebrews have tags and tallies, and these are their dice.
     with work_budget(FULL_BUDGET):
-        return check.actor.dice.distribution_of(counted.number)
+        return check.actor.dice.distribution_of(counted.formula)
 
 
 def _solo_odds(check: Solo) -> Odds:
@@ -196,7 +196,7 @@ def _places_of_each_roll(series: Series) -> list[list[int]]:
 
 def _successes_in_repeats(odds: Odds) -> TallyOdds:
     """Return the chance of each number of successes, for a roll that is made ``odds.repeats`` times."""
-    chance = odds.chance_tagged(SUCCESS)
+    chance = odds.chance_of_outcomes_tagged(SUCCESS)
     failing_weight = chance.denominator - chance.numerator
     one_try = Distribution({0: failing_weight, 1: chance.numerator})  # The number of successes in one roll.
     return TallyOdds(id="successes", label=f"Successes in {odds.repeats}", distribution=one_try.repeated(odds.repeats))

@@ -10,7 +10,7 @@ from companion.engine.check import Contest, Side, Solo
 from companion.engine.outcomes import Outcome
 from companion.engine.roll import ACTOR, OPPONENT, Hand, Part
 from companion.engine.second_throws import second_throw_of, why_no_second_throw
-from companion.words import joined, plus
+from companion.words import joined, modifier_suffix
 
 _MOST_SUMMARY = 80
 
@@ -30,7 +30,7 @@ class Played(Struct, frozen=True):
     parts: tuple[Part, ...] = ()
     tags: tuple[str, ...] = ()
     tallies: dict[str, int] = {}
-    second_throw_barred: str = ""  # Why a homebrew's dice allow no second throw.
+    why_second_throw_barred: str = ""  # Why a homebrew's dice allow no second throw.
     thrown_again: tuple[str, ...] = ()
 
 
@@ -43,7 +43,7 @@ def play_check(check: Solo | Contest, thrown: Thrown, source: FaceSource, member
         return _play_contest(check, thrown, source, member_name or check.opponent_name)
     played = play_solo(check, thrown)
     if second_throw_of(check):
-        return replace(played, second_throw_barred=why_no_second_throw(check, thrown))
+        return replace(played, why_second_throw_barred=why_no_second_throw(check, thrown))
     return played
 
 
@@ -53,8 +53,8 @@ def play_solo(check: Solo, thrown: Thrown) -> Played:
     total = thrown.value + actor.bonus
     verdict = check.verdict(thrown.readings)
     remarks = [remark for remark in (verdict.remark, actor.comment) if remark]
-    tags = [tag for tag in check.tags if tag.number.evaluate(thrown.readings) != 0]  # Those that came up.
-    tallies = {tally.id: tally.number.evaluate(thrown.readings) for tally in check.tallies}
+    tags = [tag for tag in check.tags if tag.formula.evaluate(thrown.readings) != 0]  # Those that came up.
+    tallies = {tally.id: tally.formula.evaluate(thrown.readings) for tally in check.tallies}
     return Played(
         outcome=verdict.outcome,
         label=verdict.outcome.label,
@@ -121,7 +121,7 @@ def _with_grades(contest: Played, grades: list[str]) -> Played:
 
 def _brief_arithmetic(side: Side, thrown: Thrown, total: int) -> str:
     """Return how a total came about in a few characters, such as "7 + 4 + 2 = 13"."""
-    addition = thrown.brief + plus(side.bonus)
+    addition = thrown.brief_text + modifier_suffix(side.bonus)
     if len(addition) > _MOST_SUMMARY:  # There are too many dice to list.
         addition = side.formula
     if addition == str(total):  # One die with nothing added would read "7 = 7".
@@ -131,7 +131,7 @@ def _brief_arithmetic(side: Side, thrown: Thrown, total: int) -> str:
 
 def full_arithmetic(side: Side, thrown: Thrown, total: int) -> str:
     """Return how a total came about, with every die and every modifier by name."""
-    dice_and_modifiers = ", ".join([thrown.full, *side.named_modifiers])
+    dice_and_modifiers = ", ".join([thrown.full_text, *side.named_modifiers])
     return dice_and_modifiers + _comes_to(side, total)
 
 

@@ -102,7 +102,7 @@ def _hands_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, T
     return hands
 
 
-def _steps_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Thrown]) -> list[tuple[str, str]]:
+def _arithmetic_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Thrown]) -> list[tuple[str, str]]:
     """Return each line of a crowd's arithmetic, after the name of its owner."""
     steps = []
     # In contests the actor's throws get lines of their own. Otherwise each member's line includes the arithmetic.
@@ -134,7 +134,7 @@ def _crowds_result(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Th
     ``shared`` holds any throws that the actor made for them all.
     """
     hands = _hands_of_crowd(crowd, plays, shared)
-    steps = _steps_of_crowd(crowd, plays, shared)
+    steps = _arithmetic_of_crowd(crowd, plays, shared)
     parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
     result = partial(Played, hands=hands, arithmetic=steps, parts=parts)  # What every kind of crowd has.
 
@@ -151,9 +151,9 @@ def _crowds_result(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Th
 
     counts = _tag_counts(crowd, plays.values())
     outcome = crowd.judge(*counts)
-    if crowd.summary:
+    if crowd.summarise_counts:
         # Only a group test or a squad has a summary. It has no one total, so its first count stands in: the successes.
-        return result(outcome=outcome, label=outcome.label, total=counts[0], summary=crowd.summary(*counts))
+        return result(outcome=outcome, label=outcome.label, total=counts[0], summary=crowd.summarise_counts(*counts))
 
     # What is left is a contest of one actor against a whole team.
     actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared_sides]
@@ -183,7 +183,7 @@ def _totals_summary(parts: tuple[Part, ...], shared: list[Thrown]) -> str:
     totals = [str(part.total) for part in parts]
     if shared:
         distinct_totals = list(dict.fromkeys(totals))
-        return f"rolled {shared[0].brief}, for {listed(distinct_totals)}"
+        return f"rolled {shared[0].brief_text}, for {listed(distinct_totals)}"
     return f"rolled {listed(totals)}"
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, ValidationError, convert
 
-from companion.engine.amounts import EXAMPLES, is_amount
+from companion.engine.amounts import AMOUNT_HINT, is_amount
 from companion.engine.controls import Control
 from companion.words import MOST_NAME, tidy
 
@@ -14,7 +14,7 @@ MOST_LISTED = 100
 ShortText = Annotated[str, Meta(min_length=1, max_length=MOST_NAME)]
 
 
-class Record(Control, frozen=True, kw_only=True):
+class StructuredStat(Control, frozen=True, kw_only=True):
     """A stat that is a text, a list or a table. ``shape`` is its type, and ``example`` shows it as JSON."""
 
     shape: Any
@@ -22,7 +22,7 @@ class Record(Control, frozen=True, kw_only=True):
     default: None = None
 
     @property
-    def allowed(self) -> str:
+    def allowed_in_words(self) -> str:
         """The values that the stat takes, in words that follow "must be" in an error message."""
         return f"laid out like {self.example}"
 
@@ -35,7 +35,7 @@ class Record(Control, frozen=True, kw_only=True):
         return True
 
 
-class Words(Record, frozen=True, kw_only=True):
+class NameListStat(StructuredStat, frozen=True, kw_only=True):
     """A stat that is a list of names, typed with commas between them."""
 
     shape: Any = Annotated[list[ShortText], Meta(max_length=MOST_LISTED)]
@@ -46,7 +46,7 @@ class Words(Record, frozen=True, kw_only=True):
         return [name for name in names if name]
 
 
-class Amounts(Record, frozen=True, kw_only=True):
+class Amounts(StructuredStat, frozen=True, kw_only=True):
     """A stat that gives a number for each of some names, typed as "fire 5, cold 2"."""
 
     shape: Any = Annotated[dict[ShortText, Annotated[int, Meta(ge=0, le=9999)]], Meta(max_length=MOST_LISTED)]
@@ -69,7 +69,7 @@ class Amounts(Record, frozen=True, kw_only=True):
         return amounts
 
     @property
-    def allowed(self) -> str:
+    def allowed_in_words(self) -> str:
         """The values that the stat takes, in words that follow "must be" in an error message."""
         return f"names with amounts, such as “fire 5, cold 2” (in a file, {self.example})"
 
@@ -90,12 +90,12 @@ class NamedAmounts(Amounts, frozen=True, kw_only=True):
         return all_names_are_known and super().accepts(value)
 
     @property
-    def allowed(self) -> str:
+    def allowed_in_words(self) -> str:
         """The values that the stat takes, in words that follow "must be" in an error message."""
         return f"amounts for any of {', '.join(self.names)}, such as “{self.names[0]} 1” (in a file, {self.example})"
 
 
-class Word(Record, frozen=True, kw_only=True):
+class ShortTextStat(StructuredStat, frozen=True, kw_only=True):
     """A stat that is one short text, such as a name."""
 
     shape: Any = ShortText
@@ -105,18 +105,18 @@ class Word(Record, frozen=True, kw_only=True):
         return text
 
     @property
-    def allowed(self) -> str:
+    def allowed_in_words(self) -> str:
         """The values that the stat takes, in words that follow "must be" in an error message."""
         return f"a text of up to {MOST_NAME} characters, such as {self.example}"
 
 
-class TypedAmount(Word, frozen=True, kw_only=True):
+class DiceAmountStat(ShortTextStat, frozen=True, kw_only=True):
     """A stat that is an amount, which may have dice in it. It is kept as text."""
 
     def accepts(self, value: object) -> bool:
         return isinstance(value, str) and is_amount(value)
 
     @property
-    def allowed(self) -> str:
+    def allowed_in_words(self) -> str:
         """The values that the stat takes, in words that follow "must be" in an error message."""
-        return f"text that gives {EXAMPLES}"
+        return f"text that gives {AMOUNT_HINT}"

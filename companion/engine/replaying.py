@@ -23,7 +23,7 @@ from companion.engine.changes import (
     TakeDamage,
     UseUp,
 )
-from companion.engine.conditions import CONDITIONS, Condition, as_tracker, conditions_in
+from companion.engine.conditions import CONDITIONS, Condition, conditions_as_stored, conditions_in
 from companion.engine.controls import Stats
 from companion.engine.counters import COUNTERS, MOST_COUNTED, OverspentError, counters_in
 from companion.engine.fight import FightRules
@@ -61,8 +61,8 @@ def trackers_after(fight: FightRules | None, sheet: Stats, trackers: Stats, chan
             after |= _health_after(fight, stats, change)
         else:  # A condition is gained or ended.
             # A squad gains no condition if this event's earlier changes have felled all the minions that were hit.
-            dropped = fight.standing(at_start) - fight.standing(stats)
-            after[CONDITIONS] = as_tracker(_conditions_after(fight, stats, change, dropped))
+            dropped = fight.count_standing(at_start) - fight.count_standing(stats)
+            after[CONDITIONS] = conditions_as_stored(_conditions_after(fight, stats, change, dropped))
         # None takes a tracker away. With no tracker of health, a creature is at full health.
         after = {key: value for key, value in after.items() if value is not None}
     return after
@@ -112,45 +112,45 @@ def _health_after(fight: FightRules, stats: Stats, change: HealthChange) -> Trac
         return _after_grant(fight, stats, change.amount)
     if isinstance(change, Heal):
         # With no full health on the sheet, healing stops at the most that the stat can be.
-        full = fight.full_health_of(stats) or fight.full_health.high
+        full = fight.full_health_of(stats) or fight.full_health_control.high
         healed = min(health + change.amount, full)
         new_health = max(health, healed)  # Healing never lowers someone who is above full.
     else:
         # The only kind left is ShiftHealth: full health has moved, and a wounded creature's health moves with it.
-        if fight.health.key not in stats:
+        if fight.health_control.key not in stats:
             return {}  # An unhurt creature has no tracker, and so is at the new full health already.
-        new_health = max(health + change.amount, fight.health.low)
+        new_health = max(health + change.amount, fight.health_control.low)
     if new_health == health:
         return {}
-    return {fight.health.key: new_health}
+    return {fight.health_control.key: new_health}
 
 
 def _after_damage(fight: FightRules, stats: Stats, health: int, damage: TakeDamage) -> Trackers:
     """Return the trackers that damage changes, given the ``health`` before it. Temporary health is lost first."""
     trackers: Trackers = {}
     taken = fight.damage_taken(stats, damage)
-    if fight.temporary_health and not damage.bypasses_temporary:
+    if fight.temporary_health_control and not damage.bypasses_temporary:
         temporary = fight.temporary_health_of(stats)
         absorbed = min(temporary, taken)
-        trackers[fight.temporary_health.key] = (temporary - absorbed) or None  # None takes the tracker away.
+        trackers[fight.temporary_health_control.key] = (temporary - absorbed) or None  # None takes the tracker away.
         taken -= absorbed
     # Health that is already below the game's lowest stays where it is, so that damage never heals.
     lowest = min(health, fight.lowest_health(stats))
     new_health = max(health - taken, lowest)
     if new_health != health:
-        trackers[fight.health.key] = new_health
+        trackers[fight.health_control.key] = new_health
     return trackers
 
 
 def _after_grant(fight: FightRules, stats: Stats, amount: int) -> Trackers:
     """Return the tracker that a grant of temporary health changes, if it does."""
-    if fight.temporary_health is None:
+    if fight.temporary_health_control is None:
         return {}  # The game has no temporary health.
     if fight.squad_size(stats):
         return {}  # A squad can have none.
     if amount <= fight.temporary_health_of(stats):
         return {}  # Grants do not add up: only a larger one replaces what the creature has.
-    return {fight.temporary_health.key: amount}
+    return {fight.temporary_health_control.key: amount}
 
 
 def _conditions_after(fight: FightRules, stats: Stats, change: ConditionChange, dropped: int) -> list[Condition]:

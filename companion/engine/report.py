@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from companion.dice.percent import decimal, percent
+from companion.dice.percent import decimal_text, percent
 from companion.engine.bins import bins_of
 from companion.engine.chances import Odds, Spread, TallyOdds
 from companion.engine.outcomes import Outcome
@@ -66,7 +66,7 @@ def screen_figures(odds: Odds, forecast: Forecast) -> list[tuple[str, str]]:
 
     It leaves out a figure that only repeats a bar, and the chance of anything that cannot happen.
     """
-    if forecast.overall.drops == 0:
+    if forecast.overall.expected_drops == 0:
         forecast = replace(forecast, can_drop_targets=False)  # This leaves out the figures about dropping a target.
     new_figures = [(name, chance) for name, chance in odds.figures if not _repeats_a_bar(name, chance, odds)]
     possible_figures = tuple((name, chance) for name, chance in new_figures if chance)
@@ -93,7 +93,7 @@ def named_figures(odds: Odds, forecast: Forecast, places: int = 2) -> list[tuple
     figures += [(name, percent(chance, places)) for name, chance in odds.figures]
     if odds.total_matters and odds.spread:  # The total itself matters, as with plain dice.
         values = odds.spread.distribution
-        figures += [("Mean", decimal(values.mean, places)), ("Range", f"{values.lowest:,} to {values.highest:,}")]
+        figures += [("Mean", decimal_text(values.mean, places)), ("Range", f"{values.lowest:,} to {values.highest:,}")]
     for tally in odds.tallies:
         figures += _tally_figures(tally, places)
     figures += [(tag.label, percent(tag.chance, places)) for tag in odds.tags]
@@ -105,13 +105,13 @@ def _forecast_figures(forecast: Forecast, places: int) -> list[tuple[str, str]]:
     figures = []
     overall = forecast.overall
     can_drop_a_target = forecast.deals_damage and forecast.can_drop_targets
-    can_only_kill = overall.drops == 0 and overall.kills  # A dying hero cannot be dropped again.
+    can_only_kill = overall.expected_drops == 0 and overall.expected_kills  # A dying hero cannot be dropped again.
     if can_drop_a_target and not can_only_kill:
         name = "Expected drops"
         if forecast.has_one_creature:  # There is only one creature to drop, so the figure is a chance.
             name = DROPS_IT
         figures.append((name, drops_text(forecast, places)))
-    if overall.kills:
+    if overall.expected_kills:
         name = "Expected kills"
         if forecast.has_one_creature:
             name = "Kills them"
@@ -120,8 +120,8 @@ def _forecast_figures(forecast: Forecast, places: int) -> list[tuple[str, str]]:
         name = EXPECTED_DAMAGE
         if forecast.before_defences:
             name += ", before defences"
-        figures.append((name, damage_text(overall.damage, places)))
-    for effect, chance in overall.potencies:
+        figures.append((name, damage_text(overall.expected_damage, places)))
+    for effect, chance in overall.potency_chances:
         figures.append((effect.capitalize(), percent_or_unknown(chance, places)))
     return figures
 
@@ -129,7 +129,7 @@ def _forecast_figures(forecast: Forecast, places: int) -> list[tuple[str, str]]:
 def _tally_figures(tally: TallyOdds, places: int) -> list[tuple[str, str]]:
     """Return a tally's mean; or, if it has an opposite, the chance that each of the two comes out ahead."""
     if not tally.opposite:
-        return [(f"{tally.label}, mean", decimal(tally.distribution.mean, places))]
+        return [(f"{tally.label}, mean", decimal_text(tally.distribution.mean, places))]
     # The opposite counts against the tally, so a count below 0 means that the opposite is ahead.
     above = tally.distribution.chance(lambda count: count > 0)
     below = tally.distribution.chance(lambda count: count < 0)
@@ -164,18 +164,18 @@ def figure_lines(odds: Odds, forecast: Forecast) -> list[str]:
 
 def drops_text(forecast: Forecast, places: int) -> str:
     """Return the chance to drop a lone target, or the mean number dropped of several. "?" if it is unknown."""
-    drops = forecast.overall.drops
+    drops = forecast.overall.expected_drops
     if drops is None or forecast.has_one_creature:
         return percent_or_unknown(drops, places)
-    return decimal(drops, places)
+    return decimal_text(drops, places)
 
 
 def kills_text(forecast: Forecast, places: int) -> str:
     """Return the chance to kill a lone hero, or the mean number killed of several. "?" if it is unknown."""
-    kills = forecast.overall.kills
+    kills = forecast.overall.expected_kills
     if kills is None or forecast.has_one_creature:
         return percent_or_unknown(kills, places)
-    return decimal(kills, places)
+    return decimal_text(kills, places)
 
 
 def dropped_line(forecast: Forecast) -> str:
@@ -198,16 +198,17 @@ def prospect_words(forecast: Forecast, name: str) -> str:
         return ""
     words = []
     if forecast.deals_damage:
-        words.append(f"{damage_text(prospect.damage, places=1)} damage")
+        words.append(f"{damage_text(prospect.expected_damage, places=1)} damage")
     can_drop_a_target = forecast.deals_damage and forecast.can_drop_targets
-    if can_drop_a_target and prospect.drops != 0:  # None means unknown, and is shown as "?".
-        if prospect.is_squad and prospect.drops is not None:  # For a squad it is a number of minions, not a chance.
-            words.append(f"drops {decimal(prospect.drops, places=1)}")
+    if can_drop_a_target and prospect.expected_drops != 0:  # None means unknown, and is shown as "?".
+        # For a squad it is a number of minions, not a chance.
+        if prospect.is_squad and prospect.expected_drops is not None:
+            words.append(f"drops {decimal_text(prospect.expected_drops, places=1)}")
         else:
-            words.append(f"drops {percent_or_unknown(prospect.drops, places=1)}")
-    if prospect.kills:
-        words.append(f"kills {percent(prospect.kills, places=1)}")
-    words += [f"{effect} {percent_or_unknown(chance, places=1)}" for effect, chance in prospect.potencies]
+            words.append(f"drops {percent_or_unknown(prospect.expected_drops, places=1)}")
+    if prospect.expected_kills:
+        words.append(f"kills {percent(prospect.expected_kills, places=1)}")
+    words += [f"{effect} {percent_or_unknown(chance, places=1)}" for effect, chance in prospect.potency_chances]
     return ", ".join(words)
 
 
@@ -215,7 +216,7 @@ def damage_text(expected_damage: Fraction | None, places: int) -> str:
     """Return a mean damage to so many decimal ``places``, or "?" if it is unknown."""
     if expected_damage is None:
         return UNKNOWN
-    return decimal(expected_damage, places)
+    return decimal_text(expected_damage, places)
 
 
 def grouped_parts(odds: Odds, forecast: Forecast) -> list[tuple[list[str], Odds, str]]:

@@ -28,15 +28,16 @@ class Shape(Enum):
     UNRECORDED = ""  # Only in a roll of an older campaign, until storage has worked its shape out.
 
 
-class Hand(Struct, frozen=True, omit_defaults=True):
+class Hand(Struct, frozen=True, omit_defaults=True, rename={"modifier_words": "why"}):
     """The dice of one throw.
 
-    Where several people throw, ``why`` names the throw's modifiers, and ``grade`` is what its total is worth by itself.
+    Where several people throw, ``modifier_words`` names the throw's modifiers, and ``grade`` is what its total is worth
+    by itself.
     """
 
     owner: str
     dice: tuple[ThrownDie, ...]
-    why: str = ""
+    modifier_words: str = ""
     grade: str = ""
 
 
@@ -93,7 +94,7 @@ class Roll(
     impact: Impact | None = None
     tags: tuple[str, ...] = ()  # The ids of those that came up.
     tallies: dict[str, int] = {}  # By id.
-    # For a homebrew's second throw, the dice that it took, by ``die_in`` of their slots. ``draws`` has both throws.
+    # For a homebrew's second throw, the dice that it took, by their ids. ``draws`` has both throws.
     thrown_again: tuple[str, ...] = ()
 
     @property

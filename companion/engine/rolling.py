@@ -23,7 +23,7 @@ from companion.words import counted, joined
 Picked = tuple[str, ...] | None  # The dice that a player has picked to throw again. None takes the rule's usual ones.
 
 
-class Again(Struct, frozen=True):
+class RerollChoice(Struct, frozen=True):
     """Says that a roll is a re-roll. The dice that stand are those that its source of faces keeps."""
 
     picked: Picked = None
@@ -35,7 +35,7 @@ def roll_game(
     source: FaceSource,
     names: Names = NO_NAMES,
     situation: Situation | None = None,
-    again: Again | None = None,
+    again: RerollChoice | None = None,
 ) -> Roll:
     """Throw a setup's dice with faces from ``source``, judge them, and return the roll as it is stored.
 
@@ -52,10 +52,10 @@ def roll_game(
     source.finish()  # This refuses typed faces that are left over, so it comes after the impact's damage dice.
     if impact and not impact.hits:
         impact = None  # It does nothing to anyone, so there is nothing to store.
-    return _as_stored(check, played, game.flag_set.recorded(setup), tuple(source.draws), impact)
+    return _as_stored(check, played, game.flag_set.flags_to_store(setup), tuple(source.draws), impact)
 
 
-def _throw_and_judge(check: Check, source: FaceSource, again: Again | None) -> Played:
+def _throw_and_judge(check: Check, source: FaceSource, again: RerollChoice | None) -> Played:
     """Throw and judge a check in the way that suits its kind. ``again`` is given only for a re-roll."""
     if again and isinstance(check, Solo):
         return _play_again(check, source, again.picked)
@@ -93,7 +93,7 @@ def _as_stored(
         critical=bool(played.special_throw),
         parts=played.parts,
         reroll_label=reroll_label,
-        why_reroll_barred=why_barred or played.second_throw_barred,
+        why_reroll_barred=why_barred or played.why_second_throw_barred,
         why_opponent_reroll_barred=why_opponent_barred,
         impact=impact,
         tags=played.tags,
@@ -105,10 +105,10 @@ def _as_stored(
 def _reroll_refusals(reroll: Reroll, hands: list[Hand]) -> tuple[str, str]:
     """Return why the actor may not re-roll their dice, and why the opponent may not. Each is "" if nothing bars it."""
     actors_hand, *opponents_hands = hands
-    actors_refusal = reroll.refusal(actors_hand.dice)
+    actors_refusal = reroll.refusal_for_dice(actors_hand.dice)
     if not opponents_hands:
         return actors_refusal, ""
-    opponents_refusal = reroll.refusal(opponents_hands[0].dice)
+    opponents_refusal = reroll.refusal_for_dice(opponents_hands[0].dice)
     return actors_refusal, opponents_refusal
 
 
@@ -145,10 +145,10 @@ def _play_again(check: Solo, source: FaceSource, picked: Picked) -> Played:
         return play_solo(check, throw(check.actor.dice, source))
     first = throw(check.actor.dice, source)
     second = after_first_throw(check, first, picked)
-    if not second.taken:
+    if not second.dice_to_rethrow:
         raise InputError("No die would be thrown again.")
     thrown = throw(second.check.actor.dice, SecondFaces(source, second.thrown_again))
     played = play_solo(second.check, thrown)
     how_many_dice = counted(len(second.thrown_again), "die")
-    step_on_first_throw = (ACTOR, f"{how_many_dice} thrown again, after {first.full}")
+    step_on_first_throw = (ACTOR, f"{how_many_dice} thrown again, after {first.full_text}")
     return replace(played, arithmetic=[*played.arithmetic, step_on_first_throw], thrown_again=second.thrown_again)

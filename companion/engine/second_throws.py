@@ -30,7 +30,7 @@ class AfterFirstThrow(Struct, frozen=True):
     """The second throw that follows one first throw. Its ``check`` knows the dice that stand."""
 
     check: Solo
-    taken: list[FallenDie]  # The dice that are thrown again.
+    dice_to_rethrow: list[FallenDie]  # The dice that are thrown again.
     pickable: list[FallenDie]  # Those that the player may pick. There are none if the rule chooses.
     most_picked: int
 
@@ -38,7 +38,7 @@ class AfterFirstThrow(Struct, frozen=True):
     def thrown_again(self) -> tuple[str, ...]:
         """The name of each die that is thrown again."""
         names: list[str] = []
-        for fallen in self.taken:
+        for fallen in self.dice_to_rethrow:
             names += fallen.die_names  # The dice that gave this one value. Usually there is just one.
         return tuple(names)
 
@@ -73,13 +73,15 @@ def after_first_throw(check: Solo, first: Thrown, picked: Collection[str] | None
     if not result_allows_it:
         raise InputError(_NOT_ALLOWED)
     fallen = fallen_dice(_pools_of(check), first)
-    taken = rule.rethrow.taken(fallen, picked)
+    taken = rule.rethrow.dice_to_rethrow(fallen, picked)
     standing = defaultdict[str, list[int]](list)
     for die in fallen:
         if die not in taken:
             standing[die.pool_key].append(die.value)
     # The second check is given the dice that stand, so that its odds are those of throwing only the others.
-    pools = replace_dice(_pools_of(rule.check), standing=standing, carried=_carried(rule, first.readings))
+    pools = replace_dice(
+        _pools_of(rule.check), standing_values=standing, carried_readings=_carried(rule, first.readings)
+    )
     pickable = []
     most_picked = rule.rethrow.most_picked or 0  # It is 0 if the rule chooses the dice, and not the player.
     if most_picked:
@@ -108,7 +110,7 @@ def chance_with_second_throw(odds: Odds | None, places: int) -> str:
     """
     if odds is None:
         return UNKNOWN
-    return percent(odds.chance_tagged(SUCCESS), places)
+    return percent(odds.chance_of_outcomes_tagged(SUCCESS), places)
 
 
 _CarriedNumbers = tuple[tuple[str, int], ...]  # The name and value of each number that a first throw carries over.

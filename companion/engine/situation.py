@@ -49,7 +49,7 @@ class Situation(
     frozen=True,
     omit_defaults=True,
     kw_only=True,
-    rename={"condition_sources": "sources", "outcome_texts": "effects"},
+    rename={"condition_sources": "sources", "outcome_texts": "effects", "escaped_condition": "escapes"},
 ):
     """All that affects a roll beyond its setup: the sheets of those in it, and the move's words."""
 
@@ -57,7 +57,7 @@ class Situation(
     targets: tuple[Participant, ...] = ()
     keywords: tuple[str, ...] = ()
     outcome_texts: dict[str, str] = {}  # The text of what each outcome does, by the outcome's id.
-    escapes: str = ""  # The condition that the move can free its roller from.
+    escaped_condition: str = ""  # The condition that the move can free its roller from.
     condition_sources: tuple[ConditionSource, ...] = ()
     action: Action = MAIN_ACTION
     for_self: bool = False  # The move is for the roller alone.

@@ -8,10 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.dice.die import Die
-from companion.dice.faces import FaceSource, Wanted
+from companion.dice.faces import FaceSource, WantedFace
 from companion.dice.throwing import ThrownDie
 from companion.engine.chances import Odds
-from companion.engine.effects.clauses import DamageDice, Effect, Faces, Numbers, Vocabulary
+from companion.engine.effects.clauses import DamageDice, Effect, Numbers, SumByDamageDice, Vocabulary
 from companion.engine.situation import NO_TARGET, Extra, Hit, Impact, Participant, Situation, Wording
 from companion.words import joined
 
@@ -22,15 +22,17 @@ DAMAGE_DIE = "damage"
 class Prospect(Struct, frozen=True):
     """What a target can expect from a roll. None stands for unknown.
 
-    ``drops`` is the mean number of creatures that are dropped, which for a squad can be more than one.
-    ``potencies`` pairs the name of each effect that depends on a potency, such as "prone", with its chance to land.
+    ``expected_drops`` is the mean number of creatures that are dropped, which for a squad can be more than one.
+    ``potency_chances`` pairs the name of each effect that depends on a potency, such as "prone", with its chance to
+    land.
     """
 
-    damage: Fraction | None = None
-    drops: Fraction | None = None
-    potencies: tuple[tuple[str, Fraction | None], ...] = ()
+    expected_damage: Fraction | None = None
+    expected_drops: Fraction | None = None
+    potency_chances: tuple[tuple[str, Fraction | None], ...] = ()
     is_squad: bool = False
-    kills: Fraction | None = Fraction()  # The mean number of heroes who die, in a game where they fight on at 0 health.
+    # The mean number of heroes who die, in a game where they fight on at 0 health.
+    expected_kills: Fraction | None = Fraction()
 
 
 class Forecast(Struct, frozen=True, kw_only=True):
@@ -51,8 +53,8 @@ class Forecast(Struct, frozen=True, kw_only=True):
 
     def without_potencies(self) -> "Forecast":
         """Return a copy for players, with no potencies or ``why_unknown``: both would give the targets' sheets away."""
-        targets = {name: replace(prospect, potencies=()) for name, prospect in self.by_target.items()}
-        return replace(self, overall=replace(self.overall, potencies=()), by_target=targets, why_unknown="")
+        targets = {name: replace(prospect, potency_chances=()) for name, prospect in self.by_target.items()}
+        return replace(self, overall=replace(self.overall, potency_chances=()), by_target=targets, why_unknown="")
 
     @property
     def has_one_creature(self) -> bool:
@@ -142,8 +144,8 @@ class Stakes:
         return Forecast(
             wordings=wordings,
             deals_damage=self.deals_damage,
-            overall=Prospect(damage=total_damage),
-            by_target={name: Prospect(damage=amount) for name, amount in damage_by_target.items()},
+            overall=Prospect(expected_damage=total_damage),
+            by_target={name: Prospect(expected_damage=amount) for name, amount in damage_by_target.items()},
         )
 
     def impact(
@@ -156,7 +158,7 @@ class Stakes:
         """
         if not self.effects:
             return Impact()
-        targets = self.affected(outcome_by_target)
+        targets = self.affected_creatures(outcome_by_target)
         outcomes = [outcome_by_target.get(target.name, outcome) for target in targets]
         damage_dice: list[DamageDice] = []
         for targets_outcome in outcomes:
@@ -168,13 +170,13 @@ class Stakes:
             hits.append(self.hit(target, targets_outcome, faces, targets_extras))
         return Impact(tuple(hits), thrown)
 
-    def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
+    def affected_creatures(self, member_names: Collection[str]) -> Sequence[Participant]:
         """Return the creatures that the roll's effects apply to: the named members, or else a nameless stand-in."""
         if member_names:
             return [Participant(name=name) for name in member_names]
         return [NO_TARGET]
 
-    def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
+    def hit(self, target: Participant, outcome: str, faces: SumByDamageDice, extras: Sequence[Extra]) -> Hit:
         """Return what one outcome does to one target. Here that is only words; a subclass adds damage and conditions.
 
         ``faces`` holds what the damage dice rolled. ``extras``, such as surges, are for subclasses.
@@ -191,7 +193,7 @@ class Stakes:
         return []
 
 
-def wording(effect: Effect, numbers: Numbers, faces: Faces | None) -> Wording:
+def wording(effect: Effect, numbers: Numbers, faces: SumByDamageDice | None) -> Wording:
     """Return an effect in words, with its numbers filled in. Without ``faces``, dice are left as a formula."""
     # The cache needs tuples in place of dicts.
     faces = faces or {}
@@ -234,7 +236,9 @@ def _expected_value(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
     return expected
 
 
-def _throw_damage(damage_dice: Iterable[DamageDice], source: FaceSource) -> tuple[Faces, tuple[ThrownDie, ...]]:
+def _throw_damage(
+    damage_dice: Iterable[DamageDice], source: FaceSource
+) -> tuple[SumByDamageDice, tuple[ThrownDie, ...]]:
     """Throw damage dice. Each set, such as 2d6, is thrown once, however many targets it falls on.
 
     Returns the sum of each set, and every die as it fell.
@@ -243,11 +247,11 @@ def _throw_damage(damage_dice: Iterable[DamageDice], source: FaceSource) -> tupl
     thrown = []
     for dice in dict.fromkeys(damage_dice):
         die = Die(dice.sides)
-        # A slot names a die, so that amending the roll keeps its face. ``repeat`` tells apart equal sets in one text.
-        slot = f"/damage/{dice.count}d{dice.sides}/{dice.repeat}"
+        # A slot names a die, so that amending the roll keeps its face. A text can have two equal sets of dice.
+        slot = f"/damage/{dice.count}d{dice.sides}/{dice.occurrence}"
         sum_by_dice[dice] = 0
         for number in range(dice.count):
-            wanted_face = Wanted(slot=f"{slot}/{number}", die=die, description=f"a damage {die.name}")
+            wanted_face = WantedFace(slot=f"{slot}/{number}", die=die, description=f"a damage {die.name}")
             face = source.draw(wanted_face)
             sum_by_dice[dice] += face
             thrown.append(ThrownDie(die=die.name, faces=(face,), name=DAMAGE_DIE, slot=wanted_face.slot))

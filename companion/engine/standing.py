@@ -43,7 +43,7 @@ def check_of_reroll(check: Check, draws: Sequence[Draw], side: str, picked: Coll
             if name == side:  # Only this member throws again.
                 members.append((name, member))
             else:
-                fixed_side = _standing(member.actor, draws, thrower=name)
+                fixed_side = _with_standing_dice(member.actor, draws, thrower=name)
                 members.append((name, replace(member, actor=fixed_side)))
         return replace(check, members=tuple(members))
     return check  # Every die is thrown again.
@@ -58,7 +58,7 @@ def first_throw(check: Solo, draws: Sequence[Draw]) -> Thrown:
 def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], side: str) -> Contest:
     """Return a contest in which only one ``side`` throws. The opponent's answer still follows the actor's total."""
     if side == OPPONENT:
-        return replace(contest, actor=_standing(contest.actor, draws, thrower=ACTOR))
+        return replace(contest, actor=_with_standing_dice(contest.actor, draws, thrower=ACTOR))
     # The actor re-rolls, so the opponent's dice stand. They are stored under the opponent's name.
     opponents_name = next(draw.thrower for draw in draws if not draw.thrown_by_actor)
     standing_by_answer: dict[Side, Side] = {}  # A cache, as many of the actor's totals get the same answer.
@@ -67,13 +67,13 @@ def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], side: s
         """Return the opponent's roll against this total, with their dice fixed as they fell."""
         answer = contest.opponent_for(actors_total)
         if answer not in standing_by_answer:
-            standing_by_answer[answer] = _standing(answer, draws, thrower=opponents_name)
+            standing_by_answer[answer] = _with_standing_dice(answer, draws, thrower=opponents_name)
         return standing_by_answer[answer]
 
     return replace(contest, opponent_given_total=standing_answer)
 
 
-def _standing(side: Side, draws: Sequence[Draw], thrower: str) -> Side:
+def _with_standing_dice(side: Side, draws: Sequence[Draw], thrower: str) -> Side:
     """Return a copy of a side whose dice are fixed at the faces that ``thrower`` threw in ``draws``."""
     values = _values_given(side.dice, draws, thrower, further_faces=[])
     return replace(side, dice=_StandingDice(values))

@@ -42,7 +42,7 @@ class Gain(Struct, frozen=True):
     amount: str
 
 
-def gaining(stats: Stats, counter: str, amount: int) -> Change:
+def counter_gain_change(stats: Stats, counter: str, amount: int) -> Change:
     """Return the change that adds to one of a creature's counters, and starts counting it if need be."""
     if counter in counters_in(stats):
         return AddToCounter(counter, amount)
@@ -85,7 +85,7 @@ class TurnRules:
         """Return what using a move in a fight uses up."""
         return []
 
-    def left_to_the_gm(self, phase: Phase, stats: Stats) -> str:
+    def note_for_gm(self, phase: Phase, stats: Stats) -> str:
         """Return a note for the GM if a phase cannot act on a creature because its sheet lacks a number; else "".
 
         For example, a rest cannot refill a counter whose full value is not on the sheet.

@@ -28,7 +28,9 @@ def typed_rule(
         fields["opponent"] = {key.removeprefix(OPPONENT_PREFIX): setup[key] for key in opponents_keys}
         for list_control in member_lists:
             if members := setup[list_control.key]:
-                fields[list_control.key] = [{**values, "name": name} for name, values in list_control.listed(members)]
+                fields[list_control.key] = [
+                    {**values, "name": name} for name, values in list_control.named_setups(members)
+                ]
         return rule(convert(fields, struct))
 
     return rule_for_setup

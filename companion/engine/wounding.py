@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from companion.engine.adjusting import Adjustment, adjusted_amounts
 from companion.engine.changes import Change, GainCondition, LoseCondition, TakeDamage
 from companion.engine.conditions import Condition
-from companion.engine.effects.clauses import SAVE, Clause, Effect, Faces, Vocabulary
+from companion.engine.effects.clauses import ENDS_ON_SAVE, Clause, Effect, SumByDamageDice, Vocabulary
 from companion.engine.situation import NO_TARGET, Extra, Hit, Participant, Situation, Wording
 from companion.engine.stakes import Stakes, wording
 from companion.words import MOST_NAME, joined, listed
@@ -20,7 +20,7 @@ class WoundingStakes(Stakes):
         super().__init__(situation, vocabulary)
         self._conditions_with_source = with_source  # The names of the conditions that remember who caused them.
 
-    def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
+    def affected_creatures(self, member_names: Collection[str]) -> Sequence[Participant]:
         """Return the creatures that the roll's effects apply to.
 
         ``member_names`` are those who each have an outcome of their own. If the roll has one outcome for all, there are
@@ -32,7 +32,7 @@ class WoundingStakes(Stakes):
             return [targets.get(name, Participant(name=name)) for name in member_names]
         return list(targets.values()) or [NO_TARGET]
 
-    def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
+    def hit(self, target: Participant, outcome: str, faces: SumByDamageDice, extras: Sequence[Extra]) -> Hit:
         """Return what an outcome does to one target, with the changes that deal its damage and give its conditions.
 
         If the text's damage could not be worked out, only the damage that the GM adds is dealt. ``faces`` holds what
@@ -57,21 +57,23 @@ class WoundingStakes(Stakes):
             conditions=tuple(condition.name for condition in conditions),
         )
 
-    def _damage_dealt(self, effect: Effect, faces: Faces, adjustment: Adjustment) -> list[TakeDamage] | None:
+    def _damage_dealt(self, effect: Effect, faces: SumByDamageDice, adjustment: Adjustment) -> list[TakeDamage] | None:
         """Return each portion of damage, such as 5 fire, that an effect deals once the GM has adjusted it.
 
         If the effect's own damage is unknown, the GM's extra damage takes its place. With none of that, return None.
         """
         portions = []
         for damage in effect.sure_damage:
-            amount = damage.rolled(self.numbers, faces)
+            amount = damage.amount_rolled(self.numbers, faces)
             if amount is None:  # It names a score that the roller lacks.
                 return adjustment.in_place_of_unknown_damage()
             portions.append(TakeDamage(amount, damage.damage_types))
         if effect.has_unread_damage:
             return adjustment.in_place_of_unknown_damage()
         portions = adjustment.with_portion_for_extra(portions)  # With no portion, extra damage gets a 0 to be added to.
-        amounts = adjusted_amounts([portion.amount for portion in portions], adjustment.extra, adjustment.halved)
+        amounts = adjusted_amounts(
+            [portion.amount for portion in portions], adjustment.damage_change, adjustment.halved
+        )
         dealt = []
         for portion, amount in zip(portions, amounts, strict=True):
             dealt.append(adjustment.retyped(replace(portion, amount=amount)))
@@ -80,9 +82,10 @@ class WoundingStakes(Stakes):
     def conditions_of(self, clause: Clause) -> list[Condition]:
         """Return the conditions that one clause of an outcome's text gives.
 
-        If several of them end on a save, one save ends them all. They then share an ``effect``: "dazed and slowed".
+        If several of them end on a save, one save ends them all. They then share an ``effect``: "dazed and
+        slowed".
         """
-        names_ended_by_save = [inflicted.name for inflicted in clause.conditions if inflicted.ends == SAVE]
+        names_ended_by_save = [inflicted.name for inflicted in clause.conditions if inflicted.ends == ENDS_ON_SAVE]
         roller = self.situation.roller
         conditions = []
         for inflicted in clause.conditions:
@@ -90,7 +93,7 @@ class WoundingStakes(Stakes):
             if inflicted.name in self._conditions_with_source:
                 # The source is the roller's id; or their name, if they are not a character in the campaign.
                 condition = replace(condition, source=roller.character_id or roller.name)
-            if inflicted.ends == SAVE and len(names_ended_by_save) > 1:
+            if inflicted.ends == ENDS_ON_SAVE and len(names_ended_by_save) > 1:
                 joint_name = listed(names_ended_by_save)
                 condition = replace(condition, effect=joint_name[:MOST_NAME])
             conditions.append(condition)
@@ -112,7 +115,7 @@ def changes_giving(creature: Participant, condition: Condition, unless_dropped: 
 def _as_adjusted(as_written: Wording, adjustment: Adjustment, dealt: Sequence[TakeDamage]) -> Wording:
     """Reword an outcome's text with the GM's adjustments. ``dealt`` is its damage, which already allows for them."""
     rest = joined("; ", as_written.rest, *adjustment.words)
-    gm_changed_the_amount = adjustment.extra or adjustment.halved
+    gm_changed_the_amount = adjustment.damage_change or adjustment.halved
     if dealt and gm_changed_the_amount:
         total_dealt = sum(damage.amount for damage in dealt)
         return Wording(f"{total_dealt} damage", rest)

@@ -66,15 +66,15 @@ def read_paths(
                     arrivals.append(arrival)
         except _NothingToImportError as error:
             if file in chosen_by_name or file.suffix.lower() in forge_steel.SUFFIXES:
-                report.broken.append(f"{file}: {error}")
+                report.error_messages.append(f"{file}: {error}")
             else:
                 report.skipped += [f"{file.name}: {reason}." for reason in error.reasons]
         except InputError as error:
-            report.broken.append(f"{file}: {error}")
+            report.error_messages.append(f"{file}: {error}")
         if len(arrivals) > _MOST_ARRIVALS:
             raise InputError(f"That is too many characters: a campaign can import {MOST_CHARACTERS:,}.")
-    if not (arrivals or report.broken):  # There were only folders, and every file in them was skipped.
-        report.broken += [f"{folder}: None of its files adds anything. {_WHAT_IMPORTS}" for folder in paths]
+    if not (arrivals or report.error_messages):  # There were only folders, and every file in them was skipped.
+        report.error_messages += [f"{folder}: None of its files adds anything. {_WHAT_IMPORTS}" for folder in paths]
 
 
 def _find_files(path: Path, files: list[Path], report: Report) -> Iterator[float]:
@@ -84,7 +84,7 @@ def _find_files(path: Path, files: list[Path], report: Report) -> Iterator[float
         return
     files_before = len(files)
     seen = 0
-    for folder, folders, names in os.walk(path, onerror=lambda error: report.broken.append(str(error))):
+    for folder, folders, names in os.walk(path, onerror=lambda error: report.error_messages.append(str(error))):
         yield 0  # The share done, as no file has been read yet.
         # Changing the list in place keeps os.walk out of hidden folders, and sets its order.
         folders[:] = sorted(name for name in folders if not name.startswith("."))
@@ -95,7 +95,7 @@ def _find_files(path: Path, files: list[Path], report: Report) -> Iterator[float
         if seen > MOST_FILES:
             raise InputError(f"{path} holds more than {MOST_FILES:,} files and folders. Choose a smaller folder.")
     if len(files) == files_before:
-        report.broken.append(f"{path}: It holds no .json or .ds-hero files.")
+        report.error_messages.append(f"{path}: It holds no .json or .ds-hero files.")
 
 
 def _read_file(file: Path, house_rules: BySystem, report: Report) -> Iterator[tuple[float, Arrival | None]]:
@@ -129,7 +129,7 @@ def _read_document(file: Path, report: Report) -> Any:
             raise _NothingToImportError([f"it seems to be {kind}"]) from None
         raise
     if old_encoding := decoded.legacy_encoding:
-        report.legacy_files.setdefault(old_encoding, []).append(file.name)
+        report.non_unicode_files_by_encoding.setdefault(old_encoding, []).append(file.name)
     return document
 
 
@@ -148,7 +148,7 @@ def _read_statblocks(file: Path, document: Any, report: Report) -> Iterator[tupl
             else:
                 blocks_skipped += 1
         except InputError as error:
-            report.broken.append(f"{file}: {error}")
+            report.error_messages.append(f"{file}: {error}")
         yield done / len(blocks), arrival
     holds_no_monster = blocks_skipped == len(blocks)  # This is also so if it has no blocks at all.
     if holds_no_monster:

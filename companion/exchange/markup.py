@@ -16,7 +16,7 @@ _NUMBERS = ("one", "two", "three", "four", "five")
 _NUMBERED = re.compile(rf"(?:up to )?({'|'.join(_NUMBERS)}) (?!.*\b(?:per|each|and|plus)\b).*", re.I | re.ASCII)
 
 
-def plain(text: str) -> str:
+def without_markdown(text: str) -> str:
     """Return Markdown as plain text on one line."""
     without_links = _LINK.sub(r"\1", text)  # A link's own words stay.
     without_marks = _MARKS.sub("", without_links)
@@ -28,7 +28,7 @@ def most_targets(target: str) -> int:
 
     Returns 0 if there is no number, or if it is not the whole count, as in "One creature per minion".
     """
-    found = _NUMBERED.fullmatch(plain(target))
+    found = _NUMBERED.fullmatch(without_markdown(target))
     if found:
         number_word = found[1].casefold()
         return _NUMBERS.index(number_word) + 1  # The list starts at "one".
@@ -43,7 +43,7 @@ def aimed_at(target: str, tier_texts: Iterable[str]) -> Aim:
     """
     if any(map(_HARM.search, tier_texts)):
         return ""
-    words = plain(target)
+    words = without_markdown(target)
     if _ONLY_SELF.fullmatch(words):
         return SELF
     if _ALLIES.search(words) and not _ANYONE_ELSE.search(words):
@@ -56,7 +56,7 @@ def action_of(usage: str) -> Action:
 
     An empty ``usage`` means a main action. Any words not listed here, such as "Free maneuver", give "none".
     """
-    words = plain(usage).casefold()
+    words = without_markdown(usage).casefold()
     if words in ("", "action", "main action"):
         return "main"
     if words == "maneuver":
@@ -68,14 +68,14 @@ def action_of(usage: str) -> Action:
     return "none"
 
 
-def sentences(parts: Iterable[str | None]) -> str:
+def as_plain_sentences(parts: Iterable[str | None]) -> str:
     """Join pieces of Markdown into plain sentences, cut short at the limit of a move's text.
 
     A piece that is empty, or only a dash, is left out.
     """
     kept = []
     for part in parts:
-        words = plain(part or "")
+        words = without_markdown(part or "")
         if words in ("", "-"):
             continue
         if words[-1] not in ".!?:":

@@ -11,7 +11,7 @@ from companion.errors import InputError
 from companion.exchange.character_file import MOST_CHARACTERS, listed_setup, stored_move
 from companion.exchange.forge_steel.renewing import with_draw_steel_rules, with_trackers_carried_over
 from companion.exchange.importing import Arrival
-from companion.exchange.markup import plain
+from companion.exchange.markup import without_markdown
 from companion.exchange.report import Report
 from companion.exchange.steel_compendium.fight_stats import has_fight_stats
 from companion.exchange.steel_compendium.lending import lenders_to, with_lent_moves
@@ -20,7 +20,7 @@ from companion.storage.options import CampaignOptions
 from companion.words import MOST_NAME, free_name, listed
 
 
-def options_for(arrivals: Sequence[Arrival], options: CampaignOptions, report: Report) -> CampaignOptions:
+def options_after_import(arrivals: Sequence[Arrival], options: CampaignOptions, report: Report) -> CampaignOptions:
     """Return the campaign's options after an import.
 
     Importing a Forge Steel hero switches the campaign to Draw Steel rules, unless it has already chosen an edition.
@@ -29,7 +29,7 @@ def options_for(arrivals: Sequence[Arrival], options: CampaignOptions, report: R
         return options
     with_rules = with_draw_steel_rules(options)
     if with_rules != options:
-        report.news.append("The campaign now uses Draw Steel rules.")
+        report.summary_notes.append("The campaign now uses Draw Steel rules.")
     return with_rules
 
 
@@ -46,7 +46,7 @@ def merge_arrivals(
         try:
             merger.merge(arrival)
         except InputError as error:
-            report.broken.append(f"{arrival.file}: {arrival.character.name}: {error}")
+            report.error_messages.append(f"{arrival.file}: {arrival.character.name}: {error}")
     merger.lend_to_earlier_monsters()
     return list(merger.changed.values())
 
@@ -229,14 +229,14 @@ class _Merger:
         if known:
             old_move_names = {move.name for move in known.moves}
         new_moves = [move for move in merged.moves if move.name not in old_move_names]
-        report.moves += len(new_moves)
+        report.new_move_count += len(new_moves)
         if merged.name.casefold() in self._seen:
             return
         self._seen.add(merged.name.casefold())
         if known is None:
             report.added += 1
             if merged.statblock_name:
-                report.monsters += 1
+                report.added_monster_count += 1
         elif merged == known:
             report.unchanged += 1
         else:
@@ -363,7 +363,7 @@ def _completed_moves(stored: Sequence[Move], from_file: Sequence[Move]) -> tuple
     unmatched = list(from_file)
     for move in stored:
         # An earlier release left Markdown in the tiers' texts, and the file's moves have none.
-        effects = {outcome: plain(text) for outcome, text in move.outcome_texts.items()}
+        effects = {outcome: without_markdown(text) for outcome, text in move.outcome_texts.items()}
         match = _matching_move(move, effects, unmatched)
         if match is None:
             moves.append(move)

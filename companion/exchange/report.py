@@ -9,20 +9,20 @@ from companion.words import counted
 class Report:
     """What an import did.
 
-    ``news`` goes in the summary, ``skipped`` and ``remarks`` go in the details, and ``broken`` are errors.
-    ``added`` includes the ``monsters``. ``legacy_files`` has the names of files that were not Unicode, by encoding.
+    ``skipped`` and ``remarks`` go in the details. ``added`` counts monsters too. ``non_unicode_files_by_encoding`` has
+    the names of files that were not Unicode, by encoding.
     """
 
     added: int = 0
     updated: int = 0
     unchanged: int = 0
-    moves: int = 0
-    monsters: int = 0
-    news: list[str] = field(default_factory=list)
+    new_move_count: int = 0
+    added_monster_count: int = 0
+    summary_notes: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    broken: list[str] = field(default_factory=list)
-    legacy_files: dict[str, list[str]] = field(default_factory=dict)
+    error_messages: list[str] = field(default_factory=list)
+    non_unicode_files_by_encoding: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def details(self) -> list[str]:
@@ -37,30 +37,30 @@ class Report:
         if self.skipped:
             distinct_skipped = set(self.skipped)
             sentences.append(f"{counted(len(distinct_skipped), 'thing')} skipped.")
-        sentences += self.news
-        for encoding, names in self.legacy_files.items():
+        sentences += self.summary_notes
+        for encoding, names in self.non_unicode_files_by_encoding.items():
             files = counted(len(names), "file")
             if len(names) == 1:
                 files = names[0]
             sentences.append(f"Read as {encoding}: {files}.")
-        if self.legacy_files:
+        if self.non_unicode_files_by_encoding:
             sentences.append("If a name looks wrong, undo the import, and save the file as UTF-8.")
         return " ".join(sentences)
 
     def _counts(self) -> str:
         """Return the sentence that counts what was added and updated."""
-        characters = self.added - self.monsters
+        characters = self.added - self.added_monster_count
         added = []
         nothing_was_added = not self.added  # The sentence then starts "0 characters added".
         if characters or nothing_was_added:
             added.append(counted(characters, "character"))
-        if self.monsters:
-            added.append(counted(self.monsters, "monster"))
+        if self.added_monster_count:
+            added.append(counted(self.added_monster_count, "monster"))
         words = f"{' and '.join(added)} added"
         if self.updated:
             words += f", {self.updated:,} updated"
         if self.unchanged:
             words += f", {self.unchanged:,} already here"
-        if self.moves:
-            words += f"; {counted(self.moves, 'new move')}"
+        if self.new_move_count:
+            words += f"; {counted(self.new_move_count, 'new move')}"
         return f"{words}."

@@ -25,7 +25,7 @@ class Audience(Struct, frozen=True):
     player_id: int | None = None
     player_set_the_scene: bool = False
 
-    def sees(self, character_id: int) -> bool:
+    def sees_numbers_of(self, character_id: int) -> bool:
         """Return whether this audience may know a character's numbers. For an opponent with no sheet, pass GM_ID."""
         if self.is_gm or character_id == self.player_id:
             return True
@@ -33,7 +33,7 @@ class Audience(Struct, frozen=True):
         if character and character.is_hidden_foe:
             return False
         if character is None or character.foe:  # Someone unknown is kept as secret as a foe.
-            return self.table.options.show_foes
+            return self.table.options.show_foe_numbers
         is_player_display = self.player_id is None
         if is_player_display:
             return True  # It shows every hero.
@@ -48,7 +48,7 @@ class Audience(Struct, frozen=True):
 
     def sees_target(self, target: ResolvedTarget) -> bool:
         """Return whether this audience may know a target's numbers. A target with no sheet counts as the GM."""
-        return self.sees(target.requested.character_id or GM_ID)
+        return self.sees_numbers_of(target.requested.character_id or GM_ID)
 
     def sees_all_targets(self, roll: ResolvedRoll) -> bool:
         """Return whether this audience may know the numbers of every one of a roll's targets."""
@@ -59,12 +59,12 @@ class Audience(Struct, frozen=True):
 
         Where the targets roll in the roller's place, the odds would give away the targets' numbers.
         """
-        targets_roll = roll.targeting and roll.targeting.is_resisted
+        targets_roll = roll.targeting and roll.targeting.targets_roll_instead
         if targets_roll:
             return self.sees_all_targets(roll)
         return True
 
-    def stakes(self, roll: ResolvedRoll) -> Stakes:
+    def visible_stakes(self, roll: ResolvedRoll) -> Stakes:
         """Return what a roll would do, as far as this audience may know. A target's hidden sheet is left out of it."""
         if self.sees_all_targets(roll):
             return roll.stakes

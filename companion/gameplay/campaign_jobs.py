@@ -16,7 +16,7 @@ from companion.gameplay.editing.editor import Editor
 from companion.gameplay.editing.journal import Journal
 from companion.gameplay.history.exporting import exported_batches
 from companion.gameplay.history.luck import TableLuck
-from companion.gameplay.odds.stored_odds import store_all_owed
+from companion.gameplay.odds.stored_odds import store_all_owed_odds
 from companion.gameplay.table import TableReader
 from companion.games.registry import GAMES
 from companion.storage.campaign import Campaign
@@ -39,7 +39,7 @@ def import_files(paths: Sequence[Path], campaign: Campaign) -> Iterator[float | 
     yield report
 
 
-def replay_edit(offered: ListedEdit, undoing: bool, campaign: Campaign) -> Iterator[float]:
+def undo_or_redo_edit(offered: ListedEdit, undoing: bool, campaign: Campaign) -> Iterator[float]:
     """Undo the latest edit; or if not ``undoing``, redo the next.
 
     ``offered`` is the edit that the menu named, which must still be the next in turn. The job yields inside the
@@ -77,7 +77,7 @@ def save_copy(path: Path, campaign: Campaign) -> Iterator[float]:
 def count_luck(campaign: Campaign) -> Iterator[float | TableLuck]:
     """Count everyone's luck. That needs each roll's odds, so any that were left for later are worked out first."""
     luck = TableLuck()
-    yield from store_all_owed(campaign)
+    yield from store_all_owed_odds(campaign)
     yield from luck.read(campaign)
     yield luck
 

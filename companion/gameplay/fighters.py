@@ -6,12 +6,14 @@ from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID, Character
 
 
-def fighters(table: Table, game: Game) -> list[Character]:
+def fighters_still_up(table: Table, game: Game) -> list[Character]:
     """Return the creatures at the table who are not down, including any that are hidden from the players.
 
     Those whose sheets are all for other games are left out, unless that is so of everyone, as on the Dice tab.
     """
-    creatures = [character for character in table.seated.values() if character.id != GM_ID and character.is_creature]
+    creatures = [
+        character for character in table.characters_at_table.values() if character.id != GM_ID and character.is_creature
+    ]
     in_this_game = [creature for creature in creatures if not _is_only_in_other_games(creature, game)]
     if not in_this_game:
         in_this_game = creatures

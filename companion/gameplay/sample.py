@@ -30,7 +30,7 @@ def ready_to_roll(selection: Selection) -> Selection:
     The foe is targeted in every game in which the hero has moves. If the selected game is not one of those, the first
     that is becomes selected.
     """
-    characters = [character for character in selection.table.seated.values() if character.id != GM_ID]
+    characters = [character for character in selection.table.characters_at_table.values() if character.id != GM_ID]
     heroes = [character for character in characters if not character.foe]
     foes = [character for character in characters if character.foe]
     if not (heroes and foes):  # The user has played with the sample before, and deleted them.

@@ -24,7 +24,7 @@ from companion.gameplay.players.calling import calls_for, open_calls
 from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import Games, Table, TableReader
 from companion.storage.campaign import Campaign
-from companion.storage.database import encoded
+from companion.storage.database import json_text
 from companion.storage.entry import Entry
 from companion.storage.settings import Preferences
 
@@ -34,9 +34,9 @@ class Session:
 
     If the campaign cannot be read or written, choices still hold in memory, so the odds go on working.
 
-    ``compared_roll`` is the roll as it was before the last change of a modifier, so that the odds can show what that
-    change did. ``keep_modifiers`` says whether one-roll modifiers, such as an edge, stay selected after the roll is
-    made.
+    ``roll_before_change`` is the roll as it was before the last change of a modifier, so that the odds can show what
+    that change did. ``keep_modifiers`` says whether one-roll modifiers, such as an edge, stay selected after the roll
+    is made.
     """
 
     def __init__(self, campaign: Campaign, games: Callable[[], Games], keep_modifiers: Callable[[], bool]) -> None:
@@ -48,7 +48,7 @@ class Session:
         self.editor = Editor(self._tables)
         self.turns = Turns(self._tables, self.actions)
         self.selection = Selection(self._tables.last_read)
-        self.compared_roll: ResolvedRoll | None = None
+        self.roll_before_change: ResolvedRoll | None = None
         self._scenes = SceneStore(campaign)
         # What was selected just after the GM last called for a roll on players' phones.
         self._request_after_last_call: RollRequest | None = None
@@ -78,7 +78,8 @@ class Session:
         if table_has_changed or changed_scenes:
             with_new_scenes = replace(self.selection, scenes={**self.selection.scenes, **changed_scenes})
             self.selection = with_new_scenes.with_table(table)
-            self.compared_roll = None  # Stop comparing the odds with those from before the last change of a modifier.
+            # Stop comparing the odds with those from before the last change of a modifier.
+            self.roll_before_change = None
             self._scenes.store(self.selection.scenes)  # ``with_table`` drops fallen targets from the scenes.
 
     def resume(self, preferences: Preferences, same_campaign: bool) -> None:
@@ -107,7 +108,7 @@ class Session:
         # Each draft sets the scene. The chosen character's comes last, so that its scene is the one that stays.
         chosen_last = sorted(preferences.drafts, key=lambda draft: draft.character_id == preferences.character_id)
         for draft in chosen_last:
-            if draft.character_id not in self.table.seated or draft.system not in self.table.played_games:
+            if draft.character_id not in self.table.characters_at_table or draft.system not in self.table.played_games:
                 continue
             chosen = chosen.with_character(draft.character_id).with_game(draft.system)
             setup = chosen.game.flag_set.to_setup(draft.setup)  # A draft's setup is stored as flags.
@@ -118,10 +119,10 @@ class Session:
                 chosen = chosen.with_scene_concealed(draft.system, last_roll.id)
         return chosen
 
-    def to_remember(self) -> dict[str, Any]:
+    def preferences_to_save(self) -> dict[str, Any]:
         """Return the settings that ``resume`` reads."""
         chosen = self.selection
-        picks = [pick for pick in chosen.picks.values() if pick.character_id in self.table.seated]
+        picks = [pick for pick in chosen.picks.values() if pick.character_id in self.table.characters_at_table]
         return {
             "tab": chosen.game.id,
             "character_id": chosen.character.id,
@@ -138,7 +139,7 @@ class Session:
         """
         secret_stays_on = self.selection.secret and chosen.secret
         self.selection = chosen
-        self.compared_roll = before
+        self.roll_before_change = before
         if secret_stays_on:  # Merely switching Secret on or off changes nothing that needs hiding.
             self._conceal_next_roll()
         self._scenes.store(self.selection.scenes)
@@ -151,22 +152,22 @@ class Session:
         is_house_rule_or_stat = new.table is not old.table  # Only those are kept in the table.
         if not is_house_rule_or_stat:
             return
-        undo_label = f"change {old.offered(key).control.label}"
+        undo_label = f"change {old.offered_control(key).control.label}"
         is_house_rule = new.table.options != old.table.options
         try:
             if is_house_rule:
                 self.editor.edit_options(undo_label, old.table.options, new.table.options)
             else:
-                self.editor.edit(undo_label, old.character, new.character)
+                self.editor.edit_character(undo_label, old.character, new.character)
         finally:
             # Reading the campaign again drops an edit that failed. If even that fails, the value stays for the odds.
             self.refresh()
-        self.compared_roll = old.resolved  # ``refresh`` has cleared it.
+        self.roll_before_change = old.resolved  # ``refresh`` has cleared it.
 
     def show_to_players(self) -> None:
         """Let the player display show this game's scene again."""
-        public_scene = secrecy.unconcealed(self.selection.scene)
-        self.select(self.selection.with_scene(public_scene), before=self.compared_roll)
+        public_scene = secrecy.unconcealed_scene(self.selection.scene)
+        self.select(self.selection.with_scene(public_scene), before=self.roll_before_change)
 
     def roll(self, shown: ResolvedRoll, source: FaceSource) -> Entry:
         """Roll what was shown, and clear what lasts one roll."""
@@ -190,14 +191,14 @@ class Session:
         last = self.campaign.history.entry(roll_id, secrets=True)
         request = replace(request_of(last, self.table), secret=last.secret or self.selection.secret)
         again = resolve(request, self.table)
-        if again.misfits:  # The roll has values that the game no longer takes, as after a homebrew is edited.
-            raise InputError(f"{again.game.title} has changed since: {again.misfits[0]}.")
+        if again.stale_value_notes:  # The roll has values that the game no longer takes, as after a homebrew is edited.
+            raise InputError(f"{again.game.title} has changed since: {again.stale_value_notes[0]}.")
         return self._make_other_roll(lambda: self.actions.roll(again, source))
 
     def throws_real_dice(self, character_id: int) -> bool:
         """Return whether a character's last roll used real dice. If they have made none, anyone's last roll decides."""
         history = self.campaign.history
-        last_rolls = history.newest_of(character_id, limit=1) or history.latest(limit=1)
+        last_rolls = history.newest_rolls_by(character_id, limit=1) or history.newest_rolls(limit=1)
         return any(entry.real_dice for entry in last_rolls)
 
     def reroll(self, roll_id: int, side: str, source: FaceSource, picked: Picked = None) -> Entry:
@@ -214,7 +215,7 @@ class Session:
                 self.selection = replace(self.selection, scenes={**self.selection.scenes, entry.system: scene})
         return entry
 
-    def call(self, character_ids: Sequence[int]) -> None:
+    def call_for_roll(self, character_ids: Sequence[int]) -> None:
         """Ask these characters' phones for the selected roll, each with their own numbers.
 
         The GM's one-roll modifiers are then cleared, as after a roll. If Secret is on it stays on, so that no later
@@ -236,7 +237,7 @@ class Session:
                 self.selection = self.selection.with_secret(True)
                 self._conceal_next_roll()
             for request in requests:
-                self.campaign.phones.put_call(request.character_id, encoded(request))
+                self.campaign.phones.put_call(request.character_id, json_text(request))
         self._request_after_last_call = self.selection.resolved.request
 
     @contextmanager
@@ -253,7 +254,7 @@ class Session:
 
     def _clear_one_roll_modifiers(self) -> None:
         """Clear what lasts one roll, such as an edge, unless the GM has chosen to keep modifiers."""
-        self.compared_roll = None
+        self.roll_before_change = None
         if not self._keep_modifiers():
             self.selection = self.selection.after_rolling()
 

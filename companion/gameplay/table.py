@@ -18,7 +18,7 @@ from companion.engine.moves import Move, move_called
 from companion.engine.situation import Participant
 from companion.engine.turns import ROUND, TURN_OF, TurnRules
 from companion.errors import InputError
-from companion.games.homebrew.shipped import SHIPPED, shipped_game
+from companion.games.homebrew.shipped import SHIPPED_IDS, shipped_game
 from companion.storage.campaign import Campaign
 from companion.storage.characters import GM, GM_ID, BySystem, Character
 from companion.storage.events import Step
@@ -32,7 +32,7 @@ class FightState(Struct, frozen=True):
     """Where a fight has got to. With a ``round`` of 0, none has been started."""
 
     round: int = 0
-    turn_of: int | None = None  # The id of the character whose turn it is, if it is anyone's.
+    acting_character_id: int | None = None  # The id of the character whose turn it is, if it is anyone's.
 
 
 class _ConditionTies(Struct):
@@ -52,7 +52,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     installed: Games
     characters: Mapping[int, Character] = field(default_factory=lambda: {GM_ID: GM})
     options: CampaignOptions = field(default_factory=CampaignOptions)
-    sides: Mapping[int, BySystem] = {}  # The trackers of each side that has any.
+    trackers_by_side: Mapping[int, BySystem] = {}  # The trackers of each side that has any.
 
     @cached_property
     def games(self) -> Games:
@@ -62,7 +62,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         """
         games = dict(self.installed)
         for system in self.options.added_games:
-            if system in SHIPPED and system not in games:
+            if system in SHIPPED_IDS and system not in games:
                 games[system] = shipped_game(system)
         return games
 
@@ -77,16 +77,16 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         return len(self.not_deleted) > 1
 
     @cached_property
-    def seated(self) -> dict[int, Character]:
+    def characters_at_table(self) -> dict[int, Character]:
         """The characters who can be chosen, by id. Monsters that wait in the bestiary are not among them."""
         return {character.id: character for character in self.not_deleted if character.at_table}
 
     @cached_property
-    def players(self) -> dict[int, Character]:
+    def characters_open_to_phones(self) -> dict[int, Character]:
         """The characters whom a phone may take, by id."""
         return {
             character.id: character
-            for character in self.seated.values()
+            for character in self.characters_at_table.values()
             if character.open_to_phones and character.playable
         }
 
@@ -99,7 +99,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     def hero_colours(self) -> dict[int, int]:
         """The number of each hero's colour, by their id. Reordering or deleting heroes seldom changes anyone's."""
         colours: dict[int, int] = {}
-        hero_ids = sorted(hero.id for hero in self.seated.values() if not hero.foe and hero.id != GM_ID)
+        hero_ids = sorted(hero.id for hero in self.characters_at_table.values() if not hero.foe and hero.id != GM_ID)
         for hero_id in hero_ids:
             # A hero prefers the colour that goes with their id, and then those after it. They take the least used.
             in_order_of_preference = [(hero_id - 1 + step) % HERO_COLOURS for step in range(HERO_COLOURS)]
@@ -129,13 +129,13 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     def house_rules(self, system: str) -> Setup:
         return self.options.house_rules.get(system, {})
 
-    def fight_in(self, system: str) -> FightRules | None:
+    def fight_rules_in(self, system: str) -> FightRules | None:
         """Return a game's rules for wounds and conditions, or None if it has none or is not installed."""
         if system not in self.games:
             return None
         return self.games[system].fight
 
-    def named(self, name: str) -> Character | None:
+    def character_named(self, name: str) -> Character | None:
         """Return whoever has the name now, in any letter case."""
         return next((character for character in self.not_deleted if character.name.casefold() == name.casefold()), None)
 
@@ -160,13 +160,13 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         """Return a character's or a side's trackers in one game."""
         if holder in self.characters:
             return self.characters[holder].trackers.get(system, {})
-        return self.sides.get(holder, {}).get(system, {})
+        return self.trackers_by_side.get(holder, {}).get(system, {})
 
     def fight_state(self, system: str) -> FightState:
         """Return where a game's fight has got to."""
         trackers = self.trackers_of(THE_FIGHT, system)
         turn_of = trackers.get(TURN_OF)
-        if turn_of not in self.seated:  # It is nobody's turn, or an Undo has taken that character away.
+        if turn_of not in self.characters_at_table:  # It is nobody's turn, or an Undo has taken that character away.
             turn_of = None
         return FightState(trackers.get(ROUND, 0), turn_of)
 
@@ -181,10 +181,10 @@ class Table(Struct, frozen=True, eq=False, dict=True):
 
     def captain_of(self, squad: Character, game: Game) -> Character | None:
         """Return a squad's captain, even one who is down or has left. None if it has none that the campaign knows."""
-        if not (game.fight and game.fight.captain):
+        if not (game.fight and game.fight.captain_control):
             return None
         squads_trackers = self.trackers_of(squad.id, game.id)
-        captains_id_or_name = squads_trackers.get(game.fight.captain.key)
+        captains_id_or_name = squads_trackers.get(game.fight.captain_control.key)
         return self.by_id_or_name(captains_id_or_name)
 
     def can_lead(self, captain: Character, squad: Character, game: Game) -> bool:
@@ -197,7 +197,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         captain_is_minion = game.fight.squad_size(captain.stats_in(game.id))
         if captain_is_minion:
             return False
-        others = [other for other in self.seated.values() if other.id != squad.id]
+        others = [other for other in self.characters_at_table.values() if other.id != squad.id]
         leads_another_squad = any(self.captain_of(other, game) == captain for other in others)
         return not leads_another_squad
 
@@ -222,7 +222,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         Conditions on those who are down do not count.
         """
         ties: defaultdict[tuple[int, str], _ConditionTies] = defaultdict(_ConditionTies)
-        for bearer, game in product(self.seated.values(), self.games.values()):
+        for bearer, game in product(self.characters_at_table.values(), self.games.values()):
             has_conditions = CONDITIONS in bearer.trackers.get(game.id, {})
             if not (has_conditions and self.is_in_play(bearer, game)):
                 continue
@@ -243,17 +243,17 @@ class Table(Struct, frozen=True, eq=False, dict=True):
     @staticmethod
     def is_in_play(character: Character | None, game: Game) -> bool:
         """Return whether there is such a character at the table, and they are not down."""
-        if character is None or not character.seated:
+        if character is None or not character.is_present:
             return False
         return not game.is_down(character.stats_in(game.id), character.foe)
 
-    def count_of(self, holder: int, system: str, counter: str) -> int | None:
+    def counter_value(self, holder: int, system: str, counter: str) -> int | None:
         """Return what a character's or a side's counter holds, or None if it is not being counted."""
         return counters_in(self.trackers_of(holder, system)).get(counter)
 
     def shared_counters(self, game: Game, side: int) -> list[CounterRule]:
         """Return the counters that a side shares, such as hero tokens. ``side`` is HEROES_SIDE or FOES_SIDE."""
-        return [rule for rule in game.counters if rule.side == side and self._house_rules_meet(game, rule.needs)]
+        return [rule for rule in game.counter_rules if rule.side == side and self._house_rules_meet(game, rule.needs)]
 
     def _house_rules_meet(self, game: Game, needs: Iterable[Need]) -> bool:
         """Return whether the table plays with the house rules that something needs, such as an edition."""
@@ -278,7 +278,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         A tracker holds an id. It holds a name only if that character was not in the campaign when it was set.
         """
         if isinstance(reference, str):
-            return self.named(reference)
+            return self.character_named(reference)
         if reference is None:
             return None
         return self.characters.get(reference)
@@ -300,12 +300,15 @@ class TableReader:
     def read(self) -> Table:
         """Return the table, reading it from the campaign only if that has changed."""
         # A revision that was rolled back is used again, so it does not identify a table by itself.
-        now = self.campaign.revision, self.campaign.database.rollbacks
+        now = self.campaign.revision, self.campaign.database.rollback_count
         if now != self._read_at:
             roster = self.campaign.roster
             characters = {character.id: character for character in roster.everyone()}
             self._table = Table(
-                installed=self._games(), characters=characters, options=self.campaign.options, sides=roster.sides()
+                installed=self._games(),
+                characters=characters,
+                options=self.campaign.options,
+                trackers_by_side=roster.trackers_by_side(),
             )
             self._read_at = now
         return self.last_read

@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from companion.engine.character_rules import CharacterRules, Description
 from companion.engine.check import TOTAL, Check, Series, Side, Solo, against_target
-from companion.engine.controls import Kind, Layer, Notation, Number, Setup, Stats, modifier
+from companion.engine.controls import Kind, Layer, Notation, Number, Setup, Stats, modifier_control
 from companion.engine.game import Game
 from companion.engine.moves import Move
 from companion.engine.outcomes import Outcome, Verdict
 from companion.engine.typed_rules import typed_rule
 from companion.games.number_to_beat import A_NUMBER, AGAINST_A_NUMBER, NO_NUMBER, NumberToBeatFlags, target_flag
-from companion.words import plus
+from companion.words import modifier_suffix
 
 if TYPE_CHECKING:
     from companion.dice.notation.grammar import Expression
@@ -53,7 +53,7 @@ def rule(setup: DiceSetup) -> Check:
     if all_repeat_the_first:
         goal = "the odds are for each roll"
     members = tuple((f"Roll {place}", check) for place, check in enumerate(checks, 1))
-    return Series(members=members, own_formula=_series_formula(checks), goal=goal)
+    return Series(members=members, own_formula=_series_formula(checks), goal_words=goal)
 
 
 def _checks_for(rolls: Sequence[Expression], first_check: Solo) -> list[Solo]:
@@ -117,7 +117,7 @@ class _DiceCharacters(CharacterRules):
 
     def numbers_in_short(self, values: Setup) -> str:
         """Return the text beside a move's name: its dice and any modifier, such as "2d6 + 1"."""
-        return str(values["expression"]) + plus(values["modifier"])
+        return str(values["expression"]) + modifier_suffix(values["modifier"])
 
 
 _DICE_AND_MODIFIER = (
@@ -128,7 +128,7 @@ _DICE_AND_MODIFIER = (
         default="2d6",
         defines_move=True,
     ),
-    modifier("modifier", "Modifier", "Added to the total."),
+    modifier_control("modifier", "Modifier", "Added to the total."),
 )
 _AGAINST = Kind(
     key="against",
@@ -137,7 +137,7 @@ _AGAINST = Kind(
     default=NO_NUMBER,
     options={NO_NUMBER: "Nothing", A_NUMBER: "A number"},
     words={NO_NUMBER: "against nothing", A_NUMBER: "against a number"},
-    opens={"target": A_NUMBER},
+    option_needed_by_control={"target": A_NUMBER},
     inline=True,
     layer=Layer.SCENE,
     describes_opponent=True,

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from companion.dice.readings import Readings
 from companion.engine.check import TOTAL, Solo
-from companion.engine.controls import Need, Notation, Number, Setup, modifier
+from companion.engine.controls import Need, Notation, Number, Setup, modifier_control
 from companion.engine.game import Game
 from companion.engine.outcomes import Outcome, Verdict, graded_tone
 from companion.errors import InputError
@@ -55,7 +55,7 @@ def rule(setup: TiersSetup) -> Solo:
         actor=side_from_notation(setup.expression, (("modifier", setup.modifier),)),
         outcomes=tiers,
         judge=judge,
-        goal=f"at {listed([str(start) for start in starts])}",
+        goal_words=f"at {listed([str(start) for start in starts])}",
     )
 
 
@@ -74,7 +74,7 @@ def _start_control(tier: int) -> Number:
 
 CONTROLS = (
     Notation(key="expression", label="Dice", help="Such as 2d8 or 3d6kh2.", default="2d8"),
-    modifier("modifier", "Modifier", "Added to the total."),
+    modifier_control("modifier", "Modifier", "Added to the total."),
     Number(key="tiers", label="Tiers", help="How many there are.", default=3, low=2, high=max(_DEFAULT_STARTS)),
     *map(_start_control, _DEFAULT_STARTS),
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.gameplay.players.seats import Serve
 from companion.gui.models.awake import StayingAwake
-from companion.gui.models.background import Background
+from companion.gui.models.background import JobRunner
 from companion.gui.models.backups import BackupSchedule
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.models.games import GamesModel
@@ -24,7 +24,7 @@ class Context:
 
     def __init__(self, folder: Path, serve: Serve) -> None:
         self.settings = Settings(folder)
-        self.theme = Theme(self.settings.now.theme, self.settings.now.text_percent / 100)
+        self.theme = Theme(self.settings.preferences.theme, self.settings.preferences.text_percent / 100)
         self.notice = Notice()
         self.games = GamesModel(folder, self.notice)
         self.campaign = CampaignModel(self.settings, self.games, self.notice)
@@ -39,25 +39,25 @@ class Context:
         self.selection.moved_on.connect(self.results.shrink)
         self.enlargement = 1.0  # How many times larger everything is drawn, because the window is large.
 
-    def remember(self, **changes: Any) -> None:
+    def save_settings(self, **changes: Any) -> None:
         """Store changes to the settings, such as ``theme="dark"``, and tell the user if that fails."""
-        with self.notice.explaining("Your settings were not saved."):
+        with self.notice.showing_errors("Your settings were not saved."):
             self.settings.update(**changes)
 
     def restyle(self, **changes: Any) -> None:
         """Store any ``changes`` to the settings, then restyle the app for its theme, text size and enlargement."""
         if changes:
-            self.remember(**changes)
-        text_scale = self.settings.now.text_percent / 100
-        self.theme.choose(self.settings.now.theme, text_scale * self.enlargement)
+            self.save_settings(**changes)
+        text_scale = self.settings.preferences.text_percent / 100
+        self.theme.choose(self.settings.preferences.theme, text_scale * self.enlargement)
         self.theme.apply()
 
     def close(self) -> None:
         """Remember what is selected, stop all work in the background, and close the campaign."""
-        with self.notice.explaining():
-            self.campaign.remember()
+        with self.notice.showing_errors():
+            self.campaign.remember_selection()
         self.sharing.suspend()
-        for background in (*self.odds.findChildren(Background), self.late_odds):
+        for background in (*self.odds.findChildren(JobRunner), self.late_odds):
             background.abandon()
         self.games.timer.stop()
         self.backups.close()

@@ -21,7 +21,7 @@ if sys.platform == "darwin":
     _REVEAL = "Shift+K"
     _MONSTERS = "Ctrl+B"
 # The keys that take a digit in place of {}. They choose a tab, who rolls, and what move they roll.
-NUMBERED = {"tab": "Ctrl+{}", "who": "{}", "what": "Alt+{}"}
+DIGIT_SHORTCUTS = {"tab": "Ctrl+{}", "who": "{}", "what": "Alt+{}"}
 # Each command's keys, and what Help says that they do, by the command's name.
 KEYS = {
     "roll": ("Ctrl+R", "Roll"),
@@ -62,7 +62,7 @@ KEYS = {
 }
 
 
-def native(keys: str | Qt.Key) -> str:
+def shortcut_text(keys: str | Qt.Key) -> str:
     """Return keys as this system writes them, such as ⌘R on a Mac."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
@@ -70,7 +70,7 @@ def native(keys: str | Qt.Key) -> str:
 def key_for(command: str) -> str:
     """Return the keys of a command in ``KEYS`` as this system writes them. For "roll", that is Ctrl+R or ⌘R."""
     keys, _ = KEYS[command]
-    return native(keys)
+    return shortcut_text(keys)
 
 
 def all_keys(games: Iterable[Game], move_word: str) -> list[tuple[str, str]]:
@@ -79,19 +79,19 @@ def all_keys(games: Iterable[Game], move_word: str) -> list[tuple[str, str]]:
     ``move_word`` is what the selected game calls a move, such as "skill".
     """
     numbered = {}  # Each is a series, such as "Alt+1, Alt+2, …".
-    for name, keys in NUMBERED.items():
-        numbered[name] = f"{native(keys.format(1))}, {native(keys.format(2))}, …"
-    commands = [(native(keys), words.format(move=move_word)) for keys, words in KEYS.values()]
+    for name, keys in DIGIT_SHORTCUTS.items():
+        numbered[name] = f"{shortcut_text(keys.format(1))}, {shortcut_text(keys.format(2))}, …"
+    commands = [(shortcut_text(keys), words.format(move=move_word)) for keys, words in KEYS.values()]
     return [
         (numbered["tab"], "Choose a tab"),
         (numbered["who"], "Choose who rolls, from the top"),
         (numbered["what"], f"Choose a {move_word}, from the top"),
         *_keys_of_controls(games),
-        (f"Hold {native(PEEK)}", "Peek at a secret roll"),
+        (f"Hold {shortcut_text(PEEK)}", "Peek at a secret roll"),
         ("Tab, Space, arrows", "Go to a control, press it, change it"),
         ("Esc", "Leave a text field, so that the letter keys work"),
         *commands,
-        (native(FULL_SCREEN), "On the player display: full screen"),
+        (shortcut_text(FULL_SCREEN), "On the player display: full screen"),
     ]
 
 

@@ -14,7 +14,7 @@ from companion.gui.commands.phones import PhoneCommands
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.dialogs.help import show_about, show_keys
-from companion.gui.keys import KEYS, NUMBERED, add_command, tick
+from companion.gui.keys import DIGIT_SHORTCUTS, KEYS, add_command, tick
 from companion.gui.widgets.basic import escape_ampersands
 from companion.storage.settings import TEXT_PERCENTS
 
@@ -23,10 +23,10 @@ class MenuParts(Struct, frozen=True):
     """What the menus and keys act on.
 
     ``card_commands`` are the commands that belong to the window's cards, by their names in ``KEYS``.
-    ``digit_commands`` go by their names in ``NUMBERED``, and are given a place in a list: 0 for the digit 1.
+    ``digit_commands`` go by their names in ``DIGIT_SHORTCUTS``, and are given a place in a list: 0 for the digit 1.
     """
 
-    widget: QMainWindow
+    window: QMainWindow
     context: Context
     files: FileCommands
     rolls: RollCommands
@@ -48,7 +48,7 @@ def add_menus(parts: MenuParts) -> None:
         "&Help": _fill_help,
     }
     for title, fill in menus.items():
-        menu = parts.widget.menuBar().addMenu(title)
+        menu = parts.window.menuBar().addMenu(title)
         # macOS hides a menu that is empty.
         menu.addAction("…")
         menu.aboutToShow.connect(partial(_refill, _Menu(menu, parts, commands), fill))
@@ -58,22 +58,22 @@ def _bind_keys(parts: MenuParts, commands: Mapping[str, Callable[[], object]]) -
     """Give each command its key, and let the digits choose from each numbered list, such as the characters."""
     for name, command in commands.items():
         keys, _help_text = KEYS[name]
-        QShortcut(QKeySequence(keys), parts.widget, command, autoRepeat=False)
+        QShortcut(QKeySequence(keys), parts.window, command, autoRepeat=False)
     for name, choose in parts.digit_commands.items():
         for place, digit in enumerate("123456789"):
-            keys = NUMBERED[name].format(digit)
-            QShortcut(QKeySequence(keys), parts.widget, partial(choose, place))
+            keys = DIGIT_SHORTCUTS[name].format(digit)
+            QShortcut(QKeySequence(keys), parts.window, partial(choose, place))
 
 
 def _resize_text(context: Context, steps: int) -> None:
     """Make the text one step larger, or with -1 one step smaller, unless it is at its limit."""
-    percent = context.settings.now.text_percent + steps * TEXT_PERCENTS.step
+    percent = context.settings.preferences.text_percent + steps * TEXT_PERCENTS.step
     if percent in TEXT_PERCENTS:
         context.restyle(text_percent=percent)
 
 
 def _switch_theme(context: Context) -> None:
-    if context.settings.now.theme == "light":
+    if context.settings.preferences.theme == "light":
         context.restyle(theme="dark")
     else:
         context.restyle(theme="light")
@@ -89,12 +89,12 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
         "repeat": rolls.repeat,
         "real_dice": rolls.enter_dice,
         "secret": lambda: context.selection.set_secret(not context.selection.now.secret),
-        "reveal": rolls.on_shown(rolls.reveal),
-        "reroll": rolls.on_shown(rolls.reroll),
-        "amend": rolls.on_shown(rolls.amend),
-        "void": rolls.on_shown(rolls.toggle_void),
-        "note": rolls.on_shown(rolls.note),
-        "restore": rolls.on_shown(rolls.restore),
+        "reveal": rolls.for_shown_roll(rolls.reveal),
+        "reroll": rolls.for_shown_roll(rolls.reroll),
+        "amend": rolls.for_shown_roll(rolls.amend),
+        "void": rolls.for_shown_roll(rolls.toggle_void),
+        "note": rolls.for_shown_roll(rolls.ask_for_note),
+        "restore": rolls.for_shown_roll(rolls.set_up_again),
         "copy_roll": rolls.copy,
         "add_character": characters.add,
         "sheet": characters.edit_chosen,
@@ -112,17 +112,17 @@ def _keyed_commands(parts: MenuParts) -> dict[str, Callable[[], object]]:
         "smaller": partial(_resize_text, context, steps=-1),
         "theme": partial(_switch_theme, context),
         "keys": lambda: show_keys(
-            parts.widget, context.campaign.table.played_games.values(), context.selection.now.game.move_word
+            parts.window, context.campaign.table.played_games.values(), context.selection.now.game.move_word
         ),
         "guide": partial(_show_guide, parts),
-        "quit": parts.widget.close,
+        "quit": parts.window.close,
     }
 
 
 def _show_guide(parts: MenuParts) -> None:
     from companion.gui.dialogs.manual import show_guide  # Imported late, for a quicker start.
 
-    show_guide(parts.widget, parts.context.theme)
+    show_guide(parts.window, parts.context.theme)
 
 
 class _Menu:
@@ -140,9 +140,9 @@ class _Menu:
     def add_setting_toggle(self, text: str, name: str) -> None:
         """Add an item that switches the setting of that name on and off."""
         context = self.parts.context
-        is_on = getattr(context.settings.now, name)
+        is_on = getattr(context.settings.preferences, name)
         switched = {name: not is_on}
-        item = add_command(self.menu, text, lambda: context.remember(**switched))
+        item = add_command(self.menu, text, lambda: context.save_settings(**switched))
         tick(item, is_on)
 
 
@@ -217,7 +217,7 @@ def _fill_view(items: _Menu) -> None:
     items.add_keyed_command("L&arger text", "larger")
     items.add_keyed_command("&Smaller text", "smaller")
     light_theme = items.add_keyed_command("&Light theme", "theme")
-    tick(light_theme, on=items.parts.context.settings.now.theme == "light")
+    tick(light_theme, on=items.parts.context.settings.preferences.theme == "light")
     items.add_setting_toggle("&Rolls with motion", "tumble")
 
 
@@ -225,4 +225,4 @@ def _fill_help(items: _Menu) -> None:
     items.add_keyed_command("&Guide", "guide")
     items.add_keyed_command("&Keys", "keys")
     add_command(items.menu, "Try a &sample table", items.parts.files.open_sample)
-    add_command(items.menu, "&About", partial(show_about, items.parts.widget))
+    add_command(items.menu, "&About", partial(show_about, items.parts.window))

@@ -133,7 +133,7 @@ class Theme(QObject):
     def metrics(self, size: float, bold: bool = False) -> QFontMetricsF:
         return _metrics(self.text_px(size), bold)
 
-    def width(self, text: str, size: float, bold: bool = False) -> float:
+    def text_width(self, text: str, size: float, bold: bool = False) -> float:
         """Return the width in pixels of a text on one line. It is measured once, and then remembered."""
         key = (text, size, bold)
         if key not in self._widths:

@@ -18,7 +18,7 @@ from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
 from companion.gui.keys import PEEK
 from companion.gui.menus import MenuParts, add_menus
-from companion.gui.models.background import Background
+from companion.gui.models.background import JobRunner
 from companion.gui.theme import enlargement_for
 from companion.gui.views.fight_bar import FightBar
 from companion.gui.views.montage_card import MontageCard
@@ -57,16 +57,16 @@ class Window(QMainWindow):
         self.context = context
         self.display: PlayerDisplay | None = None
         self.files = FileCommands(self, context)
-        self.characters = CharacterCommands(self, context)
-        self.rolls = RollCommands(self, context, self.characters.fight)
+        self.character_commands = CharacterCommands(self, context)
+        self.roll_commands = RollCommands(self, context, self.character_commands.fight)
         self.phones = PhoneCommands(self, context)
-        self.fight_bar = FightBar(context, self.characters)
-        self.roster = RosterCard(context, self.characters)
-        self.setup = SetupCard(context, self.characters, self.rolls)
+        self.fight_bar = FightBar(context, self.character_commands)
+        self.roster = RosterCard(context, self.character_commands)
+        self.setup = SetupCard(context, self.character_commands, self.roll_commands)
         self.odds = OddsCard(context)
-        self.result = ResultCard(context, self.rolls)
+        self.result = ResultCard(context, self.roll_commands)
         self.montage = MontageCard(context, gm=True)
-        self.record = RecordCard(context, self.files, self.characters, self.rolls)
+        self.record = RecordCard(context, self.files, self.character_commands, self.roll_commands)
         self._fold_handle = FoldHandle(context.theme, self._fold_or_unfold_history)
         self._leave_sample_button = button("", self._leave_sample, role="apply")  # Its text names a campaign.
         self._resize_timer = QTimer(self, singleShot=True, interval=_RESIZE_PAUSE_MS)
@@ -162,12 +162,12 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Stop background work, close the player display, remember the window's size, and close the campaign."""
-        for background in self.findChildren(Background):
+        for background in self.findChildren(JobRunner):
             background.abandon()
         if self.display:
             self.display.close()
         geometry_in_base64 = bytes(self.saveGeometry().toBase64().data())
-        self.context.remember(geometry=geometry_in_base64.decode())
+        self.context.save_settings(geometry=geometry_in_base64.decode())
         self.context.close()
 
     def _lay_out(self) -> None:
@@ -200,9 +200,11 @@ class Window(QMainWindow):
         self.context.selection.changed.connect(self._update_title_and_buttons)
         self.context.campaign.table_changed.connect(self._fit_cards)
         self.context.campaign.opened.connect(self._fit_cards)
-        self.result.needs_changed.connect(self._fit_result)
+        self.result.height_wanted_changed.connect(self._fit_result)
         # What the setup's summary has to leave out is shown with the odds.
-        self.setup.summary.left_out_changed.connect(lambda: self.odds.charts.show_aside(self.setup.summary.left_out))
+        self.setup.summary.left_out_changed.connect(
+            lambda: self.odds.charts.show_aside(self.setup.summary.reasons_left_out)
+        )
         self._resize_timer.timeout.connect(self._restyle_for_size)
 
     def _restore_size(self) -> None:
@@ -210,7 +212,7 @@ class Window(QMainWindow):
         context = self.context
         # Without a fixed minimum, text that has grown with the window would keep it from shrinking again.
         self.setMinimumSize(_LEAST_SIZE)
-        last_geometry = QByteArray.fromBase64(context.settings.now.geometry.encode())
+        last_geometry = QByteArray.fromBase64(context.settings.preferences.geometry.encode())
         if not self.restoreGeometry(last_geometry):
             self.resize(first_size(self.screen().availableSize()))
         context.enlargement = _enlargement(self.size())
@@ -232,15 +234,15 @@ class Window(QMainWindow):
         digit_commands: dict[str, Callable[[int], object]] = {
             "tab": self.tabs.choose,
             "who": self.roster.choose,
-            "what": self.characters.moves.choose,
+            "what": self.character_commands.moves.choose,
         }
         add_menus(
             MenuParts(
-                widget=self,
+                window=self,
                 context=self.context,
                 files=self.files,
-                rolls=self.rolls,
-                characters=self.characters,
+                rolls=self.roll_commands,
+                characters=self.character_commands,
                 phones=self.phones,
                 card_commands=card_commands,
                 digit_commands=digit_commands,
@@ -305,7 +307,7 @@ class Window(QMainWindow):
     def _leave_sample(self) -> None:
         """Go back to the campaign that was open before the sample table."""
         settings = self.context.settings
-        most_recent_path = next(iter(settings.now.recent))
+        most_recent_path = next(iter(settings.preferences.recent))
         self.files.open(settings.folder / most_recent_path)
 
     def _drop_focus_after_tab_change(self) -> None:
@@ -317,8 +319,8 @@ class Window(QMainWindow):
         """Update the title, and show the buttons that apply: to leave the sample, or to show players the odds."""
         selection = self.context.selection.now
         self.setWindowTitle(f"{self.context.campaign.name} – Table Companion")
-        settings = self.context.settings.now
-        is_in_sample = bool(settings.sample) and settings.sample == self.context.campaign.key
+        settings = self.context.settings.preferences
+        is_in_sample = bool(settings.sample) and settings.sample == self.context.campaign.path_in_settings
         has_campaign_to_go_back_to = bool(settings.recent)
         can_leave_sample = is_in_sample and has_campaign_to_go_back_to
         if can_leave_sample:

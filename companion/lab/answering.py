@@ -7,14 +7,14 @@ from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, work_budget
 from companion.errors import InputError
 from companion.lab import before_after, comparing, matching, rolls_needed, sweeping
 from companion.lab.further_measures import ROLLS_NEEDED
-from companion.lab.question import BEFORE_AND_AFTER, MATCHING, Question
+from companion.lab.question import BEFORE_AND_AFTER, TIERS_ON_OTHER_DICE, Question
 from companion.lab.study import Gap, Study
 
 # A quick study is done before this, so it never shows half filled.
 _SECONDS_BETWEEN_SHOWINGS = 0.15
 
 
-def answer_now_and_then(question: Question) -> Generator[Study, None, None]:
+def answer_with_throttled_updates(question: Question) -> Generator[Study, None, None]:
     """Yield the study as it fills in, but no more often than it is worth redrawing. The last one is complete.
 
     Each step of the study gets a fresh work budget, so a roll that is too costly does not use up that of the others.
@@ -36,7 +36,7 @@ def answer(question: Question) -> Iterator[Study]:
     question.refuse_if_unanswerable()
     if question.measure_key == BEFORE_AND_AFTER:
         yield from before_after.study(question)
-    elif question.measure_key == MATCHING:
+    elif question.measure_key == TIERS_ON_OTHER_DICE:
         try:
             yield matching.study(question)
         except OutOfReachError as refusal:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from companion.dice.percent import percent
 from companion.engine.outcomes import Outcome
 from companion.errors import InputError
-from companion.lab.findings import by_setup
+from companion.lab.findings import sentences_by_setup
 from companion.lab.question import Question
-from companion.lab.same_throw import changes_between, throws_alike
+from companion.lab.same_throw import outcome_pair_chances, throws_alike
 from companion.lab.setups import LabSetup
 from companion.lab.study import CellWork, Chart, Column, Row, Study, fill_cells
 
@@ -26,7 +26,7 @@ class _Leap(NamedTuple):
 def study(question: Question) -> Iterator[Study]:
     """Tabulate, for the same throws, how often each outcome before a change becomes each outcome after it."""
     outcomes = question.outcomes or ()
-    pairs = question.before_and_after()
+    pairs = question.before_and_after_pairs()
     names = _pair_names(question)
     row_groups = [""]  # A lone pair's rows need no title.
     if len(pairs) > 1:
@@ -61,8 +61,8 @@ def _empty_study(question: Question, outcomes: Sequence[Outcome], row_groups: Se
 def _pair_names(question: Question) -> list[str]:
     """Return a name for each pair of setups that is compared."""
     if question.axes:  # Each setup is compared with itself, at the two ends of what is varied.
-        return question.names
-    return question.names[1:]  # The first setup is the "before" of every pair, which is named for its "after".
+        return question.setup_names
+    return question.setup_names[1:]  # The first setup is the "before" of every pair, which is named for its "after".
 
 
 def _before_and_after_names(question: Question) -> tuple[str, str]:
@@ -71,7 +71,7 @@ def _before_and_after_names(question: Question) -> tuple[str, str]:
         (axis,) = question.axes
         variable = axis.variable
         return f"{variable.title} {variable.label(axis.first)}", f"{variable.title} {variable.label(axis.last)}"
-    first_name, *other_names = question.names
+    first_name, *other_names = question.setup_names
     if len(other_names) == 1:
         return first_name, other_names[0]
     return first_name, "each other setup"
@@ -83,7 +83,7 @@ def _cell_chances(before: LabSetup | None, after: LabSetup | None, outcomes: Seq
         raise InputError("One of the two cannot be rolled.")
     if not throws_alike(before.check, after.check):
         raise InputError("The two throw different dice. Put whatever is added in a modifier, not in the dice.")
-    changes = changes_between(before.check, after.check)
+    changes = outcome_pair_chances(before.check, after.check)
     return [changes.get((old, new), Fraction()) for old, new in product(outcomes, outcomes)]
 
 
@@ -103,11 +103,12 @@ def _concluded(names: Sequence[str], done: Study) -> Study:
     # Each pair has its own block of rows. In it, a row is the outcome before, and a column is the outcome after.
     block_starts = range(0, len(done.rows), outcome_count)
     leap_cells = [(block_start + longest.old, longest.new) for block_start in block_starts]
-    leap_shares = [done.text(cell) for cell in leap_cells]  # For each pair, the share of throws that make the leap.
+    # For each pair, the share of throws that make the leap.
+    leap_shares = [done.cell_text(cell) for cell in leap_cells]
     leap_words = f"go from {done.columns[longest.old].name} to {done.columns[longest.new].name}"
     has_several_pairs = len(leap_cells) > 1
     if has_several_pairs:
-        named_shares = by_setup(names, leap_shares)
+        named_shares = sentences_by_setup(names, leap_shares)
         return done.with_finding(f"Of all throws, this many {leap_words}.", named_shares, marked=leap_cells)
     leap_sentence = f"{leap_shares[0]} {leap_words}."  # Such as "5% go from Failure to Success."
     return done.with_finding(_better_and_worse(done), leap_sentence, marked=leap_cells)

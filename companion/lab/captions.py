@@ -76,7 +76,7 @@ def _described(setup: LabSetup, varied: Collection[str]) -> dict[str, str]:
         else:
             words[control.key] = control.describe(value)
     default_member = next(iter(setup.member_options), ALL_TOGETHER)
-    member = setup.member or default_member
+    member = setup.member_name or default_member
     if member != ALL_TOGETHER:
         words[_WHOSE_ODDS] = f"odds for {member}"
     return words
@@ -87,7 +87,7 @@ def _with_varied_counts_as_letters(expression: str, control_key: str, varied_key
     # Go from right to left, so that a replacement does not shift the counts that have yet to be replaced.
     for dice_count in reversed(dice_counts(control_key, expression)):
         if dice_count.key in varied_keys:
-            expression = dice_count.written(expression, "N")
+            expression = dice_count.expression_with_count(expression, "N")
     return expression
 
 

@@ -8,14 +8,14 @@ from functools import partial
 from msgspec.structs import replace
 
 from companion.dice.distribution import Distribution
-from companion.dice.percent import decimal, percent
+from companion.dice.percent import decimal_text, percent
 from companion.engine.outcomes import SUCCESS, Outcome
 from companion.errors import InputError
 from companion.lab.counting import Counting
-from companion.lab.findings import by_setup, meaning_of_success
+from companion.lab.findings import meaning_of_success, sentences_by_setup
 from companion.lab.further_measures import SHAPE_OF_TOTAL
 from companion.lab.measures import FOR_ANY_OUTCOMES, Measure, chance_of
-from companion.lab.question import EVERY_OUTCOME, EVERY_TOTAL, IN_BRIEF, TOTAL_IN_BRIEF, Question
+from companion.lab.question import EVERY_OUTCOME, EVERY_TOTAL, SUCCESS_IN_BRIEF, TOTAL_IN_BRIEF, Question
 from companion.lab.setups import LabSetup
 from companion.lab.study import SETUP_TONES, CellWork, Chart, Column, Gap, Place, Row, Study, fill_cells
 
@@ -30,7 +30,7 @@ def study(question: Question) -> Iterator[Study]:
         return _every_total(question)
     if question.measure_key == TOTAL_IN_BRIEF:
         return _chart_measures(question, SHAPE_OF_TOTAL)
-    if question.measure_key == IN_BRIEF:
+    if question.measure_key == SUCCESS_IN_BRIEF:
         return _chart_measures(question, FOR_ANY_OUTCOMES)
     return _chart_measures(question, [question.measures[question.measure_key]])
 
@@ -38,7 +38,7 @@ def study(question: Question) -> Iterator[Study]:
 def setup_columns(question: Question) -> list[Column]:
     """Return a column for each setup, in its own colour. A lone setup needs no name, so its column is "Chance"."""
     if len(question.setups) > 1:
-        names = question.names
+        names = question.setup_names
     else:
         names = ["Chance"]
     return [Column(name, tone) for name, tone in zip(names, SETUP_TONES, strict=False)]
@@ -77,12 +77,12 @@ def _with_success_finding(question: Question, outcomes: Sequence[Outcome], done:
             clauses.append(f"{percent(chance_of(successes, setup))} for {success_name}")
         else:
             clauses.append("")  # This setup has no figures, so the finding leaves it out.
-    return done.with_finding(by_setup(question.names, clauses))
+    return done.with_finding(sentences_by_setup(question.setup_names, clauses))
 
 
 def _outcome_chances(setup: LabSetup, counting: Counting) -> list[Fraction]:
     """Return the chance of exactly, at least or at most each of a setup's outcomes, as ``counting`` says."""
-    return counting.applied(list(setup.odds.chances().values()))
+    return counting.row_figures(list(setup.odds.chances().values()))
 
 
 def _every_total(question: Question) -> Iterator[Study]:
@@ -131,12 +131,12 @@ def _with_totals(empty: Study, spreads: Sequence[Distribution | Gap], question: 
             setup_findings.append("")  # This setup has no figures, so the finding leaves it out.
             continue
         chances = [Fraction(spread.weights.get(total, 0), spread.total_weight) for total in totals]
-        figures = question.counting.applied(chances)  # For "at least" or "at most", the chances are accumulated.
+        figures = question.counting.row_figures(chances)  # For "at least" or "at most", the chances are accumulated.
         for row, figure in enumerate(figures):
             cells[row, column] = figure
         setup_findings.append(_mean_and_worth_of_plus_one(spread))
     rows = [Row(str(total), number=total) for total in totals]
-    return replace(empty, rows=rows, cells=cells).with_finding(by_setup(question.names, setup_findings))
+    return replace(empty, rows=rows, cells=cells).with_finding(sentences_by_setup(question.setup_names, setup_findings))
 
 
 def _evenly_spaced(totals: Sequence[int]) -> range:
@@ -165,17 +165,17 @@ def _mean_and_worth_of_plus_one(values: Distribution) -> str:
     total is 7, so +1 is worth up to 16.7 points.
     """
     chance_of_likeliest = Fraction(max(values.weights.values()), values.total_weight)
-    worth = decimal(100 * chance_of_likeliest, places=1)
-    return f"the mean is {decimal(values.mean)}, and +1 is worth up to {worth} points against a number"
+    worth = decimal_text(100 * chance_of_likeliest, places=1)
+    return f"the mean is {decimal_text(values.mean)}, and +1 is worth up to {worth} points against a number"
 
 
 def _chart_measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study]:
     """Chart the chosen measures, with a row for each setup."""
     if len(question.setups) > 1:
-        names = question.names
+        names = question.setup_names
     else:
         names = [question.setups[0].game.title]
-    label_by_measure_key = question.offered_measures
+    label_by_measure_key = question.measure_labels
     empty = Study(
         title=label_by_measure_key[question.measure_key],
         caption=question.caption,

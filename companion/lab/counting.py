@@ -20,7 +20,7 @@ class Counting(Enum):
             return ""
         return f", {self.value}"
 
-    def applied(self, chances: Sequence[Fraction]) -> list[Fraction]:
+    def row_figures(self, chances: Sequence[Fraction]) -> list[Fraction]:
         """Return the figure for each row, given each row's own chance from the lowest up.
 
         Chances of 1/4, 1/2 and 1/4 give 1, 3/4 and 1/4 for "at least".

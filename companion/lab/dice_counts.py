@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-MOST_VARIED = 100
+MOST_DICE_WHEN_VARIED = 100
 # Labels and comments are matched too, so that dice which are only mentioned in them are passed over.
 _LABEL_OR_COMMENT = r"\[[^\]]*\]|#.*"
 # Dice start a word, or follow repeats such as "6x". Fate dice may have a rule joined on, as in "4dFkh3".
@@ -22,7 +22,7 @@ class DiceCount(Struct, frozen=True):
     start: int
     end: int
 
-    def written(self, expression: str, count: str) -> str:
+    def expression_with_count(self, expression: str, count: str) -> str:
         """Return the expression with another count in this one's place."""
         return expression[: self.start] + count + expression[self.end :]
 

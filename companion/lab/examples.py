@@ -16,12 +16,12 @@ from companion.lab.variables import EXTRA_MODIFIER
 
 
 class Example(Struct, frozen=True):
-    """A question to try. ``answer`` words the answer from the finished study."""
+    """A question to try. ``word_conclusion`` words the answer from the finished study."""
 
     title: str
     how_it_is_set_up: str
     question: Question
-    answer: Callable[[Study], str]
+    word_conclusion: Callable[[Study], str]
 
 
 def _what_a_boost_adds(study: Study) -> str:
@@ -71,7 +71,7 @@ def _tier_1_to_tier_3(study: Study) -> str:
 
 def example_for(question: Question) -> Example | None:
     """Return the worked example that a question is, whatever its chart has been renamed to; or else None."""
-    without_renamings = question.with_own_words({})
+    without_renamings = question.with_custom_names({})
     text = question_text(without_renamings)
     for example in EXAMPLES:
         if question_text(example.question) == text:
@@ -81,7 +81,7 @@ def example_for(question: Question) -> Example | None:
 
 def _setup(game: Game, **flags: object) -> LabSetup:
     """Return a setup of a game from its public flags, written as they are for ``companion.odds``."""
-    return LabSetup(game, game.validate(game.flag_set.checked(flags)))
+    return LabSetup(game, game.validate(game.flag_set.validated_setup(flags)))
 
 
 EXAMPLES = (
@@ -93,7 +93,7 @@ EXAMPLES = (
             (Varied("both die"),),
             wanted_measure=ANY_SUCCESS.key,
         ),
-        answer=_what_a_boost_adds,
+        word_conclusion=_what_a_boost_adds,
     ),
     Example(
         title="How many bonus dice equal a Boost?",
@@ -101,7 +101,7 @@ EXAMPLES = (
         question=Question(
             (_setup(kung_fu.GAME),), (Varied("bonus_dice"), Varied("boosted")), wanted_measure=ANY_SUCCESS.key
         ),
-        answer=_bonus_dice_for_a_boost,
+        word_conclusion=_bonus_dice_for_a_boost,
     ),
     Example(
         title="Does a Champion challenge a whole team?",
@@ -111,7 +111,7 @@ EXAMPLES = (
         question=Question(
             (_setup(kung_fu.GAME, die=10, champion=True, team=[{"die": die} for die in (12, 10, 10, 8)]),)
         ),
-        answer=_champion_against_team,
+        word_conclusion=_champion_against_team,
     ),
     Example(
         title="What difficulty gives this character about 65%?",
@@ -122,7 +122,7 @@ EXAMPLES = (
             wanted_measure=ANY_SUCCESS.key,
             solve_for="65",
         ),
-        answer=_difficulty_to_set,
+        word_conclusion=_difficulty_to_set,
     ),
     Example(
         title="How easily do modifiers carry tier 1 to tier 3?",
@@ -132,6 +132,6 @@ EXAMPLES = (
             (Varied(EXTRA_MODIFIER, (0, 5)),),
             wanted_measure=BEFORE_AND_AFTER,
         ),
-        answer=_tier_1_to_tier_3,
+        word_conclusion=_tier_1_to_tier_3,
     ),
 )

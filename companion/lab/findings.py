@@ -8,14 +8,14 @@ from companion.dice.percent import percent
 from companion.engine.outcomes import SUCCESS
 from companion.lab.further_measures import ROLLS_NEEDED, WITH_REROLL
 from companion.lab.measures import ANY_SUCCESS, PLUS_ONE, successes_of
-from companion.lab.question import IN_BRIEF, Question
+from companion.lab.question import SUCCESS_IN_BRIEF, Question
 from companion.lab.study import Place, Study
 from companion.words import joined, listed
 
 _LONGEST_LEAD = 32  # If any setup's name is longer than this, the sentences start with only the letters.
 
 
-def by_setup(names: Sequence[str], clauses: Sequence[str]) -> str:
+def sentences_by_setup(names: Sequence[str], clauses: Sequence[str]) -> str:
     """Make a sentence of each setup's clause, as in "B (Boosted): 78% for Win".
 
     A lone setup is not named. A setup that has no figures has an empty clause, and gets no sentence.
@@ -41,7 +41,7 @@ def meaning_of_success(question: Question) -> str:
 
     It is empty if there are no such rolls, or if the question does not measure success.
     """
-    if question.measure_key not in (ANY_SUCCESS.key, PLUS_ONE.key, IN_BRIEF, WITH_REROLL.key, ROLLS_NEEDED):
+    if question.measure_key not in (ANY_SUCCESS.key, PLUS_ONE.key, SUCCESS_IN_BRIEF, WITH_REROLL.key, ROLLS_NEEDED):
         return ""
     meanings = []
     for check in question.sampled_checks:
@@ -55,7 +55,7 @@ def meaning_of_success(question: Question) -> str:
     return ""
 
 
-def extremes(study: Study, places: Sequence[Place]) -> str:
+def describe_extremes(study: Study, places: Sequence[Place]) -> str:
     """Describe the least and the greatest figure among some cells, in row order: "from 10% at -2 to 60% at +3".
 
     The result is empty if none of the cells has a figure.
@@ -68,12 +68,12 @@ def extremes(study: Study, places: Sequence[Place]) -> str:
     place_of_greatest = max(known, key=lambda place: figures[place])
     first, last = sorted([place_of_least, place_of_greatest])
     if first == last:
-        return f"{study.text(first)} throughout"
+        return f"{study.cell_text(first)} throughout"
     (first_row, _) = first
     (last_row, _) = last
     first_name = study.rows[first_row].name
     last_name = study.rows[last_row].name
-    return f"from {study.text(first)} at {first_name} to {study.text(last)} at {last_name}"
+    return f"from {study.cell_text(first)} at {first_name} to {study.cell_text(last)} at {last_name}"
 
 
 def solve_for_aim(
@@ -96,12 +96,14 @@ def solve_for_aim(
         closest = min(known.values(), key=lambda chance: abs(chance - aim))
         closest_places = [place for place, chance in known.items() if chance == closest]
         first, *equals = closest_places
-        clause = f"the closest to {percent(aim)} is {name_cell(first)}, at {study.text(first)}"
+        clause = f"the closest to {percent(aim)} is {name_cell(first)}, at {study.cell_text(first)}"
         if equals:
             clause += f", equalled by {len(equals)} more"
         clauses.append(joined(". ", clause, _why_out_of_range(aim, known.values())))
         marked += closest_places
-    return study.with_finding(by_setup(question.names, clauses), meaning_of_success(question), marked=marked)
+    return study.with_finding(
+        sentences_by_setup(question.setup_names, clauses), meaning_of_success(question), marked=marked
+    )
 
 
 def _why_out_of_range(aim: Fraction, chances: Collection[Fraction]) -> str:
@@ -113,7 +115,7 @@ def _why_out_of_range(aim: Fraction, chances: Collection[Fraction]) -> str:
     return ""
 
 
-def exchange_rate(study: Study, column: int) -> tuple[str, list[Place]]:
+def exchange_rate_finding(study: Study, column: int) -> tuple[str, list[Place]]:
     """Return a sentence such as "Boosted is worth between 2 and 3 bonus dice", and the grid's cells that show it.
 
     There, the rows are Boosted off and on, and each column is a number of bonus dice. The second row's figure in

@@ -58,7 +58,7 @@ def _percentile(share: Fraction, setup: LabSetup) -> Fraction:
 def _expected_damage(setup: LabSetup) -> Fraction:
     """Return the mean damage, from the amount that has been typed for each of a setup's outcomes."""
     chances = setup.odds.chances()
-    amounts = [text.strip() for text in _COMMA_OUTSIDE_BRACKETS.split(setup.damage)]
+    amounts = [text.strip() for text in _COMMA_OUTSIDE_BRACKETS.split(setup.damage_by_outcome_text)]
     if len(amounts) != len(chances) or not all(amounts):
         names = " / ".join(outcome.label for outcome in chances)
         raise InputError(f"Under Damage on the left, type {len(chances)} numbers or dice with commas, for: {names}.")
@@ -91,7 +91,7 @@ def _success_with_reroll(setup: LabSetup) -> Fraction:
         odds = odds_with_second_throw(check)
         if odds is None:
             raise OutOfReachError
-        return odds.chance_tagged(SUCCESS)
+        return odds.chance_of_outcomes_tagged(SUCCESS)
     if check.reroll and setup.game.reroll_rules.chance_label:
         # The game works this chance out itself, as one of the figures beside its odds.
         figure_by_label = dict(odds_of(check).figures)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import tomlkit
 
 from companion.dice.distribution import Distribution
-from companion.dice.percent import decimal
+from companion.dice.percent import decimal_text
 from companion.engine.chances import IT_DEPENDS
 from companion.engine.check import Side
 from companion.engine.outcomes import SUCCESS, Outcome
@@ -49,9 +49,9 @@ def study(question: Question) -> Study:
         rows=[Row(outcome.label, tone=outcome.tone) for outcome in outcomes],
         columns=[Column(old.name), Column(new.name)],
         cells=cells,
-        homebrew=_homebrew(new.formula, outcomes, new.starts),
+        homebrew_text=_homebrew(new.formula, outcomes, new.starts),
     )
-    points = decimal(largest_change * 100, places=1)
+    points = decimal_text(largest_change * 100, places=1)
     return chart.with_finding(f"Closest: {new.name}. No tier moves by more than {points} points.")
 
 

@@ -58,7 +58,7 @@ def _success_chance(setup: LabSetup) -> Fraction:
 
 def _worth_of_plus_one(setup: LabSetup) -> Fraction:
     """Return how much a modifier of +1 adds to the chance of success."""
-    return _success_chance(setup.plus(1)) - _success_chance(setup)
+    return _success_chance(setup.with_modifier_added(1)) - _success_chance(setup)
 
 
 def _best_outcome_chance(setup: LabSetup) -> Fraction:

@@ -26,7 +26,7 @@ from companion.lab.further_measures import (
 )
 from companion.lab.measures import FOR_ANY_OUTCOMES, PLUS_ONE, Measure, measures_of, tag_and_tally_measures
 from companion.lab.same_throw import throws_alike
-from companion.lab.sampling import points_to_sample, switched_off
+from companion.lab.sampling import keys_switched_off_by, points_to_sample
 from companion.lab.setups import LETTERS, LabSetup
 from companion.lab.spans import usual_span
 from companion.lab.study import Unit
@@ -39,12 +39,12 @@ _TOO_LONG_FOR_A_CHANCE = 20  # Characters.
 EVERY_OUTCOME = "every outcome"
 EVERY_TOTAL = "every total"
 TOTAL_IN_BRIEF = "total in brief"
-IN_BRIEF = "in brief"
+SUCCESS_IN_BRIEF = "in brief"
 BEFORE_AND_AFTER = "before and after"
-MATCHING = "matching"
+TIERS_ON_OTHER_DICE = "matching"
 
 
-MOST_NUMBER = 99
+LARGEST_MEASURE_PARAMETER = 99
 
 
 class _NeededNumber(Struct, frozen=True):
@@ -72,9 +72,9 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     ``varied`` and ``wanted_measure`` are what the user chose to vary and to measure. A choice that does not suit the
     setups is kept but ignored, so ``axes`` and ``measure_key`` give what is really in force. ``solve_for`` is a chance
-    as it was typed, such as "65". ``new_dice`` are the dice for "The same tiers on other dice". ``numbers`` has the
-    number that a measure needs, by its key. ``renamed`` has the user's own words for the title and the columns, by the
-    usual ones.
+    as it was typed, such as "65". ``new_dice`` are the dice for "The same tiers on other dice".
+    ``parameter_by_measure`` has the number that a measure needs, by its key. ``renamed`` has the user's own words for
+    the title and the columns, by the usual ones.
     """
 
     setups: tuple[LabSetup, ...]
@@ -83,7 +83,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
     solve_for: str = ""
     new_dice: str = "2d8"
     counting: Counting = Counting.EXACTLY
-    numbers: Mapping[str, int] = {}
+    parameter_by_measure: Mapping[str, int] = {}
     name: str = ""
     renamed: Mapping[str, str] = {}
 
@@ -104,7 +104,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         """
         offered = {variable.key: variable for variable in self.variables}
         for axis in axes:
-            taken_keys = axis.variable.overridden_keys | switched_off(axis, self.setups[0])
+            taken_keys = axis.variable.overridden_keys | keys_switched_off_by(axis, self.setups[0])
             offered = {
                 key: variable
                 for key, variable in offered.items()
@@ -135,35 +135,35 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         """The keys of the controls whose own values are ignored, because an axis sets them or switches them off."""
         keys: set[str] = set()
         for axis in self.axes:
-            keys.update(axis.variable.overridden_keys, switched_off(axis, self.setups[0]))
+            keys.update(axis.variable.overridden_keys, keys_switched_off_by(axis, self.setups[0]))
         return keys
 
     @property
-    def usual_names(self) -> list[str]:
+    def usual_setup_names(self) -> list[str]:
         """A name for each setup: its letter and what sets it apart, such as "B: Boosted on"."""
         return names_of(self.setups, self.varied_keys)
 
     @property
-    def names(self) -> list[str]:
+    def setup_names(self) -> list[str]:
         """The name of each setup: the user's own, or else the usual one."""
-        return [setup.name or usual for setup, usual in zip(self.setups, self.usual_names, strict=True)]
+        return [setup.name or usual for setup, usual in zip(self.setups, self.usual_setup_names, strict=True)]
 
     @property
-    def own_words(self) -> dict[str, str]:
+    def custom_names(self) -> dict[str, str]:
         """The user's own names for the title, columns and setups, each keyed by the usual name that it replaces."""
         own_by_usual = dict(self.renamed)
-        for setup, usual_name in zip(self.setups, self.usual_names, strict=True):
+        for setup, usual_name in zip(self.setups, self.usual_setup_names, strict=True):
             if setup.name:
                 own_by_usual[usual_name] = setup.name
         return own_by_usual
 
-    def with_own_words(self, words: Mapping[str, str]) -> Question:
+    def with_custom_names(self, words: Mapping[str, str]) -> Question:
         """Return the question with the user's own names for its title, columns and setups.
 
         ``words`` maps each usual text to the user's own. A setup's name is kept in the setup itself, and so stays with
         it when its usual name changes. The other names go in ``renamed``.
         """
-        usual_names = self.usual_names
+        usual_names = self.usual_setup_names
         setups = [
             replace(setup, name=words.get(usual, "")) for setup, usual in zip(self.setups, usual_names, strict=True)
         ]
@@ -175,10 +175,10 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         """A line that says what all the setups have in common."""
         return caption_of(self.setups, self.varied_keys)
 
-    def at(self, setup: LabSetup, *positions: int) -> LabSetup:
+    def setup_at(self, setup: LabSetup, *positions: int) -> LabSetup:
         """Return a copy of a setup with the variables set to ``positions``, which has one position for each axis."""
         for axis, position in zip(self.axes, positions, strict=True):
-            setup = axis.variable.at(setup, position)
+            setup = axis.variable.setup_at(setup, position)
         return setup
 
     @cached_property
@@ -240,10 +240,10 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     def _number_for(self, key: str) -> int:
         """Return the number that a measure needs, such as which percentile: the user's choice, or the usual one."""
-        return self.numbers.get(key, _NUMBERS[key].usual)
+        return self.parameter_by_measure.get(key, _NUMBERS[key].usual)
 
     @property
-    def number_label(self) -> str:
+    def parameter_label(self) -> str:
         """What the number that the measure needs is called, such as "Percentile"; or "" if it needs none."""
         if self.measure_key in _NUMBERS:
             return _NUMBERS[self.measure_key].label
@@ -251,11 +251,11 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def measure_parameter(self) -> int:
-        """The number that the measure needs, such as which percentile. Raises KeyError if ``number_label`` is empty."""
+        """The number that the measure needs, such as which percentile. Raises KeyError if it needs none."""
         return self._number_for(self.measure_key)
 
     @property
-    def can_count(self) -> bool:
+    def offers_at_least_or_most(self) -> bool:
         """Whether "at least" and "at most" apply: the study runs through outcomes, totals or numbers of rolls."""
         if self.measure_key == EVERY_OUTCOME:
             return True
@@ -275,7 +275,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
             return overviews
         are_plain_dice = self.outcomes == ()
         if not are_plain_dice:
-            overviews[IN_BRIEF] = "Success, and what +1 is worth"
+            overviews[SUCCESS_IN_BRIEF] = "Success, and what +1 is worth"
         if self._has_totals:
             overviews[EVERY_TOTAL] = "Every total"
             overviews[TOTAL_IN_BRIEF] = "Mean, deviation and percentiles"
@@ -303,7 +303,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         return {key: label for key, label in labels.items() if key in in_no_overview}
 
     @cached_property
-    def offered_measures(self) -> dict[str, str]:
+    def measure_labels(self) -> dict[str, str]:
         """The label of everything that can be measured, by key. The first is the default."""
         axes = self.axes
         has_one_setup = len(self.setups) == 1
@@ -315,15 +315,15 @@ class Question(Struct, frozen=True, eq=False, dict=True):
             offered[BEFORE_AND_AFTER] = "Before and after, on the same dice"
         is_one_fixed_roll = has_one_setup and not axes
         if share_outcomes and is_one_fixed_roll and isinstance(self.sampled_checks[0], Solo):
-            offered[MATCHING] = "The same tiers on other dice"
+            offered[TIERS_ON_OTHER_DICE] = "The same tiers on other dice"
         return offered
 
     @property
     def measure_key(self) -> str:
         """The key of what is measured: ``wanted_measure`` if that is on offer, and otherwise the first that is."""
-        if self.wanted_measure in self.offered_measures:
+        if self.wanted_measure in self.measure_labels:
             return self.wanted_measure
-        return next(iter(self.offered_measures))
+        return next(iter(self.measure_labels))
 
     @property
     def can_solve(self) -> bool:
@@ -356,12 +356,12 @@ class Question(Struct, frozen=True, eq=False, dict=True):
             if not samples:
                 # The setup cannot be rolled at any sampled value, so the reason at the first value will do.
                 first_positions = [axis.first for axis in self.axes]
-                refusal = self.at(setup, *first_positions).refusal
+                refusal = self.setup_at(setup, *first_positions).refusal
                 if len(self.setups) > 1:
                     refusal = f"Setup {letter}: {refusal}"
                 raise InputError(refusal)
 
-    def before_and_after(self) -> list[tuple[LabSetup | None, LabSetup | None]]:
+    def before_and_after_pairs(self) -> list[tuple[LabSetup | None, LabSetup | None]]:
         """Return the (before, after) pairs of setups to compare. None stands for a setup that cannot be rolled.
 
         If something is varied, each setup at its first value is paired with itself at its last. Otherwise the first
@@ -377,7 +377,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     def _has_pair_with_same_dice(self) -> bool:
         """Return whether any before-and-after pair has two setups that can be rolled and that throw the same dice."""
-        for before, after in self.before_and_after():
+        for before, after in self.before_and_after_pairs():
             if before and after and throws_alike(before.check, after.check):
                 return True
         return False
@@ -385,7 +385,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
     def _varied_if_rollable(self, setup: LabSetup, positions: Sequence[int]) -> LabSetup | None:
         """Return the setup with the variables set to ``positions``, or None if it cannot be rolled that way."""
         try:
-            varied = self.at(setup, *positions)
+            varied = self.setup_at(setup, *positions)
         except InputError:
             return None
         can_be_rolled = outcomes_in(varied) is not None

@@ -13,7 +13,7 @@ from companion.errors import InputError, quoted
 from companion.games.homebrew.reading import MOST_KB as MOST_HOMEBREW_KB
 from companion.games.registry import game_from
 from companion.lab.counting import Counting
-from companion.lab.question import MOST_NUMBER, Question, Varied
+from companion.lab.question import LARGEST_MEASURE_PARAMETER, Question, Varied
 from companion.lab.setups import MOST_SETUPS, LabSetup
 from companion.textfiles import parse_json
 from companion.words import tidy
@@ -21,7 +21,9 @@ from companion.words import tidy
 SUFFIX = ".question"
 MOST_KB = 1000
 MOST_TEXT = 500
-CARRIED = "carried "  # The start of the id of a friend's homebrew, so that it never passes for an installed one.
+CARRIED_HOMEBREW_PREFIX = (
+    "carried "  # The start of the id of a friend's homebrew, so that it never passes for an installed one.
+)
 _FORMAT = "table-companion-question"
 _VERSION = 1
 _DIGITS_IN_AN_ID = 16
@@ -49,7 +51,7 @@ class _StoredQuestion(Struct, kw_only=True, omit_defaults=True, forbid_unknown_f
     varied: Annotated[tuple[Varied, ...], Meta(max_length=2)] = ()
     measure: _Text = ""  # With none, the first that suits the setups.
     counting: Counting = Counting.EXACTLY
-    numbers: dict[_Text, Annotated[int, Meta(ge=1, le=MOST_NUMBER)]] = {}
+    numbers: dict[_Text, Annotated[int, Meta(ge=1, le=LARGEST_MEASURE_PARAMETER)]] = {}
     solve_for: _Text = ""
     new_dice: _Text = "2d8"
     renamed: dict[str, _Text] = {}
@@ -70,7 +72,7 @@ def question_text(question: Question) -> str:
         varied=tuple(question.varied_in_force),
         measure=question.measure_key,
         counting=question.counting,
-        numbers=dict(question.numbers),
+        numbers=dict(question.parameter_by_measure),
         solve_for=question.solve_for,
         new_dice=question.new_dice,
         renamed=dict(question.renamed),
@@ -86,9 +88,9 @@ def _stored_setup(setup: LabSetup) -> _StoredSetup:
     return _StoredSetup(
         system=setup.game.id,
         setup=changed,
-        member=setup.member,
+        member=setup.member_name,
         copied_from=setup.copied_from,
-        damage=setup.damage,
+        damage=setup.damage_by_outcome_text,
         name=setup.name,
     )
 
@@ -112,7 +114,7 @@ def read_question(
         solve_for=_one_line(stored.solve_for),
         new_dice=_one_line(stored.new_dice),
         counting=stored.counting,
-        numbers=stored.numbers,
+        parameter_by_measure=stored.numbers,
         name=_one_line(stored.name),
         renamed={old: _one_line(new) for old, new in stored.renamed.items()},
     )
@@ -135,7 +137,9 @@ def _read_setup(stored: _StoredSetup, game: Game, is_users_own: bool, warn: Call
     # The game also accepts controls that only a roll with characters has. Keep just the controls of its rule.
     values = {key: value for key, value in whole_setup.items() if key in game.defaults}
     copied_from, damage, name = map(_one_line, (stored.copied_from, stored.damage, stored.name))
-    return LabSetup(game, draft=values, member=stored.member, copied_from=copied_from, damage=damage, name=name)
+    return LabSetup(
+        game, draft=values, member_name=stored.member, copied_from=copied_from, damage_by_outcome_text=damage, name=name
+    )
 
 
 def _refuse_what_would_be_ignored(question: Question) -> None:
@@ -144,8 +148,8 @@ def _refuse_what_would_be_ignored(question: Question) -> None:
         if varied not in question.varied_in_force:
             keys = ", ".join(variable.key for variable in question.variables) or "nothing"
             raise InputError(f"It varies {quoted(varied.key)}, but these setups can vary: {keys}.")
-    if question.wanted_measure and question.wanted_measure not in question.offered_measures:
-        offered = ", ".join(question.offered_measures)
+    if question.wanted_measure and question.wanted_measure not in question.measure_labels:
+        offered = ", ".join(question.measure_labels)
         raise InputError(f"It measures {quoted(question.wanted_measure)}, but these setups have: {offered}.")
 
 
@@ -190,7 +194,7 @@ def _game(system: str, stored: _StoredQuestion, games: Mapping[str, Game], is_us
         game_id = system  # With its id unchanged, the question uses the installed homebrew again once the file is back.
     else:
         digest = hashlib.sha256(carried_text.encode(errors="replace")).hexdigest()
-        game_id = CARRIED + digest[:_DIGITS_IN_AN_ID]
+        game_id = CARRIED_HOMEBREW_PREFIX + digest[:_DIGITS_IN_AN_ID]
     try:
         return game_from(game_id, carried_text)
     except InputError as error:

@@ -6,11 +6,11 @@ from math import comb
 
 from msgspec.structs import replace
 
-from companion.dice.percent import decimal
+from companion.dice.percent import decimal_text
 from companion.dice.work_budget import charge_work, product_steps
 from companion.errors import InputError
 from companion.lab.comparing import setup_columns
-from companion.lab.findings import by_setup, meaning_of_success
+from companion.lab.findings import meaning_of_success, sentences_by_setup
 from companion.lab.further_measures import successes_words
 from companion.lab.measures import ANY_SUCCESS
 from companion.lab.question import Question
@@ -47,7 +47,7 @@ def study(question: Question) -> Iterator[Study]:
     rows = [Row(str(rolls), number=rolls) for rolls in numbers]
     done = replace(empty, rows=rows, cells=_cells(question, chances, numbers))
     clauses = [_mean_in_words(chance, successes) for chance in chances]
-    yield done.with_finding(by_setup(question.names, clauses), meaning_of_success(question))
+    yield done.with_finding(sentences_by_setup(question.setup_names, clauses), meaning_of_success(question))
 
 
 def _numbers_of_rolls(chances: Sequence[Fraction | Gap], successes: int) -> range:
@@ -70,7 +70,7 @@ def _cells(
             cells |= {(row, column): chance for row in range(len(roll_counts))}
         else:
             exactly = [_chance_of_needing(rolls, chance, successes_wanted) for rolls in roll_counts]
-            figures = question.counting.applied(exactly)  # Added up, if the user chose "at least" or "at most".
+            figures = question.counting.row_figures(exactly)  # Added up, if the user chose "at least" or "at most".
             cells |= {(row, column): figure for row, figure in enumerate(figures)}
     return cells
 
@@ -101,4 +101,4 @@ def _mean_in_words(chance: Fraction | Gap, successes: int) -> str:
         return ""
     if chance == 0:
         return "it never succeeds"
-    return f"the mean number of rolls is {decimal(successes / chance)}"
+    return f"the mean number of rolls is {decimal_text(successes / chance)}"

@@ -14,7 +14,8 @@ from companion.dice.work_budget import charge_work, product_steps
 from companion.engine.check import Check, Contest, Solo
 from companion.engine.outcomes import Outcome
 
-Changes = dict[tuple[Outcome, Outcome], Fraction]  # The chance of each outcome before, paired with each one after.
+# The chance of each outcome before, paired with each one after.
+OutcomePairChances = dict[tuple[Outcome, Outcome], Fraction]
 _STEPS_PER_ANSWER = 20  # What judging one throw of the opponent's is charged to the work budget, besides its weight.
 
 
@@ -27,7 +28,7 @@ def throws_alike(before: Check, after: Check) -> bool:
     return False
 
 
-def changes_between(before: Check, after: Check) -> Changes:
+def outcome_pair_chances(before: Check, after: Check) -> OutcomePairChances:
     """Return the chance of each (outcome before, outcome after) pair, when one throw is judged under both checks.
 
     The checks must throw the same dice, as ``throws_alike`` tests.
@@ -42,7 +43,7 @@ def changes_between(before: Check, after: Check) -> Changes:
         return {pair: Fraction(weight, total_weight) for pair, weight in changes.items()}
     assert isinstance(before, Contest)
     assert isinstance(after, Contest)
-    return _contest_changes(before, after)
+    return _contest_pair_chances(before, after)
 
 
 def _paired_readings(before: Solo, after: Solo) -> Iterator[tuple[Readings, Readings, int]]:
@@ -59,20 +60,20 @@ def _paired_readings(before: Solo, after: Solo) -> Iterator[tuple[Readings, Read
     # Both checks' readings are taken from one throw. Their values come back in one list, with the old ones first.
     all_readings = [*old_readings.values(), *new_readings.values()]
     old_count = len(old_readings)
-    for values, weight in read_together(old_dice.named, all_readings, standing={}):
+    for values, weight in read_together(old_dice.named_pools, all_readings, standing={}):
         old = dict(zip(old_readings, values[:old_count], strict=True))
         new = dict(zip(new_readings, values[old_count:], strict=True))
         yield old_dice.with_total(old), new_dice.with_total(new), weight
 
 
-def _contest_changes(before: Contest, after: Contest) -> Changes:
+def _contest_pair_chances(before: Contest, after: Contest) -> OutcomePairChances:
     """Return the chance of each pair of outcomes, over every throw of the actor and every answer of the opponent."""
     actors_throws = _paired_values(before.actor.dice, after.actor.dice)
     actors_total_weight = sum(actors_throws.values())
     cached_paired_values = cache(_paired_values)  # The opponent answers most totals with the same dice.
     # With ``right_bits=0``, ``product_steps`` is the work of just an addition.
     steps_per_answer = _STEPS_PER_ANSWER + product_steps(actors_total_weight.bit_length(), right_bits=0)
-    changes = Changes()
+    changes = OutcomePairChances()
     for (old_natural, new_natural), actors_weight in actors_throws.items():
         old_dice, old_lead = _opponents_dice_and_lead(before, old_natural)
         new_dice, new_lead = _opponents_dice_and_lead(after, new_natural)

@@ -25,7 +25,7 @@ def points_to_sample(axes: Sequence[Axis]) -> list[tuple[int, ...]]:
     return list(dict.fromkeys(points))  # Without repeats.
 
 
-def switched_off(axis: Axis, setup: LabSetup) -> set[str]:
+def keys_switched_off_by(axis: Axis, setup: LabSetup) -> set[str]:
     """Return the keys of a setup's controls that stop applying once an axis is varied.
 
     For example, varying a target number turns a contest into a roll against that number, so the opponent's
@@ -33,7 +33,7 @@ def switched_off(axis: Axis, setup: LabSetup) -> set[str]:
     """
     if not axis.variable.is_unset:
         return set()  # The control is already in use, so varying it leaves the kind of roll as it is.
-    varied_values = axis.variable.at(setup, axis.first).values
+    varied_values = axis.variable.setup_at(setup, axis.first).values
     keys = set()
     for control in setup.game.controls:
         applies_once_varied = not control.unmet_need(varied_values)

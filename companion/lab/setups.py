@@ -23,22 +23,23 @@ ALL_TOGETHER = ""  # The ``member`` of a setup in which no single member of a cr
 class LabSetup(Struct, frozen=True, eq=False, dict=True):
     """A game and values for its controls.
 
-    ``draft`` has the values as they were entered, and ``values`` has them as the rule reads them. ``member`` names the
-    member of a crowd whose odds are wanted. ``copied_from`` names the table's roll that the setup began as, if any.
-    ``damage`` has an amount for each outcome, worst first, as it was typed: "0, 2d6 + 3". ``name`` is the user's own.
+    ``draft`` has the values as they were entered, and ``values`` has them as the rule reads them. ``member_name`` names
+    the member of a crowd whose odds are wanted. ``copied_from`` names the table's roll that the setup began as, if any.
+    ``damage_by_outcome_text`` has an amount for each outcome, worst first, as it was typed: "0, 2d6 + 3". ``name`` is
+    the user's own.
     """
 
     game: Game
     draft: Setup
-    member: str = ALL_TOGETHER
+    member_name: str = ALL_TOGETHER
     copied_from: str = ""
-    damage: str = ""
+    damage_by_outcome_text: str = ""
     name: str = ""
 
     @cached_property
     def values(self) -> Setup:
         """The controls' values as the rule reads them, with those that do not apply back at their defaults."""
-        return self.game.effective(self.draft)
+        return self.game.effective_setup(self.draft)
 
     def with_values(self, values: Setup) -> LabSetup:
         return replace(self, draft={**self.draft, **values})
@@ -74,14 +75,14 @@ class LabSetup(Struct, frozen=True, eq=False, dict=True):
         whole = self.whole_check
         if not isinstance(whole, Crowd):
             return whole
-        none_is_chosen = self.member == ALL_TOGETHER
+        none_is_chosen = self.member_name == ALL_TOGETHER
         has_overall_outcome = whole.judge is not None
         if none_is_chosen and has_overall_outcome:
             return whole
         for name, members_check in whole.members:
-            if none_is_chosen or name == self.member:
+            if none_is_chosen or name == self.member_name:
                 return members_check
-        raise InputError(f"{self.member} is not in this roll.")
+        raise InputError(f"{self.member_name} is not in this roll.")
 
     @property
     def refusal(self) -> str:
@@ -102,7 +103,7 @@ class LabSetup(Struct, frozen=True, eq=False, dict=True):
         values_a_modifier_would_change = self._values_with_added(amount=0)
         return bool(values_a_modifier_would_change)
 
-    def plus(self, amount: int) -> LabSetup:
+    def with_modifier_added(self, amount: int) -> LabSetup:
         """Return the same roll with ``amount`` added. Raises InputError if it takes no modifier."""
         if not self.takes_modifier:
             raise InputError("This roll takes no modifier.")

@@ -37,7 +37,7 @@ def usual_span(variable: Variable, setups: Sequence[LabSetup]) -> tuple[int, int
         return first, last
     too_wide_to_show_whole = high - low > 2 * _USUAL_REACH + 1
     if too_wide_to_show_whole:
-        low, high = max(low, variable.now - _USUAL_REACH), min(high, variable.now + _USUAL_REACH)
+        low, high = max(low, variable.present_value - _USUAL_REACH), min(high, variable.present_value + _USUAL_REACH)
     return _trimmed_to_rollable(variable, setups[0], low, high)
 
 
@@ -45,7 +45,7 @@ def _trimmed_to_rollable(variable: Variable, setup: LabSetup, low: int, high: in
     """Trim from both ends of a span the values at which the setup cannot be rolled, unless that would leave none."""
     rollable = []
     for position in range(low, high + 1):
-        can_be_rolled = outcomes_in(variable.at(setup, position)) is not None
+        can_be_rolled = outcomes_in(variable.setup_at(setup, position)) is not None
         if can_be_rolled:
             rollable.append(position)
     if rollable:
@@ -59,9 +59,9 @@ def _options_with_same_outcomes(variable: Variable, setup: LabSetup) -> tuple[in
     A test's difficulties are such a run. The run that holds the present option is preferred, and then the longest. If
     no two neighbours have the same outcomes, the result spans all the options.
     """
-    setup = replace(setup, member=ALL_TOGETHER)  # Compare the roll's outcomes, whichever member is being studied.
+    setup = replace(setup, member_name=ALL_TOGETHER)  # Compare the roll's outcomes, whichever member is being studied.
     positions = range(len(variable.options))
-    grouped_by_outcomes = groupby(positions, key=lambda position: outcomes_in(variable.at(setup, position)))
+    grouped_by_outcomes = groupby(positions, key=lambda position: outcomes_in(variable.setup_at(setup, position)))
     runs = [list(run) for _outcomes, run in grouped_by_outcomes]
 
     def preference(run: list[int]) -> tuple[bool, int]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.dice.percent import decimal, percent, points
+from companion.dice.percent import decimal_text, percent, percentage_points_text
 from companion.dice.work_budget import OutOfReachError
 from companion.errors import InputError
 from companion.words import joined
@@ -22,10 +22,11 @@ class Unit(Enum):
     def text(self, figure: Fraction) -> str:
         """Return a figure as it is written in this unit. For example, 1/4 as a chance is "25%"."""
         if self is Unit.POINTS:
-            return points(figure) or "0"  # No difference is worded as "", which would leave the cell blank.
+            # No difference is worded as "", which would leave the cell blank.
+            return percentage_points_text(figure) or "0"
         if self is Unit.CHANCE:
             return percent(figure)
-        return decimal(figure)
+        return decimal_text(figure)
 
 
 class Chart(Enum):
@@ -78,7 +79,7 @@ class Study(Struct, frozen=True, kw_only=True):
     """A table of figures, which is ``complete`` once no cell is waiting.
 
     ``marked_cells`` are the cells that the ``finding`` speaks of. ``chance_to_solve_for`` is the chance that was solved
-    for, and ``homebrew`` is TOML for a game that the study has found.
+    for, and ``homebrew_text`` is TOML for a game that the study has found.
     """
 
     title: str
@@ -93,7 +94,7 @@ class Study(Struct, frozen=True, kw_only=True):
     finding: str = ""
     marked_cells: frozenset[Place] = frozenset()
     chance_to_solve_for: Fraction | None = None
-    homebrew: str = ""
+    homebrew_text: str = ""
 
     @property
     def has_row_groups(self) -> bool:
@@ -105,7 +106,7 @@ class Study(Struct, frozen=True, kw_only=True):
         """The cells that have a figure, without the gaps."""
         return {place: cell for place, cell in self.cells.items() if isinstance(cell, Fraction)}
 
-    def text(self, place: Place) -> str:
+    def cell_text(self, place: Place) -> str:
         """Return what a cell shows: its figure in the column's unit, or the sign of a gap."""
         cell = self.cells.get(place, _PENDING)
         if isinstance(cell, Gap):
@@ -113,12 +114,12 @@ class Study(Struct, frozen=True, kw_only=True):
         _, column = place
         return self.columns[column].unit.text(cell)
 
-    def explained(self, place: Place) -> str:
+    def tooltip_text(self, place: Place) -> str:
         """Return a cell's text for a tooltip: its figure, or else the reason why it has none."""
         cell = self.cells.get(place, _PENDING)
         if isinstance(cell, Gap):
             return cell.why
-        return self.text(place)
+        return self.cell_text(place)
 
     def with_finding(self, *sentences: str, marked: Iterable[Place] = ()) -> "Study":
         """Return a copy that is marked complete, with the ``sentences`` as its finding.

@@ -7,7 +7,13 @@ from itertools import product
 
 from companion.engine.outcomes import Outcome
 from companion.lab.counting import Counting
-from companion.lab.findings import by_setup, exchange_rate, extremes, meaning_of_success, solve_for_aim
+from companion.lab.findings import (
+    describe_extremes,
+    exchange_rate_finding,
+    meaning_of_success,
+    sentences_by_setup,
+    solve_for_aim,
+)
 from companion.lab.measures import Measure, chance_of
 from companion.lab.question import EVERY_OUTCOME, Question
 from companion.lab.setups import LabSetup
@@ -35,7 +41,7 @@ def grid(question: Question) -> Iterator[Study]:
     measure = question.measures[question.measure_key]
     groups = [""]  # A lone setup's rows need no title.
     if len(question.setups) > 1:
-        groups = question.names
+        groups = question.setup_names
     if _first_axis_runs_down(*question.axes):
         down, across = question.axes
     else:
@@ -80,7 +86,7 @@ def _concluded_grid(question: Question, across: Axis, done: Study) -> Study:
     if there are two, as in "Boosted is worth between 2 and 3 bonus dice."
     """
     if done.chance_to_solve_for is None:
-        sentence, marked = exchange_rate(done, _present_column(across))
+        sentence, marked = exchange_rate_finding(done, _present_column(across))
         return done.with_finding(sentence, meaning_of_success(question), marked=marked)
     places = list(product(range(len(done.rows)), range(len(done.columns))))
     # The places run row by row, and each setup has an equal block of rows.
@@ -123,7 +129,7 @@ def _first_axis_runs_down(first: Axis, second: Axis) -> bool:
     """Return whether a grid's first axis should be its rows, instead of its columns."""
     if len(first.positions) == 2 and len(second.positions) > 2:
         # Two values, such as off and on, become the rows if the other axis fits across. A finding such as "Boosted is
-        # worth between 2 and 3 bonus dice" can be given only for a grid of two rows (see ``findings.exchange_rate``).
+        # worth between 2 and 3 bonus dice" can be given only for a grid of two rows (see ``exchange_rate_finding``).
         return _letters_across(second) <= _LETTERS_ACROSS
     # Otherwise the first axis goes down only if it is too wide to fit across, and the second is narrower.
     return _letters_across(first) > max(_LETTERS_ACROSS, _letters_across(second))
@@ -189,7 +195,7 @@ def _one_measure(question: Question) -> Iterator[Study]:
     """Study one measure along one variable, with a column for each setup."""
     (axis,) = question.axes
     measure = question.measures[question.measure_key]
-    columns = [Column(name, tone, measure.unit) for name, tone in zip(question.names, SETUP_TONES, strict=False)]
+    columns = [Column(name, tone, measure.unit) for name, tone in zip(question.setup_names, SETUP_TONES, strict=False)]
     chart = Chart.LINES
     if len(columns) == 1:
         # With no other setup to tell it from, the column is named for the measure.
@@ -224,7 +230,7 @@ def _concluded_sweep(question: Question, done: Study) -> Study:
         places_by_setup.append([(row, column) for row in range(len(done.rows))])
     if done.chance_to_solve_for is not None:
         return solve_for_aim(question, done, places_by_setup, partial(_row_name, done))
-    ranges = by_setup(question.names, [extremes(done, places) for places in places_by_setup])
+    ranges = sentences_by_setup(question.setup_names, [describe_extremes(done, places) for places in places_by_setup])
     return done.with_finding(ranges, meaning_of_success(question))
 
 
@@ -232,5 +238,5 @@ def _figures_at(
     question: Question, measures: Sequence[Measure], setup: LabSetup, positions: Sequence[int]
 ) -> list[Fraction]:
     """Return each measure of the setup, with the varied things set to these positions."""
-    varied = question.at(setup, *positions)
+    varied = question.setup_at(setup, *positions)
     return [measure.read(varied) for measure in measures]

@@ -17,11 +17,11 @@ from companion.engine.controls import (
     Setup,
     SmallCount,
     Toggle,
-    modifier,
+    modifier_control,
 )
 from companion.engine.outcomes import Outcome
 from companion.errors import InputError
-from companion.lab.dice_counts import MOST_VARIED, dice_counts
+from companion.lab.dice_counts import MOST_DICE_WHEN_VARIED, dice_counts
 from companion.lab.setups import ALL_TOGETHER, LabSetup
 
 EXTRA_MODIFIER = "extra modifier"
@@ -31,14 +31,14 @@ class Variable(Struct, frozen=True, eq=False, dict=True):
     """Something in a setup that can be varied.
 
     Each value has a whole-number *position*. A number's position is the number itself, and an option's is its index.
-    ``control`` gives the possible values, ``now`` is the value in the first setup, and ``apply`` returns a setup with
-    another value. ``overridden_keys`` are the keys of the controls that the variable overrides.
+    ``control`` gives the possible values, ``present_value`` is the value in the first setup, and ``apply`` returns a
+    setup with another value. ``overridden_keys`` are the keys of the controls that the variable overrides.
     """
 
     key: str
     title: str
     control: Control
-    now: Any
+    present_value: Any
     apply: Callable[[LabSetup, Any], LabSetup]
     overridden_keys: frozenset[str] = frozenset()
 
@@ -54,7 +54,7 @@ class Variable(Struct, frozen=True, eq=False, dict=True):
     @property
     def is_unset(self) -> bool:
         """Whether the variable has no value until it is varied, like a target number on a roll that has none."""
-        return self.now is None
+        return self.present_value is None
 
     @property
     def limits(self) -> tuple[int, int]:
@@ -74,9 +74,9 @@ class Variable(Struct, frozen=True, eq=False, dict=True):
         if self.is_unset:
             return None
         if not self.options:
-            return cast("int", self.now)  # A number is its own position.
+            return cast("int", self.present_value)  # A number is its own position.
         option_values = [value for value, _label in self.options]
-        return option_values.index(self.now)
+        return option_values.index(self.present_value)
 
     def label(self, position: int) -> str:
         """Return the text for the value at a position, such as "+2" for a modifier or "Hard" for a difficulty."""
@@ -85,7 +85,7 @@ class Variable(Struct, frozen=True, eq=False, dict=True):
         _, text = self.options[position]
         return text
 
-    def at(self, setup: LabSetup, position: int) -> LabSetup:
+    def setup_at(self, setup: LabSetup, position: int) -> LabSetup:
         """Return a copy of a setup in which this variable has the value at ``position``."""
         if not self.options:
             return self.apply(setup, position)  # A number is its own position.
@@ -127,8 +127,10 @@ def variables_of(setups: Sequence[LabSetup]) -> list[Variable]:
             keys = {variable.key for variable in _variables(setup)}
             variables = [variable for variable in variables if variable.key in keys]
     if all(setup.takes_modifier for setup in setups):
-        extra = modifier(EXTRA_MODIFIER, "Extra modifier", help_text="")
-        variables.append(Variable(extra.key, title=extra.label, control=extra, now=0, apply=LabSetup.plus))
+        extra = modifier_control(EXTRA_MODIFIER, "Extra modifier", help_text="")
+        variables.append(
+            Variable(extra.key, title=extra.label, control=extra, present_value=0, apply=LabSetup.with_modifier_added)
+        )
     return variables
 
 
@@ -177,7 +179,7 @@ def _variable(control: Control, setup: LabSetup, key: str, title: str, control_k
         key,
         title,
         control,
-        now=setup.values[control.key],
+        present_value=setup.values[control.key],
         apply=partial(_set_controls, control_keys),
         overridden_keys=frozenset(control_keys),
     )
@@ -200,7 +202,7 @@ def _variables_of_other_kinds(kind_control: Kind, setup: LabSetup) -> Iterator[V
     Varying one switches the roll to that kind. They are offered only while the roll is of the default kind, and only if
     the switch would not make it ignore anything that is set.
     """
-    for control_key, kind_it_needs in kind_control.opens.items():
+    for control_key, kind_it_needs in kind_control.option_needed_by_control.items():
         switch = {kind_control.key: kind_it_needs}
         is_default_kind = setup.values[kind_control.key] == kind_control.default
         if is_default_kind and _keeps_other_values(setup, [switch]):
@@ -209,7 +211,7 @@ def _variables_of_other_kinds(kind_control: Kind, setup: LabSetup) -> Iterator[V
                 control_key,
                 control.title,
                 control,
-                now=None,  # It has no value until the kind of roll is switched.
+                present_value=None,  # It has no value until the kind of roll is switched.
                 apply=partial(_switch_kind_and_set, switch, control_key),
                 overridden_keys=frozenset([control_key, kind_control.key]),
             )
@@ -218,10 +220,12 @@ def _variables_of_other_kinds(kind_control: Kind, setup: LabSetup) -> Iterator[V
 def _dice_count_variables(notation: Notation, setup: LabSetup) -> Iterator[Variable]:
     """Yield a variable for how many dice each group in an expression has, such as the d6s of "2d6 + 1d8"."""
     for dice in dice_counts(notation.key, setup.values[notation.key]):
-        number = Number(key=dice.key, label=dice.title, help="", low=1, high=MOST_VARIED)
+        number = Number(key=dice.key, label=dice.title, help="", low=1, high=MOST_DICE_WHEN_VARIED)
         apply = partial(_set_dice_count, notation.key, dice.key)
-        now = min(dice.count, MOST_VARIED)
-        yield Variable(dice.key, dice.title, number, now=now, apply=apply, overridden_keys=frozenset([dice.key]))
+        now = min(dice.count, MOST_DICE_WHEN_VARIED)
+        yield Variable(
+            dice.key, dice.title, number, present_value=now, apply=apply, overridden_keys=frozenset([dice.key])
+        )
 
 
 def _set_dice_count(control_key: str, variable_key: str, setup: LabSetup, count: int) -> LabSetup:
@@ -231,7 +235,7 @@ def _set_dice_count(control_key: str, variable_key: str, setup: LabSetup, count:
     """
     expression = setup.values[control_key]
     group = next(group for group in dice_counts(control_key, expression) if group.key == variable_key)
-    new_expression = group.written(expression, str(count))
+    new_expression = group.expression_with_count(expression, str(count))
     return setup.with_values({control_key: new_expression})
 
 
@@ -251,7 +255,7 @@ def _keeps_other_values(setup: LabSetup, changes_to_try: Sequence[Setup]) -> boo
     """
     for change in changes_to_try:
         changed = {**setup.values, **change}
-        as_the_rule_reads_it = setup.game.effective(changed)  # Whatever no longer applies is back at its default.
+        as_the_rule_reads_it = setup.game.effective_setup(changed)  # Whatever no longer applies is back at its default.
         if as_the_rule_reads_it != changed:
             return False
     return True
@@ -264,7 +268,7 @@ def _member_variables(group: Members, setup: LabSetup) -> Iterator[Variable]:
     """
     members = setup.values[group.key]  # A dict of values for each member.
     group_has_an_outcome = ALL_TOGETHER in setup.member_options
-    no_member_is_chosen = setup.member == ALL_TOGETHER
+    no_member_is_chosen = setup.member_name == ALL_TOGETHER
     if group_has_an_outcome and no_member_is_chosen:
         size = Number(
             key=f"{group.key} size",
@@ -274,14 +278,14 @@ def _member_variables(group: Members, setup: LabSetup) -> Iterator[Variable]:
             high=len(members),
         )
         cut_to_size = partial(_keep_first, group.key)
-        yield Variable(size.key, title=size.label, control=size, now=len(members), apply=cut_to_size)
+        yield Variable(size.key, title=size.label, control=size, present_value=len(members), apply=cut_to_size)
     for field in group.fields:
         key = f"{group.key} {field.key}"
         now = members[0].get(field.key, field.default)  # Members may differ, so the first stands for them all.
         word_for_member = group.member_word.lower()
         title = f"{field.label}, every {word_for_member}"
         apply = partial(_set_for_each, group.key, field.key)
-        yield Variable(key, title, field, now=now, apply=apply, overridden_keys=frozenset([key]))
+        yield Variable(key, title, field, present_value=now, apply=apply, overridden_keys=frozenset([key]))
 
 
 def _set_controls(keys: Sequence[str], setup: LabSetup, value: object) -> LabSetup:

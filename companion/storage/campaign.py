@@ -11,7 +11,7 @@ import msgspec
 from companion.errors import StorageError, UnusableCampaignError
 from companion.storage.backups import backups_of, routine_label
 from companion.storage.characters import Roster
-from companion.storage.database import Database, encoded
+from companion.storage.database import Database, json_text
 from companion.storage.edits import EditList
 from companion.storage.events import Events
 from companion.storage.files import MOST_STEM, replacing, unused_path
@@ -41,7 +41,7 @@ class Campaign:
     ) -> None:
         # The house rules that version 1 of the settings kept, for converting a campaign of format 1.
         if settings:
-            self._old_house_rules = settings.now.remembered
+            self._old_house_rules = settings.preferences.remembered
         else:
             self._old_house_rules = {}
         self.path = path
@@ -95,10 +95,10 @@ class Campaign:
     def put_options(self, options: CampaignOptions) -> None:
         """Store the campaign's settings, and raise its revision so that other windows read them again."""
         with self.database.writing():
-            self.database.run("UPDATE campaign SET options = ?, revision = revision + 1", (encoded(options),))
+            self.database.run("UPDATE campaign SET options = ?, revision = revision + 1", (json_text(options),))
 
     @property
-    def scenes(self) -> dict[str, str]:
+    def scene_json_by_system(self) -> dict[str, str]:
         """The scene of each game as JSON, by its system."""
         return dict(self.database.run("SELECT system, scene FROM scenes"))
 
@@ -127,7 +127,7 @@ class Campaign:
 
         An empty or unusable campaign is not backed up. The copy stops if ``abandoned`` returns True.
         """
-        last_update = self.history.last_update()
+        last_update = self.history.last_update_id()
         revision = self.revision
         label = routine_label(f"{last_update}-{revision}")
         if self._has_fresh_backup(label, min_age_seconds):
@@ -192,8 +192,8 @@ def current_campaign(settings: Settings, lock_timeout: float = 30) -> Campaign:
     first used, and not made anew.
     """
     default_path = campaigns_folder(settings.folder) / f"My campaign{SUFFIX}"
-    if settings.now.campaign:
-        path = settings.folder / settings.now.campaign
+    if settings.preferences.campaign:
+        path = settings.folder / settings.preferences.campaign
     else:
         path = default_path
     is_default = path == default_path

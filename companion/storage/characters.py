@@ -12,7 +12,7 @@ from companion.engine.counters import COUNTERS, counters_in
 from companion.engine.effects import MOST_EFFECT
 from companion.engine.moves import Move, move_called, move_with_id
 from companion.errors import InputError
-from companion.storage.database import Database, encoded
+from companion.storage.database import Database, json_text
 from companion.words import MOST_NAME, tidy, tidy_name
 
 NOBODY = 0  # No stored character has this id.
@@ -77,12 +77,12 @@ class Character(
         return self.id != GM_ID and not (self.statblock_name or self.is_copy or self.is_hidden_foe)
 
     @property
-    def sheet(self) -> "Character":
+    def without_trackers(self) -> "Character":
         """The character without their trackers."""
         return replace(self, trackers={})
 
     @property
-    def seated(self) -> bool:
+    def is_present(self) -> bool:
         """Whether they can be chosen: they are neither deleted nor waiting in the bestiary."""
         return self.at_table and not self.removed
 
@@ -209,13 +209,13 @@ class Roster:
             characters[character_id] = replace(characters[character_id], trackers=self._db.decode(_TRACKERS, stored))
         return sorted(characters.values(), key=attrgetter("position", "id"))
 
-    def sides(self) -> dict[int, BySystem]:
+    def trackers_by_side(self) -> dict[int, BySystem]:
         """Return the trackers of each side that has any. A side is a holder with an id below 0."""
         rows = self._db.run("SELECT holder, trackers FROM trackers WHERE holder < 0")
         return {side: self._db.decode(_TRACKERS, stored) for side, stored in rows}
 
     def read_ahead(self) -> bool:
-        """Read a batch of the sheets that have changed into the cache, so that a large campaign can load in steps.
+        """Read a batch of changed sheets into the cache, and return whether none is left to read.
 
         Returns True once none is left to read, after which ``everyone`` is quick.
         """
@@ -229,8 +229,8 @@ class Roster:
         """Return the characters who have not been deleted, including those in the bestiary."""
         return [character for character in self.everyone() if not character.removed]
 
-    def identify(self, name: str) -> Character:
-        """Return the character who has a name, or who last had it.
+    def find_or_add_by_name(self, name: str) -> Character:
+        """Return the character who has or last had a name. An unknown name is stored as a removed character.
 
         An unknown name is stored as a removed character, who can have rolls in the history but is not at the table.
         """
@@ -260,7 +260,7 @@ class Roster:
                 old = stored.get(new.id) or replace(new, removed=True, trackers={})
                 pairs.append((old, new))
                 is_newcomer = new.id not in stored
-                if is_newcomer or old.sheet != new.sheet:
+                if is_newcomer or old.without_trackers != new.without_trackers:
                     changed.append(new)
             self._write_sheets(changed)
         return pairs
@@ -269,7 +269,7 @@ class Roster:
         """Write each sheet with a new stamp. If there are any, raise the revision, so that other windows notice."""
         for character in characters:
             sql = "INSERT OR REPLACE INTO characters (id, sheet, stamp) VALUES (?, ?, random())"
-            self._db.run(sql, (character.id, encoded(character.sheet)))
+            self._db.run(sql, (character.id, json_text(character.without_trackers)))
         if characters:
             self._db.run("UPDATE campaign SET revision = revision + 1")
 

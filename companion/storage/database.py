@@ -39,7 +39,7 @@ _LOCK_RETRY_SECONDS = 0.01
 _NEW_FILE = 0  # The format version of a file that has no tables yet.
 
 
-def encoded(value: object) -> str:
+def json_text(value: object) -> str:
     """Return a value as the JSON that a column holds."""
     return msgspec.json.encode(value).decode()
 
@@ -64,7 +64,7 @@ class Database:
     def __init__(self, path: Path, lock_timeout: float, create: bool, old_house_rules: migrations.Remembered) -> None:
         self.path = path
         self.fault: UnusableCampaignError | None = None  # Why the file is unusable, once that has been found.
-        self.rollbacks = 0  # When this rises, anything read earlier may have been rolled back.
+        self.rollback_count = 0  # When this rises, anything read earlier may have been rolled back.
         # If there are backups, a missing or empty file is a loss to report, not a new campaign.
         self._backed_up = bool(backups_of(path))
         self._create = create and not self._backed_up
@@ -142,7 +142,7 @@ class Database:
             yield
             self.run("COMMIT")
         except BaseException:
-            self.rollbacks += 1
+            self.rollback_count += 1
             self._connection.rollback()
             raise
 

@@ -3,14 +3,14 @@
 import msgspec
 
 from companion.storage.characters import Character
-from companion.storage.database import Database, encoded
+from companion.storage.database import Database, json_text
 from companion.storage.events import Event
 from companion.storage.options import CampaignOptions
 
 MOST_EDITS = 100
 
 
-class Revision(msgspec.Struct, frozen=True):
+class EventBeforeAndAfter(msgspec.Struct, frozen=True):
     """An event of the ledger before and after a step. Before it was added, it counts as struck."""
 
     event_id: int
@@ -18,7 +18,7 @@ class Revision(msgspec.Struct, frozen=True):
     after: Event
 
 
-class Edit(msgspec.Struct, omit_defaults=True):
+class Edit(msgspec.Struct, omit_defaults=True, rename={"changed_events": "events"}):
     """All that one step of the undo history changed, each as it was before and after. This is a stored format.
 
     Characters are kept without their trackers. ``voids`` has the id of each roll that it voided or brought back,
@@ -27,20 +27,21 @@ class Edit(msgspec.Struct, omit_defaults=True):
 
     characters: list[tuple[Character, Character]] = []
     options: tuple[CampaignOptions, CampaignOptions] | None = None
-    events: list[Revision] = []
+    changed_events: list[EventBeforeAndAfter] = []
     voids: list[tuple[int, bool]] = []
 
 
 class ListedEdit(msgspec.Struct, frozen=True):
     """An edit's place in the list, and the words that name it, such as "delete Tam".
 
-    It changes ``character_count`` characters, and ``added`` has the ids of those whom it brought into the campaign.
+    It changes ``character_count`` characters, and ``added_character_ids`` has the ids of those whom it brought into the
+    campaign.
     """
 
     id: int
     words: str
     character_count: int
-    added: tuple[int, ...]
+    added_character_ids: tuple[int, ...]
 
 
 _EDIT = msgspec.json.Decoder(Edit)
@@ -64,7 +65,7 @@ class EditList:
             added_ids = [new.id for old, new in edit.characters if old.removed and not new.removed]
             self._db.run(
                 "INSERT INTO edits (words, characters, added, edit, undone) VALUES (?, ?, ?, ?, 0)",
-                (words, len(edit.characters), encoded(added_ids), encoded(edit)),
+                (words, len(edit.characters), json_text(added_ids), json_text(edit)),
             )
             newest_ids = "SELECT id FROM edits ORDER BY id DESC LIMIT ?"
             self._db.run(f"DELETE FROM edits WHERE id NOT IN ({newest_ids})", (MOST_EDITS,))
@@ -78,7 +79,7 @@ class EditList:
         sql = """DELETE FROM edits WHERE characters = 0 AND EXISTS (
             SELECT 1 FROM json_each(edit, '$.voids') void
             WHERE json_extract(void.value, '$[0]') IN (SELECT value FROM json_each(?)))"""
-        self._db.run(sql, (encoded(roll_ids),))
+        self._db.run(sql, (json_text(roll_ids),))
 
     def next_to_replay(self, undoing: bool) -> ListedEdit | None:
         """Return the edit that Undo would take back; or if not ``undoing``, the one that Redo would make again."""
@@ -92,10 +93,10 @@ class EditList:
         edit_id, words, character_count, added_ids = rows[0]
         return ListedEdit(edit_id, words, character_count, self._db.decode(_IDS, added_ids))
 
-    def mark(self, edit_id: int, undone: bool) -> None:
+    def set_undone(self, edit_id: int, undone: bool) -> None:
         """Mark an edit as undone or as done again. Applying it is for the caller."""
         self._db.run("UPDATE edits SET undone = ? WHERE id = ?", (undone, edit_id))
 
-    def edit(self, edit_id: int) -> Edit:
+    def changes_of(self, edit_id: int) -> Edit:
         """Return all that the edit with this id changed, for undoing or redoing it."""
         return self._db.decode(_EDIT, self._db.value("SELECT edit FROM edits WHERE id = ?", edit_id))

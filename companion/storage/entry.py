@@ -9,7 +9,7 @@ from companion.dice.faces import Draw
 from companion.engine.names import NO_NAMES, Names
 from companion.engine.roll import Roll
 from companion.engine.situation import Situation
-from companion.storage.events import Applied, Position, StoredEvent
+from companion.storage.events import ApplyRecord, Position, StoredEvent
 
 
 class Chance(Struct, frozen=True, array_like=True, rename={"outcome_id": "outcome"}):
@@ -32,21 +32,23 @@ class Origin(
         "kept_slots": "kept",
         "hidden_foe_ids": "unseen",
         "reused_roll_id": "instead_of",
+        "heading_suffix": "against",
+        "answering_moves_by_name": "answers",
     },
 ):
     """How a roll came to be made. Rolls of campaign format 1 have none of it. This is a stored format.
 
-    ``against`` follows the move's name, as in " on Orc" or ", hard". ``member_ids`` gives the character's id for each
-    name in the roll, and ``answers`` the move that each answered with. A re-roll lists the sides that have re-rolled,
-    this one last, and the slots of the dice that it kept.
+    ``heading_suffix`` follows the move's name, as in " on Orc" or ", hard". ``member_ids`` gives the character's id for
+    each name in the roll, and ``answering_moves_by_name`` the move that each answered with. A re-roll lists the sides
+    that have re-rolled, this one last, and the slots of the dice that it kept.
     """
 
     request: dict[str, Any] | None = None
     amended: bool = False  # The setup is no longer the one that the request gave.
-    against: str = ""
+    heading_suffix: str = ""
     names: Names = NO_NAMES
     member_ids: dict[str, int] = {}
-    answers: dict[str, str] = {}
+    answering_moves_by_name: dict[str, str] = {}
     hidden_foe_ids: tuple[int, ...] = ()  # The ids of the foes who took part while they were hidden from the players.
     has_unseen_cause: bool = False  # A hidden foe caused one of the roller's conditions, and its reasons may name them.
     situation: Situation | None = None
@@ -56,16 +58,18 @@ class Origin(
     ticket: str = ""  # The id of the phone's request that made it, if one did.
 
 
-class Version(Struct, frozen=True, omit_defaults=True):
-    """A roll as first made, or as amended by ``change``, with the odds that it had. This is a stored format.
+class Version(
+    Struct, frozen=True, omit_defaults=True, rename={"amendment_text": "change", "format_1_outcome_texts": "effects"}
+):
+    """A roll as first made, or as amended by ``amendment_text``, with the odds that it had. This is a stored format.
 
-    Only format 1 wrote ``effects``.
+    No later format writes ``format_1_outcome_texts``.
     """
 
     roll: Roll
     chances: tuple[Chance, ...] = ()
-    change: str = ""
-    effects: dict[str, str] = {}
+    amendment_text: str = ""
+    format_1_outcome_texts: dict[str, str] = {}
     origin: Origin = Origin()
 
 
@@ -96,11 +100,11 @@ class Entry(Struct, frozen=True):
         return self.id, 0
 
     @property
-    def applied(self) -> Applied | None:
+    def apply_record(self) -> ApplyRecord | None:
         """How the roll was applied to its targets, or None if it has not been or that was taken back."""
         if self.applying_event is None:
             return None
-        return self.applying_event.event.applied
+        return self.applying_event.event.apply_record
 
     @property
     def roll(self) -> Roll | None:
@@ -127,18 +131,18 @@ class Entry(Struct, frozen=True):
         if not self.versions:  # The roll is secret.
             return None
         latest = self.versions[-1]
-        if latest.effects:  # Campaign format 1 stored only the outcomes' texts, and no situation.
-            return Situation(outcome_texts=latest.effects)
+        if latest.format_1_outcome_texts:  # Campaign format 1 stored only the outcomes' texts, and no situation.
+            return Situation(outcome_texts=latest.format_1_outcome_texts)
         return latest.origin.situation
 
     @property
-    def misapplied(self) -> bool:
+    def changed_since_applied(self) -> bool:
         """Whether the roll was applied, and has since been voided, re-rolled, or amended to do something else."""
-        if self.applied is None:
+        if self.apply_record is None:
             return False
         if self.voided or self.was_rerolled:
             return True
-        version_count_when_applied = self.applied.version_count
+        version_count_when_applied = self.apply_record.version_count
         as_applied = self.versions[version_count_when_applied - 1]
         latest = self.versions[-1]
         same_situation = as_applied.origin.situation == latest.origin.situation

@@ -51,7 +51,7 @@ class Step(Struct, frozen=True, omit_defaults=True, kw_only=True):
         return any(isinstance(change, HealthChange) for change in self.changes)
 
 
-class Applied(Struct, frozen=True, omit_defaults=True, rename={"version_count": "versions"}):
+class ApplyRecord(Struct, frozen=True, omit_defaults=True, rename={"version_count": "versions"}):
     """How a roll was applied. ``version_count`` is the roll's at that time. This is a stored format."""
 
     version_count: int
@@ -60,14 +60,14 @@ class Applied(Struct, frozen=True, omit_defaults=True, rename={"version_count": 
     adjustments: dict[str, Adjustment] = {}  # By the target's name.
 
 
-class Event(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class Event(Struct, frozen=True, omit_defaults=True, kw_only=True, rename={"apply_record": "applied"}):
     """Something that changed trackers. One that is ``struck`` has been taken back. This is a stored format."""
 
     cause: Cause
     words: str
     steps: tuple[Step, ...]
     roll_id: int | None = None
-    applied: Applied | None = None
+    apply_record: ApplyRecord | None = None
     extras: tuple[Extra, ...] = ()  # Those that a player has chosen.
     from_phone: bool = False  # A player did it. What merely follows from a roll, such as its cost, is not marked.
     struck: bool = False
@@ -116,13 +116,13 @@ class StoredEvent(Struct, frozen=True):
         """The event's place in the history: after the roll before it, and then in the order of events' ids."""
         return self.previous_roll_id, self.id
 
-    def step_of(self, holder: int | None) -> PlayedStep | None:
+    def played_step_of(self, holder: int | None) -> PlayedStep | None:
         """Return this event's step for a character or a side, or None if it has none for them."""
         return next((played for played in self.played_steps if played.step.holder == holder), None)
 
 
-STEP = msgspec.json.Decoder(Step)
-TRACKERS = msgspec.json.Decoder(dict[str, Any])
+STEP_DECODER = msgspec.json.Decoder(Step)
+TRACKERS_DECODER = msgspec.json.Decoder(dict[str, Any])
 _EVENT = msgspec.json.Decoder(Event)
 
 
@@ -152,7 +152,7 @@ class Events:
         sql = """SELECT after FROM steps WHERE holder = ? AND system = ? AND event_id < ? AND NOT struck
             ORDER BY event_id DESC LIMIT 1"""
         after_previous_step = self._db.value(sql, holder, system, event_id)
-        return self._db.decode(TRACKERS, after_previous_step or "{}")
+        return self._db.decode(TRACKERS_DECODER, after_previous_step or "{}")
 
     def last_revision(self) -> int:
         """Return the campaign's revision when an event was last added, corrected or replayed."""
@@ -196,6 +196,10 @@ class Events:
         decode = self._db.decode
         rows = self._db.run("SELECT step, before, after FROM steps WHERE event_id = ? ORDER BY rowid", (event_id,))
         return tuple(
-            PlayedStep(step=decode(STEP, step), before=decode(TRACKERS, before), after=decode(TRACKERS, after))
+            PlayedStep(
+                step=decode(STEP_DECODER, step),
+                before=decode(TRACKERS_DECODER, before),
+                after=decode(TRACKERS_DECODER, after),
+            )
             for step, before, after in rows
         )

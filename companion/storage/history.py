@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from companion.errors import InputError
-from companion.storage.database import Database, encoded
+from companion.storage.database import Database, json_text
 from companion.storage.entry import Entry, Version
 from companion.storage.events import Events, Position, StoredEvent
 from companion.storage.old_rolls import brought_up_to_date
@@ -66,10 +66,10 @@ class Filter(Struct, frozen=True):
 
 
 class Page(Struct, frozen=True):
-    """Rolls and events, newest first. The next page is the one before ``resume``; at START there is none."""
+    """Rolls and events, newest first. The next page is the one before ``next_page_before``; at START there is none."""
 
     records: list[HistoryRecord]
-    resume: Position
+    next_page_before: Position
 
 
 class RollUpdate(Struct, frozen=True):
@@ -102,7 +102,7 @@ class History:
         if system:
             entries = self._select("system = ? ORDER BY id DESC LIMIT 1", system)
         else:
-            entries = self.latest(1)
+            entries = self.newest_rolls(1)
         if entries:
             return entries[0]
         return None
@@ -110,24 +110,24 @@ class History:
     def rollers_among(self, character_ids: Iterable[int]) -> list[int]:
         """Return the ids of those characters who have made a roll."""
         sql = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM rolls WHERE character_id = value)"
-        return [character_id for (character_id,) in self._db.run(sql, (encoded(list(character_ids)),))]
+        return [character_id for (character_id,) in self._db.run(sql, (json_text(list(character_ids)),))]
 
     def mentioned_among(self, character_ids: Iterable[int]) -> list[int]:
         """Return the ids of the given characters who have made a roll, or whose trackers an event has changed."""
         sql = """SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM rolls WHERE character_id = value)
             OR EXISTS (SELECT 1 FROM steps WHERE holder = value AND before != after)"""
-        return [character_id for (character_id,) in self._db.run(sql, (encoded(list(character_ids)),))]
+        return [character_id for (character_id,) in self._db.run(sql, (json_text(list(character_ids)),))]
 
     def has_secret_since(self, system: str, roll_id: int) -> bool:
         """Return whether a roll of that game, from that id on, is still secret."""
         sql = "SELECT 1 FROM rolls WHERE system = ? AND id >= ? AND secret LIMIT 1"
         return bool(self._db.value(sql, system, roll_id))
 
-    def after(self, system: str, roll_id: int, limit: int) -> list[Entry]:
+    def rolls_after(self, system: str, roll_id: int, limit: int) -> list[Entry]:
         """Return the first rolls of a game after that id, oldest first."""
         return self._select("system = ? AND id > ? ORDER BY id LIMIT ?", system, roll_id, limit)
 
-    def newest_of(self, character_id: int, limit: int) -> list[Entry]:
+    def newest_rolls_by(self, character_id: int, limit: int) -> list[Entry]:
         """Return a character's last rolls, newest first, with their secrets."""
         return self._select("character_id = ? ORDER BY id DESC LIMIT ?", character_id, limit, secrets=True)
 
@@ -162,11 +162,11 @@ class History:
             rolls += self.with_rerolls(reuse)
         return rolls
 
-    def latest(self, limit: int, before_id: float = math.inf) -> list[Entry]:
+    def newest_rolls(self, limit: int, before_id: float = math.inf) -> list[Entry]:
         """Return the last rolls, or the last of those before an id, newest first."""
         return self._select("id < ? ORDER BY id DESC LIMIT ?", before_id, limit)
 
-    def games(self) -> dict[str, str]:
+    def game_titles(self) -> dict[str, str]:
         """Return the title of every system that has been rolled, even if it is no longer installed."""
         titles = {}
         system = ""
@@ -184,7 +184,7 @@ class History:
         events = self._page_of_events(wanted, before, limit)
         # Both searches go back in time. The page ends where the one that went less far back stopped, because anything
         # older has been searched for rolls or for events, but not for both.
-        resume = max(rolls.resume, events.resume)
+        resume = max(rolls.next_page_before, events.next_page_before)
         records = [record for record in (*rolls.records, *events.records) if record.position >= resume]
         return Page(sorted(records, key=attrgetter("position"), reverse=True), resume)
 
@@ -215,7 +215,7 @@ class History:
             share_done = roll_reached / max(1, last_roll)  # There may be events but no rolls.
             yield min(1, share_done), batch  # Something may have been added since ``last_roll`` was read.
 
-    def last_update(self) -> int:
+    def last_update_id(self) -> int:
         """Return the id of the last update to any roll, or 0 if there has been none."""
         return self._db.value("SELECT max(id) FROM roll_updates") or 0
 
@@ -226,7 +226,7 @@ class History:
         if not rows:
             return []
         roll_ids = [roll_id for _, _, roll_id in rows]
-        entries = self._select("id IN (SELECT value FROM json_each(?))", encoded(roll_ids))
+        entries = self._select("id IN (SELECT value FROM json_each(?))", json_text(roll_ids))
         entries_by_id = {entry.id: entry for entry in entries}
         return [RollUpdate(later_id, kind, entries_by_id[roll_id]) for later_id, kind, roll_id in rows]
 
@@ -249,9 +249,9 @@ class History:
         entries = self._select(f"{clause} ORDER BY id DESC LIMIT ?", *values, limit)
         page_is_full = len(entries) == limit
         if page_is_full:
-            return Page(list(entries), resume=entries[-1].position)
+            return Page(list(entries), next_page_before=entries[-1].position)
         oldest_searched: Position = (lowest_id, 0)  # A position is (roll id, event id), and a roll has no event id.
-        return Page(list(entries), resume=oldest_searched)
+        return Page(list(entries), next_page_before=oldest_searched)
 
     def _page_of_events(self, wanted: Filter, before: Position, limit: int) -> Page:
         """Return the newest matching events before a position. Only so many are searched, so a page may be short."""
@@ -266,13 +266,13 @@ class History:
         events = self._events.select(f"{clause} ORDER BY id DESC LIMIT ?", *values, limit)
         page_is_full = len(events) == limit
         if page_is_full:
-            return Page(list(events), resume=events[-1].position)
+            return Page(list(events), next_page_before=events[-1].position)
         reached_first_event = lowest_id <= 1
         if reached_first_event:
-            return Page(list(events), resume=START)
+            return Page(list(events), next_page_before=START)
         after_roll = self._db.value("SELECT after_roll FROM events WHERE id = ?", lowest_id)
         oldest_searched: Position = (after_roll, lowest_id)
-        return Page(list(events), resume=oldest_searched)
+        return Page(list(events), next_page_before=oldest_searched)
 
     def _last_roll_id_before(self, position: Position) -> int:
         """Return the id of the last roll that comes before a position in the history."""

@@ -3,13 +3,13 @@
 import msgspec
 from msgspec import Struct
 
-from companion.storage.database import Database, encoded
+from companion.storage.database import Database, json_text
 from companion.storage.entry import Chance, Entry
 
 _CHANCES = msgspec.json.Decoder(tuple[Chance, ...])
 
 
-class Owed(Struct, frozen=True):
+class OwedOdds(Struct, frozen=True):
     """A version of a roll whose odds have yet to be worked out.
 
     Versions count from 1. ``homebrew_text`` is a homebrew's text as it was for the roll, and otherwise empty.
@@ -26,25 +26,25 @@ class LateOdds:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def owe(self, owed: Owed) -> None:
+    def owe(self, owed: OwedOdds) -> None:
         """Note that a roll's odds have yet to be worked out. Until then its ``chances`` are NULL."""
         self._db.run("INSERT INTO late_odds VALUES (?, ?, ?, NULL)", (owed.roll_id, owed.version, owed.homebrew_text))
 
-    def newest_owed(self) -> Owed | None:
+    def newest_owed(self) -> OwedOdds | None:
         """Return the newest roll whose odds have yet to be worked out, or None if every roll has its odds."""
         sql = "SELECT roll_id, version, source FROM late_odds WHERE chances IS NULL ORDER BY roll_id DESC LIMIT 1"
         rows = self._db.run(sql)
         if not rows:
             return None
         roll_id, version, source = rows[0]
-        return Owed(roll_id, version, source)
+        return OwedOdds(roll_id, version, source)
 
-    def put(self, owed: Owed, chances: tuple[Chance, ...]) -> None:
+    def put(self, owed: OwedOdds, chances: tuple[Chance, ...]) -> None:
         """Store odds that were owed. Empty ``chances`` mean that the odds are too costly to work out."""
         with self._db.writing(synced=False):
             # The source, a homebrew's text, was kept only to work these odds out.
             sql = "UPDATE late_odds SET source = '', chances = ? WHERE roll_id = ? AND version = ?"
-            self._db.run(sql, (encoded(chances), owed.roll_id, owed.version))
+            self._db.run(sql, (json_text(chances), owed.roll_id, owed.version))
 
     def chances_of(self, entry: Entry) -> tuple[Chance, ...]:
         """Return the odds of a roll's last version, whenever they were stored. Empty if there are none."""

@@ -12,8 +12,8 @@ from companion.engine.game import Game
 from companion.engine.replaying import Trackers, trackers_after
 from companion.errors import InputError
 from companion.storage.characters import BySystem
-from companion.storage.database import Database, encoded, timestamp
-from companion.storage.events import STEP, TRACKERS, Event, Events, Step
+from companion.storage.database import Database, json_text, timestamp
+from companion.storage.events import STEP_DECODER, TRACKERS_DECODER, Event, Events, Step
 from companion.words import searchable
 
 _READ_AT_ONCE = 100
@@ -21,7 +21,7 @@ _MOST_SEARCHED = 1500
 _BY_SYSTEM = msgspec.json.Decoder(BySystem)
 
 
-class Written(Struct, frozen=True):
+class WriteResult(Struct, frozen=True):
     """The result of writing an event: its id, and the ids of the rolls whose events were written or replayed."""
 
     event_id: int
@@ -40,7 +40,7 @@ class Ledger:
         self._events = Events(database)
         self._games = games
 
-    def write(self, event: Event, event_id: int | None = None) -> Written:
+    def write(self, event: Event, event_id: int | None = None) -> WriteResult:
         """Add an event at the end; or put it in the place of the one with that id, and replay what came after.
 
         Raises InputError, and changes nothing, if any event would then spend more than a counter holds.
@@ -54,7 +54,7 @@ class Ledger:
                 replayed |= self._replay_after(event_id, holder, system)
             roll_ids = {former_roll_id} | self._mark_revised(replayed)
         # The former roll's id is None if the event is new, or belonged to no roll.
-        return Written(event_id, roll_ids - {None})
+        return WriteResult(event_id, roll_ids - {None})
 
     def _replace_steps(self, event_id: int, event: Event) -> set[tuple[int, str]]:
         """Store an event's steps in the place of any that it had. Returns each old and new step's holder and system."""
@@ -71,7 +71,7 @@ class Ledger:
         Returns the ids of the rolls that the events belong to.
         """
         among_events = "id IN (SELECT value FROM json_each(?))"
-        parameters = (encoded(list(event_ids)),)
+        parameters = (json_text(list(event_ids)),)
         self._db.run(f"UPDATE events SET revision = (SELECT revision FROM campaign) WHERE {among_events}", parameters)
         rows = self._db.run(f"SELECT roll_id FROM events WHERE {among_events}", parameters)
         return {roll_id for (roll_id,) in rows if roll_id is not None}
@@ -79,7 +79,7 @@ class Ledger:
     def _write_event(self, event: Event, event_id: int | None) -> int:
         """Write an event without its steps, over the one with this id or else as a new one. Return its id."""
         without_steps = replace(event, steps=())
-        columns = event.roll_id, event.cause, event.struck, _search_text(event), encoded(without_steps)
+        columns = event.roll_id, event.cause, event.struck, _search_text(event), json_text(without_steps)
         if event_id:
             sql = "UPDATE events SET roll_id = ?, cause = ?, struck = ?, search = ?, event = ? WHERE id = ?"
             self._db.run(sql, (*columns, event_id))
@@ -103,7 +103,7 @@ class Ledger:
             after = self._trackers_after_step(event_id, step, before, advice_if_overspent)
         self._db.run(
             "INSERT INTO steps (event_id, holder, system, struck, before, after, step) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (event_id, step.holder, step.system, event.struck, encoded(before), encoded(after), encoded(step)),
+            (event_id, step.holder, step.system, event.struck, json_text(before), json_text(after), json_text(step)),
         )
 
     def _replay_after(self, event_id: int, holder: int, system: str) -> set[int]:
@@ -112,13 +112,13 @@ class Ledger:
         trackers = self._events.trackers_before(event_id + 1, holder, system)
         replayed: set[int] = set()
         for later_id, stored_step, stored_before in self._steps_after(event_id, holder, system):
-            if self._db.decode(TRACKERS, stored_before) == trackers:
+            if self._db.decode(TRACKERS_DECODER, stored_before) == trackers:
                 return replayed  # The step starts as it did before, so nothing from here on changes.
-            step = self._db.decode(STEP, stored_step)
+            step = self._db.decode(STEP_DECODER, stored_step)
             after = self._trackers_after_step(later_id, step, trackers, advice="Take that back first.")
             self._db.run(
                 "UPDATE steps SET before = ?, after = ? WHERE holder = ? AND system = ? AND event_id = ?",
-                (encoded(trackers), encoded(after), holder, system, later_id),
+                (json_text(trackers), json_text(after), holder, system, later_id),
             )
             replayed.add(later_id)
             trackers = after
@@ -161,7 +161,7 @@ class Ledger:
         stored = self._db.value("SELECT trackers FROM trackers WHERE holder = ?", holder) or "{}"
         by_system = self._db.decode(_BY_SYSTEM, stored) | {system: trackers}
         without_empty_games = {game_id: values for game_id, values in by_system.items() if values}
-        self._db.run("INSERT OR REPLACE INTO trackers VALUES (?, ?)", (holder, encoded(without_empty_games)))
+        self._db.run("INSERT OR REPLACE INTO trackers VALUES (?, ?)", (holder, json_text(without_empty_games)))
 
 
 def _search_text(event: Event) -> str:

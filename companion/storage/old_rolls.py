@@ -18,7 +18,7 @@ def brought_up_to_date(version: Version, system: str, move_name: str) -> Version
         return version
     origin = version.origin
     if origin.situation and (escapes := escaped_by_name(system, move_name)):
-        origin = replace(origin, situation=replace(origin.situation, escapes=escapes))
+        origin = replace(origin, situation=replace(origin.situation, escaped_condition=escapes))
     roll = replace(version.roll, shape=_shape(version.roll, system))
     return replace(version, roll=roll, origin=origin)
 

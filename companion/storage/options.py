@@ -36,13 +36,13 @@ class RoundPlan(
         return replace(self, move_ids=self.move_ids | {character_id: move_id})
 
 
-class CampaignOptions(Struct, frozen=True, omit_defaults=True):
+class CampaignOptions(Struct, frozen=True, omit_defaults=True, rename={"show_foe_numbers": "show_foes"}):
     """A campaign's settings. ``house_rules`` holds the table's choices, by system. This is a stored format."""
 
     house_rules: dict[str, dict[str, Any]] = {}
     hidden_games: tuple[str, ...] = ()
     added_games: tuple[str, ...] = ()  # Of the published games that ship as homebrews.
-    show_foes: bool = False  # Whether players may see foes' numbers.
+    show_foe_numbers: bool = False  # Whether players may see foes' numbers.
     own_conditions: tuple[Condition, ...] = ()  # Those that the GM has named, with the last one used first.
     round_plan: RoundPlan | None = None
 

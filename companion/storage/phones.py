@@ -9,7 +9,7 @@ class Phones:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    def calls(self) -> dict[int, str]:
+    def call_json_by_id(self) -> dict[int, str]:
         """Return the request of each open call, by the call's id. An id is never used twice."""
         return dict(self._db.run("SELECT id, request FROM calls ORDER BY id"))
 

@@ -20,9 +20,9 @@ class QuestionFolder:
 
     def __init__(self, data_folder: Path) -> None:
         self._folder = data_folder / "questions"
-        self.open_path = data_folder / f"open{SUFFIX}"  # The question that is in the Lab now.
+        self.open_question_path = data_folder / f"open{SUFFIX}"  # The question that is in the Lab now.
 
-    def kept(self) -> dict[Path, str]:
+    def names_by_path(self) -> dict[Path, str]:
         """Return the name of each kept question, by its file, in the order of the names."""
         paths = sorted(self._folder.glob(f"*{SUFFIX}"))[:MOST_KEPT]
         name_by_path = {path: _name_of(path) for path in paths}
@@ -31,7 +31,7 @@ class QuestionFolder:
 
     def keep(self, question: Question) -> None:
         """Keep a question under its name, in place of any that has that name."""
-        kept = self.kept()
+        kept = self.names_by_path()
         for path, name in kept.items():
             if name.casefold() == question.name.casefold():
                 write_question(path, question)
@@ -44,13 +44,13 @@ class QuestionFolder:
     def has_copy_of(self, question: Question) -> bool:
         """Return whether a question is kept just as it is."""
         with suppress(InputError):  # A damaged file is a copy of nothing.
-            namesakes = [path for path, name in self.kept().items() if name == question.name]
+            namesakes = [path for path, name in self.names_by_path().items() if name == question.name]
             return any(is_same_question(_text_of(path), question) for path in namesakes)
         return False
 
     def free_name(self, wanted: str) -> str:
         """Return a name that no kept question has: the ``wanted`` one, with a number after it if need be."""
-        taken = {name.casefold() for name in self.kept().values()}
+        taken = {name.casefold() for name in self.names_by_path().values()}
         return free_name(wanted, lambda name: name.casefold() in taken)
 
     @staticmethod

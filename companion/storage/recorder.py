@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from companion.storage.database import Database, encoded, timestamp
+from companion.storage.database import Database, json_text, timestamp
 from companion.storage.entry import Entry, Version
 from companion.storage.history import History
 from companion.words import searchable, tidy
@@ -14,7 +14,7 @@ MOST_NOTE = 500
 _MOST_SEARCHED = 1500  # Characters of each roll.
 
 
-class Heading(Struct, frozen=True):
+class RollDetails(Struct, frozen=True):
     """What is stored of a roll beside its versions, in the order of its columns."""
 
     character_id: int
@@ -38,19 +38,19 @@ class Recorder:
         self._history = History(database)
         self._search_text = search_text
 
-    def add(self, heading: Heading, version: Version) -> Entry:
+    def add(self, heading: RollDetails, version: Version) -> Entry:
         """Store a new roll, whose dice and result are its first ``version``, and return its entry."""
         with self._db.writing():
             self._db.run(
                 "INSERT INTO rolls (at, character_id, who, what, system, game, secret, reroll_of, versions)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (timestamp(), *astuple(heading), encoded([version])),
+                (timestamp(), *astuple(heading), json_text([version])),
             )
             return self._log_update(self._db.value("SELECT last_insert_rowid()"), kind="roll")
 
     def amend(self, entry: Entry, version: Version) -> Entry:
         """Add a corrected version to a roll, after its earlier ones, and return its entry."""
-        return self._set_column(entry.id, kind="amend", column="versions", value=encoded([*entry.versions, version]))
+        return self._set_column(entry.id, kind="amend", column="versions", value=json_text([*entry.versions, version]))
 
     def void(self, roll_id: int, voided: bool) -> Entry:
         """Void a roll; or if not ``voided``, bring it back."""

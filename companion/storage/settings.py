@@ -21,7 +21,7 @@ class Draft(msgspec.Struct, frozen=True):
     setup: dict[str, Any]
 
 
-class Shared(msgspec.Struct, frozen=True):
+class SharingState(msgspec.Struct, frozen=True):
     """The last state of sharing with players' phones, for resuming it.
 
     Each of the ``seats`` is a phone's token, its address and its character's id.
@@ -49,14 +49,14 @@ class Preferences(msgspec.Struct, frozen=True):
     character_id: int = 0
     secret: bool = False
     picks: list[dict[str, Any]] = []  # What each character has selected; gameplay reads them.
-    shared: Shared | None = None
+    shared: SharingState | None = None
     # Only version 1 wrote these two. The first becomes each old campaign's house rules, and the second the picks.
     remembered: dict[str, dict[str, Any]] = {}
     drafts: list[Draft] = []
 
 
 class Settings:
-    """The settings file, whose present values are in ``now``.
+    """The settings file, whose present values are in ``preferences``.
 
     A setting that is missing or damaged takes its default, and the others are kept.
     """
@@ -70,14 +70,14 @@ class Settings:
             with suppress(msgspec.ValidationError):
                 msgspec.convert({key: value}, Preferences)
                 usable[key] = value
-        self.now = msgspec.convert(usable, Preferences)
+        self.preferences = msgspec.convert(usable, Preferences)
 
     def update(self, **changes: Any) -> None:
         """Change some settings. They hold for this run even if this raises StorageError.
 
         Only the given keys are written, because several windows share the file.
         """
-        self.now = msgspec.structs.replace(self.now, **changes)
+        self.preferences = msgspec.structs.replace(self.preferences, **changes)
         contents = {**self._read_file(), **changes, "version": _FILE_VERSION}
         indented_json = msgspec.json.format(msgspec.json.encode(contents))
         write_file(self._path, indented_json)

@@ -20,11 +20,11 @@ from companion.storage.campaign import Campaign
 from companion.storage.characters import NOBODY
 from companion.storage.entry import Entry
 from companion.web.asked import ActAsked, ChangeAsked, RollAsked
-from companion.web.forms import form_of, result_of
+from companion.web.forms import form_of, last_result_and_saves_due
 from companion.web.guards import Bucket, RefusedError, read_body
 from companion.web.players import Player, Players
 from companion.web.store import Store
-from companion.web.views import JsonObject, entry_view, table_view
+from companion.web.views import JsonObject, entry_view, seating_view
 
 # How many requests a phone may make at once, and then each second.
 BURST = 60
@@ -92,9 +92,9 @@ class Api:
         after = _id_in(request.query.get("after", ""))
         await self._wait_for_news(seat, after, request.query.get("version", ""))
         self._admit(request, cost=0)  # The seat may have ended during the wait.
-        version = self._store.version
+        version = self._store.news_token
         # What a phone may see of past rolls depends on what the GM hides, and on whom the phone plays.
-        visibility = f"{self._store.visibility}.{self._player_id(seat)}"
+        visibility = f"{self._store.visibility_token}.{self._player_id(seat)}"
         visibility_has_changed = request.query.get("visibility", visibility) != visibility
         if visibility_has_changed:
             after = None  # Send the latest rolls afresh, as to a phone that has seen none.
@@ -107,35 +107,35 @@ class Api:
             "entries": [self._entry_view(seat, entry) for entry in entries],
         }
         if version != request.query.get("version"):
-            news["table"] = table_view(self._store.table, self._lobby, seat)
+            news["table"] = seating_view(self._store.table, self._lobby, seat)
         return web.json_response(news)
 
     async def _wait_for_news(self, seat: Seat, after: int | None, version: str) -> None:
         """Wait until there is something that a phone has not seen, or time is up. Only a few of its pages may wait."""
-        if seat.open_requests >= _MOST_LISTENING:
+        if seat.open_poll_count >= _MOST_LISTENING:
             raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, "Too many pages are open.", wait=2)
-        seat.open_requests += 1
+        seat.open_poll_count += 1
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LISTEN_SECONDS):
                     await self._store.wait_for_news(after, version)
         finally:
-            seat.open_requests -= 1
+            seat.open_poll_count -= 1
 
     async def _older(self, request: web.Request) -> web.Response:
         """Send the rolls that come before the oldest that a phone has."""
         seat = self._admit(request, _COST_OF_OLDER_ROLLS)
         before_id = _id_in(request.query.get("before", "")) or 0  # No roll is before 0, so a bad id gets no rolls.
-        entries = await self._store.run(lambda campaign: campaign.history.latest(_ROLLS_AT_ONCE, before_id))
+        entries = await self._store.run(lambda campaign: campaign.history.newest_rolls(_ROLLS_AT_ONCE, before_id))
         return web.json_response({"entries": [self._entry_view(seat, entry) for entry in entries]})
 
     async def _sit(self, request: web.Request) -> web.Response:
         """Let a phone play a character, or with none, leave the one that it has."""
         seat = self._admit(request)
         chosen = (await read_body(request, _SeatAsked)).character
-        if chosen is not None and chosen not in self._store.table.players:
+        if chosen is not None and chosen not in self._store.table.characters_open_to_phones:
             raise RefusedError(HTTPStatus.FORBIDDEN, "The GM has not opened that character to players.")
-        self._lobby.sit(seat, chosen)
+        self._lobby.set_character(seat, chosen)
         return web.json_response({})
 
     async def _form(self, request: web.Request) -> web.Response:
@@ -143,7 +143,9 @@ class Api:
         seat = self._admit(request)
 
         async def answer(player: Player) -> JsonObject:
-            result = await self._store.run(lambda campaign: result_of(player.session, campaign, self._store.acts))
+            result = await self._store.run(
+                lambda campaign: last_result_and_saves_due(player.session, campaign, self._store.acts)
+            )
             form = await self._run_off_thread(seat, lambda: form_of(player.session))
             return form | result
 
@@ -239,7 +241,7 @@ class Api:
 
     def _player_id(self, seat: Seat) -> int:
         """Return the id of a phone's character, or NOBODY if the phone has no character who is open to phones."""
-        if seat.character_id in self._store.table.players:
+        if seat.character_id in self._store.table.characters_open_to_phones:
             return seat.character_id
         return NOBODY
 
@@ -256,8 +258,8 @@ def _entries_after(campaign: Campaign, after: int | None) -> tuple[int, list[Ent
     history = campaign.history
     if after is None:  # The phone has seen nothing yet.
         # This is read first, so a roll made meanwhile is sent twice, under one id, rather than never.
-        latest_update = history.last_update()
-        return latest_update, history.latest(_ROLLS_AT_ONCE)
+        latest_update = history.last_update_id()
+        return latest_update, history.newest_rolls(_ROLLS_AT_ONCE)
     updates = history.updates_after(after)
     if not updates:
         return after, []

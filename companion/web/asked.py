@@ -36,15 +36,15 @@ class ChangeAsked(_Asked, kw_only=True):
 _Dice = Annotated[tuple[Annotated[str, Meta(max_length=200)], ...], Meta(max_length=MOST_PICKED)]
 
 
-class RollAsked(_Asked, kw_only=True, rename={"picked_dice": "dice"}):
+class RollAsked(_Asked, kw_only=True, rename={"picked_dice": "dice", "roll_id_to_reroll": "reroll"}):
     faces: str | None = None  # The faces of real dice, as typed. With None, the app rolls.
-    reroll: Id | None = None  # The id of a roll to re-roll. With None, the selected roll is made.
+    roll_id_to_reroll: Id | None = None  # The id of a roll to re-roll. With None, the selected roll is made.
     # For a re-roll whose dice the player picks: those that their phone showed as picked.
     picked_dice: _Dice | None = None
     late: bool = False  # It is no longer wanted: the phone only asks whether an earlier try made it.
 
 
-class ActAsked(_Asked, kw_only=True):
+class ActAsked(_Asked, kw_only=True, rename={"end_turn_in_round": "end_turn"}):
     """Something other than a roll, in the game whose id is ``system``.
 
     One of the six choices below says what. ``faces`` and ``late`` are as in ``RollAsked``.
@@ -52,7 +52,7 @@ class ActAsked(_Asked, kw_only=True):
 
     system: str
     use: bool = False  # Use the selected move, which has no roll.
-    end_turn: int | None = None  # The number of the round in which the player saw that it was their turn.
+    end_turn_in_round: int | None = None  # The number of the round in which the player saw that it was their turn.
     recover: bool = False
     counter: tuple[str, Literal[-1, 1]] | None = None  # Its name, and what to add.
     extra: tuple[Id, str] | None = None  # A roll's id, and the label of something to spend on it or take back.

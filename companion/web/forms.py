@@ -62,7 +62,7 @@ def form_of(player: PlayerSession) -> JsonObject:
         "quick": _quick_keys(player.controls),
         "serial": player.serial,
         "no_roll": roll.needs_no_roll,
-        "against": view.against,
+        "against": view.targets_text,
         "faces_are_digits": status.faces_are_digits,
         "notice": player.notice,
         "just_rolled": player.just_rolled,
@@ -70,7 +70,7 @@ def form_of(player: PlayerSession) -> JsonObject:
         "rollable": status.rollable,
         "real_dice": not player.secret,  # Whether they may type in real dice, which would show them a secret result.
         "formula": view.formula,
-        "why": view.why,  # The reasons for the modifiers.
+        "why": view.modifier_reasons_text,  # The reasons for the modifiers.
         "notes": view.notes,
     }
     if roll.needs_no_roll:  # ``rollable`` enables the phone's Roll button, which reads "Use" for such a move.
@@ -95,19 +95,19 @@ def _with_later_chances(view: PlannedView, player: PlayerSession, allowance: All
     roll = player.selection.resolved
     if matchup := _visible_matchup(roll, player.audience):
         round_odds = _round_odds(roll, matchup, allowance)
-        view = replace(view, round=round_figure(round_odds, matchup))
+        view = replace(view, round_figure=round_figure(round_odds, matchup))
     if shows_second_throw(roll, player.audience.table):
-        second_throw_odds = second_throw_calculation(roll, BRIEF_BUDGET).awaited(allowance)
-        view = replace(view, with_second_throw=second_throw_odds)
+        second_throw_odds = second_throw_calculation(roll, BRIEF_BUDGET).wait_for_result(allowance)
+        view = replace(view, second_throw_chance_text=second_throw_odds)
     return view
 
 
-def result_of(player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> JsonObject:
+def last_result_and_saves_due(player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> JsonObject:
     """Return the parts of a form that need the history: the player's last roll, and the saves that are due."""
     selection = player.non_secret_selection
     table = selection.table
     saves = []
-    is_their_turn = table.fight_state(selection.game.id).turn_of == player.character_id
+    is_their_turn = table.fight_state(selection.game.id).acting_character_id == player.character_id
     if is_their_turn:
         saves = acts.turns.saves_due(table, selection.game, selection.character)
     result = None
@@ -147,7 +147,7 @@ def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: 
 def _available_reroll_view(entry: Entry, player: PlayerSession, acts: PlayerActs) -> JsonObject:
     """Describe a re-roll that the player may still take: advice on its odds, and any dice that they can pick for it."""
     table = player.non_secret_selection.table
-    already_picked = player.picked_by_roll.get(entry.id)
+    already_picked = player.picked_dice_by_roll_id.get(entry.id)
     pick_view = None
     if pick := dice_pick(entry, table, already_picked):
         pick_view = {"pickable": pick.pickable, "picked": pick.picked, "most": pick.most}
@@ -191,14 +191,14 @@ def _roll_status(player: PlayerSession, allowance: Allowance) -> _RollStatus:
         refuse_unfit_for_phone(roll, player.is_showing_call)
     except InputError as error:
         return _RollStatus(str(error), rollable=False)
-    odds = odds_calculation(roll, BRIEF_BUDGET).awaited(allowance)
+    odds = odds_calculation(roll, BRIEF_BUDGET).wait_for_result(allowance)
     chances = _RollStatus(odds, faces_are_digits=faces_are_digits(roll.check))
     if isinstance(odds, str):  # A text in place of odds says why they are unknown.
         return chances
-    roll_before_change = player.compared_roll
+    roll_before_change = player.roll_before_change
     if roll_before_change is None or roll_before_change.why_not_rollable:
         return chances
-    odds_before_change = odds_calculation(roll_before_change, BRIEF_BUDGET).awaited(allowance)
+    odds_before_change = odds_calculation(roll_before_change, BRIEF_BUDGET).wait_for_result(allowance)
     if isinstance(odds_before_change, str):
         return chances
     return chances._replace(odds_before_last_change=odds_before_change)
@@ -321,12 +321,13 @@ def _worth(player: PlayerSession, roll: ResolvedRoll, audience: Audience, allowa
     """
     if roll.needs_no_roll or not audience.sees_odds(roll):
         return _NO_FIGURES
-    stakes = audience.stakes(roll)  # What each outcome would do to the targets, as far as this audience may know.
+    # What each outcome would do to the targets, as far as this audience may know.
+    stakes = audience.visible_stakes(roll)
     try:
         refuse_unfit_for_phone(roll, player.is_showing_call)
     except InputError as refusal:
         return unknown_worth(stakes, str(refusal))
-    worth = worth_calculation(roll, stakes, _BUDGET_PER_ROW).awaited(allowance)
+    worth = worth_calculation(roll, stakes, _BUDGET_PER_ROW).wait_for_result(allowance)
     if matchup := _visible_matchup(roll, audience):
         return worth_with_round(worth, _round_odds(roll, matchup, allowance))
     return worth
@@ -342,4 +343,4 @@ def _visible_matchup(roll: ResolvedRoll, audience: Audience) -> Matchup | None:
 
 def _round_odds(roll: ResolvedRoll, matchup: Matchup, allowance: Allowance) -> RoundOdds:
     """Return the odds of the round that a roll would start, waiting for a worker if they exceed the ``allowance``."""
-    return round_calculation(roll, matchup, BRIEF_BUDGET).awaited(allowance)
+    return round_calculation(roll, matchup, BRIEF_BUDGET).wait_for_result(allowance)

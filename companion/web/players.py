@@ -19,7 +19,7 @@ from companion.gameplay.players.player import Choices, PlayerSession
 from companion.gameplay.players.seats import Lobby, Seat
 from companion.storage.campaign import Campaign
 from companion.storage.characters import NOBODY
-from companion.storage.database import encoded
+from companion.storage.database import json_text
 from companion.storage.entry import Entry
 from companion.web.asked import ActAsked, ChangeAsked, RollAsked
 from companion.web.guards import RefusedError
@@ -31,12 +31,14 @@ _TOO_LATE = "The laptop was out of reach for too long."
 OffThreadRunner = Callable[[Callable[[], ResolvedRoll]], Awaitable[ResolvedRoll]]
 
 
-class _Progress(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class _Progress(Struct, frozen=True, omit_defaults=True, kw_only=True, rename={"roll_ids_by_done_ticket": "done"}):
     """A player's choices, and the requests that have been carried out. This is a stored format."""
 
     choices: Choices = msgspec.field(default_factory=Choices)
     last_change: tuple[str, str] = ("", "")  # Its ticket, and the serial that it led to.
-    done: dict[str, int | None] = {}  # The tickets of rolls and acts, oldest first, each with its roll's id if any.
+    roll_ids_by_done_ticket: dict[
+        str, int | None
+    ] = {}  # The tickets of rolls and acts, oldest first, each with its roll's id if any.
 
 
 _PROGRESS = msgspec.json.Decoder(_Progress)
@@ -46,13 +48,13 @@ class Player(Struct):
     """A character's session, and what each request has done, which makes a retry harmless."""
 
     session: PlayerSession
-    stored: _Progress  # As it was last written to the campaign.
+    stored_progress: _Progress  # As it was last written to the campaign.
     last_change: tuple[str, str]  # As it is now: the change's ticket, and the serial of the roll that it led to.
 
     @property
     def progress(self) -> _Progress:
         """The player's choices and finished requests as they are now, in the form that is stored."""
-        return replace(self.stored, choices=self.session.choices, last_change=self.last_change)
+        return replace(self.stored_progress, choices=self.session.choices, last_change=self.last_change)
 
     def change(self, asked: ChangeAsked) -> str:
         """Make a change, unless this is a retry of the last. Returns the serial of the roll that it led to."""
@@ -87,13 +89,13 @@ class Players:
         async with self._locks[character_id]:
             await store.poll_campaign()  # Read the campaign again, for the latest table, calls and answers.
             still_has_character = seat.character_id == character_id  # The seat may have changed during the waits.
-            if not (still_has_character and character_id in store.table.players):
+            if not (still_has_character and character_id in store.table.characters_open_to_phones):
                 raise RefusedError(HTTPStatus.FORBIDDEN, "This phone has no character.")
             if character_id not in self._players:
                 self._players[character_id] = await store.run(partial(self._load_player, character_id))
             player = self._players[character_id]
             call = store.calls.get(character_id)  # The roll that the GM is asking them to make, if any.
-            player.session.follow(store.table, call, store.answers)
+            player.session.catch_up(store.table, call, store.answers)
             if call and player.session.called_roll is None:  # The session found that it can no longer be rolled.
                 await store.run(lambda campaign: campaign.phones.end_call(call.id))
             try:
@@ -113,18 +115,19 @@ class Players:
         """
         session = player.session
         ticket = asked.ticket
-        if roll_id := player.stored.done.get(ticket):  # This is a retry, and the roll has been made.
+        # This is a retry, and the roll has been made.
+        if roll_id := player.stored_progress.roll_ids_by_done_ticket.get(ticket):
             if roll_id == session.last_roll_id:  # A retry of an older roll must not displace a newer result.
                 session.show_result(roll_id)
         elif asked.late:
             raise InputError(f"{_TOO_LATE} Check the roll, and tap again.")
-        elif asked.reroll is None:
+        elif asked.roll_id_to_reroll is None:
             uses_real_dice = asked.faces is not None
-            shown = await run_off_thread(lambda: session.to_roll(asked.serial, real_dice=uses_real_dice))
+            shown = await run_off_thread(lambda: session.checked_roll(asked.serial, real_dice=uses_real_dice))
             make_roll = partial(self._roll, session, shown, asked)
             roll_id = await self._carry_out(player, ticket, make_roll)
         else:
-            make_reroll = partial(self._reroll, session, asked.reroll, asked)
+            make_reroll = partial(self._reroll, session, asked.roll_id_to_reroll, asked)
             roll_id = await self._carry_out(player, ticket, make_reroll)
         assert roll_id
         return await self._store.run(lambda campaign: campaign.history.entry(roll_id))
@@ -135,7 +138,7 @@ class Players:
         A retry of a request that has been carried out does nothing, and returns "". A ``late`` request only asks
         whether an earlier try succeeded, and is refused if none did.
         """
-        if asked.ticket in player.stored.done:
+        if asked.ticket in player.stored_progress.roll_ids_by_done_ticket:
             return ""
         if asked.late:
             raise InputError(f"{_TOO_LATE} Tap again.")
@@ -157,9 +160,9 @@ class Players:
         def in_one_transaction(campaign: Campaign) -> int | None:
             with campaign.database.writing():
                 roll_id = job(campaign)
-                done = [*player.stored.done.items(), (ticket, roll_id)]
+                done = [*player.stored_progress.roll_ids_by_done_ticket.items(), (ticket, roll_id)]
                 recently_done = dict(done[-_TICKETS_KEPT:])
-                _store_progress(campaign, player, replace(player.progress, done=recently_done))
+                _store_progress(campaign, player, replace(player.progress, roll_ids_by_done_ticket=recently_done))
             return roll_id
 
         try:
@@ -182,12 +185,12 @@ class Players:
             return acts.toggle_extra(character_id, roll_id, extra_label)
         if asked.pick:  # The player has picked the dice that they might throw again.
             roll_id, dice = asked.pick
-            session.picked_by_roll = {roll_id: dice}
+            session.picked_dice_by_roll_id = {roll_id: dice}
             return ""
         if asked.recover:
             return acts.spend_recovery(character_id, game)
-        if asked.end_turn:
-            round_number = asked.end_turn
+        if asked.end_turn_in_round:
+            round_number = asked.end_turn_in_round
             return acts.end_turn(session, game, round_number, _faces(session, asked.faces))
         if asked.use:
             return self._use_move(session, asked.serial)
@@ -214,7 +217,7 @@ class Players:
         if session.called_roll and session.is_showing_call:
             campaign.phones.end_call(session.called_roll.call.id)
         entry = self._store.acts.actions.roll(shown, _faces(session, asked.faces), asked.ticket)
-        session.rolled(entry.id, self._lobby.keep_modifiers)
+        session.finish_roll(entry.id, self._lobby.keep_modifiers)
         return entry.id
 
     def _reroll(self, session: PlayerSession, roll_id: int, asked: RollAsked, campaign: Campaign) -> int:
@@ -237,9 +240,9 @@ def _faces(session: PlayerSession, typed: str | None) -> PlayersFaces:
 
 def _store_progress(campaign: Campaign, player: Player, progress: _Progress) -> None:
     """Write a player's progress to the campaign, unless it is what is stored already."""
-    if progress != player.stored:
-        campaign.phones.put_progress_json(player.session.character_id, encoded(progress))
-        player.stored = progress
+    if progress != player.stored_progress:
+        campaign.phones.put_progress_json(player.session.character_id, json_text(progress))
+        player.stored_progress = progress
 
 
 def _make_change(asked: ChangeAsked, session: PlayerSession) -> None:

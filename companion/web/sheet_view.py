@@ -48,8 +48,8 @@ def _creature(creature: CreatureView) -> JsonObject:
     bar = None
     if health := creature.bar:
         bar = {
-            "share": max(0, health.now) / health.length,
-            "temporary": health.temporary / health.length,
+            "share": max(0, health.now) / health.health_spanned,
+            "temporary": health.temporary / health.health_spanned,
             "low": health.is_low,
         }
     return {
@@ -57,7 +57,7 @@ def _creature(creature: CreatureView) -> JsonObject:
         "name": creature.name,
         "foe": creature.foe,
         "colour": creature.colour,
-        "mark": creature.mark,
+        "mark": creature.turn_symbol,
         "has_turn": creature.has_turn,
         "bar": bar,
         "states": creature.states,

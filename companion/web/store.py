@@ -58,12 +58,12 @@ class Store:
         self.acts = PlayerActs(self._tables)  # To be called through ``run``.
 
     @property
-    def version(self) -> str:
+    def news_token(self) -> str:
         """A text that changes whenever the table, the seats, the calls or the foes' answers do."""
         return self._table_changes.text
 
     @property
-    def visibility(self) -> str:
+    def visibility_token(self) -> str:
         """A text that changes whenever players may see more or less of past rolls, as when foes' numbers are hidden."""
         return self._visibility_changes.text
 
@@ -80,7 +80,7 @@ class Store:
         lobby_version = self._lobby.version
         self._last_update_id, revision, self.calls, self.answers, self.table = await self.run(self._read)
         self._table_changes.note((revision, lobby_version, self.calls, self.answers))
-        self._visibility_changes.note((self.table.options.show_foes, set(self.table.hidden_foes)))
+        self._visibility_changes.note((self.table.options.show_foe_numbers, set(self.table.hidden_foes)))
         async with self._looked:
             self._looked.notify_all()
 
@@ -101,7 +101,7 @@ class Store:
 
         def has_news() -> bool:
             rolls_have_changed = after is None or self._last_update_id > after
-            table_has_changed = version != self.version
+            table_has_changed = version != self.news_token
             return rolls_have_changed or table_has_changed
 
         async with self._looked:
@@ -113,7 +113,7 @@ class Store:
         Returns the id of the last update to a roll, the campaign's revision, the open calls, the foes' answers and the
         table.
         """
-        last_update = campaign.history.last_update()
+        last_update = campaign.history.last_update_id()
         revision = campaign.revision
         return last_update, revision, open_calls(campaign), gms_answers(campaign, self.answers), self._tables.read()
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from companion.dice.faces import die_in
-from companion.dice.percent import percent, points
+from companion.dice.faces import die_id_in_slot
+from companion.dice.percent import percent, percentage_points_text
 from companion.dice.throwing import ThrownDie
 from companion.engine.bins import bins_of
 from companion.engine.chances import Odds
@@ -37,7 +37,7 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
     control = offered.control
     value = offered.value
     is_set = offered.is_set
-    if offered.relative:  # It is added to the sheet's number, so zero changes nothing.
+    if offered.is_amount_to_add:  # It is added to the sheet's number, so zero changes nothing.
         is_set = bool(value)
     # These two differ for a move's own number. It is saved with the move, but a phone changes it for one roll only.
     change_lasts_one_roll = offered.layer is Layer.ROLL
@@ -79,8 +79,8 @@ def odds_view(planned: PlannedView, before: Odds | None) -> JsonObject:
     # Then come a homebrew's counts, the chance of dropping targets, and why any damage could not be worked out.
     lines += [*map(tally_line, odds.tallies), dropped_line(forecast), planned.why_unknown]
     figures = [(name.lower(), value) for name, value in planned.figures]
-    if planned.round:
-        figures.insert(0, (planned.round.name, planned.round.value))
+    if planned.round_figure:
+        figures.insert(0, (planned.round_figure.name, planned.round_figure.value))
     whose = ""
     if odds_differ and not odds.has_overall_outcome:
         first_name, _ = odds.members_odds[0]
@@ -113,13 +113,13 @@ def _group_lines(groups: list[tuple[list[str], Odds, str]], with_chances: bool) 
 def entry_view(entry: Entry, audience: Audience) -> JsonObject:
     """Return a roll as one phone may see it, with long lines and large handfuls of dice cut short."""
     roll = roll_view(entry, audience)
-    answers = [f"{name} answers with {move}" for name, move in roll.answers.items()]
+    answers = [f"{name} answers with {move}" for name, move in roll.answering_move_by_name.items()]
     hands = roll.hands  # Each hand is one person's dice.
     steps = list(roll.arithmetic_lines)
     if roll.has_others_dice:  # Others threw dice too, as in a contest.
         hands = hands[:1]  # A phone has room only for the first person's dice.
     if roll.has_others_dice or not steps:
-        steps.append(roll.summary)  # Where someone's arithmetic is withheld, this still gives their total.
+        steps.append(roll.arithmetic_summary)  # Where someone's arithmetic is withheld, this still gives their total.
     dice = [die for hand in hands for die in hand.dice][:_MOST_DICE_SENT]
     return {
         "id": roll.id,
@@ -127,9 +127,9 @@ def entry_view(entry: Entry, audience: Audience) -> JsonObject:
         "voided": roll.voided,
         "title": roll.title,
         "heading": roll.heading,
-        "label": roll.label,
+        "label": roll.outcome_label,
         "tone": roll.tone,
-        "summary": ", ".join([roll.summary, *roll.badges]),
+        "summary": ", ".join([roll.arithmetic_summary, *roll.badges]),
         "damage": roll.damage,
         "results": [line[:_LONGEST_LINE] for line in (roll.detail, *roll.results, *answers) if line],
         "steps": [line[:_LONGEST_LINE] for line in steps],
@@ -141,23 +141,23 @@ def entry_view(entry: Entry, audience: Audience) -> JsonObject:
 def _die_view(die: ThrownDie) -> JsonObject:
     """Return one thrown die as a phone draws it. Its ``id`` is how the phone picks it for a second throw."""
     return {
-        "id": die_in(die.slot),  # The slot without its throw's number, so it is the same for every throw of this die.
+        "id": die_id_in_slot(die.slot),  # It is the same for every throw of this die.
         "die": die.die,  # Its kind, such as "d6".
         "value": die.mark or die.value,  # A mark is what a face shows in place of its number.
         "kept": die.kept,
-        "chosen": die.chosen,
+        "chosen": die.singled_out,
         "special": bool(die.name or die.exploded),  # The page highlights these.
         "tone": die.tone,
     }
 
 
-def table_view(table: Table, lobby: Lobby, seat: Seat) -> JsonObject:
+def seating_view(table: Table, lobby: Lobby, seat: Seat) -> JsonObject:
     """Return who can be played, whom this phone plays, and if it has lost them, why.
 
     A character is "taken" if another phone has them, and "asked" if this phone has asked to have them instead.
     """
     taken = {other.character_id for other in lobby.seats if other is not seat}
-    played = table.players.get(seat.character_id or NOBODY)  # ``players`` has those who are open to phones.
+    played = table.characters_open_to_phones.get(seat.character_id or NOBODY)
     # The seat keeps its character's id after the GM has taken them back.
     last_played = table.characters.get(seat.character_id or NOBODY)
     me = None
@@ -170,8 +170,13 @@ def table_view(table: Table, lobby: Lobby, seat: Seat) -> JsonObject:
             reason = f"The GM has deleted {last_played.name}."
     return {
         "characters": [
-            {"id": player.id, "name": player.name, "taken": player.id in taken, "asked": player.id == seat.wanted_id}
-            for player in table.players.values()
+            {
+                "id": player.id,
+                "name": player.name,
+                "taken": player.id in taken,
+                "asked": player.id == seat.wanted_character_id,
+            }
+            for player in table.characters_open_to_phones.values()
         ],
         "me": me,
         "reason": reason,
@@ -194,7 +199,7 @@ def _outcome_bars(odds: Odds, before: Odds | None, forecast: Forecast) -> list[J
                 "tone": outcome.tone,
                 "share": float(chance),
                 "percent": percent(chance, places=1),
-                "change": points(chance - earlier_chance),
+                "change": percentage_points_text(chance - earlier_chance),
                 "effect": wording.text,
             }
         )
@@ -210,7 +215,7 @@ def _total_bars(odds: Odds) -> list[JsonObject]:
             "tone": bar.tone,
             "share": bar.weight / bar.total_weight,
             "percent": percent(Fraction(bar.weight, bar.total_weight), places=1),
-            "at_least": percent(Fraction(bar.at_least, bar.total_weight), places=1),
+            "at_least": percent(Fraction(bar.weight_at_or_above, bar.total_weight), places=1),
         }
         for bar in bins_of(odds.spread)
     ]

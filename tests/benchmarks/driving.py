@@ -64,11 +64,11 @@ def set_up(window, system, setup):
 
 def seat(window, system, who, kind, targets):
     """Chooses a character of the full table, their kind of roll and their targets."""
-    ids = [window.context.campaign.table.named(name).id for name in (who, *targets)]
+    ids = [window.context.campaign.table.character_named(name).id for name in (who, *targets)]
 
     def seated(now):
         chosen = now.with_game(system).with_character(ids[0])
-        return (chosen.with_kind(kind) if kind else chosen).with_targets(()).with_targeted(ids[1:], True)
+        return (chosen.with_kind(kind) if kind else chosen).with_targets(()).with_characters_targeted(ids[1:], True)
 
     window.context.selection.choose(seated)
 

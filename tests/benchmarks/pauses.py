@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from companion.gameplay.campaign_jobs import export_history
 from companion.games.registry import GAMES
-from companion.gui.dialogs.progress import Progress
-from companion.gui.models.background import Background
+from companion.gui.dialogs.progress import ProgressDialog
+from companion.gui.models.background import JobRunner
 from companion.lab.question import Question, Varied
 from companion.lab.setups import LabSetup
 from companion.storage.files import data_folder
@@ -43,24 +43,28 @@ def longest_pause(window, job):
 
 def backgrounds(window):
     owners = (window, window.context.odds, window.context.campaign)
-    return [each for owner in owners for each in owner.findChildren(Background)]
+    return [each for owner in owners for each in owner.findChildren(JobRunner)]
 
 
 def export(window):
-    job = window.context.campaign.job(partial(export_history, data_folder() / "out.csv", "csv", False, False))
-    Progress(window, "", job, print).start()
+    job = window.context.campaign.make_worker_job(
+        partial(export_history, data_folder() / "out.csv", "csv", False, False)
+    )
+    ProgressDialog(window, "", job, print).start()
 
 
 def largest_grid(window):
     window.tabs.choose(4)
     setup = LabSetup(GAMES["kung-fu"], {"die": 12, "vs_die": 12, "exploding": True})
     varied = Varied("modifier", (-20, 19)), Varied("vs_modifier", (0, 29))
-    window.tabs.lab.asking.edited.emit(Question((setup,), varied))
+    window.tabs.lab.question_card.edited.emit(Question((setup,), varied))
 
 
 def edit_a_sheet(window):
-    hero = window.context.campaign.table.named("Hoarder")
-    window.context.campaign.edit(lambda editor: editor.edit("edit", hero, hero.with_stat("kung-fu", "champion", True)))
+    hero = window.context.campaign.table.character_named("Hoarder")
+    window.context.campaign.edit(
+        lambda editor: editor.edit_character("edit", hero, hero.with_stat("kung-fu", "champion", True))
+    )
 
 
 def pauses():
@@ -74,7 +78,7 @@ def pauses():
     settle()
     jobs = {
         "search": lambda: window.record.history.search.setText("no such words"),
-        "statistics": window.rolls.judge_luck,
+        "statistics": window.roll_commands.judge_luck,
         "export": partial(export, window),
         "choosing the costliest team": partial(set_up, window, "kung-fu", TEAM),
         "Roll on that team": partial(roll, window),
@@ -84,8 +88,8 @@ def pauses():
             seat, window, "power-roll", "Mage", "", [each["name"] for each in FOES]
         ),
         "importing 4,000 monsters": partial(window.files.import_paths, [monsters]),
-        "undoing that": window.characters.undo.undo,
-        "redoing it": window.characters.undo.redo,
+        "undoing that": window.character_commands.undo.undo,
+        "redoing it": window.character_commands.undo.redo,
         "an edit beside them": partial(edit_a_sheet, window),
         "the Lab's largest grid": partial(largest_grid, window),
     }

@@ -50,7 +50,9 @@ FULL_TABLE = {
 def change(window, controls):
     """Sets a control to a new value, through the signal that the panel sends."""
     key = dice.choice(list(controls))
-    value = dice.choice([each for each in controls[key] if each != window.context.selection.now.offered(key).value])
+    value = dice.choice(
+        [each for each in controls[key] if each != window.context.selection.now.offered_control(key).value]
+    )
     return lambda: window.setup.panel.edited.emit(key, value)
 
 
@@ -83,7 +85,7 @@ def repaints(window, cases):
         times = [], [], []
         for _ in range(600):
             times[0].append(timed(change(window, controls)))
-            times[2].append(times[0][-1] + timed(window.setup.catch_up))
+            times[2].append(times[0][-1] + timed(window.setup.refresh_comparisons_if_pending))
             assert not isinstance(window.context.odds.odds, str)
             heights = [dice.random() for _ in range(60)]
             times[1].append(timed(lambda heights=heights: bars.setOpts(height=heights)))
@@ -113,7 +115,7 @@ def rounds():
     def lists():
         times = []
         for _ in range(21):
-            by_hand.hurt(model.session.editor, model.table.named("Warden"), game, 1, "")
+            by_hand.hurt(model.session.editor, model.table.character_named("Warden"), game, 1, "")
             model.session.refresh()
             times.append(timed(show_list))
         return statistics.median(times)
@@ -145,7 +147,7 @@ def ledger():
     window.context.restyle(tumble=False)
     model, results = window.context.campaign, window.context.results
     opening = statistics.median(timed(lambda: model.open(model.stored.path)) for _ in range(9))
-    game, hero = GAMES["power-roll"], model.table.named("Korva")
+    game, hero = GAMES["power-roll"], model.table.character_named("Korva")
     applying, correcting = [], []
     for _ in range(15):
         model.edit(lambda editor: by_hand.heal(editor, hero, game, 999))
@@ -156,9 +158,9 @@ def ledger():
             model.edit(lambda editor: by_hand.hurt(editor, hero, game, 1, ""))
         amended = game.setup_of(results.shown.roll) | {"tier": 3}
         results.act(lambda session, setup=amended: session.actions.amend(results.shown, setup, TypedFaces([])))
-        assert results.shown.misapplied
-        correcting.append(timed(lambda: window.rolls.correct(results.shown)))
-        assert results.shown.applied.version_count == 2
+        assert results.shown.changed_since_applied
+        correcting.append(timed(lambda: window.roll_commands.correct_applied(results.shown)))
+        assert results.shown.apply_record.version_count == 2
     return {"open": opening, "apply": statistics.median(applying), "correct": statistics.median(correcting)}
 
 
@@ -174,7 +176,7 @@ def leaks():
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         if turn in (1000, 10_000):
             memory.append(psutil.Process().memory_info().rss)
-    assert window.context.results.latest.id == 10_000
+    assert window.context.results.on_player_display.id == 10_000
     return memory
 
 

@@ -101,7 +101,9 @@ def test_without_a_move_no_sheet_or_house_rule_is_read(cli):
 
 def test_a_name_may_hold_a_colon(cli, laptop):
     laptop.edit(
-        lambda editor: editor.update("rename", [laptop.character("Ogre").id], lambda c: replace(c, name="A: B"))
+        lambda editor: editor.update_characters(
+            "rename", [laptop.character("Ogre").id], lambda c: replace(c, name="A: B")
+        )
     )
     assert "2d12 vs 4d4" in cli("odds", "kung-fu", "--who", "Tam", "--move", "Crane", "--at", "a: b:Bellow")
 

@@ -12,7 +12,7 @@ from companion.dice import distribution
 from companion.dice.die import Die
 from companion.dice.distribution import Distribution
 from companion.dice.keeping import sum_of_best
-from companion.dice.percent import percent, points
+from companion.dice.percent import percent, percentage_points_text
 from companion.dice.pool import Pool
 
 WEIGHTS = st.dictionaries(st.integers(-6, 9), st.integers(1, 10**12), min_size=1, max_size=7)
@@ -41,7 +41,9 @@ def test_sums_and_kept_dice_equal_brute_force(weights, count, data):
 
 @pytest.mark.parametrize(("sides", "explosions"), [(4, 15), (8, 10), (10, 9), (12, 9)])
 def test_open_ended_dice_stop_at_one_in_a_billion(sides, explosions):
-    assert Pool(1, Die(sides), explode_on=Die(sides).top).distribution().highest == sides * (explosions + 1)
+    assert Pool(1, Die(sides), explode_on=Die(sides).highest_face_range).distribution().highest == sides * (
+        explosions + 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -69,4 +71,4 @@ def test_whole_percentages_do_not_round_to_certain_either():
 
 
 def test_a_tiny_difference_is_not_shown_as_none():
-    assert [points(Fraction(change)) for change in ("-0.15", "0", "1e-9")] == ["−15", "", "≈0"]
+    assert [percentage_points_text(Fraction(change)) for change in ("-0.15", "0", "1e-9")] == ["−15", "", "≈0"]

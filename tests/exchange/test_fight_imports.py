@@ -95,7 +95,7 @@ def test_characters_that_the_second_release_imported_gain_all_this_when_imported
         stats = {key: value for key, value in opened.stats[POWER].items() if key in ("might", "agility", "max_stamina")}
         moves = tuple(replace(move, spends={}, action="main") for move in opened.moves if not move.no_roll)
         as_then = replace(opened, stats={POWER: stats}, trackers={}, moves=moves)
-        empty.edit(lambda editor, as_then=as_then: editor.rearrange("strip", lambda _: [as_then]))
+        empty.edit(lambda editor, as_then=as_then: editor.update_from_table("strip", lambda _: [as_then]))
     empty.import_files(*files)
     for before in whole:
         after = empty.character(before.name)

@@ -111,7 +111,7 @@ def test_importing_again_after_a_level_keeps_history_wounds_and_the_tables_moves
     edited = odile.with_trackers(POWER, {"stamina": 11, "conditions": [{"name": "prone"}]}).with_move(
         move("Jig", POWER)
     )
-    laptop.edit(lambda editor: editor.edit("edit", odile, edited))
+    laptop.edit(lambda editor: editor.edit_character("edit", odile, edited))
     before = laptop.character("Odile")
 
     stats, moves = bring(hero(level=4))

@@ -11,7 +11,7 @@ from companion.dice.faces import RandomFaces
 from companion.dice.work_budget import INSTANT_BUDGET, work_budget
 from companion.engine.odds import odds_of
 from companion.engine.report import outcome_lines
-from companion.engine.rolling import Again, roll_game
+from companion.engine.rolling import RerollChoice, roll_game
 from companion.engine.second_throws import odds_with_second_throw, second_throw_of
 from companion.engine.standing import check_of_reroll
 from companion.exchange.character_file import character_file_text, is_character_file, read_character_file
@@ -48,7 +48,7 @@ def homebrew(data):
         if second_throw_of(check):
             odds = odds_with_second_throw(check, INSTANT_BUDGET)
             assert odds is None or sum(odds.chances().values()) == 1
-            again = roll_game(game, {}, RandomFaces(1), again=Again())
+            again = roll_game(game, {}, RandomFaces(1), again=RerollChoice())
             assert odds_of(check_of_reroll(check, again.draws, "")).chance_by_outcome_id()[again.outcome_id] > 0
 
 
@@ -56,7 +56,7 @@ def question(data):
     with suppress(companion.InputError), work_budget(INSTANT_BUDGET):
         asked = read_question(decode(data).text, GAMES | {tiers.GAME.id: tiers.GAME}, is_users_own=False)
         question_text(asked)
-        assert asked.offered_measures
+        assert asked.measure_labels
         for study in islice(answer(asked), 20):
             study.with_names(asked.renamed)
 

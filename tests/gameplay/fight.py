@@ -28,7 +28,7 @@ def attack(texts=("3", "6", "9"), targets=(), *, own=HERO, keywords=STRIKE, name
         stats_to_add=uses,
         keywords=keywords,
         outcome_texts=effects,
-        escapes=chosen.pop("escapes", ""),
+        escaped_condition=chosen.pop("escapes", ""),
     )
     characters = [GM, Character(id=2, name="A", stats={POWER: own}, moves=(move,))]
     characters += [Character(id=at, name=chr(63 + at), foe=True, stats={POWER: t}) for at, t in enumerate(foes, 3)]

@@ -10,7 +10,7 @@ from companion.engine.odds import odds_of
 from companion.exchange.report import Report
 from companion.gameplay.audience import Audience
 from companion.gameplay.fight import by_hand, counting, monsters
-from companion.gameplay.fight.turns import next_change, round_start
+from companion.gameplay.fight.turns import change_starting_round, next_turn_change
 from companion.gameplay.history.roll_view import gm_view, roll_view
 from companion.gameplay.odds.planned_view import planned_view
 from companion.gameplay.players.calling import open_calls
@@ -31,7 +31,7 @@ def move(name, system, uses=(), effects=None, **flags):
         system=system,
         stats_to_add=uses,
         outcome_texts=effects or {},
-        setup=GAMES[system].flag_set.read_move(flags),
+        setup=GAMES[system].flag_set.move_file_flags_to_setup(flags),
     )
 
 
@@ -82,14 +82,14 @@ class Laptop:
         self.settings = Settings(self.folder)
         self.session = Session(current_campaign(self.settings), lambda: self.games, lambda: False)
         self.session.refresh()
-        self.session.resume(self.settings.now, same_campaign=True)
+        self.session.resume(self.settings.preferences, same_campaign=True)
 
     def close(self):
         self.session.campaign.close()
 
     def restart(self, killed=False):
         if not killed:
-            self.settings.update(**self.session.to_remember())
+            self.settings.update(**self.session.preferences_to_save())
         self.close()
         self.start()
 
@@ -111,7 +111,7 @@ class Laptop:
         return self.shown.check.formula
 
     def character(self, name):
-        return self.session.table.named(name)
+        return self.session.table.character_named(name)
 
     def choose(self, choice):
         self.session.select(choice(self.now))
@@ -123,7 +123,9 @@ class Laptop:
         self.choose(lambda now: now.with_move(next(each for each in moves if each.name == move_name)))
 
     def target(self, *names):
-        self.choose(lambda now: now.with_targets(()).with_targeted([self.character(n).id for n in names], True))
+        self.choose(
+            lambda now: now.with_targets(()).with_characters_targeted([self.character(n).id for n in names], True)
+        )
 
     def set(self, **values):
         for key, value in values.items():
@@ -145,12 +147,12 @@ class Laptop:
 
     def set_stat(self, who, system, key, value):
         opened = self.character(who)
-        self.edit(lambda editor: editor.edit("change a stat", opened, opened.with_stat(system, key, value)))
+        self.edit(lambda editor: editor.edit_character("change a stat", opened, opened.with_stat(system, key, value)))
 
     def set_move(self, who, name, /, **changes):
         opened = self.character(who)
         edited = opened.with_move(replace(opened.move_named(name), **changes))
-        self.edit(lambda editor: editor.edit("change a move", opened, edited))
+        self.edit(lambda editor: editor.edit_character("change a move", opened, edited))
 
     def act(self, action):
         try:
@@ -171,7 +173,7 @@ class Laptop:
         return self.act(lambda _: self.session.actions.applier.apply(entry, extras, adjustments))
 
     def offer(self, entry, *extras):
-        return self.session.actions.applier.offer(self.stored(entry), self.session.table, extras)
+        return self.session.actions.applier.preview(self.stored(entry), self.session.table, extras)
 
     def take_back(self, entry):
         return self.act(lambda actions: actions.applier.take_back(entry.id))
@@ -207,15 +209,15 @@ class Laptop:
 
     def rename(self, who, name):
         opened = self.character(who)
-        self.edit(lambda editor: editor.edit("rename", opened, replace(opened, name=name)))
+        self.edit(lambda editor: editor.edit_character("rename", opened, replace(opened, name=name)))
 
     def clear_foes(self):
-        self.edit(lambda editor: editor.rearrange("clear the foes", monsters.foes_sent_away))
+        self.edit(lambda editor: editor.update_from_table("clear the foes", monsters.foes_sent_away))
 
     def bring(self, name):
         self.edit(
-            lambda editor: editor.rearrange(
-                "bring", lambda table: monsters.characters_to_bring(table, table.named(name).id, 1)
+            lambda editor: editor.update_from_table(
+                "bring", lambda table: monsters.characters_to_bring(table, table.character_named(name).id, 1)
             )
         )
 
@@ -227,7 +229,7 @@ class Laptop:
     def import_files(self, *paths):
         report = Report()
         self.edit(lambda editor: list(editor.import_paths(paths, report)))
-        assert not report.broken
+        assert not report.error_messages
         return report
 
     def start_fight(self, system=POWER):
@@ -238,18 +240,18 @@ class Laptop:
 
     def turn(self, who, *faces, system=POWER):
         """Presses the turn button while someone is chosen, and returns what it said."""
-        change = next_change(self.session.table, self.games[system], self.character(who))
+        change = next_turn_change(self.session.table, self.games[system], self.character(who))
         self.act(lambda _: self.session.turns.advance(change, TypedFaces(faces)))
         return change.words
 
     def next_round(self):
-        change = round_start(self.session.table, self.games[POWER])
+        change = change_starting_round(self.session.table, self.games[POWER])
         self.act(lambda _: self.session.turns.advance(change, TypedFaces(())))
 
     def count(self, who, counter):
         self.session.refresh()
         holder = FOES_SIDE if who == "foes" else self.character(who).id
-        return self.session.table.count_of(holder, POWER, counter)
+        return self.session.table.counter_value(holder, POWER, counter)
 
     def set_tokens(self, count):
         self.edit(lambda editor: counting.set_counter(editor, HEROES_SIDE, self.games[POWER], "Hero tokens", count))
@@ -257,7 +259,7 @@ class Laptop:
     @property
     def tokens(self):
         self.session.refresh()
-        return self.session.table.count_of(HEROES_SIDE, POWER, "Hero tokens")
+        return self.session.table.counter_value(HEROES_SIDE, POWER, "Hero tokens")
 
     def state(self, who="Ogre", system=POWER):
         """What the roster says under a name."""
@@ -270,7 +272,7 @@ class Laptop:
         player_id = self.character(who).id
         call = open_calls(self.session.campaign).get(player_id)
         player = PlayerSession(self.session.table, player_id, Choices(), call)
-        player.follow(self.session.table, call, answers={})
+        player.catch_up(self.session.table, call, answers={})
         return player
 
     def view(self, entry):

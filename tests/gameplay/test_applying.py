@@ -8,7 +8,7 @@ from companion.engine.odds import odds_of
 from companion.engine.situation import Extra
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
-from companion.gameplay.choosing.restoring import with_entry
+from companion.gameplay.choosing.restoring import with_stored_roll_set_up
 from companion.gameplay.fight import monsters
 from companion.gameplay.odds.planned_view import planned_view
 from companion.gameplay.rolls.rerolling import reroll_offers
@@ -50,9 +50,9 @@ def test_it_happens_once_even_from_two_windows(laptop, other):
 def test_undo_and_redo_follow_on_the_sheet_and_on_the_roll(laptop):
     entry = laptop.apply(laptop.roll(9, 8, 4))
     laptop.undo()
-    assert (laptop.state(), laptop.stored(entry).applied) == ("20 of 20", None)
+    assert (laptop.state(), laptop.stored(entry).apply_record) == ("20 of 20", None)
     laptop.redo()
-    assert (laptop.state(), laptop.stored(entry).applied) == ("7 of 20 · frightened", entry.applied)
+    assert (laptop.state(), laptop.stored(entry).apply_record) == ("7 of 20 · frightened", entry.apply_record)
 
 
 def test_taking_back_an_earlier_roll_keeps_what_has_happened_since(laptop):
@@ -71,7 +71,7 @@ def test_taking_one_roll_back_keeps_a_condition_that_a_later_one_gave_too(laptop
 
 
 def test_escaping_a_grab_ends_it(laptop):
-    laptop.set_move("Korva", "Axe", name="Wriggle", escapes="grabbed", outcome_texts={"tier_3": "free"})
+    laptop.set_move("Korva", "Axe", name="Wriggle", escaped_condition="grabbed", outcome_texts={"tier_3": "free"})
     laptop.inflict("Korva", "grabbed", "", "Ogre")
     laptop.pick("Korva", "Wriggle")
     laptop.apply(laptop.roll(9, 8))
@@ -129,18 +129,18 @@ def test_no_more_than_three_surges_add_damage_among_the_targets(laptop):
 def test_an_amended_roll_is_put_right_with_the_same_surges(laptop):
     entry = laptop.apply(laptop.roll(5, 4), Extra("Ogre", "damage", 1))
     entry = laptop.amend(entry, edges=1)
-    assert (entry.misapplied, laptop.state()) == (True, "13 of 20")
-    assert not laptop.session.actions.applier.correct(entry.id).misapplied
+    assert (entry.changed_since_applied, laptop.state()) == (True, "13 of 20")
+    assert not laptop.session.actions.applier.correct(entry.id).changed_since_applied
     assert laptop.state() == "10 of 20"
 
 
 def test_an_amendment_that_changes_no_damage_leaves_nothing_to_correct(laptop):
     entry = laptop.apply(laptop.roll(2, 2))
     entry = laptop.amend(entry, edges=1)
-    assert (entry.roll.total, entry.misapplied) == (8, False)
+    assert (entry.roll.total, entry.changed_since_applied) == (8, False)
     entry = laptop.amend(entry, edges=2)
-    assert entry.misapplied
-    assert not laptop.amend(entry, edges=0).misapplied
+    assert entry.changed_since_applied
+    assert not laptop.amend(entry, edges=0).changed_since_applied
 
 
 def test_amending_back_and_forth_keeps_the_damage_dice(laptop):
@@ -152,7 +152,7 @@ def test_amending_back_and_forth_keeps_the_damage_dice(laptop):
 
 def test_a_voided_roll_is_put_right_and_cannot_be_applied(laptop):
     entry = laptop.apply(laptop.roll(9, 8, 4))
-    assert laptop.session.actions.void(entry.id, True).misapplied
+    assert laptop.session.actions.void(entry.id, True).changed_since_applied
     entry = laptop.session.actions.applier.correct(entry.id)
     assert (laptop.state(), laptop.offer(entry)) == ("20 of 20", None)
 
@@ -168,7 +168,7 @@ def test_restoring_an_amended_roll_does_not_count_a_condition_twice(laptop):
     laptop.inflict("Ogre", "prone")
     entry = laptop.roll(1, 1)
     entry = laptop.amend(entry, bonus=1)
-    laptop.choose(lambda now: with_entry(now, entry))
+    laptop.choose(lambda now: with_stored_roll_set_up(now, entry))
     assert laptop.formula == "2d10 + 5"
     assert laptop.session.repeat(TypedFaces([1, 1])).roll.total == 7
 
@@ -196,9 +196,9 @@ def test_a_secret_roll_cannot_be_applied_until_it_is_revealed(laptop):
 def test_a_condition_follows_its_source_through_a_rename_and_ends_when_they_leave(laptop):
     laptop.inflict("Korva", "taunted", source="Imp")
     imp = laptop.character("Imp")
-    laptop.edit(lambda editor: editor.edit("rename", imp, replace(imp, name="Sprite")))
+    laptop.edit(lambda editor: editor.edit_character("rename", imp, replace(imp, name="Sprite")))
     assert "taunted by Sprite" in laptop.shown.check.why
-    laptop.edit(lambda editor: editor.rearrange("clear", monsters.foes_sent_away))
+    laptop.edit(lambda editor: editor.update_from_table("clear", monsters.foes_sent_away))
     assert laptop.state("Korva") == "20 of 20"
 
 
@@ -281,11 +281,11 @@ def test_a_foes_test_against_a_heros_move_is_not_shown_to_players(laptop):
 
 def test_a_foe_comes_back_to_the_table_healed(laptop):
     entry = laptop.roll(1, 1)
-    laptop.edit(lambda editor: editor.rearrange("clear", monsters.foes_sent_away))
+    laptop.edit(lambda editor: editor.update_from_table("clear", monsters.foes_sent_away))
     laptop.apply(entry)
     laptop.edit(
-        lambda editor: editor.rearrange(
-            "bring", lambda table: monsters.characters_to_bring(table, table.named("Ogre").id, 1)
+        lambda editor: editor.update_from_table(
+            "bring", lambda table: monsters.characters_to_bring(table, table.character_named("Ogre").id, 1)
         )
     )
     assert laptop.state() == "20 of 20"

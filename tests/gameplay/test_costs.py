@@ -42,7 +42,7 @@ def test_a_move_pays_once_and_voiding_it_refunds(fight):
 
 def test_a_move_that_cannot_be_paid_for_is_still_rolled_and_pays_nothing(fight):
     fight.roll(5, 5)
-    assert price(fight, "Korva", "Crack").shortage == "Not enough Fury left for Crack: 1 of 3"
+    assert price(fight, "Korva", "Crack").shortage_words == "Not enough Fury left for Crack: 1 of 3"
     unpaid = fight.roll(5, 5)
     fight.void(unpaid)
     assert fight.count("Korva", "Fury") == 1

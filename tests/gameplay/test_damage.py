@@ -98,9 +98,9 @@ def test_the_odds_equal_brute_force_over_every_throw(tiers, targets, area):
         damage += Fraction(sum(each for each, _ in results), 900)
         dropped[sum(each for _, each in results)] += Fraction(1, 900)
     told = forecast(attack(map(written, tiers), targets, keywords=("area",) if area else ("strike",)))
-    assert told.overall.damage == damage
+    assert told.overall.expected_damage == damage
     assert {number: chance for number, chance in enumerate(told.chance_by_number_dropped) if chance} == dropped
-    assert told.overall.drops == sum(number * chance for number, chance in dropped.items())
+    assert told.overall.expected_drops == sum(number * chance for number, chance in dropped.items())
 
 
 @pytest.mark.parametrize(
@@ -125,7 +125,7 @@ def test_the_odds_are_those_of_what_is_rolled(setup, chosen, power_rolls):
         ]
         damage += chance * (sum(sheet["max_stamina"] for sheet in targets) - sum(left))
         dropped[sum(stamina <= 0 for stamina in left)] += chance
-    assert (forecast(roll).overall.damage, dict(enumerate(forecast(roll).chance_by_number_dropped))) == (
+    assert (forecast(roll).overall.expected_damage, dict(enumerate(forecast(roll).chance_by_number_dropped))) == (
         damage,
         dropped,
     )
@@ -133,7 +133,7 @@ def test_the_odds_are_those_of_what_is_rolled(setup, chosen, power_rolls):
 
 def test_no_more_minions_are_hit_than_are_standing():
     two_left = {"minions": 8, "max_stamina": 5, "stamina": 10, "chosen": {"minions_hit": 3}}
-    assert forecast(attack(["2 damage"] * 3, [two_left])).overall.damage == 4
+    assert forecast(attack(["2 damage"] * 3, [two_left])).overall.expected_damage == 4
 
 
 FIGHT = GAMES["power-roll"].fight
@@ -164,12 +164,12 @@ SQUAD = {"minions": 6, "max_stamina": 5}
 def test_what_a_tier_does(text, keywords, target, change):
     roll = attack([text] * 3, [target], keywords=keywords)
     (hit,) = roll.throw(TypedFaces([5, 5])).impact.hits
-    assert foreseen_hit(FIGHT, hit, roll.situation.targets[0]).change == change
+    assert foreseen_hit(FIGHT, hit, roll.situation.targets[0]).change_text == change
 
 
 def test_a_second_and_third_minion_each_add_the_free_strike():
     roll = attack(["2"] * 3, [{"max_stamina": 20, "chosen": {"attackers": 3}}], own=SQUAD | {"free_strike": 4})
-    assert forecast(roll).overall.damage == 10
+    assert forecast(roll).overall.expected_damage == 10
 
 
 @pytest.mark.parametrize(("damage", "faces"), [("5 damage", []), ("1d6 + 3 damage", [2])])
@@ -181,12 +181,15 @@ def test_a_potencys_damage_is_told_once_after_the_roll(damage, faces):
 
 def test_the_chance_that_a_potency_lands():
     texts = [f"M < {strength}, prone" for strength in ("weak", "average", "strong")]
-    assert forecast(attack(texts, [{"might": 0}])).overall.potencies == (("prone", Fraction(64, 100)),)
+    assert forecast(attack(texts, [{"might": 0}])).overall.potency_chances == (("prone", Fraction(64, 100)),)
 
 
 def test_a_conditions_chance_counts_every_tier_that_gives_it():
     texts = ["prone", "M < 1 prone and can’t stand (EoT)", "M < 0 prone and dazed"]
-    assert forecast(attack(texts, [{"might": 0}])).overall.potencies == (("prone", Fraction(79, 100)), ("dazed", 0))
+    assert forecast(attack(texts, [{"might": 0}])).overall.potency_chances == (
+        ("prone", Fraction(79, 100)),
+        ("dazed", 0),
+    )
 
 
 def test_a_squad_is_told_when_it_has_too_few_minions():
@@ -197,19 +200,19 @@ def test_a_squad_is_told_when_it_has_too_few_minions():
 @pytest.mark.parametrize("unread", ["M < 2 prone while it rains", "the biggest target with M < 2 falls"])
 def test_a_potency_that_is_unread_in_one_tier_has_an_unknown_chance(unread):
     texts = ["nothing", "M < 2 prone", unread]
-    assert dict(forecast(attack(texts, [{"might": 0}])).overall.potencies)["prone"] is None
+    assert dict(forecast(attack(texts, [{"might": 0}])).overall.potency_chances)["prone"] is None
 
 
 def test_each_tier_can_have_dice_of_its_own():
     told = forecast(attack(["2d8", "3d8", "4d8"], [{"max_stamina": 30}] * 4))
-    assert (told.overall.damage, told.chance_by_number_dropped[4]) == (
+    assert (told.overall.expected_damage, told.chance_by_number_dropped[4]) == (
         4 * Fraction(12825, 1000),
         Fraction(21, 100) * Fraction(15, 8**4),
     )
 
 
 def test_someone_who_is_already_at_0_is_not_dropped_again():
-    assert forecast(attack(targets=[{"max_stamina": 9, "stamina": 0}])).overall.drops == 0
+    assert forecast(attack(targets=[{"max_stamina": 9, "stamina": 0}])).overall.expected_drops == 0
 
 
 @pytest.mark.parametrize(
@@ -224,10 +227,14 @@ def test_someone_who_is_already_at_0_is_not_dropped_again():
 )
 def test_what_cannot_be_worked_out_is_unknown(texts, targets, own, why):
     told = forecast(attack(texts, targets, own=own))
-    assert (told.overall.damage, told.overall.drops) == (None, None)
+    assert (told.overall.expected_damage, told.overall.expected_drops) == (None, None)
     assert why in told.why_unknown
 
 
 def test_one_target_with_no_stamina_makes_the_drops_unknown_but_not_the_damage():
     told = forecast(attack(["4"] * 3, [{"max_stamina": 3}, {}]))
-    assert (told.overall.damage, told.overall.drops, told.by_target["B"].drops) == (8, None, 1)
+    assert (told.overall.expected_damage, told.overall.expected_drops, told.by_target["B"].expected_drops) == (
+        8,
+        None,
+        1,
+    )

@@ -15,7 +15,11 @@ from tests.statblocks import write
 
 
 def delete(laptop, name):
-    laptop.edit(lambda editor: editor.update("delete", [laptop.character(name).id], lambda c: replace(c, removed=True)))
+    laptop.edit(
+        lambda editor: editor.update_characters(
+            "delete", [laptop.character(name).id], lambda c: replace(c, removed=True)
+        )
+    )
 
 
 def test_undo_and_redo_change_what_is_rolled(laptop):
@@ -81,10 +85,10 @@ def test_a_reroll_is_one_step_which_undo_voids_and_pays_back(laptop):
 
 def test_a_moves_id_is_never_used_again(laptop):
     tam = laptop.character("Tam")
-    laptop.edit(lambda editor: editor.edit("add", tam, tam.with_move(move("Dart", POWER))))
+    laptop.edit(lambda editor: editor.edit_character("add", tam, tam.with_move(move("Dart", POWER))))
     first = laptop.character("Tam").move_named("Dart").id
     laptop.undo()
-    laptop.edit(lambda editor: editor.edit("add", tam, tam.with_move(move("Sling", POWER))))
+    laptop.edit(lambda editor: editor.edit_character("add", tam, tam.with_move(move("Sling", POWER))))
     assert laptop.character("Tam").move_named("Sling").id != first
 
 
@@ -108,9 +112,9 @@ def test_a_roll_that_has_changed_since_it_was_shown_is_refused(laptop, other):
 def test_edits_to_different_parts_of_a_sheet_are_both_kept(laptop, other):
     opened = laptop.character("Korva")
     other.set_stat("Korva", POWER, "might", 4)
-    other.edit(lambda editor: editor.update("add", [opened.id], lambda c: c.with_move(move("Dart", POWER))))
+    other.edit(lambda editor: editor.update_characters("add", [opened.id], lambda c: c.with_move(move("Dart", POWER))))
     edited = opened.with_stat(POWER, "agility", 3).with_move(replace(opened.moves[0], name="Maul"))
-    laptop.edit(lambda editor: editor.edit("edit", opened, edited))
+    laptop.edit(lambda editor: editor.edit_character("edit", opened, edited))
     korva = laptop.character("Korva")
     assert korva.stats[POWER] == {"might": 4, "agility": 3, "skills": ["Climb"]}
     assert [each.name for each in korva.moves] == ["Maul", *(each.name for each in opened.moves[1:]), "Dart"]
@@ -124,7 +128,9 @@ def test_an_edit_to_the_same_part_is_refused(laptop, other):
 
 
 def test_an_edit_to_a_move_that_was_deleted_is_refused(laptop, other):
-    other.edit(lambda editor: editor.update("delete", [other.character("Korva").id], lambda c: replace(c, moves=())))
+    other.edit(
+        lambda editor: editor.update_characters("delete", [other.character("Korva").id], lambda c: replace(c, moves=()))
+    )
     with pytest.raises(InputError, match="changed elsewhere"):
         laptop.set_move("Korva", "Hammer", name="Maul")
 
@@ -153,7 +159,7 @@ def test_the_stats_that_a_move_uses_are_read_as_people_type_them(laptop, text):
 
 def test_the_sheet_form_keeps_another_games_moves_in_their_places(laptop):
     form = SheetForm(laptop.character("Korva"), GAMES[RUNEPUNK], {})
-    edited = form.edited({}, {}, [form.moves[1]])
+    edited = form.edited_character({}, {}, [form.moves[1]])
     assert [each.name for each in edited.moves] == ["Hammer", "Axe", "Pistols", "Fist", "Whip"]
 
 
@@ -165,11 +171,11 @@ def import_a_hard_test(laptop, tmp_path):
 
 
 def test_an_imported_move_follows_the_campaigns_edition(laptop, tmp_path):
-    assert import_a_hard_test(laptop, tmp_path).broken == []
+    assert import_a_hard_test(laptop, tmp_path).error_messages == []
     laptop.pick("Tam", "Cliff")
     assert (laptop.shown.heading, "edition" in laptop.now.move.setup) == ("Cliff, hard test", False)
 
 
 def test_an_imported_move_that_the_campaigns_edition_lacks_is_refused(laptop, tmp_path):
     laptop.undo()
-    assert "applies only to the released edition" in import_a_hard_test(laptop, tmp_path).broken[0]
+    assert "applies only to the released edition" in import_a_hard_test(laptop, tmp_path).error_messages[0]

@@ -87,7 +87,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(whom=st.lists(people, max_size=3), chosen=st.booleans())
     def ring(self, whom, chosen):
-        self.both(lambda laptop: laptop.choose(lambda now: now.with_targeted(dict.fromkeys(whom), chosen)))
+        self.both(lambda laptop: laptop.choose(lambda now: now.with_characters_targeted(dict.fromkeys(whom), chosen)))
 
     @rule(place=places, value=places)
     def set_a_control(self, place, value):
@@ -109,7 +109,7 @@ class Evening(RuleBasedStateMachine):
         def without(character):
             return replace(character, moves=character.moves[: place % 6] + character.moves[place % 6 + 1 :])
 
-        self.both(lambda laptop: laptop.edit(lambda editor: editor.update("delete", [who], without)))
+        self.both(lambda laptop: laptop.edit(lambda editor: editor.update_characters("delete", [who], without)))
 
     @rule(redo=st.booleans())
     def undo(self, redo):
@@ -138,7 +138,7 @@ class Evening(RuleBasedStateMachine):
 
     @rule(secrets=st.tuples(*[st.tuples(people, places, places, places)] * 2), by_phone=st.booleans())
     def roll_in_secret(self, secrets, by_phone):
-        if by_phone and KORVA not in self.laptops[0].session.table.players:
+        if by_phone and KORVA not in self.laptops[0].session.table.characters_open_to_phones:
             return
         for laptop, (who, place, control, value) in zip(self.laptops, secrets, strict=True):
             was = laptop.now
@@ -151,7 +151,7 @@ class Evening(RuleBasedStateMachine):
             if not rollable(laptop):
                 laptop.choose(lambda now: now.with_scene(replace(now.scene, values={}, targets={})))
             if by_phone:
-                laptop.session.call([KORVA])
+                laptop.session.call_for_roll([KORVA])
             else:
                 self.check_stored(laptop, RandomFaces(value))
             # The GM goes back to whoever was rolling. The scene stays as the secret left it.
@@ -201,7 +201,7 @@ class Evening(RuleBasedStateMachine):
         entries = [history.entry(number) for number in range(1, history.newest_id() + 1)]
         rolls = [roll_view(entry, Audience(table, player_id=who)) for entry in entries for who in (None, KORVA, TAM)]
         form = None
-        if KORVA in table.players and laptop.session.campaign.phones.calls():
+        if KORVA in table.characters_open_to_phones and laptop.session.campaign.phones.call_json_by_id():
             form = form_of(laptop.phone(table.characters[KORVA].name)) | {"serial": None}
             laptop.session.campaign.phones.clear()
         return planned, [replace(each, at=None) for each in rolls], form

@@ -123,7 +123,7 @@ class LateCorrections(RuleBasedStateMachine):
         return found[place % len(found)] if found else None
 
     def seated(self, *characters):
-        return all(each in self.laptop.session.table.seated for each in characters)
+        return all(each in self.laptop.session.table.characters_at_table for each in characters)
 
     @initialize(tokens=st.integers(0, 2))
     def begin(self, tokens):
@@ -228,7 +228,7 @@ class LateCorrections(RuleBasedStateMachine):
 
 
 def move_the_ogre(laptop):
-    laptop.edit(lambda editor: editor.update("move", [OGRE], lambda ogre: replace(ogre, at_table=not ogre.at_table)))
+    laptop.edit(lambda editor: editor.update_characters("move", [OGRE], lambda ogre: replace(ogre, at_table=not ogre.at_table)))
 
 
 HURT, HEAL, INFLICT, RENAME = map(by_name, (Laptop.hurt, Laptop.heal, Laptop.inflict, Laptop.rename))

@@ -9,7 +9,7 @@ from companion.dice.faces import RandomFaces
 from companion.engine.controls import Layer
 from companion.engine.odds import odds_of
 from companion.errors import InputError
-from companion.gameplay.choosing.restoring import with_entry, with_setup
+from companion.gameplay.choosing.restoring import with_setup, with_stored_roll_set_up
 from companion.gameplay.editing.saving import new_move, updated_move
 from companion.gameplay.history.roll_view import title_of
 from companion.gameplay.odds.comparing import answer_options, candidates
@@ -18,7 +18,7 @@ from tests.gameplay.table import KUNG_FU, POWER, RUNEPUNK, move
 
 
 def add_move(laptop, who, new):
-    laptop.edit(lambda editor: editor.update("save", [laptop.character(who).id], lambda c: c.with_move(new)))
+    laptop.edit(lambda editor: editor.update_characters("save", [laptop.character(who).id], lambda c: c.with_move(new)))
 
 
 def test_an_edge_outlasts_a_change_of_move_and_is_spent_by_rolling(laptop):
@@ -168,7 +168,7 @@ def test_each_value_names_its_source(laptop):
     laptop.pick("Korva", "Axe")
     laptop.set(edges=1)
     sources = {"edition": Layer.HOUSE, "characteristic": Layer.SHEET, "bonus": Layer.MOVE, "edges": Layer.ROLL}
-    assert laptop.shown.sources == sources
+    assert laptop.shown.layer_by_key == sources
 
 
 def test_the_scene_and_the_house_rules_survive_a_kill(laptop):
@@ -203,7 +203,7 @@ def test_a_targets_edge_holds_when_they_become_the_only_target(laptop):
     laptop.pick("Korva", "Hammer")
     laptop.target("Ogre", "Imp")
     laptop.choose(lambda now: now.with_target_value("Ogre", "edges", 1))
-    laptop.choose(lambda now: now.with_targeted([laptop.character("Imp").id], False))
+    laptop.choose(lambda now: now.with_characters_targeted([laptop.character("Imp").id], False))
     assert odds_of(laptop.shown.check).chance_by_outcome_id()["tier_3"] == Fraction(36, 100)
     laptop.choose(lambda now: now.with_target_value("Ogre", "edges", 0))
     assert odds_of(laptop.shown.check).chance_by_outcome_id()["tier_3"] == Fraction(21, 100)
@@ -227,10 +227,10 @@ def test_an_opponent_answers_a_test_with_a_characteristic_first_and_never_with_a
 def test_no_more_targets_can_be_chosen_than_a_roll_takes(laptop):
     rats = [laptop.edit(lambda editor, n=n: editor.add(Character(name=f"Rat {n}", foe=True))).id for n in range(13)]
     laptop.pick("Korva", "Hammer")
-    laptop.choose(lambda now: now.with_targeted(rats, True))
+    laptop.choose(lambda now: now.with_characters_targeted(rats, True))
     assert len(laptop.roll().roll.parts) == 12
     with pytest.raises(InputError, match="at most 12 targets"):
-        laptop.now.with_targeted(rats[-1:], True)
+        laptop.now.with_characters_targeted(rats[-1:], True)
 
 
 def test_keeping_a_rolls_changes_keeps_the_move_on_its_sheet(laptop):
@@ -256,7 +256,7 @@ def test_restoring_a_roll_brings_back_its_move_targets_and_modifiers(laptop):
     shown, entry = laptop.shown, laptop.roll()
     laptop.target()
     laptop.pick("Ogre", "Smash")
-    laptop.choose(lambda now: with_entry(now, entry))
+    laptop.choose(lambda now: with_stored_roll_set_up(now, entry))
     assert laptop.shown.fingerprint == shown.fingerprint
 
 
@@ -311,7 +311,7 @@ def test_an_opponents_edge_does_not_become_an_edge_against_them(laptop):
     laptop.target("Ogre")
     laptop.choose(lambda now: now.with_target_value("Ogre", "edges", 1))
     laptop.pick("Korva", "Hammer")
-    laptop.choose(lambda now: now.with_targeted([laptop.character("Imp").id], True))
+    laptop.choose(lambda now: now.with_characters_targeted([laptop.character("Imp").id], True))
     assert laptop.shown.setup["targets"] == [{"name": "Ogre"}, {"name": "Imp"}]
 
 
@@ -328,7 +328,9 @@ def test_a_repeat_against_someone_who_has_been_deleted_is_refused(laptop):
     laptop.target("Ogre")
     laptop.roll()
     laptop.edit(
-        lambda editor: editor.update("delete", [laptop.character("Ogre").id], lambda c: replace(c, removed=True))
+        lambda editor: editor.update_characters(
+            "delete", [laptop.character("Ogre").id], lambda c: replace(c, removed=True)
+        )
     )
     with pytest.raises(InputError, match="Ogre has been deleted"):
         laptop.session.repeat(RandomFaces())

@@ -91,7 +91,7 @@ def test_stamina_above_the_maximum_comes_back(laptop):
     laptop.set_move("Korva", "Hammer", outcome_texts={"tier_1": "5 damage"})
     ogre = laptop.character("Ogre")
     swollen = ogre.with_stat(POWER, "max_stamina", 20).with_trackers(POWER, {"stamina": 25})
-    laptop.edit(lambda editor: editor.edit("edit", ogre, swollen))
+    laptop.edit(lambda editor: editor.edit_character("edit", ogre, swollen))
     laptop.take_back(laptop.apply(strike(laptop, 1)))
     assert laptop.state() == "25 of 20"
 
@@ -161,7 +161,7 @@ def test_a_moves_name_changes_no_rule(laptop):
 
 
 def test_a_move_that_escapes_and_strikes_does_both(laptop):
-    laptop.set_move("Korva", "Hammer", escapes="grabbed")
+    laptop.set_move("Korva", "Hammer", escaped_condition="grabbed")
     laptop.inflict("Korva", "grabbed", "", "Ogre")
     laptop.apply(strike(laptop, 2))
     assert (laptop.state(), laptop.state("Korva")) == ("25 of 40", "30 of 30")
@@ -193,7 +193,7 @@ def test_stamina_that_is_typed_stays_when_an_earlier_hit_is_taken_back(laptop):
     hit = laptop.apply(strike(laptop, 1, "Ogre", "Korva"))
     korva = laptop.character("Korva")
     grown = korva.with_stat(POWER, "max_stamina", 36).with_trackers(POWER, {"stamina": 26})
-    laptop.edit(lambda editor: editor.edit("edit Korva", korva, grown))
+    laptop.edit(lambda editor: editor.edit_character("edit Korva", korva, grown))
     assert events(laptop)[-1].line == "Edit Korva (Korva: Stamina set to 26)"
     laptop.take_back(hit)
     assert laptop.state("Korva") == "26 of 36"
@@ -203,9 +203,9 @@ def test_reused_dice_hit_where_the_old_roll_did(laptop):
     old = laptop.apply(strike(laptop, 2, "Ogre", "Korva"))
     laptop.heal("Korva", 10)
     new = reuse_dice(laptop, old)
-    assert [hit.change for hit in laptop.offer(new).hits] == ["30 → 20"]
+    assert [hit.change_text for hit in laptop.offer(new).hits] == ["30 → 20"]
     laptop.apply(new)
-    assert (laptop.state("Korva"), laptop.stored(old).applied) == ("30 of 30", None)
+    assert (laptop.state("Korva"), laptop.stored(old).apply_record) == ("30 of 30", None)
     laptop.undo()
     laptop.undo()
     assert (laptop.state("Korva"), laptop.view(old).badges) == ("25 of 30", ("real dice", "applied"))
@@ -361,7 +361,7 @@ def test_clearing_the_foes_is_told_only_by_the_conditions_that_it_ends(laptop):
 def test_a_new_character_has_none_of_a_deleted_namesakes_wounds(laptop):
     laptop.hurt("Korva", 5)
     korva = laptop.character("Korva")
-    laptop.edit(lambda editor: editor.edit("delete", korva, replace(korva, removed=True)))
+    laptop.edit(lambda editor: editor.edit_character("delete", korva, replace(korva, removed=True)))
     laptop.edit(lambda editor: editor.add(Character(name="Korva", stats={POWER: {"max_stamina": 12}})))
     assert (laptop.state("Korva"), laptop.state("Korva", RUNEPUNK)) == ("12 of 12", "")
 
@@ -383,7 +383,7 @@ def test_a_refused_step_leaves_no_trace_in_the_table(laptop):
     def half_done(editor):
         with editor.journal.undo_step("fail"):
             by_hand.hurt(editor, laptop.character("Korva"), GAMES[POWER], 9, "")
-            assert editor.table.named("Korva").trackers[POWER] == {"stamina": 21}
+            assert editor.table.character_named("Korva").trackers[POWER] == {"stamina": 21}
             raise InputError("No.")
 
     with pytest.raises(InputError):
@@ -403,7 +403,7 @@ def test_pages_of_any_size_list_the_same_rolls_and_events_in_order(laptop, limit
     history, paged, before = laptop.session.campaign.history, [], END
     while before != START:
         page = history.page(wanted, before, limit)
-        paged, before = paged + page.records, page.resume
+        paged, before = paged + page.records, page.next_page_before
     assert paged == history.page(wanted, END, 1000).records
     assert [record.position for record in paged] == sorted({record.position for record in paged}, reverse=True)
     assert {type(record) for record in paged} == {Entry, StoredEvent}

@@ -7,7 +7,7 @@ from math import prod
 import pytest
 
 from companion.dice.faces import TypedFaces
-from companion.engine.montage import Limits
+from companion.engine.montage import MontageLimits
 from companion.gameplay.fight import montage
 from companion.games.power_roll.montage import DrawSteelMontage
 from companion.storage.characters import Character
@@ -16,7 +16,7 @@ from tests.gameplay.table import POWER
 
 def start(laptop, difficulty, *names):
     heroes, history = [laptop.character(name).id for name in names], laptop.session.campaign.history
-    laptop.choose(lambda now: montage.started(now, difficulty, heroes, history))
+    laptop.choose(lambda now: montage.with_new_montage(now, difficulty, heroes, history))
 
 
 def view(laptop):
@@ -27,7 +27,7 @@ def view(laptop):
 
 
 def tally(laptop):
-    return view(laptop).successes, view(laptop).failures, view(laptop).waiting
+    return view(laptop).successes, view(laptop).failures, view(laptop).names_yet_to_act
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def tally(laptop):
     [("easy", 5, (5, 5)), ("moderate", 6, (7, 5)), ("hard", 3, (5, 2)), ("easy", 1, (2, 2))],
 )
 def test_the_limits(difficulty, heroes, limits):
-    assert DrawSteelMontage().limits(difficulty, heroes) == Limits(*limits)
+    assert DrawSteelMontage().limits(difficulty, heroes) == MontageLimits(*limits)
 
 
 def test_five_heroes_at_plus_2_in_a_hard_montage(laptop):
@@ -57,7 +57,7 @@ def test_the_odds_equal_brute_force_over_every_run_of_results():
         expected[2 if won == 5 else won - lost >= 2] += prod(
             c if s else 1 - c for c, s in zip(chances, run, strict=True)
         )
-    assert list(DrawSteelMontage().ending_odds(Limits(5, 2), 1, 0, chances).values()) == expected
+    assert list(DrawSteelMontage().ending_odds(MontageLimits(5, 2), 1, 0, chances).values()) == expected
 
 
 def test_the_tally_follows_tests_tokens_and_voids_and_survives_a_kill(laptop):

@@ -128,12 +128,12 @@ def test_the_player_picks_up_to_three_dice_and_a_void_gives_the_counter_back(emp
         empty.session.reroll(first.id, ACTOR, TypedFaces([6] * 4), pick.pickable[:4])
     second = empty.session.reroll(first.id, ACTOR, TypedFaces([10, 10]), pick.pickable[:2])
     empty.session.refresh()
-    assert (second.roll.outcome_id, empty.session.table.count_of(first.character_id, VAMPIRE, "Willpower")) == (
+    assert (second.roll.outcome_id, empty.session.table.counter_value(first.character_id, VAMPIRE, "Willpower")) == (
         "critical",
         0,
     )
     empty.void(second)
-    assert empty.session.table.count_of(first.character_id, VAMPIRE, "Willpower") == 1
+    assert empty.session.table.counter_value(first.character_id, VAMPIRE, "Willpower") == 1
 
 
 def test_an_offer_is_refused_once_the_file_has_lost_its_second_throw(empty):

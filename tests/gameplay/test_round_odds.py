@@ -33,7 +33,7 @@ def round_of(laptop, who="Korva", move="Hammer", target="Warden"):
 
 
 def moves_counted(laptop, *roll):
-    return {each.character.name: each.move.name for each in round_of(laptop, *roll).counted}
+    return {each.character.name: each.move.name for each in round_of(laptop, *roll).included_follow_ups}
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import companion
 from companion.dice.faces import RandomFaces
 from companion.engine.rolling import roll_game
 from companion.gameplay.campaign_jobs import count_luck
-from companion.gameplay.odds.stored_odds import store_all_owed
+from companion.gameplay.odds.stored_odds import store_all_owed_odds
 from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import TableReader
 from companion.games.homebrew.reading import parse_homebrew
@@ -32,7 +32,7 @@ def campaign(folder):
 
 def record(campaign, game, **setup):
     return Actions(TableReader(campaign, lambda: GAMES)).record(
-        game, roll_game(game, game.flag_set.checked(setup), RandomFaces(1)), ""
+        game, roll_game(game, game.flag_set.validated_setup(setup), RandomFaces(1)), ""
     )
 
 
@@ -52,7 +52,7 @@ def test_quick_odds_are_stored_with_the_roll(campaign):
 def test_costly_odds_are_owed_until_they_are_worked_out(campaign):
     record(campaign, GAMES["dice"], expression="152d21", target=1700)
     assert stored(campaign) == {}
-    list(store_all_owed(campaign))
+    list(store_all_owed_odds(campaign))
     assert stored(campaign) == exact("152d21", 1700)
 
 
@@ -72,13 +72,13 @@ def test_an_amended_roll_has_the_odds_of_its_last_version(campaign):
     Actions(TableReader(campaign, lambda: GAMES)).amend(
         entry, {"expression": "155d21", "against": "number", "target": 1650}, RandomFaces()
     )
-    list(store_all_owed(campaign))
+    list(store_all_owed_odds(campaign))
     assert stored(campaign) == exact("155d21", 1650)
 
 
 def test_a_homebrews_are_those_of_its_file_as_it_was(campaign):
     record(campaign, parse_homebrew("homebrew:since-deleted", HOMEBREW))
-    list(store_all_owed(campaign))
+    list(store_all_owed_odds(campaign))
     assert stored(campaign)["high"] == exact("151d21", 1661)["success"]
 
 
@@ -87,5 +87,5 @@ def test_a_homebrew_that_can_no_longer_be_read_holds_up_no_other_roll(campaign):
     record(
         campaign, replace(parse_homebrew("homebrew:old", HOMEBREW.replace("151", "157")), homebrew_text="version = 0")
     )
-    list(store_all_owed(campaign))
+    list(store_all_owed_odds(campaign))
     assert stored(campaign) == exact("156d21", 1700)

@@ -4,7 +4,7 @@ import pytest
 
 from companion.errors import InputError
 from companion.gameplay.fight import by_hand
-from companion.gameplay.fight.turns import next_change
+from companion.gameplay.fight.turns import next_turn_change
 from tests.gameplay.fight import POWER, sheet
 from tests.gameplay.table import RUNEPUNK
 from tests.statblocks import full_statblock, write
@@ -55,7 +55,7 @@ def test_a_hero_gains_their_victories_at_the_start_and_their_amount_at_each_turn
 def test_one_button_takes_everyone_through_a_round_and_a_solo_twice(fight):
     said = [fight.turn("Tam"), fight.turn("Wyrm"), fight.turn("Korva", 1), fight.turn("Korva")]
     assert said == ["Start Tam’s turn", "Start Wyrm’s turn", "Start Korva’s turn", "End Korva’s turn"]
-    assert next_change(fight.session.table, fight.games[POWER], fight.character("Tam")) is None
+    assert next_turn_change(fight.session.table, fight.games[POWER], fight.character("Tam")) is None
     said = [fight.turn(who) for who in ("Wyrm", "Ogre", "Wyrm", "Wyrm", "Wyrm")]
     assert said[2:] == ["End Ogre’s turn", "Start round 2", "Start Wyrm’s turn"]
 
@@ -152,7 +152,7 @@ def test_a_monster_that_is_sent_away_on_its_turn_does_not_come_back_with_it(figh
     fight.turn("Reed Chief")
     fight.clear_foes()
     fight.bring("Reed Chief")
-    assert fight.session.table.fight_state(POWER).turn_of is None
+    assert fight.session.table.fight_state(POWER).acting_character_id is None
 
 
 def test_a_fight_outlasts_a_restart(fight):

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces, TypedFaces
 from companion.errors import InputError
-from companion.gameplay.choosing.restoring import with_entry
+from companion.gameplay.choosing.restoring import with_stored_roll_set_up
 from companion.gameplay.editing.saving import new_move
 
 
@@ -20,18 +20,20 @@ def secret(laptop):
 
 def show_foes(laptop):
     options = laptop.session.table.options
-    laptop.edit(lambda editor: editor.edit_options("show", options, replace(options, show_foes=True)))
+    laptop.edit(lambda editor: editor.edit_options("show", options, replace(options, show_foe_numbers=True)))
 
 
 def called(laptop):
     """Korva's phone, once the GM has called for the roll in hand."""
-    laptop.session.call([laptop.character("Korva").id])
+    laptop.session.call_for_roll([laptop.character("Korva").id])
     return laptop.phone("Korva")
 
 
 def save(laptop):
     saved = new_move(laptop.shown, "Creep", with_scene=True, with_this_roll=False)
-    laptop.edit(lambda editor: editor.update("save", [laptop.now.character.id], lambda c: c.with_move(saved)))
+    laptop.edit(
+        lambda editor: editor.update_characters("save", [laptop.now.character.id], lambda c: c.with_move(saved))
+    )
     laptop.pick("Korva", "Creep")
 
 
@@ -129,7 +131,7 @@ def test_repeating_or_restoring_an_amended_contest_keeps_the_foes_numbers_hidden
     again = laptop.session.repeat(TypedFaces([1, 2, 3, 4, 5]))
     assert laptop.seen_by(None, again).arithmetic_lines == ("1 + 2, modifier +1 = 4",)
     laptop.target()
-    laptop.choose(lambda now: with_entry(now, entry))
+    laptop.choose(lambda now: with_stored_roll_set_up(now, entry))
     assert laptop.display().formula == "2d10 + 1 vs Ogre"
 
 
@@ -138,7 +140,7 @@ def test_a_secret_roll_does_not_name_the_monster_who_made_it(laptop, audience):
     laptop.pick("Ogre", "Club")
     laptop.secret()
     view = laptop.seen_by(audience, laptop.roll())
-    assert (view.title, view.label, view.hands, view.arithmetic_lines) == ("GM", "Secret", (), ())
+    assert (view.title, view.outcome_label, view.hands, view.arithmetic_lines) == ("GM", "Secret", (), ())
 
 
 def test_a_chosen_foe_is_not_on_the_display_unless_the_campaign_says_so(laptop):
@@ -152,7 +154,7 @@ def test_a_foes_roll_gives_its_outcome_and_total_only(laptop):
     laptop.pick("Ogre", "Club")
     entry = laptop.roll(9, 8)
     view = laptop.seen_by(None, entry)
-    assert (view.label, view.summary, view.arithmetic_lines, view.hands, view.damage) == (
+    assert (view.outcome_label, view.arithmetic_summary, view.arithmetic_lines, view.hands, view.damage) == (
         "Tier 3",
         "total 21",
         (),
@@ -167,7 +169,7 @@ def test_a_hero_against_a_foe_has_odds_but_not_the_foes_dice(laptop):
     laptop.pick("Korva", "Fist")
     laptop.target("Ogre")
     view = laptop.display()
-    assert (view.formula, view.why, view.odds.spread) == ("2d10 vs Ogre", "", None)
+    assert (view.formula, view.modifier_reasons_text, view.odds.spread) == ("2d10 vs Ogre", "", None)
     assert laptop.seen_by(None, laptop.roll(5, 5, 1, 2, 3)).arithmetic_lines == ("5 + 5 = 10",)
 
 
@@ -204,14 +206,14 @@ def test_in_a_secret_call_a_players_edge_joins_the_gms_unseen(laptop):
     player = called(laptop)
     assert [each.value for each in player.controls] == [0, 0]
     player.set_value("edges", 1)
-    assert player.to_roll(player.serial, real_dice=False).setup["edges"] == 2
+    assert player.checked_roll(player.serial, real_dice=False).setup["edges"] == 2
 
 
 def test_a_secret_call_takes_no_real_dice(laptop):
     laptop.pick("Korva", "Sneak")
     laptop.secret()
     with pytest.raises(InputError, match="no real dice"):
-        called(laptop).to_roll(None, real_dice=True)
+        called(laptop).checked_roll(None, real_dice=True)
 
 
 def test_revealing_a_called_secret_shows_its_scene(laptop):
@@ -227,6 +229,8 @@ def test_revealing_a_called_secret_shows_its_scene(laptop):
 def test_a_call_that_has_lost_its_move_is_dropped(laptop):
     laptop.pick("Korva", "Sneak")
     player = called(laptop)
-    laptop.edit(lambda editor: editor.update("delete", [player.character_id], lambda c: replace(c, moves=())))
-    player.follow(laptop.session.table, player.called_roll.call, answers={})
+    laptop.edit(
+        lambda editor: editor.update_characters("delete", [player.character_id], lambda c: replace(c, moves=()))
+    )
+    player.catch_up(laptop.session.table, player.called_roll.call, answers={})
     assert player.called_roll is None

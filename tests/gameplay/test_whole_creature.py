@@ -192,10 +192,10 @@ def test_temporary_stamina_goes_first_is_replaced_only_by_more_and_is_never_heal
     [
         ({"immunities": {"fire": 5}}, {"halved": True}, "30 of 30 · prone"),
         ({"weaknesses": {"fire": 5}}, {"halved": True}, "21 of 30 · prone"),
-        ({}, {"halved": True, "extra": 3}, "25 of 30 · prone"),
-        ({}, {"extra": -9, "skipped": ("prone",)}, "30 of 30"),
+        ({}, {"halved": True, "damage_change": 3}, "25 of 30 · prone"),
+        ({}, {"damage_change": -9, "skipped_condition_names": ("prone",)}, "30 of 30"),
         ({"immunities": {"fire": 5}}, {"damage_type": "cold"}, "22 of 30 · prone"),
-        ({"condition_immunities": ["Prone"]}, {"added": (Condition("dazed"),)}, "22 of 30 · dazed"),
+        ({"condition_immunities": ["Prone"]}, {"added_conditions": (Condition("dazed"),)}, "22 of 30 · dazed"),
     ],
 )
 def test_a_hit_can_be_changed_before_it_is_applied(duel, defences, adjustment, state):

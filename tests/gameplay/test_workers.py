@@ -15,16 +15,16 @@ from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.choosing.resolving import resolve
 from companion.gameplay.odds.calculations import (
-    each_answer,
     forecast_calculation,
     odds_calculation,
+    run_numbered_works,
     worth_calculation,
 )
 from companion.gameplay.table import Table
 from companion.gameplay.workers import run_in_worker
-from companion.games.homebrew.shipped import SHIPPED, shipped_game
+from companion.games.homebrew.shipped import SHIPPED_IDS, shipped_game
 from companion.games.registry import GAMES
-from companion.lab.answering import answer_now_and_then
+from companion.lab.answering import answer_with_throttled_updates
 from companion.lab.question import Question
 from companion.lab.setups import LabSetup
 from companion.storage.files import replacing
@@ -32,9 +32,9 @@ from companion.storage.files import replacing
 APP_WITH_AN_IDLE_WORKER = """
 import os, sys
 from functools import partial
-from companion.gameplay.odds.calculations import each_answer
+from companion.gameplay.odds.calculations import run_numbered_works
 from companion.gameplay.workers import run_in_worker
-[(_, worker_id)] = run_in_worker(partial(each_answer, [(0, os.getpid)]))
+[(_, worker_id)] = run_in_worker(partial(run_numbered_works, [(0, os.getpid)]))
 print(worker_id, flush=True)
 sys.stdin.read()
 """
@@ -50,14 +50,14 @@ for worker_id in run_in_worker(partial(write_for_ever, Path(sys.argv[1]))):
 
 
 def answers(*works, abandoned=lambda: False):
-    return [answer for _, answer in run_in_worker(partial(each_answer, list(enumerate(works))), abandoned)]
+    return [answer for _, answer in run_in_worker(partial(run_numbered_works, list(enumerate(works))), abandoned)]
 
 
 def test_jobs_are_done_in_another_process_which_is_kept():
     assert answers(os.getpid) == answers(os.getpid) != [os.getpid()]
 
 
-@pytest.mark.parametrize("system", [*GAMES, *SHIPPED])
+@pytest.mark.parametrize("system", [*GAMES, *SHIPPED_IDS])
 def test_every_games_odds_are_the_same_there(system):
     game = GAMES.get(system) or shipped_game(system)
     work = odds_calculation(resolve(RollRequest(system=system), Table({system: game}))).work
@@ -75,7 +75,7 @@ def test_a_fights_worth_and_forecast_are_the_same_there(laptop):
 def test_a_refusal_comes_back_in_its_own_words():
     question = Question((LabSetup(GAMES["dice"], {"expression": "3d"}),))
     with pytest.raises(InputError, match="Column 2"):
-        list(run_in_worker(partial(answer_now_and_then, question)))
+        list(run_in_worker(partial(answer_with_throttled_updates, question)))
 
 
 def test_a_fault_comes_back_with_its_traceback():

@@ -107,7 +107,7 @@ def test_only_a_condition_that_surely_lands_is_read_as_one(text, conditions):
 
 def test_expected_damage_counts_damage_in_any_clause():
     odds = odds_of(GAMES["power-roll"].check({"characteristic": 2}))
-    assert stakes("3", "6", "Push 2; 9 damage").forecast(odds).overall.damage == Fraction(555, 100)
+    assert stakes("3", "6", "Push 2; 9 damage").forecast(odds).overall.expected_damage == Fraction(555, 100)
 
 
 def test_a_score_that_is_not_on_the_sheet_is_unknown():
@@ -118,7 +118,7 @@ def test_another_games_texts_have_expected_damage_too():
     odds = odds_of(GAMES["kung-fu"].check({}))
     assert Stakes(Situation(outcome_texts={"win": "1d6 + 1 damage"})).forecast(
         odds
-    ).overall.damage == odds.chance_by_outcome_id()["win"] * Fraction(9, 2)
+    ).overall.expected_damage == odds.chance_by_outcome_id()["win"] * Fraction(9, 2)
 
 
 _WORDS = [

@@ -31,12 +31,15 @@ SHAPES = [
 @pytest.mark.parametrize(("system", "flags", "shape"), SHAPES)
 def test_flags_come_back_as_they_were_given(system, flags, shape):
     game = GAMES[system]
-    assert game.flag_set.compact(game.flag_set.from_setup(game.validate(game.flag_set.checked(flags)))) == flags
+    assert (
+        game.flag_set.non_default_values(game.flag_set.from_setup(game.validate(game.flag_set.validated_setup(flags))))
+        == flags
+    )
 
 
 @pytest.mark.parametrize(("system", "flags", "shape"), SHAPES)
 def test_a_roll_records_its_shape_and_an_older_one_is_given_the_same(system, flags, shape):
-    roll = roll_game(GAMES[system], GAMES[system].flag_set.checked(flags), RandomFaces(1))
+    roll = roll_game(GAMES[system], GAMES[system].flag_set.validated_setup(flags), RandomFaces(1))
     older = Version(replace(roll, shape=Shape.UNRECORDED))
     assert (roll.shape, brought_up_to_date(older, system, "").roll.shape) == (shape, shape)
 
@@ -44,7 +47,7 @@ def test_a_roll_records_its_shape_and_an_older_one_is_given_the_same(system, fla
 @given(st.sampled_from(SHAPES), st.integers(0, 999))
 def test_each_die_names_the_draw_that_gave_its_face(case, seed):
     system, flags, _ = case
-    roll = roll_game(GAMES[system], GAMES[system].flag_set.checked(flags), RandomFaces(seed))
+    roll = roll_game(GAMES[system], GAMES[system].flag_set.validated_setup(flags), RandomFaces(seed))
     faces = {draw.slot: draw.face for draw in roll.draws}
     dice = [die for hand in roll.hands for die in hand.dice]
     assert [faces[die.slot] for die in dice] == [die.faces[0] for die in dice]
@@ -54,7 +57,7 @@ def test_each_die_names_the_draw_that_gave_its_face(case, seed):
 @pytest.mark.parametrize("key", ["kind", "test_by"])
 def test_the_kind_of_roll_is_not_a_flag(key):
     with pytest.raises(InputError, match="has no control"):
-        GAMES["power-roll"].flag_set.checked(RELEASED | {key: "test"})
+        GAMES["power-roll"].flag_set.validated_setup(RELEASED | {key: "test"})
 
 
 @pytest.mark.parametrize(
@@ -69,6 +72,6 @@ def test_the_kind_of_roll_is_not_a_flag(key):
 )
 def test_a_flag_is_laid_over_a_moves_own(saved, given, kind):
     game = GAMES["power-roll"]
-    setup = game.whole_setup_from(game.flag_set.read_move(RELEASED | saved))
+    setup = game.whole_setup_from(game.flag_set.move_file_flags_to_setup(RELEASED | saved))
     values = game.applicable_values(setup | game.flag_set.changes_to_setup(setup, given))
     assert {key: values[key] for key in ("kind", "test_by") if key in values} == kind

@@ -10,7 +10,7 @@ import pytest
 
 import companion
 from companion.dice.work_budget import OutOfReachError
-from companion.games.homebrew.shipped import SHIPPED, shipped_game, shipped_path
+from companion.games.homebrew.shipped import SHIPPED_IDS, shipped_game, shipped_path
 from companion.lab.measures import tag_and_tally_measures
 from companion.lab.setups import LabSetup
 from companion.resources import resource
@@ -44,7 +44,7 @@ def game(tmp_path):
     return written
 
 
-@pytest.mark.parametrize("system", SHIPPED)
+@pytest.mark.parametrize("system", SHIPPED_IDS)
 def test_each_shipped_game_is_short_credited_and_exact(system):
     path = shipped_path(system)
     cases = [each for each in CASES if each["game"] == path.stem]
@@ -58,7 +58,7 @@ def test_each_shipped_game_is_short_credited_and_exact(system):
 
 def test_every_credited_file_is_offered():
     credited = {path for path in resource("homebrew").glob("*.toml") if "\ncredit" in path.read_text("utf-8")}
-    assert credited == set(map(shipped_path, SHIPPED))
+    assert credited == set(map(shipped_path, SHIPPED_IDS))
 
 
 @pytest.mark.parametrize(

@@ -107,7 +107,7 @@ def test_a_second_throw_counts_the_dice_that_stand(saved, cli):
 )
 def test_kept_dice_and_sets_are_marked(text, faces, chosen):
     (hand,) = roll_game(parse_homebrew("t", text), {}, TypedFaces(faces)).hands
-    assert [place for place, die in enumerate(hand.dice) if die.chosen] == chosen
+    assert [place for place, die in enumerate(hand.dice) if die.singled_out] == chosen
 
 
 def test_a_tally_out_of_reach_leaves_the_outcomes_their_odds(saved, cli):

@@ -191,7 +191,7 @@ def test_a_menu_acts_on_the_roll_that_it_was_opened_for(party, other, cli, secre
         user.press("S")
     party.click("Roll", "More")
     menu = QApplication.activePopupWidget()
-    other.window.rolls.roll()
+    other.window.roll_commands.roll()
     party.wait(lambda: party.window.context.results.shown.id == 2)
     assert QApplication.activePopupWidget() is menu
     party.pick(command)

@@ -51,7 +51,7 @@ def test_backups_are_made_in_the_background_and_one_that_finds_damage_stops_the_
     gm.click("Roll")
     context.backups.timer.start(0)
     gm.wait(lambda: len(backups_of(path)) == 1)
-    context.backups.worker.join()
+    context.backups.backup_thread.join()
     gm.click("Roll")
     context.campaign.stored.database.run("PRAGMA wal_checkpoint(TRUNCATE)")
     monkeypatch.setattr("companion.storage.database._CHECKED_BYTES", 0)

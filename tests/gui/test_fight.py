@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtTest import QTest
 
-from companion.gui.dialogs.amend import Amend
+from companion.gui.dialogs.amend import AmendDialog
 from tests.heroes import hero
 from tests.statblocks import full_statblock, write
 
@@ -35,7 +35,7 @@ def test_the_list_and_the_odds_tell_damage_drops_and_potencies(fight):
 
 def test_a_circumstance_previews_its_worth_and_lasts_one_roll(fight):
     QTest.mouseMove(fight.find("Flanking"))
-    fight.wait(lambda: fight.window.odds.charts.outcomes.columns[2].preview == "45%")
+    fight.wait(lambda: fight.window.odds.charts.outcomes.columns[2].previewed_percent == "45%")
     fight.click("Flanking", "More modifiers", "Aided", "More modifiers")
     assert "(flanking and aided)" in fight.reads()
     assert (len(fight.all("Aided")), fight.all("Hidden"), fight.all("Enemy adjacent")) == (1, [], [])
@@ -78,7 +78,7 @@ def test_amending_or_voiding_offers_to_correct_the_damage(fight, load_dice):
 
 def test_amending_a_roll_on_one_target_offers_no_list_that_would_drop_them(fight):
     fight.click("Roll", "Amend")
-    fields = fight.window.findChild(Amend).form.fields
+    fields = fight.window.findChild(AmendDialog).form.fields
     assert "edges" in fields
     assert "targets" not in fields
 

@@ -203,9 +203,9 @@ def test_every_option_of_a_dropdown_shows_its_odds_and_previews_them(table):
         "Mythical -30, 0.075%",
     ]
     QTest.keyClick(box.view(), Qt.Key.Key_Down)
-    assert table.window.odds.charts.outcomes.columns[1].preview == "34.4%"
+    assert table.window.odds.charts.outcomes.columns[1].previewed_percent == "34.4%"
     QTest.keyClick(box.view(), Qt.Key.Key_Escape)
-    assert table.window.odds.charts.outcomes.columns[1].preview == ""
+    assert table.window.odds.charts.outcomes.columns[1].previewed_percent == ""
 
 
 def test_targets_with_the_same_odds_share_a_row_and_each_has_a_row_in_the_result(table, load_dice):
@@ -228,9 +228,9 @@ def test_targets_with_the_same_odds_share_a_row_and_each_has_a_row_in_the_result
 def test_a_marker_on_the_spread_belongs_to_the_character_who_rolled(table, load_dice):
     load_dice(5, 4)
     table.click("Korva", "Roll")
-    assert table.window.odds.charts.spreads.totals.marked == 11
+    assert table.window.odds.charts.spreads.totals.rolled_value == 11
     table.click("Bog Raider 3")
-    assert (table.formula, table.window.odds.charts.spreads.totals.marked) == ("2d10 + 2", None)
+    assert (table.formula, table.window.odds.charts.spreads.totals.rolled_value) == ("2d10 + 2", None)
 
 
 def test_a_group_test_is_the_ringed_heroes_each_with_their_own_characteristic(table, load_dice):

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from companion.gui.models.background import Background
+from companion.gui.models.background import JobRunner
 
 
 def test_every_power_roll_control_moves_the_chart(gm):
@@ -35,7 +35,7 @@ def test_a_double_edge_shifts_the_colours_of_the_totals(gm):
 
 def test_the_price_of_a_move_shows_on_hover_and_after_the_click(gm):
     def price():
-        texts = [text.words for text in gm.window.odds.charts.outcomes.drawing.texts]
+        texts = [text.words for text in gm.window.odds.charts.outcomes.chances_drawing.texts]
         return " ".join(text for text in texts if text[-1] in "%→" or text[0] in "+−")
 
     edge = gm.find("Edge")
@@ -71,7 +71,7 @@ def test_a_roll_shows_its_dice_steps_marker_and_log_entry(gm, load_dice, cli):
     assert gm.result == "Tier 3"
     assert "8 + 7, characteristic +2 = 17" in gm.reads()
     assert gm.dice == "d10 8, d10 7"
-    assert gm.window.odds.charts.spreads.totals.marked == 17
+    assert gm.window.odds.charts.spreads.totals.rolled_value == 17
     assert "Tier 3 (8 + 7 + 2 = 17)" in gm.log[-1]
     assert cli("history", "--json")[0]["faces"] == [8, 7]
 
@@ -145,7 +145,7 @@ def test_costly_odds_arrive_later_and_stale_ones_are_dropped(gm):
     gm.click("Bonus dice: less", "Bonus dice: less")
     assert "Working out" in gm.reads()
     gm.press("Ctrl+1")
-    gm.wait(lambda: not any(job.busy for job in gm.window.context.odds.findChildren(Background)))
+    gm.wait(lambda: not any(job.busy for job in gm.window.context.odds.findChildren(JobRunner)))
     assert gm.odds == ["55%", "35%", "10%"]
 
 
@@ -170,7 +170,7 @@ def test_theme_tab_edition_size_and_history_are_remembered(gm):
     gm.restart()
     assert gm.window.tabs.currentIndex() == 1
     assert gm.log == log
-    assert gm.window.context.settings.now.geometry
+    assert gm.window.context.settings.preferences.geometry
     assert gm.window.grab().toImage().pixelColor(3, 300).lightness() > 200
     gm.press("Ctrl+1", "Ctrl+R")
     assert gm.formula == "2d6"

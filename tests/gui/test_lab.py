@@ -20,7 +20,7 @@ def designer(gm):
 
 def results(user):
     """The card, once its study is complete."""
-    card = user.window.tabs.lab.results
+    card = user.window.tabs.lab.results_card
     user.wait(lambda: bool(card.study and card.study.complete))
     user.settle()
     return card
@@ -115,7 +115,7 @@ def test_the_five_questions_are_offered_first_as_worked_examples(designer):
     for example in EXAMPLES:
         designer.click(example.title)
         findings.append(finding(designer).partition(" So ")[0])
-        assert finding(designer).endswith(example.answer(results(designer).study))
+        assert finding(designer).endswith(example.word_conclusion(results(designer).study))
         designer.click("Questions")
     assert findings == [
         "A (Boosted off): from 41.41% at d4 to 47.21% at d12. B (Boosted on): from 78.32% at d4 to 77.59% at d12.",
@@ -155,9 +155,9 @@ def test_a_sweep_fills_in_while_the_window_goes_on(designer):
     designer.choose("Game", "Dice")
     designer.choose("Vary", "Target")
     designer.type("Expression", "2000d6")
-    card = designer.window.tabs.lab.results
+    card = designer.window.tabs.lab.results_card
     designer.wait(lambda: bool(card.study and not card.study.complete))
-    assert card.study.text((len(card.study.rows) - 1, 0)) == "…"
+    assert card.study.cell_text((len(card.study.rows) - 1, 0)) == "…"
     assert not designer.find("Export CSV").isEnabled()
 
 
@@ -295,9 +295,9 @@ def assert_nothing_is_cut(user):
     elif not card.chart.isVisible():
         user.click("Chart")
         assert_the_chart_is_whole(card.chart)
-    for box in filter(QComboBox.isVisible, user.window.tabs.lab.asking.findChildren(QComboBox)):
+    for box in filter(QComboBox.isVisible, user.window.tabs.lab.question_card.findChildren(QComboBox)):
         assert box.width() >= box.sizeHint().width(), box.accessibleName()
-    form = user.window.tabs.lab.setups.findChildren(QAbstractButton)
+    form = user.window.tabs.lab.setup_card.findChildren(QAbstractButton)
     shown = [(each.visibleRegion().boundingRect().width(), each.width()) for each in form if each.isVisible()]
     assert all(visible in (0, whole) for visible, whole in shown)
 

@@ -118,10 +118,10 @@ def test_a_wounded_hero_looks_wounded_and_the_expected_loss_is_hatched(table):
     table.click("Marsh Witch", "Target Ilse")
     bars = {name: table.find(name).creature.bar for name in ("Korva", "Ilse")}
     assert [(bar.now, bar.full, bar.is_low) for bar in bars.values()] == [(24, 30, False), (9, 30, True)]
-    assert [name for name in HEROES + FOES if table.find(name).hatched] == ["Ilse"]
-    hatched = table.find("Ilse").hatched.width()
+    assert [name for name in HEROES + FOES if table.find(name).hatched_area] == ["Ilse"]
+    hatched = table.find("Ilse").hatched_area.width()
     table.click("Second edge")
-    assert table.find("Ilse").hatched.width() > hatched
+    assert table.find("Ilse").hatched_area.width() > hatched
 
 
 def test_apply_stays_in_its_corner_when_the_result_shrinks(table):

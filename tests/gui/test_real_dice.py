@@ -8,7 +8,7 @@ def test_real_dice_typed_or_clicked(gm):
     gm.click("Enter my dice…")
     gm.answer("Faces", "3 4 5 8")
     assert "exploding Chaos die" in gm.reads()
-    assert gm.window.context.results.latest.id == 1
+    assert gm.window.context.results.on_player_display.id == 1
     gm.click("8", "2")
     assert gm.result == "Success 3"
     gm.click("Re-roll", "1", "1", "1", "2")

@@ -37,11 +37,11 @@ def test_the_roll_is_stored_first_and_nothing_gives_it_away(watcher, load_dice, 
     roll_and_hold(watcher)
     shown_at(watcher, 450)
     assert cli("history", "--json")[0]["total"] == 14
-    assert (watcher.log, watcher.window.odds.charts.spreads.totals.marked) == ([], None)
+    assert (watcher.log, watcher.window.odds.charts.spreads.totals.rolled_value) == ([], None)
     assert "Tier" not in watcher.reads(watcher.window.display.result)
     assert "Tier" not in watcher.find("Result").accessibleDescription()
     shown_at(watcher, 600)
-    assert (len(watcher.log), watcher.window.odds.charts.spreads.totals.marked) == (1, 14)
+    assert (len(watcher.log), watcher.window.odds.charts.spreads.totals.rolled_value) == (1, 14)
     assert "Tier 2" in watcher.reads(watcher.window.display.result)
 
 

@@ -40,7 +40,7 @@ def test_a_secret_shows_only_while_peek_is_held_until_it_is_revealed(gm, load_di
     assert gm.result == "Rolled in secret"
     QTest.keyPress(gm.window.focusWidget(), PEEK)
     assert gm.result == "Tier 3"
-    assert gm.window.odds.charts.spreads.totals.marked is None
+    assert gm.window.odds.charts.spreads.totals.rolled_value is None
     QTest.keyRelease(gm.window.focusWidget(), PEEK)
     gm.click("Reveal")
     assert gm.result == "Tier 3"

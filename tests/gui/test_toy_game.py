@@ -23,15 +23,15 @@ DOOM = CounterRule(name="Doom", singular="doom", help="The foes share it.", side
 
 
 class Brawlers(CharacterRules):
-    stats = (MOST_HIT_POINTS,)
+    stat_controls = (MOST_HIT_POINTS,)
 
     def targeting(self, values):
         return Targeting(role="target", joined_by="at")
 
 
 class Bruises(FightRules):
-    health = HIT_POINTS
-    full_health = MOST_HIT_POINTS
+    health_control = HIT_POINTS
+    full_health_control = MOST_HIT_POINTS
     conditions = ("dizzy",)
     vocabulary = Vocabulary(conditions=conditions)
 
@@ -46,7 +46,7 @@ BRAWL = Game(
     controls=(),
     rule=rule,
     character_rules=Brawlers(),
-    counters=(GRIT, DOOM),
+    counter_rules=(GRIT, DOOM),
     reroll_rules=RerollRules(GRIT),
     fight=Bruises(),
 )

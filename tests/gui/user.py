@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QMenu, QWidget
 from companion.gameplay.history.event_view import EventView
 from companion.gameplay.history.roll_view import RollView
 from companion.gui.context import Context
-from companion.gui.dialogs.progress import Progress
+from companion.gui.dialogs.progress import ProgressDialog
 from companion.gui.views.roll_summary import RollSummary
 from companion.gui.widgets.drawing_view import DrawingView
 from companion.gui.window import Window
@@ -43,12 +43,12 @@ class User:
     def settle(self):
         if not self.watches_rolls:
             self.window.context.campaign.animation.finish()
-        self.window.setup.catch_up()
+        self.window.setup.refresh_comparisons_if_pending()
         _handle_events()
 
     def finish_job(self):
         """Waits for an import, an export or the like, which a worker does."""
-        self.wait(lambda: self.settle() or not self.window.findChildren(Progress))
+        self.wait(lambda: self.settle() or not self.window.findChildren(ProgressDialog))
 
     def front(self):
         """The dialog in front, or else the window, made active as a window manager would."""

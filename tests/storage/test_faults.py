@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from companion.dice.die import FUDGE, Die
-from companion.dice.faces import RandomFaces, Wanted
+from companion.dice.faces import RandomFaces, WantedFace
 from companion.gameplay.history.luck import chi_square_tail
 from companion.launch import main
 from companion.storage.backups import backups_folder, backups_of
@@ -130,17 +130,17 @@ def test_backups_are_rotated_and_made_only_for_something_new(cli, path):
 def test_damaged_settings_fall_back_to_defaults(folder, text):
     folder.mkdir()
     (folder / "settings.json").write_bytes(text)
-    assert Settings(folder).now == Preferences()
+    assert Settings(folder).preferences == Preferences()
 
 
 def test_one_damaged_setting_spares_the_others(folder):
     folder.mkdir()
     (folder / "settings.json").write_text('{"theme": "light", "drafts": [3]}')
-    assert Settings(folder).now == Preferences(theme="light")
+    assert Settings(folder).preferences == Preferences(theme="light")
 
 
 def chance_if_fair(source, die):
-    seen = Counter(source.next(Wanted("", die, "")).face for _ in range(2000 * die.sides))
+    seen = Counter(source.next(WantedFace("", die, "")).face for _ in range(2000 * die.sides))
     assert sorted(seen) == list(die.faces)
     return chi_square_tail(sum((count - 2000) ** 2 / 2000 for count in seen.values()), die.sides - 1)
 

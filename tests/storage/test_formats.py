@@ -12,8 +12,8 @@ import pytest
 import companion
 from companion.engine.roll import ACTOR
 from companion.errors import UnusableCampaignError
-from companion.exchange.character_file import listing
-from companion.gameplay.odds.stored_odds import store_all_owed
+from companion.exchange.character_file import listed_characters
+from companion.gameplay.odds.stored_odds import store_all_owed_odds
 from companion.gameplay.rolls.rerolling import reroll_offers
 from companion.launch import main
 from companion.storage import migrations
@@ -86,8 +86,8 @@ def test_the_remembered_edition_becomes_the_house_rule(upgraded):
 
 def test_who_is_at_the_table_and_open_to_phones_comes_through(upgraded):
     table = upgraded.session.table
-    assert [each.name for each in table.seated.values()] == ["GM", "Korva", "Mei", "Bo", "Mud Imp"]
-    assert [each.name for each in table.players.values()] == ["Korva"]
+    assert [each.name for each in table.characters_at_table.values()] == ["GM", "Korva", "Mei", "Bo", "Mud Imp"]
+    assert [each.name for each in table.characters_open_to_phones.values()] == ["Korva"]
     assert [each.name for each in table.not_deleted if each.foe] == ["Mud Imp", "Bog Hag"]
 
 
@@ -150,7 +150,9 @@ def test_an_open_connection_stops_writing_once_a_newer_version_has_migrated_the_
 
 def test_what_changes_every_turn_is_stored_apart_from_the_sheet(upgraded, path):
     sheets, korva = query(path, "SELECT * FROM characters"), upgraded.character("Korva")
-    upgraded.edit(lambda editor: editor.edit("wound", korva, korva.with_stat("power-roll", "stamina", 5, tracker=True)))
+    upgraded.edit(
+        lambda editor: editor.edit_character("wound", korva, korva.with_stat("power-roll", "stamina", 5, tracker=True))
+    )
     assert query(path, "SELECT * FROM characters") == sheets
     assert upgraded.character("Korva").stats_in("power-roll") == {"stamina": 5}
 
@@ -162,7 +164,7 @@ def test_odds_that_format_1_left_out_are_made_good(path):
     )
     query(path, f"UPDATE rolls SET versions = json_remove(versions, '$[#-1].chances') WHERE id = {roll_id}")
     with closing(Campaign(path)) as campaign:
-        assert len(list(store_all_owed(campaign))) == 1
+        assert len(list(store_all_owed_odds(campaign))) == 1
         made_good = campaign.late_odds.chances_of(campaign.history.entry(roll_id, secrets=True))
     assert [each.chance for each in made_good] == [each[-1] for each in json.loads(chances)]
 
@@ -213,7 +215,7 @@ def mid_fight(path, folder):
 
 def table_as_listed(laptop):
     laptop.session.refresh()
-    sheets = [each.get("stats") for each in listing(laptop.session.table.characters.values(), {})]
+    sheets = [each.get("stats") for each in listed_characters(laptop.session.table.characters.values(), {})]
     return with_stamina_spelt_out([sheets, laptop.tokens])
 
 
@@ -229,9 +231,9 @@ def entry(laptop, roll_id):
 
 
 def test_a_roll_that_was_applied_in_format_2_still_shows_so(mid_fight):
-    assert [bool(entry(mid_fight, n).applied) for n in range(1, 9)] == mid_fight.expected["applied"]
+    assert [bool(entry(mid_fight, n).apply_record) for n in range(1, 9)] == mid_fight.expected["applied"]
     assert mid_fight.view(entry(mid_fight, 1)).changes == ("Ogre: 40 → 30, frightened",)
-    assert entry(mid_fight, 4).misapplied
+    assert entry(mid_fight, 4).changed_since_applied
 
 
 def test_each_undo_and_redo_of_format_2_gives_the_table_that_it_gave(mid_fight):
@@ -259,7 +261,9 @@ def test_voiding_a_reroll_of_format_2_gives_it_back(mid_fight):
 
 
 def test_a_move_called_escape_grab_in_format_2_still_escapes(mid_fight):
-    assert {move.name: move.escapes for move in mid_fight.character("Tam").moves if "Escape" in move.name} == {
+    assert {
+        move.name: move.escaped_condition for move in mid_fight.character("Tam").moves if "Escape" in move.name
+    } == {
         "Escape Grab": "grabbed",
         "Escape Grab and Strike": "",
     }

@@ -141,7 +141,9 @@ class World:
         lurker = sheet("Lurker", *MOVES, foe=True, might=pick(-1, 4)) | {"hidden": True}
         self.laptop.seat(sheet("Wren", *MOVES, counters={"Surges": 3}), ogre, lurker)
         self.laptop.edit(
-            lambda editor: editor.update("open", [self.wren], lambda hero: replace(hero, open_to_phones=True))
+            lambda editor: editor.update_characters(
+                "open", [self.wren], lambda hero: replace(hero, open_to_phones=True)
+            )
         )
         self.phone = Phone(port=0)
         self.phone.token = "seated"
@@ -176,7 +178,7 @@ class World:
             if open_call := open_calls(laptop.session.campaign).get(self.wren):
                 laptop.session.campaign.phones.end_call(open_call.id)
             self.set_up_a_secret("Wren")
-            laptop.session.call([self.wren])
+            laptop.session.call_for_roll([self.wren])
         elif name == "secret roll":
             self.set_up_a_secret(self.secrets.choice(["Ogre", "Lurker"]))
             laptop.roll()

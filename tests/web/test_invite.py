@@ -49,7 +49,7 @@ def test_sharing_is_not_offered_again_if(host, address, why):
     settings = host.window.context.settings
     host.quit()
     if why != "it was stopped":
-        settings.update(shared=replace(settings.now.shared, at=time.time() - 86_400))
+        settings.update(shared=replace(settings.preferences.shared, at=time.time() - 86_400))
     host.start()
     assert not host.all("Resume sharing")
 

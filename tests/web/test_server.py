@@ -24,7 +24,7 @@ from companion.games.registry import GAMES
 from companion.launch import serve
 from companion.storage.campaign import current_campaign
 from companion.storage.characters import Character
-from companion.storage.database import encoded
+from companion.storage.database import json_text
 from companion.storage.settings import Settings
 from companion.web import api
 from tests.web.phone import Phone
@@ -58,7 +58,7 @@ def phone(port, lobby):
 
 
 def call(campaign, request):
-    campaign.phones.put_call(request.character_id, encoded(request))
+    campaign.phones.put_call(request.character_id, json_text(request))
 
 
 def record(campaign, character=1, secret=False):
@@ -251,7 +251,7 @@ def test_stopping_does_not_wait_for_listening_phones(lobby):
         head = f"Host: 127.0.0.1:{server.port}\r\nAuthorization: Bearer {phone.token}\r\n\r\n"
         waiting.sendall(f"GET /api/news?after={news['after']}&version={news['version']} HTTP/1.1\r\n{head}".encode())
         phone.ask("news")
-        assert lobby.seats[0].open_requests == 1
+        assert lobby.seats[0].open_poll_count == 1
         server.stop()
     assert "phones" not in [thread.name for thread in threading.enumerate()]
 
@@ -347,7 +347,7 @@ def test_a_deleted_move_is_told_of_and_ends_the_call_for_it(phone, lobby, campai
     campaign.roster.put([replace(korva, moves=())])
     phone.form_when(lambda form: form["notice"] == "Hammer is gone. Choose another move.")
     call(campaign, RollRequest(system="power-roll", character_id=KORVA, move_id=korva.moves[0].id))
-    assert (phone.ask("form")[1]["call"], campaign.phones.calls()) == (None, {})
+    assert (phone.ask("form")[1]["call"], campaign.phones.call_json_by_id()) == (None, {})
 
 
 def test_a_change_that_is_sent_twice_still_leads_to_its_roll(phone):
@@ -366,10 +366,10 @@ def test_only_the_gm_gives_a_taken_character_and_its_choices_go_with_it(port, lo
     phone.change({"change": ["edges", 1]})
     fresh = Phone(port, lobby.code, KORVA)
     assert fresh.roll()[0] == 403
-    lobby.answer(lobby.seat(fresh.token), KORVA, agreed=False)
+    lobby.settle_character_request(lobby.seat(fresh.token), KORVA, agreed=False)
     assert "left that character" in fresh.ask("news")[1]["table"]["reason"]
     fresh.ask("sit", {"character": KORVA})
-    lobby.answer(lobby.seat(fresh.token), KORVA, agreed=True)
+    lobby.settle_character_request(lobby.seat(fresh.token), KORVA, agreed=True)
     assert (fresh.ask("form")[1]["formula"], phone.roll()[0]) == ("2d10 + 4", 403)
 
 
@@ -392,5 +392,5 @@ def test_nothing_that_is_sent_rests_on_a_foes_numbers_until_the_campaign_shows_t
         {"minions": 7, "max_stamina": 9, "immunities": {"fire": 4}},
     )
     assert sent("Rats", **weak) == sent("Bats", **strong)
-    campaign.put_options(replace(campaign.options, show_foes=True))
+    campaign.put_options(replace(campaign.options, show_foe_numbers=True))
     assert "7 of 7" in sent("Cats", **strong)

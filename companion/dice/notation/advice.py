@@ -3,8 +3,15 @@
 import re
 
 from companion.dice.notation.foreign import find_foreign_rules, our_spellings
-from companion.dice.notation.offers import NO_EXPLANATION, CanRoll, offered, pools_in, whole_roll, with_rule
-from companion.dice.notation.text import NotationError, Text, without_labels
+from companion.dice.notation.offers import (
+    NO_EXPLANATION,
+    CanRoll,
+    pools_in,
+    suggestion_sentence,
+    with_repeats_and_advantage,
+    with_rule,
+)
+from companion.dice.notation.text import NotationError, RollText, with_labels_masked
 from companion.words import listed
 
 _BEST = r"(?:high(?:est|er)|best|better|top)"
@@ -84,15 +91,16 @@ _NEVER_A_COMMENT = re.compile(
 class RuleInWordsError(NotationError):
     """Words that sound like a rule follow the dice.
 
-    A stored file may hold such words as a comment. ``as_comment`` is the expression with them marked as one.
+    A stored file may hold such words as a comment. ``roll_with_words_as_comment`` is the expression with them marked as
+    one.
     """
 
-    def __init__(self, position: int, problem: str, text: Text) -> None:
+    def __init__(self, position: int, problem: str, text: RollText) -> None:
         super().__init__(position, problem)
-        self.as_comment = f"{text.expression.strip()} # {text.comment}"
+        self.roll_with_words_as_comment = f"{text.expression.strip()} # {text.comment}"
 
 
-def _refusal(position: int, problem: str, text: Text) -> NotationError:
+def _refusal(position: int, problem: str, text: RollText) -> NotationError:
     """Return the error for words that mean a rule.
 
     If the words could be a harmless comment, it is a RuleInWordsError, which lets a stored file be read all the same.
@@ -103,7 +111,7 @@ def _refusal(position: int, problem: str, text: Text) -> NotationError:
     return RuleInWordsError(position, problem, text)
 
 
-def refuse_hidden_rules(text: Text, can_roll: CanRoll) -> None:
+def refuse_hidden_rules(text: RollText, can_roll: CanRoll) -> None:
     """Raise NotationError if the roll has another tool's spelling, or words that mean a rule or a sum."""
     _refuse_comment_mark(text, can_roll)
     _refuse_foreign(text, can_roll)
@@ -111,9 +119,9 @@ def refuse_hidden_rules(text: Text, can_roll: CanRoll) -> None:
     _refuse_numbers_after_words(text, can_roll)
 
 
-def _refuse_rule_in_words(text: Text, can_roll: CanRoll) -> None:
+def _refuse_rule_in_words(text: RollText, can_roll: CanRoll) -> None:
     """Refuse words after a roll that sound like a rule, as they would be taken for a comment and ignored."""
-    rules = list(_RULE_IN_WORDS.finditer(without_labels(text.words)))
+    rules = list(_RULE_IN_WORDS.finditer(with_labels_masked(text.words)))
     if not rules:
         return
     first_rule = rules[0]
@@ -124,12 +132,12 @@ def _refuse_rule_in_words(text: Text, can_roll: CanRoll) -> None:
     raise _refusal(len(text.expression) + first_rule.start(), problem, text)
 
 
-def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
+def _refuse_numbers_after_words(text: RollText, can_roll: CanRoll) -> None:
     """Refuse dice or a sum that follow plain words, as they would be taken for a comment and ignored."""
     dice_or_sum = _COULD_COUNT.search(text.words)
     if dice_or_sum is None:
         return
-    advice = offered(_spellings_with_label(text), can_roll)
+    advice = suggestion_sentence(_spellings_with_label(text), can_roll)
     names_a_target = re.match(r"(?:vs\.?|versus|against|dc|ac)\s*[0-9]", text.words, re.IGNORECASE)
     if names_a_target:
         advice = "To roll for a number or more, set a target. What follows a # is only a note"
@@ -139,36 +147,37 @@ def _refuse_numbers_after_words(text: Text, can_roll: CanRoll) -> None:
     raise NotationError(len(text.expression) + dice_or_sum.start(), problem)
 
 
-def _spellings_with_label(text: Text) -> dict[str, str]:
+def _spellings_with_label(text: RollText) -> dict[str, str]:
     """Suggest writing the roll's first plain words as a label: "2d6 [fire] + 3" for "2d6 fire + 3".
 
-    The result maps the suggested spelling to its purpose, which is the form that the function ``offered`` takes.
-    Nothing is offered if those words could be arithmetic or dice, as in "plus dF", because a label would hide them.
+    The result maps the suggested spelling to its purpose, which is the form that the function ``suggestion_sentence``
+    takes. Nothing is offered if those words could be arithmetic or dice, as in "plus dF", because a label would hide
+    them.
     """
     label = re.match(r"[^\W\d_]+(?:[ '’]+[^\W\d_]+)*", text.words)  # Letters, with spaces or apostrophes between.
     if label is None or _COULD_COUNT.search(label[0]):
         return {}
     after_label = text.words[label.end() :]
     expression = f"{text.expression.strip()} [{label[0]}]{after_label}"
-    return {whole_roll(expression, text): NO_EXPLANATION}
+    return {with_repeats_and_advantage(expression, text): NO_EXPLANATION}
 
 
-def _refuse_comment_mark(text: Text, can_roll: CanRoll) -> None:
+def _refuse_comment_mark(text: RollText, can_roll: CanRoll) -> None:
     """Refuse a lone ``!`` before words, as in "2d6 ! fire". It could start a comment, or make the dice explode."""
     found = re.search(r"\s!\s*$", text.expression)
     if found and text.words:
         dice = text.expression[: found.start()].strip()
         words = text.words.strip()
-        spellings = {f"{whole_roll(dice, text)} # {words}": "for a comment"}
+        spellings = {f"{with_repeats_and_advantage(dice, text)} # {words}": "for a comment"}
         if not dice.endswith("!"):  # Another would spell "!!", which is another rule.
-            exploding = whole_roll(dice + "!", text)
+            exploding = with_repeats_and_advantage(dice + "!", text)
             spellings[f"{exploding} # {words}"] = "to explode"
-        advice = offered(spellings, can_roll) or _EXAMPLES
+        advice = suggestion_sentence(spellings, can_roll) or _EXAMPLES
         mark_position = found.start() + 1  # The match starts at the space before the "!".
         raise _refusal(mark_position, f"tools disagree on a ! before words. {advice}.", text)
 
 
-def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
+def _refuse_foreign(text: RollText, can_roll: CanRoll) -> None:
     """Refuse a rule that is spelt as other dice rollers spell it, such as the "t7" in "6d10 t7", and offer ours."""
     foreign_rules = find_foreign_rules(text)
     if not foreign_rules:
@@ -178,14 +187,14 @@ def _refuse_foreign(text: Text, can_roll: CanRoll) -> None:
     if first_rule_start > words_start:  # A word comes first, as in "6d10 room t7", so "t7" is no rule on the dice.
         return
     spellings = our_spellings(text.typed, foreign_rules)
-    advice = offered(spellings, can_roll)
+    advice = suggestion_sentence(spellings, can_roll)
     if not advice:
         advice = "Ours are ! to explode, cs to count successes and cf for failures, each followed by its condition"
     theirs = listed([match[0].strip() for match in foreign_rules])
     raise _refusal(first_rule_start, f"other rollers write {theirs}, and we do not. {advice}.", text)
 
 
-def _advice_for(rule_in_words: re.Match[str], text: Text, can_roll: CanRoll) -> str:
+def _advice_for(rule_in_words: re.Match[str], text: RollText, can_roll: CanRoll) -> str:
     """Return a sentence that says how to write a rule that was given in words, as in "4d6 keep 3".
 
     If no exact spelling can be offered, the advice is general.
@@ -204,8 +213,10 @@ def _advice_for(rule_in_words: re.Match[str], text: Text, can_roll: CanRoll) -> 
         purpose_by_expression = _spellings_on_dice(purpose_by_rule, roll)
     else:
         purpose_by_expression = _spellings_on_total(kind, roll)
-    spellings = {whole_roll(expression, text): purpose for expression, purpose in purpose_by_expression.items()}
-    return offered(spellings, can_roll) or _EXAMPLES
+    spellings = {
+        with_repeats_and_advantage(expression, text): purpose for expression, purpose in purpose_by_expression.items()
+    }
+    return suggestion_sentence(spellings, can_roll) or _EXAMPLES
 
 
 def _number_in(phrase: str) -> str:

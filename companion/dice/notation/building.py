@@ -9,7 +9,7 @@ from lark import Token, Transformer, v_args
 from companion.dice.best_of import BestOf
 from companion.dice.die import FUDGE, Die
 from companion.dice.notation.spelling import spell_condition, spell_keep, spell_pool
-from companion.dice.notation.text import LARGEST, NotationError, Text
+from companion.dice.notation.text import LARGEST_VALUE, NotationError, RollText
 from companion.dice.pool import Keep, Pool, Term
 from companion.dice.terms import Arithmetic, Constant, Wrapped
 from companion.dice.work_budget import OutOfReachError
@@ -35,7 +35,7 @@ def _refusal(token: Token, problem: str) -> NotationError:
 
 
 @dataclass
-class EntrySize:
+class TypedLineSize:
     """The dice of a whole entry so far, and the throws that they take on average."""
 
     dice: int = 0
@@ -46,14 +46,16 @@ class EntrySize:
 class TermBuilder(Transformer[Token, Any]):
     """Builds a term from the parse tree. Lark calls the method that is named after each rule of the grammar."""
 
-    def __init__(self, text: Text, entry_size: EntrySize) -> None:
+    def __init__(self, text: RollText, entry_size: TypedLineSize) -> None:
         super().__init__()
         self._text = text.expression
         self._times = text.times  # How many times the expression is rolled.
         self._advantages = text.advantages
         self._entry_size = entry_size
         self.notes: list[str] = []
-        self.d20s: list[Pool] = []  # The pools of d20s built so far. Advantage is allowed only if there is just one.
+        self.d20_pools: list[
+            Pool
+        ] = []  # The pools of d20s built so far. Advantage is allowed only if there is just one.
 
     def several(self, *terms: Term) -> tuple[Term, ...]:
         """Collect the terms that are listed between commas."""
@@ -109,13 +111,13 @@ class TermBuilder(Transformer[Token, Any]):
         if compare in ("<", ">"):
             self.notes.append(f"{compare}{number} leaves out {number}, unlike Roll20: {compare}={number} takes it in")
         if compare == "<":
-            return range(-LARGEST, number)
+            return range(-LARGEST_VALUE, number)
         if compare in ("<=", "≤"):
-            return range(-LARGEST, number + 1)
+            return range(-LARGEST_VALUE, number + 1)
         if compare == ">":
-            return range(number + 1, LARGEST + 1)
+            return range(number + 1, LARGEST_VALUE + 1)
         if compare in (">=", "≥"):
-            return range(number, LARGEST + 1)
+            return range(number, LARGEST_VALUE + 1)
         return range(number, number + 1)
 
     def option(self, word: Token, argument: Token | range | None) -> tuple[Token, Token | range | None]:
@@ -142,7 +144,8 @@ class TermBuilder(Transformer[Token, Any]):
             raise _refusal(token, "cf takes failures off the successes, so say what succeeds too, as in 6d10cs>=8cf=1.")
         self._note_where_tools_differ(pool)
         if die == Die(20):
-            self.d20s.append(pool)  # ``_check_advantage`` later refuses advantage unless there was exactly one d20.
+            # ``_check_advantage`` later refuses advantage unless there was exactly one d20.
+            self.d20_pools.append(pool)
             pool = self._with_advantage(pool)
         if pool.explode_on or pool.reroll_on:
             self._count_throws(pool, token)
@@ -231,7 +234,7 @@ class TermBuilder(Transformer[Token, Any]):
         ``word`` is the "!o", and ``condition`` the numbers that meet ">=5". With none, the top face explodes.
         """
         if condition is None:
-            condition = pool.die.top
+            condition = pool.die.highest_face_range
         elif re.match(r"\s+[0-9]", self._text[word.end_pos :]):
             # The condition is a bare number after a space, which is ambiguous. In "d6! 5", the 5 could be the face
             # that explodes, or a number that has lost its operator.
@@ -293,7 +296,7 @@ def _note_on_two_keeps(pool: Pool) -> str:
 
 def _refuse_endless(pool: Pool, token: Token) -> None:
     """Refuse, at ``token``, a pool that would re-roll or explode for ever, or whose explosions could never happen."""
-    exploding_ways, all_ways = pool.exploding_odds
+    exploding_ways, all_ways = pool.exploding_and_total_ways
     if all_ways == 0:
         raise _refusal(token, "every face is re-rolled, so this would never end.")
     if exploding_ways == all_ways and not pool.explosion_limit:
@@ -304,7 +307,7 @@ def _refuse_endless(pool: Pool, token: Token) -> None:
 
 def _mean_throws_per_die(pool: Pool) -> float:
     """Return how often one die is thrown on average, with its re-rolls and explosions. For d6!, that is 1.2."""
-    exploding_ways, all_ways = pool.exploding_odds
+    exploding_ways, all_ways = pool.exploding_and_total_ways
     sides = pool.die.sides
     rerolled_faces = len(pool.reroll_on)
     # A throw that is repeated with chance p takes 1 + p throws on average if that happens once, else 1 / (1 - p).
@@ -359,8 +362,8 @@ def _faces_meeting(condition: range, die: Die, word: Token) -> range:
 def _bounded(term: Term, token: Token) -> Term:
     """Return the term. If its value could be too large, raise an error that points at ``token``."""
     low, high = term.bounds()
-    if max(abs(low), abs(high)) > LARGEST:
-        raise _refusal(token, f"a number can be at most {LARGEST:,}, and this could be more.")
+    if max(abs(low), abs(high)) > LARGEST_VALUE:
+        raise _refusal(token, f"a number can be at most {LARGEST_VALUE:,}, and this could be more.")
     return term
 
 

@@ -2,8 +2,8 @@
 
 import re
 
-from companion.dice.notation.offers import CanRoll, offered, pools_in, whole_roll
-from companion.dice.notation.text import Text
+from companion.dice.notation.offers import CanRoll, pools_in, suggestion_sentence, with_repeats_and_advantage
+from companion.dice.notation.text import RollText
 
 COMPARISON = r"[<>=≤≥]+"
 _WITH_NUMBER = re.compile(rf"(?P<sign>{COMPARISON})\s*(?P<number>[-+]?[0-9]+)(?P<rest>.*)", re.DOTALL)
@@ -22,12 +22,12 @@ _OUR_SIGNS = {
 _GENERAL_ADVICE = "To count dice, put cs between them and the comparison. A target tests for a total or more"
 
 
-def advice_on_comparison(text: Text, position: int, can_roll: CanRoll) -> str:
+def advice_on_comparison(text: RollText, position: int, can_roll: CanRoll) -> str:
     """Return how to write the comparison that starts at ``position``, with no full stop at the end.
 
     The advice has a sentence for each meaning that is possible: counting dice, as in "6d10cs<3", and testing the total.
     """
-    roll = text.expression[:position].strip()  # It lacks any "3x" or "adv", which ``whole_roll`` puts back.
+    roll = text.expression[:position].strip()  # It lacks any "3x" or "adv", which the advice puts back.
     found = _WITH_NUMBER.match(text.expression, position)
     if found is None or found["sign"] not in _OUR_SIGNS:
         return _GENERAL_ADVICE
@@ -37,19 +37,19 @@ def advice_on_comparison(text: Text, position: int, can_roll: CanRoll) -> str:
     sentences = []
     if _is_one_pool(roll):  # In "5+d20>=15", cs would compare the die alone, and leave the 5 out.
         # Such as "Write 6d10cs>=7 to count dice". It is empty if no spelling can be rolled.
-        sentences.append(offered(_ways_to_count(text, roll, sign, number, after_number), can_roll))
-    without_comparison = whole_roll(roll, text)
+        sentences.append(suggestion_sentence(_ways_to_count(text, roll, sign, number, after_number), can_roll))
+    without_comparison = with_repeats_and_advantage(roll, text)
     if not after_number and can_roll(without_comparison):
         sentences.append(f"To test the total, write {without_comparison} and {_test_of_total(sign, number)}")
     return ". ".join(filter(None, sentences)) or _GENERAL_ADVICE
 
 
-def _ways_to_count(text: Text, roll: str, sign: str, number: int, after_number: str) -> dict[str, str]:
+def _ways_to_count(text: RollText, roll: str, sign: str, number: int, after_number: str) -> dict[str, str]:
     """Return each spelling that counts the dice which meet a comparison, such as "6d10cs>7", with what it is for."""
-    counting = whole_roll(f"{roll}cs{sign}{number}{after_number}", text)
+    counting = with_repeats_and_advantage(f"{roll}cs{sign}{number}{after_number}", text)
     purpose_by_spelling = {counting: "to count dice"}
     if sign in ("<", ">"):
-        counting_equals_too = whole_roll(f"{roll}cs{sign}={number}{after_number}", text)
+        counting_equals_too = with_repeats_and_advantage(f"{roll}cs{sign}={number}{after_number}", text)
         purpose_by_spelling[counting_equals_too] = f"to count each {number} too, as in Roll20"
     return purpose_by_spelling
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from companion.dice.notation.comparison import COMPARISON
 from companion.dice.notation.offers import NO_EXPLANATION, pools_in, with_rule
-from companion.dice.notation.text import DICE, Text, without_labels
+from companion.dice.notation.text import DICE, RollText, with_labels_masked
 
 _WORD_START = r"(?<![^\W\d_])(?<!['’.])"
 _WORD_END = r"(?:(?<=[0-9])(?=(?:i?e|ir|[tfx])[0-9])|(?![^\W\d_]|['’.0-9]|-[^\W\d]))"  # Or the next rule.
@@ -63,14 +63,14 @@ def our_spellings(typed: str, foreign_rules: list[re.Match[str]]) -> dict[str, s
     return {spelt_once: "to do it once for each die", spelt_repeatedly: "to keep on"}
 
 
-def find_foreign_rules(text: Text) -> list[re.Match[str]]:
+def find_foreign_rules(text: RollText) -> list[re.Match[str]]:
     """Find rules that are written in other dice programs' notation, such as the "e6" of "3d6 e6".
 
     Only the text after the first dice is searched. Each match has the rule's letters, and then its number.
     Letters with no number count only if they mean an explosion and no plain word comes before them. So the "e" of
     "3d6 e" is a rule, but that of "3d6 plan e" is part of a comment.
     """
-    masked = without_labels(text.typed)
+    masked = with_labels_masked(text.typed)
     first_dice = re.search(DICE, masked, re.IGNORECASE)
     if first_dice is None:
         return []

@@ -9,10 +9,10 @@ from lark.exceptions import VisitError
 from msgspec import Struct
 
 from companion.dice.notation.advice import refuse_hidden_rules
-from companion.dice.notation.building import EntrySize, TermBuilder, takes_advantage
+from companion.dice.notation.building import TermBuilder, TypedLineSize, takes_advantage
 from companion.dice.notation.comparison import COMPARISON, advice_on_comparison
 from companion.dice.notation.offers import CanRoll
-from companion.dice.notation.text import DICE, LABEL, MOST_NESTING, NotationError, Text, separate
+from companion.dice.notation.text import DICE, LABEL, MOST_NESTING, NotationError, RollText, split_into_rolls
 from companion.dice.notation.unsupported import refuse_unsupported
 from companion.dice.pool import Pool, Term
 from companion.dice.work_budget import BRIEF_BUDGET, separate_budget
@@ -76,8 +76,8 @@ def _rolls(typed: str, can_roll: CanRoll) -> tuple[Expression, ...]:
     ``can_roll`` says whether a text would parse, so that an error suggests only what can be rolled.
     """
     rolls: list[Expression] = []
-    entry_size = EntrySize()
-    for text in separate(typed):
+    entry_size = TypedLineSize()
+    for text in split_into_rolls(typed):
         first_column = len(text.typed) - len(text.typed.lstrip())
         rolls_still_allowed = MOST_ROLLS - len(rolls)
         if not 1 <= text.times <= rolls_still_allowed:
@@ -89,7 +89,7 @@ def _rolls(typed: str, can_roll: CanRoll) -> tuple[Expression, ...]:
     return tuple(rolls)
 
 
-def _expression(text: Text, entry_size: EntrySize, first_column: int, can_roll: CanRoll) -> Expression:
+def _expression(text: RollText, entry_size: TypedLineSize, first_column: int, can_roll: CanRoll) -> Expression:
     """Parse one roll, and add its dice to ``entry_size``. An error about the whole roll points at ``first_column``."""
     _check_nesting(text.expression)
     builder = TermBuilder(text, entry_size)
@@ -101,7 +101,7 @@ def _expression(text: Text, entry_size: EntrySize, first_column: int, can_roll: 
         raise error.orig_exc from None
     if not term.pools():
         raise NotationError(first_column, "there are no dice to roll. Try 2d6+1.")
-    _check_advantage(text, builder.d20s)
+    _check_advantage(text, builder.d20_pools)
     comment_hides_a_roll = re.search(f";.*{DICE}", text.comment, re.IGNORECASE)  # As in "d20 # to hit; 2d6".
     if comment_hides_a_roll:
         builder.notes.append("the dice after # are a comment, and are not rolled")
@@ -118,7 +118,7 @@ def _can_roll(typed: str) -> bool:
         return False
 
 
-def _check_advantage(text: Text, d20s: Sequence[Pool]) -> None:
+def _check_advantage(text: RollText, d20s: Sequence[Pool]) -> None:
     """Refuse ``adv`` or ``dis`` unless it is written once, on a roll that has exactly one plain d20."""
     if len(text.advantages) > 1:
         advice = "write adv or dis once. Together they cancel, so then write neither."
@@ -167,7 +167,7 @@ def _missing_at_end(text: str) -> str:
     return "a number or dice, such as 2d6,"  # The last comma is meant: the caller adds "must come next".
 
 
-def _explained(error: UnexpectedInput, roll: Text, can_roll: CanRoll) -> NotationError:
+def _explained(error: UnexpectedInput, roll: RollText, can_roll: CanRoll) -> NotationError:
     """Turn the parser's error in a roll into one that tells the user what to write."""
     text = roll.expression
     ends_too_soon = isinstance(error, UnexpectedToken) and error.token.type == "$END"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
-from companion.dice.notation.text import Text, without_labels
+from companion.dice.notation.text import RollText, with_labels_masked
 
 CanRoll = Callable[[str], bool]  # Whether some text can be rolled. Nothing is offered that cannot.
 NO_EXPLANATION = ""  # For a spelling that is offered with no words after it, such as "to explode", on what it is for.
@@ -15,7 +15,7 @@ _RULE = rf"(?:(?:!!?o?|r[or]?|c[sf])(?:{_ARGUMENT})?|(?:[kd][hl]?|min?)(?:\s*[0-
 _POOL = re.compile(rf"{_DICE}(?:{_RULE}|\s+{_RULE}(?![^\W\d_]))*", re.IGNORECASE)
 
 
-def offered(spellings: Mapping[str, str], can_roll: CanRoll) -> str:
+def suggestion_sentence(spellings: Mapping[str, str], can_roll: CanRoll) -> str:
     """Return a sentence that offers the spellings that can be rolled, or "" if none can.
 
     ``spellings`` maps each to its purpose, such as "to explode". An example is "Write 2d6! to explode".
@@ -29,7 +29,7 @@ def offered(spellings: Mapping[str, str], can_roll: CanRoll) -> str:
     return ""
 
 
-def whole_roll(expression: str, original: Text) -> str:
+def with_repeats_and_advantage(expression: str, original: RollText) -> str:
     """Return an expression with the original's repeats and advantage put back: "d20+4" may become "3x d20+4 adv"."""
     roll = expression.strip()
     if original.times > 1:
@@ -44,7 +44,7 @@ def whole_roll(expression: str, original: Text) -> str:
 
 def pools_in(expression: str) -> list[re.Match[str]]:
     """Find each set of dice, along with its rules: "4d6kh3" and "d8!" in "4d6kh3+d8!+2"."""
-    return list(_POOL.finditer(without_labels(expression)))
+    return list(_POOL.finditer(with_labels_masked(expression)))
 
 
 def with_rule(expression: str, pool: re.Match[str], rule: str) -> str:

@@ -1,7 +1,7 @@
 """Writes a pool back out in notation."""
 
 from companion.dice.die import Die
-from companion.dice.notation.text import LARGEST
+from companion.dice.notation.text import LARGEST_VALUE
 from companion.dice.pool import Keep, Pool
 
 
@@ -39,7 +39,7 @@ def _spell_explosion(pool: Pool) -> str:
     explodes_only_once = bool(pool.explosion_limit)  # Notation can set no other limit.
     if explodes_only_once:
         text += "o"
-    if pool.explode_on != pool.die.top:
+    if pool.explode_on != pool.die.highest_face_range:
         text += spell_condition(pool.explode_on, pool.die)
     return text
 
@@ -51,7 +51,7 @@ def spell_condition(faces: range, die: Die) -> str:
         if low >= 0:
             return str(low)
         return f"={low}"  # Without the "=", a Fudge die's -1 would be read as a subtraction.
-    has_upper_end = high < LARGEST  # A condition such as ">=1" is stored as running up to LARGEST.
+    has_upper_end = high < LARGEST_VALUE  # A condition such as ">=1" is stored as running up to LARGEST.
     if low <= die.lowest and has_upper_end:
         return f"<={high}"
     return f">={low}"

@@ -8,7 +8,7 @@ from companion.errors import InputError
 
 MOST_LENGTH = 400
 MOST_NESTING = 20
-LARGEST = 10**15
+LARGEST_VALUE = 10**15
 LABEL = r"\[[^\[\]]*\]"
 # Dice such as 2d6, d% or 4dF, unless they follow a letter. In these patterns, [^\W\d_] is any letter.
 DICE = r"(?<![^\W\d_])[0-9]*d(?:\s*[0-9]+|%|f\b)"
@@ -46,7 +46,7 @@ class Advantage(Struct, frozen=True):
     is_advantage: bool
 
 
-class Text(Struct, frozen=True):
+class RollText(Struct, frozen=True):
     """The text of one roll, in parts.
 
     In "3x d20+4 stealth # at night", ``typed`` is everything before the ``#``, ``times`` is 3, ``expression`` is
@@ -62,7 +62,7 @@ class Text(Struct, frozen=True):
     advantages: tuple[Advantage, ...]
 
 
-def separate(typed: str) -> list[Text]:
+def split_into_rolls(typed: str) -> list[RollText]:
     """Split a line into its rolls.
 
     A ``;`` starts another roll if dice follow it. A ``#`` makes a comment of the rest of the line.
@@ -70,7 +70,7 @@ def separate(typed: str) -> list[Text]:
     if len(typed) > MOST_LENGTH:
         raise NotationError(MOST_LENGTH, f"an expression can be at most {MOST_LENGTH} characters long.")
     text = _cleaned(typed)
-    before_comment, _, _ = without_labels(text).partition("#")
+    before_comment, _, _ = with_labels_masked(text).partition("#")
     rolls = []
     for start, end in _spans_of_rolls(before_comment):
         rolls.append(" " * start + text[start:end])  # Padded, so that its columns are those of the whole line.
@@ -104,7 +104,7 @@ def _cleaned(typed: str) -> str:
     return text
 
 
-def without_labels(text: str) -> str:
+def with_labels_masked(text: str) -> str:
     """Return the text with the inside of each label masked, so that no search finds it: "[fire]" becomes "[____]"."""
 
     def masked(label: re.Match[str]) -> str:
@@ -114,7 +114,7 @@ def without_labels(text: str) -> str:
     return re.sub(LABEL, masked, text)
 
 
-def _split_roll(typed: str, comment: str) -> Text:
+def _split_roll(typed: str, comment: str) -> RollText:
     """Split one roll, such as "3x d20+4 adv stealth", into its repeats, expression, advantage and plain words.
 
     ``comment`` is what followed the ``#``. Repeats and advantage are blanked out of the text as they are found.
@@ -131,7 +131,7 @@ def _split_roll(typed: str, comment: str) -> Text:
         advantages.append(Advantage(final_advantage.start(), is_advantage=not is_disadvantage))
         text = _blanked(text, final_advantage)
     words = text[words_start:]
-    return Text(
+    return RollText(
         typed=typed,
         expression=text[:words_start],
         words=words,
@@ -147,7 +147,7 @@ def _read_up_to_plain_words(text: str) -> tuple[str, list[Advantage], int]:
     Returns the text with each advantage blanked out; those advantages; and where the words start, or else the end.
     """
     advantages: list[Advantage] = []
-    word_starts = [word.start() for word in _WORD.finditer(without_labels(text)) if not _is_notation(word)]
+    word_starts = [word.start() for word in _WORD.finditer(with_labels_masked(text)) if not _is_notation(word)]
     for start in word_starts:
         already_taken = text[start].isspace()  # Blanked by an earlier match, as "advantage" is in "with advantage".
         if already_taken or not _stands_apart(text, start):

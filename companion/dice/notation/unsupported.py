@@ -2,7 +2,7 @@
 
 import re
 
-from companion.dice.notation.text import DICE, NotationError, Text, without_labels
+from companion.dice.notation.text import DICE, NotationError, RollText, with_labels_masked
 
 _AFTER_DICE_OR_RULE = r"(?:(?<=[0-9%!])|(?<=df|[kd][hl]|!o))"
 _NOT_IN_A_WORD = r"(?:(?<![^\W\d_])|(?<=df|[kd][hl]|!o))"
@@ -25,9 +25,9 @@ _ADVICE_BY_FUNCTION = {
 }
 
 
-def refuse_unsupported(text: Text) -> None:
+def refuse_unsupported(text: RollText) -> None:
     """Raise NotationError if a roll has another tool's rule or function that we do not have."""
-    roll = without_labels(text.typed)
+    roll = with_labels_masked(text.typed)
     if found := _FUNCTION.search(roll):
         name = found["name"].lower()
         raise NotationError(found.start(), f"{name}() is not supported. {_ADVICE_BY_FUNCTION[name]}.")
@@ -37,7 +37,7 @@ def refuse_unsupported(text: Text) -> None:
         advice = f"Cap each die by itself, as in min(d6, {found['number']}) for d6{found[0]}"
         raise NotationError(found.start(), f"a cap on each die ({found[0]}) is not supported. {advice}.")
     # The two rules below are looked for only in the expression. In the words after it, they could be a mere comment.
-    expression = without_labels(text.expression)
+    expression = with_labels_masked(text.expression)
     if found := _PENETRATING.search(expression):
         advice = "The nearest is !, which takes nothing off the dice that it adds"
         raise NotationError(found.start(), f"penetrating dice ({found[0]}) are not supported. {advice}.")

@@ -6,11 +6,11 @@ from fractions import Fraction
 from msgspec import Struct
 
 from companion.dice.distribution import Distribution
-from companion.words import joined, listed, plus
+from companion.words import joined, listed, modifier_suffix
 
 Numbers = Mapping[str, int]  # The roller's scores, and the strengths of their potencies, by name.
-SAVE = "save"
-TURN = "turn"
+ENDS_ON_SAVE = "save"
+ENDS_WITH_TURN = "turn"
 
 
 class Vocabulary(Struct, frozen=True):
@@ -18,24 +18,24 @@ class Vocabulary(Struct, frozen=True):
 
     scores: tuple[str, ...] = ()  # A text names one in full, or by its first letter.
     conditions: tuple[str, ...] = ()  # A regular expression for each.
-    lasting: tuple[str, ...] = ()  # The conditions that do not end with the others in their clause.
+    lasting_conditions: tuple[str, ...] = ()  # The conditions that do not end with the others in their clause.
     damage_types: tuple[str, ...] = ()  # Types of damage that need no word "damage" after them.
     strengths: tuple[tuple[str, str], ...] = ()  # Each way to write the strength of a potency, and its name.
-    temporary_health: str = ""  # What that is called, if the game has it.
+    temporary_health_name: str = ""  # What that is called, if the game has it.
 
 
 class DamageDice(Struct, frozen=True, order=True):
     """Dice that are thrown for damage, such as 2d6.
 
-    Equal dice in different outcomes are the same throw. ``repeat`` tells apart equal ones within one outcome.
+    Equal dice in different outcomes are the same throw. ``occurrence`` tells apart equal ones within one outcome.
     """
 
     count: int
     sides: int
-    repeat: int = 0
+    occurrence: int = 0
 
 
-Faces = Mapping[DamageDice, int]  # The sum that each group of dice rolled.
+SumByDamageDice = Mapping[DamageDice, int]  # The sum that each group of dice rolled.
 
 
 class Damage(Struct, frozen=True):
@@ -51,7 +51,7 @@ class Damage(Struct, frozen=True):
     scores: tuple[tuple[int, tuple[str, ...]], ...]
     damage_types: tuple[str, ...]
 
-    def fixed(self, numbers: Numbers) -> int | None:
+    def amount_without_dice(self, numbers: Numbers) -> int | None:
         """Return the damage apart from its dice, or None if it names a score that is not among the ``numbers``."""
         amount = self.flat
         for multiplier, names in self.scores:
@@ -60,32 +60,32 @@ class Damage(Struct, frozen=True):
             amount += multiplier * max(numbers[name] for name in names)
         return amount
 
-    def rolled(self, numbers: Numbers, faces: Faces) -> int | None:
+    def amount_rolled(self, numbers: Numbers, faces: SumByDamageDice) -> int | None:
         """Return the damage once its dice have fallen, which is never below 0; or None if a score is unknown."""
-        fixed = self.fixed(numbers)
+        fixed = self.amount_without_dice(numbers)
         if fixed is None:
             return None
         return max(0, fixed + sum(faces[dice] for dice in self.dice))
 
-    def words(self, numbers: Numbers, faces: Faces | None) -> str:
+    def words(self, numbers: Numbers, faces: SumByDamageDice | None) -> str:
         """Return the damage in words, such as "8 fire damage"; or before its dice are thrown, "2d6 + 4 damage".
 
         If it names a score that is not among the ``numbers``, it is returned as it was written.
         """
-        fixed = self.fixed(numbers)
+        fixed = self.amount_without_dice(numbers)
         if fixed is None:
             return self.text
         dice_were_thrown = bool(faces)
         amount_is_known = dice_were_thrown or not self.dice
         if amount_is_known:
-            amount = str(self.rolled(numbers, faces or {}))
+            amount = str(self.amount_rolled(numbers, faces or {}))
         else:
             amount = self._formula(fixed)
         return joined(" ", amount, listed(self.damage_types, "or"), "damage")
 
     def _formula(self, fixed: int) -> str:
         """Return the dice with the ``fixed`` damage added, such as "2d6 + 4"."""
-        return " + ".join(f"{dice.count}d{dice.sides}" for dice in self.dice) + plus(fixed)
+        return " + ".join(f"{dice.count}d{dice.sides}" for dice in self.dice) + modifier_suffix(fixed)
 
 
 class Potency(Struct, frozen=True):
@@ -152,7 +152,7 @@ class Clause(Struct, frozen=True):
         phrases = self.pieces[::2]  # The pieces in between are joining words.
         return len(phrases) == len(self.conditions)
 
-    def words(self, numbers: Numbers, faces: Faces | None) -> str:
+    def words(self, numbers: Numbers, faces: SumByDamageDice | None) -> str:
         """Return the clause's text with its damage filled in. ``faces`` is None before the dice are thrown."""
         words = ""
         for piece in self.pieces:
@@ -230,7 +230,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
         """
         mean = Fraction()
         for damage in self.sure_damage:
-            fixed = damage.fixed(numbers)
+            fixed = damage.amount_without_dice(numbers)
             if fixed is None:
                 return None
             mean += _mean(damage.dice, fixed)

@@ -8,8 +8,8 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from companion.engine.effects.clauses import (
-    SAVE,
-    TURN,
+    ENDS_ON_SAVE,
+    ENDS_WITH_TURN,
     Clause,
     Damage,
     DamageDice,
@@ -124,7 +124,7 @@ class _Reader:
 
         Any other text about temporary health becomes an unread clause, unless it also speaks of damage.
         """
-        health_name = self._vocabulary.temporary_health  # Such as "temporary Stamina".
+        health_name = self._vocabulary.temporary_health_name  # Such as "temporary Stamina".
         if not health_name or health_name.casefold() not in text.casefold():
             return None
         found = re.fullmatch(_GRANT + re.escape(health_name), text, re.I)
@@ -196,7 +196,7 @@ class _Reader:
 
         "One target is grabbed" is an example. Prose is never applied, so the GM has to do that part by hand.
         """
-        tracked_patterns = [*self._vocabulary.conditions, self._vocabulary.temporary_health or NEVER]
+        tracked_patterns = [*self._vocabulary.conditions, self._vocabulary.temporary_health_name or NEVER]
         for phrase in run:
             if phrase.prose and any(re.search(pattern, phrase.prose, re.I) for pattern in tracked_patterns):
                 return True
@@ -211,13 +211,13 @@ class _Reader:
         """
         if not phrase.ends:  # The condition lasts until the table ends it.
             ends = ""
-        elif SAVE in phrase.ends.casefold():
-            ends = SAVE
+        elif ENDS_ON_SAVE in phrase.ends.casefold():
+            ends = ENDS_ON_SAVE
         else:
-            ends = TURN
+            ends = ENDS_WITH_TURN
         conditions = []
         for condition in earlier:
-            if condition.ends or condition.name in self._vocabulary.lasting:
+            if condition.ends or condition.name in self._vocabulary.lasting_conditions:
                 conditions.append(condition)
             else:
                 conditions.append(Inflicted(condition.name, ends))
@@ -226,7 +226,7 @@ class _Reader:
             name, *_ = re.split(" (?:of|by|until) ", phrase.condition.casefold())
             return [*conditions, Inflicted(name, ends)]
         name = _SUBJECT.sub("", phrase.prose.casefold(), count=1).strip()
-        if ends == SAVE and self._can_name_condition(name):
+        if ends == ENDS_ON_SAVE and self._can_name_condition(name):
             return [*conditions, Inflicted(name, ends)]
         return conditions
 

@@ -78,4 +78,4 @@ def counter_rules(system: str) -> list[CounterRule]:
     """Return the counters that a built-in game declares for each creature, as opposed to a whole side."""
     if system not in GAMES:
         return []
-    return [rule for rule in GAMES[system].counters if rule.side is None]
+    return [rule for rule in GAMES[system].counter_rules if rule.side is None]

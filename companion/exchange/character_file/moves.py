@@ -9,7 +9,7 @@ from companion.dice.notation.advice import RuleInWordsError
 from companion.engine.controls import Layer, Setup
 from companion.engine.effects import MOST_EFFECT
 from companion.engine.game import Game
-from companion.engine.layering import without_sheet
+from companion.engine.layering import setup_without_sheet_values
 from companion.engine.moves import Move
 from companion.errors import InputError, quoted
 from companion.exchange.character_file.layout import ListedRoll
@@ -41,7 +41,7 @@ def checked_move(roll: ListedRoll, house_rules: Setup) -> Move:
         outcome_texts=roll.effects,
         most_targets=roll.most_targets,
         aimed_at=roll.aimed_at,
-        escapes=roll.escapes,
+        escaped_condition=roll.escapes,
         action=roll.action,
         spends=tidied_texts(roll.spends),
         effect_choices=_tidied_choices(roll.effect_choices),
@@ -63,7 +63,9 @@ def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move
     defaults = {control.key: control.default for control in game.controls if control.layer is Layer.HOUSE}
     house = defaults | house_rules.get(game.id, {})
     setup = {}
-    for key, value in without_sheet(game, character.stats_in(game.id), move.stats_to_add, move.setup).items():
+    for key, value in setup_without_sheet_values(
+        game, character.stats_in(game.id), move.stats_to_add, move.setup
+    ).items():
         repeats_house_rule = key in house and house[key] == value
         if not repeats_house_rule:
             setup[key] = value
@@ -86,7 +88,7 @@ def _checked_uses(roll: ListedRoll, game: Game | None) -> tuple[str, ...]:
     """Return the keys of the stats that a move uses. Raises InputError for one that its game does not offer."""
     usable: Collection[str] = ()
     if game:
-        usable = game.character_rules.usable_stats
+        usable = game.character_rules.addable_stat_labels
     uses = tuple(key.strip().casefold() for key in roll.uses)
     for key in uses:
         if key not in usable:
@@ -98,7 +100,7 @@ def _check_escape(roll: ListedRoll, game: Game | None) -> None:
     """Raise InputError if a move escapes a condition that cannot be escaped in its game."""
     escapable: tuple[str, ...] = ()
     if game and game.fight:
-        escapable = game.fight.escapable
+        escapable = game.fight.escapable_conditions
     if roll.escapes and roll.escapes not in escapable:
         raise InputError(
             f"It cannot escape {quoted(roll.escapes)}. It can escape: {', '.join(escapable) or 'nothing'}."
@@ -119,20 +121,20 @@ def _checked_setup(game: Game, flags: Setup, house_rules: Setup) -> dict[str, An
         # Accept a move that is valid under the game's default rules, too. A flag that the house rules do not allow
         # does nothing until the house rules change.
         every_flag = _checked_flags(game, flags)
-    not_at_default = game.flag_set.compact(every_flag)
+    not_at_default = game.flag_set.non_default_values(every_flag)
     moves_own_flags = {key: value for key, value in not_at_default.items() if game.layer_of(key) is not Layer.HOUSE}
     house_rules_spelt_out = {key: value for key, value in flags.items() if game.layer_of(key) is Layer.HOUSE}
-    return game.flag_set.read_move(moves_own_flags | house_rules_spelt_out)
+    return game.flag_set.move_file_flags_to_setup(moves_own_flags | house_rules_spelt_out)
 
 
 def _checked_flags(game: Game, flags: Setup) -> Setup:
     """Return every flag's value. Raises InputError if they could not be rolled."""
-    # ``checked`` validates the flags and translates them into a setup, for which ``game.check`` builds the dice.
+    # Building the check shows whether the setup can be rolled.
     # The dice are not needed here, only the error if they cannot be built.
     try:
-        game.check(game.flag_set.checked(flags))
+        game.check(game.flag_set.validated_setup(flags))
     except RuleInWordsError as error:
         # The dice expression has words that look like a rule, but the file may mean them as a comment. So accept the
         # move if the rest is valid. The error's advice is shown when the move is chosen.
-        game.check(game.flag_set.checked({**flags, "expression": error.as_comment}))
-    return game.flag_set.validate(flags)  # Unlike ``checked``, this returns flags and not a setup.
+        game.check(game.flag_set.validated_setup({**flags, "expression": error.roll_with_words_as_comment}))
+    return game.flag_set.validate(flags)  # Unlike ``validated_setup``, this returns flags and not a setup.

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import msgspec
 
-from companion.engine.counters import COUNTERS, MOST_COUNTED, counter_field
+from companion.engine.counters import COUNTERS, MOST_COUNTED, counter_control
 from companion.engine.game import Game
-from companion.engine.records import MOST_LISTED, Record, ShortText
+from companion.engine.records import MOST_LISTED, ShortText, StructuredStat
 from companion.engine.replaying import least_count
 from companion.errors import InputError, quoted
 from companion.exchange.character_file.layout import counter_rules
@@ -16,7 +16,7 @@ from companion.games.registry import GAMES
 from companion.storage.characters import Character
 from companion.words import tidy_name
 
-_COUNTERS_STAT = Record(
+_COUNTERS_STAT = StructuredStat(
     key=COUNTERS,
     label="Counters",
     help="",
@@ -59,7 +59,9 @@ def _with_checked_counters(character: Character, system: str, counters: Mapping[
 def _with_checked_stats(character: Character, game: Game, stats: dict[str, Any]) -> Character:
     """Add a built-in game's stats and trackers, other than counters."""
     system = game.id
-    control_by_key = {control.key: control for control in game.character_rules.stats} | dict(game.trackers)
+    control_by_key = {control.key: control for control in game.character_rules.stat_controls} | dict(
+        game.tracker_controls
+    )
     for key, value in stats.items():
         if key not in control_by_key:
             counter_keys = [rule.file_key for rule in counter_rules(system) if rule.file_key]
@@ -67,7 +69,7 @@ def _with_checked_stats(character: Character, game: Game, stats: dict[str, Any])
             raise InputError(f"{system} has no stat {quoted(key)}. Its stats are: {', '.join(keys)}.")
         if value is not None:
             checked = tidied_texts(control_by_key[key].validate(value))
-            is_tracker = key in game.trackers
+            is_tracker = key in game.tracker_controls
             character = character.with_stat(system, key, checked, is_tracker)
     return character
 
@@ -88,7 +90,7 @@ def _pop_counters(stats: dict[str, Any], system: str) -> dict[str, int]:
         if rule.file_key:
             count = stats.pop(rule.file_key, None)
             if count is not None:
-                counters[rule.name] = counter_field(rule.file_key).validate(count)
+                counters[rule.name] = counter_control(rule.file_key).validate(count)
     return dict(counters)
 
 

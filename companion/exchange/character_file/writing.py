@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from companion.engine.conditions import CONDITIONS, as_tracker, conditions_in
+from companion.engine.conditions import CONDITIONS, conditions_as_stored, conditions_in
 from companion.engine.counters import COUNTERS, counters_in
 from companion.engine.layering import whole_setup
 from companion.engine.moves import Move
@@ -32,7 +32,7 @@ from companion.storage.characters import GM_ID, BySystem, Character
 _WHOLE_CAMPAIGN_INSTEAD = "To hand over the whole campaign, choose File > Save a copy."
 
 
-def listing(everyone: Collection[Character], house_rules: BySystem) -> list[Any]:
+def listed_characters(everyone: Collection[Character], house_rules: BySystem) -> list[Any]:
     """Return the characters as the file holds them, less the deleted. The GM is listed only once they have a move."""
     names = {character.id: character.name for character in everyone}
     sheets = [_listed_character(character, house_rules, names) for character in everyone if _is_listed(character)]
@@ -50,7 +50,7 @@ def character_file_text(characters: Collection[Character], house_rules: BySystem
     character_count = len(listed_ids) - listed_ids.count(GM_ID)  # The GM may be listed, but is no character.
     if character_count > MOST_CHARACTERS:
         raise InputError(f"A file can hold at most {MOST_CHARACTERS:,} characters. {_WHOLE_CAMPAIGN_INSTEAD}")
-    document = {"format": FORMAT, "version": VERSION, "characters": listing(characters, house_rules)}
+    document = {"format": FORMAT, "version": VERSION, "characters": listed_characters(characters, house_rules)}
     text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
     if len(text.encode()) > MOST_KB * 1000:
         raise InputError(f"The file would be larger than the limit of {MOST_KB:,} kB. {_WHOLE_CAMPAIGN_INSTEAD}")
@@ -78,12 +78,12 @@ def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dic
         return move.setup
     setup = whole_setup(game, house_rules.get(game.id, {}), character.stats_in(game.id), move)
     every_flag = game.flag_set.from_setup(setup)
-    return game.flag_set.compact(every_flag)  # Without those that have no effect or are at their defaults.
+    return game.flag_set.non_default_values(every_flag)  # Without those that have no effect or are at their defaults.
 
 
 def _characteristics_among(power_roll_stats: Mapping[str, Any]) -> dict[str, Any]:
     """Pick out the characteristics, such as Might, from a sheet's Power Roll stats."""
-    characteristic_keys = GAMES[VERSION_1_SYSTEM].character_rules.usable_stats
+    characteristic_keys = GAMES[VERSION_1_SYSTEM].character_rules.addable_stat_labels
     return {key: power_roll_stats[key] for key in characteristic_keys if key in power_roll_stats}
 
 
@@ -135,7 +135,7 @@ def _listed_stats(character: Character, system: str, names: Mapping[int, str]) -
         if rule.file_key and rule.name in counters:
             stats[rule.file_key] = counters.pop(rule.name)
     # Each of these is None if it is empty, so that it is left out of the file.
-    stats[CONDITIONS] = as_tracker(conditions)
+    stats[CONDITIONS] = conditions_as_stored(conditions)
     stats[COUNTERS] = counters or None
     return {key: value for key, value in stats.items() if value is not None}
 
@@ -147,10 +147,10 @@ def _listed_trackers(character: Character, system: str, names: Mapping[int, str]
     """
     keys_to_list = {COUNTERS}
     if game := GAMES.get(system):
-        keys_to_list.update(game.trackers)
+        keys_to_list.update(game.tracker_controls)
     trackers = {key: value for key, value in character.trackers.get(system, {}).items() if key in keys_to_list}
-    if game and game.fight and game.fight.captain:
-        captain_key = game.fight.captain.key
+    if game and game.fight and game.fight.captain_control:
+        captain_key = game.fight.captain_control.key
         if captain_id := trackers.get(captain_key):
             trackers[captain_key] = names.get(captain_id, captain_id)
     return trackers
@@ -173,7 +173,7 @@ def _listed_move(move: Move, character: Character, house_rules: BySystem) -> Lis
         effects=move.outcome_texts,
         most_targets=move.most_targets,
         aimed_at=move.aimed_at,
-        escapes=move.escapes,
+        escapes=move.escaped_condition,
         action=move.action,
         spends=move.spends,
         effect_choices=move.effect_choices,

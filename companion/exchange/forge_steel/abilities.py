@@ -13,10 +13,10 @@ from companion.exchange.forge_steel.node import Node
 from companion.exchange.forge_steel.numbers import HeroNumbers
 from companion.exchange.forge_steel.standard import ESCAPE_GRAB, standard_abilities
 from companion.exchange.forge_steel.tiers import Bonuses, tier_text
-from companion.exchange.markup import action_of, aimed_at, most_targets, plain, sentences
+from companion.exchange.markup import action_of, aimed_at, as_plain_sentences, most_targets, without_markdown
 from companion.games.power_roll import GAME
 from companion.games.power_roll.rule import TIERS
-from companion.games.power_roll.sheet import CHARACTERISTICS, values_adding
+from companion.games.power_roll.sheet import CHARACTERISTICS, values_for_score
 from companion.words import MOST_NAME, joined
 
 _MELEE = "Melee"
@@ -107,7 +107,7 @@ class Abilities:
         uses = _characteristics_used(roll, customization)
         setup: dict[str, Any] = {"edition": "released"}  # The Draw Steel rules, not the playtest's.
         if not uses:  # The roll adds a fixed bonus instead of a characteristic.
-            setup |= values_adding(roll.number("bonus"))
+            setup |= values_for_score(roll.number("bonus"))
         escapes = ""
         if ability.text("id") == ESCAPE_GRAB:
             escapes = "grabbed"
@@ -119,19 +119,19 @@ class Abilities:
         return replace(
             move,
             name=move.name + suffix,
-            setup=GAME.compact(setup),
+            setup=GAME.non_default_values(setup),
             stats_to_add=uses,
             outcome_texts=effects,
             effect_choices=effects_by_kit,
             most_targets=most_targets(ability.text("target")),
             aimed_at=aimed_at(ability.text("target"), effects.values()),
-            escapes=escapes,
+            escaped_condition=escapes,
         )
 
     def _base_move(self, ability: Node, keywords: set[str]) -> Move:
         """Build a move with what any ability has, whether or not it rolls: its name, action, cost and text."""
         customization = self._customizations.get(ability.text("id"), Node({}))
-        name = plain(customization.text("name") or ability.text("name")) or "Ability"
+        name = without_markdown(customization.text("name") or ability.text("name")) or "Ability"
         sorted_keywords = sorted(word.lower()[:MOST_NAME] for word in keywords)
         action = action_of(ability.node("type").text("usage"))
         if ability.node("type").raw("free"):
@@ -168,7 +168,7 @@ class Abilities:
         """Return each tier's text by the tier's id, with the hero's bonuses and one kit's worked in."""
         forced_movement = {}
         for way in ("push", "pull", "slide"):
-            forced_movement[way] = self._numbers.bonus(f"Forced Movement: {way.title()}")
+            forced_movement[way] = self._numbers.total_bonus_to(f"Forced Movement: {way.title()}")
         texts = {}
         for_every_tier = self._damage_bonus(keywords, customization)
         for tier, key, from_kit in zip(TIERS, _TIER_KEYS, kit_damage, strict=True):
@@ -187,8 +187,8 @@ class Abilities:
         for bonus in self._features.data_of_type("Ability Damage"):
             applies_to_ability = keywords.issuperset(bonus.texts("keywords"))
             if applies_to_ability:
-                for_these_keywords += self._numbers.amount(bonus)
-        return for_these_keywords + self._numbers.bonus("Rolled Damage") + customization.number("damageBonus")
+                for_these_keywords += self._numbers.amount_of_bonus(bonus)
+        return for_these_keywords + self._numbers.total_bonus_to("Rolled Damage") + customization.number("damageBonus")
 
     def _kit_damage_for(self, keywords: set[str]) -> dict[str, _ByTier]:
         """Return each kit bonus that an ability with these keywords could have, by a name for the kit.
@@ -310,9 +310,9 @@ def _text(ability: Node) -> str:
         effects.append(section.text("text"))
         if section.text("effect"):
             effects.append(f"{label}: {section.text('effect')}")
-    if effect := sentences([*effects, ability.text("effect")]):
+    if effect := as_plain_sentences([*effects, ability.text("effect")]):
         parts.append(f"Effect: {effect}")
-    return sentences(parts)
+    return as_plain_sentences(parts)
 
 
 def _distance_words(distance: Node) -> str:

@@ -7,7 +7,7 @@ from companion.engine.counters import MOST_COUNTED
 from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
 from companion.exchange.forge_steel.numbers import HeroNumbers
-from companion.exchange.markup import plain, sentences
+from companion.exchange.markup import as_plain_sentences, without_markdown
 from companion.games.power_roll.counters import RECOVERIES, SURGES, VICTORIES
 from companion.words import MOST_NAME
 
@@ -61,7 +61,7 @@ def resource_reminders(features: Features) -> list[str]:
             gains.append(f"{when}: +{gain.text('value')}")
     if not gains:
         return []
-    return [sentences([f"{_name_of(resource)}:", *gains])]
+    return [as_plain_sentences([f"{_name_of(resource)}:", *gains])]
 
 
 def counters(hero: Node, features: Features, sheet: dict[str, Any]) -> dict[str, int]:
@@ -91,7 +91,7 @@ def _within_limits(counts: dict[str, int], sheet: dict[str, Any]) -> dict[str, i
 
 def _name_of(resource: Node) -> str:
     """Return the name of a resource's counter, such as "Fury": without Markdown, within the limit, and never empty."""
-    return plain(resource.text("name"))[:MOST_NAME].strip() or "Heroic resource"
+    return without_markdown(resource.text("name"))[:MOST_NAME].strip() or "Heroic resource"
 
 
 def _gains(resource: Node, features: Features) -> list[Node]:

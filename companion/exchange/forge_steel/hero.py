@@ -13,7 +13,7 @@ from companion.exchange.forge_steel.counters import counters, resource_reminders
 from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
 from companion.exchange.forge_steel.numbers import HeroNumbers
-from companion.exchange.markup import plain
+from companion.exchange.markup import without_markdown
 from companion.games.power_roll import GAME
 from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES
 from companion.storage.characters import MOST_MOVES, Character
@@ -40,7 +40,7 @@ def read_hero(document: dict[str, Any], fallback_name: str, remarks: list[str]) 
     numbers = HeroNumbers(hero, features)
     sheet = numbers.sheet() | resource_stats(features, numbers, hero_remarks)
     character = _hero_without_numbers(hero, features, fallback_name)
-    trackers = _wounds(hero, sheet) | {COUNTERS: counters(hero, features, sheet)}
+    trackers = _current_trackers(hero, sheet) | {COUNTERS: counters(hero, features, sheet)}
     character = with_stats(character, GAME.id, sheet | trackers)
     for move in Abilities(hero, features, numbers, hero_remarks).moves():
         character = _with_move(character, move, sheet, hero_remarks)
@@ -86,14 +86,14 @@ def _with_move(character: Character, move: Move, sheet: dict[str, Any], remarks:
     return character.with_move(named)
 
 
-def _wounds(hero: Node, sheet: dict[str, Any]) -> dict[str, Any]:
+def _current_trackers(hero: Node, sheet: dict[str, Any]) -> dict[str, Any]:
     """Return the hero's current Stamina, temporary Stamina and conditions. Each is None if the file gives none."""
     state = hero.node("state")
     conditions = []
     for condition in state.nodes("conditions"):
         name = condition.text("type").lower()
         if name not in CONDITION_NAMES:  # It is one of the player's own, which is known by its text.
-            name = plain(condition.text("text")).lower()[:MOST_NAME]
+            name = without_markdown(condition.text("text")).lower()[:MOST_NAME]
         if name:
             how_it_ends = _ENDS.get(condition.text("ends").title(), {})
             conditions.append({"name": name, **how_it_ends})

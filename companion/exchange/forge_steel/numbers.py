@@ -5,7 +5,7 @@ from typing import Any
 
 from companion.exchange.forge_steel.features import Features
 from companion.exchange.forge_steel.node import Node
-from companion.games.power_roll.fight.creature import ALL, damage_type
+from companion.games.power_roll.fight.creature import ANY_DAMAGE_TYPE, damage_type
 from companion.games.power_roll.sheet import CHARACTERISTICS
 
 _USUAL_SAVE = 6
@@ -37,7 +37,7 @@ class HeroNumbers:
                 scores[key] += node.number("value")
         return scores
 
-    def amount(self, bonus: Node) -> int:
+    def amount_of_bonus(self, bonus: Node) -> int:
         """Return what a bonus comes to for this hero, at their level and with their characteristics."""
         scores_named = [self.scores.get(name.casefold(), 0) for name in bonus.texts("valueCharacteristics")]
         best_score = max(scores_named, default=0)
@@ -49,9 +49,11 @@ class HeroNumbers:
             + best_score * (bonus.number("valueCharacteristicMultiplier") or 1)
         )
 
-    def bonus(self, field: str) -> int:
+    def total_bonus_to(self, field: str) -> int:
         """Return the sum of the hero's bonuses to one of Forge Steel's fields, such as "Stamina"."""
-        return sum(self.amount(node) for node in self._features.data_of_type("Bonus") if node.text("field") == field)
+        return sum(
+            self.amount_of_bonus(node) for node in self._features.data_of_type("Bonus") if node.text("field") == field
+        )
 
     def sheet(self) -> dict[str, Any]:
         """Return the Power Roll's stats. Those that the hero does not have are left out."""
@@ -60,10 +62,10 @@ class HeroNumbers:
         kit_stability = max((kit.number("stability") for kit in features.kits), default=0)
         saves_on = self._saves_on()
         stats = {
-            "max_stamina": max(0, self.bonus("Stamina") + kit_stamina * features.echelon),
+            "max_stamina": max(0, self.total_bonus_to("Stamina") + kit_stamina * features.echelon),
             "level": _clamped_small_stat(features.level),
-            "stability": _clamped_small_stat(self.bonus("Stability") + kit_stability),
-            "max_recoveries": _clamped_small_stat(self.bonus("Recoveries")),
+            "stability": _clamped_small_stat(self.total_bonus_to("Stability") + kit_stability),
+            "max_recoveries": _clamped_small_stat(self.total_bonus_to("Recoveries")),
             "condition_immunities": self._condition_immunities(),
             "skills": self._skills(),
             "immunities": self._by_damage_type("Immunity"),
@@ -76,7 +78,7 @@ class HeroNumbers:
     def _saves_on(self) -> int:
         """Return the lowest face of the die on which the hero's saving throw succeeds."""
         thresholds = [node.number("value") for node in self._features.data_of_type("Save Threshold")]
-        needed = min(thresholds, default=_USUAL_SAVE) - self.bonus("Save")
+        needed = min(thresholds, default=_USUAL_SAVE) - self.total_bonus_to("Save")
         return min(max(needed, 1), _SAVE_DIE_SIDES)
 
     def _condition_immunities(self) -> list[str]:
@@ -103,10 +105,10 @@ class HeroNumbers:
         amounts: dict[str, int] = {}
         for data in self._features.data_of_type("Damage Modifier"):
             for modifier in data.nodes("modifiers"):
-                name = damage_type(modifier.text("damageType") or ALL)
+                name = damage_type(modifier.text("damageType") or ANY_DAMAGE_TYPE)
                 if modifier.text("type") != kind:
                     continue
-                amount = self.amount(modifier)
+                amount = self.amount_of_bonus(modifier)
                 if amount > amounts.get(name, 0):
                     amounts[name] = amount
         return amounts

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from companion.exchange.markup import plain
+from companion.exchange.markup import without_markdown
 from companion.games.power_roll.sheet import CHARACTERISTICS
 
 _NAMES = "|".join(CHARACTERISTICS)
@@ -36,7 +36,7 @@ def tier_text(text: str, bonuses: Bonuses) -> str:
     As in Forge Steel, only a first clause that ends in "damage" takes the bonus to damage. In every clause, words such
     as "your level" become numbers, and forced movement takes its own bonus.
     """
-    unbracketed = _STRENGTH.sub(r"\1", plain(text))  # "M < [weak]" becomes "M < weak".
+    unbracketed = _STRENGTH.sub(r"\1", without_markdown(text))  # "M < [weak]" becomes "M < weak".
     first, *others = (clause.strip() for clause in unbracketed.split(";"))
     if first.casefold().endswith(("damage", "dmg")):
         extra_damage, others = _split_off_extra_damage(first, others)

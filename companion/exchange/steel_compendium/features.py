@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from companion.engine.moves import Action, Move
 from companion.errors import quoted
-from companion.exchange.markup import action_of, aimed_at, most_targets, plain, sentences
-from companion.exchange.steel_compendium.layout import Feature, FeatureEffect, PowerRoll, Statblock, words_of
+from companion.exchange.markup import action_of, aimed_at, as_plain_sentences, most_targets, without_markdown
+from companion.exchange.steel_compendium.layout import Feature, FeatureEffect, PowerRoll, Statblock, listed_items
 from companion.games.power_roll import GAME
 from companion.games.power_roll.counters import MALICE
 from companion.games.power_roll.rule import TIERS
-from companion.games.power_roll.sheet import CHARACTERISTICS, values_adding
+from companion.games.power_roll.sheet import CHARACTERISTICS, values_for_score
 from companion.words import MOST_NAME, free_name
 
 _ROOM_FOR_NUMBER = len(" (99)")  # A move whose name is taken gets a number.
@@ -80,19 +80,19 @@ def _is_ability(feature: Feature) -> bool:
     name = (feature.name or "").casefold()
     if name.endswith("malice features"):  # It only points to another list.
         return False
-    takes_an_action = bool(words_of(feature.usage))
+    takes_an_action = bool(listed_items(feature.usage))
     has_a_cost = bool(_cost(feature))
     return takes_an_action or has_a_cost
 
 
 def _move_without_roll(feature: Feature) -> Move:
     """Build the move for an ability that rolls no dice. It has only its action, its cost and its description."""
-    cost = plain(_cost(feature))[:MOST_NAME]
+    cost = without_markdown(_cost(feature))[:MOST_NAME]
     return Move(
         name=_title(feature, FeatureEffect(name="Ability")),  # It is called "Ability" if the feature has no name.
         system=GAME.id,
         no_roll=True,
-        keywords=tuple(word.lower() for word in words_of(feature.keywords)),
+        keywords=tuple(word.lower() for word in listed_items(feature.keywords)),
         action=_action(feature),
         spends=_spends(cost),
         cost=cost,
@@ -122,7 +122,7 @@ def _spends(cost: str) -> dict[str, int]:
 
 def _title(feature: Feature, effect: FeatureEffect) -> str:
     """Return the name for the move that an effect gives, with room for a suffix such as " (2)" if the name is taken."""
-    title = plain(feature.name or effect.name or "").rstrip(":")
+    title = without_markdown(feature.name or effect.name or "").rstrip(":")
     return title[: MOST_NAME - _ROOM_FOR_NUMBER] or "Power Roll"
 
 
@@ -131,7 +131,7 @@ def _trait(feature: Feature, effects: list[FeatureEffect]) -> str:
     heading = feature.name or "Trait"
     if cost := _cost(feature):
         heading += f" ({cost})"
-    return sentences([f"{heading}:", _text(feature, effects, rolled=None)])
+    return as_plain_sentences([f"{heading}:", _text(feature, effects, rolled=None)])
 
 
 def _with_nested_features(features: list[Feature] | None) -> Iterator[Feature]:
@@ -158,7 +158,7 @@ def _effects(feature: Feature) -> list[FeatureEffect]:
 
 def _tier_texts(effect: FeatureEffect) -> list[str]:
     """Return the plain text of an effect's tiers 1, 2 and 3, with "" for any that it lacks."""
-    return [plain(str(text or "")) for text in (effect.tier1, effect.tier2, effect.tier3)]
+    return [without_markdown(str(text or "")) for text in (effect.tier1, effect.tier2, effect.tier3)]
 
 
 def _roll_of_last_effect(feature: Feature, effects: list[FeatureEffect], statblock: Statblock) -> _Roll | None:
@@ -172,7 +172,7 @@ def _roll_of_last_effect(feature: Feature, effects: list[FeatureEffect], statblo
     roll_text = effect.roll
     if has_tiers_but_no_roll:
         roll_text = feature.name  # The roll may be written as the feature's name, such as "Power Roll + 2".
-    if found := _POWER_ROLL.fullmatch(plain(roll_text or "")):
+    if found := _POWER_ROLL.fullmatch(without_markdown(roll_text or "")):
         sign, amount = found.groups()
         return _roll_adding(sign, amount, statblock)
     if has_tiers_but_no_roll and (uses := _characteristics_tested(effects)):
@@ -189,7 +189,7 @@ def _roll_adding(sign: str, amount: str, statblock: Statblock) -> _Roll:
     bonus = int(amount)
     if sign != "+":
         bonus = -bonus
-    return _Roll(setup=values_adding(bonus), uses=[])
+    return _Roll(setup=values_for_score(bonus), uses=[])
 
 
 def _characteristics_tested(effects: list[FeatureEffect]) -> list[str]:
@@ -198,7 +198,7 @@ def _characteristics_tested(effects: list[FeatureEffect]) -> list[str]:
     If several sentences name a test, the last one counts, as it leads into the tiers. Empty if none does.
     """
     for effect in reversed(effects):
-        for sentence in reversed(plain(effect.effect or "").split(". ")):
+        for sentence in reversed(without_markdown(effect.effect or "").split(". ")):
             if tests := _TEST.findall(sentence):  # Each is a pair such as ("Might", ""), or else ("", "highest").
                 characteristics = [name.casefold() for name, _highest in tests if name]
                 if not characteristics:  # The test uses the highest characteristic, which may be any of them.
@@ -219,13 +219,13 @@ def _move(
 
     The roll adds the highest of the characteristics in ``uses``. The move follows the released Draw Steel rules.
     """
-    cost = plain(str(rolled.cost or _cost(feature)))[:MOST_NAME]
+    cost = without_markdown(str(rolled.cost or _cost(feature)))[:MOST_NAME]
     return Move(
         name=name,
         system=GAME.id,
-        setup=GAME.compact({"edition": "released", **setup}),
+        setup=GAME.non_default_values({"edition": "released", **setup}),
         stats_to_add=tuple(uses),
-        keywords=tuple(word.lower() for word in words_of(feature.keywords)),
+        keywords=tuple(word.lower() for word in listed_items(feature.keywords)),
         outcome_texts={tier.id: text for tier, text in zip(TIERS, _tier_texts(rolled), strict=True) if text},
         most_targets=most_targets(feature.target or ""),
         aimed_at=aimed_at(feature.target or "", _tier_texts(rolled)),
@@ -259,4 +259,4 @@ def _text(feature: Feature, effects: list[FeatureEffect], rolled: FeatureEffect 
         if effect is not rolled:
             tiers = zip(TIERS, _tier_texts(effect), strict=True)
             parts += [f"{tier.label}: {text}" for tier, text in tiers if text]
-    return sentences(parts)
+    return as_plain_sentences(parts)

@@ -6,7 +6,7 @@ from typing import Any
 
 from companion.engine.effects.grammar import read_effect
 from companion.engine.moves import MAIN_ACTION
-from companion.exchange.markup import plain
+from companion.exchange.markup import without_markdown
 from companion.exchange.steel_compendium.layout import Statblock
 from companion.games.power_roll.controls import SYSTEM
 from companion.games.power_roll.fight.vocabulary import VOCABULARY
@@ -41,7 +41,7 @@ def fight_stats(statblock: Statblock, tags: Sequence[str]) -> dict[str, Any]:
         stats["turns"] = _SOLO_TURNS
     if damage_type := _signature_damage_type(statblock):
         stats["free_strike_type"] = damage_type
-    if benefit := _captains_benefit(plain(str(statblock.with_captain or ""))):
+    if benefit := _captains_benefit(without_markdown(str(statblock.with_captain or ""))):
         stats["with_captain"] = benefit
     return stats
 
@@ -69,7 +69,7 @@ def _signature_damage_type(statblock: Statblock) -> str:
         if "signature" not in f"{feature.ability_type} {feature.cost}".casefold():
             continue
         for effect in feature.effects or ():
-            tier_3_text = plain(str(effect.tier3 or ""))
+            tier_3_text = without_markdown(str(effect.tier3 or ""))
             damages = read_effect(tier_3_text, VOCABULARY).sure_damage
             if not damages:
                 continue

@@ -5,7 +5,7 @@ from typing import Annotated
 import msgspec
 
 from companion.engine.records import MOST_LISTED
-from companion.exchange.markup import plain
+from companion.exchange.markup import without_markdown
 from companion.words import MOST_NAME
 
 Characteristic = Annotated[int, msgspec.Meta(ge=-99, le=99)]
@@ -94,14 +94,14 @@ class Statblock(msgspec.Struct):
     ev: _Tier = None
 
 
-def words_of(given: _Words) -> list[str]:
+def listed_items(given: _Words) -> list[str]:
     """Return the items of a list, or of a text with commas, tidied: "Melee, **Strike**" gives Melee and Strike."""
     texts = given or []
     if isinstance(texts, str):
         texts = [texts]
     words = []
     for text in texts:
-        for part in plain(text).split(","):
+        for part in without_markdown(text).split(","):
             if word := part.strip(" -+"):  # A statblock writes a lone dash for "none".
                 words.append(word[:MOST_NAME])
     return words[:MOST_LISTED]

@@ -13,10 +13,10 @@ from msgspec.structs import replace
 from companion.engine.adjusting import UNTYPED
 from companion.engine.records import MOST_LISTED
 from companion.errors import InputError, quoted
-from companion.exchange.markup import plain, sentences
+from companion.exchange.markup import as_plain_sentences, without_markdown
 from companion.exchange.steel_compendium.features import moves_and_traits
 from companion.exchange.steel_compendium.fight_stats import fight_stats
-from companion.exchange.steel_compendium.layout import Statblock, words_of
+from companion.exchange.steel_compendium.layout import Statblock, listed_items
 from companion.games.power_roll import GAME
 from companion.games.power_roll.fight.creature import damage_type
 from companion.games.power_roll.fight.vocabulary import DAMAGE_TYPES
@@ -57,7 +57,7 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
         skipped.append(_not_a_statblock_words(block))
         return None
     statblock = _checked_statblock(block)
-    name = tidy_name(plain(statblock.name), "A monster’s name")
+    name = tidy_name(without_markdown(statblock.name), "A monster’s name")
     unread: list[str] = []
     tags = _tags(statblock)
     is_malice = kind == "featureblock" and any(tag.casefold() == "malice" for tag in tags)
@@ -70,7 +70,7 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
     if (is_terrain and all(move.no_roll for move in moves)) or (is_malice and not moves):
         skipped.append(f"{name} is not a statblock, and has no roll")
         return None
-    if outline := _outline(statblock):
+    if outline := _top_facts_text(statblock):
         traits.insert(0, outline)
     monster = Character(
         name=name,
@@ -147,9 +147,9 @@ def _tags(statblock: Statblock) -> tuple[str, ...]:
     tags = []
     # Each layout and each type of block has its own key for the role, such as "Minion Harrier".
     for roles in (statblock.roles, statblock.organization, statblock.role, statblock.featureblock_type, statblock.kind):
-        for phrase in words_of(roles):
+        for phrase in listed_items(roles):
             tags += phrase.split()
-    tags += words_of(statblock.ancestry) + words_of(statblock.keywords)
+    tags += listed_items(statblock.ancestry) + listed_items(statblock.keywords)
     return tuple(dict.fromkeys(tags))[:MOST_LISTED]
 
 
@@ -163,7 +163,7 @@ def _sheet(statblock: Statblock, unread: list[str]) -> dict[str, Any]:
         sheet["max_stamina"] = stamina
     if (free_strike := _number_within(statblock.free_strike, _FREE_STRIKE_RANGE)) is not None:
         sheet["free_strike"] = free_strike
-    texts_by_key = {"immunities": _immunity_texts(statblock), "weaknesses": words_of(statblock.weaknesses)}
+    texts_by_key = {"immunities": _immunity_texts(statblock), "weaknesses": listed_items(statblock.weaknesses)}
     for key, texts in texts_by_key.items():
         if amounts := _amount_by_damage_type(key, texts, unread):
             sheet[key] = amounts
@@ -187,7 +187,7 @@ def _immunity_texts(statblock: Statblock) -> list[str]:
     A monster has a key for them. Terrain, such as a trap, is a kind of statblock that lists its numbers as named stats
     instead, and one of those may be called "Immunity".
     """
-    texts = words_of(statblock.immunities)
+    texts = listed_items(statblock.immunities)
     for named_stat in statblock.stats or ():
         if named_stat.name.casefold() == "immunity":
             texts.append(str(named_stat.value))
@@ -212,19 +212,19 @@ def _amounts(text: str) -> dict[str, int]:
     return {}
 
 
-def _outline(statblock: Statblock) -> str:
+def _top_facts_text(statblock: Statblock) -> str:
     """Return the facts at the top of a statblock (Stamina, size, speed and so on) as one line of text."""
-    ways_of_moving = ", ".join(words_of(statblock.movement)).lower()  # Such as "fly, hover".
+    ways_of_moving = ", ".join(listed_items(statblock.movement)).lower()  # Such as "fly, hover".
     facts: dict[str, str | int | None] = {
         "Stamina": statblock.stamina,
         "Size": statblock.size,
         "Speed": joined(" ", str(statblock.speed or ""), ways_of_moving),
         "Stability": statblock.stability,
-        "Immunity": ", ".join(words_of(statblock.immunities)),
-        "Weakness": ", ".join(words_of(statblock.weaknesses)),
+        "Immunity": ", ".join(listed_items(statblock.immunities)),
+        "Weakness": ", ".join(listed_items(statblock.weaknesses)),
         "With captain": statblock.with_captain,
     }
     # Terrain, such as a trap, is a kind of statblock that lists its numbers as named stats instead of the keys above.
     for named_stat in statblock.stats or ():
         facts[named_stat.name] = named_stat.value
-    return sentences(f"{name}: {value}" for name, value in facts.items() if value not in (None, "", "-"))
+    return as_plain_sentences(f"{name}: {value}" for name, value in facts.items() if value not in (None, "", "-"))

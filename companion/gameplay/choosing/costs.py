@@ -19,8 +19,8 @@ class Price(Struct, frozen=True, kw_only=True):
     """What a move would take from its user now. It can be used whatever this says: the GM may always go ahead."""
 
     steps: tuple[Step, ...] = ()  # The steps that pay it. If any counter falls short, none is spent.
-    shortage: str = ""  # As in "Not enough Fury left for Skull crack: 1 of 3".
-    uncounted: tuple[str, ...] = ()  # The counters that it would spend, but that nobody is counting.
+    shortage_words: str = ""  # As in "Not enough Fury left for Skull crack: 1 of 3".
+    uncounted_counter_names: tuple[str, ...] = ()  # The counters that it would spend, but that nobody is counting.
     used_up_words: str = ""  # As in "used this round".
 
 
@@ -62,7 +62,9 @@ def price_of(table: Table, game: Game, user: Character, move: Move | None) -> Pr
             used_words = limit.used_up_words
         changes_by_holder[holder].append(UseUp(limit.tracker, limit.name))
     steps = tuple(table.step_for(holder, game.id, *changes) for holder, changes in changes_by_holder.items())
-    return Price(steps=steps, shortage=costs.shortage, uncounted=costs.uncounted, used_up_words=used_words)
+    return Price(
+        steps=steps, shortage_words=costs.shortage, uncounted_counter_names=costs.uncounted, used_up_words=used_words
+    )
 
 
 def _holder_of(limit: Limit, user: Character) -> int:
@@ -75,8 +77,8 @@ def _holder_of(limit: Limit, user: Character) -> int:
 def price_notes(price: Price, move_name: str) -> list[str]:
     """Return a warning if a move cannot be paid for, and one if its action has been used."""
     notes = []
-    if price.shortage:
-        notes.append(price.shortage)
+    if price.shortage_words:
+        notes.append(price.shortage_words)
     if price.used_up_words:
         notes.append(f"{move_name}: {price.used_up_words}")
     return notes

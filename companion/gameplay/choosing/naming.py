@@ -15,7 +15,7 @@ from companion.errors import InputError, quoted
 from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.resolving import resolve
-from companion.gameplay.choosing.scene import listed_targets, scene_values
+from companion.gameplay.choosing.scene import listed_targets, scene_values_after_choosing
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
 from companion.words import listed, searchable
@@ -35,7 +35,8 @@ def request_by_names(
     """
     character = _character_named(table, who)
     move = _move_named(table, game, character, move_name)
-    scene = scene_values(game, values={}, setup=move.setup)  # Only what the move itself saved, such as a difficulty.
+    # Only what the move itself saved, such as a difficulty.
+    scene = scene_values_after_choosing(game, values={}, setup=move.setup)
     if at:
         targets = tuple(_parse_target(table, game, text) for text in at)
     else:
@@ -73,7 +74,7 @@ def _refuse_flags_that_replace_targets(opposing_flags: Sequence[Control]) -> Non
 
 
 def _with_checked_targets(request: RollRequest, table: Table) -> RollRequest:
-    """Check that the --at targets suit the roll, and return the request. Raises InputError if they do not.
+    """Return the request with repeated --at targets merged. Raises InputError if they do not suit the roll.
 
     A squad that is named three times becomes one target, with three of its minions hit.
     """
@@ -150,7 +151,7 @@ def _parse_target(table: Table, game: Game, text: str) -> Target:
     """Read "NAME" or "NAME:MOVE". A name may itself hold a colon, so the longest name that fits is taken."""
     parts = text.split(":")
     parts_in_name = len(parts)
-    while parts_in_name > 1 and not table.named(":".join(parts[:parts_in_name]).strip()):
+    while parts_in_name > 1 and not table.character_named(":".join(parts[:parts_in_name]).strip()):
         parts_in_name -= 1
     character = _character_named(table, ":".join(parts[:parts_in_name]))
     move_name = ":".join(parts[parts_in_name:])

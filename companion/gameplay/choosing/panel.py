@@ -15,14 +15,14 @@ from companion.storage.characters import GM_ID
 class Offered(Struct, frozen=True):
     """A control as the panel shows it, with its value.
 
-    ``layer`` is where a new value would go. A ``relative`` one shows what is added to the move's own number. A
-    ``seldom_used`` one is kept out of the way until it is asked for or set.
+    ``layer`` is where a new value would go. With ``is_amount_to_add``, it shows what is added to the move's own number.
+    A ``seldom_used`` one is kept out of the way until it is asked for or set.
     """
 
     control: Control
     value: Any
     layer: Layer
-    relative: bool = False
+    is_amount_to_add: bool = False
     seldom_used: bool = False
     least: int = 0  # For a count in a roll that the GM has called for: the GM's part, which a player cannot lower.
 
@@ -39,7 +39,7 @@ def offered_controls(roll: ResolvedRoll) -> list[Offered]:
     """Return the controls for a roll's panel, in the order in which they are shown."""
     game = roll.game
     offered = []
-    circumstances = (*roll.adjusted.controls, *_on_but_inapplicable(roll))  # Such as flanking.
+    circumstances = (*roll.adjusted_setup.applicable_circumstances, *_on_but_inapplicable(roll))  # Such as flanking.
     for control in circumstances:
         # Without a move, every circumstance might apply, which would crowd the panel.
         seldom_used = control.seldom_used or not roll.move
@@ -58,7 +58,7 @@ def _on_but_inapplicable(roll: ResolvedRoll) -> list[Control]:
     if roll.game.fight is None:
         return []
     switched_on = [control for control in roll.game.fight.circumstances if roll.values[control.key]]
-    applicable = roll.adjusted.controls
+    applicable = roll.adjusted_setup.applicable_circumstances
     return [control for control in switched_on if control not in applicable]
 
 
@@ -98,7 +98,7 @@ def worth_showing_for_target(roll: ResolvedRoll, offers: Iterable[Offered]) -> l
     targeting = roll.targeting
     if targeting is None:
         return list(offers)
-    is_rolled_by_targets = targeting.targets_answer or targeting.is_resisted
+    is_rolled_by_targets = targeting.targets_answer or targeting.targets_roll_instead
     if is_rolled_by_targets or len(roll.targets) > 1:
         return list(offers)
     modifiers = targeting.controls
@@ -140,7 +140,7 @@ def _offered(control: Control, base: Setup, values: Setup, has_move: bool) -> Of
     # A move's own modifier is shown as how far this roll differs from it, if the control can show that difference.
     can_be_negative = isinstance(control, Number) and control.signed and control.low < 0
     if can_be_negative and control.accepts(values[key] - base[key]):
-        return Offered(control, value=values[key] - base[key], layer=Layer.ROLL, relative=True)
+        return Offered(control, value=values[key] - base[key], layer=Layer.ROLL, is_amount_to_add=True)
     return Offered(control, value=values[key], layer=Layer.ROLL)
 
 

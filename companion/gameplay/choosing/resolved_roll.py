@@ -38,20 +38,20 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     targets: tuple[ResolvedTarget, ...]
     values_before_changes: Setup  # The values before this roll's own changes.
     values: Setup  # The values after those changes, but before conditions and circumstances add to them.
-    sources: Mapping[str, Layer]  # The layer that each value came from.
+    layer_by_key: Mapping[str, Layer]  # The layer that each value came from.
     setup: Setup  # What the game's rule takes: the values, with what conditions and circumstances add.
     names: Names  # What the modifiers and the opponent are called when the roll is explained.
     name: str  # The move's name, or the name of a roll that has none.
-    against: str  # What follows that name, as in " on Orc".
-    misfits: Sequence[str]  # A note for each stored value that the game no longer takes.
+    heading_suffix: str  # What follows that name, as in " on Orc".
+    stale_value_notes: Sequence[str]  # A note for each stored value that the game no longer takes.
     situation: Situation
-    adjusted: AdjustedSetup  # ``setup`` again, with the reasons for what conditions and circumstances added.
+    adjusted_setup: AdjustedSetup  # ``setup`` again, with the reasons for what conditions and circumstances added.
     description: Description
 
     @property
     def heading(self) -> str:
         """What is rolled, and against whom, as in "Hammer on Orc". A roll with no name goes by its game's title."""
-        return (self.name or self.game.title) + self.against
+        return (self.name or self.game.title) + self.heading_suffix
 
     @cached_property
     def stakes(self) -> Stakes:
@@ -59,7 +59,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
         return self.game.stakes(self.situation)
 
     @property
-    def lasting_situation(self) -> Situation | None:
+    def situation_to_store(self) -> Situation | None:
         """The situation to store with the roll. None if the roll does nothing to anyone, as it is then not needed."""
         if self.stakes.has_effects:
             return self.situation
@@ -77,7 +77,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
             return {}
         return {target.name: target.move.name for target in self.targets if target.move}
 
-    def exceeded_target_limit(self, stakes: Stakes) -> str:
+    def exceeded_limit_words(self, stakes: Stakes) -> str:
         """Return the move's limit in words, such as "1 target", if more creatures have been chosen; otherwise ""."""
         if self.move is None or self.targeting is None:
             return ""
@@ -90,8 +90,8 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
 
     def notes_for_players(self, stakes: Stakes) -> list[str]:
         """Return the notes that a player may see. ``stakes`` are the roll's, with any hidden sheets left out."""
-        notes = [*self.misfits, *self.adjusted.notes]
-        if limit := self.exceeded_target_limit(stakes):
+        notes = [*self.stale_value_notes, *self.adjusted_setup.notes]
+        if limit := self.exceeded_limit_words(stakes):
             notes.append(f"{self.name} is for {limit}")
         return notes
 
@@ -113,7 +113,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     def _missing_stat_notes(self) -> list[str]:
         """Return a note such as "Jade’s sheet has no Might or Agility" for each roller who lacks their move's stats."""
         rollers = [(target.name, target.character, target.move) for target in self.targets]
-        only_targets_roll = self.targeting and (self.targeting.is_group or self.targeting.is_resisted)
+        only_targets_roll = self.targeting and (self.targeting.is_group or self.targeting.targets_roll_instead)
         if not only_targets_roll:
             rollers.insert(0, (self.character.name, self.character, self.move))
         notes = []
@@ -127,7 +127,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
         stats = character.stats_in(self.game.id)
         if any(key in stats for key in move.stats_to_add):
             return []
-        return [self.game.character_rules.usable_stats[key] for key in move.stats_to_add]
+        return [self.game.character_rules.addable_stat_labels[key] for key in move.stats_to_add]
 
     def target(self, name: str) -> ResolvedTarget:
         """Return the target with that name in the roll. Raises InputError if there is none."""
@@ -165,7 +165,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     def _refuse_ignored_flags(self) -> None:
         """Raise InputError if the request gives a flag that has no effect on this roll."""
         flag_set = self.game.flag_set
-        flags_in_effect = flag_set.effective(flag_set.from_setup(self.setup))
+        flags_in_effect = flag_set.effective_setup(flag_set.from_setup(self.setup))
         # The finished setup has dropped any such flag. Put the request's back, so that ``validate`` finds it.
         flag_set.validate(flags_in_effect | self.request.flags)
 
@@ -178,7 +178,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     def throw(self, source: FaceSource) -> Roll:
         """Throw the dice, and store nothing."""
         self.refuse_if_unrollable()
-        return roll_game(self.game, self.setup, source, self.names, self.lasting_situation)
+        return roll_game(self.game, self.setup, source, self.names, self.situation_to_store)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -11,7 +11,7 @@ from companion.engine.conditions import conditions_in
 from companion.engine.controls import Layer, Number, Setup, Stats
 from companion.engine.fight import AdjustedSetup
 from companion.engine.game import Game
-from companion.engine.layering import Layered, own_values
+from companion.engine.layering import Layered, values_before_scene
 from companion.engine.moves import SELF, Move, move_with_id
 from companion.engine.names import Names
 from companion.engine.situation import ConditionSource, Participant, Situation
@@ -64,14 +64,14 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
         targets=targets,
         values_before_changes=layers.base,
         values=values,
-        sources=layers.merged.sources,
+        layer_by_key=layers.merged.sources,
         setup=adjusted.setup,
         names=_names(game, description, adjusted, targets),
         name=_given_name(request, move) or description.title,
-        against=against_words(_difficulty_words(request, move, description), targeting, targets),
-        misfits=_misfits(request, game, move, layers),
+        heading_suffix=against_words(_difficulty_words(request, move, description), targeting, targets),
+        stale_value_notes=_misfits(request, game, move, layers),
         situation=situation,
-        adjusted=adjusted,
+        adjusted_setup=adjusted,
         description=description,
     )
 
@@ -93,7 +93,7 @@ def _layers(request: RollRequest, table: Table, move: Move | None) -> _Layers:
     """Lay a request's values over each other: the roller's own, the scene, this roll's changes, and any flags."""
     game = table.game(request.system)
     stats = table.characters[request.character_id].stats_in(game.id)
-    own = own_values(game, table.house_rules(game.id), stats, move, request.custom_values)
+    own = values_before_scene(game, table.house_rules(game.id), stats, move, request.custom_values)
     with_scene = own.with_layer(Layer.SCENE, request.scene_values)
     overrides = _overrides_in_force(request, game, move)
     with_overrides = with_scene.changed_by(overrides)
@@ -104,8 +104,8 @@ def _layers(request: RollRequest, table: Table, move: Move | None) -> _Layers:
 def _setup_against(game: Game, layers: _Layers, targets: Sequence[ResolvedTarget]) -> Setup:
     """Return the setup for the game's rule, with the targets in it. Flags win over what the targets give."""
     values_by_target = [(target.name, target.values) for target in targets]
-    with_targets = game.character_rules.setup(layers.merged.values, values_by_target)
-    return game.effective({**with_targets, **layers.flag_values})
+    with_targets = game.character_rules.setup_with_targets(layers.merged.values, values_by_target)
+    return game.effective_setup({**with_targets, **layers.flag_values})
 
 
 def _overrides_in_force(request: RollRequest, game: Game, move: Move | None) -> dict[str, Any]:
@@ -162,7 +162,7 @@ def _misfits(request: RollRequest, game: Game, move: Move | None, layers: _Layer
 
 
 def _given_name(request: RollRequest, move: Move | None) -> str:
-    """Return the move's name; or with no move, the title that a call gave the roll, if any."""
+    """Return the move's name; or with no move, the name of the missing move that a call asked for, if any."""
     if move:
         return move.name
     return request.missing_move_name
@@ -253,7 +253,7 @@ def _situation(
         action=move.action,
         for_self=move.aimed_at == SELF,
         targets=tuple(target.participant for target in targets),
-        escapes=move.escapes,
+        escaped_condition=move.escaped_condition,
         keywords=move.keywords,
         outcome_texts=move.outcome_texts,
     )

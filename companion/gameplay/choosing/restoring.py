@@ -70,11 +70,11 @@ def with_request(selection: Selection, request: RollRequest) -> Selection:
     return chosen.with_targets(request.targets)
 
 
-def with_entry(selection: Selection, entry: Entry) -> Selection:
+def with_stored_roll_set_up(selection: Selection, entry: Entry) -> Selection:
     """Return the selection set up as a stored roll was. Sheets and moves are as they are now."""
     if entry.roll is None:
         raise InputError("Reveal it first.")
-    if entry.character_id not in selection.table.seated:
+    if entry.character_id not in selection.table.characters_at_table:
         raise InputError(f"{entry.roller_name} is no longer at the table.")
     request = request_of(entry, selection.table)
     has_flags = bool(request.flags)  # As for a roll from the command line, or one that has been amended.
@@ -92,7 +92,7 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
     becomes a custom roll. Any ``targets`` take the place of the setup's own opponents. House rules stay as they are.
     """
     game = selection.game
-    non_defaults = game.compact(game.whole_setup_from(setup))  # Values that have no effect are dropped too.
+    non_defaults = game.non_default_values(game.whole_setup_from(setup))  # Values that have no effect are dropped too.
     if targets:
         non_defaults = {key: value for key, value in non_defaults.items() if not game.by_key[key].belongs_to_opponent}
     every_value = {**game.all_defaults, **non_defaults}
@@ -151,7 +151,7 @@ def _matching_move(selection: Selection, name: str, values: Setup) -> Move | Non
     move = next((move for move in selection.moves if move.name == name), None)
     if move is None:
         return None
-    values_of_move = selection.values_of(move)
+    values_of_move = selection.values_without_scene(move)
     for key, value in values.items():
         if selection.game.all_controls[key].defines_move and values_of_move[key] != value:
             return None

@@ -12,9 +12,9 @@ from companion.gameplay.choosing.request import Target
 from companion.gameplay.table import Table
 
 # The keys of ``Scene.targets``: whom the heroes are targeting, whom the foes are, and who is in a group roll.
-HEROES = "heroes"
-FOES = "foes"
-GROUP = "group"
+HEROES_TARGETS = "heroes"
+FOES_TARGETS = "foes"
+GROUP_MEMBERS = "group"
 FOR_ALLIES = ", for allies"  # After HEROES or FOES: whom their moves for allies are for.
 
 
@@ -45,7 +45,7 @@ class Scene(Struct, frozen=True, omit_defaults=True, rename={"secret_roll_ids": 
         return replace(self, targets=targets_by_side)
 
 
-def scene_values(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
+def scene_values_after_choosing(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:
     """Return what a scene's ``values`` become when a move with this ``setup`` is chosen.
 
     A move can save values that belong to the scene, such as a difficulty, and these replace the scene's own. If it
@@ -69,7 +69,7 @@ def listed_targets(table: Table, game: Game, setup: Setup) -> tuple[Target, ...]
     for key, members in game.accepted_values(setup).items():
         control = game.all_controls[key]
         if isinstance(control, Members) and members:
-            return tuple(_target(table, game, control, name, values) for name, values in control.listed(members))
+            return tuple(_target(table, game, control, name, values) for name, values in control.named_setups(members))
     return ()
 
 
@@ -80,7 +80,7 @@ def _target(table: Table, game: Game, control: Members, name: str, values: Setup
     (``control.each_rolls_own_move``), the character must also still have that move. Otherwise the target is a stand-in,
     which is only a name with values.
     """
-    character = table.named(name)
+    character = table.character_named(name)
     non_defaults = {field.key: values[field.key] for field in control.fields if values[field.key] != field.default}
     stand_in = Target(name=name, values=non_defaults)
     if character is None or not character.at_table:

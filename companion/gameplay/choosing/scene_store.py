@@ -7,7 +7,7 @@ import msgspec
 
 from companion.gameplay.choosing.scene import Scene
 from companion.storage.campaign import Campaign
-from companion.storage.database import encoded
+from companion.storage.database import json_text
 
 _SCENE = msgspec.json.Decoder(Scene)
 _EMPTY_SCENE = "{}"
@@ -23,14 +23,14 @@ class SceneStore:
     def changed_elsewhere(self) -> dict[str, Scene]:
         """Return the scenes that differ from those last read or written here, by the game's id."""
         known = self._stored
-        self._stored = self._campaign.scenes
+        self._stored = self._campaign.scene_json_by_system
         changed = {system: text for system, text in self._stored.items() if text != known.get(system)}
         return {system: self._campaign.database.decode(_SCENE, text) for system, text in changed.items()}
 
     def store(self, scenes: Mapping[str, Scene]) -> None:
         """Write those of the scenes that have changed since they were last read or written here."""
         for system, scene in scenes.items():
-            text = encoded(scene)
+            text = json_text(scene)
             if text != self._stored.get(system, _EMPTY_SCENE):
                 self._campaign.put_scene(system, text)
                 self._stored[system] = text

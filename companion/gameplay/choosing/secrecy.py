@@ -11,7 +11,7 @@ from companion.storage.entry import Entry
 from companion.storage.history import History
 
 
-def concealed(scene: Scene, roll_id: int) -> Scene:
+def concealed_scene(scene: Scene, roll_id: int) -> Scene:
     """Return the scene, hidden from players because of a secret roll that has or will have this id.
 
     ``Scene.secret_roll_ids`` holds the ids of the scene's first secret roll and its latest. This roll becomes the
@@ -23,7 +23,7 @@ def concealed(scene: Scene, roll_id: int) -> Scene:
     return replace(scene, secret_roll_ids=(first_id, roll_id))
 
 
-def unconcealed(scene: Scene) -> Scene:
+def unconcealed_scene(scene: Scene) -> Scene:
     """Return the scene, no longer hidden from players."""
     return replace(scene, secret_roll_ids=None)
 
@@ -44,4 +44,4 @@ def after_revealing(scene: Scene, entry: Entry, history: History) -> Scene:
     if history.has_secret_since(entry.system, first_id):
         # Another roll is still secret. Forget which was the latest, so that revealing an older one can show the scene.
         return replace(scene, secret_roll_ids=(first_id, first_id))
-    return unconcealed(scene)
+    return unconcealed_scene(scene)

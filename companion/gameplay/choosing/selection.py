@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.engine.character_rules import Targeting
 from companion.engine.controls import Layer, Setup
 from companion.engine.game import Game
-from companion.engine.layering import overrides_giving, own_values, scene_values_in
+from companion.engine.layering import overrides_giving, scene_values_in, values_before_scene
 from companion.engine.moves import ALLIES, SELF, Move, id_of, move_with_id, place_in_list
 from companion.errors import InputError, quoted
 from companion.gameplay.choosing import secrecy
@@ -20,14 +20,14 @@ from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.resolving import resolve
 from companion.gameplay.choosing.scene import (
-    FOES,
+    FOES_TARGETS,
     FOR_ALLIES,
-    GROUP,
-    HEROES,
+    GROUP_MEMBERS,
+    HEROES_TARGETS,
     Scene,
     listed_targets,
     names_opponent,
-    scene_values,
+    scene_values_after_choosing,
 )
 from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID, NOBODY, Character
@@ -57,7 +57,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def character(self) -> Character:
         """The chosen character. If that character has left the table, it is the GM."""
-        return self.table.seated.get(self.character_id) or self.table.characters[GM_ID]
+        return self.table.characters_at_table.get(self.character_id) or self.table.characters[GM_ID]
 
     @cached_property
     def scene(self) -> Scene:
@@ -99,7 +99,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def targeting(self) -> Targeting | None:
         """The part that targets play in the selected roll, or None if it takes none."""
-        values = self.values_of(self.move) | self.game.accepted_values(self.scene.values)
+        values = self.values_without_scene(self.move) | self.game.accepted_values(self.scene.values)
         return self.game.character_rules.targeting(values)
 
     @cached_property
@@ -110,10 +110,10 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         land on an enemy who is still targeted.
         """
         if self.targeting and self.targeting.is_group:
-            return GROUP
-        side = HEROES
+            return GROUP_MEMBERS
+        side = HEROES_TARGETS
         if self.character.foe or self.character.id == GM_ID:
-            side = FOES
+            side = FOES_TARGETS
         if self._aimed_at == ALLIES:
             return side + FOR_ALLIES
         return side
@@ -150,18 +150,18 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         """The controls that the panel offers for the selected roll, each with its value."""
         return offered_controls(self.resolved)
 
-    def values_of(self, move: Move | None) -> dict[str, Any]:
+    def values_without_scene(self, move: Move | None) -> dict[str, Any]:
         """Return the values that the house rules, a move and the character's sheet give. The scene is not added."""
         stats = self.character.stats_in(self.game.id)
         house_rules = self.table.house_rules(self.game.id)
-        return dict(own_values(self.game, house_rules, stats, move, self.pick.custom_values).values)
+        return dict(values_before_scene(self.game, house_rules, stats, move, self.pick.custom_values).values)
 
     def can_target(self, character_id: int) -> bool:
         """Return whether the selected roll takes targets, and this character may be one."""
         return self.targeting is not None and self._may_choose(Target(character_id=character_id))
 
     def with_table(self, table: Table) -> "Selection":
-        """Follow a change to the table. Whoever has just fallen stops being a target, in every game."""
+        """Return the selection on a changed table. Whoever has just fallen stops being a target, in every game."""
         without_fallen = self.without_targets(lambda target, system: _has_fallen(target, system, self.table, table))
         return replace(without_fallen, table=table)
 
@@ -234,7 +234,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
     def with_scene_of(self, setup: Setup) -> "Selection":
         """Take the difficulty and the opponents that a setup names. What it does not name stays."""
-        values = scene_values(self.game, self.scene.values, setup)
+        values = scene_values_after_choosing(self.game, self.scene.values, setup)
         if values == self.scene.values:
             changed = self
         else:
@@ -252,7 +252,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         kind_control = self.game.kind_control
         if kind_control is None:
             return {}
-        is_turned_off = kind_control.unmet_need(self.values_of(move=None))
+        is_turned_off = kind_control.unmet_need(self.values_without_scene(move=None))
         if is_turned_off:
             return {}
         return kind_control.options
@@ -296,13 +296,13 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             move_id=id_of(move), custom_values=self.pick.custom_values | {control.key: kind}, last_of_kind=last_of_kind
         )
 
-    def offered(self, key: str) -> Offered:
+    def offered_control(self, key: str) -> Offered:
         """Return the panel's control with that key. Raises InputError if this roll does not offer it."""
         return _offered_with_key(self.controls, key)
 
     def with_value(self, key: str, value: object) -> "Selection":
         """Set one of the offered controls, in the layer that it belongs to."""
-        offered = self.offered(key)
+        offered = self.offered_control(key)
         system = self.game.id
         value = offered.control.validate(value)
         if offered.layer is Layer.ROLL:
@@ -338,7 +338,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             return changed  # There is nothing new to keep in the pick.
         return changed.with_pick(target_overrides=self.pick.target_overrides | {role: overrides_by_target})
 
-    def with_targeted(self, character_ids: Iterable[int], chosen: bool) -> "Selection":
+    def with_characters_targeted(self, character_ids: Iterable[int], chosen: bool) -> "Selection":
         """Add these characters to the targets; or, if not ``chosen``, remove them.
 
         There is one exception. If a roll takes one target but has several, left from an earlier roll, a click on anyone
@@ -370,7 +370,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             raise InputError(f"This roll takes at most {most} targets. Remove one first.")
         return self.with_targets(_in_table_order([*self._targets, *new[:room]], self.table))
 
-    def with_target(self, old: Target, *new: Target) -> "Selection":
+    def with_target_replaced(self, old: Target, *new: Target) -> "Selection":
         """Replace one of the targets; or with no ``new`` one, remove it."""
         targets = list(self._targets)
         if old not in targets:
@@ -381,7 +381,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     def with_answer(self, name: str, move_id: int) -> "Selection":
         """Choose the move that the target called ``name`` answers with."""
         target = self.resolved.target(name).requested
-        return self.with_target(target, replace(target, answer_id=move_id))
+        return self.with_target_replaced(target, replace(target, answer_id=move_id))
 
     def with_target_value(self, name: str, key: str, value: object) -> "Selection":
         """Set a control for just the target called ``name``, for this roll."""
@@ -391,7 +391,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         overrides = self._overridden(
             requested.overrides, offered, target.values_before_changes, offered.control.validate(value)
         )
-        return self.with_target(requested, replace(requested, overrides=overrides))
+        return self.with_target_replaced(requested, replace(requested, overrides=overrides))
 
     def after_rolling(self) -> "Selection":
         """Clear what lasts one roll: the roller's changes, the targets' changes, and Secret."""
@@ -408,7 +408,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
     def with_scene_concealed(self, system: str, roll_id: int) -> "Selection":
         """Hide a game's scene from players, because of the secret roll that has or will have this id."""
-        scene = secrecy.concealed(self.scenes.get(system) or Scene(), roll_id)
+        scene = secrecy.concealed_scene(self.scenes.get(system) or Scene(), roll_id)
         return replace(self, scenes={**self.scenes, system: scene})
 
     @cached_property
@@ -458,7 +458,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         key = offered.control.key
         new_overrides = dict(overrides)
         new_overrides.pop(key, None)
-        if offered.relative:
+        if offered.is_amount_to_add:
             # The panel shows this control as an amount to add, so ``value`` is already the override.
             if value:
                 new_overrides[key] = value
@@ -476,18 +476,18 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             return False
         if target.character_id is None:
             return True  # A stand-in is only a name with numbers.
-        if target.character_id == GM_ID or target.character_id not in self.table.seated:
+        if target.character_id == GM_ID or target.character_id not in self.table.characters_at_table:
             return False
-        if self.target_list_key == GROUP:
+        if self.target_list_key == GROUP_MEMBERS:
             return True
         if self._aimed_at == ALLIES:
-            return self.table.seated[target.character_id].foe == self.character.foe
+            return self.table.characters_at_table[target.character_id].foe == self.character.foe
         return target.character_id != self.character.id
 
 
 def _in_table_order(targets: Iterable[Target], table: Table) -> list[Target]:
     """Sort targets into the table's order. Stand-ins, who are not at the table, come last."""
-    place_by_id = {character_id: place for place, character_id in enumerate(table.seated)}
+    place_by_id = {character_id: place for place, character_id in enumerate(table.characters_at_table)}
     last_place = len(place_by_id)
     return sorted(targets, key=lambda target: place_by_id.get(target.character_id or NOBODY, last_place))
 
@@ -496,7 +496,7 @@ def _has_fallen(target: Target, system: str, before: Table, after: Table) -> boo
     """Return whether a target is down after a change to the table, and was not before it."""
     was = before.characters.get(target.character_id or NOBODY)
     now = after.characters.get(target.character_id or NOBODY)
-    fight = after.fight_in(system)
+    fight = after.fight_rules_in(system)
     if not (was and now and fight):
         return False
     return fight.is_down(now.stats_in(system), now.foe) and not fight.is_down(was.stats_in(system), was.foe)

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from companion.engine.character_rules import Targeting
 from companion.engine.controls import Choice, Control, Controls, Setup, Stats
 from companion.engine.game import Game
-from companion.engine.layering import own_values
-from companion.engine.moves import Move, move_called, move_with_id, uses_of
+from companion.engine.layering import values_before_scene
+from companion.engine.moves import Move, move_called, move_with_id, stats_to_add_of
 from companion.engine.situation import Participant
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
@@ -68,7 +68,9 @@ class _TargetResolver(Struct, frozen=True):
         rolling_stats: Stats = {}  # Their sheet gives values only if they roll.
         if their_move or self.targeting.targets_answer:
             rolling_stats = participant.stats
-        base = own_values(self.game, self.table.house_rules(self.game.id), rolling_stats, their_move, target.values)
+        base = values_before_scene(
+            self.game, self.table.house_rules(self.game.id), rolling_stats, their_move, target.values
+        )
         controls = controls_for_target(self.game, self.targeting, self.roller_stats, participant.stats)
         values = base.changed_by(_allowed_overrides(target.overrides, controls)).values
         return ResolvedTarget(
@@ -83,7 +85,7 @@ class _TargetResolver(Struct, frozen=True):
             participant=replace(
                 participant,
                 name=name,
-                stats_to_add=uses_of(their_move),
+                stats_to_add=stats_to_add_of(their_move),
                 explicit_values=_without_defaults(values, controls),
             ),
         )
@@ -99,7 +101,7 @@ class _TargetResolver(Struct, frozen=True):
         if self.targeting.targets_answer:
             namesake_answers = self.request.namesake_answers
             return answering_move(possible_answers, target.answer_id, self.move, self.targeting, namesake_answers)
-        if self.move and self.targeting.is_resisted:
+        if self.move and self.targeting.targets_roll_instead:
             return _for_anyone(self.move)
         return None
 
@@ -111,7 +113,7 @@ def _without_defaults(values: Setup, controls: Iterable[Control]) -> dict[str, A
 
 def _possible_answers(moves: Sequence[Move], targeting: Targeting) -> tuple[Move, ...]:
     """Return those of a target's moves that they could roll in this contest."""
-    return tuple(move for move in moves if targeting.can_answer(move) and not move.no_roll)
+    return tuple(move for move in moves if targeting.move_can_answer(move) and not move.no_roll)
 
 
 def _names(request: RollRequest, table: Table) -> list[str]:
@@ -146,7 +148,7 @@ def targets_roll_the_move(targeting: Targeting, move: Move | None) -> bool:
     if move is None:
         return False
     opposes_plain_test = targeting.targets_answer and move.is_standard  # A standard move is one that every sheet has.
-    return targeting.is_resisted or targeting.is_group or opposes_plain_test
+    return targeting.targets_roll_instead or targeting.is_group or opposes_plain_test
 
 
 def _allowed_overrides(overrides: Setup, controls: Controls) -> Setup:
@@ -200,10 +202,10 @@ def against_words(difficulty: str, targeting: Targeting | None, targets: Sequenc
         return words
     if difficulty:
         words += ","
-    return f"{words} {targeting.joined_by} {whom(targets)}"
+    return f"{words} {targeting.joined_by} {targets_in_words(targets)}"
 
 
-def whom(targets: Sequence[ResolvedTarget]) -> str:
+def targets_in_words(targets: Sequence[ResolvedTarget]) -> str:
     """Name one or two targets, as in "Orc and Imp"; or count more, as in "3 foes"."""
     if len(targets) <= _MOST_NAMED:
         return listed([target.name for target in targets])

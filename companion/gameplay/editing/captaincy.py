@@ -20,9 +20,11 @@ def captaincy_events(table: Table, hurt_or_healed: Container[int]) -> list[Event
     """
     events = []
     for game in table.games.values():
-        if not (game.fight and game.fight.captain):
+        if not (game.fight and game.fight.captain_control):
             continue
-        for squad in table.seated.values():  # Anyone who is not a squad has no captain, and so gets no event.
+        for (
+            squad
+        ) in table.characters_at_table.values():  # Anyone who is not a squad has no captain, and so gets no event.
             if event := _captaincy_event(table, game, squad, hurt_or_healed):
                 events.append(event)
     return events
@@ -31,7 +33,7 @@ def captaincy_events(table: Table, hurt_or_healed: Container[int]) -> list[Event
 def _captaincy_event(table: Table, game: Game, squad: Character, hurt_or_healed: Container[int]) -> Event | None:
     """Return the event that brings one squad in line with its captain, or None if it needs none."""
     assert game.fight
-    assert game.fight.captain
+    assert game.fight.captain_control
     is_led = bool(table.trackers_of(squad.id, game.id).get(LED))
     captain = table.captain_of(squad, game)
     should_be_led = table.is_in_play(captain, game)
@@ -39,9 +41,9 @@ def _captaincy_event(table: Table, game: Game, squad: Character, hurt_or_healed:
     captains_health_changed = captain and captain.id in hurt_or_healed
     if should_be_led != is_led or captains_health_changed:
         changes.append(SetLed(should_be_led))
-    if captain and not captain.seated:
+    if captain and not captain.is_present:
         # The squad forgets a captain who has left the table. If they come back, it will be for another fight.
-        changes.append(SetTracker(game.fight.captain.key, None))
+        changes.append(SetTracker(game.fight.captain_control.key, None))
     if not changes:
         return None
     step = table.step_for(squad.id, game.id, *changes)
@@ -58,8 +60,8 @@ def outdated_captaincy(table: Table, events: Events, corrected_id: int) -> Itera
         step = played.step
         game = table.game(step.system)
         assert game.fight
-        assert game.fight.captain
-        captain_id_or_name = played.after.get(game.fight.captain.key)
+        assert game.fight.captain_control
+        captain_id_or_name = played.after.get(game.fight.captain_control.key)
         captain = table.by_id_or_name(captain_id_or_name)
         if captain is None:  # The event is about a captain who left, which no correction changes.
             continue

@@ -7,7 +7,7 @@ from itertools import product
 from msgspec.structs import replace
 
 from companion.engine.changes import Change, SetCounter, SetTracker, ShiftHealth, SourceLeaves, StartAfresh
-from companion.engine.conditions import CONDITIONS, Condition, as_tracker, conditions_in
+from companion.engine.conditions import CONDITIONS, Condition, conditions_as_stored, conditions_in
 from companion.engine.counters import COUNTERS, THE_FIGHT, counters_in
 from companion.engine.fight import LED
 from companion.engine.game import Game
@@ -38,7 +38,7 @@ def steps_for_edit(
         for system, change in _changes_to_character(old, new, before, as_edited, keeps_wounds):
             changes[new.id, system].append(change)
 
-    leaving = [old for old, new in pairs if old.seated and not new.seated]
+    leaving = [old for old, new in pairs if old.is_present and not new.is_present]
     for holder, system, change in _changes_on_leaving(leaving, before, after):
         changes[holder, system].append(change)
 
@@ -78,10 +78,10 @@ def _changes_on_leaving(leaving: Sequence[Character], before: Table, after: Tabl
     have such a condition now: a correction may yet give them one.
     """
     for leaver, game in product(leaving, after.games.values()):
-        if before.fight_state(game.id).turn_of == leaver.id:
+        if before.fight_state(game.id).acting_character_id == leaver.id:
             yield THE_FIGHT, game.id, SetTracker(TURN_OF, None)
         if game.fight:
-            for character_id in after.seated.keys() - {GM_ID}:
+            for character_id in after.characters_at_table.keys() - {GM_ID}:
                 yield character_id, game.id, SourceLeaves(leaver.id, leaver.name)
 
 
@@ -91,7 +91,7 @@ def _starts_afresh(old: Character, new: Character) -> bool:
     A new character who has a deleted one's name can be given that one's id. ``old`` is then the deleted character.
     """
     is_brought_or_sent_away = old.at_table != new.at_table
-    replaces_deleted_namesake = old.removed and new.seated
+    replaces_deleted_namesake = old.removed and new.is_present
     return is_brought_or_sent_away or replaces_deleted_namesake
 
 
@@ -110,19 +110,19 @@ def _tracker_changes(old: Character, new: Character, system: str, table: Table, 
     was = old.trackers.get(system, {})
     wanted = new.trackers.get(system, {})
     old_stats = old.stats_in(system)  # The sheet and the trackers together.
-    fight = table.fight_in(system)
+    fight = table.fight_rules_in(system)
     changes: list[Change] = []
     for key in was | wanted:
         if was.get(key) == wanted.get(key):
             continue
-        is_captain = fight and fight.captain and key == fight.captain.key
-        is_health = fight and key == fight.health.key
+        is_captain = fight and fight.captain_control and key == fight.captain_control.key
+        is_health = fight and key == fight.health_control.key
         had_and_has_value = key in old_stats and key in wanted
         if key == COUNTERS:
             changes += _counter_changes(counters_in(was), counters_in(wanted))
         elif key == CONDITIONS:
             conditions = [_with_source_id(condition, table) for condition in conditions_in(wanted)]
-            changes.append(SetTracker(key, as_tracker(conditions)))
+            changes.append(SetTracker(key, conditions_as_stored(conditions)))
         elif is_captain:
             changes += _captain_changes(old, new, table.game(system), table)
         elif is_health and keeps_wounds and had_and_has_value:
@@ -140,8 +140,8 @@ def _captain_changes(old: Character, squad: Character, game: Game, table: Table)
     ``old`` is the squad before the edit. Raises InputError if that captain cannot lead it.
     """
     assert game.fight
-    assert game.fight.captain
-    key = game.fight.captain.key
+    assert game.fight.captain_control
+    key = game.fight.captain_control.key
     captain = table.captain_of(squad, game)
     captain_id_or_name = squad.stats_in(game.id).get(key)  # A name is kept until someone of that name arrives.
     if captain:
@@ -152,7 +152,7 @@ def _captain_changes(old: Character, squad: Character, game: Game, table: Table)
     changes: list[Change] = [SetTracker(key, captain_id_or_name)]
     captain_is_down = captain and not table.is_in_play(captain, game)
     is_led = captain_id_or_name and not captain_is_down
-    health_comes_from_file = game.fight.health.key not in old.stats_in(game.id)
+    health_comes_from_file = game.fight.health_control.key not in old.stats_in(game.id)
     if is_led and health_comes_from_file:
         # A captain's benefit can add to the squad's health, and the health in a file is taken to include it already.
         # Marking the squad as led now keeps that benefit from being added a second time.

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from companion.errors import InputError
 from companion.gameplay.editing.edit_steps import steps_for_edit
 from companion.gameplay.editing.journal import Journal
-from companion.gameplay.editing.merging import merged
+from companion.gameplay.editing.merging import merge_three_ways
 from companion.gameplay.table import Table, TableReader
 from companion.storage.characters import GM_ID, Character
 from companion.storage.events import Cause, Event
@@ -43,18 +43,20 @@ class Editor:
         [stored] = self._store_characters(f"add {character.name}", [character])
         return stored
 
-    def update(self, words: str, character_ids: Iterable[int], change: Callable[[Character], Character]) -> None:
+    def update_characters(
+        self, words: str, character_ids: Iterable[int], change: Callable[[Character], Character]
+    ) -> None:
         """Call ``change`` on each of these characters as they are now, and store the results as one undo step."""
         with self.campaign.database.writing():
             changed = [change(self._undeleted_character(character_id)) for character_id in character_ids]
             self._store_characters(words, changed)
 
-    def rearrange(self, words: str, change: Callable[[Table], Iterable[Character]]) -> None:
+    def update_from_table(self, words: str, change: Callable[[Table], Iterable[Character]]) -> None:
         """Call ``change`` on the table as it is now, and store the new or changed characters that it returns."""
         with self.campaign.database.writing():
             self._store_characters(words, change(self._tables.read()))
 
-    def edit(self, words: str, opened: Character, edited: Character) -> None:
+    def edit_character(self, words: str, opened: Character, edited: Character) -> None:
         """Apply the differences between ``opened`` and ``edited`` to the character as they are stored now.
 
         ``words`` name the edit for Undo, such as "delete Tam".
@@ -63,7 +65,7 @@ class Editor:
         with self.campaign.database.writing():
             now = self._undeleted_character(opened.id)
             wanted = _with_changed_moves_marked_not_imported(opened, edited.tidied())
-            character, clashed = merged(opened, wanted, now)
+            character, clashed = merge_three_ways(opened, wanted, now)
             if clashed:
                 raise InputError(f"The same part of {now.name}’s sheet {_REOPEN}")
             self._store_characters(words, [character])
@@ -74,7 +76,7 @@ class Editor:
             character = self._undeleted_character(character_id)
             table = self._tables.read()
             order = [other for other in table.characters.values() if other.id != GM_ID]
-            side = [other for other in order if other.seated and other.foe == character.foe]
+            side = [other for other in order if other.is_present and other.foe == character.foe]
             if character not in side:
                 return  # They have left the table since the menu was opened.
             neighbours_place = side.index(character) + by
@@ -93,7 +95,7 @@ class Editor:
         """
         with self.campaign.database.writing():
             now = self.campaign.options
-            options, clashed = merged(opened, edited, now)
+            options, clashed = merge_three_ways(opened, edited, now)
             if clashed:
                 raise InputError(f"The same setting {_REOPEN}")
             with self.journal.undo_step(words):
@@ -103,13 +105,13 @@ class Editor:
         """Import files, yielding progress from 0 to 1. Stopping before the end stores nothing."""
         # Imported late, so that the app starts without them.
         from companion.exchange.importing import Arrival, read_paths
-        from companion.exchange.reconciling import merge_arrivals, options_for
+        from companion.exchange.reconciling import merge_arrivals, options_after_import
 
         arrivals: list[Arrival] = []  # ``read_paths`` fills this with the characters that it finds.
         yield from read_paths(paths, self.campaign.options.house_rules, arrivals, report)
         with self.journal.undo_step("the import"):
             table = self._tables.read()
-            options = options_for(arrivals, table.options, report)
+            options = options_after_import(arrivals, table.options, report)
             self.journal.put_options(options)
             characters = merge_arrivals(arrivals, table.not_deleted, options.house_rules, report)
             self._store_characters("characters imported", characters, keeps_wounds=True)
@@ -120,7 +122,8 @@ class Editor:
         latest = self.campaign.edits.next_to_replay(undoing=True)
         if latest is None:
             return []
-        roller_ids = self.campaign.history.rollers_among(latest.added)  # Undoing an edit removes those that it added.
+        # Undoing an edit removes those that it added.
+        roller_ids = self.campaign.history.rollers_among(latest.added_character_ids)
         return [self._tables.read().characters[roller_id] for roller_id in roller_ids]
 
     def _undeleted_character(self, character_id: int) -> Character:

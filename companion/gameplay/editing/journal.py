@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from companion.errors import InputError
 from companion.gameplay.editing.captaincy import captaincy_events, outdated_captaincy
-from companion.gameplay.editing.merging import merged
+from companion.gameplay.editing.merging import merge_three_ways
 from companion.gameplay.history.roll_view import gm_view
 from companion.gameplay.table import TableReader
 from companion.storage.characters import Character
-from companion.storage.edits import Edit, ListedEdit, Revision
+from companion.storage.edits import Edit, EventBeforeAndAfter, ListedEdit
 from companion.storage.entry import Entry
 from companion.storage.events import Cause, Event, StoredEvent
 from companion.storage.ledger import Ledger
@@ -52,7 +52,7 @@ class Journal:
         try:
             with self._campaign.database.writing():
                 yield
-                if edit.events or edit.characters:
+                if edit.changed_events or edit.characters:
                     self._follow_captains()  # A captain's fall or recovery changes their squad in the same step.
                 changed_something = edit != Edit()
                 if undoable and changed_something:
@@ -63,7 +63,11 @@ class Journal:
     def put_characters(self, characters: Iterable[Character]) -> list[tuple[Character, Character]]:
         """Store characters' sheets. Returns each character as they were and as they are now."""
         pairs = self._campaign.roster.put(characters)
-        self._edit.characters += [(old.sheet, new.sheet) for old, new in pairs if old.sheet != new.sheet]
+        self._edit.characters += [
+            (old.without_trackers, new.without_trackers)
+            for old, new in pairs
+            if old.without_trackers != new.without_trackers
+        ]
         return pairs
 
     def put_options(self, options: CampaignOptions) -> None:
@@ -81,10 +85,10 @@ class Journal:
             event = replace(event, from_phone=True)
         event_id = self._write(event, event_id=None)
         # Undo puts ``before`` back. Events are never deleted, so for a new one that is the same event, struck out.
-        self._edit.events.append(Revision(event_id, before=replace(event, struck=True), after=event))
+        self._edit.changed_events.append(EventBeforeAndAfter(event_id, before=replace(event, struck=True), after=event))
         return event_id
 
-    def keep_place(self, roll_id: int) -> None:
+    def reserve_ledger_place(self, roll_id: int) -> None:
         """Keep a place in the ledger for a roll that changes nothing now, in case it is amended or re-rolled.
 
         The place is an empty event that is already struck out. Undo does not touch it.
@@ -95,7 +99,7 @@ class Journal:
         """Put an event in the place of a stored one. The table becomes what it would then have been."""
         self._write(event, stored.id)
         self._corrected_ids.append(stored.id)
-        self._edit.events.append(Revision(stored.id, stored.event, event))
+        self._edit.changed_events.append(EventBeforeAndAfter(stored.id, stored.event, event))
 
     def strike(self, stored: StoredEvent, struck: bool = True) -> None:
         """Take an event back, so that the ledger replays without it. If ``struck`` is False, bring it back instead."""
@@ -106,7 +110,7 @@ class Journal:
         self.recorder.void(roll_id, voided)
         self._edit.voids.append((roll_id, voided))
 
-    def include_roll(self, roll_id: int) -> None:
+    def void_roll_on_undo(self, roll_id: int) -> None:
         """Make a roll that has just been stored part of the step, so that undoing the step voids it."""
         voided = False  # The step leaves the roll standing, and Undo reverses that.
         self._edit.voids.append((roll_id, voided))
@@ -123,8 +127,8 @@ class Journal:
                 raise InputError("Something else has been changed since.")
             if listed is None:
                 return None
-            edits.mark(listed.id, undone=undoing)
-            edit = edits.edit(listed.id)
+            edits.set_undone(listed.id, undone=undoing)
+            edit = edits.changes_of(listed.id)
             if undoing:
                 edit = _reversed(edit)
             self._make_again(edit)
@@ -146,7 +150,7 @@ class Journal:
 
         # Then follow up the step's new events.
         hurt_or_healed: set[int] = set()
-        for revision in self._edit.events:
+        for revision in self._edit.changed_events:
             if revision.event_id not in self._corrected_ids:
                 hurt_or_healed.update(step.holder for step in revision.after.steps if step.changes_health)
         for event in captaincy_events(self._tables.read(), hurt_or_healed):
@@ -157,16 +161,16 @@ class Journal:
         table = self._tables.read()
         characters = []
         for old, new in edit.characters:
-            character, _clashed = merged(old, new, table.characters[old.id])
+            character, _clashed = merge_three_ways(old, new, table.characters[old.id])
             characters.append(character)
         self._campaign.roster.put(characters)
         if edit.options:
             old_options, new_options = edit.options
-            options, _clashed = merged(old_options, new_options, table.options)
+            options, _clashed = merge_three_ways(old_options, new_options, table.options)
             self._campaign.put_options(options)
         for roll_id, voided in edit.voids:
             self.recorder.void(roll_id, voided)
-        for revision in edit.events:
+        for revision in edit.changed_events:
             self._write(revision.after, revision.event_id)
 
     def _write(self, event: Event, event_id: int | None) -> int:
@@ -187,7 +191,10 @@ def _reversed(edit: Edit) -> Edit:
     """Return the edit that takes this one back."""
     undoing = Edit(
         characters=[(new, old) for old, new in edit.characters],
-        events=[Revision(revision.event_id, revision.after, revision.before) for revision in reversed(edit.events)],
+        changed_events=[
+            EventBeforeAndAfter(revision.event_id, revision.after, revision.before)
+            for revision in reversed(edit.changed_events)
+        ],
         voids=[(roll_id, not voided) for roll_id, voided in reversed(edit.voids)],
     )
     if edit.options:

@@ -11,7 +11,7 @@ T = TypeVar("T", Character, CampaignOptions)
 _ABSENT: Any = object()  # Stands for the value of a key that a dict does not have.
 
 
-def merged(opened: T, edited: T, now: T) -> tuple[T, bool]:
+def merge_three_ways(opened: T, edited: T, now: T) -> tuple[T, bool]:
     """Return ``now`` with the changes that turned ``opened`` into ``edited``, and whether any of them clashed.
 
     A clash is where both changed the same thing. There, ``edited`` wins.

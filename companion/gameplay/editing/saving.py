@@ -5,8 +5,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from companion.engine.controls import Layer, Members
-from companion.engine.layering import own_values, without_sheet
-from companion.engine.moves import Move, uses_of
+from companion.engine.layering import setup_without_sheet_values, values_before_scene
+from companion.engine.moves import Move, stats_to_add_of
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 
 
@@ -31,7 +31,7 @@ def updated_move(roll: ResolvedRoll) -> Move:
     game = roll.game
     changes = roll.request.overrides
     # A change to a number is a difference, such as +2, so it is laid over the move's own value to get the new one.
-    move_alone = own_values(game, house_rules={}, stats={}, move=roll.move, typed={})
+    move_alone = values_before_scene(game, house_rules={}, stats={}, move=roll.move, typed={})
     new_values = move_alone.changed_by(changes).values
     changed_keys = [key for key in changes if key in game.by_key and not game.by_key[key].describes_opponent]
     setup = roll.move.setup | {key: new_values[key] for key in changed_keys}
@@ -80,13 +80,13 @@ def _own_setup(roll: ResolvedRoll) -> dict[str, Any]:
     setup = {}
     # Layer.ROLL is among these because its values were put back above, to what they are without this roll's changes.
     own_layers = (Layer.MOVE, Layer.SHEET, Layer.ROLL)
-    for key, value in game.compact(lasting).items():  # This drops defaults, and values that have no effect.
+    for key, value in game.non_default_values(lasting).items():  # This drops defaults, and values that have no effect.
         if game.layer_of(key) in own_layers and not game.by_key[key].describes_opponent:
             setup[key] = value
     # Leave out what the sheet supplies, so that the move follows later changes to the sheet.
-    setup = without_sheet(game, roll.character.stats_in(game.id), uses_of(roll.move), setup)
+    setup = setup_without_sheet_values(game, roll.character.stats_in(game.id), stats_to_add_of(roll.move), setup)
     # If the selected move overrides a house rule, such as the edition, the new move does too.
     for key, value in roll.values.items():
-        if game.layer_of(key) is Layer.HOUSE and roll.sources.get(key) is Layer.MOVE:
+        if game.layer_of(key) is Layer.HOUSE and roll.layer_by_key.get(key) is Layer.MOVE:
             setup[key] = value
     return setup

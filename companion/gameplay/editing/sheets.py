@@ -9,20 +9,20 @@ from msgspec.structs import replace
 
 from companion.engine.check import outcomes_of
 from companion.engine.controls import Choice, Control, Layer, Setup
-from companion.engine.counters import Spending, counter_field, counters_in
+from companion.engine.counters import Spending, counter_control, counters_in
 from companion.engine.game import Game
 from companion.engine.layering import whole_setup
 from companion.engine.moves import ALLIES, MAIN_ACTION, SELF, Move
 from companion.engine.outcomes import Outcome
-from companion.engine.records import Amounts, Record, Words
+from companion.engine.records import Amounts, NameListStat, StructuredStat
 from companion.engine.replaying import least_count
 from companion.errors import InputError, quoted
 from companion.storage.characters import Character
 from companion.words import listed, tidy_name
 
-_KEYWORDS = Words(key="keywords", label="Keywords", help="", example='["melee"]')
+_KEYWORDS = NameListStat(key="keywords", label="Keywords", help="", example='["melee"]')
 
-SPENDS = Amounts(
+COSTS_CONTROL = Amounts(
     key="spends",
     label="Costs",
     help="What using it takes from a counter, such as “Fury 3”.",
@@ -66,12 +66,13 @@ class SheetForm:
     def stat_fields(self) -> list[tuple[Control, Any]]:
         """Return each stat that can be typed, with its value. Numbers come before lists."""
         stats = self._character.stats_in(self._game.id)
-        controls = list(self._game.character_rules.stats)
+        controls = list(self._game.character_rules.stat_controls)
         if fight := self._game.fight:
-            controls.append(replace(fight.health, label=f"{fight.health.label} now"))
-            if fight.temporary_health:
-                controls.append(replace(fight.temporary_health, seldom_used=True))
-        controls.sort(key=lambda control: isinstance(control, Record))  # A ``Record`` is a list, such as immunities.
+            controls.append(replace(fight.health_control, label=f"{fight.health_control.label} now"))
+            if fight.temporary_health_control:
+                controls.append(replace(fight.temporary_health_control, seldom_used=True))
+        # A ``StructuredStat`` is a list, such as immunities.
+        controls.sort(key=lambda control: isinstance(control, StructuredStat))
         return [(control, stats.get(control.key)) for control in controls]
 
     def counter_fields(self) -> list[tuple[Control, int | None]]:
@@ -82,14 +83,14 @@ class SheetForm:
     @property
     def help_for_uses(self) -> str:
         """The help for the field that names a move's stats. It is empty in a game whose moves use none."""
-        names = listed(list(self._game.character_rules.usable_stats.values()), "or")
+        names = listed(list(self._game.character_rules.addable_stat_labels.values()), "or")
         if not names:
             return ""
         return f"{names}, by name or first letter. Of several, the roll adds the best."
 
-    def uses_text(self, move: Move) -> str:
+    def stats_to_add_text(self, move: Move) -> str:
         """Return the names of the stats that a move uses, as in "Might, Agility"."""
-        return ", ".join(self._game.character_rules.usable_stats[key] for key in move.stats_to_add)
+        return ", ".join(self._game.character_rules.addable_stat_labels[key] for key in move.stats_to_add)
 
     @property
     def help_for_keywords(self) -> str:
@@ -117,10 +118,10 @@ class SheetForm:
     def action_choice(self) -> Choice | None:
         """Return the control for the part of a turn that a move takes, or None if the game has no such thing."""
         fight = self._game.fight
-        if not (fight and fight.actions):
+        if not (fight and fight.action_labels):
             return None
         help_text = "A triggered action is used once a round, and a villain action once a fight."
-        return Choice(key="action", label="Action", help=help_text, default=MAIN_ACTION, options=fight.actions)
+        return Choice(key="action", label="Action", help=help_text, default=MAIN_ACTION, options=fight.action_labels)
 
     def outcomes(self, move: Move) -> list[Outcome]:
         """Return the outcomes that the move can have a text for. A move that cannot be rolled has none."""
@@ -130,7 +131,7 @@ class SheetForm:
             return outcomes_of(game.check(setup))
         return []
 
-    def other_values(self, move: Move) -> str:
+    def other_values_text(self, move: Move) -> str:
         """Return a line such as "Also: …" for the values that a move stores but the editor has no field for.
 
         It is empty if there are none.
@@ -184,7 +185,7 @@ class SheetForm:
             game.check(whole_setup(game, self._house_rules, stats={}, move=edited))
         return edited
 
-    def edited(self, stats: Setup, counters: Mapping[str, int | None], moves: Sequence[Move]) -> Character:
+    def edited_character(self, stats: Setup, counters: Mapping[str, int | None], moves: Sequence[Move]) -> Character:
         """Return the character with the ``stats`` and ``counters`` that were changed, and these moves.
 
         ``moves`` replace all of the character's moves in this game. Moves of every game share one list, so the new
@@ -193,7 +194,7 @@ class SheetForm:
         character = self._character
         game = self._game
         for key, value in stats.items():
-            character = character.with_stat(game.id, key, value, tracker=key in game.trackers)
+            character = character.with_stat(game.id, key, value, tracker=key in game.tracker_controls)
         for name, count in counters.items():
             character = character.with_counter(game.id, name, count)
         waiting = list(moves)
@@ -211,7 +212,7 @@ class SheetForm:
 
     def _uses(self, text: str) -> tuple[str, ...]:
         """Return the keys of the stats that text such as "Might or A" names. The first letters of a name are enough."""
-        usable = self._game.character_rules.usable_stats
+        usable = self._game.character_rules.addable_stat_labels
         uses = []
         words = re.findall(r"[^\s,;/]+", text.casefold())  # Split at spaces, commas, semicolons and slashes.
         for word in words:
@@ -226,12 +227,12 @@ class SheetForm:
 def _counter_controls(game: Game, character: Character) -> dict[str, Control]:
     """Return a field for each counter on a sheet, by name: those that everyone is offered, then the character's own."""
     controls: dict[str, Control] = {}
-    for rule in game.counters:
+    for rule in game.counter_rules:
         if rule.always_offered and not rule.side:  # A counter that a whole side shares is on nobody's sheet.
-            controls[rule.name] = counter_field(rule.name, rule.help)
+            controls[rule.name] = counter_control(rule.name, rule.help)
     stats = character.stats_in(game.id)
     for name in counters_in(stats):
         least = least_count(game.fight, stats, name)
-        own_field = replace(counter_field(name, least=least), seldom_used=True)
+        own_field = replace(counter_control(name, least=least), seldom_used=True)
         controls.setdefault(name, own_field)
     return controls

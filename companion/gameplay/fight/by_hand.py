@@ -29,7 +29,7 @@ IGNORING_DEFENCES = ""  # What ``hurt`` takes in place of a type of damage, if n
 MOST_OWN_CONDITIONS = 8
 
 
-def fight_of(game: Game) -> FightRules:
+def fight_rules_of(game: Game) -> FightRules:
     """Return a game's rules for wounds. Raises InputError if it has none."""
     if game.fight is None:
         raise InputError(f"{game.title} has no wounds or conditions to keep.")
@@ -65,7 +65,7 @@ def heal(editor: Editor, who: Character, game: Game, amount: int) -> str:
 def grant_temporary(editor: Editor, who: Character, game: Game, amount: int) -> str:
     """Give someone temporary health, which replaces what they have only if it is more."""
     _refuse_without_health(who, game)
-    temporary_health = f"temporary {fight_of(game).health.label}"
+    temporary_health = f"temporary {fight_rules_of(game).health_control.label}"
     _refuse_squad(who, game, f"gain {temporary_health}")
     words = f"{who.name} gains {amount} {temporary_health}"
     return _change(editor, who, game, [GainTemporary(amount)], words, undo_words=f"give {who.name} {temporary_health}")
@@ -74,8 +74,8 @@ def grant_temporary(editor: Editor, who: Character, game: Game, amount: int) -> 
 def set_health(editor: Editor, who: Character, game: Game, amount: int) -> str:
     """Set someone's health outright, as to correct a squad's pool. It cannot be set above full."""
     _refuse_without_health(who, game)
-    health = fight_of(game).health
-    full = fight_of(game).full_health_of(who.stats_in(game.id))
+    health = fight_rules_of(game).health_control
+    full = fight_rules_of(game).full_health_of(who.stats_in(game.id))
     if full and amount > full:
         raise InputError(f"{who.name} can have at most {full} {health.label}.")
     words = f"{who.name}’s {health.label} set by hand"
@@ -88,7 +88,7 @@ def inflict(editor: Editor, who: Character, game: Game, condition: Condition) ->
 
     A condition that the GM has made up is remembered in the campaign's options, so that it can be given again.
     """
-    fight = fight_of(game)
+    fight = fight_rules_of(game)
     condition = replace(condition, name=tidy_name(condition.name, "A condition’s name").casefold())
     undo_words = f"make {who.name} {condition.name}"
     with editor.journal.undo_step(undo_words):
@@ -136,7 +136,7 @@ def free_strike(editor: Editor, roll: ResolvedRoll) -> str:
     target = roll.targets[0].character
     target_values = roll.targets[0].values  # These say how many of a squad's minions attack this target.
     _refuse_without_health(target, roll.game)
-    damage = fight_of(roll.game).free_strike(roll.situation.roller.stats, target_values)
+    damage = fight_rules_of(roll.game).free_strike(roll.situation.roller.stats, target_values)
     assert damage  # The Free strike button is shown only for a roller who has one.
     words = f"{roll.character.name}’s free strike on {target.name}"
     return _change(editor, target, roll.game, [damage], f"{words}: {damage_words(damage)}", undo_words=words)
@@ -150,13 +150,13 @@ def use_without_roll(editor: Editor, chosen: ResolvedRoll) -> str:
     words = f"{chosen.character.name} uses {chosen.name}"
     # Name the targets, except for a limited action such as a reaction, which is not aimed at whoever is targeted.
     if chosen.move and not chosen.move.has_limited_action:
-        words += chosen.against
+        words += chosen.heading_suffix
     with editor.campaign.database.writing():
         price = price_of(editor.table, chosen.game, chosen.character, chosen.move)
         what_changed = record_by_hand(editor, words=words, undo_words=words, steps=price.steps)
-    if price.shortage:
-        return f"{words}. {price.shortage}, so nothing was paid"
-    paid_from_counters = chosen.move and chosen.move.spends and not price.uncounted
+    if price.shortage_words:
+        return f"{words}. {price.shortage_words}, so nothing was paid"
+    paid_from_counters = chosen.move and chosen.move.spends and not price.uncounted_counter_names
     if paid_from_counters:
         return f"{words}. {what_changed}"
     return words
@@ -175,7 +175,7 @@ def set_struck(editor: Editor, event_id: int, struck: bool) -> None:
         editor.journal.strike(editor.campaign.events.event(event_id), struck)
 
 
-def with_save(selection: Selection, who: Character, condition: Condition) -> Selection:
+def with_saving_throw_chosen(selection: Selection, who: Character, condition: Condition) -> Selection:
     """Return the selection with ``who`` chosen, and set to roll their saving throw against a condition."""
     chosen = selection.with_character(who.id)
     for move in chosen.moves:
@@ -214,7 +214,9 @@ def _what_steps_changed(played_steps: Sequence[PlayedStep], table: Table) -> str
     lines = []
     for played in played_steps:
         step = played.step
-        what_changed = change_words(table.fight_in(step.system), played.stats_before, played.stats_after, step.foe)
+        what_changed = change_words(
+            table.fight_rules_in(step.system), played.stats_before, played.stats_after, step.foe
+        )
         is_a_side = step.holder in SIDE_NAMES
         if what_changed or not is_a_side:
             lines.append(f"{step.name}: {what_changed or 'no change'}")
@@ -228,12 +230,12 @@ def _change(editor: Editor, who: Character, game: Game, changes: Sequence[Change
 
 
 def _refuse_without_health(who: Character, game: Game) -> None:
-    fight = fight_of(game)
+    fight = fight_rules_of(game)
     if fight.health_of(who.stats_in(game.id)) is None:
-        raise InputError(f"{who.name} has no {fight.health.label}. Give it on their sheet.")
+        raise InputError(f"{who.name} has no {fight.health_control.label}. Give it on their sheet.")
 
 
 def _refuse_squad(who: Character, game: Game, what_it_cannot_do: str) -> None:
     """Raise InputError if ``who`` is a squad, with a message such as "A squad cannot heal"."""
-    if fight_of(game).squad_size(who.stats_in(game.id)):
+    if fight_rules_of(game).squad_size(who.stats_in(game.id)):
         raise InputError(f"A squad cannot {what_it_cannot_do}. To correct its pool, set that instead.")

@@ -9,7 +9,7 @@ from companion.engine.records import MOST_LISTED
 from companion.engine.replaying import least_count
 from companion.errors import InputError
 from companion.gameplay.editing.editor import Editor
-from companion.gameplay.fight.by_hand import fight_of, record_by_hand
+from companion.gameplay.fight.by_hand import fight_rules_of, record_by_hand
 from companion.gameplay.table import Table
 from companion.storage.characters import Character
 from companion.words import joined, tidy_name
@@ -30,7 +30,7 @@ class CounterView(Struct, frozen=True, kw_only=True):
 def counters_of(game: Game, who: Character) -> list[CounterView]:
     """Return a character's counters. Those that the game does not declare come first, and the seldom used last."""
     stats = who.stats_in(game.id)
-    rule_by_name = {rule.name: rule for rule in game.counters}
+    rule_by_name = {rule.name: rule for rule in game.counter_rules}
     views = []
     for name, count in counters_in(stats).items():
         rule = rule_by_name.get(name)
@@ -60,7 +60,7 @@ def counters_of_sides(table: Table, game: Game) -> list[CounterView]:
     views = []
     for side in (FOES_SIDE, HEROES_SIDE):
         for rule in table.shared_counters(game, side):
-            count = table.count_of(side, game.id, rule.name)
+            count = table.counter_value(side, game.id, rule.name)
             if rule.always_offered or count is not None:
                 label = rule.short_name or rule.name
                 views.append(CounterView(holder=side, name=rule.name, label=label, count=count, help=rule.help))
@@ -76,7 +76,7 @@ def set_counter(editor: Editor, holder: int, game: Game, name: str, count: int |
 def nudge_counter(editor: Editor, holder: int, game: Game, name: str, by: int) -> str:
     """Add to a counter, or take from it, and return that in words. One that was not being counted starts from 0."""
     table = editor.table
-    if table.count_of(holder, game.id, name) is None:
+    if table.counter_value(holder, game.id, name) is None:
         return set_counter(editor, holder, game, name, max(0, by))
     step = table.step_for(holder, game.id, AddToCounter(name, by))
     return record_by_hand(editor, words=f"{name} {by:+}", undo_words=f"change the {name.lower()}", steps=[step])
@@ -93,7 +93,7 @@ def add_counter(editor: Editor, who: Character, game: Game, typed_name: str) -> 
         raise InputError(f"{who.name} already has a counter called {name}.")
     if len(counters_in(trackers)) >= MOST_LISTED:
         raise InputError(f"A character can have at most {MOST_LISTED} counters.")
-    for rule in game.counters:
+    for rule in game.counter_rules:
         if rule.name.casefold() == name.casefold():
             name = rule.name
     return set_counter(editor, who.id, game, name, 0)
@@ -101,7 +101,7 @@ def add_counter(editor: Editor, who: Character, game: Game, typed_name: str) -> 
 
 def spend_recovery(editor: Editor, who: Character, game: Game) -> str:
     """Spend one from the counter with which a creature heals itself, and heal it. Returns that in words."""
-    fight = fight_of(game)
+    fight = fight_rules_of(game)
     stats = who.stats_in(game.id)
     recovery = fight.recovery(stats)
     if recovery is None:
@@ -110,7 +110,7 @@ def spend_recovery(editor: Editor, who: Character, game: Game) -> str:
         raise InputError(f"{who.name} is {fight.down_word(stats, who.foe)}.")
     if fight.health_of(stats) == fight.full_health_of(stats):
         raise InputError(f"{who.name} is unhurt.")
-    if not editor.table.count_of(who.id, game.id, recovery.counter):
+    if not editor.table.counter_value(who.id, game.id, recovery.counter):
         raise InputError(f"{who.name} has no {recovery.counter} left.")
     step = editor.table.step_for(who.id, game.id, Spend(recovery.counter, 1), Heal(recovery.healing))
     words = f"{who.name} spends {recovery.name}"

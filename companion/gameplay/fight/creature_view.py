@@ -23,7 +23,7 @@ class HealthBar(Struct, frozen=True):
     temporary: int = 0
 
     @property
-    def length(self) -> int:
+    def health_spanned(self) -> int:
         """The health that the whole bar stands for. Temporary health can make it more than full."""
         return max(self.full, max(0, self.now) + self.temporary)
 
@@ -49,7 +49,7 @@ class CreatureView(Struct, frozen=True, kw_only=True):
     spoken_text: str = ""  # All of it on one line, for a screen reader. It is empty if their sheet is hidden.
 
     @property
-    def mark(self) -> str:
+    def turn_symbol(self) -> str:
         """An arrow if it is their turn, or a tick if they have acted and are not down; otherwise nothing."""
         if self.has_turn:
             return "→"
@@ -58,15 +58,15 @@ class CreatureView(Struct, frozen=True, kw_only=True):
         return ""
 
     @property
-    def marked_name(self) -> str:
-        """The name with any ``mark`` before it, as in "→ Korva"."""
-        return joined("\N{NO-BREAK SPACE}", self.mark, self.name)
+    def name_with_turn_symbol(self) -> str:
+        """The name with any ``turn_symbol`` before it, as in "→ Korva"."""
+        return joined("\N{NO-BREAK SPACE}", self.turn_symbol, self.name)
 
 
 def creatures_in_view(game: Game, audience: Audience) -> list[CreatureView]:
     """Return everyone at the table whom an audience knows of, without the GM."""
     views = []
-    for character in audience.table.seated.values():
+    for character in audience.table.characters_at_table.values():
         if character.id != GM_ID and not audience.is_unaware_of([character.id]):
             views.append(_creature_view(character, game, audience))
     return views
@@ -86,13 +86,13 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
         down=game.is_down(stats, character.foe),
         in_fight=bool(audience.table.fight_state(game.id).round),
         acted=bool(stats.get(ACTED)),
-        has_turn=audience.table.fight_state(game.id).turn_of == character.id,
+        has_turn=audience.table.fight_state(game.id).acting_character_id == character.id,
     )
     fight = game.fight
     if fight:
         view = replace(view, states=_states(fight, stats, character.foe, for_gm=audience.is_gm))
     view = replace(view, states=(*view.states, *_captain_and_turns(character, game, audience)))
-    sheet_is_hidden = not audience.sees(character.id)
+    sheet_is_hidden = not audience.sees_numbers_of(character.id)
     if sheet_is_hidden:
         return _with_what_anyone_sees(view, fight, stats)
 
@@ -106,7 +106,7 @@ def _with_what_anyone_sees(view: CreatureView, fight: FightRules | None, stats: 
     if view.down:
         return replace(view, beside_name="down")
     if fight and fight.squad_size(stats):
-        return replace(view, beside_name=f"{fight.standing(stats)} left")
+        return replace(view, beside_name=f"{fight.count_standing(stats)} left")
     return view
 
 
@@ -116,7 +116,7 @@ def _with_remarks_and_words(view: CreatureView, character: Character, game: Game
     remarks = game.character_rules.sheet_words(stats)
     if remarks and not view.beside_name:
         view = replace(view, beside_name=remarks.pop(0))
-    remarks += counter_words(game.counters, _counters_worth_showing(game, stats, audience))
+    remarks += counter_words(game.counter_rules, _counters_worth_showing(game, stats, audience))
 
     spoken_line = game.state_line(stats, character.foe)
     if view.has_turn:
@@ -149,7 +149,7 @@ def _counters_worth_showing(game: Game, stats: Stats, audience: Audience) -> dic
     Everyone sees the counters that a game offers to every character, such as re-rolls. Any other counter is shown only
     to players, and only if it is neither 0 nor seldom used. The GM has it above the chosen character's moves instead.
     """
-    rule_by_name = {rule.name: rule for rule in game.counters}
+    rule_by_name = {rule.name: rule for rule in game.counter_rules}
     shown = {}
     for name, count in counters_in(stats).items():
         rule = rule_by_name.get(name)
@@ -195,5 +195,5 @@ def _with_health(view: CreatureView, fight: FightRules, stats: Stats) -> Creatur
     if bar.temporary:
         return replace(view, beside_name=f"{health} +{bar.temporary}", bar=bar)
     if minions:
-        return replace(view, beside_name=f"{fight.standing(stats)} of {minions}", bar=bar)
+        return replace(view, beside_name=f"{fight.count_standing(stats)} of {minions}", bar=bar)
     return replace(view, beside_name=str(health), bar=bar)

@@ -85,7 +85,7 @@ def characters_to_bring(table: Table, monster_id: int, number: int, hidden: bool
 
 def _has_copy_at_table(table: Table, monster: Character) -> bool:
     """Return whether a numbered copy of a monster, such as "Orc 2", is at the table."""
-    for foe in table.seated.values():
+    for foe in table.characters_at_table.values():
         name_without_number = foe.name.rstrip("0123456789 ")
         if foe.is_copy and name_without_number == monster.name:
             return True
@@ -101,7 +101,7 @@ def sent_away(foe: Character) -> Character:
 
 def foes_sent_away(table: Table) -> list[Character]:
     """Return every foe at the table, as they are to be stored once they have left it."""
-    return [sent_away(character) for character in table.seated.values() if character.foe]
+    return [sent_away(character) for character in table.characters_at_table.values() if character.foe]
 
 
 def _squad_rules(table: Table, monster: Character) -> tuple[str, FightRules] | None:
@@ -153,7 +153,7 @@ def _free_names(table: Table, name: str, first: int) -> Iterator[str]:
     given: set[str] = set()
 
     def is_taken(wanted: str) -> bool:
-        return wanted in given or table.named(wanted) is not None
+        return wanted in given or table.character_named(wanted) is not None
 
     while True:
         free = free_name(name, is_taken, first_number=first)

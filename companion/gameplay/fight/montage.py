@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.engine.game import Game
-from companion.engine.montage import Limits, MontageRules
+from companion.engine.montage import MontageLimits, MontageRules
 from companion.engine.outcomes import SUCCESS, Outcome
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
@@ -33,17 +33,17 @@ _MOST_ROLLS = 500
 class MontageView(Struct, frozen=True, kw_only=True):
     """A montage's tally and odds.
 
-    ``waiting`` names the heroes who have yet to act this round. ``ending`` is None while the montage goes on.
+    ``names_yet_to_act`` are the heroes who have yet to act this round. ``ending`` is None while the montage goes on.
     ``odds`` gives the chance of each ending. It is empty once the montage has ended, if no odds were asked for, or if
     they could not be worked out, in which case ``why_unknown`` gives the reason.
     """
 
     title: str
-    limits: Limits
+    limits: MontageLimits
     successes: int
     failures: int
     round: int
-    waiting: tuple[str, ...]
+    names_yet_to_act: tuple[str, ...]
     warning: str
     ending: Outcome | None
     odds: dict[Outcome, Fraction] = {}
@@ -52,18 +52,18 @@ class MontageView(Struct, frozen=True, kw_only=True):
 
 class _Turn(Struct, frozen=True):
     round: int
-    hero: int
+    hero_id: int
 
 
 class _TakenTurn(Struct, frozen=True):
     """A turn that has been taken: by the roll with ``roll_id``, or entered by hand just after that roll.
 
-    ``hero`` is a character's id, and ``result`` is WON, LOST or PASSED.
+    ``result`` is WON, LOST or PASSED.
     """
 
     roll_id: int
     by_hand: bool
-    hero: int
+    hero_id: int
     result: str
 
 
@@ -86,7 +86,7 @@ def with_montage(selection: Selection, montage: Montage | None) -> Selection:
     return selection.with_scene(replace(selection.scene, montage=montage))
 
 
-def started(selection: Selection, difficulty: str, heroes: Sequence[int], history: History) -> Selection:
+def with_new_montage(selection: Selection, difficulty: str, heroes: Sequence[int], history: History) -> Selection:
     """Return the selection with a new montage for these heroes. Only rolls made from now on count towards it."""
     if not heroes:
         raise InputError("Choose at least one hero.")
@@ -111,7 +111,7 @@ def with_turn_by_hand(selection: Selection, result: str, history: History) -> Se
         raise InputError("That montage has ended.")
     # The latest roll's id says where this turn falls among those that were rolled.
     latest_roll_id = history.newest_id()
-    next_hero = turns[0].hero  # Within a round, the turns to come have the chosen hero's first.
+    next_hero = turns[0].hero_id  # Within a round, the turns to come have the chosen hero's first.
     new_turn = (latest_roll_id, next_hero, result)
     return with_montage(selection, replace(montage, by_hand=(*montage.by_hand, new_turn)))
 
@@ -129,7 +129,7 @@ def rolls_since_start(selection: Selection, history: History) -> list[Entry]:
     montage = selection.scene.montage
     if montage is None:
         return []
-    return history.after(selection.game.id, montage.last_roll_before, _MOST_ROLLS)
+    return history.rolls_after(selection.game.id, montage.last_roll_before, _MOST_ROLLS)
 
 
 def montage_view(selection: Selection, montage: Montage, rolls: Sequence[Entry], with_odds: bool) -> MontageView:
@@ -140,7 +140,7 @@ def montage_view(selection: Selection, montage: Montage, rolls: Sequence[Entry],
     this_round = rules.rounds  # A montage that has ended is shown as in its last round.
     if progress.turns_to_come:
         this_round = progress.turns_to_come[0].round
-    waiting = [turn.hero for turn in progress.turns_to_come if turn.round == this_round]
+    waiting = [turn.hero_id for turn in progress.turns_to_come if turn.round == this_round]
     chosen = selection.character
     warning = ""
     chosen_has_acted = chosen.id in montage.hero_ids and chosen.id not in waiting
@@ -152,7 +152,7 @@ def montage_view(selection: Selection, montage: Montage, rolls: Sequence[Entry],
         successes=progress.successes,
         failures=progress.failures,
         round=this_round,
-        waiting=tuple(selection.table.characters[hero].name for hero in waiting),
+        names_yet_to_act=tuple(selection.table.characters[hero].name for hero in waiting),
         warning=warning,
         ending=progress.ending,
     )
@@ -164,7 +164,7 @@ def montage_view(selection: Selection, montage: Montage, rolls: Sequence[Entry],
 def _with_odds_of_endings(view: MontageView, selection: Selection, progress: _Progress) -> MontageView:
     """Add the chance of each way in which a montage can end, or else why that is unknown."""
     try:
-        turn_chances = _chances_of_success(selection, [turn.hero for turn in progress.turns_to_come])
+        turn_chances = _chances_of_success(selection, [turn.hero_id for turn in progress.turns_to_come])
     except InputError as error:
         return replace(view, why_unknown=str(error))
     odds = rules_of(selection.game).ending_odds(view.limits, progress.successes, progress.failures, turn_chances)
@@ -182,7 +182,7 @@ def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) ->
     ending = None
     for taken in _taken_turns(selection.game, montage, rolls):
         # This uses up the hero's next turn. If they have none left, it uses up the last turn that anyone has left.
-        turns_of_hero = (turn for turn in to_come if turn.hero == taken.hero)
+        turns_of_hero = (turn for turn in to_come if turn.hero_id == taken.hero_id)
         used_turn = next(turns_of_hero, to_come[-1])
         to_come.remove(used_turn)
         results.append(taken.result)
@@ -190,7 +190,7 @@ def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) ->
             to_come = []
             break
     # Within a round, the chosen hero goes first.
-    to_come.sort(key=lambda turn: (turn.round, turn.hero != selection.character.id))
+    to_come.sort(key=lambda turn: (turn.round, turn.hero_id != selection.character.id))
     return _Progress(results.count(WON), results.count(LOST), to_come, ending)
 
 
@@ -198,7 +198,7 @@ def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_
     """Return the montage's turns so far, in order: those entered by hand, and the heroes' rolls that count."""
     taken = []
     for previous_roll_id, hero, entered_result in montage.by_hand:
-        taken.append(_TakenTurn(previous_roll_id, by_hand=True, hero=hero, result=entered_result))
+        taken.append(_TakenTurn(previous_roll_id, by_hand=True, hero_id=hero, result=entered_result))
     for entry in rolls:
         first_roll_id = entry.reroll_of or entry.id  # A re-roll counts in the place of the roll that it replaces.
         # A re-roll of a test from before the montage is no turn.
@@ -206,7 +206,7 @@ def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_
         if began_earlier or entry.character_id not in montage.hero_ids:
             continue
         if result := _result_of_turn(game, entry):
-            taken.append(_TakenTurn(first_roll_id, by_hand=False, hero=entry.character_id, result=result))
+            taken.append(_TakenTurn(first_roll_id, by_hand=False, hero_id=entry.character_id, result=result))
     # A turn by hand has the id of the roll before it, so it sorts after that roll's own turn.
     return sorted(taken, key=attrgetter("roll_id", "by_hand"))
 
@@ -216,7 +216,7 @@ def _result_of_turn(game: Game, entry: Entry) -> str | None:
     if entry.roll is None or entry.voided or entry.was_rerolled:  # An entry has no roll while it is secret.
         return None
     setup = game.setup_of(entry.roll)
-    if not rules_of(game).counts(setup):
+    if not rules_of(game).counts_as_turn(setup):
         return None
     successful_outcomes = [outcome.id for outcome in game.check(setup).outcomes if SUCCESS in outcome.tags]
     if entry.roll.outcome_id in successful_outcomes:
@@ -231,12 +231,12 @@ def _chances_of_success(selection: Selection, heroes: Sequence[int]) -> list[Fra
     For every other turn, the hero is assumed to make their best test.
     """
     tests = []
-    if heroes[0] == selection.character.id and rules_of(selection.game).counts(selection.resolved.setup):
+    if heroes[0] == selection.character.id and rules_of(selection.game).counts_as_turn(selection.resolved.setup):
         tests.append(selection.resolved)
     remaining_heroes = heroes[len(tests) :]
     best_tests = {hero: _best_test(selection, hero) for hero in dict.fromkeys(remaining_heroes)}
     tests += [best_tests[hero] for hero in remaining_heroes]
-    return [plain_odds(test.game, test.setup).chance_tagged(SUCCESS) for test in tests]
+    return [plain_odds(test.game, test.setup).chance_of_outcomes_tagged(SUCCESS) for test in tests]
 
 
 def _best_test(selection: Selection, hero_id: int) -> ResolvedRoll:
@@ -244,7 +244,7 @@ def _best_test(selection: Selection, hero_id: int) -> ResolvedRoll:
     table = selection.table
     game = selection.game
     hero = table.characters[hero_id]
-    scene = {**selection.scene.values, **rules_of(game).plain_test}
+    scene = {**selection.scene.values, **rules_of(game).plain_test_values}
     # The game gives a hero a standard test for each characteristic.
     tests = [move for move in table.moves_of(hero, game, scene) if move.is_standard and move.stats_to_add]
     if not tests:

@@ -42,9 +42,9 @@ class TollDue(Struct, frozen=True):
 
 def toll_for(situation: Situation, system: str, table: Table) -> TollDue | None:
     """Return what the roller in a situation owes for acting, if anything."""
-    fight = table.fight_in(system)
+    fight = table.fight_rules_in(system)
     roller = situation.roller
-    if fight is None or roller.character_id not in table.seated:
+    if fight is None or roller.character_id not in table.characters_at_table:
         return None
     # The toll may need a stat that the sheet lacked when the roller acted. Use it if it has been filled in since.
     sheet_now = table.characters[roller.character_id].stats.get(system, {})
@@ -79,8 +79,10 @@ def take_toll(editor: Editor, due: TollDue, source: FaceSource) -> str:
     with editor.campaign.database.writing():
         table = editor.table
         name = table.characters[due.character_id].name
-        if toll.missing:
-            raise InputError(f"{toll.name} needs {name}’s {toll.missing}. Give it on their sheet, under More stats.")
+        if toll.missing_stat:
+            raise InputError(
+                f"{toll.name} needs {name}’s {toll.missing_stat}. Give it on their sheet, under More stats."
+            )
         if due.roll_id:  # Since the toll was offered, it may have been taken, or its roll voided.
             entry = editor.campaign.history.entry(due.roll_id)
             if not toll_for_roll(entry, table, editor.campaign):

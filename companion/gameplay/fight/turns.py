@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.dice.faces import FaceSource, PartOfThrow
+from companion.dice.faces import FacesForPurpose, FaceSource
 from companion.engine.amounts import has_dice, thrown_amount
 from companion.engine.changes import Change, EndConditions, SetTracker
 from companion.engine.conditions import SAVE_AGAINST
 from companion.engine.controls import Stats
 from companion.engine.counters import FOES_SIDE, THE_FIGHT
-from companion.engine.effects.clauses import TURN
+from companion.engine.effects.clauses import ENDS_WITH_TURN
 from companion.engine.game import Game
 from companion.engine.turns import (
     ACTED,
@@ -21,13 +21,13 @@ from companion.engine.turns import (
     TURN_OF,
     TURNS_TAKEN,
     Phase,
-    gaining,
+    counter_gain_change,
 )
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.resolving import resolve
-from companion.gameplay.fighters import fighters
+from companion.gameplay.fighters import fighters_still_up
 from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.table import FightState, Table, TableReader
 from companion.storage.characters import GM_ID, Character
@@ -47,7 +47,7 @@ class TurnChange(Struct, frozen=True, kw_only=True):
     starts_round: bool = False
 
 
-def next_change(table: Table, game: Game, chosen: Character) -> TurnChange | None:
+def next_turn_change(table: Table, game: Game, chosen: Character) -> TurnChange | None:
     """Return what the turn button does while this character is chosen, or None if another must be chosen first.
 
     It starts the chosen character's turn if they have yet to act. Otherwise it ends the turn in progress, or starts the
@@ -55,31 +55,33 @@ def next_change(table: Table, game: Game, chosen: Character) -> TurnChange | Non
     """
     state = table.fight_state(game.id)
     can_take_turns = chosen.id != GM_ID and chosen.is_creature and table.is_in_play(chosen, game)
-    has_yet_to_act = not chosen.stats_in(game.id).get(ACTED) and chosen.id != state.turn_of
+    has_yet_to_act = not chosen.stats_in(game.id).get(ACTED) and chosen.id != state.acting_character_id
     if can_take_turns and has_yet_to_act:
-        return turn_start(table, game, chosen)
-    if state.turn_of:
-        return turn_end(table, game)
-    waiting = [fighter for fighter in fighters(table, game) if not fighter.stats_in(game.id).get(ACTED)]
+        return change_starting_turn(table, game, chosen)
+    if state.acting_character_id:
+        return change_ending_turn(table, game)
+    waiting = [fighter for fighter in fighters_still_up(table, game) if not fighter.stats_in(game.id).get(ACTED)]
     if all(fighter.is_hidden_foe for fighter in waiting):
-        return round_start(table, game)
+        return change_starting_round(table, game)
     return None
 
 
-def turn_start(table: Table, game: Game, who: Character) -> TurnChange:
+def change_starting_turn(table: Table, game: Game, who: Character) -> TurnChange:
     """Return the change that starts someone's turn. Nothing happens until ``Turns.advance`` is given it."""
     state = table.fight_state(game.id)
     return TurnChange(words=f"Start {who.name}’s turn", system=game.id, state=state, starts_turn_of=who.id)
 
 
-def turn_end(table: Table, game: Game) -> TurnChange:
+def change_ending_turn(table: Table, game: Game) -> TurnChange:
     """Return the change that ends the turn in progress, for ``Turns.advance``."""
     state = table.fight_state(game.id)
-    assert state.turn_of
-    return TurnChange(words=f"End {table.characters[state.turn_of].name}’s turn", system=game.id, state=state)
+    assert state.acting_character_id
+    return TurnChange(
+        words=f"End {table.characters[state.acting_character_id].name}’s turn", system=game.id, state=state
+    )
 
 
-def round_start(table: Table, game: Game) -> TurnChange:
+def change_starting_round(table: Table, game: Game) -> TurnChange:
     """Return the change that starts the next round, for ``Turns.advance``."""
     state = table.fight_state(game.id)
     return TurnChange(words=f"Start round {state.round + 1}", system=game.id, state=state, starts_round=True)
@@ -130,7 +132,7 @@ class Turns:
             self._journal.record(Event(cause=Cause.ROUND, words=f"The heroes take {rules.rest}", steps=steps))
         notes = []
         for hero in _living_heroes(table, game):
-            if note := rules.left_to_the_gm(Phase.REST, hero.stats_in(game.id)):
+            if note := rules.note_for_gm(Phase.REST, hero.stats_in(game.id)):
                 notes.append(f"{hero.name}: {note}.")
         return notes
 
@@ -142,8 +144,8 @@ class Turns:
             game = table.game(change.system)
             if table.fight_state(game.id) != change.state:
                 raise InputError("The fight has moved on in the meantime.")
-            if change.state.turn_of:
-                self._end_turn(game, table.characters[change.state.turn_of], source)
+            if change.state.acting_character_id:
+                self._end_turn(game, table.characters[change.state.acting_character_id], source)
             table = self._tables.read()  # Read it again, as ending the turn may have changed it.
             if change.starts_turn_of:
                 self._journal.record(_start_of_turn(table, game, table.characters[change.starts_turn_of], source))
@@ -157,7 +159,7 @@ class Turns:
         """Take from ``source`` the faces that ``advance`` would, storing nothing. Raises if one is wrong or missing."""
         table = self._tables.last_read
         game = table.game(change.system)
-        ends_turn_of = change.state.turn_of
+        ends_turn_of = change.state.acting_character_id
         if ends_turn_of:
             for save in self.saves_due(table, game, table.characters[ends_turn_of]):
                 save.throw(_faces_for_save(save, source))
@@ -171,7 +173,7 @@ class Turns:
         table = self._tables.last_read
         game = table.game(change.system)
         ids = []
-        ends_turn_of = change.state.turn_of  # The id of the character whose turn is in progress, if any.
+        ends_turn_of = change.state.acting_character_id
         if ends_turn_of and self.saves_due(table, game, table.characters[ends_turn_of]):
             ids.append(ends_turn_of)
         if change.starts_turn_of:
@@ -183,12 +185,12 @@ class Turns:
 
     def _rolls_of_this_turn(self, table: Table, game: Game) -> list[Entry]:
         """Return the rolls made since the turn in progress began, less any voided or re-rolled. Empty between turns."""
-        if not table.fight_state(game.id).turn_of:
+        if not table.fight_state(game.id).acting_character_id:
             return []
         campaign = self._tables.campaign
         # During a turn, the latest event to change the fight itself is the one that started the turn.
         turn_started = campaign.events.last_of(THE_FIGHT, game.id)
-        rolls = campaign.history.after(game.id, turn_started.previous_roll_id, MOST_ROLLS_IN_A_TURN)
+        rolls = campaign.history.rolls_after(game.id, turn_started.previous_roll_id, MOST_ROLLS_IN_A_TURN)
         return [roll for roll in rolls if not (roll.voided or roll.was_rerolled)]
 
     def saves_due(self, table: Table, game: Game, who: Character) -> list[ResolvedRoll]:
@@ -212,7 +214,7 @@ class Turns:
             # It is resolved again, because the turn's end and any earlier save have changed the sheet.
             up_to_date_save = resolve(save.request, self._tables.read())
             entry = self._actions.roll(up_to_date_save, _faces_for_save(save, source))
-            self._journal.include_roll(entry.id)
+            self._journal.void_roll_on_undo(entry.id)
 
 
 def _changes_counting_a_turn(stats: Stats, turns_per_round: int) -> list[Change]:
@@ -231,7 +233,7 @@ def _start_of_turn(table: Table, game: Game, who: Character, source: FaceSource)
     changes = rules.creature_changes(Phase.TURN_STARTS, stats, who.foe, table.fight_state(game.id).round)
     if gain := rules.gain_at_turn_start(stats):
         amount = thrown_amount(gain.amount, source, f"{who.name}’s {gain.counter}")
-        changes.append(gaining(stats, gain.counter, amount))
+        changes.append(counter_gain_change(stats, gain.counter, amount))
     creatures_step = table.step_for(who.id, game.id, *changes)
     fights_step = table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, who.id))
     return Event(cause=Cause.TURN, words=f"{who.name}’s turn", steps=(creatures_step, fights_step))
@@ -239,12 +241,12 @@ def _start_of_turn(table: Table, game: Game, who: Character, source: FaceSource)
 
 def _faces_for_save(save: ResolvedRoll, source: FaceSource) -> FaceSource:
     """Return a source that takes one save's dice from ``source``, and asks for them as "Korva’s save against…"."""
-    return PartOfThrow(source, purpose=f"{save.character.name}’s {save.name.lower()}")
+    return FacesForPurpose(source, purpose=f"{save.character.name}’s {save.name.lower()}")
 
 
 def _living_heroes(table: Table, game: Game) -> list[Character]:
-    """Return the heroes among the ``fighters``, which leaves out anyone who is down."""
-    return [fighter for fighter in fighters(table, game) if not fighter.foe]
+    """Return the heroes in the fight who are not down."""
+    return [fighter for fighter in fighters_still_up(table, game) if not fighter.foe]
 
 
 def _steps_for_everyone(table: Table, game: Game, phases: Sequence[Phase], round_number: int) -> tuple[Step, ...]:
@@ -263,7 +265,7 @@ def _steps_for_everyone(table: Table, game: Game, phases: Sequence[Phase], round
     }
     for phase in phases:
         changes_by_holder[FOES_SIDE] += rules.foes_side_changes(phase, heroes_stats, round_number)
-    for character in table.seated.values():
+    for character in table.characters_at_table.values():
         if character.id == GM_ID:
             continue
         changes_by_holder[character.id] = [*clear_expired]
@@ -288,7 +290,7 @@ def _end_of_turn(table: Table, game: Game, who: Character) -> Event:
     stats = who.stats_in(game.id)
     changes = _changes_counting_a_turn(stats, table.turn_rules(game).turns_per_round(stats))
     if game.fight:
-        changes.append(EndConditions(ends=TURN))
+        changes.append(EndConditions(ends=ENDS_WITH_TURN))
     creatures_step = table.step_for(who.id, game.id, *changes)
     nobodys_turn = table.step_for(THE_FIGHT, game.id, SetTracker(TURN_OF, None))
     return Event(cause=Cause.TURN, words=f"{who.name}’s turn ends", steps=(creatures_step, nobodys_turn))

@@ -36,7 +36,7 @@ def _health_words(fight: FightRules, before: Stats, after: Stats, foe: bool) -> 
     if was == now:
         return []
     if was is None or now is None:  # The sheet has only now been given health, or has lost it.
-        return [_count_words(fight.health.label, was, now)]
+        return [_count_words(fight.health_control.label, was, now)]
     return [f"{was} → {now}", fight.fall_words(before, after, foe)]
 
 

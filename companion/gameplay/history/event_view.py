@@ -90,7 +90,7 @@ def _lines_of_changes(stored: StoredEvent, table: Table, only_holder: int | None
         step = played.step
         if only_holder is not None and step.holder != only_holder:
             continue
-        words = _step_words(played, table.fight_in(step.system))
+        words = _step_words(played, table.fight_rules_in(step.system))
         if words and step.holder in SIDE_NAMES:  # A side's counter says whose it is, as "Hero tokens" does.
             lines.append(words)
         elif words:
@@ -140,10 +140,10 @@ def _step_words(played: PlayedStep, fight: FightRules | None) -> str:
         # Compare with the state just after starting afresh, so that this change is not told.
         before = step.sheet | trackers_after(fight, step.sheet, played.before, [StartAfresh()])
     keys_set_outright = [change.key for change in step.changes if isinstance(change, SetTracker)]
-    if fight and fight.health.key in keys_set_outright:
+    if fight and fight.health_control.key in keys_set_outright:
         health = fight.health_of(after)
         if health is not None and health != fight.health_of(before):
-            words.append(f"{fight.health.label} set to {health}")
-            before = before | {fight.health.key: health}  # So that it is not told again below.
+            words.append(f"{fight.health_control.label} set to {health}")
+            before = before | {fight.health_control.key: health}  # So that it is not told again below.
     words.append(change_words(fight, before, after, step.foe))
     return joined(", ", *words)

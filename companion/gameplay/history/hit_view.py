@@ -21,21 +21,21 @@ from companion.words import joined
 class HitView(Struct, frozen=True, kw_only=True):
     """What a roll does to one creature.
 
-    ``as_written`` tells nothing of their sheet, and ``as_dealt`` takes it into account. ``change`` is what applying the
-    roll does to the sheet, as in "15 → 8, slowed".
+    ``as_written`` tells nothing of their sheet, and ``as_dealt`` takes it into account. ``change_text`` is what
+    applying the roll does to the sheet, as in "15 → 8, slowed".
     """
 
     name: str = ""
     character_id: int | None = None
     as_written: Wording
     as_dealt: Wording
-    change: str = ""
-    damage: str = ""  # That of ``as_dealt``, without any word of their falling.
+    change_text: str = ""
+    damage_text: str = ""  # That of ``as_dealt``, without any word of their falling.
     damage_taken: int = 0  # The health that they lose.
-    health: str = ""  # That part of ``change``, in short: "15 → 8", "8 → down" or "3 down".
+    health_change_text: str = ""  # That part of ``change_text``, in short: "15 → 8", "8 → down" or "3 down".
     damage_unknown: bool = False  # The damage could not be worked out, so applying the roll takes none off.
     has_unread_text: bool = False  # Part of the text is left to the GM.
-    conditions: tuple[str, ...] = ()  # The names of those that the move gives, even if the GM has skipped them.
+    condition_names: tuple[str, ...] = ()  # The names of those that the move gives, even if the GM has skipped them.
 
 
 def hits_of(entry: Entry, table: Table) -> list[HitView]:
@@ -43,15 +43,16 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
     roll = entry.roll
     if roll is None:
         return []
-    if entry.applying_event and not entry.misapplied:  # Misapplied: it has since been changed to do something else.
+    # Misapplied: it has since been changed to do something else.
+    if entry.applying_event and not entry.changed_since_applied:
         return applied_hits(entry, table)
     if roll.impact is None:  # It does nothing; or it is from the first campaign format, which stored only texts.
-        return _hits_of_format_1(roll, entry.versions[-1].effects)
+        return _hits_of_format_1(roll, entry.versions[-1].format_1_outcome_texts)
     participant_by_id = {}
     if entry.situation:
         participants = (entry.situation.roller, *entry.situation.targets)
         participant_by_id = {participant.character_id: participant for participant in participants}
-    fight = table.fight_in(entry.system)
+    fight = table.fight_rules_in(entry.system)
     views = []
     for hit in roll.impact.hits:
         creature = participant_by_id.get(hit.character_id, Participant())  # A blank one has no sheet.
@@ -62,16 +63,16 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
 def applied_hits(entry: Entry, table: Table) -> list[HitView]:
     """Return what Apply did to each creature, even if the roll has been amended or voided since."""
     assert entry.applying_event
-    assert entry.applied
-    fight = table.fight_in(entry.system)
+    assert entry.apply_record
+    fight = table.fight_rules_in(entry.system)
     views = []
-    for hit in entry.applied.impact.hits:
-        played = entry.applying_event.step_of(hit.character_id)
+    for hit in entry.apply_record.impact.hits:
+        played = entry.applying_event.played_step_of(hit.character_id)
         if played:
             view = _view(fight, hit, played.stats_before, played.stats_after, played.step.foe)
         else:  # The target has no sheet to change.
             view = _view(fight, hit, before={}, after={}, foe=False)
-        adjustment = entry.applied.adjustments.get(hit.name, NO_ADJUSTMENT)
+        adjustment = entry.apply_record.adjustments.get(hit.name, NO_ADJUSTMENT)
         if adjustment.halved:  # The hit's stored words already name every other adjustment.
             words_besides_damage = joined("; ", view.as_dealt.rest, "halved")
             view = replace(view, as_dealt=Wording(view.as_dealt.damage, words_besides_damage))
@@ -111,13 +112,13 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
         character_id=hit.character_id,
         as_written=hit.as_written,
         as_dealt=Wording(joined(", ", damage_words, fall_words), hit.as_dealt.rest),
-        change=joined(", ", warning, change_words(fight, before, after, foe)),
-        damage=damage_words,
+        change_text=joined(", ", warning, change_words(fight, before, after, foe)),
+        damage_text=damage_words,
         damage_taken=taken,
-        health=health,
+        health_change_text=health,
         damage_unknown=hit.damage_unknown,
         has_unread_text=hit.has_unread_text,
-        conditions=hit.conditions,
+        condition_names=hit.conditions,
     )
 
 

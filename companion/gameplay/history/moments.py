@@ -25,7 +25,7 @@ def moments_of(entry: Entry, view: RollView, audience: Audience) -> tuple[str, .
         moments.append(_explosion_words(exploded))
     # Rarity gives away the odds, and so how good a hidden creature is. GM_ID stands for any opponent with no sheet.
     everyone = [entry.character_id, *entry.origin.member_ids.values(), GM_ID]
-    may_know_the_odds = all(audience.sees(character_id) for character_id in everyone)
+    may_know_the_odds = all(audience.sees_numbers_of(character_id) for character_id in everyone)
     if may_know_the_odds and (one_in := _rarity(entry)):
         moments.append(f"1 in {one_in:,}")
     return tuple(moments)

@@ -22,7 +22,7 @@ _LONGEST_HEADING = 40
 
 
 class RollView(Struct, frozen=True, kw_only=True):
-    """A stored roll in words. ``summary`` is the short form of its arithmetic.
+    """A stored roll in words.
 
     ``damage`` and ``results`` say what it did, at length. ``effects`` says the same briefly, for a line of the log.
     """
@@ -30,8 +30,8 @@ class RollView(Struct, frozen=True, kw_only=True):
     id: int
     at: datetime
     roller_name: str
-    label: str  # The outcome.
-    summary: str
+    outcome_label: str  # The outcome.
+    arithmetic_summary: str
     voided: bool
     secret: bool = False  # Its result is withheld from this view.
     replaced: bool = False  # By a re-roll.
@@ -50,8 +50,8 @@ class RollView(Struct, frozen=True, kw_only=True):
     hands: tuple[Hand, ...] = ()
     amendments: tuple[str, ...] = ()
     note: str = ""
-    answers: dict[str, str] = {}  # The move that each opponent or member answered with, by their name.
-    short_label: str = ""  # The outcome, without how many targets got each, and without the ``special_throw``.
+    answering_move_by_name: dict[str, str] = {}  # The move that each opponent or member answered with, by their name.
+    short_outcome_label: str = ""  # The outcome, without how many targets got each, and without the ``special_throw``.
     special_throw: str = ""  # The name of a special throw, such as a critical hit.
     to_do: str = ""  # Such as "to apply".
     gist: str = ""  # The heading and one figure, for the GM's history.
@@ -76,10 +76,10 @@ class RollView(Struct, frozen=True, kw_only=True):
     def line(self) -> str:
         """The whole roll on one line, for chat and for screen readers."""
         if self.secret:
-            return ", ".join([f"{self.roller_name}: {self.summary}", *self.badges])
-        answers = [f"{name} with {move}" for name, move in self.answers.items()]
+            return ", ".join([f"{self.roller_name}: {self.arithmetic_summary}", *self.badges])
+        answers = [f"{name} with {move}" for name, move in self.answering_move_by_name.items()]
         details = ", ".join([*self._summary_and_detail, *answers, *self.badges])
-        line = "; ".join([f"{self.title}: {self.label} ({details})", *self.effects])
+        line = "; ".join([f"{self.title}: {self.outcome_label} ({details})", *self.effects])
         return joined(" — ", line, self.note)
 
     @property
@@ -92,7 +92,7 @@ class RollView(Struct, frozen=True, kw_only=True):
         marks = ", ".join(mark for mark in self.badges if mark not in ("amended", "applied"))
         latest_amendment = self.amendments[-1:]  # Empty if there is none.
         lines = [
-            self.gist or self.summary,
+            self.gist or self.arithmetic_summary,
             detail,
             self.special_throw,
             joined(", ", marks, self.to_do),
@@ -106,8 +106,8 @@ class RollView(Struct, frozen=True, kw_only=True):
     def _summary_and_detail(self) -> list[str]:
         """The summary, and then any detail. With several members, the detail would only repeat their totals."""
         if self.detail and self.shape in (Shape.SOLO, Shape.CONTEST):
-            return [self.summary, self.detail]
-        return [self.summary]
+            return [self.arithmetic_summary, self.detail]
+        return [self.arithmetic_summary]
 
 
 def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None = None) -> RollView:
@@ -121,19 +121,19 @@ def roll_view(entry: Entry, audience: Audience, hits: Sequence[HitView] | None =
 
     # The reasons for modifiers, and what the move does, are told only to those who may know the roller's numbers.
     wording_by_target = {}
-    if audience.sees(entry.character_id):
+    if audience.sees_numbers_of(entry.character_id):
         view = _with_reasons(view, entry, audience)
         wording_by_target = {hit.name: visible_wording(hit, audience) for hit in hits}
     elif roll.shape in (Shape.SOLO, Shape.TARGETS):
         # The summary's arithmetic would give away the roller's numbers. Other shapes' summaries hold only totals.
-        view = replace(view, summary=f"total {roll.total}")
+        view = replace(view, arithmetic_summary=f"total {roll.total}")
     damage, results = damage_and_results(roll, wording_by_target)
 
     # Add what is for the GM alone, or for the players alone.
     if audience.is_gm:
         view = replace(view, amendments=_amendments(entry), note=entry.note, gist=_gist(entry, roll, hits))
         view = replace(view, to_do=_still_to_do(entry, hits))
-    elif entry.applied and not entry.applied.impact.automatic:
+    elif entry.apply_record and not entry.apply_record.impact.automatic:
         # Players read the changes to the sheets among the results. The GM sees them beside the Undo button instead.
         # An automatic roll, such as a save, needs no such line: its result already says "no longer dazed".
         results += view.changes
@@ -149,16 +149,16 @@ def _basic_view(entry: Entry, roll: Roll, hits: Sequence[HitView], audience: Aud
         colour=audience.table.hero_colours.get(entry.character_id),
         heading=heading_of(entry),
         shape=roll.shape,
-        label=roll.label,
-        short_label=_short_label(roll),
+        outcome_label=roll.label,
+        short_outcome_label=_short_label(roll),
         special_throw=roll.special_throw,
         detail=roll.detail,
         tone=roll.tone,
-        summary=roll.summary,
+        arithmetic_summary=roll.summary,
         voided=entry.voided,
         replaced=entry.was_rerolled,
         badges=_badges(entry, audience.table),
-        answers=entry.origin.answers,
+        answering_move_by_name=entry.origin.answering_moves_by_name,
         arithmetic_lines=_visible_arithmetic(entry, roll, audience),
         hands=_visible_hands(entry, roll, audience),
         changes=_visible_changes(entry, hits, audience),
@@ -176,7 +176,7 @@ def _has_unseen_foe(entry: Entry, table: Table) -> bool:
     A foe who has since left the table counts as never having been revealed.
     """
     hidden_when_rolled = entry.origin.hidden_foe_ids
-    return any(foe_id not in table.seated or foe_id in table.hidden_foes for foe_id in hidden_when_rolled)
+    return any(foe_id not in table.characters_at_table or foe_id in table.hidden_foes for foe_id in hidden_when_rolled)
 
 
 def name_of_side(entry: Entry, side: str) -> str:
@@ -202,7 +202,7 @@ def heading_of(entry: Entry) -> str:
     if not name:
         fallback_name = expression_of(entry) or entry.game_title
         name = fallback_name[:_LONGEST_HEADING]
-    return name + entry.origin.against
+    return name + entry.origin.heading_suffix
 
 
 def title_of(entry: Entry) -> str:
@@ -223,9 +223,9 @@ def _secret_view(entry: Entry, audience: Audience) -> RollView:
         id=entry.id,
         at=entry.at,
         roller_name=GM.name,
-        label="Secret",
-        short_label="Secret",
-        summary="rolled in secret",
+        outcome_label="Secret",
+        short_outcome_label="Secret",
+        arithmetic_summary="rolled in secret",
         voided=entry.voided,
         secret=True,
     )
@@ -264,7 +264,8 @@ def _badges(entry: Entry, table: Table) -> tuple[str, ...]:
         reroll_mark: entry.reroll_of,
         "replaced by a re-roll": entry.was_rerolled,
         "amended": len(entry.versions) > 1,
-        "applied": entry.applied and not entry.applied.impact.automatic,  # Not one that applies itself, like a save.
+        "applied": entry.apply_record
+        and not entry.apply_record.impact.automatic,  # Not one that applies itself, like a save.
     }
     return tuple(mark for mark, applies in applies_by_mark.items() if applies)
 
@@ -307,8 +308,8 @@ def _gist(entry: Entry, roll: Roll, hits: Sequence[HitView]) -> str:
 def _heading_with_answer(entry: Entry, roll: Roll) -> str:
     """Return a roll's heading. In a contest it also names the opponent's move, as in "Maul on Ilse’s Parry"."""
     heading = heading_of(entry)
-    opponents_move = entry.origin.answers.get(entry.origin.names.opponent)
-    heading_ends_with_opponent = roll.shape is Shape.CONTEST and entry.origin.against
+    opponents_move = entry.origin.answering_moves_by_name.get(entry.origin.names.opponent)
+    heading_ends_with_opponent = roll.shape is Shape.CONTEST and entry.origin.heading_suffix
     if opponents_move and heading_ends_with_opponent:
         return f"{heading}’s {opponents_move}"
     return heading
@@ -316,11 +317,11 @@ def _heading_with_answer(entry: Entry, roll: Roll) -> str:
 
 def _still_to_do(entry: Entry, hits: Sequence[HitView]) -> str:
     """Return what the GM has yet to do about a roll's damage and conditions, or "" if there is nothing."""
-    if entry.misapplied:  # It was applied, and has since been voided, re-rolled or amended.
+    if entry.changed_since_applied:  # It was applied, and has since been voided, re-rolled or amended.
         return "damage to correct"
     stands = not (entry.voided or entry.was_rerolled)
-    would_change_a_sheet = any(hit.change and hit.character_id for hit in hits)
-    if stands and not entry.applied and would_change_a_sheet:
+    would_change_a_sheet = any(hit.change_text and hit.character_id for hit in hits)
+    if stands and not entry.apply_record and would_change_a_sheet:
         return "to apply"
     return ""
 
@@ -330,18 +331,18 @@ def _amendments(entry: Entry) -> tuple[str, ...]:
     lines = []
     for old, new in pairwise(entry.versions):
         old_details = ", ".join([old.roll.summary, *old.roll.tag_lines])
-        lines.append(f"Was {old.roll.label} ({old_details}); amended to {new.change}")
+        lines.append(f"Was {old.roll.label} ({old_details}); amended to {new.amendment_text}")
     return tuple(lines)
 
 
-def sees_owner(entry: Entry, owner: str, audience: Audience) -> bool:
+def may_see_numbers_of(entry: Entry, owner: str, audience: Audience) -> bool:
     """Return whether an audience may know the numbers of someone in a roll. One with no sheet counts as the GM.
 
     ``owner`` is ACTOR for the roller, and otherwise their name in the roll.
     """
     if owner == ACTOR:
-        return audience.sees(entry.character_id)
-    return audience.sees(entry.origin.member_ids.get(owner, GM_ID))
+        return audience.sees_numbers_of(entry.character_id)
+    return audience.sees_numbers_of(entry.origin.member_ids.get(owner, GM_ID))
 
 
 def _visible_arithmetic(entry: Entry, roll: Roll, audience: Audience) -> tuple[str, ...]:
@@ -350,24 +351,24 @@ def _visible_arithmetic(entry: Entry, roll: Roll, audience: Audience) -> tuple[s
         return roll.arithmetic_lines
     if roll.line_owners:
         owned_steps = zip(roll.line_owners, roll.arithmetic_lines, strict=True)
-        return tuple(step for owner, step in owned_steps if sees_owner(entry, owner, audience))
+        return tuple(step for owner, step in owned_steps if may_see_numbers_of(entry, owner, audience))
     # A roll of format 1 does not say whose its steps are, so where several people threw, only the GM has them.
-    if roll.shape in (Shape.SOLO, Shape.TARGETS) and audience.sees(entry.character_id):
+    if roll.shape in (Shape.SOLO, Shape.TARGETS) and audience.sees_numbers_of(entry.character_id):
         return roll.arithmetic_lines
     return ()
 
 
 def _visible_hands(entry: Entry, roll: Roll, audience: Audience) -> tuple[Hand, ...]:
     """Return the dice that an audience may see. A hand is the dice of one throw, and damage dice join the first."""
-    hands = [hand for hand in roll.hands if sees_owner(entry, hand.owner, audience)]
-    if roll.impact and hands and audience.sees(entry.character_id):
+    hands = [hand for hand in roll.hands if may_see_numbers_of(entry, hand.owner, audience)]
+    if roll.impact and hands and audience.sees_numbers_of(entry.character_id):
         hands[0] = replace(hands[0], dice=hands[0].dice + roll.impact.dice)
     return tuple(hands)
 
 
 def visible_wording(hit: HitView, audience: Audience) -> Wording:
     """Return a hit's words with the target's sheet taken into account, or without it if that sheet is hidden."""
-    if audience.sees(hit.character_id or GM_ID):  # A target with no sheet counts as the GM.
+    if audience.sees_numbers_of(hit.character_id or GM_ID):  # A target with no sheet counts as the GM.
         return hit.as_dealt
     return hit.as_written
 
@@ -377,10 +378,11 @@ def _visible_changes(entry: Entry, hits: Sequence[HitView], audience: Audience) 
 
     There are none if the roll is not applied, or has been amended, voided or re-rolled since it was.
     """
-    if not entry.applied or entry.misapplied:
+    if not entry.apply_record or entry.changed_since_applied:
         return ()
     lines = []
     for hit in hits:
-        if hit.change and audience.sees(hit.character_id or GM_ID):  # A target with no sheet counts as the GM.
-            lines.append(f"{hit.name}: {hit.change}")
+        # A target with no sheet counts as the GM.
+        if hit.change_text and audience.sees_numbers_of(hit.character_id or GM_ID):
+            lines.append(f"{hit.name}: {hit.change_text}")
     return tuple(lines)

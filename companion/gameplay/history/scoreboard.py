@@ -13,7 +13,7 @@ from companion.gameplay.audience import Audience
 from companion.gameplay.history.hit_view import HitView, hits_of
 from companion.gameplay.history.moments import moments_of
 from companion.gameplay.history.result_lines import label_of
-from companion.gameplay.history.roll_view import RollView, roll_view, sees_owner, visible_wording
+from companion.gameplay.history.roll_view import RollView, may_see_numbers_of, roll_view, visible_wording
 from companion.storage.characters import GM_ID, NOBODY
 from companion.storage.entry import Entry
 from companion.words import joined
@@ -73,7 +73,7 @@ def scoreboard(entry: Entry, audience: Audience, hits: Sequence[HitView] | None 
         moments=moments_of(entry, view, audience),
     )
     board = _with_dice_and_rows(board, roll, _Rows(entry, roll, audience))
-    if audience.sees(entry.character_id):  # Otherwise even the move's texts are hidden.
+    if audience.sees_numbers_of(entry.character_id):  # Otherwise even the move's texts are hidden.
         # The GM sees what would happen to each target's health. Players see that only once it has been applied.
         was_applied = bool(view.changes)
         shows_health = audience.is_gm or was_applied
@@ -118,7 +118,7 @@ def _verdict(entry: Entry, roll: Roll, view: RollView) -> str:
     beaten = sum(part.outcome_id == WIN.id for part in roll.parts)
     if roll.shape is Shape.TEAM and 0 < beaten < len(roll.parts):  # "Beats all" and "Beats none" need no more.
         return f"{roll.label} of {len(roll.parts)}"  # The label is "Beats 2", say.
-    return view.short_label
+    return view.short_outcome_label
 
 
 def _arithmetic(view: RollView) -> list[str]:
@@ -136,7 +136,7 @@ def _arithmetic(view: RollView) -> list[str]:
     dice_are_hidden = not view.hands
     if dice_are_hidden and view.shape in (Shape.SOLO, Shape.TARGETS):
         return []  # With the dice hidden, the summary is only the total again.
-    return [view.summary]
+    return [view.arithmetic_summary]
 
 
 def _with_own_total(board: Scoreboard, roll: Roll) -> Scoreboard:
@@ -181,17 +181,18 @@ def _with_hit(row: ScoreRow, hit: HitView, audience: Audience, shows_health: boo
         detail=joined("; ", row.detail, effects_besides_damage),
         needs_the_gm=hit.has_unread_text and audience.is_gm,
     )
-    sheet_is_hidden = not audience.sees(hit.character_id or GM_ID)  # A target with no sheet counts as the GM.
+    # A target with no sheet counts as the GM.
+    sheet_is_hidden = not audience.sees_numbers_of(hit.character_id or GM_ID)
     if sheet_is_hidden:
         damage_ignoring_sheet = hit.as_written.damage
         if damage_ignoring_sheet and hit.character_id:
             row = replace(row, caveat="before defences")
         return replace(row, damage=damage_ignoring_sheet)
     if hit.damage_unknown:
-        return replace(row, damage=hit.damage, caveat="take it off by hand")
+        return replace(row, damage=hit.damage_text, caveat="take it off by hand")
     if shows_health:
-        return replace(row, damage=hit.damage, health=hit.health)
-    return replace(row, damage=hit.damage)
+        return replace(row, damage=hit.damage_text, health=hit.health_change_text)
+    return replace(row, damage=hit.damage_text)
 
 
 def _named_row(name: str, character_id: int | None, audience: Audience) -> ScoreRow:
@@ -209,7 +210,7 @@ class _Rows:
 
     def rollers_dice(self) -> tuple[ThrownDie, ...]:
         """Return the dice of the roller's first throw, followed by any damage dice."""
-        if not self._audience.sees(self._entry.character_id):
+        if not self._audience.sees_numbers_of(self._entry.character_id):
             return ()
         dice = self._roll.hands[0].dice
         if self._roll.impact:
@@ -245,7 +246,7 @@ class _Rows:
         own_throws = len(roll.hands) - len(roll.parts)  # The roller's hands come first, then one for each opponent.
         rows = []
         if own_throws > 1:
-            rows.append(self._of_second_throw())
+            rows.append(self._of_extra_throw_against_team())
         for part, hand in zip(roll.parts, roll.hands[own_throws:], strict=True):
             rollers_total = roll.total
             if part.faced_total is not None:  # The roller threw twice, so opponents may have faced different totals.
@@ -255,7 +256,7 @@ class _Rows:
             rows.append(self._with_hand_and_answering_move(row, hand))
         return tuple(rows)
 
-    def _of_second_throw(self) -> ScoreRow:
+    def _of_extra_throw_against_team(self) -> ScoreRow:
         """Return the row for the roller's second throw against a team.
 
         A roller who outranks only some of the team throws twice: first against those, and then against the rest.
@@ -277,15 +278,15 @@ class _Rows:
 
     def _with_hand_and_answering_move(self, row: ScoreRow, hand: Hand) -> ScoreRow:
         """Add an opponent's or a member's dice to their row, with the move that they answered the roll with, if any."""
-        return self._with_hand(row, hand, self._entry.origin.answers.get(row.name, ""))
+        return self._with_hand(row, hand, self._entry.origin.answering_moves_by_name.get(row.name, ""))
 
     def _with_hand(self, row: ScoreRow, hand: Hand, move_name: str) -> ScoreRow:
         """Add someone's move to their row; and their dice and modifiers, if the audience may know those."""
-        if not sees_owner(self._entry, hand.owner, self._audience):
+        if not may_see_numbers_of(self._entry, hand.owner, self._audience):
             return replace(row, detail=move_name)
         if hand.owner == ACTOR and self._roll.shape is Shape.SQUAD:
             return replace(row, dice=hand.dice)  # Every minion has the same modifiers.
-        modifiers = hand.why
+        modifiers = hand.modifier_words
         if modifiers.startswith(f"{move_name} "):  # Say "Stealth +3", and not "Stealth, Stealth +3".
             move_name = ""
         return replace(row, dice=hand.dice, detail=joined(", ", move_name, modifiers))

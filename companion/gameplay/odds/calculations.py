@@ -52,7 +52,7 @@ def _room_taken_by(odds: Odds | str) -> int:
 
 
 _ODDS_CACHE = LRUCache[Hashable, Any](6 * _ROOM_FOR_LARGE_ODDS, getsizeof=_room_taken_by)
-SMALL_ANSWERS = LRUCache[Hashable, Any](1024)
+SMALL_RESULTS_CACHE = LRUCache[Hashable, Any](1024)
 _lock = threading.Lock()
 
 
@@ -67,7 +67,7 @@ class Calculation(Generic[T]):
     key: Hashable
     cache: LRUCache[Hashable, T] = field(compare=False)
 
-    def at_once(self, allowance: Allowance) -> T | None:
+    def result_if_quick(self, allowance: Allowance) -> T | None:
         """Return the answer, from the cache or by working it out on this thread.
 
         Returns None if that would take more work than the ``allowance``, which says how long the caller will wait.
@@ -78,29 +78,29 @@ class Calculation(Generic[T]):
         try:
             with allowance.in_force():
                 stop_if_abandoned()
-                return self.keep(self.work())
+                return self.cache_result(self.work())
         except StoppedError:
             return None
 
-    def awaited(self, allowance: Allowance) -> T:
+    def wait_for_result(self, allowance: Allowance) -> T:
         """Return the answer, waiting for a worker if it cannot be had at once."""
         from companion.gameplay.workers import run_in_worker  # Imported late, so that the app starts without it.
 
-        answer = self.at_once(allowance)
+        answer = self.result_if_quick(allowance)
         if answer is None:
             # A worker takes a numbered list of works and yields numbered answers. Here there is only one.
             numbered_works = list(enumerate([self.work]))
-            [(_number, answer)] = run_in_worker(partial(each_answer, numbered_works))
-        return self.keep(answer)
+            [(_number, answer)] = run_in_worker(partial(run_numbered_works, numbered_works))
+        return self.cache_result(answer)
 
-    def keep(self, answer: T) -> T:
+    def cache_result(self, answer: T) -> T:
         """Cache the answer, and return it."""
         with _lock:
             self.cache[self.key] = answer
         return answer
 
 
-def each_answer(works: Sequence[tuple[int, Callable[[], T]]]) -> Generator[tuple[int, T], None, None]:
+def run_numbered_works(works: Sequence[tuple[int, Callable[[], T]]]) -> Generator[tuple[int, T], None, None]:
     """Call each numbered function in ``works``, and yield its number with its result. A worker runs this as a job."""
     for number, work in works:
         yield number, work()
@@ -130,7 +130,7 @@ def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUD
         work = partial(Worth, figure_label="", figure="")
     elif refusal:
         work = partial(unknown_worth, stakes, refusal)
-    elif exceeded_limit := roll.exceeded_target_limit(stakes):
+    elif exceeded_limit := roll.exceeded_limit_words(stakes):
         why_unknown = "You have chosen more targets than that."
         work = partial(Worth, figure_label="", figure=f"for {exceeded_limit}", why_unknown=why_unknown)
     else:
@@ -138,20 +138,20 @@ def worth_calculation(roll: ResolvedRoll, stakes: Stakes, budget: int = FULL_BUD
     # Two moves can have the same setup and situation while only one has an obstacle. They must not share an answer.
     obstacle = refusal or exceeded_limit
     key = roll.game, json.encode((roll.setup, stakes.situation)), budget, obstacle
-    return Calculation(work, key, SMALL_ANSWERS)
+    return Calculation(work, key, SMALL_RESULTS_CACHE)
 
 
 def forecast_calculation(roll: ResolvedRoll, odds: Odds) -> Calculation[Forecast]:
     """Return the calculation of a roll's forecast from its odds."""
     key = roll.game, json.encode((roll.setup, roll.situation))
-    return Calculation(partial(roll.stakes.forecast, odds), key, SMALL_ANSWERS)
+    return Calculation(partial(roll.stakes.forecast, odds), key, SMALL_RESULTS_CACHE)
 
 
 def second_throw_calculation(roll: ResolvedRoll, budget: int = FULL_BUDGET) -> Calculation[str]:
     """Return the calculation of a homebrew roll's chance of success with its second throw, as text such as "86.9%"."""
     # The last item tells this key from those of the other calculations that share the cache.
     key = roll.game, json.encode(roll.setup), budget, WITH_A_SECOND_THROW
-    return Calculation(partial(_chance_with_second_throw, roll.game, roll.setup, budget), key, SMALL_ANSWERS)
+    return Calculation(partial(_chance_with_second_throw, roll.game, roll.setup, budget), key, SMALL_RESULTS_CACHE)
 
 
 def _chance_with_second_throw(game: Game, setup: Setup, budget: int) -> str:

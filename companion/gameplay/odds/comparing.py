@@ -6,11 +6,11 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.dice.percent import decimal, percent
+from companion.dice.percent import decimal_text, percent
 from companion.dice.work_budget import charge_work, product_steps
 from companion.engine.chances import Odds
 from companion.engine.game import Game
-from companion.engine.layering import own_values
+from companion.engine.layering import values_before_scene
 from companion.engine.moves import Move, place_in_list
 from companion.engine.outcomes import SUCCESS
 from companion.engine.report import UNKNOWN, damage_text, drops_text, kills_text
@@ -21,7 +21,7 @@ from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.choosing.targets import ResolvedTarget
 from companion.words import joined
 
-NO_MOVE = "Custom roll"
+CUSTOM_ROLL_NAME = "Custom roll"
 _DROPS = "drops"  # As a heading: taking targets out of the fight.
 _KILLS = "kills"
 DOWN_THIS_ROUND = "down this round"
@@ -42,12 +42,12 @@ class Candidate(Struct, frozen=True):
     @property
     def is_unavailable(self) -> bool:
         """Whether it cannot be paid for, or its action has been used. It can be chosen all the same."""
-        return bool(self.price.shortage or self.price.used_up_words)
+        return bool(self.price.shortage_words or self.price.used_up_words)
 
     @property
     def name(self) -> str:
         if self.move is None:
-            return NO_MOVE
+            return CUSTOM_ROLL_NAME
         return self.move.name
 
 
@@ -159,7 +159,9 @@ def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]
     standard_moves_first = sorted(moves, key=lambda move: not move.is_standard)
     for move in standard_moves_first:
         # House rules are left out, as the label shows only the move's and the sheet's own numbers.
-        values = own_values(roll.game, house_rules={}, stats=target.participant.stats, move=move, typed={}).values
+        values = values_before_scene(
+            roll.game, house_rules={}, stats=target.participant.stats, move=move, typed={}
+        ).values
         options[move.id] = f"{move.name} {rules.numbers_in_short(values)}".strip()
     return options
 
@@ -238,9 +240,9 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
     differs between targets, it is given as a range. Plain dice, such as 3d6, get only their mean total.
     """
     if odds.outcomes_are_totals:
-        return Worth("mean", decimal(_mean_total(odds), places=1))
+        return Worth("mean", decimal_text(_mean_total(odds), places=1))
     if any(SUCCESS in outcome.tags for outcome in odds.weights):
-        worth = Worth(_name_of_success(odds), percent(odds.chance_tagged(SUCCESS), places=1))
+        worth = Worth(_name_of_success(odds), percent(odds.chance_of_outcomes_tagged(SUCCESS), places=1))
     else:
         worth = Worth(*_chance_of_best_outcome(odds))
     return _with_damage(worth, stakes.forecast(odds, brief=True))
@@ -268,10 +270,10 @@ def _with_damage(worth: Worth, forecast: Forecast) -> Worth:
     worth = replace(worth, why_unknown=forecast.why_unknown)
     if not forecast.deals_damage:
         return worth
-    worth = replace(worth, damage=damage_text(forecast.overall.damage, places=1))
-    if forecast.can_drop_targets and forecast.overall.drops != 0:  # None means unknown, and is shown as "?".
+    worth = replace(worth, damage=damage_text(forecast.overall.expected_damage, places=1))
+    if forecast.can_drop_targets and forecast.overall.expected_drops != 0:  # None means unknown, and is shown as "?".
         return replace(worth, drops=drops_text(forecast, places=1))
-    if forecast.overall.kills:
+    if forecast.overall.expected_kills:
         return replace(worth, kills=kills_text(forecast, places=1))
     return worth
 

@@ -7,7 +7,7 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 
 from companion.dice.work_budget import charge_work, remembered
-from companion.engine.conditions import CONDITIONS, Condition, as_tracker
+from companion.engine.conditions import CONDITIONS, Condition, conditions_as_stored
 from companion.engine.counters import side_of
 from companion.engine.fight import FightRules
 from companion.engine.game import Game
@@ -17,7 +17,7 @@ from companion.gameplay.choosing.costs import price_of
 from companion.gameplay.choosing.request import RollRequest, Target
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.choosing.resolving import resolve
-from companion.gameplay.fighters import fighters
+from companion.gameplay.fighters import fighters_still_up
 from companion.gameplay.odds.calculations import plain_odds
 from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID, Character
@@ -35,7 +35,7 @@ class Matchup(Struct, frozen=True, eq=False, dict=True):
     target: Character
 
     @property
-    def fight(self) -> FightRules:
+    def fight_rules(self) -> FightRules:
         """The game's rules for wounds and conditions. A matchup is made only for a game that has them."""
         assert self.game.fight
         return self.game.fight
@@ -62,28 +62,30 @@ class Matchup(Struct, frozen=True, eq=False, dict=True):
     def yet_to_act(self) -> list[Character]:
         """The others on the roller's side who have not acted this round and still can, in the roster's order."""
         waiting = []
-        for creature in fighters(self.table, self.game):
+        for creature in fighters_still_up(self.table, self.game):
             stats = creature.stats_in(self.game.id)
             is_ally = creature.foe == self.roller.foe and creature.id not in (self.roller.id, self.target.id)
-            if is_ally and not stats.get(ACTED) and self.fight.can_act(stats):
+            if is_ally and not stats.get(ACTED) and self.fight_rules.can_act(stats):
                 waiting.append(creature)
         return waiting
 
 
-class Option(Struct, frozen=True):
+class FollowUpMove(Struct, frozen=True):
     """A move that someone could follow up with. Its mean ``damage`` against the target is None if that is unknown."""
 
     move: Move
     damage: Fraction | None
-    is_usual: bool  # It is a main action that they can pay for, so it may be chosen without the GM's say.
+    is_affordable_main_action: (
+        bool  # It is a main action that they can pay for, so it may be chosen without the GM's say.
+    )
 
 
 class FollowUp(Struct, frozen=True):
-    """Someone who has yet to act. ``would_use`` is None if they have no usual move, and the GM has chosen none."""
+    """Someone who has yet to act. ``move_if_included`` is None if no move suits, and the GM chose none."""
 
     character: Character
-    options: tuple[Option, ...]
-    would_use: Move | None
+    options: tuple[FollowUpMove, ...]
+    move_if_included: Move | None
     left_out: bool
 
     @property
@@ -91,13 +93,13 @@ class FollowUp(Struct, frozen=True):
         """The move that the round's odds count on. None if this character is left out, or has no move to use."""
         if self.left_out:
             return None
-        return self.would_use
+        return self.move_if_included
 
 
 def why_no_matchup(roll: ResolvedRoll) -> str:
     """Return why the chance to drop a target this round is not given for a roll; or "" if it is."""
     fight = roll.game.fight
-    if not (fight and fight.looks_ahead):
+    if not (fight and fight.has_round_odds):
         return f"{roll.game.title} has no odds for a whole round"
     if roll.character.id == GM_ID or not _is_attack(roll):
         return "The odds for the round need a move whose outcomes say what they do to a target"
@@ -119,7 +121,7 @@ def matchup_in_fight(roll: ResolvedRoll, table: Table) -> Matchup | None:
     if not table.fight_state(roll.game.id).round or why_no_matchup(roll):
         return None
     matchup = matchup_of(roll, table)
-    health = matchup.fight.health_of(matchup.target.stats_in(roll.game.id))
+    health = matchup.fight_rules.health_of(matchup.target.stats_in(roll.game.id))
     is_enemy = matchup.target.foe != matchup.roller.foe
     is_standing = health is not None and health > 0
     if is_enemy and is_standing:
@@ -160,7 +162,7 @@ def _follow_ups(matchup: Matchup) -> tuple[FollowUp, ...]:
     return tuple(found)
 
 
-def _options(matchup: Matchup, who: Character) -> tuple[Option, ...]:
+def _options(matchup: Matchup, who: Character) -> tuple[FollowUpMove, ...]:
     """Return each of someone's moves that could be rolled against the target, in the order listed."""
     options = []
     roll = None  # Each roll lends the next its target, already looked up, which saves time.
@@ -173,11 +175,11 @@ def _options(matchup: Matchup, who: Character) -> tuple[Option, ...]:
         if _is_attack(roll):
             forecast = roll.stakes.forecast(plain_odds(roll.game, roll.setup), brief=True)
             is_usual = move.action == MAIN_ACTION and _can_pay_alone(matchup, who, move)
-            options.append(Option(move, forecast.overall.damage, is_usual))
+            options.append(FollowUpMove(move, forecast.overall.expected_damage, is_usual))
     return tuple(options)
 
 
-def _move_to_use(options: tuple[Option, ...], who: Character, plan: RoundPlan) -> Move | None:
+def _move_to_use(options: tuple[FollowUpMove, ...], who: Character, plan: RoundPlan) -> Move | None:
     """Return the GM's choice for someone, or else their usual move with the highest damage, or else None."""
     for option in options:
         if option.move.id == plan.move_ids.get(who.id):
@@ -185,7 +187,7 @@ def _move_to_use(options: tuple[Option, ...], who: Character, plan: RoundPlan) -
     best = None
     most_damage = Fraction(-1)  # So that even a move that deals none is better than no move.
     for option in options:
-        if not option.is_usual:
+        if not option.is_affordable_main_action:
             continue
         if option.damage is None:
             return option.move  # It might be the best. Choosing it makes the round's odds unknown, and says why.
@@ -201,7 +203,7 @@ def _can_pay_alone(matchup: Matchup, who: Character, move: Move) -> bool:
     has_cost_only_in_words = not move.spends and any(letter.isdigit() for letter in move.cost)
     price = price_of(matchup.table, matchup.game, who, move)
     draws_on_side = any(step.holder == side_of(who.foe) for step in price.steps)
-    return not (has_cost_only_in_words or price.shortage or price.uncounted or draws_on_side)
+    return not (has_cost_only_in_words or price.shortage_words or price.uncounted_counter_names or draws_on_side)
 
 
 def follow_up_roll(matchup: Matchup, who: Character, move: Move, conditions: tuple[Condition, ...]) -> ResolvedRoll:
@@ -209,7 +211,7 @@ def follow_up_roll(matchup: Matchup, who: Character, move: Move, conditions: tup
     system = matchup.game.id
     target = matchup.target
     trackers = dict(target.trackers.get(system, {}))
-    trackers[CONDITIONS] = as_tracker(conditions) or []
+    trackers[CONDITIONS] = conditions_as_stored(conditions) or []
     target_by_then = replace(target, trackers={**target.trackers, system: trackers})
     table = matchup.table.with_character(target_by_then)
     charge_work(STEPS_PER_ROLL)
@@ -218,7 +220,7 @@ def follow_up_roll(matchup: Matchup, who: Character, move: Move, conditions: tup
 
 def _request(matchup: Matchup, who: Character, move: Move) -> RollRequest:
     """Return the request for a move on the matchup's target. A squad attacks with as many minions as it may."""
-    squad_overrides = matchup.fight.most_attackers(who.stats_in(matchup.game.id))
+    squad_overrides = matchup.fight_rules.values_for_most_attackers(who.stats_in(matchup.game.id))
     target = Target(character_id=matchup.target.id, overrides=dict(squad_overrides))
     return RollRequest(system=matchup.game.id, character_id=who.id, move_id=move.id, targets=(target,))
 

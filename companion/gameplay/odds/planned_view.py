@@ -15,7 +15,7 @@ from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.costs import price_notes, price_of
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
-from companion.gameplay.choosing.targets import whom
+from companion.gameplay.choosing.targets import targets_in_words
 from companion.gameplay.odds.round_words import RoundFigure
 from companion.gameplay.table import Table
 from companion.storage.characters import GM_ID
@@ -33,43 +33,43 @@ class PlannedView(Struct, frozen=True, kw_only=True):
     heading: str = ""
     formulas: tuple[str, str] = ("", "")  # What the roller throws, and what that is up against.
     own_formula: str = ""  # What the roller throws, without anything that a target does.
-    against: str = ""  # The targets, as in "on 3 foes".
-    why: str = ""  # Where the modifiers come from, in words.
+    targets_text: str = ""  # The targets, as in "on 3 foes".
+    modifier_reasons_text: str = ""  # Where the modifiers come from, in words.
     notes: tuple[str, ...] = ()
     effect: str = ""  # What the move does whatever the outcome.
     hint: str = ""  # What the GM may wonder about, although nothing is wrong.
     odds: Odds | None = None
     forecast: Forecast = NO_FORECAST
-    round: RoundFigure | None = None  # For an attack on one enemy in a fight.
-    with_second_throw: str = ""  # A homebrew's chance of success with its second throw, as text.
+    round_figure: RoundFigure | None = None  # For an attack on one enemy in a fight.
+    second_throw_chance_text: str = ""  # A homebrew's chance of success with its second throw, as text.
     placeholder: str = ""
 
     @property
     def figures(self) -> list[tuple[str, str]]:
-        """The name and value of each figure that stands under the bars, apart from the ``round``'s.
+        """The name and value of each figure that stands under the bars, apart from the round's.
 
         When there is a figure for the round, the expected damage is left out: the list of moves still shows it. If no
         ally follows up, the roll's own chance to drop the target is left out too, as the round's figure repeats it.
         """
         assert self.odds
         figures = screen_figures(self.odds, self.forecast)
-        if self.with_second_throw:
-            figures.insert(0, (WITH_A_SECOND_THROW, self.with_second_throw))
+        if self.second_throw_chance_text:
+            figures.insert(0, (WITH_A_SECOND_THROW, self.second_throw_chance_text))
             has_several_successes = sum(SUCCESS in outcome.tags for outcome in self.odds.weights) > 1
             if has_several_successes:  # No single bar shows the first throw's chance of success, to compare with.
-                figures.insert(0, ("Any success", percent(self.odds.chance_tagged(SUCCESS), places=1)))
-        if self.round is None:
+                figures.insert(0, ("Any success", percent(self.odds.chance_of_outcomes_tagged(SUCCESS), places=1)))
+        if self.round_figure is None:
             return figures
         replaced = [EXPECTED_DAMAGE]
-        if self.round.is_roll_alone:
+        if self.round_figure.is_roll_alone:
             replaced.append(DROPS_IT)
         return [(name, value) for name, value in figures if name not in replaced]
 
     @property
     def why_unknown(self) -> str:
         """Why a figure is unknown, or "" if none is."""
-        if self.round:
-            return self.forecast.why_unknown or self.round.why_unknown
+        if self.round_figure:
+            return self.forecast.why_unknown or self.round_figure.why_unknown
         return self.forecast.why_unknown
 
     @property
@@ -87,7 +87,7 @@ def planned_view(
     """
     if placeholder := _why_withheld(roll, audience, concealed):
         return PlannedView(placeholder=placeholder)
-    stakes = audience.stakes(roll)
+    stakes = audience.visible_stakes(roll)
     view = _without_numbers(roll, stakes, audience)
     if roll.move and roll.needs_no_roll:
         return replace(view, placeholder=in_lines(roll.move.text) or f"{roll.name} has no roll.")
@@ -100,7 +100,8 @@ def planned_view(
     if roll.targets:
         opponent_known = all(sees_target_by_name.values())
     else:
-        opponent_known = audience.sees(GM_ID)  # Any opponent's numbers have been typed in, and count as the GM's.
+        # Any opponent's numbers have been typed in, and count as the GM's.
+        opponent_known = audience.sees_numbers_of(GM_ID)
     view = _with_formulas(view, roll, audience, opponent_known)
     if not audience.sees_odds(roll):  # The targets roll in the roller's place, with numbers that are hidden.
         return replace(view, placeholder="Each target rolls a test.")
@@ -129,7 +130,7 @@ def _with_formulas(view: PlannedView, roll: ResolvedRoll, audience: Audience, op
     own_formula, _ = formulas
     if isinstance(check, Crowd) and check.actor:  # The roller's dice serve for all the targets or opponents.
         own_formula = " and ".join(side.formula for side in check.shared_sides)
-    return replace(view, formulas=formulas, own_formula=own_formula, why=why)
+    return replace(view, formulas=formulas, own_formula=own_formula, modifier_reasons_text=why)
 
 
 def _without_spent_reroll(odds: Odds, roll: ResolvedRoll, audience: Audience) -> Odds:
@@ -154,7 +155,7 @@ def _has_reroll_left(roll: ResolvedRoll, table: Table) -> bool:
     if counter is None:
         return True
     holder = counter.side or roll.character.id  # A whole side may share the counter, as with hero tokens.
-    rerolls_left = table.count_of(holder, roll.game.id, counter.name)
+    rerolls_left = table.counter_value(holder, roll.game.id, counter.name)
     nobody_is_counting = rerolls_left is None
     return nobody_is_counting or rerolls_left != 0
 
@@ -165,12 +166,12 @@ def _why_withheld(roll: ResolvedRoll, audience: Audience, concealed: bool) -> st
         return "The GM is keeping this roll secret."
     if audience.is_unaware_of([roll.character.id, *roll.target_ids_by_name.values()]):
         return "Waiting for the next roll"  # Any talk of foes or secrets would spoil an ambush.
-    if audience.sees(roll.character.id):
+    if audience.sees_numbers_of(roll.character.id):
         return ""
     # From here on, the roller's numbers are hidden from this audience, as a foe's usually are.
     fight = audience.table.fight_state(roll.game.id)
     fight_has_started = fight.round != 0
-    is_out_of_turn = fight_has_started and fight.turn_of != roll.character.id
+    is_out_of_turn = fight_has_started and fight.acting_character_id != roll.character.id
     if is_out_of_turn:
         return "Waiting for the next roll"
     return "The foes’ turn"
@@ -208,13 +209,13 @@ def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> 
     if roll.move:
         view = replace(view, effect=roll.move.text)
     if roll.targeting and roll.targets:
-        return replace(view, against=f"{roll.targeting.joined_by} {whom(roll.targets)}")
+        return replace(view, targets_text=f"{roll.targeting.joined_by} {targets_in_words(roll.targets)}")
     if audience.is_gm and roll.character.id != GM_ID:
         return replace(view, hint=roll.game.character_rules.hint_without_targets(roll.values))
     return view
 
 
-def marked_value(entry: Entry | None, planned: ResolvedRoll) -> int | None:
+def total_or_margin_to_mark(entry: Entry | None, planned: ResolvedRoll) -> int | None:
     """Return a stored roll's total, or in a contest its margin, to mark on the histogram of the ``planned`` roll.
 
     Returns None unless the two have the same character, move and setup.

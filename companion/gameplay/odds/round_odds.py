@@ -12,13 +12,13 @@ from msgspec import Struct, json
 
 from companion.dice.distribution import Distribution
 from companion.dice.work_budget import FULL_BUDGET, OutOfReachError, remembered, separate_budget
-from companion.engine.conditions import CONDITIONS, Condition, as_tracker, conditions_in
+from companion.engine.conditions import CONDITIONS, Condition, conditions_as_stored, conditions_in
 from companion.engine.controls import Setup
 from companion.engine.fight import Blow
 from companion.engine.situation import Situation
 from companion.errors import InputError
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
-from companion.gameplay.odds.calculations import SMALL_ANSWERS, Calculation, plain_odds
+from companion.gameplay.odds.calculations import SMALL_RESULTS_CACHE, Calculation, plain_odds
 from companion.gameplay.odds.follow_ups import FollowUp, Matchup, follow_up_roll, follow_ups
 
 MOST_FOLLOW_UPS = 30
@@ -41,7 +41,7 @@ class RoundOdds(Struct, frozen=True, eq=False):
         return Fraction(weight_of_no_health, self.health_left.total_weight)
 
     @property
-    def counted(self) -> list[FollowUp]:
+    def included_follow_ups(self) -> list[FollowUp]:
         """The follow-ups that the odds count on. Anyone else has been left out, or has no main action to use."""
         return [follow_up for follow_up in self.follow_ups if follow_up.move]
 
@@ -50,7 +50,7 @@ def round_calculation(roll: ResolvedRoll, matchup: Matchup, budget: int = FULL_B
     """Return the calculation of a round that starts with ``roll``, exactly as that is set up."""
     key = matchup.key, json.encode((roll.setup, roll.situation)), roll.name, budget
     work = partial(_round_odds, matchup, roll.name, roll.setup, roll.situation, budget)
-    return Calculation(work, key, SMALL_ANSWERS)
+    return Calculation(work, key, SMALL_RESULTS_CACHE)
 
 
 def _round_odds(matchup: Matchup, move_name: str, setup: Setup, situation: Situation, budget: int) -> RoundOdds:
@@ -74,14 +74,14 @@ class _Round:
 
     def __init__(self, matchup: Matchup, yet_to_act: tuple[FollowUp, ...]) -> None:
         self._matchup = matchup
-        self._fight = matchup.fight
+        self._fight = matchup.fight_rules
         self._later_rolls = [(follow_up.character, follow_up.move) for follow_up in yet_to_act if follow_up.move]
         # The cache of ``_damage_from``. A key is an index into ``_later_rolls``, and the target's conditions by then.
         self._damage_by_case: dict[tuple[int, Conditions], Distribution] = {}
         self._stats = matchup.target.stats_in(matchup.game.id)
         health = self._fight.health_of(self._stats)
         if health is None:
-            raise InputError(f"{matchup.target.name}’s {self._fight.health.label} is not on the sheet.")
+            raise InputError(f"{matchup.target.name}’s {self._fight.health_control.label} is not on the sheet.")
         self._health = max(0, health)
         self._damage_to_drop = self._health + self._fight.temporary_health_of(self._stats)
 
@@ -165,6 +165,6 @@ class _Round:
     def _after_gaining(self, conditions: Conditions, gained: Conditions) -> Conditions:
         """Return the target's conditions with some more, sorted so that the order of gaining them does not matter."""
         for condition in gained:
-            stats = {**self._stats, CONDITIONS: as_tracker(conditions) or []}
+            stats = {**self._stats, CONDITIONS: conditions_as_stored(conditions) or []}
             conditions = tuple(self._fight.conditions_after_gaining(stats, condition))
         return tuple(sorted(conditions, key=lambda condition: condition.key))

@@ -5,7 +5,7 @@ from fractions import Fraction
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.dice.percent import decimal, percent
+from companion.dice.percent import decimal_text, percent
 from companion.engine.report import UNKNOWN
 from companion.engine.turns import ACTED
 from companion.gameplay.audience import Audience
@@ -39,7 +39,7 @@ def may_see_round(matchup: Matchup, audience: Audience) -> bool:
         return True
     everyone = [matchup.roller, matchup.target, *matchup.yet_to_act]
     involves_hidden_foe = audience.is_unaware_of(creature.id for creature in everyone)
-    return audience.table.options.show_foes and not involves_hidden_foe
+    return audience.table.options.show_foe_numbers and not involves_hidden_foe
 
 
 def round_figure(odds: RoundOdds, matchup: Matchup) -> RoundFigure:
@@ -50,9 +50,9 @@ def round_figure(odds: RoundOdds, matchup: Matchup) -> RoundFigure:
         return RoundFigure(value="Unknown", name=DOWN_THIS_ROUND, why_unknown=odds.why_unknown)
     if odds.chance_down:
         name = f"{DOWN_THIS_ROUND}, {_with_whom(odds, matchup)}"
-        nobody_follows_up = not odds.counted
+        nobody_follows_up = not odds.included_follow_ups
         return RoundFigure(percent(odds.chance_down, places=1), name, is_roll_alone=nobody_follows_up)
-    name = f"{matchup.fight.health.label} likely left this round, {_with_whom(odds, matchup)}"
+    name = f"{matchup.fight_rules.health_control.label} likely left this round, {_with_whom(odds, matchup)}"
     return RoundFigure(_likely_range(odds), name)
 
 
@@ -62,7 +62,7 @@ def worth_with_round(worth: Worth, odds: RoundOdds) -> Worth:
         return replace(worth, down_this_round="…")
     if odds.health_left is None:  # The round's odds could not be worked out.
         return replace(worth, down_this_round=UNKNOWN, why_unknown=worth.why_unknown or odds.why_unknown)
-    worth = replace(worth, left_this_round=decimal(odds.health_left.mean, places=1))
+    worth = replace(worth, left_this_round=decimal_text(odds.health_left.mean, places=1))
     if odds.chance_down:
         return replace(worth, down_this_round=percent(odds.chance_down, places=1))
     return worth
@@ -75,7 +75,7 @@ def round_sentence(odds: RoundOdds, matchup: Matchup) -> str:
     name = matchup.target.name
     if odds.chance_down:
         return f"{name} is down by the end of the round {percent(odds.chance_down, places=1)} of the time."
-    health = matchup.fight.health.label
+    health = matchup.fight_rules.health_control.label
     return (
         f"{name} cannot be dropped this round, and is left with {_likely_range(odds)} {health} at least 8 times in 10."
     )
@@ -86,7 +86,7 @@ def _with_whom(odds: RoundOdds, matchup: Matchup) -> str:
 
     A roller who has already acted is named too, as the odds have them roll once more.
     """
-    names = [follow_up.character.name for follow_up in odds.counted]
+    names = [follow_up.character.name for follow_up in odds.included_follow_ups]
     if matchup.roller.stats_in(matchup.game.id).get(ACTED):
         names.insert(0, f"another roll by {matchup.roller.name}")
     if not names:

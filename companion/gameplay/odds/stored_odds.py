@@ -12,7 +12,7 @@ from companion.gameplay.odds.calculations import plain_odds
 from companion.games.registry import game_from
 from companion.storage.campaign import Campaign
 from companion.storage.entry import Chance
-from companion.storage.late_odds import Owed
+from companion.storage.late_odds import OwedOdds
 
 
 def chances_at_once(game: Game, setup: Setup) -> tuple[Chance, ...] | None:
@@ -29,7 +29,7 @@ def chances_at_once(game: Game, setup: Setup) -> tuple[Chance, ...] | None:
         return None
 
 
-def store_owed(campaign: Campaign, owed: Owed) -> None:
+def store_owed_odds(campaign: Campaign, owed: OwedOdds) -> None:
     """Work out and store the odds of a roll that was made without waiting for them."""
     entry = campaign.history.entry(owed.roll_id, secrets=True)
     chances: tuple[Chance, ...] = ()
@@ -42,13 +42,13 @@ def store_owed(campaign: Campaign, owed: Owed) -> None:
     campaign.late_odds.put(owed, chances)
 
 
-def store_all_owed(campaign: Campaign) -> Generator[float, None, None]:
+def store_all_owed_odds(campaign: Campaign) -> Generator[float, None, None]:
     """Work out and store the odds of every roll that was made without them, newest first.
 
     It yields after each roll only so that the job can be stopped there. The progress that it yields is always 0.
     """
     while owed := campaign.late_odds.newest_owed():
-        store_owed(campaign, owed)
+        store_owed_odds(campaign, owed)
         yield 0
 
 

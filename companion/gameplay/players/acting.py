@@ -8,7 +8,7 @@ from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
 from companion.gameplay.editing.editor import Editor
 from companion.gameplay.fight import by_hand, counting
-from companion.gameplay.fight.turns import Turns, turn_end
+from companion.gameplay.fight.turns import Turns, change_ending_turn
 from companion.gameplay.players.player import PlayerSession
 from companion.gameplay.rolls.actions import Actions
 from companion.gameplay.rolls.extras import toggle_extra
@@ -32,14 +32,15 @@ class PlayerActs:
         The phone then shows the last save that they can re-roll, or else simply the last.
         """
         table = self._tables.read()
-        turn_on_phone = FightState(round=round_number, turn_of=player.character_id)
+        turn_on_phone = FightState(round=round_number, acting_character_id=player.character_id)
         if table.fight_state(game.id) != turn_on_phone:
             raise InputError("It is no longer that turn of yours.")
         history = self._tables.campaign.history
         last_roll_before = history.newest_id()
-        self.turns.advance(turn_end(table, game), source)
+        self.turns.advance(change_ending_turn(table, game), source)
         new_roll_count = history.newest_id() - last_roll_before
-        saves = history.after(game.id, last_roll_before, limit=new_roll_count)  # Ending a turn rolls nothing else.
+        # Ending a turn rolls nothing else.
+        saves = history.rolls_after(game.id, last_roll_before, limit=new_roll_count)
         rerollable = [save for save in saves if players_reroll(save, table, player.character_id)]
         if rerollable:
             player.show_result(rerollable[-1].id)

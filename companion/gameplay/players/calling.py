@@ -9,7 +9,7 @@ from companion.engine.controls import Choice
 from companion.engine.moves import move_called
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest, Target
-from companion.gameplay.choosing.scene import HEROES, Scene
+from companion.gameplay.choosing.scene import HEROES_TARGETS, Scene
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.table import Table
 from companion.storage.campaign import Campaign
@@ -28,7 +28,7 @@ class Call(msgspec.Struct, frozen=True):
 def open_calls(campaign: Campaign) -> dict[int, Call]:
     """Return the calls that have been neither rolled nor withdrawn, by the id of the character who is to roll."""
     calls = {}
-    for call_id, stored in campaign.phones.calls().items():
+    for call_id, stored in campaign.phones.call_json_by_id().items():
         request = campaign.database.decode(_REQUEST, stored)
         calls[request.character_id] = Call(call_id, request)
     return calls
@@ -40,14 +40,14 @@ def gms_answers(campaign: Campaign, last_known: Answers) -> Answers:
     While a game's scene is hidden because of a secret roll, its answers stay as they were ``last_known``.
     """
     answers: dict[tuple[str, int | None], int] = {}
-    for system, stored in campaign.scenes.items():
+    for system, stored in campaign.scene_json_by_system.items():
         scene = campaign.database.decode(_SCENE, stored)
         if scene.secret_roll_ids:
             for (known_system, foe_id), move_id in last_known.items():
                 if known_system == system:
                     answers[system, foe_id] = move_id
         else:
-            heroes_targets = scene.targets.get(HEROES, ())
+            heroes_targets = scene.targets.get(HEROES_TARGETS, ())
             for foe in heroes_targets:
                 if foe.answer_id:
                     answers[system, foe.character_id] = foe.answer_id
@@ -64,7 +64,7 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
         if character_id == shown.character.id:
             requests.append(shown.request)
         else:
-            requests.append(_request_for(table.players[character_id], selection))
+            requests.append(_request_for(table.characters_open_to_phones[character_id], selection))
     for request in requests:
         _refuse_hidden_targets(request, table)
         lacks_the_move = bool(request.missing_move_name)
@@ -82,7 +82,7 @@ def _refuse_unless_callable(selection: Selection, character_ids: Sequence[int]) 
     if not character_ids:
         raise InputError("Choose at least one player.")
     for character_id in character_ids:
-        if character_id not in selection.table.players:
+        if character_id not in selection.table.characters_open_to_phones:
             name = selection.table.characters[character_id].name
             raise InputError(f"{name} is not open to players. Choose a player’s character, then call for the roll.")
     _ = shown.check  # This raises if the roll cannot be made.

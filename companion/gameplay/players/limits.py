@@ -1,6 +1,6 @@
 """Which rolls a phone may make, and which of their dice are its player's."""
 
-from companion.dice.faces import Draw, FaceSource, RandomFaces, Wanted, face_source_from_text, thrower_of
+from companion.dice.faces import Draw, FaceSource, RandomFaces, WantedFace, face_source_from_text, thrower_of
 from companion.dice.pool import Pool
 from companion.engine.check import Check, Series
 from companion.errors import InputError
@@ -35,7 +35,7 @@ class PlayersFaces(FaceSource):
         self._others = RandomFaces()
         self._player_name = player_name
 
-    def next(self, wanted: Wanted) -> Draw:
+    def next(self, wanted: WantedFace) -> Draw:
         """Return the next face: from what the player typed if the die is theirs, and otherwise at random."""
         # In a group roll, the player's dice go by their name like any other member's.
         thrower = thrower_of(wanted.slot)

@@ -15,9 +15,9 @@ from companion.gameplay.choosing.panel import Offered, player_may_set, worth_sho
 from companion.gameplay.choosing.pick import Pick
 from companion.gameplay.choosing.request import Target
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
-from companion.gameplay.choosing.scene import HEROES, Scene
+from companion.gameplay.choosing.scene import HEROES_TARGETS, Scene
 from companion.gameplay.choosing.selection import Selection
-from companion.gameplay.choosing.sides import in_the_fight
+from companion.gameplay.choosing.sides import targetable_on_side
 from companion.gameplay.choosing.targets import ResolvedTarget, controls_for_target
 from companion.gameplay.players.called_roll import CalledRoll
 from companion.gameplay.players.calling import Answers, Call
@@ -62,10 +62,12 @@ class PlayerSession:
         self.last_roll_id = choices.last_roll_id
         self.just_rolled = choices.just_rolled  # True from a roll until they next choose something.
         self.notice = ""  # A message for the player, such as that their move is gone.
-        self.picked_by_roll: dict[int, tuple[str, ...]] = {}  # The dice that they last picked for a second throw.
+        self.picked_dice_by_roll_id: dict[
+            int, tuple[str, ...]
+        ] = {}  # The dice that they last picked for a second throw.
         # The roll as it was before the last change of a modifier, so that the phone can show how the odds have moved.
-        self.compared_roll: ResolvedRoll | None = None
-        self._answers: Answers | None = None  # None until the first ``follow``.
+        self.roll_before_change: ResolvedRoll | None = None
+        self._answers: Answers | None = None  # None until the first ``catch_up``.
         picks = {(pick.character_id, pick.system): pick for pick in choices.picks}
         system = choices.system or _first_game_of(table.characters[character_id], table)
         self.own_selection = Selection(table, system, character_id, picks, choices.scenes)
@@ -131,8 +133,8 @@ class PlayerSession:
         """The characters whom the player can target, foes first. There are none in a call, whose targets are set."""
         if self.is_showing_call:
             return []
-        foes = in_the_fight(self.own_selection, foes=True)
-        heroes = in_the_fight(self.own_selection, foes=False)
+        foes = targetable_on_side(self.own_selection, foes=True)
+        heroes = targetable_on_side(self.own_selection, foes=False)
         return [character for character in (*foes, *heroes) if not character.is_hidden_foe]
 
     def target_controls(self, character_id: int) -> list[Offered]:
@@ -145,7 +147,7 @@ class PlayerSession:
         target = _target_who_is(roll, character_id)
         if self.is_showing_call or target is None or roll.targeting is None:
             return []
-        if roll.targeting.targets_answer or roll.targeting.is_resisted:
+        if roll.targeting.targets_answer or roll.targeting.targets_roll_instead:
             return []  # The target rolls, and only the GM sets a foe's modifiers.
         stats: Stats = target.participant.stats
         if roll.game.fight and not self.audience.sees_target(target):
@@ -165,7 +167,7 @@ class PlayerSession:
             return []
         return [offer for offer in self.own_selection.controls if player_may_set(offer, in_call=False)]
 
-    def follow(self, table: Table, call: Call | None, answers: Answers) -> None:
+    def catch_up(self, table: Table, call: Call | None, answers: Answers) -> None:
         """Bring the session up to date with the table, the GM's call if any, and the foes' answers in contests.
 
         The phone switches to a call that is new, and drops one that can no longer be rolled.
@@ -191,7 +193,7 @@ class PlayerSession:
         selection = self.own_selection
         # When a hero changes move, only foes stay targeted, so that the next attack is not aimed at an ally.
         # Group rolls and moves for allies keep their targets in separate lists, which are left as they are.
-        uses_heroes_target_list = selection.target_list_key == HEROES
+        uses_heroes_target_list = selection.target_list_key == HEROES_TARGETS
         if uses_heroes_target_list and move != selection.move:
             targeted_foes = [target.requested for target in selection.resolved.targets if _is_foe(target)]
             selection = selection.with_targets(targeted_foes)
@@ -206,7 +208,7 @@ class PlayerSession:
     def choose_target(self, character_id: int, chosen: bool) -> None:
         """Add someone to the player's targets; or, if not ``chosen``, remove them."""
         self._refuse_impossible_target(character_id)
-        self._choose(self.own_selection.with_targeted([character_id], chosen))
+        self._choose(self.own_selection.with_characters_targeted([character_id], chosen))
 
     def choose_only_target(self, character_id: int) -> None:
         """Make someone the one target, in the place of any others."""
@@ -221,8 +223,8 @@ class PlayerSession:
         assert resolved_target  # Only a target has controls, so anyone else was refused above.
         target = resolved_target.requested
         changed = replace(target, overrides=target.overrides | {key: control.validate(value)})
-        self._choose(self.own_selection.with_target(target, changed))
-        self.compared_roll = (
+        self._choose(self.own_selection.with_target_replaced(target, changed))
+        self.roll_before_change = (
             roll_before  # For the phone to show how the odds moved. Set last, as ``_choose`` clears it.
         )
 
@@ -236,14 +238,14 @@ class PlayerSession:
             self.own_selection = self.own_selection.with_value(key, value)
         self._after_choosing()
         if not self.secret:  # Showing how the odds have moved would give a secret roll away.
-            self.compared_roll = roll_before
+            self.roll_before_change = roll_before
 
     def refuse_if_roll_changed(self, serial: str | None) -> None:
         """Raise InputError if the roll has changed since the phone saw it. With no ``serial``, nothing is checked."""
         if serial not in (None, self.serial):
             raise InputError("The roll on the laptop was no longer the one that you saw. Check it, and tap again.")
 
-    def to_roll(self, serial: str | None, real_dice: bool) -> ResolvedRoll:
+    def checked_roll(self, serial: str | None, real_dice: bool) -> ResolvedRoll:
         """Return the selected roll. Raises InputError if its ``serial`` has changed, or if a phone may not roll it.
 
         ``real_dice`` says that the player will type in the faces of dice that they throw themselves.
@@ -254,7 +256,7 @@ class PlayerSession:
         refuse_unfit_for_phone(self.selection.resolved, self.is_showing_call)
         return self.selection.resolved
 
-    def rolled(self, roll_id: int, keep_modifiers: bool) -> None:
+    def finish_roll(self, roll_id: int, keep_modifiers: bool) -> None:
         """Note that the player has rolled, and show the result.
 
         A called roll ends the call. A roll of their own clears its modifiers, unless ``keep_modifiers`` is set.
@@ -264,7 +266,7 @@ class PlayerSession:
             self.called_roll = None
         elif not keep_modifiers:
             self.own_selection = self.own_selection.after_rolling()
-        self.compared_roll = None
+        self.roll_before_change = None
         self.use_up_serial()
         self.show_result(roll_id)
 
@@ -296,7 +298,7 @@ class PlayerSession:
         own_before = self.own_selection
         at_new_table = replace(self.own_selection, table=table).without_targets(is_gone)
         self.own_selection = _with_opponents_answers(at_new_table, self._answers or {})
-        self.compared_roll = None  # Stop comparing the odds with those from before the last change of a modifier.
+        self.roll_before_change = None  # Stop comparing the odds with those from before the last change of a modifier.
         self.notice = _what_was_lost(own_before, self.own_selection) or self.notice
 
     def _follow_call(self, table: Table, call: Call | None) -> None:
@@ -307,7 +309,7 @@ class PlayerSession:
         elif was_called is None or was_called.call.id != call.id:  # A new call: switch the phone to it.
             self.called_roll = CalledRoll(table, call)
             self.is_showing_call = True
-            self.compared_roll = None
+            self.roll_before_change = None
             self.just_rolled = False
             self.notice = ""
         elif was_called.table is not table:  # The same call, at a table that has changed.
@@ -330,7 +332,7 @@ class PlayerSession:
 
     def _after_choosing(self) -> None:
         """Clear the last result, the notice and the odds to compare with, as the player is setting up another roll."""
-        self.compared_roll = None
+        self.roll_before_change = None
         self.just_rolled = False
         self.notice = ""
         self._renew_serial_if_changed()
@@ -371,10 +373,10 @@ def _with_opponents_answers(selection: Selection, answers: Answers) -> Selection
     scenes = dict(selection.scenes)
     for system, scene in selection.scenes.items():
         opponents = []
-        for target in scene.targets.get(HEROES, ()):  # These are the heroes' targets.
+        for target in scene.targets.get(HEROES_TARGETS, ()):  # These are the heroes' targets.
             answering_move_id = answers.get((system, target.character_id))
             opponents.append(replace(target, answer_id=answering_move_id))
-        scenes[system] = scene.with_targets(HEROES, tuple(opponents))
+        scenes[system] = scene.with_targets(HEROES_TARGETS, tuple(opponents))
     return replace(selection, scenes=scenes)
 
 

@@ -21,9 +21,9 @@ class Seat(Struct, eq=False, weakref=True):
     token: str  # The secret by which the phone is known.
     address: str
     character_id: int | None = None
-    wanted_id: int | None = None  # The id of a character whom it has asked for, and whom another phone has.
+    wanted_character_id: int | None = None  # The id of a character whom it has asked for, and whom another phone has.
     why_no_character: str = ""  # Why it lost its character, or did not get the one that it asked for.
-    open_requests: int = 0  # How many of its requests for news are open.
+    open_poll_count: int = 0  # How many of its requests for news are open.
     last_heard: float = 0  # By ``time.monotonic``.
 
 
@@ -66,7 +66,7 @@ class Lobby:
             if not secrets.compare_digest(code.encode(errors="replace"), self.code.encode()):
                 return None
             if len(self._seats) >= MOST_SEATS:
-                idle = [seat for seat in self._seats.values() if seat.character_id is None and not seat.open_requests]
+                idle = [seat for seat in self._seats.values() if seat.character_id is None and not seat.open_poll_count]
                 if not idle:
                     raise InputError(f"The table is full: it seats {MOST_SEATS} phones.")
                 del self._seats[idle[0].token]
@@ -74,7 +74,7 @@ class Lobby:
             self._seats[seat.token] = seat
             return seat
 
-    def sit(self, seat: Seat, character_id: int | None) -> None:
+    def set_character(self, seat: Seat, character_id: int | None) -> None:
         """Give a phone a character, or with None, take its character away.
 
         If another phone has that character, this one is left with none, and waits for the GM's answer.
@@ -83,22 +83,22 @@ class Lobby:
             taken = {other.character_id for other in self._seats.values() if other is not seat}
             if character_id and character_id in taken:
                 seat.character_id = None
-                seat.wanted_id = character_id
+                seat.wanted_character_id = character_id
             else:
                 seat.character_id = character_id
-                seat.wanted_id = None
+                seat.wanted_character_id = None
             seat.why_no_character = ""
             self.version += 1
 
-    def answer(self, seat: Seat, character_id: int, agreed: bool) -> None:
+    def settle_character_request(self, seat: Seat, character_id: int, agreed: bool) -> None:
         """Settle a phone's request for a character whom another phone has. If the GM ``agreed``, it changes hands.
 
         Nothing happens if the phone is no longer asking for that character.
         """
         with self._lock:
-            if seat.wanted_id != character_id or seat.token not in self._seats:
+            if seat.wanted_character_id != character_id or seat.token not in self._seats:
                 return
-            seat.wanted_id = None
+            seat.wanted_character_id = None
             if agreed:
                 for other in self._seats.values():
                     if other.character_id == character_id:
@@ -115,7 +115,7 @@ class Lobby:
         """Remove one phone. The join code changes too, or it could simply join again."""
         self._unseat([seat], "The GM has removed this phone.")
 
-    def renew(self) -> None:
+    def reset_code_and_seats(self) -> None:
         """Change the join code and remove every phone, so that each has to join again."""
         self._unseat(self.seats, "The GM has renewed the code.")
 
@@ -124,7 +124,7 @@ class Lobby:
         self.has_ended = True
         self._unseat(self.seats, "The GM has stopped sharing.")
 
-    def offer(self, games: Games) -> None:
+    def set_games(self, games: Games) -> None:
         """Replace the games that phones can play, as when a homebrew has been edited."""
         with self._lock:
             self.games = games

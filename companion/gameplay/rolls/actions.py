@@ -16,7 +16,7 @@ from companion.engine.controls import Setup
 from companion.engine.game import Game
 from companion.engine.moves import move_with_id
 from companion.engine.roll import Roll
-from companion.engine.rolling import Again, Picked
+from companion.engine.rolling import Picked, RerollChoice
 from companion.errors import InputError
 from companion.gameplay.choosing.request import RollRequest
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
@@ -27,13 +27,13 @@ from companion.gameplay.odds.stored_odds import chances_at_once
 from companion.gameplay.rolls.applying import Applier
 from companion.gameplay.rolls.payments import Payments
 from companion.gameplay.rolls.refusals import CHANGED_ELSEWHERE, edit_refusal, refuse
-from companion.gameplay.rolls.remaking import amended_title_ending, names_for_setup, roll_again, situation_for_setup
+from companion.gameplay.rolls.remaking import amended_title_ending, names_for_setup, remake_roll, situation_for_setup
 from companion.gameplay.rolls.rerolling import reroll_refusal, standing_dice
 from companion.gameplay.table import Table, TableReader
 from companion.storage.characters import GM
 from companion.storage.entry import Chance, Entry, Origin, Version
-from companion.storage.late_odds import Owed
-from companion.storage.recorder import Heading
+from companion.storage.late_odds import OwedOdds
+from companion.storage.recorder import RollDetails
 
 
 class Actions:
@@ -68,7 +68,7 @@ class Actions:
             as_now = resolve(request, self._tables.read())
             if as_now.fingerprint != shown.fingerprint:
                 raise InputError(f"{CHANGED_ELSEWHERE} Check it, and roll again.")
-            heading = Heading(
+            heading = RollDetails(
                 character_id=who.id,
                 roller_name=who.name,
                 move_name=shown.name,
@@ -90,10 +90,10 @@ class Actions:
         """
         with self._campaign.database.writing():
             if who:
-                character = self._campaign.roster.identify(who)
+                character = self._campaign.roster.find_or_add_by_name(who)
             else:
                 character = GM
-            heading = Heading(
+            heading = RollDetails(
                 character_id=character.id,
                 roller_name=character.name,
                 move_name="",
@@ -118,7 +118,7 @@ class Actions:
                 # Resolved only now, because taking the old roll back may have ended a condition that gave an edge.
                 new_roll = resolve(request, self._tables.read())
                 entry = self.roll(new_roll, KeptFaces(old.draws, more), instead_of=old.id)
-                self.journal.include_roll(entry.id)
+                self.journal.void_roll_on_undo(entry.id)
             return entry
 
     def unstored_reroll(self, entry: Entry, side: str, source: FaceSource, picked: Picked = None) -> Roll:
@@ -134,7 +134,7 @@ class Actions:
         if without_new_dice is None:  # The usual case: the side's dice are thrown again.
             faces = KeptFaces(standing_dice(entry, game, side), source)
             setup = game.flag_set.to_setup(roll.flags)
-            return roll_again(entry, self._tables.last_read, setup, faces, Again(picked))
+            return remake_roll(entry, self._tables.last_read, setup, faces, RerollChoice(picked))
         if entry.situation is None:  # The roll does nothing to anyone, so there is no impact to work out.
             return without_new_dice
         impact = game.stakes(entry.situation).impact(without_new_dice.outcome_id, outcome_by_target={}, source=source)
@@ -171,7 +171,7 @@ class Actions:
                 if entry.applying_event:
                     self.journal.strike(entry.applying_event)
                 new = self._add(heading, table.game(entry.system), Version(roll, origin=origin))
-                self.journal.include_roll(new.id)
+                self.journal.void_roll_on_undo(new.id)
                 self._payments.pay_for_reroll(entry, table, side, reroll_id=new.id)
                 return self.applier.apply_if_automatic(new)
 
@@ -184,8 +184,8 @@ class Actions:
         rethrown_dice = entry.versions[0].roll.thrown_again
         faces = KeptFaces(entry.draws, more)
         if rethrown_dice:  # The roll is a homebrew's second throw, so the amended roll must pick the same dice.
-            return roll_again(entry, self._tables.last_read, setup, faces, Again(picked=rethrown_dice))
-        return roll_again(entry, self._tables.last_read, setup, faces)
+            return remake_roll(entry, self._tables.last_read, setup, faces, RerollChoice(picked=rethrown_dice))
+        return remake_roll(entry, self._tables.last_read, setup, faces)
 
     def amend(self, opened: Entry, setup: Setup, more: FaceSource) -> Entry:
         """Judge a stored roll's dice under another setup, and store the result as the roll's next version.
@@ -209,10 +209,10 @@ class Actions:
                 last.origin,
                 amended=True,
                 names=names_for_setup(opened, game, setup),
-                against=amended_title_ending(game, opened, roll),
+                heading_suffix=amended_title_ending(game, opened, roll),
                 situation=situation_for_setup(opened, self._tables.last_read, setup),
             )
-            version = Version(roll, change=change, origin=origin)
+            version = Version(roll, amendment_text=change, origin=origin)
             # ``_store`` adds the odds to the version, and then calls this to write it.
             append_version = partial(self.journal.recorder.amend, entry)
             return self._store(append_version, game, version, number=len(entry.versions) + 1)
@@ -283,7 +283,7 @@ class Actions:
         self.journal.void(entry.id, voided)
         self._payments.refund_or_recharge(entry, voided)
 
-    def _add(self, heading: Heading, game: Game, version: Version) -> Entry:
+    def _add(self, heading: RollDetails, game: Game, version: Version) -> Entry:
         """Store a new entry, with this as its first version."""
         return self._store(partial(self.journal.recorder.add, heading), game, version, number=1)
 
@@ -301,7 +301,7 @@ class Actions:
             chances = chances_at_once(game, game.setup_of(version.roll))
         entry = write(replace(version, chances=chances or ()))
         if chances is None:
-            self._campaign.late_odds.owe(Owed(entry.id, number, game.homebrew_text))
+            self._campaign.late_odds.owe(OwedOdds(entry.id, number, game.homebrew_text))
         return entry
 
     def _withdraw(self, entry: Entry) -> None:
@@ -329,21 +329,21 @@ def _origin_of(shown: ResolvedRoll, table: Table, ticket: str, instead_of: int |
     hidden_foe_caused_condition = any(cause.character_id in hidden_foes for cause in shown.situation.condition_sources)
     return Origin(
         request=to_builtins(replace(shown.request, secret=False)),  # Secrecy is kept in the roll's heading.
-        against=shown.against,
+        heading_suffix=shown.heading_suffix,
         names=shown.names,
         member_ids=shown.target_ids_by_name,
-        answers=shown.answer_names,
+        answering_moves_by_name=shown.answer_names,
         hidden_foe_ids=tuple(character_id for character_id in participant_ids if character_id in hidden_foes),
         has_unseen_cause=hidden_foe_caused_condition,
-        situation=shown.lasting_situation,
+        situation=shown.situation_to_store,
         reused_roll_id=instead_of,
         ticket=ticket,
     )
 
 
-def _heading_of_reroll(entry: Entry, secret: bool) -> Heading:
+def _heading_of_reroll(entry: Entry, secret: bool) -> RollDetails:
     """Return the heading for a re-roll of a stored roll, which names the same roller, move and game."""
-    return Heading(
+    return RollDetails(
         character_id=entry.character_id,
         roller_name=entry.roller_name,
         move_name=entry.move_name,

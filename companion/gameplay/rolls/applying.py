@@ -21,14 +21,14 @@ from companion.gameplay.history.roll_view import title_of
 from companion.gameplay.rolls.refusals import edit_refusal, refuse
 from companion.gameplay.table import Table, TableReader
 from companion.storage.entry import Entry
-from companion.storage.events import Applied, Cause, Event, Step, StoredEvent
+from companion.storage.events import ApplyRecord, Cause, Event, Step, StoredEvent
 
 # A function that looks a character up by id, at one point in the ledger. It returns a pair: a step that holds their
 # sheet but no changes yet, and their trackers. For a character who has been deleted, it returns None.
 _StateOf = Callable[[int], tuple[Step, Stats] | None]
 
 
-class Application(Struct, frozen=True):
+class ApplyPreview(Struct, frozen=True):
     """What Apply would do now; or if it is ``done``, what it did.
 
     ``misapplied`` means that the roll no longer does what was applied, as after an amendment. ``extras`` are what
@@ -65,17 +65,17 @@ class Applier:
         self._campaign = tables.campaign
         self._journal = journal
 
-    def offer(
+    def preview(
         self, entry: Entry, table: Table, chosen: Sequence[Extra] = (), adjustments: Adjustments = _UNADJUSTED
-    ) -> Application | None:
+    ) -> ApplyPreview | None:
         """Return what Apply would do with a roll, or what it has done.
 
         Returns None if the roll cannot be applied, or if it would change nothing and has no extras to offer.
         ``chosen`` are the extras, such as surges, that the GM has ticked.
         ``adjustments`` are the GM's changes to hits.
         """
-        if entry.applied:
-            return Application(applied_hits(entry, table), done=True, misapplied=entry.misapplied)
+        if entry.apply_record:
+            return ApplyPreview(applied_hits(entry, table), done=True, misapplied=entry.changed_since_applied)
         if _refusal(entry, table):
             return None
         # A re-roll is applied in the place of the roll that it replaces, so it meets its targets as they were then.
@@ -83,17 +83,17 @@ class Applier:
         stakes = _stakes(entry, table, state_of, adjustments)
         impact = _impact(entry, stakes, chosen)
         extras = stakes.extras_offered(impact, chosen)
-        fight = table.fight_in(entry.system)
+        fight = table.fight_rules_in(entry.system)
         assert fight
         views, does_something = _foreseen(fight, impact.hits, state_of, adjustments)
         if not (does_something or extras):
             return None
         target_ids = {target.character_id for target in stakes.situation.targets if target.character_id is not None}
-        return Application(
+        return ApplyPreview(
             views,
             extras_name=stakes.extras_name,
             extras=extras,
-            extras_held=table.count_of(entry.character_id, entry.system, stakes.extras_counter),
+            extras_held=table.counter_value(entry.character_id, entry.system, stakes.extras_counter),
             adjustable=[view for view in views if view.character_id in target_ids],
         )
 
@@ -106,7 +106,7 @@ class Applier:
         history = self._campaign.history
         with self._journal.undo_step(f"apply {title_of(opened)}"):
             entry = history.entry(opened.id)
-            if entry.applied:
+            if entry.apply_record:
                 raise InputError("That roll has already been applied.")
             refuse(_refusal(entry, self._tables.read()))
             if entry.versions != opened.versions:
@@ -128,16 +128,16 @@ class Applier:
 
     def apply_if_automatic(self, entry: Entry) -> Entry:
         """Apply a roll that has just been made or revealed, if it is one that needs no asking, such as a save."""
-        if entry.applied or not _is_automatic(entry):
+        if entry.apply_record or not _is_automatic(entry):
             return entry
-        would_change_something = self.offer(entry, self._tables.read()) is not None
+        would_change_something = self.preview(entry, self._tables.read()) is not None
         if would_change_something:
             return self.apply(entry)
         # The roll changes nothing, as with a failed save. Its place in the ledger is kept all the same, so that a
         # later re-roll can take effect there.
         has_place_in_ledger = self._event_to_replace(entry) is not None
         if not has_place_in_ledger:
-            self._journal.keep_place(entry.id)
+            self._journal.reserve_ledger_place(entry.id)
         return entry
 
     def take_back(self, roll_id: int) -> Entry:
@@ -160,9 +160,9 @@ class Applier:
                 if _refusal(entry, table):  # It can no longer be applied at all, as when it has been voided.
                     self._journal.strike(stored)
                 else:
-                    assert entry.applied
+                    assert entry.apply_record
                     state_then = self._state_at(stored, table, entry.system)
-                    event = _event(entry, table, state_then, entry.applied.extras, entry.applied.adjustments)
+                    event = _event(entry, table, state_then, entry.apply_record.extras, entry.apply_record.adjustments)
                     self._journal.correct(stored, event)
             return history.entry(roll_id)
 
@@ -200,7 +200,7 @@ class Applier:
         for target in entry.situation.targets:
             if target.character_id is None:
                 continue
-            was_already_a_target = replaced.step_of(target.character_id) is not None
+            was_already_a_target = replaced.played_step_of(target.character_id) is not None
             if was_already_a_target:
                 continue
             if self._campaign.events.came_or_left_after(replaced.id, target.character_id, entry.system):
@@ -218,7 +218,7 @@ class Applier:
 
         The step holds their sheet. If the event did not touch them it kept no sheet of theirs, so today's is used.
         """
-        if played := stored.step_of(character_id):
+        if played := stored.played_step_of(character_id):
             trackers_before = played.before
             return replace(played.step, changes=()), trackers_before
         step = table.step_for(character_id, system)
@@ -230,7 +230,7 @@ def _is_worth_applying(hit: Hit, view: HitView, creature: Participant, fight: Fi
     # A condition that the target already has is still worth recording: whatever gave it before may yet be taken back.
     gives_condition = any(isinstance(change, GainCondition) for change in hit.changes)
     has_a_sheet = bool(creature.character_id)
-    preview_shows_a_difference = bool(view.change)  # It is a text, such as "15 → 8, slowed".
+    preview_shows_a_difference = bool(view.change_text)
     if has_a_sheet and (preview_shows_a_difference or gives_condition):
         return True
     # The GM can still change the type of damage that an immunity stops, or enter by hand what we could not read.
@@ -275,7 +275,7 @@ def _refusal(entry: Entry, table: Table) -> str:
         return refusal
     if entry.was_rerolled:
         return "A re-roll has taken its place."
-    if not (entry.roll and entry.roll.impact and table.fight_in(entry.system)):
+    if not (entry.roll and entry.roll.impact and table.fight_rules_in(entry.system)):
         return "That roll has nothing to apply."
     return ""
 
@@ -307,10 +307,10 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
         changes_by_creature.append((entry.character_id, (payment,)))
     steps = _one_step_each(changes_by_creature, state_of)
     # The number of versions says which one was applied, so that a later amendment is noticed.
-    applied = Applied(
+    applied = ApplyRecord(
         version_count=len(entry.versions), impact=impact, extras=tuple(extras), adjustments=dict(adjustments)
     )
-    return Event(cause=Cause.APPLY, words=title_of(entry), steps=steps, roll_id=entry.id, applied=applied)
+    return Event(cause=Cause.APPLY, words=title_of(entry), steps=steps, roll_id=entry.id, apply_record=applied)
 
 
 def _one_step_each(

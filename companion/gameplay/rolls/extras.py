@@ -41,14 +41,14 @@ def extras_offer(entry: Entry, audience: Audience, campaign: Campaign) -> Extras
     is_own_roll = entry.character_id == audience.player_id
     if not is_own_roll or is_kept_from(entry, audience):
         return None
-    if entry.applied or entry.voided or entry.was_rerolled:
+    if entry.apply_record or entry.voided or entry.was_rerolled:
         return None
-    if not (entry.roll and entry.roll.impact and entry.situation and table.fight_in(entry.system)):
+    if not (entry.roll and entry.roll.impact and entry.situation and table.fight_rules_in(entry.system)):
         return None  # There is nothing to apply.
     visible_situation = _without_hidden_sheets(entry.situation, audience)
     stakes = table.game(entry.system).stakes(visible_situation)
     chosen = players_extras(entry, campaign)
-    held = table.count_of(entry.character_id, entry.system, stakes.extras_counter)
+    held = table.counter_value(entry.character_id, entry.system, stakes.extras_counter)
     offered = stakes.extras_offered(entry.roll.impact, chosen)
     # One that is chosen stays on offer, so that it can be taken back.
     affordable = [extra for extra in offered if extra in chosen or _can_pay(with_extra(chosen, extra), held)]
@@ -66,7 +66,7 @@ def _without_hidden_sheets(situation: Situation, audience: Audience) -> Situatio
     """Return the situation with only a name for each target whose sheet the audience may not see."""
     targets = []
     for target in situation.targets:
-        if target.character_id and audience.sees(target.character_id):
+        if target.character_id and audience.sees_numbers_of(target.character_id):
             targets.append(target)
         else:
             targets.append(Participant(name=target.name))

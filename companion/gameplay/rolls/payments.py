@@ -6,7 +6,7 @@ from companion.engine.roll import ACTOR
 from companion.gameplay.choosing.costs import price_of
 from companion.gameplay.editing.journal import Journal
 from companion.gameplay.history.roll_view import name_of_side, title_of
-from companion.gameplay.rolls.rerolling import supply_of
+from companion.gameplay.rolls.rerolling import reroll_counter_of
 from companion.gameplay.table import Table, TableReader
 from companion.storage.entry import Entry
 from companion.storage.events import Cause, Event
@@ -31,7 +31,7 @@ class Payments:
 
     def pay_for_reroll(self, entry: Entry, table: Table, side: str, reroll_id: int) -> None:
         """Spend one from the counter that pays for this side's re-roll of ``entry``, if there is such a counter."""
-        supply = supply_of(entry, table, side)
+        supply = reroll_counter_of(entry, table, side)
         if supply is None:
             return
         step = table.step_for(supply.holder, entry.system, Spend(supply.counter, 1))

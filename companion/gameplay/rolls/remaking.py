@@ -11,13 +11,15 @@ from companion.engine.controls import Layer, Members, Setup, SmallCount
 from companion.engine.game import Game
 from companion.engine.names import Names
 from companion.engine.roll import Roll
-from companion.engine.rolling import Again, roll_game
+from companion.engine.rolling import RerollChoice, roll_game
 from companion.engine.situation import Situation
 from companion.gameplay.table import Table
 from companion.storage.entry import Entry
 
 
-def roll_again(entry: Entry, table: Table, setup: Setup, source: FaceSource, again: Again | None = None) -> Roll:
+def remake_roll(
+    entry: Entry, table: Table, setup: Setup, source: FaceSource, again: RerollChoice | None = None
+) -> Roll:
     """Roll a stored roll's game again with this setup and these faces, for the same people. Nothing is stored."""
     game = table.game(entry.system)
     names = names_for_setup(entry, game, setup)
@@ -46,7 +48,7 @@ def situation_for_setup(entry: Entry, table: Table, setup: Setup) -> Situation |
     for name, _ in check.members:
         if name in known:
             targets.append(known[name])
-        elif situation.targets and (newcomer := table.named(name)):
+        elif situation.targets and (newcomer := table.character_named(name)):
             participant = table.participant(newcomer, game)
             targets.append(replace(participant, name=name))  # The roll's spelling of the name is kept.
     return replace(situation, targets=tuple(targets))
@@ -72,7 +74,7 @@ def _small_counts(game: Game, setup: Setup) -> Counter[tuple[str, str]]:
             counts["", control.key] = setup.get(control.key, 0)
         elif isinstance(control, Members):
             count_keys = [field.key for field in control.fields if isinstance(field, SmallCount)]
-            for (name, values), key in product(control.listed(setup.get(control.key) or []), count_keys):
+            for (name, values), key in product(control.named_setups(setup.get(control.key) or []), count_keys):
                 counts[name, key] = values[key]
     return counts
 
@@ -95,4 +97,4 @@ def amended_title_ending(game: Game, entry: Entry, roll: Roll) -> str:
         is_told_in_title = control is game.kind_control or (control.layer is Layer.SCENE and not holds_others_numbers)
         if is_told_in_title and old_setup[control.key] != new_setup[control.key]:
             return ""
-    return entry.origin.against
+    return entry.origin.heading_suffix

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from companion.dice.percent import percent
 from companion.dice.work_budget import INSTANT_BUDGET, OutOfReachError, separate_budget
-from companion.engine.chances import PLAIN_TOTAL, Figure, Odds
+from companion.engine.chances import DEFAULT_TOTAL_NAME, Figure, Odds
 from companion.engine.check import Check, Solo
 from companion.engine.game import Game
 from companion.engine.odds import odds_of, with_tags_and_tallies
@@ -37,7 +37,7 @@ class Advice(Struct, frozen=True):
 
 
 class DicePick(Struct, frozen=True):
-    """The dice that a player picks for a second throw. Each is named as ``die_in`` names it, such as "/d6/0"."""
+    """The dice that a player picks for a second throw. Each goes by its id, such as "/d6/0"."""
 
     pickable: tuple[str, ...]
     picked: tuple[str, ...]
@@ -151,14 +151,14 @@ def _gain(roll: Roll, odds: Odds, outcomes: list[Outcome], place_now: int) -> tu
         winning = outcomes[-1]
         return "wins", _chance_of_any(odds, [winning])
     has_succeeded = SUCCESS in outcomes[place_now].tags
-    could_become_success = not has_succeeded and odds.chance_tagged(SUCCESS) > 0
+    could_become_success = not has_succeeded and odds.chance_of_outcomes_tagged(SUCCESS) > 0
     # In a contest SUCCESS marks the actor's win, which is no gain for an opponent who re-rolls.
     if could_become_success and not odds.contested:
-        return "success", odds.chance_tagged(SUCCESS)
+        return "success", odds.chance_of_outcomes_tagged(SUCCESS)
     chance_of_better = _chance_of_any(odds, better)
     totals = odds.spread
     # A homebrew can give its total a name, such as "Hits". More of those is a gain even if the outcome cannot improve.
-    if chance_of_better == 0 and totals and totals.name != PLAIN_TOTAL:
+    if chance_of_better == 0 and totals and totals.name != DEFAULT_TOTAL_NAME:
         chance_of_more = totals.distribution.chance(lambda total: total > roll.total)
         return f"more {totals.name.lower()}", chance_of_more
     return "better", chance_of_better
@@ -174,7 +174,10 @@ def _losses(odds: Odds, outcomes: list[Outcome], place_now: int) -> list[Figure]
     if odds.contested or not has_succeeded:
         return [("worse", _chance_of_any(odds, worse))]
     lesser_successes = [outcome for outcome in worse if SUCCESS in outcome.tags]
-    return [("lesser success", _chance_of_any(odds, lesser_successes)), ("fails", 1 - odds.chance_tagged(SUCCESS))]
+    return [
+        ("lesser success", _chance_of_any(odds, lesser_successes)),
+        ("fails", 1 - odds.chance_of_outcomes_tagged(SUCCESS)),
+    ]
 
 
 def _side_effects(roll: Roll, odds: Odds) -> list[Figure]:

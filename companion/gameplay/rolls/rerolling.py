@@ -31,7 +31,7 @@ class RerollOffer(Struct, frozen=True):
     refusal: str
 
 
-class Supply(Struct, frozen=True):
+class RerollCounter(Struct, frozen=True):
     """The counter that a re-roll spends.
 
     ``holder`` is a character's id, or a side of the table. ``left`` is None if the counter is not being counted.
@@ -43,11 +43,11 @@ class Supply(Struct, frozen=True):
 
 
 class _Candidate(Struct, frozen=True):
-    """A re-roll that a roll's rules name. ``barred`` says why the dice that fell forbid it, and is empty if not."""
+    """A re-roll that a roll's rules name. ``why_barred`` says why the dice that fell forbid it, and is empty if not."""
 
     side: str
     label: str
-    barred: str = ""
+    why_barred: str = ""
 
 
 def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
@@ -102,7 +102,7 @@ def reroll_refusal(entry: Entry, table: Table, side: str) -> str:
     return "These rules have no re-roll."
 
 
-def supply_of(entry: Entry, table: Table, side: str) -> Supply | None:
+def reroll_counter_of(entry: Entry, table: Table, side: str) -> RerollCounter | None:
     """Return the counter that would pay for re-rolling one ``side`` of a stored roll, or None if there is none.
 
     ``side`` is whose dice they are: ``ACTOR``, ``OPPONENT`` or a member's name. It is unrelated to ``counter.side``.
@@ -117,7 +117,7 @@ def supply_of(entry: Entry, table: Table, side: str) -> Supply | None:
         holder = owner.id
     else:
         return None
-    return Supply(holder, counter=counter.name, left=table.count_of(holder, game.id, counter.name))
+    return RerollCounter(holder, counter=counter.name, left=table.counter_value(holder, game.id, counter.name))
 
 
 def standing_dice(entry: Entry, game: Game, side: str) -> list[Draw]:
@@ -170,7 +170,7 @@ def _offer(entry: Entry, table: Table, candidate: _Candidate) -> RerollOffer:
         if len(opponent) > _LONGEST_NAME_ON_A_BUTTON:
             opponent = "them"
         label = f"{label} for {opponent}"
-    supply = supply_of(entry, table, side)
+    supply = reroll_counter_of(entry, table, side)
     if supply and supply.left is not None:
         # The counter is named unless the label names it already: "Re-roll (2 left)", but "Push (2 Luck left)".
         names_the_counter = supply.counter.removesuffix("s") in label
@@ -178,7 +178,7 @@ def _offer(entry: Entry, table: Table, candidate: _Candidate) -> RerollOffer:
             label += f" ({supply.left} left)"
         else:
             label += f" ({supply.left} {supply.counter} left)"
-    refusal = _refusal(entry, side) or candidate.barred or _none_left(supply, table)
+    refusal = _refusal(entry, side) or candidate.why_barred or _none_left(supply, table)
     return RerollOffer(side, label, refusal)
 
 
@@ -193,7 +193,7 @@ def _refusal(entry: Entry, side: str) -> str:
     return ""
 
 
-def _none_left(supply: Supply | None, table: Table) -> str:
+def _none_left(supply: RerollCounter | None, table: Table) -> str:
     """Say that the re-rolls have run out. Empty if some are left, or if nobody is counting them."""
     if supply is None or supply.left != 0:
         return ""

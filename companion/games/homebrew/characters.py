@@ -10,7 +10,7 @@ class HomebrewCharacters(CharacterRules):
 
     def __init__(self, controls: Controls) -> None:
         self._controls = controls
-        self.stats = self._controls_in(Layer.SHEET)
+        self.stat_controls = self._controls_in(Layer.SHEET)
 
     def describe(self, stats: Stats, move: Move | None, base: Setup, values: Setup) -> Description:
         """Describe a roll's difficulty, which is whatever is set among the scene's controls."""
@@ -27,7 +27,7 @@ class HomebrewCharacters(CharacterRules):
 
     def sheet_words(self, stats: Stats) -> list[str]:
         """Describe each stat that is set, such as "skill 3", to stand beside the character's name."""
-        return [control.describe(stats[control.key]) for control in self.stats if stats.get(control.key)]
+        return [control.describe(stats[control.key]) for control in self.stat_controls if stats.get(control.key)]
 
     def _controls_in(self, layer: Layer) -> tuple[Control, ...]:
         return tuple(control for control in self._controls if control.layer is layer)

@@ -15,7 +15,12 @@ _HIGHEST_COUNT = 99
 _DEFAULT_MIN = -99
 _DEFAULT_MAX = 99
 # Each kind of control, with the keys that it takes besides the common ones.
-KINDS = {"number": ("min", "max"), "counter": ("max", "steps", "tone"), "toggle": ("tone",), "choice": ("options",)}
+KEYS_BY_CONTROL_KIND = {
+    "number": ("min", "max"),
+    "counter": ("max", "steps", "tone"),
+    "toggle": ("tone",),
+    "choice": ("options",),
+}
 # These would collide with the command line's flags or the API's arguments.
 RESERVED_FLAGS = ("faces", "help", "json", "seed", "system", "who")
 RESERVED_STARTS = (OPPONENT_PREFIX, "no_")

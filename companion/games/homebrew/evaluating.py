@@ -6,9 +6,9 @@ from operator import itemgetter
 
 from companion.dice.die import BLANK, number_in
 from companion.dice.named_pool import NamedPool, explodes_into_new_dice
-from companion.dice.notation.text import LARGEST
+from companion.dice.notation.text import LARGEST_VALUE
 from companion.dice.ranking import Ranking, best_dice, highest_set, largest_set, nth_highest
-from companion.dice.readings import Derived, Fold, Reading, Score
+from companion.dice.readings import DerivedNumber, DieScorer, Fold, Reading
 from companion.engine.check import TOTAL
 from companion.engine.controls import Setup
 from companion.errors import InputError
@@ -20,16 +20,16 @@ from companion.games.homebrew.formulas import (
     SECOND_THROW,
     SYMBOLS,
     THROWN_TOTAL,
+    FaceValuesByPool,
     Formula,
-    Worths,
 )
 from companion.games.homebrew.operations import (
     OPERATIONS,
     CompiledFormula,
-    applied,
     checked_size,
+    compile_if,
+    compile_operation,
     constant_value,
-    one_or_other,
 )
 
 _DIE = "die"  # The name of the one reading inside a fold: the die that is being looked at.
@@ -50,7 +50,7 @@ class Evaluator:
         self._setup = setup
         self.pools = pools
         self._first_throw = first_throw
-        self.carried: dict[str, Derived] = {}
+        self.carried: dict[str, DerivedNumber] = {}
         self._value_by_formula: dict[Formula, CompiledFormula] = {}
         self.readings: dict[str, Reading | Ranking] = {}
 
@@ -60,17 +60,17 @@ class Evaluator:
             return int(self._setup[str(formula.argument)])
         return int(self._value(formula).evaluate({}))
 
-    def derived(self, formula: Formula) -> Derived:
+    def derived(self, formula: Formula) -> DerivedNumber:
         """Return the means to work a formula out, as a whole number, from the readings of any throw."""
         compiled = self._value(formula)
         evaluate = compiled.evaluate
         is_sum_over_dice = compiled.summed_scores is not None
         if is_sum_over_dice:  # It is a whole number already, which saves a call for every throw.
-            return Derived(reads=compiled.reads, evaluate=evaluate, cost=formula.size)
+            return DerivedNumber(reads=compiled.reads, evaluate=evaluate, cost=formula.size)
         # A test gives True or False, which ``int`` turns into 1 or 0.
-        return Derived(reads=compiled.reads, evaluate=lambda readings: int(evaluate(readings)), cost=formula.size)
+        return DerivedNumber(reads=compiled.reads, evaluate=lambda readings: int(evaluate(readings)), cost=formula.size)
 
-    def tests_of_one_die(self, formula: Formula) -> dict[str, Score]:
+    def tests_of_one_die(self, formula: Formula) -> dict[str, DieScorer]:
         """Return a test such as ``red < 6`` as a function of one die's value, for each pool that it speaks of.
 
         If the formula is only a pool's name, such as ``red``, every die of that pool passes the test.
@@ -106,7 +106,7 @@ class Evaluator:
         if operation == "control":
             return constant_value(int(self._setup[str(about)]))
         if operation == THROWN_TOTAL:
-            return CompiledFormula(evaluate=itemgetter(TOTAL), bound=LARGEST, reads=frozenset([TOTAL]))
+            return CompiledFormula(evaluate=itemgetter(TOTAL), bound=LARGEST_VALUE, reads=frozenset([TOTAL]))
         if operation == "is":  # Whether a choice is set to the option in ``about``.
             choice_key = str(formula.parts[0].argument)
             return constant_value(self._setup[choice_key] == about)
@@ -130,7 +130,7 @@ class Evaluator:
             return self._on_first_throw(formula.parts[0])
         return self._operator_value(formula, pool)
 
-    def _symbols_value(self, worths: Worths) -> CompiledFormula:
+    def _symbols_value(self, worths: FaceValuesByPool) -> CompiledFormula:
         """Work out what some symbols add up to over all the dice. ``worths`` says what each pool's faces add."""
         scoring_by_pool = _scoring_of_symbols(worths)
         scores = {}
@@ -139,7 +139,7 @@ class Evaluator:
             if pool.key in scoring_by_pool:
                 worth_of_face, most_per_die = scoring_by_pool[pool.key]
                 scores[pool.key] = worth_of_face
-                bound += most_per_die * pool.dice_thrown
+                bound += most_per_die * pool.starting_dice_count
         return self._add_reading(Reading(sum, scores), bound)
 
     def _ranking_value(self, formula: Formula) -> CompiledFormula:
@@ -188,7 +188,7 @@ class Evaluator:
             return settled
         parts = [first, *(self._value(part, pool) for part in formula.parts[1:])]
         if operation == "if":
-            return one_or_other(*parts)
+            return compile_if(*parts)
         if operation in ("+", "-"):
             left, right = parts
             if left.summed_scores is not None and right.summed_scores is not None:
@@ -196,7 +196,7 @@ class Evaluator:
                 # in the place of two leaves far fewer cases for the odds to go through.
                 scores = _combined_scores(OPERATIONS[operation], left.summed_scores, right.summed_scores)
                 return self._add_reading(Reading(sum, scores), left.bound + right.bound)
-        return applied(operation, parts)
+        return compile_operation(operation, parts)
 
     def _settled_by_constant(
         self, formula: Formula, first: CompiledFormula, pool: NamedPool | None
@@ -255,7 +255,7 @@ class Evaluator:
         # Under any(…) and count(…), a die scores 1 or 0. With no test, as in count(dice), every die scores 1.
         if argument_is_pool_name:
             return constant_value(1)
-        return applied("!=", [value, constant_value(0)])
+        return compile_operation("!=", [value, constant_value(0)])
 
     def _add_reading(self, reading: Reading | Ranking, bound: int) -> CompiledFormula:
         """Add a reading that is never further from 0 than ``bound``, and return the value that looks it up."""
@@ -281,7 +281,7 @@ def _refuse_unless_rankable(pool: NamedPool, function: str) -> None:
         raise InputError(f"{pool.term.formula} adds dice as it explodes, so {function}(…) cannot read it. Write !!.")
 
 
-def _as_score(one_die: CompiledFormula) -> Score:
+def _as_score(one_die: CompiledFormula) -> DieScorer:
     """Return a function that takes what a die shows, and works out ``one_die``, a formula about that die alone."""
     return lambda shown: int(one_die.evaluate({_DIE: shown}))
 
@@ -299,12 +299,12 @@ def _number_on_die(pool: NamedPool) -> CompiledFormula:
 
 
 @lru_cache(maxsize=256)
-def _scoring_of_symbols(worths: Worths) -> dict[str, tuple[Score, int]]:
+def _scoring_of_symbols(worths: FaceValuesByPool) -> dict[str, tuple[DieScorer, int]]:
     """Return, by a pool's key, a function from a face to its worth, and how far from 0 a face's worth can be.
 
     A pool whose dice lack the symbols is left out. Faces are counted from 1.
     """
-    scoring_by_pool: dict[str, tuple[Score, int]] = {}
+    scoring_by_pool: dict[str, tuple[DieScorer, int]] = {}
     for pool_key, worth_of_each_face in worths:
         if any(worth_of_each_face):
             worth_by_face = dict(enumerate(worth_of_each_face, start=1))
@@ -315,11 +315,11 @@ def _scoring_of_symbols(worths: Worths) -> dict[str, tuple[Score, int]]:
 
 
 def _combined_scores(
-    operation: Callable[[int, int], int], left: Mapping[str, Score], right: Mapping[str, Score]
-) -> dict[str, Score]:
+    operation: Callable[[int, int], int], left: Mapping[str, DieScorer], right: Mapping[str, DieScorer]
+) -> dict[str, DieScorer]:
     """Add or subtract two sums over dice, by combining the scores of each pool."""
 
-    def combined_score(pool_key: str) -> Score:
+    def combined_score(pool_key: str) -> DieScorer:
         left_score = left.get(pool_key, lambda _: 0)
         right_score = right[pool_key]
         return lambda value: operation(left_score(value), right_score(value))

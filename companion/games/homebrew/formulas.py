@@ -22,7 +22,7 @@ ALL_DICE = "dice"
 SYMBOLS = "symbols"
 # Each pool of marked dice by its key, with what each of its faces adds to a count of symbols.
 # For "success - failure", a pool whose faces are "- s ff" gives ("red", (0, 1, -2)).
-Worths = tuple[tuple[str, tuple[int, ...]], ...]
+FaceValuesByPool = tuple[tuple[str, tuple[int, ...]], ...]
 # Two operations that no file writes. Files of version 1 are translated into them.
 ADD_ALL = "add all"
 THROWN_TOTAL = "thrown total"
@@ -38,7 +38,7 @@ RANKINGS = ("best", "nth", "highest_set", "largest_set")
 _FUNCTIONS = {"min": range(2, MOST_PARTS), "max": range(2, MOST_PARTS), "abs": range(1, 2)}
 _TRUTH_VALUES = {"true": 1, "false": 0}
 _TEST_OPERATIONS = ("==", "!=", "<", "<=", ">", ">=", "and", "or", "not")
-WORDS = ("if", "then", "else", "and", "or", "not", "true", "false", ALL_DICE, *FOLDS, *_FUNCTIONS)
+KEYWORDS = ("if", "then", "else", "and", "or", "not", "true", "false", ALL_DICE, *FOLDS, *_FUNCTIONS)
 
 _GRAMMAR = r"""
 ?formula: either | "if" formula "then" formula "else" formula -> if
@@ -69,7 +69,7 @@ class Formula(Struct, frozen=True, cache_hash=True):
     parts: tuple[Formula, ...] = ()
     # What the operation needs besides its parts: the number itself, a control's key, an option's id or a pool's key.
     argument: str | int = 0
-    face_values_by_pool: Worths = ()  # For SYMBOLS, which adds up what the symbols on all the dice are worth.
+    face_values_by_pool: FaceValuesByPool = ()  # For SYMBOLS, which adds up what the symbols on all the dice are worth.
     pools: frozenset[str] = frozenset()  # The pools whose single dice it speaks of.
     needs_throw: bool = False  # It reads whole pools, so it is not known until they are thrown.
     controls: frozenset[str] = frozenset()  # The keys of the controls that it reads.

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from msgspec import Struct
 
-from companion.dice.notation.text import LARGEST
-from companion.dice.readings import Readings, Score
+from companion.dice.notation.text import LARGEST_VALUE
+from companion.dice.readings import DieScorer, Readings
 from companion.errors import InputError
 from companion.games.homebrew.formulas import (
     ADD_ALL,
@@ -47,10 +47,10 @@ class CompiledFormula(Struct, frozen=True):
     evaluate: Callable[[Readings], int]
     bound: int
     reads: frozenset[str] = frozenset()
-    summed_scores: Mapping[str, Score] | None = None
+    summed_scores: Mapping[str, DieScorer] | None = None
 
 
-def one_or_other(test: CompiledFormula, then: CompiledFormula, otherwise: CompiledFormula) -> CompiledFormula:
+def compile_if(test: CompiledFormula, then: CompiledFormula, otherwise: CompiledFormula) -> CompiledFormula:
     """Return the value of an "if" whose test reads the dice. Only the branch that is taken is worked out."""
 
     def of(readings: Readings) -> int:
@@ -66,7 +66,7 @@ def constant_value(number: int) -> CompiledFormula:
     return CompiledFormula(evaluate=lambda _: number, bound=abs(number))
 
 
-def applied(operation: str, parts: Sequence[CompiledFormula]) -> CompiledFormula:
+def compile_operation(operation: str, parts: Sequence[CompiledFormula]) -> CompiledFormula:
     """Apply an operation to its parts: now if they read no dice, or else once the dice have fallen."""
     apply = OPERATIONS[operation]
     if operation in ("/", "%"):
@@ -110,6 +110,6 @@ def _largest_result(operation: str, parts: Sequence[CompiledFormula]) -> int:
 
 def checked_size(bound: int) -> int:
     """Return ``bound`` unchanged. Raises InputError if it is past the largest number allowed."""
-    if bound > LARGEST:
-        raise InputError(f"a number can be at most {LARGEST:,}, and this could be more.")
+    if bound > LARGEST_VALUE:
+        raise InputError(f"a number can be at most {LARGEST_VALUE:,}, and this could be more.")
     return bound

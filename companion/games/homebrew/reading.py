@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from companion.engine.game import Game
 from companion.errors import InputError, quoted
 from companion.games.homebrew import PREFIX
-from companion.games.homebrew.section import MOST_LINE, Section
+from companion.games.homebrew.section import MOST_LINE_CHARACTERS, Section
 from companion.games.homebrew.version_1 import read_version_1
 from companion.games.homebrew.version_2 import read_version_2
 from companion.textfiles import read_text
@@ -46,8 +46,8 @@ def parse_homebrew(game_id: str, text: str) -> Game:
 def _toml(text: str) -> dict[str, Any]:
     """Parse a homebrew's text. A mistake is reported with its line, and with how to put it right."""
     for number, line in enumerate(text.split("\n"), 1):
-        if len(line) > MOST_LINE:
-            raise InputError(f"line {number} is longer than {MOST_LINE:,} characters. Shorten it.")
+        if len(line) > MOST_LINE_CHARACTERS:
+            raise InputError(f"line {number} is longer than {MOST_LINE_CHARACTERS:,} characters. Shorten it.")
     try:
         # Pasted text may have no-break spaces, which look like spaces but which TOML does not take for them.
         return tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))

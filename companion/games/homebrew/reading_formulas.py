@@ -4,13 +4,13 @@ import re
 
 from companion.errors import InputError
 from companion.games.homebrew.file_formulas import FileFormula
-from companion.games.homebrew.formulas import MOST_LENGTH, WORDS, FormulaNames
+from companion.games.homebrew.formulas import KEYWORDS, MOST_LENGTH, FormulaNames
 from companion.games.homebrew.rule import Blank, Template
-from companion.games.homebrew.section import MOST_LINE, Section
+from companion.games.homebrew.section import MOST_LINE_CHARACTERS, Section
 
 TOTAL_KEY = "total"
 OTHERWISE = "otherwise"
-RESERVED_NAMES = (*WORDS, TOTAL_KEY, OTHERWISE)
+RESERVED_NAMES = (*KEYWORDS, TOTAL_KEY, OTHERWISE)
 
 
 def read_formula(section: Section, key: str, known: FormulaNames) -> FileFormula:
@@ -18,7 +18,7 @@ def read_formula(section: Section, key: str, known: FormulaNames) -> FileFormula
     given = section.values.get(key)
     if isinstance(given, int):
         return parse_formula(section, key, str(given), known)
-    return parse_formula(section, key, section.text(key, max_length=MOST_LINE), known)
+    return parse_formula(section, key, section.text(key, max_length=MOST_LINE_CHARACTERS), known)
 
 
 def parse_formula(section: Section, key: str, text: str, known: FormulaNames, each_die: bool = False) -> FileFormula:
@@ -27,7 +27,7 @@ def parse_formula(section: Section, key: str, text: str, known: FormulaNames, ea
     With ``each_die``, a pool's name in the formula means one of its dice, not their sum.
     """
     try:
-        return FileFormula(section.where(key), known.parse(text, each_die))
+        return FileFormula(section.path_of(key), known.parse(text, each_die))
     except InputError as error:
         raise section.mistake(key, str(error)) from None
 

@@ -12,7 +12,7 @@ from companion.games.homebrew.file_formulas import FileFormula
 from companion.games.homebrew.formulas import LARGEST_NUMBER, FormulaNames
 from companion.games.homebrew.reading_formulas import RESERVED_NAMES, read_formula, read_template
 from companion.games.homebrew.rule import PoolPlan, Template
-from companion.games.homebrew.section import MOST_LINE, Section
+from companion.games.homebrew.section import MOST_LINE_CHARACTERS, Section
 
 MOST_POOLS = 8
 MOST_FACES = 100
@@ -24,7 +24,7 @@ _RUN_OF_NUMBERS = re.compile(r"(?P<first>-?[0-9]{1,3}) ?\.\. ?(?P<last>-?[0-9]{1
 def read_pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> tuple[PoolPlan, ...]:
     """Read the file's pools of dice. A lone pool has a label and a colour only if the file gives them."""
     taken = [*RESERVED_NAMES, *known.names, *symbols]
-    sections = dict(file.entries("pools", fewest=1, most=MOST_POOLS, shorthand_key="dice", taken=taken))
+    sections = dict(file.named_sections("pools", fewest=1, most=MOST_POOLS, shorthand_key="dice", taken=taken))
     has_several_pools = len(sections) > 1
     pools: list[PoolPlan] = []
     for key, section in sections.items():
@@ -47,25 +47,25 @@ def _listed_faces_pool(section: Section, pool: PoolPlan, known: FormulaNames, le
 
     ``letters`` are those that stand for the game's symbols on a face. What each face shows is kept in ``marks``.
     """
-    section.allow("count", "faces", "label", "tone")
-    return replace(pool, count=read_formula(section, "count", known), marks=_marks(section, letters))
+    section.refuse_keys_except("count", "faces", "label", "tone")
+    return replace(pool, count_formula=read_formula(section, "count", known), marks=_marks(section, letters))
 
 
 def _notation_pool(section: Section, pool: PoolPlan, known: FormulaNames) -> PoolPlan:
     """Give a pool the dice that its table describes in notation, such as "{skill}d6"."""
     # This pool has no "faces". The key is listed so that the advice for a misspelt key can offer it.
-    section.allow("dice", "instead", "reroll_first", "label", "tone", "faces")
+    section.refuse_keys_except("dice", "instead", "reroll_first", "label", "tone", "faces")
     reroll_first: Template = ()
     if "reroll_first" in section.values:
         reroll_first = read_template(section, "reroll_first", known)
-    return replace(pool, dice=_dice_choices(section, known), reroll_first=reroll_first)
+    return replace(pool, dice_alternatives=_dice_choices(section, known), reroll_first=reroll_first)
 
 
 def _dice_choices(pool: Section, known: FormulaNames) -> tuple[tuple[FileFormula | None, Template], ...]:
     """Return each of a pool's "instead" dice with its test, and last its usual dice, which have no test."""
     choices: list[tuple[FileFormula | None, Template]] = []
     for instead in pool.sections("instead", fewest=0, most=_MOST_INSTEAD):
-        instead.allow("when", "dice")
+        instead.refuse_keys_except("when", "dice")
         choices.append((read_formula(instead, "when", known), read_template(instead, "dice", known)))
     choices.append((None, read_template(pool, "dice", known)))
     return tuple(choices)
@@ -73,7 +73,7 @@ def _dice_choices(pool: Section, known: FormulaNames) -> tuple[tuple[FileFormula
 
 def _marks(pool: Section, letters: Collection[str]) -> tuple[str, ...]:
     """Return what is on each face of a pool's die: a number, a blank, or some of the symbols' ``letters``."""
-    text = pool.text("faces", max_length=MOST_LINE)
+    text = pool.text("faces", max_length=MOST_LINE_CHARACTERS)
     text = re.sub("[−–—]", BLANK, text)  # Pasted text may have any kind of dash for a blank.
     marks = tuple(text.replace(",", " ").split())
     if run := _RUN_OF_NUMBERS.fullmatch(text):

@@ -27,7 +27,7 @@ def read_second_throw(file: Section, known: FormulaNames) -> SecondThrowPlan | N
     if SECOND_THROW not in file.values:
         return None
     section = file.section(SECOND_THROW)
-    section.allow("label", "when", "dice", "pick", "usually", "counter")
+    section.refuse_keys_except("label", "when", "dice", "pick", "usually", "counter")
     if "when" in section.values:
         when = read_formula(section, "when", known)
     else:
@@ -41,7 +41,9 @@ def read_second_throw(file: Section, known: FormulaNames) -> SecondThrowPlan | N
     elif "usually" in section.values:
         raise section.mistake("usually", "it is for dice that the player picks. Add pick = 3, say, or remove it.")
     label = section.label(SECOND_THROW)
-    return SecondThrowPlan(label=label, when=when, dice=dice, usually=usually, most_picked=most_picked)
+    return SecondThrowPlan(
+        label=label, allowed_when=when, may_rethrow_tests=dice, usually_rethrown_tests=usually, most_picked=most_picked
+    )
 
 
 def _tests_of_dice(section: Section, key: str, known: FormulaNames) -> tuple[FileFormula, ...]:

@@ -13,7 +13,7 @@ from companion.dice.named_pools import NamedPools
 from companion.dice.notation.advice import RuleInWordsError
 from companion.dice.notation.grammar import parse
 from companion.dice.pool import Pool, Term
-from companion.dice.readings import NATURAL, Derived, Readings
+from companion.dice.readings import NATURAL, DerivedNumber, Readings
 from companion.engine.check import TOTAL, Reroll, SecondThrow, Side, Solo, Tag, Tally
 from companion.engine.controls import Control, Setup
 from companion.engine.outcomes import Outcome, Verdict
@@ -23,7 +23,7 @@ from companion.games.homebrew.evaluating import Evaluator
 from companion.games.homebrew.file_formulas import FileFormula, error_under_key
 from companion.games.homebrew.outcomes import shifted
 from companion.games.homebrew.second_throw import SecondThrowPlan
-from companion.words import plus
+from companion.words import modifier_suffix
 
 MOST_DICE = 200
 _NO_DICE = re.compile(r"0\s*(?P<after_count>d[^-+*/]*)", re.IGNORECASE)  # As in "0d6kh1".
@@ -35,7 +35,7 @@ _BASE_JUDGING_STEPS = 20  # The work of judging one throw, apart from its formul
 class Blank(Struct, frozen=True):
     """A place in a template for a formula's number, which may be ``signed``; or else for a pool's dice."""
 
-    number: FileFormula | None = None
+    file_formula: FileFormula | None = None
     signed: bool = False
     pool_key: str = ""
 
@@ -46,24 +46,25 @@ Template = tuple[str | Blank, ...]
 class PoolPlan(Struct, frozen=True):
     """How a pool is made for a setup.
 
-    The first of its ``dice`` whose test holds, or that has no test, is thrown. Marked dice have a ``count`` instead.
+    The first of its ``dice_alternatives`` whose test holds, or that has no test, is thrown. Marked dice have a
+    ``count_formula`` instead.
     """
 
     key: str
     label: str
     tone: str
-    dice: tuple[tuple[FileFormula | None, Template], ...] = ()
-    count: FileFormula | None = None
+    dice_alternatives: tuple[tuple[FileFormula | None, Template], ...] = ()
+    count_formula: FileFormula | None = None
     marks: tuple[str, ...] = ()
     reroll_first: Template = ()  # The faces, as in "1" or "1..2", that are re-rolled once if they come first.
 
 
 class TagOrTally(Struct, frozen=True):
-    """A tag, which a throw has if ``number`` is not 0; or a tally, which shows that number beside the outcome."""
+    """A tag, which a throw has if ``file_formula`` is not 0; or a tally, which shows that number beside the outcome."""
 
     id: str
     label: str
-    number: FileFormula
+    file_formula: FileFormula
     opposite: str = ""  # What a tally below 0 is called, such as "Threat" for Advantage.
 
 
@@ -149,7 +150,7 @@ class SummedDice(Struct, frozen=True, kw_only=True):
             return summed_side(notation)
         except InputError as error:
             # A template such as "{skill}d6" has a blank for each control.
-            control_formulas = [part.number for part in template if isinstance(part, Blank) and part.number]
+            control_formulas = [part.file_formula for part in template if isinstance(part, Blank) and part.file_formula]
             values = [f"{formula.key} {_number(formula, evaluator)}" for formula in control_formulas]  # As "skill 0".
             raise InputError(f"With {', '.join(values)}, the dice are {notation}. {error}") from None
 
@@ -192,7 +193,7 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
         """
         assert isinstance(self.dice, NamedDice)  # Only a version 2 file has second throws, and its dice are named.
         for_second = Evaluator(setup, for_first.pools, first_throw=for_first)
-        when_allowed = _derived(plan.when, for_first)
+        when_allowed = _derived(plan.allowed_when, for_first)
         dice_taken = plan.rethrow(for_first)
         second_side = self.dice.side_read_by(for_second, remark)
         second_check = self._check(second_side, for_second, remark)
@@ -217,15 +218,15 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
             judge=self._judge(tests, shift, remark),
             reads=reads - {TOTAL},  # The total is not a reading of the dice. A judge is always given it.
             judging_cost=judging_cost,
-            tags=tuple(Tag(tag.id, tag.label, _derived(tag.number, evaluator)) for tag in self.tags),
+            tags=tuple(Tag(tag.id, tag.label, _derived(tag.file_formula, evaluator)) for tag in self.tags),
             tallies=tuple(
-                Tally(tally.id, tally.label, number=_derived(tally.number, evaluator), opposite=tally.opposite)
+                Tally(tally.id, tally.label, formula=_derived(tally.file_formula, evaluator), opposite=tally.opposite)
                 for tally in self.tallies
             ),
         )
 
     def _judge(
-        self, tests: Sequence[tuple[int, Derived]], shift: Derived | None, remark: str
+        self, tests: Sequence[tuple[int, DerivedNumber]], shift: DerivedNumber | None, remark: str
     ) -> Callable[[Readings], Verdict]:
         """Return the function that judges a throw. Each test comes with its outcome's place in ``self.outcomes``."""
         verdicts = [Verdict(outcome, remark) for outcome in self.outcomes]
@@ -263,15 +264,15 @@ def summed_side(notation: str) -> Side:
         # The words after the dice look like a rule, as in "2d20 highest". A stored file must still roll, so they are
         # taken for a comment.
         warning = f"in the file’s dice, {error.problem}"
-        return replace(side_from_notation(error.as_comment), reasons=(warning,))
+        return replace(side_from_notation(error.roll_with_words_as_comment), reasons=(warning,))
 
 
 def _dice_template(plan: PoolPlan, evaluator: Evaluator) -> Template:
     """Choose the notation to throw from a pool's alternatives: the first whose test holds, or that has no test."""
-    return next(template for test, template in plan.dice if not test or _number(test, evaluator))
+    return next(template for test, template in plan.dice_alternatives if not test or _number(test, evaluator))
 
 
-def _derived(file_formula: FileFormula, evaluator: Evaluator) -> Derived:
+def _derived(file_formula: FileFormula, evaluator: Evaluator) -> DerivedNumber:
     """Return a formula as a function of the thrown dice. Any error names the formula's key in the file."""
     try:
         return evaluator.derived(file_formula.formula)
@@ -289,8 +290,8 @@ def _number(file_formula: FileFormula, evaluator: Evaluator) -> int:
 
 def _pool_dice(plan: PoolPlan, evaluator: Evaluator) -> Term | None:
     """Return the dice of a pool for this setup, or None if it has none."""
-    if plan.count:  # Only marked dice have a formula for their count. Other dice are written as notation.
-        count = _number(plan.count, evaluator)
+    if plan.count_formula:  # Only marked dice have a formula for their count. Other dice are written as notation.
+        count = _number(plan.count_formula, evaluator)
         if count < 0:
             raise _negative_count_error(plan)
         if count == 0:
@@ -342,7 +343,7 @@ def _rerolling_first_faces(term: Term, faces: str) -> Term:
     # Keep to the faces that the die has.
     lowest = max(written_low, term.die.lowest)
     highest = min(written_high, term.die.faces[-1])
-    return replace_dice(term, reroll_first=range(lowest, highest + 1))
+    return replace_dice(term, reroll_first_on=range(lowest, highest + 1))
 
 
 def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], negative_format: str = "{}") -> str:
@@ -355,11 +356,11 @@ def _filled(template: Template, evaluator: Evaluator, pools: Mapping[str, str], 
         """Return one piece of the template as text, filling it in if it is a blank."""
         if isinstance(part, str):
             return part
-        if part.number is None:  # The blank is for a pool, which is absent from ``pools`` if it is empty.
+        if part.file_formula is None:  # The blank is for a pool, which is absent from ``pools`` if it is empty.
             return pools.get(part.pool_key, "no dice")
-        number = _number(part.number, evaluator)
+        number = _number(part.file_formula, evaluator)
         if part.signed:
-            return plus(number)
+            return modifier_suffix(number)
         if number < 0:
             return negative_format.format(number)
         return str(number)

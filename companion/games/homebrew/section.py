@@ -11,12 +11,12 @@ from companion.errors import MOST_QUOTED, InputError, quoted
 from companion.words import MOST_NAME, tidy
 
 REQUIRED: Any = object()
-MOST_LINE = 1000
+MOST_LINE_CHARACTERS = 1000
 MOST_REMINDER = 500  # Characters.
 _LARGEST = 999_999
 
 
-def label_of(name: str) -> str:
+def default_label(name: str) -> str:
     """Return the default label for an id: "stress_dice" gives "Stress dice"."""
     return name.replace("_", " ").capitalize()
 
@@ -33,7 +33,7 @@ class Section:
         self.path = path
         self.is_shorthand = is_shorthand
 
-    def where(self, key: str) -> str:
+    def path_of(self, key: str) -> str:
         """Return a key's whole path in the file, for an error message."""
         if self.is_shorthand and key in self.values:
             return self.path.removesuffix(".")  # A shorthand entry has no inner key to name.
@@ -41,9 +41,9 @@ class Section:
 
     def mistake(self, key: str, advice: str) -> InputError:
         """Return the error to raise for a key, as in "pools.red.dice: it is missing"."""
-        return InputError(f"{self.where(key)}: {advice}")
+        return InputError(f"{self.path_of(key)}: {advice}")
 
-    def allow(self, *keys: str) -> None:
+    def refuse_keys_except(self, *keys: str) -> None:
         """Refuse any key but these."""
         for key in self.values:
             if key not in keys:
@@ -95,7 +95,7 @@ class Section:
 
     def label(self, name: str, taken: Collection[str] = ()) -> str:
         """Return the table's label, which by default is made from its id, ``name``. Refuse one that is ``taken``."""
-        label = self.text("label", label_of(name))
+        label = self.text("label", default_label(name))
         if label in taken:
             raise self.mistake("label", f"{label} is taken. Choose another.")
         return label
@@ -121,7 +121,7 @@ class Section:
         """Return the table that a key holds. The key must be there."""
         return Section(self.get(key, dict, "a table such as { edges = 1 }", REQUIRED), f"{self.path}{key}.")
 
-    def entries(
+    def named_sections(
         self, key: str, fewest: int, most: int, shorthand_key: str, taken: Collection[str] = ()
     ) -> Iterator[tuple[str, Section]]:
         """Yield the tables under the heading [key], by their ids. Refuse an id that is ``taken``.

@@ -11,7 +11,7 @@ _NAMES = (
     "2d20", "blades", "cthulhu", "d20-attack", "daggerheart", "genesys",
     "gurps", "ironsworn", "pathfinder", "savage-worlds", "shadowrun", "vampire", "year-zero",
 )  # fmt: skip
-SHIPPED = tuple(PREFIX + name for name in _NAMES)
+SHIPPED_IDS = tuple(PREFIX + name for name in _NAMES)
 
 
 def shipped_path(system: str) -> Path:

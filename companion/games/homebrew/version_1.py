@@ -10,7 +10,7 @@ from companion.engine.game import Game
 from companion.engine.outcomes import Outcome
 from companion.errors import InputError, quoted
 from companion.games.homebrew.controls import (
-    KINDS,
+    KEYS_BY_CONTROL_KIND,
     MOST_CONTROLS,
     MOST_OPTIONS,
     RESERVED_FLAGS,
@@ -21,7 +21,7 @@ from companion.games.homebrew.file_formulas import FileFormula
 from companion.games.homebrew.formulas import ADD_ALL, THROWN_TOTAL, Formula
 from companion.games.homebrew.outcomes import MOST_OUTCOMES, read_outcomes
 from companion.games.homebrew.rule import Blank, HomebrewRule, PoolPlan, SummedDice, Template, summed_side
-from companion.games.homebrew.section import MOST_LINE, MOST_REMINDER, Section
+from companion.games.homebrew.section import MOST_LINE_CHARACTERS, MOST_REMINDER, Section
 
 _EFFECT_KEYS = ("add", "shift", "thresholds", "dice")
 _PLACEHOLDER = re.compile(r"\{\s*(\w*)\s*\}")
@@ -48,7 +48,7 @@ class _Effect(Struct, frozen=True, kw_only=True):
 
 def read_version_1(game_id: str, file: Section) -> Game:
     """Read a file of version 1, whose controls and rules add to one total, as a game."""
-    file.allow("version", "name", "reminder", "dice", "controls", "rules", "outcomes")
+    file.refuse_keys_except("version", "name", "reminder", "dice", "controls", "rules", "outcomes")
     controls: dict[str, Control] = {}
     effects: list[_Effect] = []
     for section in file.sections("controls", fewest=0, most=MOST_CONTROLS):
@@ -94,7 +94,7 @@ def _tests(starts: list[int], effects: list[_Effect]) -> tuple[tuple[int, FileFo
 
 def _effect_of_rule(section: Section, controls: dict[str, Control]) -> _Effect:
     """Read one of the file's rules, as an effect that applies while the rule's condition holds."""
-    section.allow("when", "label", *_EFFECT_KEYS)
+    section.refuse_keys_except("when", "label", *_EFFECT_KEYS)
     label = section.text("label")
     condition = _condition(section.section("when"), controls)
     return _effect(section, label, times=condition)
@@ -102,11 +102,11 @@ def _effect_of_rule(section: Section, controls: dict[str, Control]) -> _Effect:
 
 def _control(section: Section, earlier: dict[str, Control]) -> Control:
     """Read one control. ``earlier`` has those already read, whose keys are taken."""
-    kind = section.one_of("kind", KINDS)
-    keys_of_kind = KINDS[kind]
+    kind = section.one_of("kind", KEYS_BY_CONTROL_KIND)
+    keys_of_kind = KEYS_BY_CONTROL_KIND[kind]
     if kind != "choice":  # A choice's effects are written in its options.
         keys_of_kind += _EFFECT_KEYS
-    section.allow("key", "kind", "label", "help", "default", "one_roll", "challenge", *keys_of_kind)
+    section.refuse_keys_except("key", "kind", "label", "help", "default", "one_roll", "challenge", *keys_of_kind)
     key = section.identifier("key", taken=[*earlier, *RESERVED_FLAGS])
     if key.startswith(RESERVED_STARTS):
         raise section.mistake("key", f"a key cannot start with {' or '.join(RESERVED_STARTS)}. Choose another.")
@@ -128,7 +128,7 @@ def _options_of_choice(section: Section) -> dict[str, str]:
     """Read the label of each of a choice's options, by its id."""
     label_by_id: dict[str, str] = {}
     for option in section.sections("options", fewest=2, most=MOST_OPTIONS):
-        option.allow("id", "label", *_EFFECT_KEYS)
+        option.refuse_keys_except("id", "label", *_EFFECT_KEYS)
         option_id = option.identifier("id", taken=label_by_id)
         label_by_id[option_id] = option.label(option_id)
     return label_by_id
@@ -161,13 +161,13 @@ def _effect(section: Section, label: str, times: Formula) -> _Effect:
         add=section.number("add", default=0),
         shift=section.number("shift", default=0),
         thresholds=section.number("thresholds", default=0),
-        dice=section.text("dice", default="", max_length=MOST_LINE),
+        dice=section.text("dice", default="", max_length=MOST_LINE_CHARACTERS),
     )
 
 
 def _condition(when: Section, controls: dict[str, Control]) -> Formula:
     """Translate a rule's ``when`` into a formula that is 1 if all its tests hold."""
-    when.allow(*controls)
+    when.refuse_keys_except(*controls)
     condition = _number(1)
     for key, value in when.values.items():
         control = controls[key]
@@ -178,16 +178,18 @@ def _condition(when: Section, controls: dict[str, Control]) -> Formula:
         elif control.accepts(value):
             test = _equals(control, value)
         elif isinstance(control, Number):
-            raise when.mistake(key, f'write {control.allowed}, or a comparison such as ">=2"; not {quoted(value)}.')
+            raise when.mistake(
+                key, f'write {control.allowed_in_words}, or a comparison such as ">=2"; not {quoted(value)}.'
+            )
         else:
-            raise when.mistake(key, f"write {control.allowed}; not {quoted(value)}.")
+            raise when.mistake(key, f"write {control.allowed_in_words}; not {quoted(value)}.")
         condition = _operation("and", condition, test)
     return condition
 
 
 def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Control]) -> SummedDice:
     """Return the file's dice, with what its effects add to them or put in their place."""
-    usual_dice = _read_dice_template(file, file.text("dice", max_length=MOST_LINE), controls)
+    usual_dice = _read_dice_template(file, file.text("dice", max_length=MOST_LINE_CHARACTERS), controls)
     # Each choice is a test and the dice to throw if it holds. The usual dice have no test.
     choices: list[tuple[FileFormula | None, Template]] = [(None, usual_dice)]
     modifiers = []
@@ -201,7 +203,7 @@ def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Cont
         if effect.add:
             modifiers.append((effect.label, FileFormula("add", effect.scaled(effect.add))))
         reasons += _reasons(effect)
-    pool = PoolPlan("dice", label="", tone="", dice=tuple(choices))
+    pool = PoolPlan("dice", label="", tone="", dice_alternatives=tuple(choices))
     return SummedDice(pool=pool, modifiers=tuple(modifiers), reasons=tuple(reasons))
 
 
@@ -265,7 +267,7 @@ def _outcomes(file: Section) -> tuple[tuple[Outcome, ...], list[int]]:
     section_by_id: dict[str, Section] = {}
     lowest_totals: list[int] = []
     for place, section in enumerate(file.sections("outcomes", fewest=2, most=MOST_OUTCOMES)):
-        section.allow("id", "label", "from", "tone", "success")
+        section.refuse_keys_except("id", "label", "from", "tone", "success")
         outcome_id = section.identifier("id", taken=section_by_id)
         section_by_id[outcome_id] = section
         if place != _WORST_PLACE:

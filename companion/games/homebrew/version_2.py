@@ -11,7 +11,7 @@ from companion.engine.rerolls import RerollRules
 from companion.errors import InputError
 from companion.games.homebrew.characters import HomebrewCharacters
 from companion.games.homebrew.controls import (
-    KINDS,
+    KEYS_BY_CONTROL_KIND,
     MOST_CONTROLS,
     MOST_OPTIONS,
     RESERVED_FLAGS,
@@ -29,7 +29,7 @@ from companion.games.homebrew.reading_second_throw import (
     read_second_throw,
 )
 from companion.games.homebrew.rule import HomebrewRule, NamedDice, PoolPlan, TagOrTally, Template
-from companion.games.homebrew.section import MOST_REMINDER, Section, label_of
+from companion.games.homebrew.section import MOST_REMINDER, Section, default_label
 
 MOST_VALUES = 30
 MOST_TAGS = 4
@@ -41,7 +41,7 @@ _TABLES = ("controls", "symbols", "pools", "values", "outcomes", "tags", "tallie
 
 def read_version_2(game_id: str, file: Section) -> Game:
     """Read a file of version 2 as a game."""
-    file.allow("version", "name", "credit", "reminder", "caption", TOTAL_KEY, "shift", *_TABLES)
+    file.refuse_keys_except("version", "name", "credit", "reminder", "caption", TOTAL_KEY, "shift", *_TABLES)
     controls = dict(_controls(file))
     rule = _rule(file, controls)
     counter = counter_for_second_throw(file)
@@ -56,7 +56,7 @@ def read_version_2(game_id: str, file: Section) -> Game:
         reminder=file.text("reminder", default="", max_length=MOST_REMINDER),
         character_rules=HomebrewCharacters(tuple(controls.values())),
         credit=file.text("credit", default="", max_length=_MOST_CREDIT),
-        counters=counters,
+        counter_rules=counters,
         reroll_rules=RerollRules(counter),
     )
     # Try the defaults now, to find mistakes early. One that shows only with other values is refused when they are set.
@@ -78,7 +78,7 @@ def _rule(file: Section, controls: dict[str, Control]) -> HomebrewRule:
     known.values[TOTAL_KEY] = total.formula
 
     # Every name is now known, so the formulas that judge a throw can be read.
-    outcomes = dict(file.entries("outcomes", fewest=2, most=MOST_OUTCOMES, shorthand_key="when"))
+    outcomes = dict(file.named_sections("outcomes", fewest=2, most=MOST_OUTCOMES, shorthand_key="when"))
     tests, otherwise = _outcome_tests(file, list(outcomes.values()), known)
     caption: Template = ()
     if "caption" in file.values:
@@ -86,8 +86,8 @@ def _rule(file: Section, controls: dict[str, Control]) -> HomebrewRule:
     shift = None
     if "shift" in file.values:
         shift = read_formula(file, "shift", known)
-    tag_entries = file.entries("tags", fewest=0, most=MOST_TAGS, shorthand_key="when")
-    tally_entries = file.entries("tallies", fewest=0, most=MOST_TALLIES, shorthand_key="count")
+    tag_entries = file.named_sections("tags", fewest=0, most=MOST_TAGS, shorthand_key="when")
+    tally_entries = file.named_sections("tallies", fewest=0, most=MOST_TALLIES, shorthand_key="count")
     return HomebrewRule(
         dice=NamedDice(pools=pools, legend=_legend(symbols), total=total, total_name=total_name, caption=caption),
         outcomes=read_outcomes(outcomes),
@@ -104,7 +104,7 @@ def _rule(file: Section, controls: dict[str, Control]) -> HomebrewRule:
 def _names_for_pools(file: Section, known: FormulaNames) -> FormulaNames:
     """Return the names that a pool may use: the controls, and each formula under [values] that reads no dice."""
     for_pools = FormulaNames(known.controls)
-    for name, section in file.entries("values", fewest=0, most=MOST_VALUES, shorthand_key="formula"):
+    for name, section in file.named_sections("values", fewest=0, most=MOST_VALUES, shorthand_key="formula"):
         try:
             for_pools.values[name] = read_formula(section, "formula", for_pools).formula
         except InputError as error:
@@ -116,8 +116,10 @@ def _names_for_pools(file: Section, known: FormulaNames) -> FormulaNames:
 def _add_values(file: Section, known: FormulaNames) -> None:
     """Read the named formulas under [values] into ``known``. Each may use those before it."""
     taken = [*RESERVED_NAMES, *known.names]
-    for name, section in file.entries("values", fewest=0, most=MOST_VALUES, shorthand_key="formula", taken=taken):
-        section.allow("formula")
+    for name, section in file.named_sections(
+        "values", fewest=0, most=MOST_VALUES, shorthand_key="formula", taken=taken
+    ):
+        section.refuse_keys_except("formula")
         known.values[name] = read_formula(section, "formula", known).formula
 
 
@@ -129,13 +131,15 @@ def _total_and_its_name(file: Section, known: FormulaNames) -> tuple[FileFormula
     total = read_formula(file, TOTAL_KEY, known)
     text = str(file.values[TOTAL_KEY]).strip().lower()
     if text in known.values:
-        return total, label_of(text)
-    return total, label_of(TOTAL_KEY)
+        return total, default_label(text)
+    return total, default_label(TOTAL_KEY)
 
 
 def _legend(letter_by_symbol: dict[str, str]) -> str:
     """Say what the letters on marked dice stand for, as in "s success, f failure"."""
-    return ", ".join(f"{letter}\N{NO-BREAK SPACE}{label_of(name).lower()}" for name, letter in letter_by_symbol.items())
+    return ", ".join(
+        f"{letter}\N{NO-BREAK SPACE}{default_label(name).lower()}" for name, letter in letter_by_symbol.items()
+    )
 
 
 def _controls_used(controls: dict[str, Control], formulas: list[FileFormula | None]) -> tuple[Control, ...]:
@@ -157,7 +161,9 @@ def _add_pools_and_symbols(known: FormulaNames, pools: Sequence[PoolPlan], lette
 def _controls(file: Section) -> Iterator[tuple[str, Control]]:
     """Read each of the file's controls, and yield it with its key."""
     taken = [*RESERVED_NAMES, *RESERVED_FLAGS]
-    for key, section in file.entries("controls", fewest=0, most=MOST_CONTROLS, shorthand_key="label", taken=taken):
+    for key, section in file.named_sections(
+        "controls", fewest=0, most=MOST_CONTROLS, shorthand_key="label", taken=taken
+    ):
         if key.startswith(RESERVED_STARTS):
             raise file.mistake(f"controls.{key}", f"it cannot start with {' or '.join(RESERVED_STARTS)}. Rename it.")
         yield key, _control(section, key)
@@ -168,11 +174,11 @@ def _control(section: Section, key: str) -> Control:
     likely_kind = "number"
     if "options" in section.values:
         likely_kind = "choice"
-    kind = section.one_of("kind", KINDS, default=likely_kind)
-    keys_of_kind = KINDS[kind]
+    kind = section.one_of("kind", KEYS_BY_CONTROL_KIND, default=likely_kind)
+    keys_of_kind = KEYS_BY_CONTROL_KIND[kind]
     if kind == "number":  # KINDS is shared with version 1, which has no "signed".
         keys_of_kind += ("signed",)
-    section.allow("kind", "label", "help", "default", "part_of", *keys_of_kind)
+    section.refuse_keys_except("kind", "label", "help", "default", "part_of", *keys_of_kind)
     layer = _LAYER_BY_PART[section.one_of("part_of", _LAYER_BY_PART, default="move")]
     options = {}
     if kind == "choice":
@@ -187,7 +193,7 @@ def _options(control: Section) -> dict[Any, str]:
     sections = list(control.sections("options", fewest=2, most=MOST_OPTIONS))
     numbered = not isinstance(sections[0].values.get("id"), str)
     for option in sections:
-        option.allow("id", "label")
+        option.refuse_keys_except("id", "label")
         option_id: int | str
         if numbered:
             option_id = option.number("id")
@@ -223,7 +229,7 @@ def _outcome_tests(
     from the worst. Then the rest are tried, from the best. So on each side the most extreme is tried first.
     """
     for section in outcomes:
-        section.allow("when", "label", "tone", "success")
+        section.refuse_keys_except("when", "label", "tone", "success")
     texts = [outcome.text("when", max_length=MOST_LENGTH).lower() for outcome in outcomes]
     if texts.count(OTHERWISE) != 1:
         raise file.mistake("outcomes", f'give exactly one of them "{OTHERWISE}" in the place of a formula.')
@@ -242,8 +248,10 @@ def _tags_or_tallies(
     """Read the file's tags or its tallies. Each may have a label, its ``formula_key``, and the ``other_keys``."""
     read: list[TagOrTally] = []
     for name, section in entries:
-        section.allow(formula_key, "label", *other_keys)
+        section.refuse_keys_except(formula_key, "label", *other_keys)
         label = section.label(name, taken=[earlier.label for earlier in read])
         formula = read_formula(section, formula_key, known)
-        read.append(TagOrTally(id=name, label=label, number=formula, opposite=section.text("opposite", default="")))
+        read.append(
+            TagOrTally(id=name, label=label, file_formula=formula, opposite=section.text("opposite", default=""))
+        )
     return tuple(read)

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from companion.engine.character_rules import CharacterRules, Opponents, Targeting
 from companion.engine.controls import Controls, Layer, Setup, Stats, as_opponent
-from companion.games.kung_fu.controls import A_TEAM, AGAINST, FIGHTER, TEAM
+from companion.games.kung_fu.controls import A_TEAM, AGAINST, FIGHTER_CONTROLS, TEAM
 from companion.games.number_to_beat import A_NUMBER, NO_NUMBER
-from companion.words import plus
+from companion.words import modifier_suffix
 
 _OPPONENTS = Targeting(
     role="opponent",
@@ -21,9 +21,9 @@ _DIE_OR_NUMBER = replace(AGAINST, options={key: AGAINST.options[key] for key in 
 
 
 class KungFuCharacters(CharacterRules):
-    stats = tuple(control for control in TEAM.fields if control.layer is Layer.SHEET)
-    move_controls = tuple(control for control in FIGHTER if control.key == "die")
-    optional_move_controls = tuple(control for control in FIGHTER if control.key in _SELDOM_SAVED)
+    stat_controls = tuple(control for control in TEAM.fields if control.layer is Layer.SHEET)
+    move_controls = tuple(control for control in FIGHTER_CONTROLS if control.key == "die")
+    optional_move_controls = tuple(control for control in FIGHTER_CONTROLS if control.key in _SELDOM_SAVED)
 
     def controls_to_offer(self, controls: Controls, stats: Stats, base: Setup) -> Controls:
         """Leave "A team" out of the choice of what to roll against: with characters, a team is whoever is targeted."""
@@ -35,7 +35,7 @@ class KungFuCharacters(CharacterRules):
         """Return the part that targets play: in every roll, they are opponents who roll back."""
         return _OPPONENTS
 
-    def setup(self, values: Setup, opponents: Opponents) -> Setup:
+    def setup_with_targets(self, values: Setup, opponents: Opponents) -> Setup:
         """Return the setup with the chosen opponents put in: several make a team, and one makes a contest.
 
         An ``against`` of NO_NUMBER is a contest with one opponent's die, whether a character's or the GM's.
@@ -44,14 +44,14 @@ class KungFuCharacters(CharacterRules):
             return {**values, "against": A_TEAM, "team": TEAM.value_for(opponents)}
         if opponents:
             _name, opponents_values = opponents[0]
-            return {**values, "against": NO_NUMBER, **as_opponent(opponents_values, FIGHTER)}
+            return {**values, "against": NO_NUMBER, **as_opponent(opponents_values, FIGHTER_CONTROLS)}
         if values["against"] == A_TEAM and values["team"] is None:  # A team of nobody falls back to the GM's die.
             return {**values, "against": NO_NUMBER}
         return values
 
     def numbers_in_short(self, values: Setup) -> str:
         """Return the text beside a Trait's name: its die and any modifier, such as "d8"."""
-        return f"d{values['die']}{plus(values['modifier'])}"
+        return f"d{values['die']}{modifier_suffix(values['modifier'])}"
 
     def sheet_words(self, stats: Stats) -> list[str]:
         """Return what the roster shows of a sheet, such as "Level 2" and "Champion"."""

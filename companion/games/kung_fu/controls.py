@@ -3,14 +3,14 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.controls import Choice, Kind, Layer, Members, Need, Number, Toggle, modifier
+from companion.engine.controls import Choice, Kind, Layer, Members, Need, Number, Toggle, modifier_control
 from companion.games.number_to_beat import A_NUMBER, AGAINST_A_NUMBER, NO_NUMBER
 
 A_TEAM = "team"
 
 
 class Fighter(Struct, frozen=True, kw_only=True):
-    """The values of the ``FIGHTER`` controls for one side: the roller, an opponent, or a member of a team."""
+    """The values of the ``FIGHTER_CONTROLS`` for one side: the roller, an opponent, or a member of a team."""
 
     name: str = ""
     die: int
@@ -33,8 +33,8 @@ class KungFuSetup(Fighter, frozen=True, kw_only=True):
 
 
 CONTESTED = Need("to a contest, not to a roll against a target", lambda setup: setup["against"] != A_NUMBER)
-DUEL = Need("to a single opponent, not to a team", lambda setup: setup["against"] != A_TEAM)
-FIGHTER = (
+NOT_AGAINST_A_TEAM = Need("to a single opponent, not to a team", lambda setup: setup["against"] != A_TEAM)
+FIGHTER_CONTROLS = (
     Choice(
         key="die",
         label="Trait die",
@@ -54,7 +54,7 @@ FIGHTER = (
         layer=Layer.SHEET,
         needs=(CONTESTED,),
     ),
-    modifier("modifier", "Modifier", "A bonus for house rules, added to the total. The game itself has none."),
+    modifier_control("modifier", "Modifier", "A bonus for house rules, added to the total. The game itself has none."),
     Toggle(
         key="champion",
         label="Champion",
@@ -92,7 +92,7 @@ TEAM = Members(
     label="Team",
     help="One roll is opposed by each of them. Our ruling: if it outranks only some, it is thrown twice.",
     member_word="Opponent",
-    fields=tuple(replace(control, needs=()) for control in FIGHTER),
+    fields=tuple(replace(control, needs=()) for control in FIGHTER_CONTROLS),
     each_rolls_own_move=True,
     needs=(Need("to a roll against a team", lambda setup: setup["against"] == A_TEAM),),
 )
@@ -114,7 +114,7 @@ AGAINST = Kind(
     default=NO_NUMBER,
     options={NO_NUMBER: "A die", A_NUMBER: "A number", A_TEAM: "A team"},
     words={NO_NUMBER: "against a die", A_NUMBER: "against a number", A_TEAM: "against a team"},
-    opens={"target": A_NUMBER},
+    option_needed_by_control={"target": A_NUMBER},
     layer=Layer.SCENE,
     describes_opponent=True,
 )
@@ -125,4 +125,11 @@ EXPLODING = Toggle(
     "Our ruling: a die on its highest face is rolled again and added to itself, before dice are kept.",
     layer=Layer.HOUSE,
 )
-CONTROLS = (*FIGHTER, *(control.for_opponent(CONTESTED, DUEL) for control in FIGHTER), AGAINST, TEAM, TARGET, EXPLODING)
+CONTROLS = (
+    *FIGHTER_CONTROLS,
+    *(control.for_opponent(CONTESTED, NOT_AGAINST_A_TEAM) for control in FIGHTER_CONTROLS),
+    AGAINST,
+    TEAM,
+    TARGET,
+    EXPLODING,
+)

@@ -5,11 +5,19 @@ from typing import Any
 from companion.engine.controls import Control, Need, Setup
 from companion.engine.flags import as_flag
 from companion.errors import InputError
-from companion.games.kung_fu.controls import A_TEAM, CONTESTED, DUEL, EXPLODING, FIGHTER, TARGET, TEAM
+from companion.games.kung_fu.controls import (
+    A_TEAM,
+    CONTESTED,
+    EXPLODING,
+    FIGHTER_CONTROLS,
+    NOT_AGAINST_A_TEAM,
+    TARGET,
+    TEAM,
+)
 from companion.games.number_to_beat import NumberToBeatFlags, target_flag
 
 _NO_TARGET = Need(CONTESTED.words, lambda flags: flags["target"] is None)
-_NO_TEAM = Need(DUEL.words, lambda flags: flags["team"] is None)
+_NO_TEAM = Need(NOT_AGAINST_A_TEAM.words, lambda flags: flags["team"] is None)
 
 
 class _KungFuFlags(NumberToBeatFlags, frozen=True):
@@ -52,8 +60,8 @@ def _fighters_flag(control: Control) -> Control:
 KUNG_FU_FLAGS = _KungFuFlags(
     "Kung Fu Demigods",
     (
-        *map(_fighters_flag, FIGHTER),
-        *(control.for_opponent(_NO_TARGET, _NO_TEAM) for control in FIGHTER),
+        *map(_fighters_flag, FIGHTER_CONTROLS),
+        *(control.for_opponent(_NO_TARGET, _NO_TEAM) for control in FIGHTER_CONTROLS),
         as_flag(TEAM, _NO_TARGET),
         target_flag(TARGET),
         EXPLODING,

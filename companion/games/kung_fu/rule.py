@@ -26,7 +26,7 @@ def rule(setup: KungFuSetup) -> Check:
     if setup.against == A_NUMBER:
         return against_target(_side(setup, setup.exploding, outranks=False), setup.target)
     if setup.against == A_TEAM:
-        return _against_team(setup, TEAM.required(setup.team))
+        return _against_team(setup, TEAM.at_least_one(setup.team))
     return _duel(setup, setup.opponent)
 
 
@@ -59,12 +59,12 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
     return Crowd(
         members=duels,
         actor=throws[0],
-        other_throw=other_throw,
+        second_shared_side=other_throw,
         own_formula=" and ".join(side.formula for side in throws),
         versus=f"a team of {len(team)}",
-        goal=who_meets_which_throw,
+        goal_words=who_meets_which_throw,
         outcomes=outcomes,
-        counted_tags=(SUCCESS,),  # So ``judge`` is given the number of duels that the roller wins.
+        counted_outcome_tags=(SUCCESS,),  # So ``judge`` is given the number of duels that the roller wins.
         judge=lambda beaten: outcomes[beaten],
     )
 
@@ -102,7 +102,7 @@ def _side(fighter: Fighter, exploding: bool, outranks: bool) -> Side:
     if fighter.bonus_dice:
         pool = dataclasses.replace(pool, keeps=(Keep(kept),))
     if exploding:
-        pool = dataclasses.replace(pool, explode_on=pool.die.top)
+        pool = dataclasses.replace(pool, explode_on=pool.die.highest_face_range)
     return Side(pool, modifiers=(("modifier", fighter.modifier),), reasons=tuple(_reasons(fighter, outranks)))
 
 

@@ -19,7 +19,7 @@ GAME = Game(
     rule=typed_rule(rule, PowerRollSetup, CONTROLS),
     own_flag_set=POWER_ROLL_FLAGS,
     character_rules=PowerRollCharacters(),
-    counters=(MALICE, HERO_TOKENS, SURGES, RECOVERIES, VICTORIES),
+    counter_rules=(MALICE, HERO_TOKENS, SURGES, RECOVERIES, VICTORIES),
     turns=DrawSteelTurns(),
     reroll_rules=TokenRerolls(HERO_TOKENS, chance_label=WITH_A_TOKEN),
     fight=DrawSteelFight(),

@@ -13,11 +13,11 @@ from companion.engine.moves import Move
 from companion.games.power_roll.controls import (
     A_TEST,
     ABILITY,
-    ALONE,
     BONUS,
     CHARACTERISTIC,
     GROUP,
     NO_CRITICAL,
+    OUTSIDE_GROUP_ROLL,
     RESISTED,
     ROLLERS_MODIFIERS,
     SAVING_THROW,
@@ -31,7 +31,7 @@ from companion.games.power_roll.controls import (
     kind_of,
 )
 from companion.games.power_roll.maneuvers import MANEUVERS
-from companion.games.power_roll.sheet import CHARACTERISTICS, STATS, values_adding
+from companion.games.power_roll.sheet import CHARACTERISTICS, STATS, values_for_score
 
 
 class _AnyName(Choice, frozen=True):
@@ -49,7 +49,7 @@ _TEST_SKILL = _AnyName(
     options={"": "No skill", "skill": "Any skill"},
     has_off_option=True,
     layer=Layer.ROLL,
-    needs=(A_TEST, ALONE),
+    needs=(A_TEST, OUTSIDE_GROUP_ROLL),
 )
 _SAVE_AGAINST = _AnyName(key=SAVE_AGAINST, label="Against", help="What a success ends.", default="", options={})
 # Built-in moves have ids from -1 down, because stored moves count up from 1.
@@ -71,7 +71,7 @@ def _can_answer_a_test(move: Move) -> bool:
 
 _NAMED_ONLY = Targeting(role="target", joined_by="on")  # Targets who are named, but have no controls of their own.
 _TARGETS = Targeting(role="target", joined_by="on", controls=TARGETS.fields)
-_RESISTING_TARGETS = Targeting(role="tester", joined_by="on", controls=TARGETS.fields, is_resisted=True)
+_RESISTING_TARGETS = Targeting(role="tester", joined_by="on", controls=TARGETS.fields, targets_roll_instead=True)
 # With ``targets_answer``, each of those who are chosen rolls a move of their own.
 _TARGETING_BY_TEST = {
     "group": Targeting(
@@ -79,7 +79,7 @@ _TARGETING_BY_TEST = {
         joined_by="by",
         controls=_OTHER_ROLLERS_CONTROLS,
         targets_answer=True,
-        can_answer=_can_answer_a_test,
+        move_can_answer=_can_answer_a_test,
         is_group=True,
         odds_heading="succeeds",
     ),
@@ -88,7 +88,7 @@ _TARGETING_BY_TEST = {
         joined_by="against",
         controls=_OTHER_ROLLERS_CONTROLS,
         targets_answer=True,
-        can_answer=_can_answer_a_test,
+        move_can_answer=_can_answer_a_test,
         most_targets=1,
         odds_heading="chance to beat",
     ),
@@ -101,8 +101,8 @@ _FIXED_SCORE = replace(
 
 
 class PowerRollCharacters(CharacterRules):
-    stats = STATS
-    usable_stats = CHARACTERISTICS
+    stat_controls = STATS
+    addable_stat_labels = CHARACTERISTICS
     move_controls = ()
     optional_move_controls = (_FIXED_SCORE, BONUS)
     extra_controls = (_TEST_SKILL, _SAVE_AGAINST)
@@ -142,7 +142,7 @@ class PowerRollCharacters(CharacterRules):
             return *tests, *saves, _PLAIN_SAVE
         return ()  # An empty sheet gets no list of moves, not even the plain save.
 
-    def from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
+    def values_from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
         """Return the values that a character's sheet gives a move, whose own values are ``own``.
 
         A save gets the lower, and so easier, of the sheet's and the move's numbers to save on. Any other move gets the
@@ -155,7 +155,7 @@ class PowerRollCharacters(CharacterRules):
         best = _best_characteristic(stats, uses)
         if best is None or own["resisted"]:  # A resisted move is rolled by its targets, with their own sheets.
             return {}
-        values = values_adding(stats[best])  # A score of 7 gives {"characteristic": 5, "bonus": 2}.
+        values = values_for_score(stats[best])  # A score of 7 gives {"characteristic": 5, "bonus": 2}.
         excess = values.pop("bonus")
         if excess:  # The part of a score beyond -5 or 5 joins the move's own bonus.
             bonus = own["bonus"] + excess
@@ -174,7 +174,7 @@ class PowerRollCharacters(CharacterRules):
             return _RESISTING_TARGETS
         return _TARGETS
 
-    def setup(self, values: Setup, opponents: Opponents) -> Setup:
+    def setup_with_targets(self, values: Setup, opponents: Opponents) -> Setup:
         """Return the roller's values with their chosen skill switched on, and with the others in the roll put in.
 
         ``opponents`` has the name and values of each creature who was chosen, even an ally. They become the opponent

@@ -5,7 +5,18 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.controls import Choice, Kind, Layer, Members, Need, Number, Setup, SmallCount, Toggle, modifier
+from companion.engine.controls import (
+    Choice,
+    Kind,
+    Layer,
+    Members,
+    Need,
+    Number,
+    Setup,
+    SmallCount,
+    Toggle,
+    modifier_control,
+)
 
 SYSTEM = "power-roll"
 TITLE = "Power Roll"
@@ -84,9 +95,9 @@ def members_roll(values: Setup) -> bool:
     return is_test_by(values, "group") or (is_resisted(values) and values["group"] is not None)
 
 
-RELEASED = Need("to the released edition", is_draw_steel)
+IN_DRAW_STEEL = Need("to the released edition", is_draw_steel)
 A_TEST = Need("to tests", lambda setup: kind_of(setup) == TEST)
-ALONE = Need("outside a group test, whose members have their own", lambda setup: not members_roll(setup))
+OUTSIDE_GROUP_ROLL = Need("outside a group test, whose members have their own", lambda setup: not members_roll(setup))
 _AN_ABILITY = Need("to abilities", lambda setup: kind_of(setup) == ABILITY)
 _A_SAVE = Need("to saving throws", lambda setup: kind_of(setup) == SAVING_THROW)
 _NOT_SAVING = Need("outside a saving throw", lambda setup: kind_of(setup) != SAVING_THROW)
@@ -105,7 +116,7 @@ CHARACTERISTIC = Number(
     signed=True,
     defines_move=True,
 )
-BONUS = modifier("bonus", "Bonus", "All bonuses and penalties, stacked. It is added to the total.")
+BONUS = modifier_control("bonus", "Bonus", "All bonuses and penalties, stacked. It is added to the total.")
 _SKILL = Toggle(
     key="skill",
     label="Skill (+2)",
@@ -140,7 +151,7 @@ TARGETS = Members(
     help="One roll for them all. A target's own edges and banes join those of the roll.",
     member_word="Target",
     fields=(_EDGES, _BANES),
-    needs=(RELEASED, _AN_ABILITY, UNRESISTED),
+    needs=(IN_DRAW_STEEL, _AN_ABILITY, UNRESISTED),
 )
 GROUP = Members(
     key="group",
@@ -149,7 +160,7 @@ GROUP = Members(
     member_word="Hero",
     fields=tuple(replace(control, needs=()) for control in ROLLERS_MODIFIERS),
     each_rolls_own_move=True,
-    needs=(RELEASED, _FOR_A_GROUP),
+    needs=(IN_DRAW_STEEL, _FOR_A_GROUP),
 )
 EDITION = Choice(
     key="edition",
@@ -167,8 +178,8 @@ KIND = Kind(
     default=ABILITY,
     options={ABILITY: "Ability", TEST: "Test", SAVING_THROW: "Save"},
     words={ABILITY: "an ability", TEST: "a test", SAVING_THROW: "a saving throw"},
-    opens={"difficulty": TEST},
-    needs=(RELEASED,),
+    option_needed_by_control={"difficulty": TEST},
+    needs=(IN_DRAW_STEEL,),
     defines_move=True,
 )
 TEST_BY = Kind(
@@ -216,7 +227,7 @@ TIER = Choice(
     layer=Layer.ROLL,
     set_by_gm=True,
     seldom_used=True,
-    needs=(RELEASED, _NOT_SAVING, _UNOPPOSED, ALONE),
+    needs=(IN_DRAW_STEEL, _NOT_SAVING, _UNOPPOSED, OUTSIDE_GROUP_ROLL),
 )
 RESISTED = Toggle(
     key="resisted",
@@ -224,7 +235,7 @@ RESISTED = Toggle(
     help="The ability makes each target roll a test, whose tier says what happens to them.",
     defines_move=True,
     seldom_used=True,
-    needs=(RELEASED, _AN_ABILITY),
+    needs=(IN_DRAW_STEEL, _AN_ABILITY),
 )
 NO_CRITICAL = Toggle(
     key="no_critical",
@@ -232,14 +243,14 @@ NO_CRITICAL = Toggle(
     help="Only a main action can be a critical hit. A natural 19 or 20 is still tier 3.",
     defines_move=True,
     seldom_used=True,
-    needs=(RELEASED, _AN_ABILITY, UNRESISTED),
+    needs=(IN_DRAW_STEEL, _AN_ABILITY, UNRESISTED),
 )
 CONTROLS = (
     EDITION,
     KIND,
     TEST_BY,
     DIFFICULTY,
-    *(replace(control, needs=(*control.needs, _NOT_SAVING, ALONE)) for control in ROLLERS_MODIFIERS),
+    *(replace(control, needs=(*control.needs, _NOT_SAVING, OUTSIDE_GROUP_ROLL)) for control in ROLLERS_MODIFIERS),
     SAVE_ON,
     *(control.for_opponent(_OPPOSED) for control in ROLLERS_MODIFIERS),
     TIER,

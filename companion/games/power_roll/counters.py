@@ -2,7 +2,7 @@
 
 from companion.engine.controls import Stats
 from companion.engine.counters import FOES_SIDE, CounterRule, counter_called
-from companion.games.power_roll.controls import RELEASED
+from companion.games.power_roll.controls import IN_DRAW_STEEL
 
 SURGES = CounterRule(
     name="Surges", singular="surge", help="Each adds damage to a roll, when it is applied.", always_offered=False
@@ -26,7 +26,7 @@ MALICE = CounterRule(
     singular="Malice",
     help="The foes share it, and it rises every round.",
     side=FOES_SIDE,
-    needs=(RELEASED,),
+    needs=(IN_DRAW_STEEL,),
     always_offered=False,
 )
 

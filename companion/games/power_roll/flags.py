@@ -11,12 +11,12 @@ from companion.engine.flags import Flags, as_flag
 from companion.errors import InputError
 from companion.games.power_roll.controls import (
     ABILITY,
-    ALONE,
     DIFFICULTY,
     EDITION,
     GROUP,
+    IN_DRAW_STEEL,
     NO_CRITICAL,
-    RELEASED,
+    OUTSIDE_GROUP_ROLL,
     RESISTED,
     ROLLERS_MODIFIERS,
     SAVE_ON,
@@ -37,22 +37,24 @@ _A_SAVE = Need("to saving throws", lambda flags: flags["saving_throw"])
 _NOT_SAVING = Need("outside a saving throw", lambda flags: not flags["saving_throw"])
 _OPPOSED = Need("to opposed rolls", lambda flags: flags["opposed"])
 _UNOPPOSED = Need("to a roll that is not opposed", lambda flags: not flags["opposed"])
-_NO_GROUP = Need(ALONE.words, lambda flags: flags["group"] is None)
+_NO_GROUP = Need(OUTSIDE_GROUP_ROLL.words, lambda flags: flags["group"] is None)
 _NO_TARGETS = Need("to a roll without targets", lambda flags: flags["targets"] is None)
 _NO_DIFFICULTY = Need("to abilities", lambda flags: flags["difficulty"] == _NOT_A_TEST)
-_HAS_TIERS = (RELEASED, _NOT_SAVING, _UNOPPOSED)
+_NEEDS_FOR_TIERS = (IN_DRAW_STEEL, _NOT_SAVING, _UNOPPOSED)
 
 _FLAGS = (
     EDITION,
     *(as_flag(control, *control.needs, _NOT_SAVING, _NO_GROUP) for control in ROLLERS_MODIFIERS),
-    Toggle(key="saving_throw", label="Saving throw", help="One d10, with no edge, bane or bonus.", needs=(RELEASED,)),
+    Toggle(
+        key="saving_throw", label="Saving throw", help="One d10, with no edge, bane or bonus.", needs=(IN_DRAW_STEEL,)
+    ),
     as_flag(SAVE_ON, _A_SAVE),
     Toggle(
         key="opposed",
         label="Opposed",
         help="The higher total wins. Our ruling: a natural 19 or 20 has no special effect.",
         describes_opponent=True,
-        needs=(RELEASED, _NOT_SAVING),
+        needs=(IN_DRAW_STEEL, _NOT_SAVING),
     ),
     *(control.for_opponent(_OPPOSED) for control in ROLLERS_MODIFIERS),
     Choice(
@@ -61,13 +63,13 @@ _FLAGS = (
         help=f"Makes the roll a test. {DIFFICULTY.help}",
         default=_NOT_A_TEST,
         options={_NOT_A_TEST: "Not a test", **DIFFICULTY.options},
-        needs=(*_HAS_TIERS, _NO_TARGETS, UNRESISTED),
+        needs=(*_NEEDS_FOR_TIERS, _NO_TARGETS, UNRESISTED),
     ),
-    as_flag(TIER, *_HAS_TIERS, _NO_GROUP),
-    as_flag(RESISTED, *_HAS_TIERS),
-    as_flag(NO_CRITICAL, *_HAS_TIERS, _NO_GROUP, _NO_DIFFICULTY, UNRESISTED),
-    as_flag(TARGETS, *_HAS_TIERS, _NO_GROUP, UNRESISTED),
-    as_flag(GROUP, *_HAS_TIERS),
+    as_flag(TIER, *_NEEDS_FOR_TIERS, _NO_GROUP),
+    as_flag(RESISTED, *_NEEDS_FOR_TIERS),
+    as_flag(NO_CRITICAL, *_NEEDS_FOR_TIERS, _NO_GROUP, _NO_DIFFICULTY, UNRESISTED),
+    as_flag(TARGETS, *_NEEDS_FOR_TIERS, _NO_GROUP, UNRESISTED),
+    as_flag(GROUP, *_NEEDS_FOR_TIERS),
 )
 
 
@@ -79,7 +81,7 @@ class _PowerRollFlags(Flags, frozen=True):
             del values["difficulty"]
         return _kind_implied(flags) | values
 
-    def read_move(self, flags: Setup) -> dict[str, Any]:
+    def move_file_flags_to_setup(self, flags: Setup) -> dict[str, Any]:
         """Translate a saved move's flags, and spell out the defaults that must replace what the scene has.
 
         Choosing a move changes only what the move names. The scene keeps the rest from the last roll, such as the
@@ -135,9 +137,9 @@ class _PowerRollFlags(Flags, frozen=True):
             flags["group"] = setup["group"] or []  # As a flag, None would mean that it is not a group test.
         return flags
 
-    def checked(self, flags: Setup) -> dict[str, Any]:
+    def validated_setup(self, flags: Setup) -> dict[str, Any]:
         """Validate and translate the flags of a roll that has no saved move. A group test must name its difficulty."""
-        values = super().checked(flags)
+        values = super().validated_setup(flags)
         if values.get("test_by") == "group" and "difficulty" not in values:
             raise InputError(_NEEDS_DIFFICULTY)
         return values

@@ -39,7 +39,7 @@ MANEUVERS = (
         stats_to_add=("might", "agility"),
         outcome_texts=_by_tier(ESCAPE_TIERS),
         aimed_at=SELF,
-        escapes="grabbed",
+        escaped_condition="grabbed",
         action="maneuver",
     ),
 )

@@ -35,15 +35,19 @@ TIERS = (
     Outcome(id="tier_3", label="Tier 3", tone="good"),
 )
 _TIER_3 = TIERS[2]
-SETBACK = Outcome(id="failure_consequence", label="Failure, consequence", tone="dire", tags=(CONSEQUENCE,))
-COSTLY = Outcome(id="success_consequence", label="Success, consequence", tone="mixed", tags=(SUCCESS, CONSEQUENCE))
-REWARDED = Outcome(id="success_reward", label="Success, reward", tone="great", tags=(SUCCESS, REWARD))
-TEST_OUTCOMES = (SETBACK, FAILED, COSTLY, SUCCEEDED, REWARDED)
+FAILED_WITH_CONSEQUENCE = Outcome(
+    id="failure_consequence", label="Failure, consequence", tone="dire", tags=(CONSEQUENCE,)
+)
+SUCCEEDED_WITH_CONSEQUENCE = Outcome(
+    id="success_consequence", label="Success, consequence", tone="mixed", tags=(SUCCESS, CONSEQUENCE)
+)
+SUCCEEDED_WITH_REWARD = Outcome(id="success_reward", label="Success, reward", tone="great", tags=(SUCCESS, REWARD))
+TEST_OUTCOMES = (FAILED_WITH_CONSEQUENCE, FAILED, SUCCEEDED_WITH_CONSEQUENCE, SUCCEEDED, SUCCEEDED_WITH_REWARD)
 # For each difficulty, what a test comes to at tiers 1, 2 and 3.
 _OUTCOMES_BY_DIFFICULTY = {
-    "easy": (COSTLY, SUCCEEDED, REWARDED),
-    "medium": (FAILED, COSTLY, SUCCEEDED),
-    "hard": (SETBACK, FAILED, SUCCEEDED),
+    "easy": (SUCCEEDED_WITH_CONSEQUENCE, SUCCEEDED, SUCCEEDED_WITH_REWARD),
+    "medium": (FAILED, SUCCEEDED_WITH_CONSEQUENCE, SUCCEEDED),
+    "hard": (FAILED_WITH_CONSEQUENCE, FAILED, SUCCEEDED),
 }
 LEAST_TOP_NATURAL = 19  # Dice that show this or more, before modifiers, give the best result.
 CRITICAL_HIT_REMARK = "on a main action, a critical hit gives another main action"
@@ -70,13 +74,13 @@ def rule(setup: PowerRollSetup) -> Check:
         return against_target(one_d10, setup.save_on)
     if setup.kind == TEST:
         return _test_of_any_kind(setup)
-    # What is left is an ability. A list that was not given is None, and ``required`` refuses an empty one.
+    # What is left is an ability. A list that was not given is None, and ``at_least_one`` refuses an empty one.
     if setup.resisted and setup.group is not None:  # Here the group are the ability's targets.
-        return _resisted_by_each(GROUP.required(setup.group))
+        return _resisted_by_each(GROUP.at_least_one(setup.group))
     if setup.resisted:  # With no group, the roll is a single test to resist the ability.
         return _without_critical_hits(setup, setup.tier)
     if setup.targets is not None:
-        return _several_targets(setup, TARGETS.required(setup.targets))
+        return _several_targets(setup, TARGETS.at_least_one(setup.targets))
     return _ability(setup)
 
 
@@ -94,7 +98,7 @@ def _test_of_any_kind(setup: PowerRollSetup) -> Check:
         opponent = _dice_and_modifiers(setup.opponent, from_edges=EDGE_BONUS * _net_edges(setup.opponent))
         return Contest(actor=actor, opponent=opponent)
     if setup.test_by == "group":
-        return _group_test(GROUP.required(setup.group), setup.difficulty)
+        return _group_test(GROUP.at_least_one(setup.group), setup.difficulty)
     return _test(setup, change=setup.tier, difficulty=setup.difficulty)
 
 
@@ -189,7 +193,7 @@ def _ability(setup: PowerRollSetup) -> Solo:
             tier = plain.judge(readings).outcome
         return Verdict(tier, f"natural {natural}: {CRITICAL_HIT_REMARK}", special_throw="critical")
 
-    return replace(plain, judge=judge, figures=_critical_hit_figures)
+    return replace(plain, judge=judge, figures_from_odds=_critical_hit_figures)
 
 
 def _test(roller: Roller, change: TierChange, difficulty: str) -> Solo:
@@ -204,13 +208,15 @@ def _test(roller: Roller, change: TierChange, difficulty: str) -> Solo:
 
     def judge(readings: Readings) -> Verdict:
         if readings[NATURAL] >= LEAST_TOP_NATURAL and not tier_is_fixed:
-            return Verdict(REWARDED, f"natural {readings[NATURAL]}")
+            return Verdict(SUCCEEDED_WITH_REWARD, f"natural {readings[NATURAL]}")
         tier_verdict = plain.judge(readings)
         tier = tier_verdict.outcome
         remark = f"{tier_verdict.remark or tier.label} on {test_name}"
         return Verdict(outcome_of_each_tier[TIERS.index(tier)], remark)
 
-    return replace(plain, outcomes=TEST_OUTCOMES, judge=judge, reroll=_HERO_TOKEN_REROLL, figures=_test_figures)
+    return replace(
+        plain, outcomes=TEST_OUTCOMES, judge=judge, reroll=_HERO_TOKEN_REROLL, figures_from_odds=_test_figures
+    )
 
 
 def _without_critical_hits(roller: Roller, change: TierChange) -> Solo:
@@ -237,7 +243,7 @@ def _resisted_by_each(group: Sequence[Roller]) -> Crowd:
     if len(testers) == 1:
         name, check = testers[0]
         formula = f"{name}: {check.formula}"
-    return Crowd(members=testers, own_formula=formula, goal="each target rolls a test")
+    return Crowd(members=testers, own_formula=formula, goal_words="each target rolls a test")
 
 
 def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> Crowd:
@@ -256,7 +262,9 @@ def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> C
         without_edges = _dice_and_modifiers(replace(setup, edges=0, banes=0), from_edges=0)
         shared_throw = replace(without_edges, reasons=("edges and banes differ by target",))
     formula = f"{shared_throw.formula} on {counted(len(members), 'target')}"
-    return Crowd(members=members, actor=shared_throw, own_formula=formula, figures=first_check.figures)
+    return Crowd(
+        members=members, actor=shared_throw, own_formula=formula, figures_from_odds=first_check.figures_from_odds
+    )
 
 
 def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:
@@ -274,21 +282,21 @@ def _group_test(group: Sequence[Roller], difficulty: str) -> Crowd:
     def judge(successes: int, rewards: int, consequences: int) -> Outcome:
         if successes >= at_least_half:
             if rewards >= at_least_half:
-                return REWARDED
+                return SUCCEEDED_WITH_REWARD
             return SUCCEEDED
         if consequences >= more_than_half:
-            return SETBACK
+            return FAILED_WITH_CONSEQUENCE
         return FAILED
 
     return Crowd(
         members=tuple((hero.name, _test(hero, no_tier_change, difficulty)) for hero in group),
         own_formula=f"{counted(size, 'test')}, {difficulty}",
-        goal=f"{at_least_half} of {size} must succeed",
-        outcomes=(SETBACK, FAILED, SUCCEEDED, REWARDED),
-        counted_tags=(SUCCESS, REWARD, CONSEQUENCE),  # ``judge`` and ``summary`` are given how many members had each.
+        goal_words=f"{at_least_half} of {size} must succeed",
+        outcomes=(FAILED_WITH_CONSEQUENCE, FAILED, SUCCEEDED, SUCCEEDED_WITH_REWARD),
+        counted_outcome_tags=(SUCCESS, REWARD, CONSEQUENCE),  # The next two are given how many members had each.
         judge=judge,
-        summary=lambda successes, *_: f"{successes} of {size} succeed",
-        figures=_tag_figures,
+        summarise_counts=lambda successes, *_: f"{successes} of {size} succeed",
+        figures_from_odds=_tag_figures,
     )
 
 
@@ -304,7 +312,7 @@ def _critical_hit_figures(odds: Odds) -> list[Figure]:
 
 def _tag_figures(odds: Odds) -> list[Figure]:
     """Return the labelled chances of any success, any consequence and any reward, in that order."""
-    return [(f"Any {tag}", odds.chance_tagged(tag)) for tag in (SUCCESS, CONSEQUENCE, REWARD)]
+    return [(f"Any {tag}", odds.chance_of_outcomes_tagged(tag)) for tag in (SUCCESS, CONSEQUENCE, REWARD)]
 
 
 def _test_figures(odds: Odds) -> list[Figure]:
@@ -313,7 +321,7 @@ def _test_figures(odds: Odds) -> list[Figure]:
     The second is the chance of success with a hero token for a re-roll: the test then fails only if both tries do.
     """
     success, *others = _tag_figures(odds)
-    fails_twice = (1 - odds.chance_tagged(SUCCESS)) ** 2
+    fails_twice = (1 - odds.chance_of_outcomes_tagged(SUCCESS)) ** 2
     return [success, (tokens.WITH_A_TOKEN, 1 - fails_twice), *others]
 
 

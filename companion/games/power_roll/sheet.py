@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from companion.engine.controls import Number, for_foes, optional_number
-from companion.engine.records import Amounts, NamedAmounts, TypedAmount, Word, Words
+from companion.engine.records import Amounts, DiceAmountStat, NamedAmounts, NameListStat, ShortTextStat
 
 CHARACTERISTICS = {key: key.capitalize() for key in ("might", "agility", "reason", "intuition", "presence")}
 LOWEST_STAMINA = -9999
@@ -17,7 +17,7 @@ STAMINA = optional_number(
 TEMPORARY_STAMINA = optional_number(
     "temporary_stamina", "Temporary Stamina", "Damage takes it first.", low=0, high=9999
 )
-CAPTAIN = Word(key="captain", label="Captain", help="Who leads the squad.", example='"Marsh Witch"')
+CAPTAIN = ShortTextStat(key="captain", label="Captain", help="Who leads the squad.", example='"Marsh Witch"')
 
 
 def _for_fights(key: str, label: str, help_text: str, low: int, high: int, foes_only: bool = False) -> Number:
@@ -32,15 +32,17 @@ _FIGHT_STATS = (
     _for_fights("resource_debt", "Resource debt", "How far below 0 the resource can go, for a talent.", low=0, high=99),
     _for_fights("turns", "Turns a round", "A solo monster has 2.", low=1, high=9, foes_only=True),
     _for_fights("ev", "EV", "Its encounter value. A minion’s is for four of them.", low=0, high=9999, foes_only=True),
-    Word(key="resource", label="Heroic resource", help="Its name, such as Fury.", example='"Fury"', seldom_used=True),
-    TypedAmount(
+    ShortTextStat(
+        key="resource", label="Heroic resource", help="Its name, such as Fury.", example='"Fury"', seldom_used=True
+    ),
+    DiceAmountStat(
         key="resource_per_turn",
         label="Gained each turn",
         help="The heroic resource gained at the start of a turn, such as 2 or 1d3.",
         example='"1d3"',
         seldom_used=True,
     ),
-    Words(
+    NameListStat(
         key="condition_immunities",
         label="Immune to conditions",
         help="With commas between them, such as “frightened, slowed”.",
@@ -55,7 +57,7 @@ _FIGHT_STATS = (
         names=tuple(CHARACTERISTICS),
         seldom_used=True,
     ),
-    Word(
+    ShortTextStat(
         key="free_strike_type",
         label="Free strike’s type",
         help="Its type of damage, such as fire.",
@@ -91,7 +93,7 @@ STATS = (
     FULL_STAMINA,
     for_foes(optional_number("free_strike", "Free strike", "Its damage, with no roll.", low=0, high=999)),
     optional_number("save_on", "Saves on", "The lowest face that saves, if it is not 6.", low=1, high=10),
-    Words(
+    NameListStat(
         key="skills", label="Skills", help="With commas between them. A skill adds 2 to a test.", example='["Climb"]'
     ),
     Amounts(key="immunities", label="Immunities", help=_BY_TYPE, example='{"fire": 5}'),
@@ -100,7 +102,7 @@ STATS = (
 )
 
 
-def values_adding(score: int) -> dict[str, int]:
+def values_for_score(score: int) -> dict[str, int]:
     """Return the ``characteristic`` and ``bonus`` values that together add ``score`` to a roll.
 
     The characteristic control takes only -5 to 5, so the rest goes in the bonus: a score of 7 gives 5 and 2.

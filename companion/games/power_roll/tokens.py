@@ -6,7 +6,7 @@ from companion.engine.counters import HEROES_SIDE, CounterRule
 from companion.engine.outcomes import FAILED, SUCCEEDED
 from companion.engine.rerolls import RerollRules
 from companion.engine.roll import ACTOR, OPPONENT, Roll, Shape
-from companion.games.power_roll.controls import RELEASED, SAVING_THROW
+from companion.games.power_roll.controls import IN_DRAW_STEEL, SAVING_THROW
 from companion.games.power_roll.flags import POWER_ROLL_FLAGS
 
 LABEL = "Hero token"
@@ -17,7 +17,7 @@ HERO_TOKENS = CounterRule(
     short_name="Tokens",
     help="The party shares them. Spend one to re-roll a test, or to pass a failed save.",
     side=HEROES_SIDE,
-    needs=(RELEASED,),
+    needs=(IN_DRAW_STEEL,),
 )
 
 

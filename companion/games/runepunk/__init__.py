@@ -18,9 +18,9 @@ GAME = Game(
     controls=CONTROLS,
     rule=typed_rule(rule, RunepunkSetup, CONTROLS),
     character_rules=RunepunkCharacters(),
-    counters=(REROLLS,),
+    counter_rules=(REROLLS,),
     reroll_rules=RerollRules(REROLLS, chance_label=WITH_A_REROLL),
-    sides=("Action", "Reaction"),
+    side_titles=("Action", "Reaction"),
     move_word="skill",
     reminder=REMINDER,
 )

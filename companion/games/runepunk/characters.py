@@ -25,13 +25,13 @@ _REACTION = Targeting(
 
 
 class RunepunkCharacters(CharacterRules):
-    stats = (for_foes(MINIONS),)
+    stat_controls = (for_foes(MINIONS),)
 
     def targeting(self, values: Setup) -> Targeting:
         """Return the part that a target plays: in every roll, they are the one opponent, who rolls a reaction."""
         return _REACTION
 
-    def setup(self, values: Setup, opponents: Opponents) -> Setup:
+    def setup_with_targets(self, values: Setup, opponents: Opponents) -> Setup:
         """Return the roller's values, made into a contest against the opponent's modifier if one has been chosen."""
         if not opponents:
             return values

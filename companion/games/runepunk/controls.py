@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from companion.engine.controls import MOST_MEMBERS, Choice, Layer, Need, Number, Toggle, modifier
+from companion.engine.controls import MOST_MEMBERS, Choice, Layer, Need, Number, Toggle, modifier_control
 
 # What each difficulty adds to the total.
 DIFFICULTIES = {
@@ -43,7 +43,7 @@ def _difficulty_label(name: str, amount: int) -> str:
 OPPOSED = Need("to opposed rolls", lambda setup: setup["opposed"])
 _SQUAD = Need("to a roll that is not opposed", lambda setup: setup["minions"] is not None and not setup["opposed"])
 
-MODIFIER = modifier("modifier", "Modifier", "Everything else that is added to the total.")
+MODIFIER = modifier_control("modifier", "Modifier", "Everything else that is added to the total.")
 MINIONS = Number(
     key="minions",
     label="Minions",

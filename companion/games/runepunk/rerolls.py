@@ -34,7 +34,7 @@ WITH_A_REROLL = "With one re-roll"
 
 def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
     """Return the chance of success, without and with a re-roll. A 1 on the Chaos die bars the re-roll."""
-    success = odds.chance_tagged(SUCCESS)
+    success = odds.chance_of_outcomes_tagged(SUCCESS)
     naturals_if_barred = _barred_naturals(check.actor)
 
     def fails(natural: int) -> bool:
@@ -48,7 +48,7 @@ def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
 
 def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
     """Return the actor's chance to win in three cases: nobody re-rolls, only the actor may, only the opponent may."""
-    win = odds.chance_tagged(SUCCESS)
+    win = odds.chance_of_outcomes_tagged(SUCCESS)
     return [
         ("Win", win),
         (WITH_A_REROLL, _actor_rerolling(check)),
@@ -218,7 +218,7 @@ def _dice(side: Side) -> CappedExplosion:
 
 def _barred_naturals(side: Side) -> Distribution:
     """Return what a side's dice come to, given that the Chaos die shows a 1 and so bars a re-roll."""
-    return _dice(side).given_lowest_wild()
+    return _dice(side).distribution_given_lowest_wild()
 
 
 def _barred_chance(side: Side) -> Fraction:

@@ -36,7 +36,7 @@ def rule(setup: RunepunkSetup) -> Check:
     alone = Solo(actor=action, outcomes=OUTCOMES, judge=lambda readings: Verdict(_outcome(readings[TOTAL])))
     if setup.minions and setup.minions > 1:
         return _squad(alone, setup.minions)
-    return replace(alone, reroll=REROLL, figures=lambda odds: solo_figures(alone, odds))
+    return replace(alone, reroll=REROLL, figures_from_odds=lambda odds: solo_figures(alone, odds))
 
 
 def _outcome(total: int) -> Outcome:
@@ -71,7 +71,7 @@ def _contest(action: Side, opponents_modifier: int, per_level: int) -> Contest:
         grade_of=lambda total: _outcome(total).label,  # Each side's own level is shown beside who won.
         reroll=REROLL,
     )
-    return replace(contest, figures=lambda odds: contest_figures(contest, odds))
+    return replace(contest, figures_from_odds=lambda odds: contest_figures(contest, odds))
 
 
 def _squad(minion: Solo, size: int) -> Crowd:
@@ -89,9 +89,9 @@ def _squad(minion: Solo, size: int) -> Crowd:
 
     def figures(odds: Odds) -> list[Figure]:
         _name, one_minions_odds = odds.members_odds[0]  # The minions are all alike.
-        no_critical_failure = (1 - one_minions_odds.chance_tagged(CRITICAL_FAILURE)) ** size
+        no_critical_failure = (1 - one_minions_odds.chance_of_outcomes_tagged(CRITICAL_FAILURE)) ** size
         return [
-            ("At least one succeeds", odds.chance_tagged(SUCCESS)),
+            ("At least one succeeds", odds.chance_of_outcomes_tagged(SUCCESS)),
             ("Any critical failure", 1 - no_critical_failure),
         ]
 
@@ -99,12 +99,12 @@ def _squad(minion: Solo, size: int) -> Crowd:
         members=tuple((f"Minion {number}", minion) for number in range(1, size + 1)),
         is_squad=True,
         own_formula=f"{size} × ({minion.formula})",
-        goal="how many succeed",
+        goal_words="how many succeed",
         outcomes=tuple(outcomes),
-        counted_tags=(SUCCESS, CRITICAL_FAILURE),  # ``judge`` and ``summary`` are given how many minions had each.
+        counted_outcome_tags=(SUCCESS, CRITICAL_FAILURE),  # The next two are given how many minions had each.
         judge=lambda successes, _: outcomes[successes],
-        summary=summary,
-        figures=figures,
+        summarise_counts=summary,
+        figures_from_odds=figures,
     )
 
 

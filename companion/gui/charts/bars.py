@@ -65,16 +65,16 @@ class _RoundedBars(pg.GraphicsObject):  # type: ignore[misc]
 
 
 class BarChart(pg.GraphicsView):  # type: ignore[misc]
-    """A chart of upright bars. ``above`` and ``below`` are the pixels left for text, which ``annotate`` draws."""
+    """A chart of upright bars. Room is left above and below them for text, which ``annotate`` draws."""
 
-    above: float = 0
-    below: float = 0
+    pixels_above_bars: float = 0
+    pixels_below_bars: float = 0
 
     def __init__(self, theme: Theme, name: str) -> None:
         self.theme = theme
-        self._bar_count = 1  # Never 0, even with no bars, as ``fit`` divides by it.
+        self._bar_count = 1  # Never 0, even with no bars, as ``lay_out`` divides by it.
         self._tallest = 1.0
-        # ``fit`` sets these three.
+        # ``lay_out`` sets these three.
         self._pixels_per_bar = 1.0  # From one bar to the next.
         self._pixels_per_unit_height = 1.0
         self._foot = 1.0  # Pixels from the top of the chart to the foot of the bars.
@@ -90,7 +90,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self.bars = _RoundedBars(theme)
         self.addItem(self.bars)
         theme.changed.connect(self.resetCachedContent)
-        theme.changed.connect(self.fit)
+        theme.changed.connect(self.lay_out)
 
     def draw_bars(self, heights: Sequence[float], tones: Sequence[str], width: float, tallest: float = 0) -> None:
         """Draw a bar of each height, in the colour of its tone.
@@ -104,7 +104,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         self.bars.tones = tones
         self.bars.heights = heights
         self.bars.bar_width = width
-        self.fit()
+        self.lay_out()
 
     def annotate(self, painter: QPainter, area: QRectF) -> None:
         """Draw the chart's words and marks. A subclass may skip any that lie outside ``area``."""
@@ -114,7 +114,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         """Return the part of the chart to repaint when the bars change. A subclass may narrow it."""
         return QRect(self.rect())
 
-    def point(self, x: float, y: float, down: float = 0) -> QPointF:
+    def pixel_position(self, x: float, y: float, down: float = 0) -> QPointF:
         """Return where a place in the chart is, in pixels. Bar ``i`` stands between x = i and x = i + 1.
 
         ``down`` moves the point down by that many pixels at the usual scale, or up if it is negative.
@@ -135,7 +135,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         bold: bool = False,
     ) -> None:
         """Write a line with its baseline centred on ``at``. If wider than ``room``, it shrinks or ends in "…"."""
-        needed = self.theme.width(text, size, bold)
+        needed = self.theme.text_width(text, size, bold)
         if needed > room:
             size = int(size * room / needed)
             metrics = self.theme.metrics(size, bold)
@@ -152,8 +152,8 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(self.theme["text"], 1, Qt.PenStyle.DashLine))
         # The bar is centred in its place, which runs from x = index to x = index + 1.
-        top_left = self.point(index + (1 - width) / 2, height)
-        bottom_right = self.point(index + (1 + width) / 2, 0)
+        top_left = self.pixel_position(index + (1 - width) / 2, height)
+        bottom_right = self.pixel_position(index + (1 + width) / 2, 0)
         bar = QRectF(top_left, bottom_right).toRect()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, on=False)  # Sharper, and much quicker for dashes.
         # Qt draws just outside a rectangle's right and bottom. This puts the line outside its left and top too.
@@ -171,13 +171,13 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self.bars:  # There are none yet if the base class resizes while it is being made.
-            self.fit()
+            self.lay_out()
 
-    def fit(self) -> None:
+    def lay_out(self) -> None:
         """Scale the bars to fill the chart, less the room for text above and below them."""
         self._pixels_per_bar = self.width() / self._bar_count
-        self._foot = self.height() - self.below
-        tallest_in_pixels = max(_LEAST_PLOT_PIXELS, self._foot - self.above)
+        self._foot = self.height() - self.pixels_below_bars
+        tallest_in_pixels = max(_LEAST_PLOT_PIXELS, self._foot - self.pixels_above_bars)
         self._pixels_per_unit_height = tallest_in_pixels / self._tallest
         assert self.bars
         # The bars' heights count up from their foot, whereas pixels count down from the top.

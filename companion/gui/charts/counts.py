@@ -39,10 +39,10 @@ class CountChart(BarChart):
         highest_expected = max((count.expected for count in counts), default=1)
         self.draw_bars(heights, tones, _WIDTH, tallest=highest_expected)
 
-    def fit(self) -> None:
+    def lay_out(self) -> None:
         """Scale the bars, leaving a line for the counts above them and a line for the names below."""
-        self.above = self.below = self.theme.px(24)
-        super().fit()
+        self.pixels_above_bars = self.pixels_below_bars = self.theme.px(24)
+        super().lay_out()
 
     def annotate(self, painter: QPainter, area: QRectF) -> None:
         """Outline the count expected over each bar, and write the names and counts that fit."""
@@ -57,10 +57,10 @@ class CountChart(BarChart):
             centre = index + 0.5
             is_last_of_its_run = index % bars_per_label == bars_per_label - 1
             if is_last_of_its_run:
-                under_bar = self.point(centre, 0, down=18)
+                under_bar = self.pixel_position(centre, 0, down=18)
                 self.write(painter, under_bar, room, count.name, size=13)
             if bars_per_label == 1:
-                above_bar = self.point(centre, max(count.seen, count.expected), down=-6)
+                above_bar = self.pixel_position(centre, max(count.seen, count.expected), down=-6)
                 words = f"{count.seen:,}"
                 if room > self.theme.px(_ROOM_FOR_EXPECTED):
                     words += f" seen, {count.expected:,.1f} expected"

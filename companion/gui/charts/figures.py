@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from companion.engine.situation import Wording
 from companion.gui.theme import Theme
-from companion.gui.widgets.drawing import CENTRE, TEXT_SIZE, Drawing, Writing
+from companion.gui.widgets.drawing import CENTRE, TEXT_SIZE, Drawing, StyledText
 
 _GAP = 5
 _TILE_PADDING = 10
@@ -37,26 +37,28 @@ def effects_drawing(theme: Theme, width: int, wordings: Sequence[Wording]) -> Dr
     room = column_width - drawing.px(2 * _COLUMN_MARGIN)
     for place, wording in enumerate(wordings):
         left = place * column_width + drawing.px(_COLUMN_MARGIN)
-        damage_bottom = drawing.paragraph(Writing(wording.damage, _DAMAGE_SIZE, bold=True), left, 0, room, CENTRE)
-        rest = shortened(drawing, wording.rest, room, _MOST_EFFECT_LINES)
-        rest_bottom = drawing.paragraph(Writing(rest), left, damage_bottom, room, CENTRE)
+        damage_bottom = drawing.add_paragraph(
+            StyledText(wording.damage, _DAMAGE_SIZE, bold=True), left, 0, room, CENTRE
+        )
+        rest = shortened_to_lines(drawing, wording.rest, room, _MOST_EFFECT_LINES)
+        rest_bottom = drawing.add_paragraph(StyledText(rest), left, damage_bottom, room, CENTRE)
         drawing.bottom = max(drawing.bottom, rest_bottom)
     return drawing
 
 
-def remarks_drawing(theme: Theme, width: int, remarks: Sequence[Writing], effect: str) -> Drawing:
+def remarks_drawing(theme: Theme, width: int, remarks: Sequence[StyledText], effect: str) -> Drawing:
     """Draw a move's ``effect``, cut short if it is long, and then each remark in full."""
     drawing = Drawing(theme)
-    short_effect = Writing(shortened(drawing, effect, width, _MOST_EFFECT_LINES))
+    short_effect = StyledText(shortened_to_lines(drawing, effect, width, _MOST_EFFECT_LINES))
     for writing in (short_effect, *remarks):
-        drawing.bottom = drawing.paragraph(writing, 0, drawing.bottom, width, CENTRE)
+        drawing.bottom = drawing.add_paragraph(writing, 0, drawing.bottom, width, CENTRE)
     return drawing
 
 
 def tiles_drawing(theme: Theme, width: int, figures: Sequence[tuple[str, str]]) -> Drawing:
     """Draw a tile for each figure, which is a name and a value. Tiles share a line as far as their words allow.
 
-    The drawing's ``places`` has each tile's area, by its name.
+    The drawing's ``named_areas`` has each tile's area, by its name.
     """
     drawing = Drawing(theme)
     gap = drawing.px(_GAP)
@@ -75,12 +77,12 @@ def tiles_drawing(theme: Theme, width: int, figures: Sequence[tuple[str, str]]) 
 
 def _add_tile(drawing: Drawing, tile: _Tile, left: float, top: float, width: float) -> float:
     """Add one tile, with its value above its name, and return where it ends."""
-    value = Writing(tile.value, _VALUE_SIZE, bold=True)
-    name = Writing(text=tile.name, size=_NAME_SIZE, colour="muted")
-    value_bottom = drawing.paragraph(value, left, top + _ABOVE_VALUE, width, CENTRE)
-    bottom = drawing.paragraph(name, left, value_bottom, width, CENTRE) + _BELOW_NAME
-    drawing.places[tile.name] = QRectF(left, top, width, bottom - top)
-    drawing.box(drawing.places[tile.name], "raised", radius=drawing.px(_TILE_RADIUS))
+    value = StyledText(tile.value, _VALUE_SIZE, bold=True)
+    name = StyledText(text=tile.name, size=_NAME_SIZE, colour="muted")
+    value_bottom = drawing.add_paragraph(value, left, top + _ABOVE_VALUE, width, CENTRE)
+    bottom = drawing.add_paragraph(name, left, value_bottom, width, CENTRE) + _BELOW_NAME
+    drawing.named_areas[tile.name] = QRectF(left, top, width, bottom - top)
+    drawing.add_box(drawing.named_areas[tile.name], "raised", radius=drawing.px(_TILE_RADIUS))
     return bottom
 
 
@@ -89,7 +91,7 @@ def _lines_of_tiles(drawing: Drawing, figures: Sequence[tuple[str, str]], width:
     lines: list[list[_Tile]] = []
     room_on_line = 0  # So that the first tile starts a line.
     for name, value in figures:
-        text_width = max(drawing.width(name, _NAME_SIZE), drawing.width(value, _VALUE_SIZE, bold=True))
+        text_width = max(drawing.text_width(name, _NAME_SIZE), drawing.text_width(value, _VALUE_SIZE, bold=True))
         least_width = min(width, text_width + drawing.px(_TILE_PADDING))
         if least_width > room_on_line:
             lines.append([])
@@ -99,15 +101,15 @@ def _lines_of_tiles(drawing: Drawing, figures: Sequence[tuple[str, str]], width:
     return lines
 
 
-def shortened(drawing: Drawing, text: str, width: float, most_lines: int) -> str:
+def shortened_to_lines(drawing: Drawing, text: str, width: float, most_lines: int) -> str:
     """Return text that wraps to at most ``most_lines``. If need be, its last words are replaced by "…"."""
     most_height = most_lines * drawing.line_height(TEXT_SIZE) + _SPARE_HEIGHT
     words = text.split()
     words_kept = len(words)
-    while words_kept > 1 and drawing.height(text, width) > most_height:
+    while words_kept > 1 and drawing.text_height(text, width) > most_height:
         # Cut in proportion to the excess, so that a long text is not measured again for every word.
         height_aimed_at = (most_lines + 1) * drawing.line_height(TEXT_SIZE)  # A line over, so as not to cut too much.
-        words_likely_to_fit = words_kept * height_aimed_at // drawing.height(text, width)
+        words_likely_to_fit = words_kept * height_aimed_at // drawing.text_height(text, width)
         words_kept = min(words_likely_to_fit, words_kept - 1)  # At least one word goes each time.
         text = f"{' '.join(words[:words_kept])}…"
     return text

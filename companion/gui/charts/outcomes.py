@@ -7,13 +7,13 @@ from msgspec import Struct
 from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter
 
-from companion.dice.percent import percent, points
+from companion.dice.percent import percent, percentage_points_text
 from companion.engine.chances import Odds
 from companion.engine.outcomes import Outcome
 from companion.engine.report import totals_giving
 from companion.gui.charts.bars import BarChart
 from companion.gui.theme import Theme
-from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
+from companion.gui.widgets.drawing import CENTRE, Drawing, StyledText
 from companion.words import joined
 
 _BAR_WIDTH = 0.9  # As a share of its column.
@@ -33,21 +33,21 @@ _LEAST_HEIGHT_FOR_LARGEST = 190
 
 
 class OutcomeBar(Struct, frozen=True):
-    """One outcome's chance. Where the ``compared_chance`` differs, one of ``preview`` and ``difference`` says how."""
+    """One outcome's chance. If ``compared_chance`` differs, ``previewed_percent`` or ``difference`` says how."""
 
     outcome: Outcome
     chance: Fraction
     percent: str
-    detail: str  # The totals that give the outcome.
+    totals_text: str  # The totals that give the outcome.
     compared_chance: Fraction | None = None  # From the odds that are compared with these. It is drawn as an outline.
-    preview: str = ""  # The chance with the choice that is being pointed at.
+    previewed_percent: str = ""  # The chance with the choice that is being pointed at.
     difference: str = ""  # What the last change gained, in points.
 
 
 class OutcomeChart(BarChart):
     def __init__(self, theme: Theme) -> None:
         self.columns: list[OutcomeBar] = []
-        self.drawing = Drawing(theme)  # The figures above the bars.
+        self.chances_drawing = Drawing(theme)  # The figures above the bars.
         self._names = Drawing(theme)  # The outcomes' names, under the bars.
         self._names_drawn_from: object = None  # Their words, the chart's size and its theme, when they were last drawn.
         super().__init__(theme, "Odds of each outcome")
@@ -74,42 +74,44 @@ class OutcomeChart(BarChart):
         )
         self.setAccessibleDescription(_description(self.columns))
 
-    def fit(self) -> None:
+    def lay_out(self) -> None:
         """Leave the room that the words need above and below the bars, and lay the words out."""
-        self.drawing = Drawing(self.theme)
+        self.chances_drawing = Drawing(self.theme)
         if not self.columns:
             return
         column_width = self.width() / len(self.columns)
-        figures = self._figures_that_fit(column_width)
+        figures = self._percents_that_fit(column_width)
         figure_size = self._figure_size(figures, column_width)
         # Over each bar there is room for its chance, and for a smaller line such as what the last change gained.
-        self.above = self.drawing.line_height(figure_size) + self.drawing.line_height(_SMALL)
+        self.pixels_above_bars = self.chances_drawing.line_height(figure_size) + self.chances_drawing.line_height(
+            _SMALL
+        )
         self._lay_out_names(column_width)
-        super().fit()  # Scale the bars to the room that is left, so that each chance can be placed over its bar.
+        super().lay_out()  # Scale the bars to the room that is left, so that each chance can be placed over its bar.
         for index, (column, figure) in enumerate(zip(self.columns, figures, strict=True)):
             taller_of_bar_and_outline = float(max(column.chance, column.compared_chance or 0))
-            top_centre = self.point(index + 0.5, taller_of_bar_and_outline)
+            top_centre = self.pixel_position(index + 0.5, taller_of_bar_and_outline)
             foot_of_figure = top_centre - QPointF(0, _FIGURE_LIFT)
-            self._add_figure(column, Writing(figure, figure_size, bold=True), foot_of_figure, column_width)
+            self._add_percent(column, StyledText(figure, figure_size, bold=True), foot_of_figure, column_width)
 
     def _lay_out_names(self, column_width: float) -> None:
-        """Lay out the words under the bars, and set ``below`` to their height.
+        """Lay out the words under the bars, and set ``pixels_below_bars`` to their height.
 
         Most changes to the odds leave the words as they were, so they are laid out and painted only when they differ.
         """
-        words = [(column.outcome, column.detail) for column in self.columns]
+        words = [(column.outcome, column.totals_text) for column in self.columns]
         names_drawn_from = (words, self.size(), self.theme.name, self.theme.scale)
         if names_drawn_from != self._names_drawn_from:
             self._names_drawn_from = names_drawn_from
             self._names = Drawing(self.theme)
-            self.below = self._add_names(self._names, top=0, column_width=column_width)
+            self.pixels_below_bars = self._add_names(self._names, top=0, column_width=column_width)
             for name in self._names.texts:  # Only now is it known where the bars end.
-                name.area.translate(0, self.height() - self.below)
+                name.area.translate(0, self.height() - self.pixels_below_bars)
             self.viewport().update()
 
     def changed_area(self) -> QRect:
         """Return the area to repaint for new odds: all but the outcomes' names at the foot, which do not change."""
-        foot_of_bars = math.ceil(self.height() - self.below)
+        foot_of_bars = math.ceil(self.height() - self.pixels_below_bars)
         spare_pixels = 2  # For the lines that are drawn along the foot.
         return QRect(0, 0, self.width(), foot_of_bars + spare_pixels)
 
@@ -120,24 +122,24 @@ class OutcomeChart(BarChart):
                 painter.setPen(self.theme["line"])
                 # The line is centred in its column, which runs from x = index to x = index + 1.
                 inset = 1 - _BAR_WIDTH
-                left_end = self.point(index + inset, 0)
-                right_end = self.point(index + 1 - inset, 0)
+                left_end = self.pixel_position(index + inset, 0)
+                right_end = self.pixel_position(index + 1 - inset, 0)
                 painter.drawLine(left_end, right_end)
             if column.compared_chance:
                 self.draw_outline(painter, index, _BAR_WIDTH, float(column.compared_chance))
-        self.drawing.paint(painter, area)
+        self.chances_drawing.paint(painter, area)
         # Qt adds a margin to the area that has changed. The margin overlaps the names, so it is taken off again.
         # Otherwise the names would be repainted whenever the bars are.
         changed_area = area.adjusted(0, 0, 0, -_VIEWS_MARGIN)
         self._names.paint(painter, changed_area)
 
-    def _figures_that_fit(self, column_width: float) -> list[str]:
+    def _percents_that_fit(self, column_width: float) -> list[str]:
         """Return each bar's chance. One too wide for its bar, such as "1 in 4.8 million", is given less exactly."""
         smallest_size = _FIGURE_SIZES[-1]
         figures = []
         for column in self.columns:
             figure = column.percent
-            if self.drawing.width(figure, smallest_size, bold=True) > column_width:
+            if self.chances_drawing.text_width(figure, smallest_size, bold=True) > column_width:
                 figure = _rounded(column.chance)
             figures.append(figure)
         return figures
@@ -149,7 +151,7 @@ class OutcomeChart(BarChart):
             sizes = [size for size in sizes if size <= _LARGEST_IN_A_LOW_CHART]
         widest = max(figures, key=len)
         for size in sizes:
-            if self.drawing.width(widest, size, bold=True) <= column_width - _FIGURE_GAP:
+            if self.chances_drawing.text_width(widest, size, bold=True) <= column_width - _FIGURE_GAP:
                 return size
         return sizes[-1]
 
@@ -165,50 +167,52 @@ class OutcomeChart(BarChart):
         """Write each outcome's name under its bar, and below that its totals if they fit. Return the y at the end."""
         size = self._name_size(drawing, column_width)
         names = [
-            Writing(text=column.outcome.label, size=size, colour=column.outcome.tone, bold=True)
+            StyledText(text=column.outcome.label, size=size, colour=column.outcome.tone, bold=True)
             for column in self.columns
         ]
         names_bottom = _write_in_columns(drawing, names, top + drawing.px(3), column_width)
-        totals = [column.detail for column in self.columns]
+        totals = [column.totals_text for column in self.columns]
         chart_is_too_short = self.height() < self.theme.px(_LEAST_HEIGHT_FOR_DETAILS)
         if chart_is_too_short or drawing.longest_word_width(totals) > column_width:
             return names_bottom
-        muted_totals = [Writing(text, colour="muted") for text in totals]
+        muted_totals = [StyledText(text, colour="muted") for text in totals]
         return _write_in_columns(drawing, muted_totals, names_bottom, column_width)
 
-    def _add_figure(self, column: OutcomeBar, figure: Writing, foot: QPointF, column_width: float) -> None:
+    def _add_percent(self, column: OutcomeBar, figure: StyledText, foot: QPointF, column_width: float) -> None:
         """Write a bar's chance, standing on ``foot``: as "36% → 21%" in a preview, or with what the last change did.
 
         If the two parts do not fit side by side, the muted one goes above the bold one.
         """
-        if column.preview:
+        if column.previewed_percent:
             muted, bold = self._preview_parts(column, figure, column_width)
             parts = [muted, bold]
         else:
             bold = figure
-            muted = Writing(text=column.difference, size=_SMALL, colour="muted")
+            muted = StyledText(text=column.difference, size=_SMALL, colour="muted")
             parts = [bold, muted]
         if self._width_of(parts) <= column_width:
-            self._put_side_by_side(parts, foot, line_height=self.drawing.line_height(bold.size))
+            self._put_side_by_side(parts, foot, line_height=self.chances_drawing.line_height(bold.size))
             return
         top_of_bold = self._put_standing(bold, foot)
-        if self.drawing.width_of(muted) <= column_width:
+        if self.chances_drawing.width_of(muted) <= column_width:
             self._put_standing(muted, QPointF(foot.x(), top_of_bold))
 
-    def _put_side_by_side(self, parts: list[Writing], foot: QPointF, line_height: int) -> None:
+    def _put_side_by_side(self, parts: list[StyledText], foot: QPointF, line_height: int) -> None:
         """Write texts along one line, whose middle stands on ``foot``."""
         left = foot.x() - self._width_of(parts) / 2
         for part in parts:
-            right = self.drawing.put(part, left, foot.y() - line_height / 2)
-            left = right + self.drawing.px(_PART_GAP)
+            right = self.chances_drawing.add_text_from(part, left, foot.y() - line_height / 2)
+            left = right + self.chances_drawing.px(_PART_GAP)
 
-    def _put_standing(self, writing: Writing, foot: QPointF) -> float:
+    def _put_standing(self, writing: StyledText, foot: QPointF) -> float:
         """Write one text, whose middle stands on ``foot``, and return the y of its top."""
-        line_height = self.drawing.line_height(writing.size)
-        self.drawing.put(writing, foot.x() - self.drawing.width_of(writing) / 2, foot.y() - line_height / 2)
+        line_height = self.chances_drawing.line_height(writing.size)
+        self.chances_drawing.add_text_from(
+            writing, foot.x() - self.chances_drawing.width_of(writing) / 2, foot.y() - line_height / 2
+        )
         return foot.y() - line_height
 
-    def _preview_parts(self, column: OutcomeBar, figure: Writing, column_width: float) -> list[Writing]:
+    def _preview_parts(self, column: OutcomeBar, figure: StyledText, column_width: float) -> list[StyledText]:
         """Return the two parts of a preview, such as "36% →" and "21%", as large as they fit side by side.
 
         ``figure`` is the present chance, here "36%". If the parts fit at no size, they are sized to go one above the
@@ -217,28 +221,31 @@ class OutcomeChart(BarChart):
         previewed_chance = column.compared_chance
         assert previewed_chance is not None
         now = f"{figure.text} →"
-        preview = column.preview
-        if self.drawing.width(preview, figure.size, bold=True) > column_width:
+        preview = column.previewed_percent
+        if self.chances_drawing.text_width(preview, figure.size, bold=True) > column_width:
             preview = _rounded(previewed_chance)
         for size in _FIGURE_SIZES:
             if _SMALLEST_SIDE_BY_SIDE <= size <= figure.size:
-                parts = [Writing(text=now, size=size, colour="muted"), Writing(preview, size, bold=True)]
+                parts = [StyledText(text=now, size=size, colour="muted"), StyledText(preview, size, bold=True)]
                 if self._width_of(parts) <= column_width:
                     return parts
-        return [Writing(text=now, size=_SIZE_ABOVE_PREVIEW, colour="muted"), Writing(preview, figure.size, bold=True)]
+        return [
+            StyledText(text=now, size=_SIZE_ABOVE_PREVIEW, colour="muted"),
+            StyledText(preview, figure.size, bold=True),
+        ]
 
-    def _width_of(self, parts: list[Writing]) -> float:
+    def _width_of(self, parts: list[StyledText]) -> float:
         """Return the width of some texts side by side, with the gaps between them."""
-        widths = [self.drawing.width_of(part) for part in parts if part.text]
-        return sum(widths) + self.drawing.px(_PART_GAP) * (len(widths) - 1)
+        widths = [self.chances_drawing.width_of(part) for part in parts if part.text]
+        return sum(widths) + self.chances_drawing.px(_PART_GAP) * (len(widths) - 1)
 
 
-def _write_in_columns(drawing: Drawing, texts: list[Writing], top: float, column_width: float) -> float:
+def _write_in_columns(drawing: Drawing, texts: list[StyledText], top: float, column_width: float) -> float:
     """Write each text centred in its own column, from left to right. Return the y at which the tallest ends."""
     bottom = top
     for index, text in enumerate(texts):
         left = index * column_width
-        texts_bottom = drawing.paragraph(text, left, top, column_width, CENTRE)
+        texts_bottom = drawing.add_paragraph(text, left, top, column_width, CENTRE)
         bottom = max(bottom, texts_bottom)
     return bottom
 
@@ -257,25 +264,25 @@ def _outcome_bar(
         if previewing:
             preview = percent(compared_chance, places=1)
         else:
-            difference = points(chance - compared_chance)
+            difference = percentage_points_text(chance - compared_chance)
     figure = percent(chance, places=1)
     return OutcomeBar(
         outcome,
         chance,
         percent=figure,
-        detail=totals_giving(odds, outcome),
+        totals_text=totals_giving(odds, outcome),
         compared_chance=compared_chance,
-        preview=preview,
+        previewed_percent=preview,
         difference=difference,
     )
 
 
 def _description(columns: list[OutcomeBar]) -> str:
     """Return the chart in words for a screen reader: each outcome's chance, and then each change."""
-    lines = [joined(", ", f"{column.outcome.label}: {column.percent}", column.detail) for column in columns]
+    lines = [joined(", ", f"{column.outcome.label}: {column.percent}", column.totals_text) for column in columns]
     for column in columns:
-        if column.preview:
-            lines.append(f"{column.outcome.label} would be {column.preview}")
+        if column.previewed_percent:
+            lines.append(f"{column.outcome.label} would be {column.previewed_percent}")
         elif column.compared_chance is not None and column.compared_chance != column.chance:
             lines.append(f"{column.outcome.label} {column.difference} points")
     return ". ".join(lines)

@@ -9,7 +9,7 @@ from companion.dice.percent import percent
 from companion.engine.chances import Odds
 from companion.engine.report import chances_line
 from companion.gui.theme import Theme
-from companion.gui.widgets.drawing import CENTRE, RIGHT, TEXT_SIZE, Drawing, Writing
+from companion.gui.widgets.drawing import CENTRE, RIGHT, TEXT_SIZE, Drawing, StyledText
 
 _GAP = 8
 # Shares of a row's width.
@@ -44,8 +44,8 @@ def rows_drawing(theme: Theme, width: int, rows: Sequence[TargetBar], with_bars:
     name_width, note_width, bar_width = _column_widths(drawing, width, rows, with_bars)
     for row in rows:
         top = drawing.bottom
-        names_end = drawing.paragraph(Writing(row.name, bold=True), 0, top, name_width)
-        note_end = drawing.paragraph(Writing(row.note), name_width + gap, top, note_width, RIGHT)
+        names_end = drawing.add_paragraph(StyledText(row.name, bold=True), 0, top, name_width)
+        note_end = drawing.add_paragraph(StyledText(row.note), name_width + gap, top, note_width, RIGHT)
         if with_bars:
             bar_left = width - bar_width
             bar_height = drawing.line_height(TEXT_SIZE)
@@ -59,7 +59,7 @@ def _column_widths(
 ) -> tuple[float, float, float]:
     """Return the widths of the three columns that every row has: the names, the note and the bar."""
     gap = drawing.px(_GAP)
-    widest_note = max((drawing.width(row.note) for row in rows if row.note), default=0)
+    widest_note = max((drawing.text_width(row.note) for row in rows if row.note), default=0)
     bar_width = 0.0
     if with_bars and widest_note:
         bar_width = width * _BAR_SHARE_BESIDE_NOTES
@@ -81,7 +81,7 @@ def _add_bar(drawing: Drawing, bar: QRectF, odds: Odds) -> None:
         part_width = max(_THINNEST_PART, width_with_seam - _SEAM)
         part = QRectF(left, bar.top(), part_width, bar.height())
         left += width_with_seam
-        drawing.box(part, outcome.tone, radius=3)
+        drawing.add_box(part, outcome.tone, radius=3)
         figure = percent(chance, places=1)
-        if drawing.width(figure, size=12, bold=True) <= part.width():
-            drawing.write(part, figure, "on_tone", CENTRE, size=12, bold=True)
+        if drawing.text_width(figure, size=12, bold=True) <= part.width():
+            drawing.add_text_in(part, figure, "on_tone", CENTRE, size=12, bold=True)

@@ -27,7 +27,7 @@ class SpreadChart(BarChart):
     def __init__(self, theme: Theme, cumulative: bool = False) -> None:
         self.bins: list[Bin] = []
         self._heights: list[float] = []
-        self.marked: int | None = None  # The total or margin just rolled, which an arrow points at.
+        self.rolled_value: int | None = None  # The total or margin just rolled, which an arrow points at.
         self._shows_margins = False
         self._with_figures = False  # Whether the bars' chances are written above them.
         self._cumulative = cumulative
@@ -36,7 +36,7 @@ class SpreadChart(BarChart):
     def show_spread(self, spread: Spread, marked: int | None, with_figures: bool) -> None:
         """Show a spread. ``marked`` is the value just rolled, if any; ``with_figures`` writes each bar's chance."""
         self.bins = bins_of(spread, marked)
-        self.marked = marked
+        self.rolled_value = marked
         self._shows_margins = spread.of_margins
         self._with_figures = with_figures
         if self._cumulative:
@@ -51,13 +51,13 @@ class SpreadChart(BarChart):
         self._heights = [self._weight(bar) / bar.total_weight for bar in self.bins]
         self.draw_bars(self._heights, [bar.tone for bar in self.bins], width=_BAR_WIDTH)
 
-    def fit(self) -> None:
+    def lay_out(self) -> None:
         """Scale the bars, leaving room for the labels below them, and for the arrow and any chances above."""
-        self.below = self.theme.px(20)
-        self.above = self.theme.px(16)  # For the arrow over the total that was rolled.
+        self.pixels_below_bars = self.theme.px(20)
+        self.pixels_above_bars = self.theme.px(16)  # For the arrow over the total that was rolled.
         if self._with_figures:
-            self.above += self.theme.px(18)
-        super().fit()
+            self.pixels_above_bars += self.theme.px(18)
+        super().lay_out()
 
     def annotate(self, painter: QPainter, area: QRectF) -> None:
         """Label the bars that have room, and point at the total that was rolled."""
@@ -65,7 +65,7 @@ class SpreadChart(BarChart):
             return
         self._write_labels(painter)
         if self._with_figures:
-            self._write_figures(painter)
+            self._write_chances(painter)
             self._draw_marker(painter, lift=17)  # Clear of the bar's chance.
         else:
             self._draw_marker(painter, lift=4)
@@ -74,36 +74,36 @@ class SpreadChart(BarChart):
         """Write the totals under as many bars as have room for them."""
         # The longest label is at one end. Each gets room for that many digits, and one more as a gap.
         longest_label = max(len(self._label(self.bins[0])), len(self._label(self.bins[-1])))
-        room = self.theme.width("0" * (longest_label + 1), 12)
+        room = self.theme.text_width("0" * (longest_label + 1), 12)
         for index in self._labelled_bars(room):
-            under_bar = self.point(index + 0.5, 0, down=15)
+            under_bar = self.pixel_position(index + 0.5, 0, down=15)
             self.write(painter, under_bar, room, self._label(self.bins[index]), size=12, colour="muted")
 
     def _draw_marker(self, painter: QPainter, lift: int) -> None:
         """Draw an arrow that points down at the total that was rolled, ``lift`` pixels above its bar."""
         for index, bar in enumerate(self.bins):
-            if self.marked is not None and bar.low <= self.marked <= bar.high:
-                tip = self.point(index + 0.5, self._heights[index], down=-lift)
+            if self.rolled_value is not None and bar.low <= self.rolled_value <= bar.high:
+                tip = self.pixel_position(index + 0.5, self._heights[index], down=-lift)
                 half_width = self.theme.px(7)
                 height = 1.7 * half_width  # So that its three sides are about equal.
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(self.theme["focus"])
                 painter.drawPolygon([tip, tip + QPointF(-half_width, -height), tip + QPointF(half_width, -height)])
 
-    def _write_figures(self, painter: QPainter) -> None:
+    def _write_chances(self, painter: QPainter) -> None:
         """Write each bar's chance above it, unless that would run into the one before or off the chart."""
         decimal_places = 0
         if len(self.bins) <= _MOST_BARS_WITH_DECIMALS:
             decimal_places = 1
         usual_length = len("100%") + decimal_places
-        usual_width = self.theme.width("0" * usual_length, size=12)
+        usual_width = self.theme.text_width("0" * usual_length, size=12)
         leftmost_free_x = 0.0
         for index in self._labelled_bars(usual_width):
             bar = self.bins[index]
             figure = percent(Fraction(self._weight(bar), bar.total_weight), decimal_places)
             middle_of_bar = index + 0.5
-            above_bar = self.point(middle_of_bar, self._heights[index], down=-4)
-            half_width = self.theme.width(figure, size=12) / 2
+            above_bar = self.pixel_position(middle_of_bar, self._heights[index], down=-4)
+            half_width = self.theme.text_width(figure, size=12) / 2
             left = above_bar.x() - half_width
             right = above_bar.x() + half_width
             has_room = leftmost_free_x <= left and right <= self.width()
@@ -139,7 +139,7 @@ class SpreadChart(BarChart):
     def _weight(self, bar: Bin) -> int:
         """Return the number of ways, out of ``bar.total_weight``, that the bar's height stands for."""
         if self._cumulative:
-            return bar.at_least
+            return bar.weight_at_or_above
         return bar.weight
 
     def viewportEvent(self, event: QEvent) -> bool:

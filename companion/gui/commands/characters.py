@@ -56,13 +56,15 @@ class CharacterCommands:
         add_command(menu, "Move u&p", partial(self._shift, character_id, by=-1))
         add_command(menu, "Move dow&n", partial(self._shift, character_id, by=1))
         self._add_side_commands(menu, character)
-        add_command(menu, "&Delete", partial(self._change, character, f"delete {character.name}", removed=True))
+        add_command(
+            menu, "&Delete", partial(self._set_bool_fields, character, f"delete {character.name}", removed=True)
+        )
 
     def _add_fight_commands(self, menu: QMenu, character: Character) -> None:
         """Add the items for a character's wounds and counters, and during a fight, for starting their turn."""
         game = self._context.selection.now.game
         if game.fight:
-            words = f"{escape_ampersands(game.fight.health.label)} and cond&itions…"
+            words = f"{escape_ampersands(game.fight.health_control.label)} and cond&itions…"
             add_command(menu, words, partial(self.fight.edit_wounds, character.id), "wounds")
         add_command(menu, "Counters…", partial(self.counters.show_all, character.id))
         is_in_a_fight = self._context.campaign.table.fight_state(game.id).round > 0
@@ -74,14 +76,16 @@ class CharacterCommands:
         other_side = "foe"
         if character.foe:
             other_side = "hero"
-        change_side = partial(self._change, character, f"make {character.name} a {other_side}", foe=not character.foe)
+        change_side = partial(
+            self._set_bool_fields, character, f"make {character.name} a {other_side}", foe=not character.foe
+        )
         add_command(menu, f"Ma&ke a {other_side}", change_side)
         if not character.foe:
             return
         name_for_undo = f"hide {character.name}"
         if character.hidden:
             name_for_undo = f"bring {character.name} out"
-        toggle_hidden = partial(self._change, character, name_for_undo, hidden=not character.hidden)
+        toggle_hidden = partial(self._set_bool_fields, character, name_for_undo, hidden=not character.hidden)
         hidden_item = add_command(menu, "Hidden from the pla&yers", toggle_hidden)
         tick(hidden_item, character.hidden)
         add_command(menu, "Remove from the &table", partial(self.fight.send_away, character))
@@ -101,8 +105,10 @@ class CharacterCommands:
         def with_choice(character: Character) -> Character:
             return replace(character, moves=tuple(move.with_effects_chosen(choice) for move in character.moves))
 
-        with self._context.notice.explaining():
-            self._context.campaign.edit(lambda editor: editor.update(f"choose “{choice}”", [character_id], with_choice))
+        with self._context.notice.showing_errors():
+            self._context.campaign.edit(
+                lambda editor: editor.update_characters(f"choose “{choice}”", [character_id], with_choice)
+            )
 
     def _open_sheet(self, character: Character) -> None:
         from companion.gui.dialogs.sheet import SheetDialog  # Imported late, for a quicker start.
@@ -114,19 +120,21 @@ class CharacterCommands:
 
         def rename(name: str) -> None:
             words = f"rename {character.name}"
-            self._context.campaign.edit(lambda editor: editor.edit(words, character, replace(character, name=name)))
+            self._context.campaign.edit(
+                lambda editor: editor.edit_character(words, character, replace(character, name=name))
+            )
 
         ask_text(self._window, "Rename", "Name", character.name, rename)
 
     def _shift(self, character_id: int, by: int) -> None:
         """Change a character's place in the list: ``by`` is -1 for up, and 1 for down."""
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             self._context.campaign.edit(lambda editor: editor.reorder(character_id, by))
 
-    def _change(self, character: Character, words: str, **changes: bool) -> None:
+    def _set_bool_fields(self, character: Character, words: str, **changes: bool) -> None:
         """Set true-or-false fields of a character, such as ``removed=True``. ``words`` name the edit for Undo."""
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             edited = replace(character, **changes)
-            self._context.campaign.edit(lambda editor: editor.edit(words, character, edited))
+            self._context.campaign.edit(lambda editor: editor.edit_character(words, character, edited))
             if edited.removed:
-                self.undo.offer(f"{character.name} is deleted. Their rolls stay in the history.")
+                self.undo.tell_with_undo_button(f"{character.name} is deleted. Their rolls stay in the history.")

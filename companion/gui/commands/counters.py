@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from companion.engine.counters import counter_field
+from companion.engine.counters import counter_control
 from companion.gameplay.fight import counting
 from companion.gameplay.fight.counting import CounterView
 from companion.gui.context import Context
@@ -21,7 +21,7 @@ class CounterCommands:
     def nudge(self, counter: CounterView, by: int) -> None:
         """Add one to a counter, or with -1 take one off."""
         game = self._context.selection.now.game
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             self._context.campaign.edit(
                 lambda editor: counting.nudge_counter(editor, counter.holder, game, counter.name, by)
             )
@@ -29,11 +29,11 @@ class CounterCommands:
     def ask_count(self, counter: CounterView) -> None:
         """Ask for the value of a counter, and store it. An empty field stops the counting."""
         game = self._context.selection.now.game
-        control = counter_field(counter.name, counter.help, counter.least)
+        control = counter_control(counter.name, counter.help, counter.least)
         entry = ValueEntry(control, counter.count, self._context.theme)
 
         def save() -> None:
-            if entry.changed:
+            if entry.is_changed:
                 count = entry.value()
                 self._context.campaign.edit(
                     lambda editor: counting.set_counter(editor, counter.holder, game, counter.name, count)

@@ -30,13 +30,13 @@ class FightCommands:
         from companion.gui.dialogs.wounds import WoundsDialog  # Imported late, for a quicker start.
 
         if character_id != GM_ID:  # The GM has no health.
-            with self._context.notice.explaining():
+            with self._context.notice.showing_errors():
                 character = self._context.campaign.table.characters[character_id]
-                WoundsDialog(self._window, self._context, character, tell=self._undo.offer).open()
+                WoundsDialog(self._window, self._context, character, tell=self._undo.tell_with_undo_button).open()
 
     def free_strike(self) -> None:
         """Deal the chosen character's free strike, which takes no dice, to their one target."""
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             roll = self._context.selection.roll
             target_and_change = self._context.campaign.edit(partial(by_hand.free_strike, roll=roll))  # "Orc: 15 → 8"
             # The notice offers any toll for acting, such as bleeding, which can depend on the move that was used.
@@ -46,22 +46,22 @@ class FightCommands:
 
     def use_without_roll(self) -> None:
         """Use the selected move, which has no roll: pay for it, and put it in the history."""
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             chosen = self._context.selection.roll
             what_changed = self._context.campaign.edit(partial(by_hand.use_without_roll, chosen=chosen))
             self._tell_of_action(f"{what_changed}.", chosen.situation)
 
     def take_toll(self, due: TollDue) -> None:
         """Take the health that someone loses for acting. If they roll real dice, ask for the faces first."""
-        from companion.gui.dialogs.real_dice import RealDice  # Imported late, for a quicker start.
+        from companion.gui.dialogs.real_dice import RealDiceDialog  # Imported late, for a quicker start.
 
         def record(faces: FaceSource) -> None:
             what_changed = self._context.campaign.edit(partial(tolls.take_toll, due=due, source=faces))
-            self._undo.offer(f"{due.toll.name}. {what_changed}.")
+            self._undo.tell_with_undo_button(f"{due.toll.name}. {what_changed}.")
 
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             if has_dice(due.toll.amount) and self._context.campaign.session.throws_real_dice(due.character_id):
-                RealDice(self._window, due.label, due.throw, record, secret=False).open()
+                RealDiceDialog(self._window, due.label, due.throw, record, secret=False).open()
             else:
                 record(RandomFaces())
 
@@ -74,28 +74,30 @@ class FightCommands:
         if due := toll_for(situation, selection.game.id, selection.table):
             self._context.notice.warn(f"{news} {due.label} is due.", due.toll.name, partial(self.take_toll, due))
         else:
-            self._undo.offer(news)
+            self._undo.tell_with_undo_button(news)
 
     def find_monsters(self) -> None:
         """Open the bestiary, from which monsters are brought to the table."""
-        from companion.gui.dialogs.bestiary import Bestiary  # Imported late, for a quicker start.
+        from companion.gui.dialogs.bestiary import BestiaryDialog  # Imported late, for a quicker start.
 
-        Bestiary(self._window, self._context, self.clear_foes).open()
+        BestiaryDialog(self._window, self._context, self.clear_foes).open()
 
     def clear_foes(self) -> None:
         """Take every foe away from the table, as one edit that can be undone."""
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             foes_to_clear = monsters.foes_sent_away(self._context.campaign.table)  # This stores nothing.
             if not foes_to_clear:
                 raise InputError("There are no foes at the table.")
-            self._context.campaign.edit(lambda editor: editor.rearrange("clear the foes", monsters.foes_sent_away))
-            self._undo.offer("The foes are cleared. To bring them again, choose Characters > Monsters.")
+            self._context.campaign.edit(
+                lambda editor: editor.update_from_table("clear the foes", monsters.foes_sent_away)
+            )
+            self._undo.tell_with_undo_button("The foes are cleared. To bring them again, choose Characters > Monsters.")
 
     def send_away(self, foe: Character) -> None:
         """Take one foe away from the table, as an edit that can be undone."""
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             self._context.campaign.edit(
-                lambda editor: editor.update(f"send {foe.name} away", [foe.id], monsters.sent_away)
+                lambda editor: editor.update_characters(f"send {foe.name} away", [foe.id], monsters.sent_away)
             )
 
     def start_montage(self) -> None:
@@ -104,15 +106,17 @@ class FightCommands:
         dialog = Dialog(self._window, "Start a montage")
         difficulties = montage.rules_of(context.selection.now.game).difficulties
         difficulty = named(ComboBox(), "Difficulty of the montage")
-        difficulty.offer({name: name.capitalize() for name in difficulties})
+        difficulty.set_options({name: name.capitalize() for name in difficulties})
         difficulty.setCurrentIndex(len(difficulties) // 2)  # The middle one is the usual one.
-        at_table = context.campaign.table.seated.values()
+        at_table = context.campaign.table.characters_at_table.values()
         names = {hero.id: hero.name for hero in at_table if not hero.foe and hero.id != GM_ID}
         heroes = SwitchList(names, on=names, theme=context.theme)  # Every hero's switch starts on.
 
         def start() -> None:
             history = context.campaign.stored.history
-            new_selection = montage.started(context.selection.now, difficulty.currentData(), heroes.on, history)
+            new_selection = montage.with_new_montage(
+                context.selection.now, difficulty.currentData(), heroes.ids_switched_on, history
+            )
             context.selection.choose(lambda _: new_selection)
 
         words = label("From now on, each test that one of these heroes makes is counted.", "muted", wrap=True)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from companion.gui.commands.homebrew import new_homebrew, open_homebrew_folder
 from companion.gui.context import Context
-from companion.gui.dialogs.progress import Progress
+from companion.gui.dialogs.progress import ProgressDialog
 from companion.gui.keys import add_command
 from companion.gui.widgets.basic import ComboBox, escape_ampersands, named
 from companion.gui.widgets.dialog import Dialog, ask_text, show_message
@@ -45,14 +45,14 @@ class FileCommands:
         add_command(menu, "&Import files…", self.choose_imports)
         add_command(menu, "Import a &folder…", self._choose_import_folder)
         add_command(menu, "&Export characters…", self._export_characters)
-        add_command(menu, "Export &history…", self._ask_export)
+        add_command(menu, "Export &history…", self._export_history)
         menu.addSeparator()
         add_command(menu, "New home&brew…", lambda: new_homebrew(window, context))
         add_command(menu, "Open the homebrew fol&der", lambda: open_homebrew_folder(context))
 
     def open(self, path: Path) -> None:
         """Switch to the campaign in a file, or tell the user why it cannot be opened."""
-        with self._notice.explaining():
+        with self._notice.showing_errors():
             self._campaign.open(path)
 
     def open_sample(self) -> None:
@@ -61,14 +61,14 @@ class FileCommands:
 
         settings = self._context.settings
         campaign = self._campaign
-        with self._notice.explaining():
-            sample_file = settings.now.sample  # It is not set until the sample has been made.
+        with self._notice.showing_errors():
+            sample_file = settings.preferences.sample  # It is not set until the sample has been made.
             if sample_file and (settings.folder / sample_file).is_file():
                 campaign.open(settings.folder / sample_file)
             else:
                 campaign.create(sample.NAME)
                 self._context.results.act(sample.fill)
-                settings.update(sample=campaign.key)
+                settings.update(sample=campaign.path_in_settings)
             self._context.selection.choose(sample.ready_to_roll)
 
     def import_paths(self, paths: Sequence[Path]) -> None:
@@ -80,15 +80,17 @@ class FileCommands:
         def finished(report: Report) -> None:
             """Show what the import did, with the details unfolded if a file could not be read."""
             self._campaign.poll()  # The import ran in another process, so read what it has written.
-            lines = [f"Not read: {line}" for line in report.broken] + report.details
+            lines = [f"Not read: {line}" for line in report.error_messages] + report.details
             summary = report.summary
-            if report.monsters:
+            if report.added_monster_count:
                 summary += " To bring monsters to the table, choose Characters > Monsters."
-            if report.broken:
-                summary += f" {counted(len(report.broken), 'file')} could not be read."
-            show_message(self._window, "Import", summary, "\n".join(lines), unfolded=bool(report.broken))
+            if report.error_messages:
+                summary += f" {counted(len(report.error_messages), 'file')} could not be read."
+            show_message(self._window, "Import", summary, "\n".join(lines), unfolded=bool(report.error_messages))
 
-        Progress(self._window, "Importing", self._campaign.job(partial(import_files, paths)), finished).start()
+        ProgressDialog(
+            self._window, "Importing", self._campaign.make_worker_job(partial(import_files, paths)), finished
+        ).start()
 
     def _save_copy(self) -> None:
         """Ask where to save a copy of the campaign, and have a worker write it."""
@@ -96,21 +98,23 @@ class FileCommands:
 
         stem = f"{self._campaign.stored.path.stem} copy"
         if path := choose_destination(self._window, stem, SUFFIX.removeprefix(".")):
-            job = self._campaign.job(partial(save_copy, path))
-            Progress(self._window, "Copying", job, lambda _: self._notice.tell(f"Saved {path}.")).start()
+            job = self._campaign.make_worker_job(partial(save_copy, path))
+            ProgressDialog(self._window, "Copying", job, lambda _: self._notice.tell(f"Saved {path}.")).start()
 
     def _show_settings(self) -> None:
-        from companion.gui.dialogs.campaign_settings import CampaignSettings  # Imported late, for a quicker start.
+        from companion.gui.dialogs.campaign_settings import (
+            CampaignSettingsDialog,  # Imported late, for a quicker start.
+        )
 
-        CampaignSettings(self._window, self._context).open()
+        CampaignSettingsDialog(self._window, self._context).open()
 
     def _list_recent(self, menu: QMenu) -> None:
         """Fill a menu with the campaigns that were open recently. It is greyed if there are none."""
         settings = self._context.settings
-        for path, name in settings.now.recent.items():
+        for path, name in settings.preferences.recent.items():
             # A path is either relative to the data folder, or absolute, in which case joining leaves it as it is.
             add_command(menu, escape_ampersands(name), partial(self.open, settings.folder / path))
-        menu.setEnabled(bool(settings.now.recent))
+        menu.setEnabled(bool(settings.preferences.recent))
 
     def choose_campaign(self) -> None:
         """Ask for a campaign's file, and open it."""
@@ -134,17 +138,17 @@ class FileCommands:
         from companion.gameplay.campaign_jobs import export_characters  # Imported late, for a quicker start.
 
         if path := choose_destination(self._window, "characters", "json"):
-            job = self._campaign.job(partial(export_characters, path))
-            Progress(self._window, "Exporting", job, lambda _: self._notice.tell(f"Saved {path}.")).start()
+            job = self._campaign.make_worker_job(partial(export_characters, path))
+            ProgressDialog(self._window, "Exporting", job, lambda _: self._notice.tell(f"Saved {path}.")).start()
 
-    def _ask_export(self) -> None:
+    def _export_history(self) -> None:
         """Ask for a file format and what to include, and export the history."""
         # Imported late, for a quicker start.
         from companion.exchange.exports import FORMS_WITH_EVENTS
         from companion.gameplay.campaign_jobs import export_history
 
         forms = named(ComboBox(), "Format")  # Its data are the keys of ``_HISTORY_FORMS``.
-        forms.offer({form: words for form, (words, _) in _HISTORY_FORMS.items()})
+        forms.set_options({form: words for form, (words, _) in _HISTORY_FORMS.items()})
         secrets = Switch("Include secret rolls", self._context.theme)
 
         events = Switch("Include changes to health, conditions and counters", self._context.theme)
@@ -156,8 +160,8 @@ class FileCommands:
             _, suffix = _HISTORY_FORMS[form]
             if path := choose_destination(self._window, "history", suffix):
                 write_file = partial(export_history, path, form, secrets.isChecked(), events.isChecked())
-                job = self._campaign.job(write_file)
-                Progress(self._window, "Exporting", job, lambda _: self._notice.tell(f"Saved {path}.")).start()
+                job = self._campaign.make_worker_job(write_file)
+                ProgressDialog(self._window, "Exporting", job, lambda _: self._notice.tell(f"Saved {path}.")).start()
 
         dialog = Dialog(self._window, "Export history")
         dialog.fill(forms, secrets, events, accept="Export", submit=export)

@@ -18,7 +18,7 @@ def new_homebrew(parent: QWidget, context: Context) -> None:
     name = named(QLineEdit(placeholderText="Name"), "Name")
     example = named(ComboBox(), "Start from")
     # The box shows each example's title, and its data is the text of the example's file.
-    example.offer({text: title for title, text in examples().items()})
+    example.set_options({text: title for title, text in examples().items()})
     dialog = Dialog(parent, "New homebrew")
     dialog.fill(
         name,
@@ -42,7 +42,7 @@ def add_homebrew(context: Context, name: str, text: str) -> None:
 
 
 def open_homebrew_folder(context: Context) -> None:
-    with context.notice.explaining():
+    with context.notice.showing_errors():
         _open(make_folder(context.games.homebrews.folder))
 
 

@@ -72,7 +72,7 @@ class MoveCommands:
         def add_move(owner: Character) -> Character:
             return owner.with_move(move)
 
-        context.campaign.edit(lambda editor: editor.update(undo_words, [owner_id], add_move))
+        context.campaign.edit(lambda editor: editor.update_characters(undo_words, [owner_id], add_move))
         saved = context.campaign.table.characters[owner_id].moves[-1]  # Now it has an id, which selecting it needs.
         if context.selection.now.character.id == owner_id:
             context.selection.choose(lambda now: now.with_saved_move(saved, roll.values))
@@ -105,30 +105,30 @@ class MoveCommands:
 
     def _add_escapes(self, menu: QMenu, character: Character, move: Move) -> None:
         """Add an item for each condition, such as being grabbed, that marks the move as the way out of it."""
-        if fight_rules := self._context.campaign.table.fight_in(move.system):
-            for condition in fight_rules.escapable:
+        if fight_rules := self._context.campaign.table.fight_rules_in(move.system):
+            for condition in fight_rules.escapable_conditions:
                 toggle = partial(self._toggle_escape, character, move, condition)
                 escape_item = add_command(menu, f"&Escapes from being {escape_ampersands(condition)}", toggle)
-                tick(escape_item, move.escapes == condition)
+                tick(escape_item, move.escaped_condition == condition)
 
     def _edit(self, words: str, opened: Character, edited: Character) -> None:
         """Store what differs between a character as ``opened`` and as ``edited``. ``words`` name that for Undo."""
-        self._context.campaign.edit(lambda editor: editor.edit(words, opened, edited))
+        self._context.campaign.edit(lambda editor: editor.edit_character(words, opened, edited))
 
     def _update(self, character: Character, move: Move) -> None:
         """Store the updated ``move``, which already holds the selected roll's modifiers, and select it again."""
         values_before = self._context.selection.roll.values
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             self._edit(f"change {move.name}", character, character.with_move(move))
             self._context.selection.choose(lambda now: now.with_saved_move(move, values_before))
 
     def _toggle_escape(self, character: Character, move: Move, condition: str) -> None:
         """Mark a move as an escape from a condition, or take that mark off if it has it."""
         escapes = condition
-        if move.escapes == condition:
+        if move.escaped_condition == condition:
             escapes = ""  # It escapes from nothing.
-        with self._context.notice.explaining():
-            toggled = replace(move, escapes=escapes)
+        with self._context.notice.showing_errors():
+            toggled = replace(move, escaped_condition=escapes)
             self._edit(f"change {move.name}", character, character.with_move(toggled))
 
     def _rename(self, character: Character, move: Move) -> None:
@@ -141,12 +141,12 @@ class MoveCommands:
 
     def _shift(self, character: Character, move: Move, by: int) -> None:
         """Change a move's place in the character's list: ``by`` is -1 for up, and 1 for down."""
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             self._edit(f"move {move.name}", character, character.with_move_shifted(move, by))
 
     def _delete(self, character: Character, move: Move) -> None:
         """Delete one of a character's moves, and offer to undo that."""
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             others = tuple(other for other in character.moves if other is not move)
             self._edit(f"delete {move.name}", character, replace(character, moves=others))
-            self._undo.offer(f"{move.name} is deleted.")
+            self._undo.tell_with_undo_button(f"{move.name} is deleted.")

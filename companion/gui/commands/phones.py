@@ -12,7 +12,7 @@ from companion.gameplay.players.calling import Call
 from companion.gameplay.players.seats import Lobby, Seat
 from companion.gui.context import Context
 from companion.gui.keys import add_command, one_use_menu, point_below
-from companion.gui.models.sharing import awake
+from companion.gui.models.sharing import is_phone_awake
 from companion.gui.widgets.basic import button, escape_ampersands, label, named
 from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import STRETCH, as_widget, row
@@ -70,9 +70,9 @@ class PhoneCommands:
 
     def invite(self) -> None:
         """Open the dialog that shares the table with phones, and shows the code to scan."""
-        from companion.gui.dialogs.invite import Invite  # Imported late, for a quicker start.
+        from companion.gui.dialogs.invite import InviteDialog  # Imported late, for a quicker start.
 
-        Invite(self._window, self._context).open()
+        InviteDialog(self._window, self._context).open()
 
     def share(self, host: str, port: int) -> None:
         """Start sharing for --share, and print the join address in the terminal."""
@@ -82,27 +82,29 @@ class PhoneCommands:
             print(f"table-companion: {error}", file=sys.stderr, flush=True)
             self._context.notice.warn(f"Phones are off. {error}", "Invite players", self.invite)
         else:
-            print(self._context.sharing.address, flush=True)
+            print(self._context.sharing.join_url, flush=True)
 
     def call(self) -> None:
         """Ask the chosen character's phone for the selected roll."""
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             self._refuse_unless_sharing()
             self._call_on([self._context.selection.now.character.id])
 
     def call_several(self) -> None:
         """Ask which players should make the chosen roll, with those who have a phone ticked, and call on them."""
         context = self._context
-        with context.notice.explaining():
+        with context.notice.showing_errors():
             lobby = self._refuse_unless_sharing()
             ids_with_a_phone = {seat.character_id for seat in lobby.seats if seat.character_id}
             dialog = Dialog(self._window, f"Call for {context.selection.roll.heading}")
-            names = {player.id: player.name for player in context.campaign.table.players.values()}
+            names = {player.id: player.name for player in context.campaign.table.characters_open_to_phones.values()}
             players = SwitchList(names, on=ids_with_a_phone, theme=context.theme)
             words = label(
                 "Each player rolls their own version of this roll, or else types in their numbers.", "muted", wrap=True
             )
-            dialog.fill(words, players, accept="Call", submit=lambda: self._call_on(players.on), grow=players)
+            dialog.fill(
+                words, players, accept="Call", submit=lambda: self._call_on(players.ids_switched_on), grow=players
+            )
             dialog.open()
 
     def _refuse_unless_sharing(self) -> Lobby:
@@ -114,7 +116,7 @@ class PhoneCommands:
     def _call_on(self, character_ids: Sequence[int]) -> None:
         """Send the selected roll to these characters' phones, and tell the GM that it has gone."""
         context = self._context
-        context.campaign.session.call(character_ids)
+        context.campaign.session.call_for_roll(character_ids)
         context.selection.announce()  # The views must redraw, as the call has cleared the one-roll modifiers.
         context.sharing.refresh()
         names = [self._name(character_id) for character_id in character_ids]
@@ -135,7 +137,7 @@ class PhoneCommands:
 
     def _end_calls(self, calls: Sequence[Call]) -> None:
         """Withdraw these calls, so that the phones no longer ask their players for the rolls."""
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             for call in calls:
                 self._context.campaign.stored.phones.end_call(call.id)
         self._context.sharing.refresh()
@@ -151,7 +153,7 @@ class PhoneCommands:
         """Give a character to the phone that is asking for them."""
         if self._character_request:
             seat, character_id = self._character_request
-            self._context.sharing.answer(seat, character_id, agreed=True)
+            self._context.sharing.give_or_refuse_character(seat, character_id, agreed=True)
 
     def _name(self, character_id: int) -> str:
         return self._context.campaign.table.characters[character_id].name
@@ -163,20 +165,20 @@ class PhoneCommands:
         seats = []
         if sharing.lobby:
             seats = sharing.lobby.seats
-        self.strip.setVisible(bool(is_sharing or sharing.resumable))
-        self._resume_button.setVisible(sharing.resumable is not None)
+        self.strip.setVisible(bool(is_sharing or sharing.sharing_to_resume))
+        self._resume_button.setVisible(sharing.sharing_to_resume is not None)
         self._show_character_request(seats)
         # While a phone waits for an answer, the button for that takes the place of the buttons for calling.
         self._show_call_buttons(can_call=is_sharing and self._character_request is None)
         self._phones_on_sign.setVisible(is_sharing)
-        awake_seats = [seat for seat in seats if awake(seat)]
+        awake_seats = [seat for seat in seats if is_phone_awake(seat)]
         self._phones_on_sign.setText(f"● Phones on: {len(awake_seats)}")
 
     def _show_character_request(self, seats: Sequence[Seat]) -> None:
         """Show a button that agrees to the first phone's request to take over a character. Hide it if none asks."""
         self._character_request = None
         for seat in seats:
-            if wanted_character_id := seat.wanted_id:
+            if wanted_character_id := seat.wanted_character_id:
                 self._character_request = (seat, wanted_character_id)
                 break
         self._give_button.setVisible(self._character_request is not None)
@@ -192,7 +194,7 @@ class PhoneCommands:
     def _show_call_buttons(self, can_call: bool) -> None:
         """Show the buttons that call for the selected roll or withdraw open calls. Unless ``can_call``, hide them."""
         selection = self._context.selection.now
-        players = selection.table.players
+        players = selection.table.characters_open_to_phones
         a_player_is_chosen = selection.character.id in players
         players_could_make_roll = bool(players) and not selection.character.foe
         self._call_button.setVisible(can_call and a_player_is_chosen)

@@ -23,25 +23,25 @@ class TurnReminder:
         self._context = context
         # The turns under way, by game id: the fight's state, and the id of the last roll before the turn began.
         self._turns: dict[str, tuple[FightState, int]] = {}
-        self._reminded_of: int | None = None  # A roll's id.
+        self._reminded_roll_id: int | None = None  # A roll's id.
         context.campaign.opened.connect(self._start_afresh)
         context.campaign.table_changed.connect(self._follow_table)
 
     def _start_afresh(self) -> None:
         """Forget the turns that were being watched, because another campaign has been opened."""
         self._turns = {}
-        self._reminded_of = None
+        self._reminded_roll_id = None
         self._follow_table()
 
     def _follow_table(self) -> None:
         """Withdraw a reminder that has been acted on, and look through the rolls of any turn that has just ended."""
         campaign = self._context.campaign
         with suppress(StorageError):  # Nothing could be applied in a campaign that cannot be read.
-            if self._reminded_of:
-                reminded_roll = campaign.stored.history.entry(self._reminded_of)
+            if self._reminded_roll_id:
+                reminded_roll = campaign.stored.history.entry(self._reminded_roll_id)
                 if not self._left_to_do(reminded_roll):
-                    self._context.notice.withdraw(_SHOW)  # A notice is known by the label of its button.
-                    self._reminded_of = None
+                    self._context.notice.dismiss_if_offering(_SHOW)  # A notice is known by the label of its button.
+                    self._reminded_roll_id = None
             for system in campaign.table.games:
                 self._follow_turn(system, campaign.table.fight_state(system))
 
@@ -53,9 +53,9 @@ class TurnReminder:
             if state == watched_state:
                 return
             del self._turns[system]
-            rolls_of_turn = stored.history.after(system, last_roll_before_turn, MOST_ROLLS_IN_A_TURN)
+            rolls_of_turn = stored.history.rolls_after(system, last_roll_before_turn, MOST_ROLLS_IN_A_TURN)
             self._remind_of_first(rolls_of_turn)
-        is_someones_turn = bool(state.turn_of)
+        is_someones_turn = bool(state.acting_character_id)
         if is_someones_turn:
             start_of_turn = stored.events.last_of(THE_FIGHT, system)
             last_roll_before_turn = start_of_turn.previous_roll_id
@@ -67,7 +67,7 @@ class TurnReminder:
             if left_to_do := self._left_to_do(roll):
                 title = gm_view(roll, self._context.campaign.table).title
                 self._context.notice.warn(f"{title}: {left_to_do}.", _SHOW, partial(self._show, roll.id))
-                self._reminded_of = roll.id
+                self._reminded_roll_id = roll.id
                 return
 
     def _left_to_do(self, roll: Entry) -> str:
@@ -80,5 +80,5 @@ class TurnReminder:
 
     def _show(self, roll_id: int) -> None:
         """Show a roll on the result card. The reminder's button does this."""
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             self._context.results.show(self._context.campaign.stored.history.entry(roll_id), expanded=True)

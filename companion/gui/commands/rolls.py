@@ -10,7 +10,7 @@ from companion.dice.faces import FaceSource, RandomFaces
 from companion.engine.roll import ACTOR
 from companion.engine.situation import Extra
 from companion.errors import InputError
-from companion.gameplay.choosing.restoring import with_entry
+from companion.gameplay.choosing.restoring import with_stored_roll_set_up
 from companion.gameplay.fight import by_hand
 from companion.gameplay.history.event_view import EventView
 from companion.gameplay.history.roll_view import gm_view, title_of
@@ -34,7 +34,7 @@ _NOT_ROLLED = "Nothing was rolled."
 class RollCommands:
     def __init__(self, window: QWidget, context: Context, fight: FightCommands) -> None:
         self._window = window
-        self.fight = fight
+        self.fight_commands = fight
         self._context = context
         self._results = context.results
         self._notice = context.notice
@@ -43,28 +43,28 @@ class RollCommands:
         """Make the selected roll, or just use the selected move if that move needs no roll."""
         shown = self._context.selection.roll
         if shown.needs_no_roll:
-            self.fight.use_without_roll()
+            self.fight_commands.use_without_roll()
             return
-        with self._notice.explaining(_NOT_ROLLED):
+        with self._notice.showing_errors(_NOT_ROLLED):
             self._results.make_roll(lambda session: session.roll(shown, RandomFaces()))
 
     def repeat(self) -> None:
         """Make the last roll again, with the same modifiers and new dice."""
-        with self._notice.explaining(_NOT_ROLLED):
+        with self._notice.showing_errors(_NOT_ROLLED):
             self._results.make_roll(lambda session: session.repeat(RandomFaces()))
 
     def enter_dice(self) -> None:
         """Ask for the faces of real dice, and record the chosen roll with them."""
-        from companion.gui.dialogs.real_dice import RealDice  # Imported late, for a quicker start.
+        from companion.gui.dialogs.real_dice import RealDiceDialog  # Imported late, for a quicker start.
 
         shown = self._context.selection.roll
 
         def record(faces: FaceSource) -> None:
             self._results.make_roll(lambda session: session.roll(shown, faces))
 
-        with self._notice.explaining():
+        with self._notice.showing_errors():
             title = f"{shown.character.name}: {shown.check.formula}"
-            RealDice(self._window, title, shown.throw, record, shown.request.secret).open()
+            RealDiceDialog(self._window, title, shown.throw, record, shown.request.secret).open()
 
     def judge_luck(self) -> None:
         """Open the “Are my dice cursed?” dialog."""
@@ -72,7 +72,7 @@ class RollCommands:
 
         show_luck(self._window, self._context)
 
-    def on_shown(self, command: Callable[[Entry], object]) -> Callable[[], None]:
+    def for_shown_roll(self, command: Callable[[Entry], object]) -> Callable[[], None]:
         """Return a command for a key or a button, which acts on whichever roll is shown when it is pressed."""
 
         def run() -> None:
@@ -120,24 +120,24 @@ class RollCommands:
         if entry.voided:
             void_text = "Undo the &void"
         can_edit = not edit_refusal(entry)
-        needs_correcting = entry.misapplied  # What was applied no longer matches the roll.
+        needs_correcting = entry.changed_since_applied
         no_shortcut = ""
         # A ``shortcut`` is a name in ``KEYS``, whose keys are shown beside the item.
         for text, command, shortcut, enabled in (
             ("&Amend…", self.amend, "amend", can_edit),
             ("&Reveal", self.reveal, "reveal", entry.secret),
             (void_text, self.toggle_void, "void", True),
-            ("Correct the &damage", self.correct, no_shortcut, needs_correcting),
-            ("&Note…", self.note, "note", has_result),
+            ("Correct the &damage", self.correct_applied, no_shortcut, needs_correcting),
+            ("&Note…", self.ask_for_note, "note", has_result),
             ("&Copy as text", self._copy_line, "copy_roll", has_result),
-            ("&Set this roll up again", self.restore, "restore", has_result),
+            ("&Set this roll up again", self.set_up_again, "restore", has_result),
             (f"Re&use these dice for the selected {move_word}", self.roll_instead, no_shortcut, can_edit),
         ):
             add_command(menu, text, partial(command, entry), shortcut).setEnabled(enabled)
 
     def reroll(self, entry: Entry, side: str = ACTOR) -> None:
         """Re-roll one side of a roll, by default the roller's. If it was made with real dice, ask for the new faces."""
-        from companion.gui.dialogs.real_dice import RealDice  # Imported late, for a quicker start.
+        from companion.gui.dialogs.real_dice import RealDiceDialog  # Imported late, for a quicker start.
 
         session = self._context.campaign.session
         picked = self._results.picked_in(entry)  # Some games let the roller pick which dice to throw again.
@@ -145,34 +145,36 @@ class RollCommands:
         def record(faces: FaceSource) -> None:
             self._results.make_roll(lambda session: session.reroll(entry.id, side, faces, picked))
 
-        with self._notice.explaining(_NOT_ROLLED):
+        with self._notice.showing_errors(_NOT_ROLLED):
             is_allowed = not reroll_refusal(entry, session.table, side)
             if entry.real_dice and is_allowed and session.actions.reroll_needs_dice(entry):
                 throw = partial(session.actions.unstored_reroll, entry, side, picked=picked)
-                RealDice(self._window, f"Re-roll: {title_of(entry)}", throw, record, session.selection.secret).open()
+                RealDiceDialog(
+                    self._window, f"Re-roll: {title_of(entry)}", throw, record, session.selection.secret
+                ).open()
             else:
                 # This also serves a re-roll that needs no dice, and one that is not allowed, which raises the reason.
                 record(RandomFaces())
 
     def amend(self, entry: Entry) -> None:
         """Open the dialog that judges a roll's dice with other modifiers, or say why the roll cannot be amended."""
-        from companion.gui.dialogs.amend import Amend  # Imported late, for a quicker start.
+        from companion.gui.dialogs.amend import AmendDialog  # Imported late, for a quicker start.
 
-        with self._notice.explaining():
+        with self._notice.showing_errors():
             if why_not := edit_refusal(entry):
                 raise InputError(why_not)
-            Amend(self._window, self._context, entry).open()
+            AmendDialog(self._window, self._context, entry).open()
 
     def roll_instead(self, entry: Entry) -> None:
         """Replace a roll with the selected one, made with the same dice. Any further dice are thrown at random."""
         shown = self._context.selection.roll
-        with self._notice.explaining(_NOT_ROLLED):
+        with self._notice.showing_errors(_NOT_ROLLED):
             self._results.make_roll(lambda session: session.roll_instead(entry, shown, RandomFaces()))
 
     def reveal(self, entry: Entry) -> None:
         """Show a secret roll's result to everyone. Nothing happens for any other roll."""
         if entry.secret:
-            with self._notice.explaining():
+            with self._notice.showing_errors():
                 self._results.act(lambda session: session.reveal(entry.id))
 
     def toggle_void(self, entry: Entry) -> None:
@@ -189,11 +191,11 @@ class RollCommands:
         """Undo what applying a roll did. The roll itself stays."""
         self._change_trackers(lambda session: session.actions.applier.take_back(entry.id))
 
-    def correct(self, entry: Entry) -> None:
+    def correct_applied(self, entry: Entry) -> None:
         """Bring what a roll applied up to date, after the roll has been amended, voided or re-rolled."""
         self._change_trackers(lambda session: session.actions.applier.correct(entry.id))
 
-    def note(self, entry: Entry) -> None:
+    def ask_for_note(self, entry: Entry) -> None:
         """Ask for a note to keep with a roll. Nothing happens for a secret roll."""
 
         def save(note: str) -> None:
@@ -202,9 +204,9 @@ class RollCommands:
         if entry.roll:  # A secret entry comes without its roll.
             ask_text(self._window, f"Note on {title_of(entry)}", "Note", entry.note, save)
 
-    def restore(self, entry: Entry) -> None:
+    def set_up_again(self, entry: Entry) -> None:
         """Set a stored roll up again as the selected one, without rolling it."""
-        self._context.selection.choose(lambda now: with_entry(now, entry))
+        self._context.selection.choose(lambda now: with_stored_roll_set_up(now, entry))
 
     def copy(self) -> None:
         """Copy the selected text, or else the roll that is shown.
@@ -221,8 +223,8 @@ class RollCommands:
 
     def _change_trackers(self, action: Callable[[Session], object], if_refused: str = "") -> None:
         """Do something that changes the sheets. If it is refused, the notice starts with the words ``if_refused``."""
-        self._notice.withdraw("Undo", "Redo")  # Any such offer was about an earlier change.
-        with self._notice.explaining(if_refused):
+        self._notice.dismiss_if_offering("Undo", "Redo")  # Any such offer was about an earlier change.
+        with self._notice.showing_errors(if_refused):
             self._results.act(action)
 
     def _set_struck(self, event_id: int, struck: bool) -> None:

@@ -6,7 +6,13 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from companion.dice.faces import FaceSource, RandomFaces
-from companion.gameplay.fight.turns import TurnChange, Turns, next_change, round_start, turn_start
+from companion.gameplay.fight.turns import (
+    TurnChange,
+    Turns,
+    change_starting_round,
+    change_starting_turn,
+    next_turn_change,
+)
 from companion.gui.commands.reminding import TurnReminder
 from companion.gui.commands.undo import UndoCommands
 from companion.gui.context import Context
@@ -25,7 +31,7 @@ class TurnCommands:
     def next_change(self) -> TurnChange | None:
         """What the turn button would do now, in a fight. None until someone who has yet to act is chosen."""
         selection = self._context.selection.now
-        return next_change(selection.table, selection.game, selection.character)
+        return next_turn_change(selection.table, selection.game, selection.character)
 
     def advance(self) -> None:
         """Do what the turn button says: start the fight, start or end a turn, or start a round."""
@@ -44,7 +50,7 @@ class TurnCommands:
         """Start someone's turn, even if they have already acted."""
         selection = self._context.selection
         selection.choose(lambda now: now.with_character(who.id))
-        self._change_turn(turn_start(selection.now.table, selection.now.game, who))
+        self._change_turn(change_starting_turn(selection.now.table, selection.now.game, who))
 
     def fill_menu(self, menu: QMenu) -> None:
         """Add what can be done about a fight now. There is nothing until there are characters."""
@@ -60,7 +66,7 @@ class TurnCommands:
                 add_command(menu, f"Tak&e {rules.rest}", self._rest)
             return
         add_command(menu, "Start or end a t&urn", self.advance, key="turn")
-        next_round = round_start(table, game)
+        next_round = change_starting_round(table, game)
         add_command(menu, f"{next_round.words} &now", partial(self._change_turn, next_round))
         add_command(menu, "End the &fight", partial(self._end_fight, with_award=False))
         if rules.award:
@@ -68,19 +74,19 @@ class TurnCommands:
 
     def _change_turn(self, change: TurnChange) -> None:
         """Start or end a turn or a round. If that needs real dice to be rolled, ask for their faces first."""
-        from companion.gui.dialogs.real_dice import RealDice  # Imported late, for a quicker start.
+        from companion.gui.dialogs.real_dice import RealDiceDialog  # Imported late, for a quicker start.
 
         session = self._context.campaign.session
 
         def record(faces: FaceSource) -> None:
-            self._context.notice.withdraw("Undo", "Redo")  # Any such offer was about an earlier change.
+            self._context.notice.dismiss_if_offering("Undo", "Redo")  # Any such offer was about an earlier change.
             self._context.results.act(lambda session: session.turns.advance(change, faces))
 
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             roller_ids = session.turns.ids_of_those_who_roll(change)
             if any(session.throws_real_dice(roller_id) for roller_id in roller_ids):
                 check_faces = partial(session.turns.check_faces, change)
-                RealDice(self._window, change.words, check_faces, record, secret=False).open()
+                RealDiceDialog(self._window, change.words, check_faces, record, secret=False).open()
             else:
                 record(RandomFaces())
 
@@ -88,7 +94,7 @@ class TurnCommands:
         """End the fight, and offer to undo that. ``with_award`` gives each hero the game's award, such as a Victory."""
         game = self._context.selection.now.game
         if self._try_step(lambda turns: turns.end_fight(game, with_award)):
-            self._undo.offer("The fight is over.")
+            self._undo.tell_with_undo_button("The fight is over.")
 
     def _rest(self) -> None:
         """Have the heroes rest, and say what the GM still has to do by hand."""
@@ -100,12 +106,12 @@ class TurnCommands:
             left_to_the_gm.extend(notes)
 
         if self._try_step(rest):
-            self._undo.offer(" ".join(["The heroes have rested.", *left_to_the_gm]))
+            self._undo.tell_with_undo_button(" ".join(["The heroes have rested.", *left_to_the_gm]))
 
     def _try_step(self, action: Callable[[Turns], object]) -> bool:
         """Take one step of a fight, and return whether it worked. If it was refused, the notice says why."""
-        self._context.notice.withdraw("Undo", "Redo")  # Any such offer was about an earlier change.
-        with self._context.notice.explaining():
+        self._context.notice.dismiss_if_offering("Undo", "Redo")  # Any such offer was about an earlier change.
+        with self._context.notice.showing_errors():
             self._context.results.act(lambda session: action(session.turns))
             return True
-        return False  # ``explaining`` has caught a refusal.
+        return False  # ``showing_errors`` has caught a refusal.

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from companion.errors import StorageError
 from companion.gui.context import Context
-from companion.gui.dialogs.progress import Progress
+from companion.gui.dialogs.progress import ProgressDialog
 from companion.gui.keys import add_command
 from companion.gui.widgets.basic import escape_ampersands
 from companion.storage.edits import ListedEdit
@@ -27,7 +27,7 @@ class UndoCommands:
 
         ``offered`` is that edit, if a button or a menu item named it. The user has then chosen it, and is not asked.
         """
-        with self._notice.explaining("Nothing was undone."):
+        with self._notice.showing_errors("Nothing was undone."):
             latest = offered or self._next_edit(undoing=True)
             if latest is None:
                 return
@@ -42,13 +42,13 @@ class UndoCommands:
 
     def redo(self, offered: ListedEdit | None = None) -> None:
         """Redo the last edit that was undone. ``offered`` is that edit, if a button or a menu item named it."""
-        with self._notice.explaining("Nothing was redone."):
+        with self._notice.showing_errors("Nothing was redone."):
             undone = offered or self._next_edit(undoing=False)
             if undone:
                 tell = partial(self._notice.tell, f"You redid “{undone.words}”.")
                 self._replay(undone, undoing=False, tell=tell)
 
-    def offer(self, news: str) -> None:
+    def tell_with_undo_button(self, news: str) -> None:
         """Tell of the edit just made, with a button that undoes that edit and no other."""
         edit_just_made = self._next_edit(undoing=True)
         self._notice.tell(news, "Undo", partial(self.undo, edit_just_made))
@@ -73,13 +73,13 @@ class UndoCommands:
             self._campaign.edit(lambda editor: editor.journal.undo_or_redo(undoing, edit))
             tell()
         else:
-            from companion.gameplay.campaign_jobs import replay_edit  # Imported late, for a quicker start.
+            from companion.gameplay.campaign_jobs import undo_or_redo_edit  # Imported late, for a quicker start.
 
-            job = self._campaign.job(partial(replay_edit, edit, undoing))
+            job = self._campaign.make_worker_job(partial(undo_or_redo_edit, edit, undoing))
             title = "Redoing"
             if undoing:
                 title = "Undoing"
-            Progress(self._window, title, job, lambda _: tell()).start()
+            ProgressDialog(self._window, title, job, lambda _: tell()).start()
 
 
 def _add_item(

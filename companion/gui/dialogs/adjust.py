@@ -31,9 +31,9 @@ class AdjustDialog(Dialog):
         use: Callable[[Adjustment], object],
     ) -> None:
         super().__init__(parent, f"Change the hit on {hit.name}")
-        fight = context.campaign.table.fight_in(entry.system)
+        fight = context.campaign.table.fight_rules_in(entry.system)
         assert fight
-        self._fight = fight
+        self._fight_rules = fight
         self._roller_id = entry.character_id
         self._make_damage_fields(present, context)
         self._make_condition_fields(hit, present, context)
@@ -44,21 +44,23 @@ class AdjustDialog(Dialog):
     def _make_damage_fields(self, present: Adjustment, context: Context) -> None:
         """Make the fields that add to the damage, change its type and halve it, filled in from ``present``."""
         self._extra = named(QLineEdit(placeholderText="Such as 3, -2 or 1d6"), "More or less damage")
-        if present.extra:
-            self._extra.setText(f"{present.extra:+}")
-        types = {name: name.capitalize() for name in (UNTYPED, *self._fight.vocabulary.damage_types)}
+        if present.damage_change:
+            self._extra.setText(f"{present.damage_change:+}")
+        types = {name: name.capitalize() for name in (UNTYPED, *self._fight_rules.vocabulary.damage_types)}
         self._type = dropdown("Type of damage", {"": "Its own type", **types}, present.damage_type)
         self._halved = _switch("Half damage", present.halved, context)
 
     def _make_condition_fields(self, hit: HitView, present: Adjustment, context: Context) -> None:
         """Make a switch for each condition that the hit gives or the GM has added, and the dropdowns to add another."""
         self._hit_condition_switches = {
-            name: _switch(name.capitalize(), on=name not in present.skipped, context=context) for name in hit.conditions
+            name: _switch(name.capitalize(), on=name not in present.skipped_condition_names, context=context)
+            for name in hit.condition_names
         }
         self._added_condition_switches = {
-            condition: _switch(condition.name.capitalize(), on=True, context=context) for condition in present.added
+            condition: _switch(condition.name.capitalize(), on=True, context=context)
+            for condition in present.added_conditions
         }
-        games_conditions = {name: Condition(name) for name in self._fight.conditions}
+        games_conditions = {name: Condition(name) for name in self._fight_rules.conditions}
         gms_own_conditions = {own.name: own for own in context.campaign.table.options.own_conditions}
         self._addable_conditions = games_conditions | gms_own_conditions
         names = {name: name.capitalize() for name in self._addable_conditions}
@@ -87,15 +89,17 @@ class AdjustDialog(Dialog):
         if name := self._new_condition.currentData():
             condition = self._addable_conditions[name]
             condition = replace(condition, ends=self._ends.currentData() or condition.ends)
-            if name in self._fight.conditions_with_source:
+            if name in self._fight_rules.conditions_with_source:
                 condition = replace(condition, source=self._roller_id)
             added.append(condition)
         return Adjustment(
             halved=self._halved.isChecked(),
-            extra=self._typed_extra(),
+            damage_change=self._typed_extra(),
             damage_type=self._type.currentData(),
-            skipped=tuple(name for name, switch in self._hit_condition_switches.items() if not switch.isChecked()),
-            added=tuple(added),
+            skipped_condition_names=tuple(
+                name for name, switch in self._hit_condition_switches.items() if not switch.isChecked()
+            ),
+            added_conditions=tuple(added),
         )
 
     def _typed_extra(self) -> int:

@@ -23,7 +23,7 @@ _USUAL_SQUAD = 4
 _NUMBER = Number(key="number", label="How many", help="Minions come as a squad.", low=1, high=monsters.MOST_BROUGHT)
 
 
-class Bestiary(Dialog):
+class BestiaryDialog(Dialog):
     """A search of the imported monsters, beside the highlighted one's statblock, with a button to bring it in."""
 
     def __init__(self, parent: QWidget, context: Context, clear_foes: Callable[[], object]) -> None:
@@ -38,7 +38,7 @@ class Bestiary(Dialog):
         # A stepper only reports the value that is asked for, and has to be told to show it.
         self._number.edited.connect(lambda _key, number: self._number.show_value(number))
         self._bring = button("Bring to the table", self._bring_highlighted, tip="Enter does this too.", once=True)
-        self._hidden = Switch("Hidden from the players", context.theme)
+        self._hidden_switch = Switch("Hidden from the players", context.theme)
         clear = button("Clear the foes", clear_foes, tip="Remove every foe from the table. Their history stays.")
         bringing = row(self._number, self._bring, gap=16, grow=self._number)
         self.preview = SheetView(context.theme, "Statblock")
@@ -46,7 +46,9 @@ class Bestiary(Dialog):
         preview_card.fill(column(self.preview))
         side_by_side = row(self.list, preview_card, gap=12, grow=self.list)
         side_by_side.setStretchFactor(preview_card, 1)
-        self.fill(self.search, side_by_side, bringing, self._hidden, self.status, extra=(clear,), grow=side_by_side)
+        self.fill(
+            self.search, side_by_side, bringing, self._hidden_switch, self.status, extra=(clear,), grow=side_by_side
+        )
         self._connect_search_and_keys()
         context.campaign.table_changed.connect(self._show_status)
         self.resize(context.theme.px(900), context.theme.px(600))
@@ -54,7 +56,7 @@ class Bestiary(Dialog):
 
     def _connect_search_and_keys(self) -> None:
         """Make typing filter the list, Up and Down move through it, and Enter or a double click bring a monster."""
-        self.confirm.setDefault(False)
+        self.accept_button.setDefault(False)
         self._bring.setDefault(True)
         self.search.textChanged.connect(self._list_matches)
         self.list.currentRowChanged.connect(self._suggest_number)
@@ -76,7 +78,7 @@ class Bestiary(Dialog):
         """Say how many monsters the search has found, and which foes are at the table."""
         table = self._campaign.table
         known = len(table.bestiary)
-        foes = [character for character in table.seated.values() if character.foe]
+        foes = [character for character in table.characters_at_table.values() if character.foe]
         if not known:
             self.status.setText("There are no monsters yet. Drop Steel Compendium JSON files on the window.")
             return
@@ -115,11 +117,16 @@ class Bestiary(Dialog):
             monster = self._found[self.list.currentRow()]
             number = self._number.box.value()
             newcomers_for_table = partial(
-                monsters.characters_to_bring, monster_id=monster.id, number=number, hidden=self._hidden.isChecked()
+                monsters.characters_to_bring,
+                monster_id=monster.id,
+                number=number,
+                hidden=self._hidden_switch.isChecked(),
             )
 
             def store() -> None:
-                self._campaign.edit(lambda editor: editor.rearrange(f"bring {monster.name}", newcomers_for_table))
+                self._campaign.edit(
+                    lambda editor: editor.update_from_table(f"bring {monster.name}", newcomers_for_table)
+                )
 
             self.attempt(store)
             self.search.setFocus()

@@ -11,7 +11,7 @@ from companion.gameplay.fight.counting import CounterView
 from companion.gui.context import Context
 from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import STRETCH, as_widget, clear, column, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, as_widget, clear, column, row, scroll_area_for
 
 
 class CountersDialog(Dialog):
@@ -23,9 +23,9 @@ class CountersDialog(Dialog):
         self._rows = column(gap=8)
         self._name = named(QLineEdit(placeholderText="A new counter, such as Surges or Arrows"), "A new counter")
         add = button("Add", self._add)
-        area = scrolling(as_widget(column(self._rows, STRETCH)))
+        area = scroll_area_for(as_widget(column(self._rows, STRETCH)))
         self.fill(area, row(self._name, add, grow=self._name), grow=area)
-        self.confirm.setDefault(False)  # Enter presses Add instead of Close.
+        self.accept_button.setDefault(False)  # Enter presses Add instead of Close.
         add.setDefault(True)
         context.campaign.table_changed.connect(self._refresh)
         self._refresh()

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QBoxLayout, QSpinBox, QWidget
 
 from companion.gameplay.players.seats import Seat
 from companion.gui.context import Context
-from companion.gui.models.sharing import addresses, awake
+from companion.gui.models.sharing import addresses, is_phone_awake
 from companion.gui.widgets.basic import ComboBox, button, label, named
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import STRETCH, as_widget, clear, column, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, as_widget, clear, column, row, scroll_area_for
 from companion.gui.widgets.number_box import NumberBox
 from companion.gui.widgets.switch import Switch
 from companion.storage.characters import NOBODY, Character
@@ -27,7 +27,7 @@ _WARNING = (
 _MAY_SLEEP = " This system would not let the app keep the laptop awake, so check its power settings."
 
 
-class Invite(Dialog):
+class InviteDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context) -> None:
         """Open the dialog, and start sharing if that is off."""
         super().__init__(parent, "Invite players")
@@ -52,7 +52,7 @@ class Invite(Dialog):
             self._start_at_last_address()
         self._list_characters()
         self._refresh()
-        self.confirm.setFocus()
+        self.accept_button.setFocus()
 
     def _make_code_and_address(self) -> QBoxLayout:
         """Make the left side: the QR code, the link that it holds, and the boxes for the address and port."""
@@ -76,7 +76,7 @@ class Invite(Dialog):
         self._seats = column()
         everyone = button("Open all", self._open_heroes, "quiet", "Open every hero to players, and no foe.")
         people = column(row(label("Open to players", "heading"), STRETCH, everyone), self._characters, gap=4)
-        lists = scrolling(as_widget(column(people, label("Phones", "heading"), self._seats, STRETCH, gap=10)))
+        lists = scroll_area_for(as_widget(column(people, label("Phones", "heading"), self._seats, STRETCH, gap=10)))
         lists.setMinimumWidth(self._context.theme.px(400))
         return lists
 
@@ -108,7 +108,7 @@ class Invite(Dialog):
     def _renew_join_code(self) -> None:
         """Change the code that phones join with, which disconnects them all."""
         if self._sharing.lobby:
-            self._sharing.lobby.renew()
+            self._sharing.lobby.reset_code_and_seats()
             self._sharing.refresh()
 
     def _remove(self, seat: Seat) -> None:
@@ -126,7 +126,7 @@ class Invite(Dialog):
             words = "open characters to players"
 
         def store() -> None:
-            self._context.campaign.edit(lambda editor: editor.update(words, ids, change))
+            self._context.campaign.edit(lambda editor: editor.update_characters(words, ids, change))
 
         self.attempt(store)
 
@@ -167,8 +167,8 @@ class Invite(Dialog):
         clear(self._seats)
         if lobby:
             named(self.sharing_button, "Stop sharing").setText("Stop sharing")
-            self.address.setText(sharing.address)
-            self.code.setPixmap(_qr_code(sharing.address))
+            self.address.setText(sharing.join_url)
+            self.code.setPixmap(_qr_code(sharing.join_url))
             for seat in lobby.seats:
                 self._seats.addWidget(self._seat_row(seat))
         else:
@@ -183,14 +183,14 @@ class Invite(Dialog):
         labels = {host: f"{host} ({name})" for host, name in addresses().items()}
         if host_in_use := self._sharing.host:
             labels = {host_in_use: host_in_use} | labels  # It comes first, and keeps its fuller label if it has one.
-        self.hosts.offer(labels)
+        self.hosts.set_options(labels)
         self.hosts.setCurrentIndex(0)
 
     def _seat_row(self, seat: Seat) -> QWidget:
         """Return one phone's row: its request for a character with Give and Refuse, or else its name and Remove."""
         characters = self._context.campaign.table.characters
         # A phone can want a character whom another phone has. No character has the id NOBODY.
-        wanted = characters.get(seat.wanted_id or NOBODY)
+        wanted = characters.get(seat.wanted_character_id or NOBODY)
         if wanted:
             return self._request_row(seat, wanted)
         character = characters.get(seat.character_id or NOBODY)
@@ -198,7 +198,7 @@ class Invite(Dialog):
         if character:
             who = character.name
         words = f"{who} · {seat.address}"
-        if not awake(seat):
+        if not is_phone_awake(seat):
             words += " · asleep"
         name = label(words, wrap=True)
         remove = named(
@@ -211,7 +211,7 @@ class Invite(Dialog):
     def _request_row(self, seat: Seat, wanted: Character) -> QWidget:
         """Return the row of a phone that asks for a character whom another phone has."""
         asks = label(f"{seat.address} asks for {wanted.name}", wrap=True)
-        answer = partial(self._sharing.answer, seat, wanted.id)
+        answer = partial(self._sharing.give_or_refuse_character, seat, wanted.id)
         agree = named(button("Give", partial(answer, agreed=True), once=True), f"Give {wanted.name}")
         refuse = named(button("Refuse", partial(answer, agreed=False), once=True), f"Refuse {wanted.name}")
         return as_widget(row(asks, agree, refuse, grow=asks))

@@ -7,7 +7,7 @@ from companion.gameplay.campaign_jobs import count_luck
 from companion.gameplay.history.luck import Luck, TableLuck
 from companion.gui.charts.counts import Count, CountChart
 from companion.gui.context import Context
-from companion.gui.dialogs.progress import Progress
+from companion.gui.dialogs.progress import ProgressDialog
 from companion.gui.widgets.basic import ComboBox, label, named
 from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import STRETCH, Card, column, row
@@ -16,8 +16,8 @@ from companion.words import counted
 
 def show_luck(parent: QWidget, context: Context) -> None:
     """Count the campaign's rolls in a worker process, and then open the dialog on the counts."""
-    job = context.campaign.job(count_luck)
-    Progress(parent, "Counting the rolls", job, lambda counts: LuckDialog(parent, context, counts).open()).start()
+    job = context.campaign.make_worker_job(count_luck)
+    ProgressDialog(parent, "Counting the rolls", job, lambda counts: LuckDialog(parent, context, counts).open()).start()
 
 
 class LuckDialog(Dialog):
@@ -26,13 +26,13 @@ class LuckDialog(Dialog):
         self._table_luck = table
         self._make_whose_rolls_dropdowns(context)
         self.verdict = label(role="title", wrap=True)
-        self.game = named(ComboBox(), "Game")
-        self.die = named(ComboBox(), "Die")
-        self.outcomes = CountChart(context.theme, "Outcomes seen")
-        self.faces = CountChart(context.theme, "Faces seen")
+        self.game_dropdown = named(ComboBox(), "Game")
+        self.die_dropdown = named(ComboBox(), "Die")
+        self.outcomes_chart = CountChart(context.theme, "Outcomes seen")
+        self.faces_chart = CountChart(context.theme, "Faces seen")
         cards = column(
-            self._chart_card("Outcomes", self.game, self.outcomes),
-            self._chart_card("Faces", self.die, self.faces),
+            self._chart_card("Outcomes", self.game_dropdown, self.outcomes_chart),
+            self._chart_card("Faces", self.die_dropdown, self.faces_chart),
             gap=10,
         )
         self._footnote = label(role="muted")  # Says which rolls are not counted.
@@ -51,8 +51,8 @@ class LuckDialog(Dialog):
             character for character in context.campaign.stored.roster.everyone() if luck.has_rolls_by(character.id)
         ]
         # Each option's key is passed to ``luck_of``: a character's id or None for all, and whether the dice were real.
-        self.who.offer({None: "The whole table"} | {roller.id: roller.name for roller in rollers})
-        self.dice.offer({False: "The app’s dice", True: "Real dice"})
+        self.who.set_options({None: "The whole table"} | {roller.id: roller.name for roller in rollers})
+        self.dice.set_options({False: "The app’s dice", True: "Real dice"})
         only_real_dice = luck.luck_of(None, real=True).faces and not luck.luck_of(None, real=False).faces
         if only_real_dice:
             self.dice.setCurrentText("Real dice")
@@ -79,26 +79,26 @@ class LuckDialog(Dialog):
         if luck.without_odds:
             footnote += f" For {counted(luck.without_odds, 'roll')} with unknown odds, only the faces count."
         self._footnote.setText(footnote)
-        self.game.offer({game: game for game in luck.outcomes})
+        self.game_dropdown.set_options({game: game for game in luck.outcomes})
         throws_by_die = {die: face_counts.total() for die, face_counts in luck.faces.items()}
         most_thrown_first = sorted(throws_by_die, key=lambda die: -throws_by_die[die])
-        self.die.offer({die: die for die in most_thrown_first})
-        for chooser in (self.game, self.die):
+        self.die_dropdown.set_options({die: die for die in most_thrown_first})
+        for chooser in (self.game_dropdown, self.die_dropdown):
             chooser.setVisible(chooser.count() > 0)
         self._draw()
 
     def _draw(self) -> None:
         """Chart what was seen beside what was expected, for the chosen game's outcomes and the chosen die's faces."""
-        outcomes = self._luck.outcomes.get(self.game.currentData(), {})
-        self.outcomes.show_counts(
+        outcomes = self._luck.outcomes.get(self.game_dropdown.currentData(), {})
+        self.outcomes_chart.show_counts(
             [Count(name, count.seen, count.expected, count.tone) for name, count in outcomes.items()]
         )
         faces = []
-        if name := self.die.currentData():
+        if name := self.die_dropdown.currentData():
             seen = self._luck.faces[name]
             die = Die.named(name)
             expected_of_each = seen.total() / die.sides
             faces = [
                 Count(name=str(face), seen=seen[face], expected=expected_of_each, tone="mixed") for face in die.faces
             ]
-        self.faces.show_counts(faces)
+        self.faces_chart.show_counts(faces)

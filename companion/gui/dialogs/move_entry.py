@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QLineEdit, QWidget
 from companion.engine.controls import Notation
 from companion.engine.moves import Move
 from companion.errors import InputError
-from companion.gameplay.editing.sheets import SPENDS, SheetForm
+from companion.gameplay.editing.sheets import COSTS_CONTROL, SheetForm
 from companion.gui.panel.entries import ValueEntry
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import ShrinkingLabel, button, label, named, set_tone
@@ -29,7 +29,7 @@ class _FightFields(QWidget):
     def __init__(self, form: SheetForm, theme: Theme, move: Move, prefix: str) -> None:
         """``prefix``, such as "Move 2", starts each field's name for a screen reader."""
         super().__init__()
-        self._spends = ValueEntry(SPENDS, move.spends or None, theme, f"{prefix}: ")
+        self._spends = ValueEntry(COSTS_CONTROL, move.spends or None, theme, f"{prefix}: ")
         self._spends.setFixedWidth(theme.px(_SPENDS_WIDTH))
         self._action = None
         self.entries = [self._spends]
@@ -44,7 +44,7 @@ class _FightFields(QWidget):
     def applied_to(self, move: Move) -> Move:
         """Return a move with what these fields hold. Raises InputError for a cost that cannot be read."""
         move = replace(move, no_roll=self.no_roll.isChecked())
-        if self._spends.changed:  # ``cost`` is the old cost in words, which would now be wrong, so it is cleared.
+        if self._spends.is_changed:  # ``cost`` is the old cost in words, which would now be wrong, so it is cleared.
             move = replace(move, spends=self._spends.value() or {}, cost="")
         if self._action:
             move = replace(move, action=self._action.value())
@@ -102,7 +102,7 @@ class MoveEntry(QWidget):
         self.name = named(QLineEdit(move.name, placeholderText=f"A new {form.move_word}"), f"{prefix}: Name")
         self.name.setFixedWidth(theme.px(_NAME_WIDTH))
         # "Uses" says which of the character's stats the move rolls with.
-        self._uses = named(QLineEdit(form.uses_text(move)), f"{prefix}: Uses", form.help_for_uses)
+        self._uses = named(QLineEdit(form.stats_to_add_text(move)), f"{prefix}: Uses", form.help_for_uses)
         self._uses.setFixedWidth(theme.px(_USES_WIDTH))
         self._keywords = named(
             QLineEdit(form.keywords_text(move), placeholderText="Keywords"),
@@ -132,7 +132,7 @@ class MoveEntry(QWidget):
 
     def _make_other_values(self, prefix: str) -> None:
         """Make a label for the move's values that have no field, such as a saved difficulty, and its Clear button."""
-        self._other_values = ShrinkingLabel(self._form.other_values(self._move), "muted")
+        self._other_values = ShrinkingLabel(self._form.other_values_text(self._move), "muted")
         self._clear = named(
             button("Clear", self._clear_other_values, "quiet"),
             f"{prefix}: Clear",
@@ -208,14 +208,14 @@ class MoveEntry(QWidget):
         return line
 
     @property
-    def blank(self) -> bool:
+    def is_blank(self) -> bool:
         """Whether this is a new move, which has no id yet, and nothing has been entered in it."""
         if self._move.id:
             return False
         text_fields = (self.name, self._uses, self._keywords, self._no_roll_text, *self._effects.values())
         has_text = any(field.text().strip() for field in text_fields)
         value_entries = (*self._entries, self._aimed_at, *self._fight_fields.entries)
-        has_changed_value = any(entry.changed for entry in value_entries)
+        has_changed_value = any(entry.is_changed for entry in value_entries)
         return not (has_text or has_changed_value)
 
     def read(self) -> Move:
@@ -223,7 +223,7 @@ class MoveEntry(QWidget):
         name = self.name.text()
         focus_on_error = None  # None while the values are read, as an entry that is wrong focuses itself.
         try:
-            values = {entry.control.key: entry.value() for entry in self._entries if entry.changed}
+            values = {entry.control.key: entry.value() for entry in self._entries if entry.is_changed}
             move = self._fight_fields.applied_to(self._move)
             # ``edited_move`` does not say which field it refuses. If the move has a name, Uses is taken to be the one.
             if self._uses.isVisible() and name.strip():

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from companion.gui.models.background import Background
+from companion.gui.models.background import JobRunner
 from companion.gui.widgets.basic import named
 from companion.gui.widgets.dialog import Dialog
 
@@ -14,7 +14,7 @@ _UNSEEN_MS = 400  # A job that is done within this time shows no dialog.
 _BAR_STEPS = 1000
 
 
-class Progress(Dialog):
+class ProgressDialog(Dialog):
     """Runs a job, and shows a progress bar unless it is soon done. Cancel abandons the job.
 
     The ``job`` yields the share done, as floats from 0 to 1, and last of all its result, which ``finished`` is given.
@@ -33,8 +33,8 @@ class Progress(Dialog):
         self._last_yielded = None
         self.bar = named(QProgressBar(maximum=_BAR_STEPS, textVisible=False), "Progress")
         self.fill(self.bar, accept="Done")
-        self.confirm.hide()  # ``fill`` adds Cancel only beside an ``accept`` button, and only Cancel is wanted.
-        self._background = Background(self)
+        self.accept_button.hide()  # ``fill`` adds Cancel only beside an ``accept`` button, and only Cancel is wanted.
+        self._background = JobRunner(self)
         self._background.yielded.connect(self._take)
         self._background.finished.connect(self._finish)
         self._background.failed.connect(self._fail)

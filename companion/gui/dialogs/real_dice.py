@@ -12,11 +12,11 @@ from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.layouts import clear
 
 _MOST_BUTTONS = 20
-_NUMBERED = "Type the faces, with spaces between them"
-_MARKED = "Click the faces, or type them"
+_HINT_FOR_NUMBERED_DICE = "Type the faces, with spaces between them"
+_HINT_FOR_SYMBOL_DICE = "Click the faces, or type them"
 
 
-class RealDice(Dialog):
+class RealDiceDialog(Dialog):
     """Takes faces until the roll has all that it needs.
 
     ``throw`` makes the roll without storing it. It is tried again with the faces so far after every change, and raises
@@ -60,9 +60,9 @@ class RealDice(Dialog):
         except FaceNeededError as needed:
             self.prompt.setText(f"Next, roll {needed.wanted.description}")
             if needed.wanted.die.marks:  # Its faces have symbols or words in place of numbers.
-                self.field.setPlaceholderText(_MARKED)
+                self.field.setPlaceholderText(_HINT_FOR_SYMBOL_DICE)
             else:
-                self.field.setPlaceholderText(_NUMBERED)
+                self.field.setPlaceholderText(_HINT_FOR_NUMBERED_DICE)
             self._show_face_buttons(needed.wanted.die)
         except InputError as error:
             self.prompt.clear()

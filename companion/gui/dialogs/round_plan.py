@@ -9,7 +9,7 @@ from companion.dice.distribution import Distribution
 from companion.engine.chances import Spread
 from companion.engine.outcomes import Outcome
 from companion.engine.report import damage_text
-from companion.gameplay.odds.follow_ups import FollowUp, Matchup, Option
+from companion.gameplay.odds.follow_ups import FollowUp, FollowUpMove, Matchup
 from companion.gameplay.odds.round_words import round_sentence
 from companion.gui.charts.spread import SpreadChart
 from companion.gui.context import Context
@@ -43,7 +43,7 @@ class RoundPlanDialog(Dialog):
         self.chart.setFixedHeight(context.theme.px(_CHART_HEIGHT))
         # Keep room for two lines, so that the switches do not move when the sentence wraps.
         self.sentence.setMinimumHeight(2 * self.sentence.fontMetrics().height())
-        self._caption = label(f"The {matchup.fight.health.label} that would be left. 0 is down.", "small")
+        self._caption = label(f"The {matchup.fight_rules.health_control.label} that would be left. 0 is down.", "small")
         followers = SnugArea(as_widget(self._grid))
         self.fill(self._introduction, followers, self.sentence, self.chart, self._caption, grow=followers)
         context.odds.changed.connect(self._refresh)
@@ -69,7 +69,7 @@ class RoundPlanDialog(Dialog):
         self.chart.setVisible(odds.health_left is not None)
         self._caption.setVisible(odds.health_left is not None)
         if odds.health_left:
-            spread = _as_spread(odds.health_left, f"{matchup.fight.health.label} left")
+            spread = _as_spread(odds.health_left, f"{matchup.fight_rules.health_control.label} left")
             self.chart.show_spread(spread, marked=None, with_figures=True)
 
     def _show_follow_ups(self, follow_ups: tuple[FollowUp, ...]) -> None:
@@ -81,8 +81,8 @@ class RoundPlanDialog(Dialog):
             takes_part = follow_up.move is not None
             switch.setChecked(takes_part)
             moves.setEnabled(takes_part)
-            if follow_up.would_use:  # Their list shows a move even while they are left out.
-                moves.setCurrentIndex(moves.findData(follow_up.would_use.id))
+            if follow_up.move_if_included:  # Their list shows a move even while they are left out.
+                moves.setCurrentIndex(moves.findData(follow_up.move_if_included.id))
         shown_ids = [follow_up.character.id for follow_up in follow_ups]
         for who_id, fields in self._fields.items():
             for field in fields:
@@ -93,7 +93,7 @@ class RoundPlanDialog(Dialog):
         who = follow_up.character
         switch = Switch(who.name, self._context.theme)
         moves = named(ComboBox(), f"{who.name}’s move")
-        moves.offer({option.move.id: _option_text(option) for option in follow_up.options})
+        moves.set_options({option.move.id: _option_text(option) for option in follow_up.options})
         open_list = moves.view()
         widest_option = open_list.sizeHintForColumn(0)
         open_list.setMinimumWidth(widest_option + _ROOM_FOR_SCROLL_BAR)
@@ -113,7 +113,7 @@ class RoundPlanDialog(Dialog):
         who_id = follow_up.character.id
         switch, moves = self._fields[who_id]
         is_counted = switch.isChecked()
-        has_usual_move = any(option.is_usual for option in follow_up.options)
+        has_usual_move = any(option.is_affordable_main_action for option in follow_up.options)
         plan = self._plan.with_left_out(who_id, left_out=not is_counted)
         if is_counted and not has_usual_move:
             plan = plan.with_move(who_id, moves.currentData())
@@ -137,7 +137,7 @@ class RoundPlanDialog(Dialog):
         self.attempt(save)
 
 
-def _option_text(option: Option) -> str:
+def _option_text(option: FollowUpMove) -> str:
     """Return a move as its list shows it, such as "Skull crack · 12.6 damage · 3 Fury"."""
     return joined(" · ", option.move.name, f"{damage_text(option.damage, places=1)} damage", option.move.cost_words)
 

@@ -32,12 +32,12 @@ class WoundsDialog(Dialog):
 
     def __init__(self, parent: QWidget, context: Context, character: Character, tell: Callable[[str], object]) -> None:
         self._game = context.selection.now.game
-        self._fight = fight = by_hand.fight_of(self._game)
+        self._fight_rules = fight = by_hand.fight_rules_of(self._game)
         super().__init__(parent, character.name)
         self._context = context
         self._id = character.id
         self._tell = tell
-        self.state = label(role="name", wrap=True)
+        self.health_label = label(role="name", wrap=True)
         self._last_change = label(role="muted", wrap=True)
         self._amount = named(QLineEdit(placeholderText="8, 4+2 or 1d6+1"), "Amount")
         self._amount.setMinimumWidth(context.theme.px(140))
@@ -47,7 +47,7 @@ class WoundsDialog(Dialog):
         self._condition_rows = column(gap=2)
         # The character's present conditions go below the buttons, so that no button moves when a condition is added.
         self.fill(
-            self.state,
+            self.health_label,
             row(self._amount, self._damage_type, damage_button, *self._other_health_buttons(), grow=self._amount),
             *self._recovery_or_captain(),
             condition_adder,
@@ -58,7 +58,7 @@ class WoundsDialog(Dialog):
         self._source.setVisible(bool(fight.conditions_with_source))
         self._custom_effect.setVisible(bool(fight.custom_condition_effects))
         # Enter presses the default button: Damage, or Add if a condition's name was typed more recently than an amount.
-        self.confirm.setDefault(False)
+        self.accept_button.setDefault(False)
         damage_button.setDefault(True)
         self._amount.textEdited.connect(lambda: damage_button.setDefault(True))
         self._custom_name.textEdited.connect(lambda: self._add_custom.setDefault(True))
@@ -72,7 +72,7 @@ class WoundsDialog(Dialog):
 
         The GM picks the condition from a grid of buttons, which ``_offer_conditions`` fills, or types a custom one.
         """
-        fight = self._fight
+        fight = self._fight_rules
         self._ends = dropdown("It lasts", {key: words.capitalize() for key, words in ENDINGS.items()})
         self._source = dropdown("Caused by", {other.id: f"By {other.name}" for other in self._possible_causers()})
         set_tip(self._source, f"Who causes the condition, if it is {listed(fight.conditions_with_source, 'or')}.")
@@ -94,13 +94,13 @@ class WoundsDialog(Dialog):
 
     def _other_health_buttons(self) -> list[QPushButton]:
         """Return the buttons besides Damage that take the amount. A squad cannot heal, but its pool can be set."""
-        fight = self._fight
+        fight = self._fight_rules
         is_squad = bool(fight.squad_size(self._character.stats_in(self._game.id)))
         if is_squad:
             return [button("Set the pool", partial(self._change_by_amount, by_hand.set_health))]
         buttons = [button("Heal", partial(self._change_by_amount, by_hand.heal))]
-        if fight.temporary_health:
-            tip = f"Give this much {fight.temporary_health.label}, unless they have more."
+        if fight.temporary_health_control:
+            tip = f"Give this much {fight.temporary_health_control.label}, unless they have more."
             buttons.append(button("Temporary", partial(self._change_by_amount, by_hand.grant_temporary), tip=tip))
         return buttons
 
@@ -108,8 +108,8 @@ class WoundsDialog(Dialog):
         """Return the button that spends a Recovery, or the choice of a squad's captain, for those who can have one."""
         character = self._character
         stats = character.stats_in(self._game.id)
-        if recovery := self._fight.recovery(stats):
-            left = self._context.campaign.table.count_of(self._id, self._game.id, recovery.counter)
+        if recovery := self._fight_rules.recovery(stats):
+            left = self._context.campaign.table.counter_value(self._id, self._game.id, recovery.counter)
             spend = button(
                 f"Spend {recovery.name} to heal {recovery.healing} ({left} left)",
                 partial(self._change_and_close, counting.spend_recovery),
@@ -136,7 +136,7 @@ class WoundsDialog(Dialog):
             self._change(partial(captains.set_captain, captain=chosen))
 
         box.activated.connect(set_chosen_captain)
-        benefit = self._fight.captains_benefit(squad.stats_in(self._game.id))
+        benefit = self._fight_rules.captains_benefit(squad.stats_in(self._game.id))
         if not benefit:
             benefit = "Any benefit is under Sheet, and changes no roll."
         words = label(benefit, "muted", wrap=True)
@@ -144,7 +144,7 @@ class WoundsDialog(Dialog):
 
     def _offer_conditions(self) -> None:
         """Make a button for each of the game's conditions, and for each that the GM has named before."""
-        conditions = [Condition(name) for name in self._fight.conditions]
+        conditions = [Condition(name) for name in self._fight_rules.conditions]
         conditions += self._context.campaign.table.options.own_conditions
         for place, condition in enumerate(conditions):
             name = condition.name.capitalize()
@@ -159,7 +159,7 @@ class WoundsDialog(Dialog):
     def _effect_words(self, condition: Condition) -> str:
         """Return the label, in lower case, of the effect that the GM chose for a custom condition; or "" if none."""
         effect_key = condition.gives or ""
-        return self._fight.custom_condition_effects.get(effect_key, "").lower()
+        return self._fight_rules.custom_condition_effects.get(effect_key, "").lower()
 
     def _possible_causers(self) -> list[Character]:
         """Return the characters who could have caused a condition on this one, likeliest first.
@@ -169,7 +169,7 @@ class WoundsDialog(Dialog):
         """
         selection = self._context.selection.now
         victim = self._character
-        at_table = selection.table.seated.values()
+        at_table = selection.table.characters_at_table.values()
         others = (character for character in at_table if character.id not in (GM_ID, victim.id))
 
         def unlikeliness(character: Character) -> tuple[bool, bool, bool, bool]:
@@ -185,7 +185,7 @@ class WoundsDialog(Dialog):
     def _refresh(self) -> None:
         """Show the character's health and conditions as they are now."""
         stats = self._character.stats_in(self._game.id)
-        self.state.setText(self._health_line() or f"The sheet has no {self._fight.health.label}.")
+        self.health_label.setText(self._health_line() or f"The sheet has no {self._fight_rules.health_control.label}.")
         clear(self._condition_rows)
         for condition in conditions_in(stats):
             self._condition_rows.addWidget(self._condition_row(condition))
@@ -193,7 +193,7 @@ class WoundsDialog(Dialog):
     def _health_line(self) -> str:
         """Return the character's health in words, or "" if their sheet has none."""
         character = self._character
-        fight = self._fight
+        fight = self._fight_rules
         stats = character.stats_in(self._game.id)
         is_down = fight.is_down(stats, character.foe)
         if is_down:
@@ -208,7 +208,7 @@ class WoundsDialog(Dialog):
         is_squad = bool(fight.squad_size(stats))
         full_health = fight.full_health_of(stats)
         if full_health and (is_down or is_squad):
-            line += f" ({fight.health.label} {fight.health_of(stats)} of {full_health})"
+            line += f" ({fight.health_control.label} {fight.health_of(stats)} of {full_health})"
         return line
 
     def _condition_row(self, condition: Condition) -> QWidget:
@@ -231,7 +231,9 @@ class WoundsDialog(Dialog):
 
     def _select_saving_throw(self, condition: Condition) -> None:
         """Select the saving throw, so that its odds are seen before it is rolled."""
-        self._context.selection.choose(partial(by_hand.with_save, who=self._character, condition=condition))
+        self._context.selection.choose(
+            partial(by_hand.with_saving_throw_chosen, who=self._character, condition=condition)
+        )
         self.accept()
 
     def _hurt(self) -> None:
@@ -258,7 +260,7 @@ class WoundsDialog(Dialog):
         """Give the character a condition, with the ending and the causer that the dropdowns show."""
         if chosen_ending := self._ends.currentData():  # Otherwise it keeps the ending that it came with.
             condition = replace(condition, ends=chosen_ending)
-        if condition.name in self._fight.conditions_with_source:
+        if condition.name in self._fight_rules.conditions_with_source:
             condition = replace(condition, source=self._source.currentData())
         was_inflicted = self._change(partial(by_hand.inflict, condition=condition))
         if was_inflicted:

@@ -38,14 +38,14 @@ class QuestionKeeper:
 
     def last_open(self) -> Question | None:
         """Return the question that was open when the app last ran, or None if there was none that can be read."""
-        if not self.folder.open_path.exists():
+        if not self.folder.open_question_path.exists():
             return None
-        return self.read(self.folder.open_path, is_users_own=True)
+        return self.read(self.folder.open_question_path, is_users_own=True)
 
     def remember_open(self, question: Question) -> None:
         """Save the question that is in the Lab now, so that it is there after a restart."""
-        with self._notice.explaining("The Lab’s question was not saved."):
-            write_question(self.folder.open_path, question)
+        with self._notice.showing_errors("The Lab’s question was not saved."):
+            write_question(self.folder.open_question_path, question)
 
     def read(self, path: Path, is_users_own: bool) -> Question | None:
         """Return the question in a file; or say why it cannot be read, and return None.
@@ -53,26 +53,26 @@ class QuestionKeeper:
         The user's own question uses their homebrews as installed, and a friend's uses its own copies. A friend's
         question is renamed if a different one of the user's has its name, so that keeping it replaces nothing.
         """
-        with self._notice.explaining():
+        with self._notice.showing_errors():
             question = open_question(path, games_of_lab(self._context), is_users_own, warn=self._notice.tell)
             is_from_a_friend = not is_users_own
             if is_from_a_friend and question.name and not self.folder.has_copy_of(question):
                 unused_name = self.folder.free_name(question.name)  # The same name, unless that is taken.
                 return replace(question, name=unused_name)
             return question
-        return None  # ``explaining`` has caught an error, and shown it.
+        return None  # ``showing_errors`` has caught an error, and shown it.
 
     def set_aside(self, question: Question) -> bool:
         """Keep a question that another is about to replace, unless it is kept already. Returns whether it is safe."""
-        is_untouched_example = example_for(question) and not question.own_words
+        is_untouched_example = example_for(question) and not question.custom_names
         if is_untouched_example or self.folder.has_copy_of(question):
             return True
         name = self.folder.free_name(_usual_name(question))
-        with self._notice.explaining("Your question has not been replaced, as it could not be kept."):
+        with self._notice.showing_errors("Your question has not been replaced, as it could not be kept."):
             self.folder.keep(replace(question, name=name))
             self._notice.tell(f"Your last question is kept under Questions, as “{name}”.")
             return True
-        return False  # ``explaining`` has caught an error, and shown it.
+        return False  # ``showing_errors`` has caught an error, and shown it.
 
     def ask_name(self, question: Question, on_kept: Callable[[Question], object]) -> None:
         """Ask what to call a question, keep it under that name, and hand the named question to ``on_kept``."""
@@ -92,11 +92,11 @@ class QuestionKeeper:
 
     def delete(self, path: Path, after_undo: Callable[[], object]) -> None:
         """Delete a kept question, and offer to bring it back. ``after_undo`` is called if the user accepts."""
-        with self._notice.explaining():
+        with self._notice.showing_errors():
             data = self.folder.delete(path)
 
             def bring_back() -> None:
-                with self._notice.explaining():
+                with self._notice.showing_errors():
                     write_file(path, data)
                 after_undo()
 
@@ -106,7 +106,7 @@ class QuestionKeeper:
         """Ask where to save a question's file, and save it there."""
         suggested_name = unused_path(Path.home(), _usual_name(question), SUFFIX).stem
         if path := choose_destination(self._parent, suggested_name, SUFFIX.removeprefix(".")):
-            with self._notice.explaining():
+            with self._notice.showing_errors():
                 write_question(path, question)
                 self._notice.tell(f"Saved {path}. To open it, drop it on the window.")
 
@@ -123,6 +123,6 @@ def _usual_name(question: Question) -> str:
     if question.name:
         return question.name
     game_title = question.setups[0].game.title
-    measure_title = question.offered_measures[question.measure_key]
+    measure_title = question.measure_labels[question.measure_key]
     name = f"{game_title}: {measure_title}"
     return name[: MOST_NAME - _ROOM_FOR_A_NUMBER]

@@ -12,9 +12,9 @@ from companion.gui.lab.question_card import QuestionCard
 from companion.gui.lab.questions_card import QuestionsCard
 from companion.gui.lab.results_card import ResultsCard
 from companion.gui.lab.setup_card import LabSetupCard
-from companion.gui.models.background import Background
+from companion.gui.models.background import JobRunner
 from companion.gui.widgets.layouts import column, row
-from companion.lab.answering import answer_now_and_then
+from companion.lab.answering import answer_with_throttled_updates
 from companion.lab.examples import example_for
 from companion.lab.further_measures import DAMAGE
 from companion.lab.question import Question, Varied
@@ -28,21 +28,23 @@ class LabPage(QWidget):
 
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self._background = Background(self)
+        self._background = JobRunner(self)
         self._keeper = QuestionKeeper(self, context)
         # Whether to save the open question when another replaces it. The Lab's first setup is not worth saving.
         self._save_when_replaced = False
-        self.setups = LabSetupCard(context)
-        self.asking = QuestionCard()  # What the open question varies and measures.
-        self.questions = QuestionsCard()  # The examples and kept questions that can be opened.
-        self.results = ResultsCard(context)
-        self._answers = QStackedWidget()
-        self._answers.addWidget(self.questions)
-        self._answers.addWidget(self.results)
-        right = column(self.asking, self._answers, gap=_BETWEEN_CARDS, grow=self._answers)
-        self.setLayout(row(self.setups, right, gap=_BETWEEN_CARDS, grow=right))
-        self.question = Question(tuple(self.setups.setups))
-        self.asking.show_question(self.question)
+        self.setup_card = LabSetupCard(context)
+        self.question_card = QuestionCard()  # What the open question varies and measures.
+        self.questions_card = QuestionsCard()  # The examples and kept questions that can be opened.
+        self.results_card = ResultsCard(context)
+        self._questions_or_results = QStackedWidget()
+        self._questions_or_results.addWidget(self.questions_card)
+        self._questions_or_results.addWidget(self.results_card)
+        right = column(
+            self.question_card, self._questions_or_results, gap=_BETWEEN_CARDS, grow=self._questions_or_results
+        )
+        self.setLayout(row(self.setup_card, right, gap=_BETWEEN_CARDS, grow=right))
+        self.question = Question(tuple(self.setup_card.setups))
+        self.question_card.show_question(self.question)
         self._connect_cards()
         self._list_questions()
         if last := self._keeper.last_open():
@@ -59,25 +61,25 @@ class LabPage(QWidget):
 
     def _connect_cards(self) -> None:
         """Make each edit ask the question again, and send the answers to the results card."""
-        self.setups.changed.connect(self._follow_setups)
-        self.asking.edited.connect(self._edit)
-        self.questions.example_chosen.connect(lambda example: self._open(example.question))
-        self.questions.kept_chosen.connect(lambda path: self.open_file(path, is_users_own=True))
-        self.questions.delete_wanted.connect(self._delete)
-        self.questions.file_wanted.connect(self._choose_file)
-        self.questions.closed.connect(lambda: self._ask(self.question))
-        self.results.questions_wanted.connect(self._list_questions)
-        self.results.keep_wanted.connect(lambda: self._keeper.ask_name(self.question, self._edit))
-        self.results.file_wanted.connect(lambda: self._keeper.save_for_friend(self.question))
-        self.results.renamed.connect(self._rename)
+        self.setup_card.changed.connect(self._follow_setups)
+        self.question_card.edited.connect(self._edit)
+        self.questions_card.example_chosen.connect(lambda example: self._open(example.question))
+        self.questions_card.kept_chosen.connect(lambda path: self.open_file(path, is_users_own=True))
+        self.questions_card.delete_wanted.connect(self._delete)
+        self.questions_card.file_wanted.connect(self._choose_file)
+        self.questions_card.closed.connect(lambda: self._ask(self.question))
+        self.results_card.questions_wanted.connect(self._list_questions)
+        self.results_card.keep_wanted.connect(lambda: self._keeper.ask_name(self.question, self._edit))
+        self.results_card.file_wanted.connect(lambda: self._keeper.save_for_friend(self.question))
+        self.results_card.renamed.connect(self._rename)
         # Each study is a fuller version of the one before, so only the newest is shown.
-        self._background.yielded.connect(lambda studies: self.results.show_answer(studies[-1]))
-        self._background.failed.connect(self.results.show_answer)
+        self._background.yielded.connect(lambda studies: self.results_card.show_answer(studies[-1]))
+        self._background.failed.connect(self.results_card.show_answer)
 
     def _list_questions(self) -> None:
         """Show the kept questions and the worked examples in place of the answer."""
-        self.questions.show_kept(self._keeper.folder.kept())
-        self._answers.setCurrentWidget(self.questions)
+        self.questions_card.show_kept(self._keeper.folder.names_by_path())
+        self._questions_or_results.setCurrentWidget(self.questions_card)
 
     def _delete(self, path: Path) -> None:
         """Delete a kept question's file, and list the questions that are left."""
@@ -89,8 +91,9 @@ class LabPage(QWidget):
 
     def _rename(self, own_words: dict[str, str]) -> None:
         """Rename the chart's title and series. ``own_words`` has each new name, by the usual text that it replaces."""
-        question = self.question.with_own_words(own_words)
-        self.setups.show_setups(question.setups)  # Each setup holds its own name, so the card needs the renamed ones.
+        question = self.question.with_custom_names(own_words)
+        # Each setup holds its own name, so the card needs the renamed ones.
+        self.setup_card.show_setups(question.setups)
         self._edit(question)
 
     def _choose_file(self) -> None:
@@ -101,7 +104,7 @@ class LabPage(QWidget):
     def _follow_setups(self) -> None:
         """Ask the question again with the changed setups."""
         previous = self.question
-        setups = tuple(self.setups.setups)
+        setups = tuple(self.setup_card.setups)
         varied = list(previous.varied)
         if setups[0].game is not previous.setups[0].game:
             # In another game a control with the same key has other values, so the range over which it was varied is
@@ -117,11 +120,11 @@ class LabPage(QWidget):
             is_kept = self._keeper.set_aside(self.question)
             if not is_kept:
                 return
-        self.setups.show_setups(question.setups)
+        self.setup_card.show_setups(question.setups)
         self._edit(question)
 
     def _edit(self, question: Question) -> None:
-        """Make a question the open one, on the disk too, and answer it."""
+        """Make this the open question, save it for the next start, and start working out its study."""
         self._save_when_replaced = True
         self._keeper.remember_open(question)
         self._ask(question)
@@ -129,10 +132,10 @@ class LabPage(QWidget):
     def _ask(self, question: Question) -> None:
         """Show a question, and start working out its answer in the background."""
         self.question = question
-        self.asking.show_question(question)
-        self.setups.mark_varied(question.varied_keys)
-        self.setups.set_damage_field_visible(question.measure_key == DAMAGE.key)
-        self.results.await_study(question, example_for(question))
-        self._answers.setCurrentWidget(self.results)
+        self.question_card.show_question(question)
+        self.setup_card.mark_varied(question.varied_keys)
+        self.setup_card.set_damage_field_visible(question.measure_key == DAMAGE.key)
+        self.results_card.await_study(question, example_for(question))
+        self._questions_or_results.setCurrentWidget(self.results_card)
         # The job yields the study several times, as it fills in. Caches cannot be pickled for the worker.
-        self._background.start(partial(answer_now_and_then, question.without_caches()))
+        self._background.start(partial(answer_with_throttled_updates, question.without_caches()))

@@ -10,7 +10,7 @@ from companion.gui.widgets.basic import ComboBox, button, label, make_exclusive,
 from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, SnugArea, as_widget, column, row
 from companion.gui.widgets.number_box import NumberBox
 from companion.lab.counting import Counting
-from companion.lab.question import MATCHING, MOST_NUMBER, Question, Varied
+from companion.lab.question import LARGEST_MEASURE_PARAMETER, TIERS_ON_OTHER_DICE, Question, Varied
 from companion.lab.question_file import MOST_TEXT
 from companion.lab.variables import Axis, Variable
 
@@ -77,12 +77,12 @@ class _AxisRow(QWidget):
             ends = (axis.first, axis.last)
             options = {place: text for place, (_, text) in enumerate(axis.variable.options)}
         is_choice = bool(options)
-        self._variable.offer_and_fit_width(titles, key)
+        self._variable.set_options_and_fit_width(titles, key)
         for word, number, option, end in zip(self._end_labels, self._numbers, self._options, ends, strict=True):
             word.setVisible(axis is not None)
             number.setVisible(axis is not None and not is_choice)
             option.setVisible(is_choice)
-            option.offer_and_fit_width(options, end)
+            option.set_options_and_fit_width(options, end)
             if axis and not is_choice:
                 _show_number(number, axis.variable.limits, end)
 
@@ -169,20 +169,20 @@ class QuestionCard(Card):
     def _change_number(self, number: int) -> None:
         """Emit the question with a new number for its present measure. The other measures keep their own numbers."""
         question = self._question
-        numbers = {**question.numbers, question.measure_key: number}
-        self.edited.emit(replace(question, numbers=numbers))
+        numbers = {**question.parameter_by_measure, question.measure_key: number}
+        self.edited.emit(replace(question, parameter_by_measure=numbers))
 
     def show_question(self, question: Question) -> None:
         """Make the fields show a question, and hide those that do not apply to it."""
         self._question = question
         self._show_axes(question)
-        self._measure.offer_and_fit_width(question.offered_measures, chosen=question.measure_key)
+        self._measure.set_options_and_fit_width(question.measure_labels, chosen=question.measure_key)
         self._solve_for_row.setVisible(question.can_solve)
-        self._counting_row.setVisible(question.can_count)
+        self._counting_row.setVisible(question.offers_at_least_or_most)
         counting_place = list(Counting).index(question.counting)
         self._counting_group.button(counting_place).setChecked(True)
         self._show_measures_number(question)
-        self._dice_row.setVisible(question.measure_key == MATCHING)
+        self._dice_row.setVisible(question.measure_key == TIERS_ON_OTHER_DICE)
         for field, text in ((self._solve_for, question.solve_for), (self._dice, question.new_dice)):
             if field.text() != text:  # Setting the same text again would move the cursor while someone types.
                 field.setText(text)
@@ -199,12 +199,12 @@ class QuestionCard(Card):
 
     def _show_measures_number(self, question: Question) -> None:
         """Show the field for the number that some measures take, such as how many successes are needed."""
-        self._number_label.setText(question.number_label)
+        self._number_label.setText(question.parameter_label)
         for part in (self._number_label, self._number):
-            part.setVisible(bool(question.number_label))
-        if question.number_label:
-            named(self._number, question.number_label)
-            _show_number(self._number, limits=(1, MOST_NUMBER), value=question.measure_parameter)
+            part.setVisible(bool(question.parameter_label))
+        if question.parameter_label:
+            named(self._number, question.parameter_label)
+            _show_number(self._number, limits=(1, LARGEST_MEASURE_PARAMETER), value=question.measure_parameter)
 
     def _choose_variable(self, index: int) -> None:
         """Emit the question with one axis changed to the newly chosen variable, or removed if "Nothing" was chosen."""

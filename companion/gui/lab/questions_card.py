@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from companion.gui.widgets.basic import button, label, named
-from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scroll_area_for
 from companion.lab.examples import EXAMPLES
 
 _INTRODUCTION = "Set up a roll on the left, then choose what to vary and what to measure. Or start from a question:"
@@ -34,7 +34,7 @@ class QuestionsCard(Card):
             ask.setAutoDefault(True)  # So that Enter presses it too.
             questions.addLayout(column(ask, label(example.how_it_is_set_up, "muted", wrap=True), gap=3))
         questions.addStretch(1)
-        area = scrolling(as_widget(questions))
+        area = scroll_area_for(as_widget(questions))
         open_file = button("Open a file…", self.file_wanted.emit, "quiet", "Open a question that a friend has sent.")
         own_setup = button("Show my own setup", self.closed.emit, "quiet")
         self.fill(column(area, row(open_file, STRETCH, own_setup), grow=area))

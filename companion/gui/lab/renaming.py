@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from companion.gui.widgets.basic import label, named
 from companion.gui.widgets.dialog import Dialog
-from companion.gui.widgets.layouts import as_widget, column, scrolling
+from companion.gui.widgets.layouts import as_widget, column, scroll_area_for
 from companion.words import tidy
 
 _MOST_LETTERS = 120
@@ -33,6 +33,6 @@ def ask_names(
         submit({text: name for text, name in typed.items() if name})
 
     dialog = Dialog(parent, "Rename the chart")
-    area = scrolling(as_widget(column(*items)))
+    area = scroll_area_for(as_widget(column(*items)))
     dialog.fill(area, accept="Save", submit=save, grow=area)
     dialog.open()

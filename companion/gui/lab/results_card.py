@@ -19,7 +19,7 @@ from companion.gui.lab.renaming import ask_names
 from companion.gui.lab.table import StudyTable
 from companion.gui.widgets.basic import button, label, make_exclusive, named, set_tone
 from companion.gui.widgets.dialog import ask_text
-from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, Leftover, as_widget, column, row
+from companion.gui.widgets.layouts import GUTTER, STRETCH, Card, LeftoverHeightBox, as_widget, column, row
 from companion.lab.examples import Example
 from companion.lab.question import Question
 from companion.lab.study import Chart, Study
@@ -69,7 +69,9 @@ class ResultsCard(Card):
         )
         keep = button("Keep…", self.keep_wanted.emit, "quiet", "Name this question, and keep it under Questions.")
         share = button("Share…", self.file_wanted.emit, "quiet", "Save this question as a small file for a friend.")
-        self._body = Leftover(row(self.chart, self.table, gap=_BETWEEN_CHART_AND_TABLE, grow=self.chart), least=80)
+        self._body = LeftoverHeightBox(
+            row(self.chart, self.table, gap=_BETWEEN_CHART_AND_TABLE, grow=self.chart), least=80
+        )
         tools = row(questions, keep, share, STRETCH, self._rename, label("Export", "heading"), *self._exports)
         heading = row(self._name, self._save_button, self._view_buttons, grow=self._name)
         self.fill(column(tools, heading, self.finding, self._body, gap=4, grow=self._body))
@@ -94,12 +96,12 @@ class ResultsCard(Card):
             tone = "bad"
         elif answer.complete:
             # Gather what the Rename dialog will offer: the title and the columns, and then the setups' usual names.
-            self._texts_to_rename = answer.texts_to_rename(except_columns=self._question.names)
+            self._texts_to_rename = answer.texts_to_rename(except_columns=self._question.setup_names)
             if len(self._question.setups) > 1:  # Setups are named in a chart only when it compares several.
-                self._texts_to_rename += self._question.usual_names
+                self._texts_to_rename += self._question.usual_setup_names
             self.study = answer.with_names(self._question.renamed)
             if self._example:  # A worked example adds a conclusion of its own.
-                conclusion = self._example.answer(answer)
+                conclusion = self._example.word_conclusion(answer)
                 self.study = replace(self.study, finding=f"{answer.finding} {conclusion}")
             finding = self.study.finding
             tone = ""
@@ -110,7 +112,7 @@ class ResultsCard(Card):
         self.finding.setText(finding)
         set_tone(self.finding, tone)
         self.finding.setVisible(bool(self.finding.text()))
-        self._save_button.setVisible(bool(self.study and self.study.homebrew))
+        self._save_button.setVisible(bool(self.study and self.study.homebrew_text))
         self._enable_exports_if_complete()
         self._draw()
 
@@ -163,12 +165,12 @@ class ResultsCard(Card):
             data = (BYTE_ORDER_MARK + text).encode()
         else:
             data = picture(ChartLayout(study, self._context.theme), form)
-        with self._context.notice.explaining():
+        with self._context.notice.showing_errors():
             write_file(path, data)
             self._context.notice.tell(f"Saved {path}.")
 
     def _ask_names(self) -> None:
-        ask_names(self, self._texts_to_rename, self._question.own_words, self.renamed.emit)
+        ask_names(self, self._texts_to_rename, self._question.custom_names, self.renamed.emit)
 
     def _save_homebrew(self) -> None:
         """Ask for a name, and install the study's homebrew. Only the study "The same tiers on other dice" has one."""
@@ -178,5 +180,5 @@ class ResultsCard(Card):
                 "Save as a homebrew",
                 "Name",
                 text="",
-                submit=lambda name: add_homebrew(self._context, name, study.homebrew),
+                submit=lambda name: add_homebrew(self._context, name, study.homebrew_text),
             )

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QLineEdit, QSizePolicy
 
-from companion.dice.percent import decimal
+from companion.dice.percent import decimal_text
 from companion.engine.check import outcomes_of
 from companion.engine.game import Game
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
@@ -15,8 +15,8 @@ from companion.gui.context import Context
 from companion.gui.lab.keeping import games_of_lab
 from companion.gui.panel.setup_form import SetupForm
 from companion.gui.widgets.basic import ComboBox, button, label, make_exclusive, named
-from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scrolling
-from companion.lab.question_file import CARRIED, MOST_TEXT
+from companion.gui.widgets.layouts import STRETCH, Card, as_widget, clear, column, row, scroll_area_for
+from companion.lab.question_file import CARRIED_HOMEBREW_PREFIX, MOST_TEXT
 from companion.lab.setups import ALL_TOGETHER, LETTERS, MOST_SETUPS, LabSetup
 
 
@@ -36,22 +36,24 @@ class LabSetupCard(Card):
             "Compare with another setup", self._add_copy, tip="Adds a copy of this one, for you to change."
         )
         self._remove = named(button("Remove", self._remove_shown, "quiet"), "Remove this setup")
-        self._games = named(ComboBox(), "Game")
-        self._games.activated.connect(self._choose_game)
+        self._game_dropdown = named(ComboBox(), "Game")
+        self._game_dropdown.activated.connect(self._choose_game)
         self._source = label(role="muted", wrap=True)
         self._member = named(ComboBox(), "Odds for", "Everyone’s result together, or one member’s.")
         self._member.setMinimumContentsLength(4)
-        self._member.activated.connect(lambda: self._edit(member=self._member.currentData()))
+        self._member.activated.connect(lambda: self._edit(member_name=self._member.currentData()))
         self._member_row = as_widget(row(label("Odds for", "name"), self._member, gap=12, grow=self._member))
         self._damage = named(QLineEdit(placeholderText="0, 5, 2d6 + 3", maxLength=MOST_TEXT), "Damage")
-        self._damage.textEdited.connect(lambda text: self._edit(damage=text))
+        self._damage.textEdited.connect(lambda text: self._edit(damage_by_outcome_text=text))
         damage_heading = label("Damage of each outcome, worst first", "name", wrap=True)
         self._damage_row = as_widget(column(damage_heading, self._damage, gap=3))
         self._damage_row.hide()
         self._form_slot = column()  # It holds the form, which is replaced whenever another setup is shown.
-        form = scrolling(as_widget(column(self._source, self._member_row, self._damage_row, self._form_slot, STRETCH)))
+        form = scroll_area_for(
+            as_widget(column(self._source, self._member_row, self._damage_row, self._form_slot, STRETCH))
+        )
         heading = row(label("Setup", "heading"), STRETCH, self._remove, take)
-        self.fill(column(heading, self._letter_row, self._games, form, self._add, grow=form))
+        self.fill(column(heading, self._letter_row, self._game_dropdown, form, self._add, grow=form))
         context.campaign.table_changed.connect(self._follow_games)
         game = context.selection.now.game
         self.show_setups([LabSetup(game, game.defaults)])
@@ -104,11 +106,11 @@ class LabSetupCard(Card):
         self._letter_row.setVisible(len(self.setups) > 1)
         self._remove.setVisible(len(self.setups) > 1)
         self._add.setEnabled(len(self.setups) < MOST_SETUPS)
-        self._games.offer({game.id: _title_in_list(game) for game in games.values()})
+        self._game_dropdown.set_options({game.id: _title_in_list(game) for game in games.values()})
         place_of_game = list(games).index(setup.game.id)
-        self._games.setCurrentIndex(place_of_game)
+        self._game_dropdown.setCurrentIndex(place_of_game)
         self._replace_form(setup)
-        self._damage.setText(setup.damage)
+        self._damage.setText(setup.damage_by_outcome_text)
         self._show_source_and_member()
 
     def _replace_form(self, setup: LabSetup) -> None:
@@ -130,16 +132,16 @@ class LabSetupCard(Card):
         setup = self.setups[self._shown_place]
         self._source.setText(f"From the table: {setup.copied_from}")
         self._source.setVisible(bool(setup.copied_from))
-        self._member.offer(setup.member_options)
+        self._member.set_options(setup.member_options)
         # findData gives -1 for a member that is not listed. The first entry is then the one that is studied.
-        self._member.setCurrentIndex(max(0, self._member.findData(setup.member)))
+        self._member.setCurrentIndex(max(0, self._member.findData(setup.member_name)))
         self._member_row.setVisible(len(setup.member_options) > 1)
 
     def _edit(self, **changes: object) -> None:
         """Change some fields of the visible setup. If its chosen member has left the roll, that choice is cleared."""
         setup = replace(self.setups[self._shown_place], **changes)
-        if setup.member not in setup.member_options:
-            setup = replace(setup, member=ALL_TOGETHER)
+        if setup.member_name not in setup.member_options:
+            setup = replace(setup, member_name=ALL_TOGETHER)
         self.setups[self._shown_place] = setup
         self._show_source_and_member()
         self.changed.emit()
@@ -151,7 +153,7 @@ class LabSetupCard(Card):
 
     def _choose_game(self) -> None:
         """Start the visible setup afresh in the game that has been picked in the dropdown, if that is another game."""
-        game = self._known_games[self._games.currentData()]
+        game = self._known_games[self._game_dropdown.currentData()]
         if game is not self.setups[self._shown_place].game:
             self._replace_shown(LabSetup(game, game.defaults))
 
@@ -165,7 +167,7 @@ class LabSetupCard(Card):
         if len(roll.targets) == 1:
             title += f" against {roll.targets[0].name}"
         values = roll.game.whole_setup_from(roll.setup)
-        self._replace_shown(LabSetup(roll.game, values, copied_from=title, damage=_damage_of(roll)))
+        self._replace_shown(LabSetup(roll.game, values, copied_from=title, damage_by_outcome_text=_damage_of(roll)))
 
     def _add_copy(self) -> None:
         """Add a copy of the visible setup, and show it, so that it can be changed and compared."""
@@ -188,21 +190,23 @@ class LabSetupCard(Card):
         if games == self._games_in_dropdown:  # No game has changed since the dropdown was filled.
             return
         before = self.setups
-        self.setups = [_moved_to(games[setup.game.id], setup) for setup in before]
+        self.setups = [_with_reloaded_game(games[setup.game.id], setup) for setup in before]
         self._show(self._shown_place)
         if self.setups != before:
             self.changed.emit()
 
 
-def _moved_to(game: Game, setup: LabSetup) -> LabSetup:
+def _with_reloaded_game(game: Game, setup: LabSetup) -> LabSetup:
     """Return the setup under ``game``, which is the present version of the setup's own game."""
     if game is setup.game:
         return setup
-    return LabSetup(game, game.whole_setup_from(setup.draft), damage=setup.damage, name=setup.name)
+    return LabSetup(
+        game, game.whole_setup_from(setup.draft), damage_by_outcome_text=setup.damage_by_outcome_text, name=setup.name
+    )
 
 
 def _title_in_list(game: Game) -> str:
-    if game.id.startswith(CARRIED):  # It is a homebrew that came inside a question's file.
+    if game.id.startswith(CARRIED_HOMEBREW_PREFIX):  # It is a homebrew that came inside a question's file.
         return f"{game.title} (from the file)"
     return game.title
 
@@ -213,4 +217,4 @@ def _damage_of(roll: ResolvedRoll) -> str:
     if means is None or roll.why_not_rollable:
         return ""
     damages = [means.get(outcome.id, Fraction()) for outcome in outcomes_of(roll.check)]
-    return ", ".join(decimal(damage, places=6) for damage in damages)
+    return ", ".join(decimal_text(damage, places=6) for damage in damages)

@@ -70,7 +70,7 @@ class _Figures(QAbstractTableModel):
         is_figure = index.column() >= name_columns
         place = index.row(), index.column() - name_columns
         if role == Qt.ItemDataRole.ToolTipRole and is_figure:
-            return html_text(self.study.explained(place))
+            return html_text(self.study.tooltip_text(place))
         if role == Qt.ItemDataRole.ForegroundRole and place in self.study.marked_cells:
             return self._theme["focus"]
         return None
@@ -111,9 +111,9 @@ class StudyTable(QTableView):
         px = self._theme.px
         heading = self._figures.headings[index]
         cells = list({line[index] for line in self._figures.lines})
-        widest_cell = max((ruler.width(cell, _CELL_TEXT_SIZE) for cell in cells), default=0)
+        widest_cell = max((ruler.text_width(cell, _CELL_TEXT_SIZE) for cell in cells), default=0)
         for_cells = min(widest_cell, px(_WIDEST_NAME))
-        for_heading = min(ruler.width(heading, bold=True), px(_WIDEST_HEADING))
+        for_heading = min(ruler.text_width(heading, bold=True), px(_WIDEST_HEADING))
         longest_word = max(
             ruler.longest_word_width(cells, _CELL_TEXT_SIZE), ruler.longest_word_width([heading], bold=True)
         )
@@ -139,7 +139,7 @@ class StudyTable(QTableView):
     def _heading_height(self, ruler: ChartDrawing, text_widths: list[int]) -> int:
         """Return the height of the tallest heading, when each wraps to its column's width in ``text_widths``."""
         headings = zip(self._figures.headings, text_widths, strict=True)
-        tallest = max(ruler.height(text, width, bold=True) for text, width in headings)
+        tallest = max(ruler.text_height(text, width, bold=True) for text, width in headings)
         return tallest + self._theme.px(_HEADING_PADDING)
 
     def _row_height(self, ruler: ChartDrawing, text_widths: list[int]) -> int:
@@ -148,7 +148,7 @@ class StudyTable(QTableView):
         for line in self._figures.lines:
             # Only the first two columns can hold names: a setup's and a row's. Figures never wrap.
             names.update(zip(line[:2], text_widths, strict=False))
-        tallest = max((ruler.height(text, width, _CELL_TEXT_SIZE) for text, width in names), default=0)
+        tallest = max((ruler.text_height(text, width, _CELL_TEXT_SIZE) for text, width in names), default=0)
         return tallest + self._theme.px(_ROW_PADDING)
 
 
@@ -162,7 +162,7 @@ def _headings_and_lines(study: Study) -> tuple[list[str], list[list[str]]]:
         headings.insert(0, "Setup")
     lines = []
     for index, row in enumerate(study.rows):
-        figures = [study.text((index, column)) for column in range(len(study.columns))]
+        figures = [study.cell_text((index, column)) for column in range(len(study.columns))]
         line = [row.name, *figures]
         if study.has_row_groups:
             line.insert(0, row.group)

@@ -43,7 +43,7 @@ class _Run(threading.Thread):
             self.error = error
 
 
-class Background(QObject):
+class JobRunner(QObject):
     """Runs one job at a time. Starting a job abandons the one before.
 
     ``yielded`` has all that has come since it was last emitted. A job ends with ``finished``, or with ``failed`` and an

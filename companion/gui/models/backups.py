@@ -27,7 +27,7 @@ class BackupSchedule(QObject):
         self._settings = settings
         self._notice = notice
         self._closing = threading.Event()
-        self.worker: threading.Thread | None = None
+        self.backup_thread: threading.Thread | None = None
         self.timer = QTimer(self)
         self.timer.timeout.connect(self._back_up)
         self._failed.connect(self._report, Qt.ConnectionType.QueuedConnection)
@@ -39,8 +39,8 @@ class BackupSchedule(QObject):
         """Stop any backup that is under way, and make a last one if that is quick."""
         self.timer.stop()
         self._closing.set()
-        if self.worker:
-            self.worker.join(timeout=1)
+        if self.backup_thread:
+            self.backup_thread.join(timeout=1)
         with suppress(StorageError):
             self._campaign_model.stored.back_up_if_quick(min_age_seconds=0)  # However recent the last backup is.
 
@@ -50,10 +50,12 @@ class BackupSchedule(QObject):
     def _back_up(self) -> None:
         """Set the timer for the next backup, and start one on a thread unless the last is still running."""
         self.timer.start(BACKUP_SECONDS * 1000)
-        last_is_running = self.worker is not None and self.worker.is_alive()
+        last_is_running = self.backup_thread is not None and self.backup_thread.is_alive()
         if self._campaign_model.usable and not last_is_running:
-            self.worker = threading.Thread(target=self._work, args=(self._campaign_model.stored.path,), daemon=True)
-            self.worker.start()
+            self.backup_thread = threading.Thread(
+                target=self._work, args=(self._campaign_model.stored.path,), daemon=True
+            )
+            self.backup_thread.start()
 
     def _work(self, path: Path) -> None:
         """Back up a campaign. This runs on a thread, and so opens a connection of its own."""
@@ -71,11 +73,11 @@ class BackupSchedule(QObject):
         """Say that a backup failed. If the open campaign turned out to be damaged, stop writing to the campaign."""
         if isinstance(error, UnusableCampaignError) and error.path == self._campaign_model.stored.path:
             self._campaign_model.stored.stop_writing(error)
-        self._notice.explain("No backup was made.", error)
+        self._notice.show_error("No backup was made.", error)
 
     def _restore(self, path: Path) -> None:
         """Open a copy of the latest backup of the campaign at ``path``, which cannot be used itself."""
-        with self._notice.explaining():
+        with self._notice.showing_errors():
             copy = restored_copy(path, self._settings)
             self._campaign_model.open(copy)
             self._notice.tell(f"This is a copy of the latest backup, saved as {copy.name}. {path.name} is untouched.")

@@ -48,11 +48,13 @@ class CampaignModel(QObject):
         self._announced: Table | None = None  # The table as it was when last signalled.
         self.animation = RollAnimation(self)
         self._begin(current_campaign(settings, _LOCK_TIMEOUT_SECONDS))
-        with notice.explaining():
+        with notice.showing_errors():
             # ``desk_of`` is the key of the campaign whose selection the settings remember.
-            self.session.resume(settings.now, same_campaign=settings.now.desk_of == self.key)
-            if settings.now.drafts and self.usable:  # An older release's settings: store them in today's form.
-                self.remember()
+            self.session.resume(
+                settings.preferences, same_campaign=settings.preferences.desk_of == self.path_in_settings
+            )
+            if settings.preferences.drafts and self.usable:  # An older release's settings: store them in today's form.
+                self.remember_selection()
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.poll)
         self._timer.start()
@@ -68,7 +70,7 @@ class CampaignModel(QObject):
         return self.session.table
 
     @property
-    def key(self) -> str:
+    def path_in_settings(self) -> str:
         """The campaign's path as settings keep it: relative where it can be, so that the data folder can move."""
         path = self.stored.path
         folder = self._settings.folder
@@ -96,11 +98,11 @@ class CampaignModel(QObject):
     def edit(self, change: Callable[[Editor], T]) -> T:
         """Make a change to characters or options, and tell the window of it."""
         result = change(self.session.editor)
-        self._notice.withdraw("Undo", "Redo")  # Any such offer was about an earlier change.
+        self._notice.dismiss_if_offering("Undo", "Redo")  # Any such offer was about an earlier change.
         self.refresh()
         return result
 
-    def job(self, work: Callable[[Campaign], Iterator[T]]) -> Callable[[], Generator[T, None, None]]:
+    def make_worker_job(self, work: Callable[[Campaign], Iterator[T]]) -> Callable[[], Generator[T, None, None]]:
         """Return a job for a worker process, which opens this campaign's file and yields what ``work`` yields."""
         from companion.gameplay.campaign_jobs import on_campaign  # Imported late, for a quicker start.
 
@@ -125,7 +127,7 @@ class CampaignModel(QObject):
             updates += batch
         first_seen = [update.entry for update in updates if update.kind in FRESH_KINDS]
         ids_to_animate = [entry.id for entry in first_seen if not entry.secret]
-        is_animating = bool(ids_to_animate) and self._settings.now.tumble  # The "Rolls with motion" setting.
+        is_animating = bool(ids_to_animate) and self._settings.preferences.tumble  # The "Rolls with motion" setting.
         if is_animating:
             self.animation.start(ids_to_animate[-1], after_verdict=partial(self._announce, updates))
         if updates:
@@ -148,11 +150,11 @@ class CampaignModel(QObject):
                     self.refresh()
                     self._data_version = version
 
-    def remember(self) -> None:
+    def remember_selection(self) -> None:
         """Keep what is selected for the next start."""
         if self.usable:
             # ``desk_of`` says which campaign the selection belongs to.
-            self._settings.update(desk_of=self.key, **self.session.to_remember())
+            self._settings.update(desk_of=self.path_in_settings, **self.session.preferences_to_save())
 
     def close(self) -> None:
         """Stop watching the campaign, and close its file. A roll that is being animated is shown whole first."""
@@ -173,13 +175,13 @@ class CampaignModel(QObject):
 
     def _begin(self, campaign: Campaign) -> None:
         """Start a session on a campaign, and warn if it cannot be read or lies in a synced folder."""
-        self.session = Session(campaign, lambda: self._games.games, lambda: self._settings.now.keep_modifiers)
+        self.session = Session(campaign, lambda: self._games.games, lambda: self._settings.preferences.keep_modifiers)
         # Start as if nothing had been read. That is how it stays if ``_read_start`` fails below.
         self.name = campaign.path.stem
         self._last_update = None
         self._data_version = None
         self._announced = self.table
-        with self._notice.explaining("The odds work, but nothing can be rolled."):
+        with self._notice.showing_errors("The odds work, but nothing can be rolled."):
             self._read_start()
             if service := syncing_service(campaign.path):
                 self._notice.warn(_SYNCED.format(service))
@@ -189,13 +191,13 @@ class CampaignModel(QObject):
         self.session.refresh()
         self.name = self.stored.name
         self._announced = self.table
-        self._last_update = self.stored.history.last_update()
+        self._last_update = self.stored.history.last_update_id()
 
     def _switch(self, campaign: Campaign) -> None:
         """Change to another campaign. One that cannot be read is refused while the old one is still open."""
         self.animation.finish()
         campaign.check_readable()
-        closed_key = self.key
+        closed_key = self.path_in_settings
         closed_name = self.name
         selected_game_id = self.session.selection.game.id
         with suppress(StorageError):
@@ -211,11 +213,11 @@ class CampaignModel(QObject):
     def _store_recent(self, closed_key: str, closed_name: str) -> None:
         """Store which campaign is open, and put the one that was just closed at the top of the recent ones."""
         recent = {closed_key: closed_name}
-        for key, name in self._settings.now.recent.items():
+        for key, name in self._settings.preferences.recent.items():
             recent.setdefault(key, name)
-        recent.pop(self.key, None)  # The open campaign is not listed among them.
+        recent.pop(self.path_in_settings, None)  # The open campaign is not listed among them.
         newest = list(recent.items())[:_MOST_RECENT]
-        self._settings.update(campaign=self.key, recent=dict(newest))
+        self._settings.update(campaign=self.path_in_settings, recent=dict(newest))
 
     def _follow_games(self) -> None:
         """Signal a new table, because a homebrew game has been added, edited or removed."""

@@ -33,13 +33,13 @@ class HistoryModel(QAbstractListModel):
 
     def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
         super().__init__()
-        self._model = campaign
+        self._campaign = campaign
         self._notice = notice
         self.rows: list[HistoryRow] = []
         self.filter = Filter()
         self._loaded: _ViewsByPosition = {}
         # The history is read backwards, from END to START, and the next page begins at this position.
-        # START means that nothing is left to read, so nothing is fetched until ``apply`` sets it to END.
+        # START means that nothing is left to read, so nothing is fetched until ``apply_filter`` sets it to END.
         self._read_back_to = START
         self._newest_roll_id = 0  # A search's progress is measured from here.
         self._ledger_revision = 0  # The last that was seen, so that only later changes to events are read.
@@ -48,15 +48,15 @@ class HistoryModel(QAbstractListModel):
         campaign.entries_changed.connect(self._show_changed_rolls)
         campaign.table_changed.connect(self._show_changed_events)
 
-    def apply(self, wanted: Filter) -> None:
+    def apply_filter(self, wanted: Filter) -> None:
         """List only what a filter lets through, starting again from the newest."""
         self.filter = wanted
         self._read_back_to = START  # If the campaign cannot be read, this stays, and nothing is fetched.
         self._replace_rows({})
         # The window has already said why a campaign cannot be opened.
         with suppress(StorageError):
-            self._ledger_revision = self._model.stored.events.last_revision()
-            self._newest_roll_id = self._model.stored.history.newest_id()
+            self._ledger_revision = self._campaign.stored.events.last_revision()
+            self._newest_roll_id = self._campaign.stored.history.newest_id()
             self._read_back_to = END
         self.fetchMore()
 
@@ -98,10 +98,10 @@ class HistoryModel(QAbstractListModel):
         found: _ViewsByPosition = {}
         older_rows_remain = before != START
         if older_rows_remain:
-            with self._notice.explaining("The history cannot be shown."):
-                page = self._model.stored.history.page(self.filter, before, _PAGE)
+            with self._notice.showing_errors("The history cannot be shown."):
+                page = self._campaign.stored.history.page(self.filter, before, _PAGE)
                 found = self._views_by_position(page.records)
-                self._read_back_to = page.resume
+                self._read_back_to = page.next_page_before
         rows = _with_evenings(found, above=self._loaded)
         self._loaded |= found
         self._continue_or_end_search(len(found))
@@ -136,8 +136,8 @@ class HistoryModel(QAbstractListModel):
         worded: _ViewsByPosition = {}
         for record in records:
             if isinstance(record, Entry):
-                worded[record.position] = gm_view(record, self._model.table)
-            elif view := event_view(record, self._model.table, self.filter.character_id):
+                worded[record.position] = gm_view(record, self._campaign.table)
+            elif view := event_view(record, self._campaign.table, self.filter.character_id):
                 worded[record.position] = view
         return worded
 
@@ -150,7 +150,7 @@ class HistoryModel(QAbstractListModel):
     def _show_changed_events(self) -> None:
         """Show the ledger's events that are new or have changed since the last look."""
         with suppress(StorageError):
-            campaign = self._model.stored
+            campaign = self._campaign.stored
             last_seen_revision = self._ledger_revision
             self._ledger_revision = campaign.events.last_revision()
             if last_seen_revision != self._ledger_revision:
@@ -162,7 +162,7 @@ class HistoryModel(QAbstractListModel):
         """Bring the list up to date with rolls and events that are new or have changed."""
         is_filtered = self.filter != Filter()
         if is_filtered:  # Only the database can say what passes a filter, so the list is read again.
-            self.apply(self.filter)
+            self.apply_filter(self.filter)
             return
         # The old views are dropped first, because a changed event may now have nothing to tell.
         positions = {record.position for record in changed}

@@ -29,7 +29,7 @@ _PENDING = Forecast(why_unknown="Working out the damage…")
 class OddsModel(QObject):
     """The selected roll's ``odds``, or the reason why it has none.
 
-    The ``compared`` odds are drawn dashed, and ``caption`` says what they are of.
+    The ``compared_odds`` are drawn dashed, and ``compared_caption`` says what they are of.
     """
 
     changed = Signal()
@@ -38,7 +38,7 @@ class OddsModel(QObject):
         super().__init__()
         self._campaign = campaign
         self._selection = selection
-        self.caption = ""
+        self.compared_caption = ""
         self.previewing = False  # Whether the compared odds are those of the option under the pointer.
         # Each calculator holds at most one answer. A text in place of the odds says why there are none.
         # ``pending`` is the answer while a worker is busy. If the worker fails, ``unknown`` makes one from the reason.
@@ -66,7 +66,7 @@ class OddsModel(QObject):
         return answer
 
     @property
-    def compared(self) -> Odds | None:
+    def compared_odds(self) -> Odds | None:
         """The odds that are drawn dashed beside the chosen roll's, once they are known."""
         for answer in self._compared_odds.results:  # There is at most one.
             if isinstance(answer, Odds):  # Otherwise it is a text that says why there are no odds.
@@ -94,9 +94,9 @@ class OddsModel(QObject):
         forecast = next(iter(self._forecast.results), None)  # There is none until the odds are known.
         view = planned_view(self._selection.roll, self.odds, audience, session.concealed, forecast)
         if view.odds and self._second_throw.results:
-            return replace(view, with_second_throw=self._second_throw.results[0])
+            return replace(view, second_throw_chance_text=self._second_throw.results[0])
         if view.odds and self.matchup and may_see_round(self.matchup, audience):
-            return replace(view, round=round_figure(self.round_odds, self.matchup))
+            return replace(view, round_figure=round_figure(self.round_odds, self.matchup))
         return view
 
     def preview(self, choice: SelectionChange) -> None:
@@ -108,14 +108,14 @@ class OddsModel(QObject):
     def end_preview(self) -> None:
         """Go back to comparing the odds with those from before the last change."""
         if self.previewing:
-            self._compare(self._campaign.session.compared_roll, previewing=False)
+            self._compare(self._campaign.session.roll_before_change, previewing=False)
 
     def _refresh(self) -> None:
         """Ask afresh for all that depends on the selected roll: its odds, forecast, round and comparison."""
         self._selected_odds.ask([odds_calculation(self._selection.roll)])
         self._ask_forecast()
         self._ask_round()
-        self._compare(self._campaign.session.compared_roll, previewing=False)
+        self._compare(self._campaign.session.roll_before_change, previewing=False)
 
     def _ask_round(self) -> None:
         """Ask for the odds of the round that the selected roll would start, if it is an attack on one enemy."""
@@ -149,9 +149,9 @@ class OddsModel(QObject):
         roll = self._selection.roll
         self.previewing = previewing
         if previewing:
-            self.caption = "Dashed: if you choose this"
+            self.compared_caption = "Dashed: if you choose this"
         else:
-            self.caption = "Dashed: before your last change"
+            self.compared_caption = "Dashed: before your last change"
         if other and other.game is roll.game and other.setup != roll.setup:
             self._compared_odds.ask([odds_calculation(other)])
         else:

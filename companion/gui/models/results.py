@@ -17,11 +17,11 @@ _NOT_FRESH = False
 
 
 class ResultsModel(QObject):
-    """Holds the roll on the result card (``shown``), and the one on the player display (``latest``).
+    """Holds the roll on the result card (``shown``), and the one on the player display (``on_player_display``).
 
-    If either is secret, it comes without its result. ``peeked`` is the shown roll with its result, while the GM peeks.
-    Each is *expanded*, or shown in full, from when it is rolled or picked out until the next roll is
-    being set up.
+    If either is secret, it comes without its result. ``peeked_entry`` is the shown roll with its result, while the GM
+    peeks. Each is *expanded*, or shown in full, from when it is rolled or picked out until the next roll is being set
+    up.
     """
 
     shown_changed = Signal(bool)  # True when the roll is fresh: its dice have just fallen.
@@ -33,10 +33,10 @@ class ResultsModel(QObject):
         self._campaign = campaign
         self._notice = notice
         self.shown: Entry | None = None
-        self.latest: Entry | None = None
-        self.peeked: Entry | None = None
+        self.on_player_display: Entry | None = None
+        self.peeked_entry: Entry | None = None
         self.shown_is_expanded = False
-        self.latest_is_expanded = False
+        self.player_display_is_expanded = False
         self._picked_by_roll: dict[int, Picked] = {}  # Only the last roll whose dice were picked is in it.
         campaign.opened.connect(self._picked_by_roll.clear)
         campaign.entries_arrived.connect(self._follow_updates)
@@ -49,7 +49,7 @@ class ResultsModel(QObject):
         With ``expanded`` it is shown in full, and otherwise shrunk. ``fresh`` says that its dice have just fallen.
         """
         self.shown = entry
-        self.peeked = None
+        self.peeked_entry = None
         self.shown_is_expanded = expanded and entry is not None
         self.shown_changed.emit(fresh)
 
@@ -78,8 +78,8 @@ class ResultsModel(QObject):
         """Shrink the result, on the card and on the player display, so that the odds have their room."""
         if self.shown_is_expanded:
             self.show(self.shown, expanded=False)
-        if self.latest_is_expanded:
-            self.latest_is_expanded = False
+        if self.player_display_is_expanded:
+            self.player_display_is_expanded = False
             self.latest_changed.emit()
 
     def act(self, action: Callable[[Session], object]) -> None:
@@ -99,13 +99,13 @@ class ResultsModel(QObject):
 
     def peek(self, held: bool) -> None:
         """Show a secret roll's result while its key or button is ``held``, and hide it again on release."""
-        is_peeking = self.peeked is not None
+        is_peeking = self.peeked_entry is not None
         if self.shown and self.shown.secret and held != is_peeking:
-            with self._notice.explaining():
+            with self._notice.showing_errors():
                 if held:
-                    self.peeked = self._campaign.stored.history.entry(self.shown.id, secrets=True)
+                    self.peeked_entry = self._campaign.stored.history.entry(self.shown.id, secrets=True)
                 else:
-                    self.peeked = None
+                    self.peeked_entry = None
                 self.shown_changed.emit(_NOT_FRESH)
 
     def _start_on_campaign(self) -> None:
@@ -113,10 +113,10 @@ class ResultsModel(QObject):
 
         The player display gets the newest roll in any game, and the result card gets the selected game's newest.
         """
-        self.latest = None
+        self.on_player_display = None
         with suppress(StorageError):
-            self.latest = self._campaign.stored.history.newest()
-        self.latest_is_expanded = False
+            self.on_player_display = self._campaign.stored.history.newest()
+        self.player_display_is_expanded = False
         self.latest_changed.emit()
         self.show(None, expanded=False)  # If the history cannot be read, the last campaign's roll must not stay.
         self.show_last_of_game()
@@ -128,7 +128,7 @@ class ResultsModel(QObject):
         does not take over the result card. Any other update counts only if its roll is already one of the two.
         """
         shown = self.shown
-        latest = self.latest
+        latest = self.on_player_display
         fresh = False  # Whether a result is being seen for the first time.
         for update in updates:
             if update.kind in FRESH_KINDS:
@@ -139,9 +139,9 @@ class ResultsModel(QObject):
             is_about_latest = latest is not None and latest.id == update.entry.id
             if update.kind in ("roll", "reveal", "amend") or is_about_latest:
                 latest = update.entry
-        if latest is not self.latest:
-            self.latest = latest
-            self.latest_is_expanded = self.latest_is_expanded or fresh
+        if latest is not self.on_player_display:
+            self.on_player_display = latest
+            self.player_display_is_expanded = self.player_display_is_expanded or fresh
             self.latest_changed.emit()
         if shown is not self.shown:
             was_amended = any(update.kind == "amend" for update in updates)

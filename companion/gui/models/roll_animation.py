@@ -16,12 +16,12 @@ _INPUTS = (QEvent.Type.MouseButtonPress, QEvent.Type.KeyPress, QEvent.Type.Short
 
 
 class Stage(Struct, frozen=True):
-    """How much of a roll shows. ``cheer`` goes from 0 to 1 after the verdict, while a special result is marked."""
+    """How much of a roll shows. After a special verdict, ``celebration_progress`` goes from 0 to 1."""
 
     motion: Motion = Motion()
     has_total: bool = True
     has_verdict: bool = True
-    cheer: float = 1
+    celebration_progress: float = 1
 
 
 class RollAnimation(QObject):
@@ -51,7 +51,7 @@ class RollAnimation(QObject):
             motion=Motion(landed=_share(now, 0, _LANDED), burst=_share(now, _LANDED, _TOTAL)),
             has_total=now >= _TOTAL,
             has_verdict=now >= _VERDICT,
-            cheer=_share(now, _VERDICT, _END),
+            celebration_progress=_share(now, _VERDICT, _END),
         )
 
     def start(self, roll_id: int, after_verdict: Callable[[], object]) -> None:

@@ -43,18 +43,18 @@ class SelectionModel(QObject):
             session.select(choice(self.now))
         self.game_chosen.emit()
 
-    def adjust(self, choice: SelectionChange) -> None:
-        """Change the selected roll. Its odds before the change are then drawn as an outline."""
+    def change_roll(self, choice: SelectionChange) -> None:
+        """Change the selected roll. Its odds before the change are then drawn dashed."""
         with self._changing() as session:
             session.select(choice(self.now), before=self.roll)
 
-    def adjust_target(self, choice: SelectionChange) -> None:
+    def change_target_choices(self, choice: SelectionChange) -> None:
         """Change one target's own choices.
 
-        Unlike ``adjust``, this does not signal ``moved_on``. That would shrink the last result, and so move the
+        Unlike ``change_roll``, this does not signal ``moved_on``. That would shrink the last result, and so move the
         target's row from under the pointer.
         """
-        with self._notice.explaining():
+        with self._notice.showing_errors():
             self._campaign.session.select(choice(self.now), before=self.roll)
         self.announce()
 
@@ -70,7 +70,7 @@ class SelectionModel(QObject):
         """Switch Secret on or off for the next roll."""
         with self._changing() as session:
             # The earlier roll that the odds are compared with stays the same.
-            session.select(self.now.with_secret(secret), before=session.compared_roll)
+            session.select(self.now.with_secret(secret), before=session.roll_before_change)
 
     def show_to_players(self) -> None:
         """Let the player display show a scene that was hidden because it was set up for a secret roll."""
@@ -87,7 +87,7 @@ class SelectionModel(QObject):
     def _changing(self) -> Iterator[Session]:
         """Yield the session to be changed. A refusal is shown in the notice, and any change is then signalled."""
         self._campaign.animation.finish()
-        with self._notice.explaining():
+        with self._notice.showing_errors():
             yield self._campaign.session
         self.moved_on.emit()
         self.announce()

@@ -12,7 +12,7 @@ from companion.gameplay.players.seats import DEFAULT_PORT, Lobby, Seat, Serve, S
 from companion.gui.models.awake import StayingAwake
 from companion.gui.models.campaign import CampaignModel
 from companion.gui.models.games import GamesModel
-from companion.storage.settings import Settings, Shared
+from companion.storage.settings import Settings, SharingState
 
 _POLL_MS = 400
 _AWAKE_SECONDS = 3
@@ -39,13 +39,13 @@ def addresses() -> dict[str, str]:
     return names_by_address
 
 
-def awake(seat: Seat) -> bool:
+def is_phone_awake(seat: Seat) -> bool:
     """Return whether a phone is waiting for news, or was heard from a moment ago."""
     seconds_since_heard = time.monotonic() - seat.last_heard
-    return bool(seat.open_requests) or seconds_since_heard < _AWAKE_SECONDS
+    return bool(seat.open_poll_count) or seconds_since_heard < _AWAKE_SECONDS
 
 
-def _usual_host(last: Shared | None) -> str:
+def _usual_host(last: SharingState | None) -> str:
     """Return the address to share at: that of the ``last`` sharing if this laptop still has it, or else the likeliest.
 
     Raises InputError if the laptop is on no network.
@@ -75,7 +75,7 @@ class Sharing(QObject):
         self.lobby: Lobby | None = None
         self._staying_awake = staying_awake
         self.calls: list[Call] = []  # The open ones, as they were at the last ``refresh``.
-        if last := self.resumable:
+        if last := self.sharing_to_resume:
             self.host = last.host
             self.port = last.port
         else:
@@ -89,19 +89,19 @@ class Sharing(QObject):
         games.changed.connect(self._send_games_to_phones)
 
     @property
-    def resumable(self) -> Shared | None:
+    def sharing_to_resume(self) -> SharingState | None:
         """The sharing that was on when the app last ended, if that was this campaign's and this evening's."""
-        last = self._settings.now.shared
+        last = self._settings.preferences.shared
         is_sharing_now = self.lobby is not None
         if last is None or is_sharing_now:
             return None
         age = abs(time.time() - last.at)  # The clock may have been set back since.
-        if last.campaign == self._campaign.key and age < _RESUMABLE_SECONDS:
+        if last.campaign == self._campaign.path_in_settings and age < _RESUMABLE_SECONDS:
             return last
         return None
 
     @property
-    def address(self) -> str:
+    def join_url(self) -> str:
         """The address that players open. The join code follows #, which a browser keeps out of requests and logs."""
         assert self.lobby
         if self.host in _EVERY_ADDRESS:
@@ -118,7 +118,7 @@ class Sharing(QObject):
         An empty host means the address last used if that sharing can be resumed, and otherwise the likeliest address.
         Resuming at the same host and port keeps the join code and the seats, so that nobody has to scan again.
         """
-        last = self.resumable
+        last = self.sharing_to_resume
         host = host or _usual_host(last)
         is_already_shared_there = self.lobby is not None and (host, port) == (self.host, self.port)
         if is_already_shared_there:
@@ -151,7 +151,7 @@ class Sharing(QObject):
         if self.lobby:
             self._stop(resumable_as=self._as_shared())
 
-    def _stop(self, resumable_as: Shared | None) -> None:
+    def _stop(self, resumable_as: SharingState | None) -> None:
         """Stop the server, and store ``resumable_as`` so that phones can come back. None erases what was stored."""
         assert self._server
         self._timer.stop()
@@ -162,36 +162,36 @@ class Sharing(QObject):
         self.calls = []
         self.changed.emit()
 
-    def answer(self, seat: Seat, character_id: int, agreed: bool) -> None:
+    def give_or_refuse_character(self, seat: Seat, character_id: int, agreed: bool) -> None:
         """Give the GM's answer to a phone that asks for a character whom another phone has."""
         if self.lobby:
-            self.lobby.answer(seat, character_id, agreed)
+            self.lobby.settle_character_request(seat, character_id, agreed)
             self.refresh()
 
     def refresh(self) -> None:
         """Store how the table is shared, if that has changed, and signal any change to the phones or the calls."""
         if lobby := self.lobby:
-            lobby.keep_modifiers = self._settings.now.keep_modifiers
+            lobby.keep_modifiers = self._settings.preferences.keep_modifiers
             shared = self._as_shared()
-            last = self._settings.now.shared
+            last = self._settings.preferences.shared
             only_time_differs = last is not None and replace(last, at=shared.at) == shared
             if not only_time_differs:  # A new time alone is not worth a write.
                 self._remember(shared)
             with suppress(StorageError):  # The GM hears of a fault when they next store something.
                 self.calls = list(open_calls(self._campaign.stored).values())
             # The lobby's version covers who plays whom, but not a phone's joining or falling asleep.
-            phones = [(seat.token, awake(seat)) for seat in lobby.seats]
+            phones = [(seat.token, is_phone_awake(seat)) for seat in lobby.seats]
             state = (lobby.code, lobby.version, self.calls, phones)
             if state != self._signalled_state:
                 self._signalled_state = state
                 self.changed.emit()
 
-    def _as_shared(self) -> Shared:
+    def _as_shared(self) -> SharingState:
         """Return what must be stored for phones to find their seats again after a restart."""
         assert self.lobby
         seats = tuple((seat.token, seat.address, seat.character_id) for seat in self.lobby.seats)
-        return Shared(
-            campaign=self._campaign.key,
+        return SharingState(
+            campaign=self._campaign.path_in_settings,
             host=self.host,
             port=self.port,
             code=self.lobby.code,
@@ -199,7 +199,7 @@ class Sharing(QObject):
             at=time.time(),
         )
 
-    def _remember(self, shared: Shared | None) -> None:
+    def _remember(self, shared: SharingState | None) -> None:
         """Store how the table is shared, so that it can be resumed; or with None, forget that."""
         # Sharing works without this. At worst, the players scan the code again after a restart.
         with suppress(StorageError):
@@ -208,4 +208,4 @@ class Sharing(QObject):
     def _send_games_to_phones(self) -> None:
         """Give the server the games as they are now, because a homebrew has been added, edited or removed."""
         if self.lobby:
-            self.lobby.offer(self._games.games)
+            self.lobby.set_games(self._games.games)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from companion.engine.controls import Choice, Control, Number, Toggle
-from companion.engine.records import Amounts, Words
+from companion.engine.records import Amounts, NameListStat
 from companion.errors import InputError, quoted
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import ComboBox, named
@@ -63,7 +63,7 @@ class ValueEntry(QWidget):
         self._initial_value = self._entered_value()
 
     @property
-    def changed(self) -> bool:
+    def is_changed(self) -> bool:
         return bool(self._entered_value() != self._initial_value)
 
     def value(self) -> Any:
@@ -86,7 +86,7 @@ class ValueEntry(QWidget):
         if not takes_text:
             value = self.control.parse(typed)
         if not self.control.accepts(value):
-            raise InputError(f"{self.control.label} must be {self.control.allowed}, not {quoted(typed)}.")
+            raise InputError(f"{self.control.label} must be {self.control.allowed_in_words}, not {quoted(typed)}.")
         return value
 
     def _entered_value(self) -> Any:
@@ -107,7 +107,7 @@ def _choice_box(control: Choice, chosen: Any) -> ComboBox:
     most_letters = max(len(text) for text in labels)
     box.setMinimumContentsLength(most_letters + 1)
     labels_by_position = dict(enumerate(labels))  # ``ValueEntry`` reads the choice back by its position.
-    box.offer(labels_by_position)
+    box.set_options(labels_by_position)
     if chosen not in control.options:  # An edited homebrew may no longer have the stored value.
         chosen = control.default
     box.setCurrentIndex(list(control.options).index(chosen))
@@ -133,6 +133,6 @@ def typed_text(control: Control, value: Any) -> str:
         return control.text(value)
     if isinstance(control, Amounts):
         return control.text(value)
-    if isinstance(control, Words):
+    if isinstance(control, NameListStat):
         return ", ".join(value)
     return str(value)

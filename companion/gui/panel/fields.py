@@ -177,7 +177,7 @@ class Stepper(Field):
             self.edited.emit(self.key, value)
 
 
-class Steps(Field):
+class CountButtons(Field):
     """A button for each step of a counter. Lighting one lights those before it."""
 
     def __init__(self, control: SmallCount) -> None:
@@ -340,7 +340,7 @@ def field_for(control: Control, theme: Theme) -> Field:
     """Return the kind of widget that suits a control."""
     match control:
         case SmallCount():
-            return Steps(control)
+            return CountButtons(control)
         case Number():
             return Stepper(control)
         case Toggle():

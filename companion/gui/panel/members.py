@@ -43,7 +43,7 @@ class MemberList(Field):
         """Show a row for each member. The rows are built again only if the names have changed."""
         value = value or []
         super().show_value(value)
-        members = self._list_control.listed(value)  # Each one's name, and their values by control key.
+        members = self._list_control.named_setups(value)  # Each one's name, and their values by control key.
         names = [name for name, _ in members]
         if names != self._names:
             self._rebuild_rows(names)
@@ -69,7 +69,7 @@ class MemberList(Field):
         for index, name in enumerate(names):
             self._rows.addWidget(self._row(index, name))
 
-    def put(self, index: int, *members: Member) -> None:
+    def replace_member(self, index: int, *members: Member) -> None:
         """Replace the member at ``index`` with ``members``.
 
         With none, that removes the member. An index past the end adds one, and an empty dict has all the defaults.
@@ -79,10 +79,10 @@ class MemberList(Field):
 
     def _add_member(self) -> None:
         """Add a member at the end. It has no values of its own, and so takes every default."""
-        self.put(len(self.value), {})
+        self.replace_member(len(self.value), {})
 
     def _remove_member(self, index: int) -> None:
-        self.put(index)  # Nobody takes their place.
+        self.replace_member(index)  # Nobody takes their place.
 
     def _row(self, index: int, name: str) -> QWidget:
         """Build one member's row: their name and a button to remove them, above their details and quick switches.
@@ -122,9 +122,9 @@ class MemberList(Field):
         """Handle a press of one member's quick button: flip the switch, or go on to the next count."""
         member = self.value[index]
         next_value = control.next_value(member.get(control.key, control.default))
-        self.put(index, {**member, control.key: next_value})
+        self.replace_member(index, {**member, control.key: next_value})
 
     def _edit(self, index: int) -> None:
         """Open the dialog for the member at ``index``. Saving it replaces that member."""
-        name, values = self._list_control.listed(self.value)[index]
-        self._edit_member(name, values, partial(self.put, index))
+        name, values = self._list_control.named_setups(self.value)[index]
+        self._edit_member(name, values, partial(self.replace_member, index))

@@ -71,4 +71,4 @@ class SetupForm(ControlPanel):
         """Keep a new draft, and show the controls that apply to it."""
         self.draft = draft
         offers = [offer for offer in setup_controls(self._controls, draft) if offer.control.key not in self._left_out]
-        self.show_controls(offers, self._controls.sides)
+        self.show_controls(offers, self._controls.side_titles)

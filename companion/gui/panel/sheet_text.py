@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from companion.engine.controls import Toggle
 from companion.engine.game import Game
-from companion.engine.layering import own_values
+from companion.engine.layering import values_before_scene
 from companion.engine.moves import Move
 from companion.gameplay.editing.sheets import SheetForm
 from companion.gameplay.table import Table
 from companion.gui.panel.entries import typed_text
 from companion.gui.theme import Theme
-from companion.gui.widgets.drawing import Drawing, Writing
+from companion.gui.widgets.drawing import Drawing, StyledText
 from companion.storage.characters import Character
 from companion.words import joined
 
@@ -20,39 +20,42 @@ _HEADING = 12
 _MOVE_NAME = 14
 
 
-def sheet_writings(character: Character, game: Game, table: Table) -> list[Writing]:
+def sheet_writings(character: Character, game: Game, table: Table) -> list[StyledText]:
     """Return the headings and paragraphs of a character's sheet in one game."""
     house_rules = table.house_rules(game.id)
     form = SheetForm(character, game, house_rules)
-    writings = [Writing(character.name, _CHARACTER_NAME, bold=True), *_stat_writings(form)]
+    writings = [StyledText(character.name, _CHARACTER_NAME, bold=True), *_stat_writings(form)]
     if character.traits:
-        writings += [Writing(text="Traits", size=_HEADING, colour="muted", bold=True), *map(Writing, character.traits)]
+        writings += [
+            StyledText(text="Traits", size=_HEADING, colour="muted", bold=True),
+            *map(StyledText, character.traits),
+        ]
     if form.moves:
-        writings.append(Writing(text=game.moves_title, size=_HEADING, colour="muted", bold=True))
+        writings.append(StyledText(text=game.moves_title, size=_HEADING, colour="muted", bold=True))
     for move in form.moves:
         numbers = ""  # What the move rolls with, as a line to go beside its name.
         if not move.no_roll:
-            values = own_values(game, house_rules, character.stats_in(game.id), move, typed={}).values
+            values = values_before_scene(game, house_rules, character.stats_in(game.id), move, typed={}).values
             numbers = game.character_rules.numbers_in_short(values)
         writings += _move_writings(move, form, numbers)
     has_only_the_name = len(writings) == 1
     if has_only_the_name:
-        writings.append(Writing(f"There is nothing on this sheet in {game.title} yet.", colour="muted"))
+        writings.append(StyledText(f"There is nothing on this sheet in {game.title} yet.", colour="muted"))
     return writings
 
 
-def sheet_drawing(theme: Theme, writings: Sequence[Writing], width: int) -> Drawing:
+def sheet_drawing(theme: Theme, writings: Sequence[StyledText], width: int) -> Drawing:
     """Return a drawing of a sheet's texts, one under another."""
     drawing = Drawing(theme)
     for writing in writings:
         space_above = drawing.px(2)
         if writing.bold:  # It starts a section or a move.
             space_above = drawing.px(9)
-        drawing.bottom = drawing.paragraph(writing, 0, drawing.bottom + space_above, width)
+        drawing.bottom = drawing.add_paragraph(writing, 0, drawing.bottom + space_above, width)
     return drawing
 
 
-def _stat_writings(form: SheetForm) -> list[Writing]:
+def _stat_writings(form: SheetForm) -> list[StyledText]:
     """Return a heading and a line with every stat and counter that has a value; or nothing, if none has."""
     words = []
     for control, value in [*form.stat_fields(), *form.counter_fields()]:
@@ -63,16 +66,16 @@ def _stat_writings(form: SheetForm) -> list[Writing]:
             words.append(f"{control.label}\N{NO-BREAK SPACE}{typed_text(control, value)}")
     if not words:
         return []
-    return [Writing(text="Stats", size=_HEADING, colour="muted", bold=True), Writing("; ".join(words))]
+    return [StyledText(text="Stats", size=_HEADING, colour="muted", bold=True), StyledText("; ".join(words))]
 
 
-def _move_writings(move: Move, form: SheetForm, numbers: str) -> list[Writing]:
+def _move_writings(move: Move, form: SheetForm, numbers: str) -> list[StyledText]:
     """Return a move's name with its ``numbers``, its cost and keywords, each outcome's text, and its own text."""
-    writings = [Writing(joined("  ", move.name, numbers), _MOVE_NAME, bold=True)]
-    writings.append(Writing(joined(" · ", move.cost_words, form.keywords_text(move)), colour="muted"))
+    writings = [StyledText(joined("  ", move.name, numbers), _MOVE_NAME, bold=True)]
+    writings.append(StyledText(joined(" · ", move.cost_words, form.keywords_text(move)), colour="muted"))
     if move.outcome_texts:
         for outcome in form.outcomes(move):
             if move.outcome_texts.get(outcome.id):
-                writings.append(Writing(f"{outcome.label}: {move.outcome_texts[outcome.id]}"))
-    writings.append(Writing(move.text, colour="muted"))
+                writings.append(StyledText(f"{outcome.label}: {move.outcome_texts[outcome.id]}"))
+    writings.append(StyledText(move.text, colour="muted"))
     return [writing for writing in writings if writing.text]

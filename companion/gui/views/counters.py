@@ -44,7 +44,7 @@ class CounterStepper(QFrame):
         self._count.setText(escape_ampersands(joined(" ", label, count)))
         # It has room for two digits whatever it holds, so that the plus does not move as the count rises.
         widest_count = "0" * max(2, len(count))
-        text_width = self._theme.width(f"{label} {widest_count}", _TEXT_SIZE)
+        text_width = self._theme.text_width(f"{label} {widest_count}", _TEXT_SIZE)
         self._count.setFixedWidth(math.ceil(text_width) + _PADDING)
         tip = joined("\n", f"{counter.name} {count}. Click to type it.", counter.help)
         named(self._count, counter.name, tip)

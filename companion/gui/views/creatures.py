@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 
 from companion.gameplay.fight.creature_view import CreatureView, HealthBar
 from companion.gui.widgets.badges import add_badge, add_chips, badge_size
-from companion.gui.widgets.drawing import Drawing, Writing
+from companion.gui.widgets.drawing import Drawing, StyledText
 
 _BAR_HEIGHT = 5
 _BETWEEN_SEGMENTS = 2
@@ -35,7 +35,7 @@ def add_creature(drawing: Drawing, creature: CreatureView, area: QRectF, name_si
         add_badge(drawing, creature.name, creature.colour, area.left(), middle=(area.top() + bottom) / 2)
 
     # Under those go the conditions and remarks, as chips, with any figure that had no room beside the name.
-    chips = [Writing(words, size=12) for words in (*creature.states, *crowded_out, *creature.remarks)]
+    chips = [StyledText(words, size=12) for words in (*creature.states, *crowded_out, *creature.remarks)]
     if chips:
         room_for_chips = QRectF(left, bottom + drawing.px(3), area.right() - left, 0)
         chip_areas = add_chips(drawing, chips, "line", room_for_chips)
@@ -57,18 +57,18 @@ def _add_name_line(
     turn_is_over = creature.acted and not creature.has_turn
     if turn_is_over:  # This dims the name, but not the health beside it.
         name_ink = "muted"
-    name = Writing(text=creature.name, size=name_size, colour=name_ink)
+    name = StyledText(text=creature.name, size=name_size, colour=name_ink)
 
     # The mark is an arrow for whoever has the turn, or a tick for those who have acted.
-    if creature.in_fight or creature.mark:  # Everyone keeps room for a mark, so that getting one moves no row.
-        room_for_mark = drawing.width_of(Writing("→", name_size)) + drawing.px(3)
-        drawing.paragraph(Writing(creature.mark, name_size, name.colour), left, area.top(), room_for_mark)
+    if creature.in_fight or creature.turn_symbol:  # Everyone keeps room for a mark, so that getting one moves no row.
+        room_for_mark = drawing.width_of(StyledText("→", name_size)) + drawing.px(3)
+        drawing.add_paragraph(StyledText(creature.turn_symbol, name_size, name.colour), left, area.top(), room_for_mark)
         left += room_for_mark
     if creature.bar is None:  # The figure is not their health, so it is not worth making the name wrap.
-        figure = Writing(creature.beside_name, size=13, colour="muted")
+        figure = StyledText(creature.beside_name, size=13, colour="muted")
         least_for_name = drawing.width_of(name)
     else:
-        figure = Writing(text=creature.beside_name, size=name_size, colour=ink, bold=True)
+        figure = StyledText(text=creature.beside_name, size=name_size, colour=ink, bold=True)
         least_for_name = drawing.longest_word_width([name.text], name_size, name.bold)
 
     # The figure stays on the line only if that leaves the name the least that it needs.
@@ -76,18 +76,18 @@ def _add_name_line(
     left_over = []
     if figure.text and least_for_name > name_width:
         left_over.append(figure.text)
-        figure = Writing("")
+        figure = StyledText("")
         name_width = area.right() - left
 
-    bottom = drawing.paragraph(name, left, area.top(), name_width)
-    drawing.put_before(figure, area.right(), middle=(area.top() + bottom) / 2)
+    bottom = drawing.add_paragraph(name, left, area.top(), name_width)
+    drawing.add_text_ending_at(figure, area.right(), middle=(area.top() + bottom) / 2)
     return bottom, left_over
 
 
 def part_of_bar(bar: QRectF, health: HealthBar, low: float, high: float) -> QRectF:
     """Return the stretch of a bar between two amounts of health. Any health beyond its ends is left out."""
-    start = bar.width() * min(1, max(0, low / health.length))
-    end = bar.width() * min(1, max(0, high / health.length))
+    start = bar.width() * min(1, max(0, low / health.health_spanned))
+    end = bar.width() * min(1, max(0, high / health.health_spanned))
     return QRectF(bar.left() + start, bar.top(), end - start, bar.height())
 
 
@@ -103,10 +103,10 @@ def _add_bar(drawing: Drawing, health: HealthBar, bar: QRectF) -> None:
         gap = drawing.px(_BETWEEN_SEGMENTS)
     for place in range(health.segments):
         segment = QRectF(bar.left() + place * segment_width, bar.top(), segment_width - gap, bar.height())
-        drawing.box(segment, "line", radius=bar.height() / 2)
+        drawing.add_box(segment, "line", radius=bar.height() / 2)
         if segment.intersects(filled):
-            drawing.box(segment.intersected(filled), colour, radius=bar.height() / 2)
+            drawing.add_box(segment.intersected(filled), colour, radius=bar.height() / 2)
     if health.temporary:  # Temporary health carries on from where the rest ends, in another colour.
         start = max(0, health.now)
         temporary = part_of_bar(bar, health, start, start + health.temporary)
-        drawing.box(temporary, "mixed", radius=bar.height() / 2)
+        drawing.add_box(temporary, "mixed", radius=bar.height() / 2)

@@ -50,7 +50,7 @@ class FightBar(QWidget):
         self._round.setVisible(in_a_fight)
         self._round.setText(f"Round {round_number}")
         named(self._round, f"Round {round_number}", "Click to start the next round now, or to end the fight.")
-        has_a_foe = any(character.foe for character in table.seated.values())
+        has_a_foe = any(character.foe for character in table.characters_at_table.values())
         self._turn.setVisible(in_a_fight or has_a_foe)
         self._turn.setFixedWidth(self._context.theme.px(_TURN_BUTTON_WIDTH))
         if in_a_fight:
@@ -71,11 +71,11 @@ class FightBar(QWidget):
         """Return words such as "Start Goblin Warrior’s turn", or "Start: Goblin War…" if they are too wide."""
         theme = self._context.theme
         room = theme.px(_TURN_BUTTON_WIDTH - _PADDING)
-        if theme.width(words, _TEXT_SIZE, bold=True) <= room:
+        if theme.text_width(words, _TEXT_SIZE, bold=True) <= room:
             return words
         start_or_end, *_ = words.split()
         name = words.removeprefix(f"{start_or_end} ").removesuffix("’s turn")
-        room_for_name = room - theme.width(f"{start_or_end}: ", _TEXT_SIZE, bold=True)
+        room_for_name = room - theme.text_width(f"{start_or_end}: ", _TEXT_SIZE, bold=True)
         metrics = QFontMetrics(theme.font(_TEXT_SIZE, bold=True))
         short_name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(room_for_name))
         return f"{start_or_end}: {short_name}"

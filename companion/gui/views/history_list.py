@@ -128,20 +128,20 @@ class HistoryList(QWidget):
         people: dict[int | None, str] = {None: "Everyone"}
         games: dict[object, str] = {None: "Every game"}
         if self.filter.isChecked():
-            with self._context.notice.explaining():
+            with self._context.notice.showing_errors():
                 campaign = self._context.campaign.stored
                 characters = self._context.campaign.table.characters
                 for character_id in campaign.history.mentioned_among(characters):
                     people[character_id] = characters[character_id].name
-                games.update(campaign.history.games().items())
-        self.who.offer(people)
-        self.game.offer(games)
+                games.update(campaign.history.game_titles().items())
+        self.who.set_options(people)
+        self.game.set_options(games)
         self._filters.setVisible(self.filter.isChecked())
         self._apply_filters()
 
     def _apply_filters(self) -> None:
         """List only what matches the search text, and the chosen character and game."""
-        self.model.apply(
+        self.model.apply_filter(
             Filter(text=self.search.text().strip(), character_id=self.who.currentData(), system=self.game.currentData())
         )
 
@@ -190,13 +190,13 @@ class HistoryList(QWidget):
             roll_id = row.roll_id
         is_already_shown = results.shown is not None and results.shown.id == roll_id
         if roll_id and not is_already_shown:
-            with self._context.notice.explaining():
+            with self._context.notice.showing_errors():
                 results.show(self._context.campaign.stored.history.entry(roll_id), expanded=True)
 
     def _set_roll_up_again(self, index: QModelIndex) -> None:
         """Set up a double-clicked roll again. The first click has already made it the result that is shown."""
         if isinstance(self._row_at(index), RollView) and self._context.results.shown:
-            self._commands.restore(self._context.results.shown)
+            self._commands.set_up_again(self._context.results.shown)
 
     def _mark_shown_roll(self) -> None:
         """Select the row of the roll that the result card shows, without scrolling to it.

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from companion.gameplay.history.event_view import EventView
 from companion.gameplay.history.roll_view import RollView
-from companion.gui.charts.figures import shortened
+from companion.gui.charts.figures import shortened_to_lines
 from companion.gui.models.history import HistoryModel, HistoryRow, Index, row_text
 from companion.gui.theme import Theme
 from companion.gui.widgets.badges import add_badge, badge_size
-from companion.gui.widgets.drawing import Drawing, Writing
+from companion.gui.widgets.drawing import Drawing, StyledText
 from companion.storage.events import Cause
 
 # Sizes in pixels, at the usual size of text.
@@ -51,8 +51,8 @@ class RowPainter(QStyledItemDelegate):
             width = self._view.width() - self._theme.px(_SCROLL_BAR)
             drawing = Drawing(self._theme)
             if isinstance(row, date):
-                heading = Writing(text=row_text(row), size=12, colour="muted", bold=True)
-                drawing.bottom = drawing.paragraph(heading, 2, drawing.px(_PADDING), width) + drawing.px(3)
+                heading = StyledText(text=row_text(row), size=12, colour="muted", bold=True)
+                drawing.bottom = drawing.add_paragraph(heading, 2, drawing.px(_PADDING), width) + drawing.px(3)
             elif isinstance(row, EventView):
                 _add_event(drawing, row, width)
             else:
@@ -90,7 +90,7 @@ def _add_roll(drawing: Drawing, roll: RollView, width: int) -> None:
     bottom = _add_roller_and_outcome(drawing, roll, tone, left, top, width)
     bottom = _add_lines(drawing, roll.log_lines, QRectF(left, bottom, width - left, 0))
     side_stripe = QRectF(drawing.px(3), top, drawing.px(4), bottom - top)
-    drawing.box(side_stripe, tone, radius=2)
+    drawing.add_box(side_stripe, tone, radius=2)
     drawing.bottom = bottom + drawing.px(_PADDING)
 
 
@@ -99,23 +99,23 @@ def _add_roller_and_outcome(drawing: Drawing, roll: RollView, tone: str, left: i
 
     A long name sends the outcome a line down. ``tone`` names the outcome's colour.
     """
-    name = Writing(roll.roller_name, _NAME_SIZE, bold=True)
-    outcome = Writing(text=roll.short_label, size=_NAME_SIZE, colour=tone, bold=True)
+    name = StyledText(roll.roller_name, _NAME_SIZE, bold=True)
+    outcome = StyledText(text=roll.short_outcome_label, size=_NAME_SIZE, colour=tone, bold=True)
     middle = top + drawing.line_height(_NAME_SIZE) / 2
     name_left: float = left
     if roll.colour is not None:  # Only a hero has a colour, and with it a badge.
         add_badge(drawing, roll.roller_name, roll.colour, left, middle - 1)
         name_left += badge_size(drawing) + drawing.px(5)
-    bottom = drawing.paragraph(name, name_left, top, right - name_left) + drawing.px(2)
+    bottom = drawing.add_paragraph(name, name_left, top, right - name_left) + drawing.px(2)
 
     name_right = name_left + drawing.width_of(name)
     outcome_fits_beside_name = name_right + drawing.px(4) + drawing.width_of(outcome) <= right
     if outcome_fits_beside_name:
-        drawing.put_before(outcome, right, middle)
+        drawing.add_text_ending_at(outcome, right, middle)
     else:
-        bottom = drawing.paragraph(outcome, left, bottom, right - left)
+        bottom = drawing.add_paragraph(outcome, left, bottom, right - left)
     if roll.voided:  # Strike it through.
-        drawing.box(QRectF(name_left, middle, right - name_left, 1), "text", radius=0)
+        drawing.add_box(QRectF(name_left, middle, right - name_left, 1), "text", radius=0)
     return bottom
 
 
@@ -125,7 +125,7 @@ def _add_event(drawing: Drawing, event: EventView, width: int) -> None:
     top: float = drawing.px(3)
     is_heading = event.cause is Cause.ROUND and not event.struck  # A new round that has not been undone.
     if is_heading:
-        top = drawing.paragraph(Writing(event.title, size=12, bold=True), 2, top, width)
+        top = drawing.add_paragraph(StyledText(event.title, size=12, bold=True), 2, top, width)
         texts = texts[1:]  # The first is that title.
     if event.roll_id is None and len(event.changes) > _MOST_CHANGES_LISTED:
         before_changes = texts[: -len(event.changes)]  # The changes are the last of the texts.
@@ -139,6 +139,6 @@ def _add_lines(drawing: Drawing, texts: list[str], area: QRectF) -> float:
     """Add muted texts one under another, each cut short if it is very long. Returns where they end."""
     top = area.top()
     for text in texts:
-        line = Writing(shortened(drawing, text, area.width(), _MOST_LINES), colour="muted")
-        top = drawing.paragraph(line, area.left(), top, area.width())
+        line = StyledText(shortened_to_lines(drawing, text, area.width(), _MOST_LINES), colour="muted")
+        top = drawing.add_paragraph(line, area.left(), top, area.width())
     return top

@@ -84,7 +84,7 @@ class MontageCard(Card):
         self.tally.setText(f"{view.title}: {counts}")
         self.turn.setText(self._turn_words(view, rules))
         if self._for_gm:
-            set_tip(self, f"{self.turn.text()} {rules.method}")
+            set_tip(self, f"{self.turn.text()} {rules.estimate_note}")
         # Once the montage is over there are no odds, so only the ending that was reached stays visible.
         has_odds_to_tell = bool(view.odds or view.why_unknown)  # Unknown odds are told as "?".
         for ending, line in self.endings.items():
@@ -104,7 +104,7 @@ class MontageCard(Card):
             return view.why_unknown
         if view.ending:
             return "The montage has ended."
-        words = f"Round {view.round} of {rules.rounds}. To act: {listed(view.waiting)}."
+        words = f"Round {view.round} of {rules.rounds}. To act: {listed(view.names_yet_to_act)}."
         if self._for_gm:
             return joined(" ", words, view.warning)
         return words

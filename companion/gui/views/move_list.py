@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from companion.gameplay.choosing.selection import Selection
 from companion.gameplay.fight.by_hand import damage_words, free_strike_of
 from companion.gameplay.odds.comparing import (
-    NO_MOVE,
+    CUSTOM_ROLL_NAME,
     Candidate,
     Worth,
     candidates,
@@ -27,8 +27,8 @@ from companion.gui.context import Context
 from companion.gui.models.worth import WorthModel, round_calculator
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import ShrinkingLabel, button, escape_ampersands, named
-from companion.gui.widgets.layouts import STRETCH, CardBacking, column, scrolling
-from companion.gui.widgets.names import SMALL
+from companion.gui.widgets.layouts import STRETCH, CardBacking, column, scroll_area_for
+from companion.gui.widgets.names import SMALL_TEXT_SIZE
 from companion.gui.widgets.rows import RowButton
 from companion.words import joined
 
@@ -54,14 +54,14 @@ class _MoveRow(RowButton):
         self._is_faded = False
         # Two ways to use one move, such as "melee" and "ranged", share a row if their numbers are the same. This button
         # names the way that is shown, and a click changes to the other, its *twin*.
-        self.way = button("", role="in_row")
-        self.way.setParent(self)
-        self.way.hide()
+        self.melee_or_ranged_button = button("", role="in_row")
+        self.melee_or_ranged_button.setParent(self)
+        self.melee_or_ranged_button.hide()
 
     @property
     def _name_has_own_line(self) -> bool:
         """Whether the name has a line to itself, as it must beside both a cost and a "melee" or "ranged" button."""
-        return self._has_cost and not self.way.isHidden()
+        return self._has_cost and not self.melee_or_ranged_button.isHidden()
 
     def sizeHint(self) -> QSize:
         """Ask for a tall row if the name has its own line, and otherwise for enough height for the name to wrap once.
@@ -70,7 +70,7 @@ class _MoveRow(RowButton):
         """
         if self._name_has_own_line:
             return QSize(0, self.theme.px(_HEIGHT_WITH_NAME_ON_OWN_LINE))
-        line_spacing = self.theme.text_px(SMALL + 1)  # As ``draw_name`` spaces a name that wraps.
+        line_spacing = self.theme.text_px(SMALL_TEXT_SIZE + 1)  # As ``draw_name`` spaces a name that wraps.
         margin = 2
         return super().sizeHint().expandedTo(QSize(0, 2 * line_spacing + margin))
 
@@ -81,12 +81,16 @@ class _MoveRow(RowButton):
         """
         damage, figure = _damage_and_figure(worth, has_damage_column, heading)
         name = candidate.name
-        # Twins, such as "Dart (melee)" and "Dart (ranged)", share one row. The ``way`` button switches between them.
-        self.way.setVisible(candidate.twin is not None)
+        # Twins, such as "Dart (melee)" and "Dart (ranged)", share one row. A button switches between them.
+        self.melee_or_ranged_button.setVisible(candidate.twin is not None)
         if candidate.move and candidate.twin:
             name, way = name_and_way(candidate.move)
-            self.way.setText(escape_ampersands(way))
-            named(self.way, candidate.twin.name, f"Use {candidate.twin.name} instead. Its numbers are the same.")
+            self.melee_or_ranged_button.setText(escape_ampersands(way))
+            named(
+                self.melee_or_ranged_button,
+                candidate.twin.name,
+                f"Use {candidate.twin.name} instead. Its numbers are the same.",
+            )
         cells = (name, candidate.short_text, damage, figure)
         to_show = (cells, candidate.is_unavailable, candidate.name)
         shown_before = (self.cells, self._is_faded, self.accessibleName())
@@ -114,27 +118,30 @@ class _MoveRow(RowButton):
             for text, least_width in ((figure, _FIGURE_WIDTH), (damage, _DAMAGE_WIDTH)):
                 if text:
                     self.write(painter, area, text, _TEXT_SIZE, muted=self._is_faded, right=True)
-                    cell_width = max(theme.px(least_width), theme.width(text, _TEXT_SIZE) + _GAP)
+                    cell_width = max(theme.px(least_width), theme.text_width(text, _TEXT_SIZE) + _GAP)
                     area.setRight(area.right() - cell_width)
-            if not self.way.isHidden():
+            if not self.melee_or_ranged_button.isHidden():
                 area.setRight(self._place_way_button(area))
 
             # A cost is always shown. Numbers are left out if they would crowd the name.
-            cost_width = theme.width(cost_or_numbers, _COST_SIZE)
-            fits_beside_name = theme.width(name, _TEXT_SIZE) + _GAP + cost_width < area.width()
+            cost_width = theme.text_width(cost_or_numbers, _COST_SIZE)
+            fits_beside_name = theme.text_width(name, _TEXT_SIZE) + _GAP + cost_width < area.width()
             if self._has_cost or fits_beside_name:
                 self.write(painter, area, cost_or_numbers, _COST_SIZE, muted=True, right=True)
                 area.setRight(area.right() - cost_width - _SMALL_GAP)
             if name_area is None:  # In a one-line row, the name has what is left.
                 name_area = area
-            is_custom_roll = name == NO_MOVE and not figure  # A saved move could have that name, but it has a figure.
+            # A saved move could have that name, but it has a figure.
+            is_custom_roll = name == CUSTOM_ROLL_NAME and not figure
             self.write(painter, name_area, name, _TEXT_SIZE, muted=is_custom_roll or self._is_faded)
 
     def _place_way_button(self, area: QRectF) -> float:
         """Put the "melee" or "ranged" button at the right of an area, and return where the room left over ends."""
         width = self.theme.px(_WAY_WIDTH)
         height = round(area.height()) - 2 * _SMALL_GAP
-        self.way.setGeometry(round(area.right()) - width, round(area.top()) + _SMALL_GAP, width, height)
+        self.melee_or_ranged_button.setGeometry(
+            round(area.right()) - width, round(area.top()) + _SMALL_GAP, width, height
+        )
         return area.right() - width - _SMALL_GAP
 
 
@@ -143,7 +150,7 @@ def _tip(candidate: Candidate, worth: Worth | None) -> str:
     if candidate.move is None or worth is None:  # It is the row of the custom roll.
         return "Type in the numbers yourself."
     figures = [candidate.short_text]
-    if candidate.price.shortage:
+    if candidate.price.shortage_words:
         figures.append("cannot be paid for")
     if worth.damage:
         figures.append(f"{worth.damage} damage")
@@ -178,16 +185,16 @@ class MoveList(QWidget):
         self._rows_with_round_odds: list[int] = []  # The rows that ``_round_odds`` has answers for.
         self.heading = ShrinkingLabel(role="small")
         self.heading.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.over_heading = ShrinkingLabel(role="small")  # The first line of a heading that takes two.
-        self.over_heading.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.heading_first_line = ShrinkingLabel(role="small")  # The first line of a heading that takes two.
+        self.heading_first_line.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._column = column(gap=0)
         self._free_strike = button(
             "Free strike", free_strike, "compact", "Deal this damage to the target, with no roll.", once=True
         )
-        self._area = scrolling(CardBacking(column(self._column, self._free_strike, STRETCH)))
+        self._area = scroll_area_for(CardBacking(column(self._column, self._free_strike, STRETCH)))
         self._area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._area.setObjectName("moves")
-        self.setLayout(column(self.over_heading, self.heading, self._area, gap=0, grow=self._area))
+        self.setLayout(column(self.heading_first_line, self.heading, self._area, gap=0, grow=self._area))
 
     def refresh(self, selection: Selection) -> None:
         """List the chosen character's moves and any free strike, and ask for the moves' odds."""
@@ -203,11 +210,11 @@ class MoveList(QWidget):
             self._add_row(len(self._rows))
         # The last candidate is the custom roll, which has no move and shows no worth.
         self._worths.compare([candidate.roll for candidate in self._candidates if candidate.move])
-        self._ask_rounds(selection)
+        self._ask_for_round_odds(selection)
         self._show_worths()
         self._show_rows(selection)
 
-    def _ask_rounds(self, selection: Selection) -> None:
+    def _ask_for_round_odds(self, selection: Selection) -> None:
         """Ask for the odds of the round that each move would start, where it is an attack on one enemy in a fight."""
         calculation_by_place = {}
         for place, candidate in enumerate(self._candidates):
@@ -243,8 +250,10 @@ class MoveList(QWidget):
         """Add a row for whichever move is at this ``place`` in the list. Rows are reused as moves change."""
         row = _MoveRow(self._context.theme)
         row.clicked.connect(lambda: self._context.selection.choose(partial(self._with_move_at, place)))
-        # ``way`` is the row's "melee" or "ranged" button, which switches to the other way of using the move.
-        row.way.clicked.connect(lambda: self._context.selection.choose(partial(self._with_twin_at, place)))
+        # The "melee" or "ranged" button switches to the other way of using the move.
+        row.melee_or_ranged_button.clicked.connect(
+            lambda: self._context.selection.choose(partial(self._with_twin_at, place))
+        )
         row.pointed.connect(partial(self._preview_move, place))
         row.menu_wanted.connect(partial(self._offer_menu, place))
         self._rows.append(row)
@@ -290,14 +299,14 @@ class MoveList(QWidget):
         A ``figure_heading`` such as "down this round" is too wide for its column, so it wraps before its last word.
         """
         shows_round_odds = bool(self._rows_with_round_odds)
-        self.over_heading.setVisible(shows_round_odds)
+        self.heading_first_line.setVisible(shows_round_odds)
         # These spaces put each heading roughly over its column.
         between_columns = " " * 5
         right_margin = " " * 3
         last_line = figure_heading
         if shows_round_odds:
             first_line, _, last_line = figure_heading.rpartition(" ")
-            self.over_heading.setText(first_line + right_margin)
+            self.heading_first_line.setText(first_line + right_margin)
         self.heading.setText(joined(between_columns, damage_heading, last_line) + right_margin)
 
 

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QSizePolicy, QStacke
 from companion.engine.chances import Odds
 from companion.engine.report import figure_lines, outcome_lines, spread_lines, tally_line
 from companion.engine.second_throws import WITH_A_SECOND_THROW
-from companion.gameplay.odds.planned_view import PlannedView, marked_value
+from companion.gameplay.odds.planned_view import PlannedView, total_or_margin_to_mark
 from companion.gui.context import Context
 from companion.gui.views.odds_view import OddsView
 from companion.gui.views.target_rows import TargetRows
 from companion.gui.widgets.basic import ShrinkingLabel, button, label, named
-from companion.gui.widgets.layouts import GUTTER, Card, CardBacking, Leftover, SnugArea, column, row
+from companion.gui.widgets.layouts import GUTTER, Card, CardBacking, LeftoverHeightBox, SnugArea, column, row
 from companion.gui.widgets.names import NameLabel
 from companion.words import joined
 
@@ -35,17 +35,17 @@ class OddsCard(Card):
         self.problem = label(role="name", wrap=True)
         self.problem.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.text = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Odds as text")
-        self.as_text = button(
+        self.as_text_button = button(
             "As text", self.refresh, "quiet", "Show the same figures as text, for reading or copying."
         )
-        self.as_text.setCheckable(True)
+        self.as_text_button.setCheckable(True)
 
         self._pages = QStackedLayout()
         for page in (self.charts, self.text, self.problem):
             self._pages.addWidget(page)
         self._target_area = SnugArea(CardBacking(column(self.targets)))
-        header = row(self.title, self.caption, self.as_text, grow=self.title)
-        self._body = Leftover(self._pages, least=_LEAST_FOR_CHARTS)
+        header = row(self.title, self.caption, self.as_text_button, grow=self.title)
+        self._body = LeftoverHeightBox(self._pages, least=_LEAST_FOR_CHARTS)
         self.fill(column(header, self._body, self._target_area, gap=4, grow=self._body))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         # A click on the chart passes through to this card, whose ``mousePressEvent`` shrinks the result.
@@ -77,12 +77,12 @@ class OddsCard(Card):
         roll = self._context.selection.roll
         view = model.view(gm=True)
         odds = view.odds
-        compared = _odds_to_outline(odds, model.compared)
+        compared = _odds_to_outline(odds, model.compared_odds)
         if roll.name or roll.targets:  # The heading has something to name.
             self.title.setText(view.heading)
         else:
             self.title.setText("Odds before you roll")
-        self._show_caption(has_outline=bool(compared) and not self.as_text.isChecked())
+        self._show_caption(has_outline=bool(compared) and not self.as_text_button.isChecked())
         self.targets.show_roll(roll, odds)
         # The charts' least height shrinks with the theme's scale, but does not grow with it.
         self._body.setMinimumHeight(min(_LEAST_FOR_CHARTS, self._context.theme.px(_LEAST_FOR_CHARTS)))
@@ -90,7 +90,7 @@ class OddsCard(Card):
         if odds is None:
             self.problem.setText("\n".join([view.placeholder, *view.notes]))
             self._pages.setCurrentWidget(self.problem)
-        elif self.as_text.isChecked():
+        elif self.as_text_button.isChecked():
             self.text.setPlainText(_odds_as_text(view))
             self._pages.setCurrentWidget(self.text)
         else:
@@ -108,9 +108,9 @@ class OddsCard(Card):
 
     def _show_caption(self, has_outline: bool) -> None:
         """Say what the chart's dashed outline means, if the title leaves room for that."""
-        caption = self._context.odds.caption
-        title_width = self._context.theme.width(self.title.text(), _TITLE_SIZE, bold=True)
-        room = self.width() - self.as_text.width() - title_width - _HEADER_SPACING
+        caption = self._context.odds.compared_caption
+        title_width = self._context.theme.text_width(self.title.text(), _TITLE_SIZE, bold=True)
+        room = self.width() - self.as_text_button.width() - title_width - _HEADER_SPACING
         if has_outline and self.caption.fontMetrics().horizontalAdvance(caption) < room:
             self.caption.setText(caption)
         else:
@@ -129,7 +129,7 @@ class OddsCard(Card):
         """Point at the shown result's total in the chart, but not while its dice are still landing."""
         marked = None
         if not self._context.campaign.animation.withholds_verdict:
-            marked = marked_value(self._context.results.shown, self._context.selection.roll)
+            marked = total_or_margin_to_mark(self._context.results.shown, self._context.selection.roll)
         self.charts.mark(marked)
 
 
@@ -147,15 +147,15 @@ def _odds_as_text(view: PlannedView) -> str:
     odds = view.odds
     if odds is None:
         return view.placeholder
-    lines = [joined("\n", f"{view.heading}: {view.formula}", view.why), ""]
+    lines = [joined("\n", f"{view.heading}: {view.formula}", view.modifier_reasons_text), ""]
     if odds.outcomes_are_totals:
         lines += figure_lines(odds, view.forecast)
     else:
         lines += outcome_lines(odds, view.forecast)  # These end with the figures.
-    if view.with_second_throw:
-        lines.append(f"{WITH_A_SECOND_THROW}: {view.with_second_throw}")
-    if view.round:
-        lines.append(joined(". ", view.round.text, view.round.why_unknown))
+    if view.second_throw_chance_text:
+        lines.append(f"{WITH_A_SECOND_THROW}: {view.second_throw_chance_text}")
+    if view.round_figure:
+        lines.append(joined(". ", view.round_figure.text, view.round_figure.why_unknown))
     lines += map(tally_line, odds.tallies)
     if odds.spread:
         lines += ["", *spread_lines(odds.spread)]

@@ -18,7 +18,7 @@ from companion.gui.charts.rows import TargetBar, rows_drawing
 from companion.gui.theme import Theme
 from companion.gui.views.spreads import Spreads
 from companion.gui.widgets.basic import button, named
-from companion.gui.widgets.drawing import Drawing, Writing
+from companion.gui.widgets.drawing import Drawing, StyledText
 from companion.gui.widgets.drawing_view import DrawingView, ScrollingDrawing
 
 # Heights at the usual scale.
@@ -141,7 +141,7 @@ class OddsView(QWidget):
         # The tile with the round's odds is the only way to open the round's dialog. So the texts must leave room for
         # that tile, unless there is a warning to show.
         kept_for_round = 0
-        has_round_tile = self._view.round and not self._brief
+        has_round_tile = self._view.round_figure and not self._brief
         warnings = self._view.notes
         if has_round_tile and not warnings:
             kept_for_round = px(_LEAST_FOR_A_TILE) + gap
@@ -193,8 +193,8 @@ class OddsView(QWidget):
         """
         tiles = [(name.lower(), value) for name, value in self._view.figures]
         round_figure = None
-        if self._view.round and not self._brief:  # A brief view has it among the remarks, which take less room.
-            round_figure = self._view.round
+        if self._view.round_figure and not self._brief:  # A brief view has it among the remarks, which take less room.
+            round_figure = self._view.round_figure
             tiles.insert(0, (f"{round_figure.name} ▾", round_figure.value))
         height = self.figures.draw(tiles_drawing, self.width(), tiles)
         while tiles and height > most_height:
@@ -202,7 +202,7 @@ class OddsView(QWidget):
             height = self.figures.draw(tiles_drawing, self.width(), tiles)
         self.round_button.setVisible(bool(round_figure and tiles))
         if round_figure and tiles:
-            first_tile, *_ = self.figures.drawing.places.values()
+            first_tile, *_ = self.figures.drawing.named_areas.values()
             self.round_button.setGeometry(first_tile.toRect())
             named(self.round_button, "This round", f"{round_figure.text}. Click to change who follows up.")
         return height
@@ -211,14 +211,14 @@ class OddsView(QWidget):
         """Lay out the move's effect, the warnings and the asides, and return their height."""
         view = self._view
         forecast = view.forecast
-        remarks = [Writing(note, colour="bad") for note in view.notes]
-        if view.round and self._brief:  # A full view gives the round's odds a tile among the figures instead.
-            remarks.append(Writing(view.round.text, bold=True))
+        remarks = [StyledText(note, colour="bad") for note in view.notes]
+        if view.round_figure and self._brief:  # A full view gives the round's odds a tile among the figures instead.
+            remarks.append(StyledText(view.round_figure.text, bold=True))
         asides = [self._aside, view.hint, dropped_line(forecast), view.why_unknown]
         if self._rows_differ and not odds.has_overall_outcome:
             first_target = self.rows[0].names[0]
             asides.insert(0, f"The large bars are for {first_target}.")
-        remarks += [Writing(aside, colour="muted") for aside in asides if aside]
+        remarks += [StyledText(aside, colour="muted") for aside in asides if aside]
         # ``draw`` calls the function ``remarks_drawing`` with the theme and the other arguments.
         return self.remarks.draw(remarks_drawing, self.width(), remarks, view.effect)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy
 from companion.gameplay.fight.creature_view import CreatureView
 from companion.gui.theme import Theme
 from companion.gui.views.creatures import add_creature
-from companion.gui.widgets.drawing import RIGHT, Drawing, Writing, first_that_fits
+from companion.gui.widgets.drawing import RIGHT, Drawing, StyledText, first_that_fits
 from companion.gui.widgets.drawing_view import ScrollingDrawing
 from companion.words import joined
 
@@ -67,8 +67,8 @@ class PartyView(ScrollingDrawing):
         """Start a drawing with the party's counters, and under them each of these heroes with their bar of health."""
         drawing = Drawing(self.theme)
         margin = drawing.px(_MARGIN)
-        counters = Writing(self._counters, colour="muted")
-        drawing.bottom = drawing.paragraph(counters, left=0, top=0, width=width - margin, side=RIGHT)
+        counters = StyledText(self._counters, colour="muted")
+        drawing.bottom = drawing.add_paragraph(counters, left=0, top=0, width=width - margin, side=RIGHT)
         for hero in heroes:
             top = drawing.bottom
             first_box_of_hero = len(drawing.boxes)  # The index that the first of this hero's boxes will have.
@@ -76,7 +76,7 @@ class PartyView(ScrollingDrawing):
             drawing.bottom = add_creature(drawing, hero, area, name_size).bottom + drawing.px(padding + 1)
             if hero.id == self._rolling_id:
                 highlight = QRectF(0, top, width, drawing.bottom - top)
-                drawing.box(highlight, "raised", radius=drawing.px(5), behind=first_box_of_hero)
+                drawing.add_box(highlight, "raised", radius=drawing.px(5), behind=first_box_of_hero)
         return drawing
 
 
@@ -94,17 +94,17 @@ def _add_lines(drawing: Drawing, creatures: Sequence[CreatureView], width: int) 
     room = width - 2 * margin
     gap = drawing.px(6)
     for creature in creatures:
-        name = Writing(creature.marked_name)
+        name = StyledText(creature.name_with_turn_symbol)
         if creature.down:
-            name = Writing(creature.marked_name, colour="muted")
-        state = Writing(_state_text(creature), colour="muted")
+            name = StyledText(creature.name_with_turn_symbol, colour="muted")
+        state = StyledText(_state_text(creature), colour="muted")
         name_top = drawing.bottom
-        name_bottom = drawing.paragraph(name, left, name_top, room)
+        name_bottom = drawing.add_paragraph(name, left, name_top, room)
         width_side_by_side = drawing.width_of(name) + gap + drawing.width_of(state)
         state_top = name_top
         if width_side_by_side > room:
             state_top = name_bottom
-        state_bottom = drawing.paragraph(state, left, state_top, room, RIGHT)
+        state_bottom = drawing.add_paragraph(state, left, state_top, room, RIGHT)
         drawing.bottom = max(name_bottom, state_bottom)
 
 
@@ -113,13 +113,13 @@ def _add_as_one_paragraph(drawing: Drawing, creatures: Sequence[CreatureView], w
     _add_divider(drawing, creatures, width)
     margin = drawing.px(_MARGIN)
     text = " · ".join(map(_name_and_state, creatures))
-    drawing.bottom = drawing.paragraph(Writing(text), left=margin, top=drawing.bottom, width=width - 2 * margin)
+    drawing.bottom = drawing.add_paragraph(StyledText(text), left=margin, top=drawing.bottom, width=width - 2 * margin)
 
 
 def _add_divider(drawing: Drawing, creatures: Sequence[CreatureView], width: int) -> None:
     """Draw a line above the creatures that are about to be added, unless there are none or nothing is above them."""
     if creatures and drawing.bottom:
-        drawing.box(QRectF(0, drawing.bottom + drawing.px(2), width, 1), "line", radius=0)
+        drawing.add_box(QRectF(0, drawing.bottom + drawing.px(2), width, 1), "line", radius=0)
         drawing.bottom += drawing.px(5)
 
 
@@ -130,4 +130,4 @@ def _state_text(creature: CreatureView) -> str:
 
 def _name_and_state(creature: CreatureView) -> str:
     """Return a creature on one line, such as "→ Korva: 24, bleeding"."""
-    return joined(": ", creature.marked_name, _state_text(creature))
+    return joined(": ", creature.name_with_turn_symbol, _state_text(creature))

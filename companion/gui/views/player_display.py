@@ -47,7 +47,7 @@ class PlayerDisplay(QWidget):
 
         self.party = PartyView(self._theme)
         self.montage = MontageCard(context, gm=False)
-        self.who = label(role="title", wrap=True)
+        self.who_rolls_label = label(role="title", wrap=True)
         self.chart = OddsView(self._theme, brief=True)
         self.title = label(role="heading", wrap=True)
         self.result = ResultView(self._theme, context.campaign.animation, "Double-click for full screen.")
@@ -70,7 +70,7 @@ class PlayerDisplay(QWidget):
     def _lay_out(self) -> None:
         """Put the party on the left. On the right go any montage, the odds and the result, from the top down."""
         self._party_card.fill(column(self.party))
-        self._odds_card.fill(column(self.who, self.chart, grow=self.chart))
+        self._odds_card.fill(column(self.who_rolls_label, self.chart, grow=self.chart))
         self._result_card.fill(column(self.title, self.result, gap=2, grow=self.result))
         self._odds_card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         rolls = column(self.montage, self._odds_card, self._result_card, gap=_MARGIN, grow=self._odds_card)
@@ -137,7 +137,7 @@ class PlayerDisplay(QWidget):
         view = self._context.odds.view(gm=False)
         self._show_party(show_who_rolls=bool(view.roller_name))
         who_rolls_what = joined(" · ", view.roller_name, view.heading)
-        self.who.setText(joined("\n", who_rolls_what, view.placeholder))
+        self.who_rolls_label.setText(joined("\n", who_rolls_what, view.placeholder))
         self.chart.setVisible(view.odds is not None)
         if view.odds:
             # Without an overall outcome the large bars are only the first target's, so the targets get rows too.
@@ -168,11 +168,11 @@ class PlayerDisplay(QWidget):
             return
         results = self._context.results
         board = None
-        if results.latest:
-            board = scoreboard(results.latest, Audience(self._context.campaign.table))
+        if results.on_player_display:
+            board = scoreboard(results.on_player_display, Audience(self._context.campaign.table))
             self.title.setText(board.roll.title)
         self.title.setVisible(board is not None)
-        self.result.show_result(board, results.latest_is_expanded)
+        self.result.show_result(board, results.player_display_is_expanded)
         self._share_room()
 
     def _share_room(self) -> None:
@@ -182,7 +182,7 @@ class PlayerDisplay(QWidget):
             self._party_card.setFixedWidth(round(self.width() * _PARTY_SHARE))
             width -= self._party_card.width() + _MARGIN
         has_odds = not self.chart.isHidden()
-        is_fresh = self._context.results.latest_is_expanded
+        is_fresh = self._context.results.player_display_is_expanded
         most_height = self._most_height_for_result(width)
         if not has_odds:
             height = most_height
@@ -208,7 +208,7 @@ class PlayerDisplay(QWidget):
 
     def _height_of_odds_heading(self, width: int) -> int:
         """Return the height of the odds card at this width, if it held nothing but its heading."""
-        return self.who.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER
+        return self.who_rolls_label.heightForWidth(width - 2 * GUTTER) + 2 * GUTTER
 
     def _height_of_fresh_result(self, width: int, most_height: int) -> int:
         """Return the height that shows a new result in full, and is no less than an old result gets.
@@ -232,7 +232,7 @@ def _round_and_counters(table: Table, game: Game) -> str:
     if round_number := table.fight_state(game.id).round:
         parts.append(f"Round {round_number}")
     for counter in table.shared_counters(game, HEROES_SIDE):
-        count = table.count_of(HEROES_SIDE, game.id, counter.name)
+        count = table.counter_value(HEROES_SIDE, game.id, counter.name)
         if count is not None:
             parts.append(f"{counter.name} {count}")
     return ", ".join(parts)

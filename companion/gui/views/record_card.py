@@ -14,7 +14,7 @@ from companion.gui.keys import key_for
 from companion.gui.panel.sheet_view import SheetView
 from companion.gui.theme import Theme
 from companion.gui.views.history_list import HistoryList
-from companion.gui.widgets.basic import button, label, make_exclusive, named, restyle
+from companion.gui.widgets.basic import button, label, make_exclusive, named, set_style_property
 from companion.gui.widgets.layouts import Card, as_widget, column, row
 from companion.gui.widgets.rows import RowButton
 
@@ -71,18 +71,18 @@ class RecordCard(Card):
         self._sheet.setVisible(not shows_history)
         self._show_chosen_sheet()
 
-        has_rolled = self._context.results.latest is not None
+        has_rolled = self._context.results.on_player_display is not None
         self.history.offer_search(has_rolled or has_characters)
         self._welcome.setVisible(not has_characters)
         self._invitation.setVisible(not has_rolled)
         sample, add, import_files = self._ways_in
         import_files.setVisible(not has_rolled)
         if has_rolled:
-            restyle(sample, "role", "quiet")
-            restyle(add, "role", "quiet")
+            set_style_property(sample, "role", "quiet")
+            set_style_property(add, "role", "quiet")
         else:
-            restyle(sample, "role", "apply")  # The prominent look of the Apply button.
-            restyle(add, "role", "")
+            set_style_property(sample, "role", "apply")  # The prominent look of the Apply button.
+            set_style_property(add, "role", "")
 
     def _show_chosen_sheet(self) -> None:
         selection = self._context.selection.now

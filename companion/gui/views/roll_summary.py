@@ -6,10 +6,10 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QResizeEvent
 
 from companion.gameplay.odds.planned_view import PlannedView
-from companion.gui.charts.figures import shortened
+from companion.gui.charts.figures import shortened_to_lines
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import named
-from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
+from companion.gui.widgets.drawing import CENTRE, Drawing, StyledText
 from companion.gui.widgets.drawing_view import DrawingView
 from companion.gui.widgets.rows import RowButton
 from companion.words import joined
@@ -36,7 +36,7 @@ class _TargetChip(RowButton):
         area = QRectF(self.rect()).adjusted(inset, inset, -inset, -inset)
         padding = self.theme.px(_CHIP_PADDING) - inset
         drawing = Drawing(self.theme)
-        drawing.write(area.adjusted(padding, 0, -padding, 0), self.words, side=CENTRE)
+        drawing.add_text_in(area.adjusted(padding, 0, -padding, 0), self.words, side=CENTRE)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(self.theme["focus"], 1))
@@ -52,7 +52,7 @@ class RollSummary(DrawingView):
 
     Its height never changes, so that the modifiers above it never move under the pointer.
 
-    If the reasons for the modifiers do not fit, they are ``left_out``, for the odds to show instead.
+    If the reasons for the modifiers do not fit, they go in ``reasons_left_out``, for the odds to show instead.
     """
 
     left_out_changed = Signal()
@@ -64,7 +64,7 @@ class RollSummary(DrawingView):
         self.chip.clicked.connect(lambda: clear_targets())
         self.formula = ""
         self.against = ""  # The words that name the targets, for the chip.
-        self.left_out = ""  # The same as ``_why`` if that does not fit, and otherwise empty.
+        self.reasons_left_out = ""  # The same as ``_why`` if that does not fit, and otherwise empty.
         self._why = ""  # The reasons for the modifiers.
         theme.changed.connect(self._lay_out)
         self._lay_out()
@@ -72,20 +72,20 @@ class RollSummary(DrawingView):
     def show_roll(self, view: PlannedView) -> None:
         """Show a roll's formula, whom it is against, and the reasons for its modifiers."""
         formula = view.formula
-        if view.against:  # The chip names the targets, so the formula gives only the roller's side.
+        if view.targets_text:  # The chip names the targets, so the formula gives only the roller's side.
             formula = view.own_formula
         why = ""
         if formula:
-            why = view.why or "no modifiers"
-        if view.against != self.against:
-            self.chip.words = f"{view.against}  ×"
-            named(self.chip, "Clear the targets", f"This roll is {view.against}. Click to roll without them.")
+            why = view.modifier_reasons_text or "no modifiers"
+        if view.targets_text != self.against:
+            self.chip.words = f"{view.targets_text}  ×"
+            named(self.chip, "Clear the targets", f"This roll is {view.targets_text}. Click to roll without them.")
             self.chip.update()
-        if (formula, view.against, why) != (self.formula, self.against, self._why):
+        if (formula, view.targets_text, why) != (self.formula, self.against, self._why):
             self.formula = formula
-            self.against = view.against
+            self.against = view.targets_text
             self._why = why
-            self.setAccessibleDescription(joined(". ", joined(" ", formula, view.against), why))
+            self.setAccessibleDescription(joined(". ", joined(" ", formula, view.targets_text), why))
             self._lay_out()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -105,16 +105,16 @@ class RollSummary(DrawingView):
         for size in _REASON_SIZES:
             if drawing.line_height(size) > room_for_reasons:
                 continue  # Not even one line fits, so there is no need to measure the text.
-            if drawing.height(self._why, self.width(), size) <= room_for_reasons:
-                drawing.paragraph(
-                    Writing(text=self._why, size=size, colour="muted"), 0, reasons_top, self.width(), CENTRE
+            if drawing.text_height(self._why, self.width(), size) <= room_for_reasons:
+                drawing.add_paragraph(
+                    StyledText(text=self._why, size=size, colour="muted"), 0, reasons_top, self.width(), CENTRE
                 )
                 left_out = ""
                 break
         self.chip.setVisible(bool(self.against))
         self.show_drawing(drawing)
-        if left_out != self.left_out:
-            self.left_out = left_out
+        if left_out != self.reasons_left_out:
+            self.reasons_left_out = left_out
             self.left_out_changed.emit()
 
     def _add_formula(self, drawing: Drawing) -> float:
@@ -129,10 +129,10 @@ class RollSummary(DrawingView):
         line_height = drawing.line_height(_FORMULA_SIZES[0])
         chip_fits_in_line = chip_height <= line_height + 2  # It may overhang a little.
         for size in _FORMULA_SIZES:
-            formula = Writing(self.formula, size, bold=True)
+            formula = StyledText(self.formula, size, bold=True)
             spare = width - drawing.width_of(formula) - gap - chip_width
             if spare >= 0 and chip_fits_in_line:
-                formula_right = drawing.put(formula, left=spare / 2, middle=line_height / 2)
+                formula_right = drawing.add_text_from(formula, left=spare / 2, middle=line_height / 2)
                 chip_top = max(0, line_height - chip_height) // 2
                 self.chip.setGeometry(round(formula_right + gap), chip_top, chip_width, chip_height)
                 return line_height
@@ -141,10 +141,11 @@ class RollSummary(DrawingView):
     def _add_formula_above_chip(self, drawing: Drawing) -> float:
         """Add the formula at its smallest, wrapping if need be, with any chip under it. Returns where they end."""
         width = self.width()
-        width_to_measure_in = width * 0.8  # ``shortened`` measures plain text, which is narrower than the bold formula.
-        short_formula = shortened(drawing, self.formula, width_to_measure_in, most_lines=2)
-        small_formula = Writing(short_formula, _FORMULA_SIZES[-1], bold=True)
-        formula_bottom = drawing.paragraph(small_formula, 0, 0, width, CENTRE)
+        # ``shortened_to_lines`` measures plain text, which is narrower than the bold formula.
+        width_to_measure_in = width * 0.8
+        short_formula = shortened_to_lines(drawing, self.formula, width_to_measure_in, most_lines=2)
+        small_formula = StyledText(short_formula, _FORMULA_SIZES[-1], bold=True)
+        formula_bottom = drawing.add_paragraph(small_formula, 0, 0, width, CENTRE)
         if not self.against:
             return formula_bottom
         chip_width, chip_height = self._chip_size(drawing)
@@ -156,5 +157,5 @@ class RollSummary(DrawingView):
         if not self.against:
             return 0, 0
         padding = 2 * drawing.px(_CHIP_PADDING)
-        width = min(self.width(), drawing.width(self.chip.words) + padding)
-        return width, drawing.height(self.chip.words, width - padding) + drawing.px(6)
+        width = min(self.width(), drawing.text_width(self.chip.words) + padding)
+        return width, drawing.text_height(self.chip.words, width - padding) + drawing.px(6)

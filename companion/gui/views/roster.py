@@ -12,9 +12,9 @@ from companion.gameplay.fight.creature_view import CreatureView, creatures_in_vi
 from companion.gui.commands.characters import CharacterCommands
 from companion.gui.context import Context
 from companion.gui.keys import key_for
-from companion.gui.views.roster_row import Ring, RosterRow
+from companion.gui.views.roster_row import RosterRow, TargetRing
 from companion.gui.widgets.basic import button, label, named
-from companion.gui.widgets.layouts import STRETCH, Card, CardBacking, clear, column, row, scrolling
+from companion.gui.widgets.layouts import STRETCH, Card, CardBacking, clear, column, row, scroll_area_for
 from companion.storage.characters import GM, GM_ID
 from companion.words import listed
 
@@ -55,7 +55,7 @@ class _Side(QWidget):
         self.setLayout(column(header, self._column, gap=2))
 
     @property
-    def rings(self) -> list[Ring]:
+    def rings(self) -> list[TargetRing]:
         """The rings, which make a character a target, of those on this side who can be targeted."""
         return [roster_row.ring for roster_row in self.rows.values() if not roster_row.ring.isHidden()]
 
@@ -90,7 +90,7 @@ class _Side(QWidget):
         selection = self._context.selection
         roster_row.clicked.connect(lambda: selection.choose(lambda now: now.with_character(character_id)))
         roster_row.menu_wanted.connect(partial(self._commands.offer_menu, character_id))
-        roster_row.wounds.clicked.connect(lambda: self._commands.fight.edit_wounds(character_id))
+        roster_row.wounds_button.clicked.connect(lambda: self._commands.fight.edit_wounds(character_id))
         roster_row.ring.menu_wanted.connect(roster_row.menu_wanted)
         # A click leaves a ring's tick alone, so Qt passes the state that it had before.
         roster_row.ring.clicked.connect(lambda was_targeted: self._toggle_target(character_id, was_targeted))
@@ -99,7 +99,7 @@ class _Side(QWidget):
 
     def _toggle_target(self, character_id: int, was_targeted: bool) -> None:
         """Make a character a target, or stop targeting them, after a click on their ring."""
-        self._context.selection.adjust(lambda now: now.with_targeted([character_id], not was_targeted))
+        self._context.selection.change_roll(lambda now: now.with_characters_targeted([character_id], not was_targeted))
 
     def _toggle_whole_side(self) -> None:
         """Target everyone on this side if the All button is ticked, or else none of them.
@@ -108,9 +108,9 @@ class _Side(QWidget):
         """
         wants_all = self._all_button.isChecked()
         selection = self._context.selection
-        selection.adjust(lambda now: sides.with_side(now, self._is_foes, wants_all))
+        selection.change_roll(lambda now: sides.with_side_targeted(now, self._is_foes, wants_all))
         target_ids = selection.roll.target_ids_by_name.values()
-        whole_side = sides.in_the_fight(selection.now, self._is_foes)
+        whole_side = sides.targetable_on_side(selection.now, self._is_foes)
         left_out = [character.name for character in whole_side if character.id not in target_ids]
         if wants_all and left_out:
             self._context.notice.tell(f"A roll takes at most {len(target_ids)} targets. Left out: {listed(left_out)}.")
@@ -130,7 +130,7 @@ class RosterCard(Card):
         named(self._gm_row, GM.name, "Roll as the GM, with no sheet.")
         self._gm_row.clicked.connect(lambda: self.choose(_GM_PLACE))
         self._gm_row.menu_wanted.connect(partial(commands.offer_menu, GM_ID))
-        layout = column(scrolling(CardBacking(column(self._gm_row, *self._sides, STRETCH, gap=2))))
+        layout = column(scroll_area_for(CardBacking(column(self._gm_row, *self._sides, STRETCH, gap=2))))
         self.fill(layout)
         layout.setContentsMargins(4, 4, 4, 4)
         context.selection.changed.connect(self.refresh)
@@ -160,7 +160,7 @@ class RosterCard(Card):
             creatures = creatures_in_view(game, Audience(selection.table, is_gm=True))
             health_label = ""
             if game.fight:
-                health_label = game.fight.health.label
+                health_label = game.fight.health_control.label
             for side in self._sides:
                 side.show_creatures(creatures, health_label)
             self._show_expected_losses()
@@ -171,7 +171,7 @@ class RosterCard(Card):
         for place, ring in enumerate(self._rings_likeliest_first()):
             ring.set_tab_stop(place == 0)
 
-    def _rings_likeliest_first(self) -> list[Ring]:
+    def _rings_likeliest_first(self) -> list[TargetRing]:
         """Return the visible rings: first the current targets', and then the rest, with enemies before allies."""
         heroes, foes = self._sides
         rings = foes.rings + heroes.rings
@@ -187,7 +187,7 @@ class RosterCard(Card):
         losses = {}
         for name, character_id in self._context.selection.roll.target_ids_by_name.items():
             if name in prospects:
-                losses[character_id] = prospects[name].damage
+                losses[character_id] = prospects[name].expected_damage
         for side in self._sides:
             for character_id, roster_row in side.rows.items():
                 roster_row.show_expected_loss(losses.get(character_id))
@@ -199,4 +199,4 @@ def _mark_as_roller(roster_row: RosterRow, chosen: bool) -> None:
         roster_row.come_into_view()
     roster_row.setChecked(chosen)
     roster_row.set_tab_stop(chosen)
-    roster_row.wounds.set_tab_stop(chosen)
+    roster_row.wounds_button.set_tab_stop(chosen)

@@ -22,7 +22,7 @@ _LEAST_WIDTH = 60  # For the name and all that is under it.
 _NAME_SIZE = 14
 
 
-class Ring(RowButton):
+class TargetRing(RowButton):
     """The round button that makes a character a target."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -64,15 +64,15 @@ class RosterRow(RowButton):
 
     def __init__(self, theme: Theme, creature: CreatureView) -> None:
         super().__init__(theme, _LEAST_HEIGHT)
-        self.ring = Ring(theme, _RING_SIZE)
-        self.wounds = _WoundsButton(theme, _RING_SIZE)
-        self.wounds.setCheckable(False)
-        self.wounds.setCursor(Qt.CursorShape.PointingHandCursor)
-        for part in (self.wounds, self.ring):
+        self.ring = TargetRing(theme, _RING_SIZE)
+        self.wounds_button = _WoundsButton(theme, _RING_SIZE)
+        self.wounds_button.setCheckable(False)
+        self.wounds_button.setCursor(Qt.CursorShape.PointingHandCursor)
+        for part in (self.wounds_button, self.ring):
             part.setParent(self)
         self.creature = creature
         self.drawing = Drawing(theme)
-        self.hatched = QRect()  # The part of the bar that the selected roll is expected to take.
+        self.hatched_area = QRect()  # The part of the bar that the selected roll is expected to take.
         self._expected_loss: Fraction | None = None
         self._health_label: str | None = None
         self._drawn_from: object = None  # The creature, width and theme of ``drawing``, to tell when it is out of date.
@@ -93,7 +93,7 @@ class RosterRow(RowButton):
         named(self, name, joined(". ", name, summary, "Click to roll as them; right-click for more."))
         named(self.ring, f"Target {name}", f"Target {name}, or stop targeting them.")
         wounds = f"{health_label} and conditions"
-        named(self.wounds, f"{wounds} of {name}", joined(". ", summary, f"Click to change {wounds} (W)."))
+        named(self.wounds_button, f"{wounds} of {name}", joined(". ", summary, f"Click to change {wounds} (W)."))
         self._lay_out()
 
     def show_expected_loss(self, loss: Fraction | None) -> None:
@@ -104,9 +104,9 @@ class RosterRow(RowButton):
             health_before = max(0, health.now) + health.temporary
             health_after = health_before - float(loss)
             hatched = part_of_bar(self._areas.bar, health, health_after, health_before).toRect()
-        if hatched != self.hatched:
-            self.update(hatched.united(self.hatched))
-            self.hatched = hatched
+        if hatched != self.hatched_area:
+            self.update(hatched.united(self.hatched_area))
+            self.hatched_area = hatched
 
     def sizeHint(self) -> QSize:
         """Ask for the height of the character's drawing. The width is whatever the roster has."""
@@ -133,8 +133,8 @@ class RosterRow(RowButton):
                 corner_radius = 6
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), corner_radius, corner_radius)
             self.drawing.paint(painter, QRectF(event.rect()))
-            if self.hatched:
-                _paint_hatching(painter, theme, self.hatched)
+            if self.hatched_area:
+                _paint_hatching(painter, theme, self.hatched_area)
 
     def _lay_out(self) -> None:
         """Draw the character for the row's present width, and place the ring and the wounds button."""
@@ -171,10 +171,10 @@ class RosterRow(RowButton):
         if self.creature.bar:
             below_name.setLeft(self._areas.bar.left())
         side_overhang = 2
-        self.wounds.setGeometry(below_name.adjusted(-side_overhang, 0, side_overhang, 0).toRect())
+        self.wounds_button.setGeometry(below_name.adjusted(-side_overhang, 0, side_overhang, 0).toRect())
         game_tracks_health = bool(self._health_label)
         has_bar_or_conditions = bool(self.creature.bar or self.creature.states)
-        self.wounds.setVisible(game_tracks_health and has_bar_or_conditions)
+        self.wounds_button.setVisible(game_tracks_health and has_bar_or_conditions)
 
 
 def _paint_hatching(painter: QPainter, theme: Theme, area: QRect) -> None:

@@ -162,7 +162,8 @@ class SetupCard(Card):
         self._show_header(selection, only_gm_present)
         self._show_counters()
         self._show_kinds(selection)
-        previous_roll = self._context.campaign.session.compared_roll  # It is kept only after a change of a modifier.
+        # It is kept only after a change of a modifier.
+        previous_roll = self._context.campaign.session.roll_before_change
         only_a_modifier_changed = previous_roll is not None
         if not only_a_modifier_changed:
             self.moves.refresh(selection)
@@ -212,7 +213,7 @@ class SetupCard(Card):
         self._counters.show_counters(shown)
         self._counter_holder.setVisible(bool(counters))
 
-    def catch_up(self) -> None:
+    def refresh_comparisons_if_pending(self) -> None:
         """Refresh the odds beside the moves and the options now, if a timer is waiting to do so.
 
         The timer lets the odds chart be painted first. Tests and benchmarks call this in order not to wait for it.
@@ -253,7 +254,7 @@ class SetupCard(Card):
                 pinned.append(offered)
         self._under_kind.setVisible(bool(under_kind))
         self._under_kind.show_controls(under_kind)
-        self.panel.show_controls(pinned, selection.game.sides, roomy=self.moves.isHidden())
+        self.panel.show_controls(pinned, selection.game.side_titles, roomy=self.moves.isHidden())
 
     def _show_kinds(self, selection: Selection) -> None:
         """Show a button for each kind of roll, such as Ability, Test or Save, with the selected one ticked."""
@@ -284,7 +285,7 @@ class SetupCard(Card):
         self._options_with_odds = self.panel.visible_options()
         rolls = []
         for key, value in self._options_with_odds:
-            is_already_chosen = selection.offered(key).value == value
+            is_already_chosen = selection.offered_control(key).value == value
             if is_already_chosen:
                 rolls.append(selection.resolved)  # This is cached, whereas a new selection would be resolved afresh.
             else:

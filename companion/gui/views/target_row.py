@@ -22,7 +22,7 @@ from companion.gui.widgets.basic import button, label, named
 from companion.gui.widgets.dialog import Dialog
 from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import row
-from companion.gui.widgets.names import SMALL, NameLabel, fitted_lines
+from companion.gui.widgets.names import SMALL_TEXT_SIZE, NameLabel, fitted_lines
 
 _NO_MOVE_ID = 0  # The id of the one option for a target who has no move to answer with.
 _GAP = 4
@@ -47,16 +47,16 @@ class TargetRow(QWidget):
         self._name_label = NameLabel(context.theme, target.name)
         layout.addWidget(self._name_label, stretch=1)
         # A dropdown is slow to make, so there is none unless the target answers.
-        self._answers: OddsDropdown | None = None
+        self._answers_dropdown: OddsDropdown | None = None
         if has_answer:
-            self._answers = self._answer_dropdown(compare_answers)
-            self._answers.setEnabled(target.character is not None)
-            layout.addWidget(self._answers, stretch=1)
+            self._answers_dropdown = self._answer_dropdown(compare_answers)
+            self._answers_dropdown.setEnabled(target.character is not None)
+            layout.addWidget(self._answers_dropdown, stretch=1)
         self._buttons: dict[str, QPushButton] = {}
         self._dropdowns: dict[str, OddsDropdown] = {}
         self._add_modifiers(layout)
         if target.character is None:  # They are not in the roster, so they have no ring there to untick.
-            drop = partial(context.selection.adjust_target, self._without_this_target)
+            drop = partial(context.selection.change_target_choices, self._without_this_target)
             layout.addWidget(named(button("×", drop, "quiet"), f"Remove {target.name}", f"Remove {target.name}."))
         self.chance = named(label(role="chance"), f"Odds for {target.name}")
         self.chance.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -87,13 +87,13 @@ class TargetRow(QWidget):
         It also reserves that much room for the name.
         """
         theme = self._context.theme
-        name_lines = fitted_lines(theme, self.name, room=theme.px(_SHORT_NAME), size=SMALL, bold=True)
-        name_width = math.ceil(max(theme.width(line, SMALL, bold=True) for line in name_lines))
+        name_lines = fitted_lines(theme, self.name, room=theme.px(_SHORT_NAME), size=SMALL_TEXT_SIZE, bold=True)
+        name_width = math.ceil(max(theme.text_width(line, SMALL_TEXT_SIZE, bold=True) for line in name_lines))
         self._name_label.setMinimumWidth(name_width)
         width = name_width
         parts: list[QWidget] = [*self._dropdowns.values(), *self._buttons.values()]
-        if self._answers is not None:
-            width += self._answers.minimumWidth() + _GAP
+        if self._answers_dropdown is not None:
+            width += self._answers_dropdown.minimumWidth() + _GAP
         if not self.chance.isHidden():
             parts.append(self.chance)
         if self._has_numbers:
@@ -115,18 +115,18 @@ class TargetRow(QWidget):
         self._tick_more()
 
     @property
-    def answer(self) -> str:
+    def answer_label(self) -> str:
         """The label of the move that this target rolls back with, such as "Club +4". Empty if they do not roll."""
-        if self._answers is None:
+        if self._answers_dropdown is None:
             return ""
-        return self._answers.currentText()
+        return self._answers_dropdown.currentText()
 
     def set_answers_width(self, least: int) -> None:
         """Make the dropdown of answers at least this wide, if the row has one."""
-        if self._answers is not None:
-            self._answers.setMinimumWidth(least)
+        if self._answers_dropdown is not None:
+            self._answers_dropdown.setMinimumWidth(least)
 
-    def answering(self, move_id: int) -> SelectionChange:
+    def change_to_answer_with(self, move_id: int) -> SelectionChange:
         """Return the change that makes this target answer with a move."""
         return lambda now: now.with_answer(self.name, move_id)
 
@@ -134,13 +134,13 @@ class TargetRow(QWidget):
         """Show the target's present answer and modifiers in the row's controls."""
         self._offered = target_controls(roll, target)
         answers = (target.character, target.possible_answers, target.move)
-        # ``_answers`` is the dropdown of moves to roll back with. It is refilled only if what it shows has changed.
-        if self._answers is not None and answers != self._answers_drawn_from:
+        # The dropdown of answers is refilled only if what it shows has changed.
+        if self._answers_dropdown is not None and answers != self._answers_drawn_from:
             self._answers_drawn_from = answers
             chosen_id = _NO_MOVE_ID
             if target.move:
                 chosen_id = target.move.id
-            self._answers.show_options(answer_options(roll, target), chosen_id)
+            self._answers_dropdown.show_options(answer_options(roll, target), chosen_id)
         for offered in self._offered:
             if isinstance(offered.control, SmallCount | Toggle):
                 step_button = self._buttons[offered.control.key]
@@ -172,15 +172,17 @@ class TargetRow(QWidget):
         """Make the dropdown of the moves that this target can roll back with. Pointing at one previews its odds."""
         context = self._context
         dropdown = named(OddsDropdown(context.theme), f"{self.name} answers with")
-        dropdown.chosen.connect(lambda move_id: context.selection.adjust_target(self.answering(move_id)))
-        dropdown.pointed.connect(lambda move_id: context.odds.preview(self.answering(move_id)))
+        dropdown.chosen.connect(
+            lambda move_id: context.selection.change_target_choices(self.change_to_answer_with(move_id))
+        )
+        dropdown.pointed.connect(lambda move_id: context.odds.preview(self.change_to_answer_with(move_id)))
         dropdown.opened.connect(partial(compare_answers, self, dropdown))
         dropdown.closed.connect(context.odds.end_preview)
         return dropdown
 
     def _step_button(self, control: SmallCount | Toggle) -> QPushButton:
         """Make and keep the button for a count or a toggle. Each press steps it to its next value."""
-        step = partial(self._context.selection.adjust_target, partial(self._after_pressing, control.key))
+        step = partial(self._context.selection.change_target_choices, partial(self._after_pressing, control.key))
         name = f"{self.name}: {control.button_text(0)}"  # For a screen reader. ``show_target`` sets the text.
         step_button = button(name, step, "compact", control.help)
         self._buttons[control.key] = step_button
@@ -195,13 +197,13 @@ class TargetRow(QWidget):
         context = self._context
         dropdown = named(OddsDropdown(context.theme), f"{self.name}: {control.label}", control.help)
         self._dropdowns[control.key] = dropdown
-        widest_option = max(context.theme.width(text, _DROPDOWN_TEXT_SIZE) for text in control.options.values())
+        widest_option = max(context.theme.text_width(text, _DROPDOWN_TEXT_SIZE) for text in control.options.values())
         dropdown.setFixedWidth(int(widest_option) + context.theme.px(DROPDOWN_FRAME))
 
         def change_to(value: object) -> SelectionChange:
             return lambda now: now.with_target_value(self.name, control.key, value)
 
-        dropdown.chosen.connect(lambda value: context.selection.adjust_target(change_to(value)))
+        dropdown.chosen.connect(lambda value: context.selection.change_target_choices(change_to(value)))
         dropdown.pointed.connect(lambda value: context.odds.preview(change_to(value)))
         dropdown.closed.connect(context.odds.end_preview)
         return dropdown
@@ -215,7 +217,7 @@ class TargetRow(QWidget):
     def _without_this_target(self, selection: Selection) -> Selection:
         """Return the selection with this row's target removed."""
         target = selection.resolved.target(self.name).requested
-        return selection.with_target(target)  # This replaces the target, and with no replacement removes it.
+        return selection.with_target_replaced(target)  # This replaces the target, and with no replacement removes it.
 
     def _open_more_dialog(self) -> None:
         self._tick_more()  # The click toggled the More button's tick, which should only show that something is set.
@@ -237,7 +239,7 @@ class _TargetDialog(Dialog):
 
     def _set(self, key: str, value: object) -> None:
         """Set one of the target's controls for this roll, after it has been edited in the panel."""
-        self._context.selection.adjust_target(lambda now: now.with_target_value(self._name, key, value))
+        self._context.selection.change_target_choices(lambda now: now.with_target_value(self._name, key, value))
 
     def _refresh(self) -> None:
         """Show the target's controls as they are now, or close if they are no longer a target."""

@@ -19,7 +19,7 @@ from companion.gui.views.target_row import DROPDOWN_FRAME, TargetRow, has_own_ch
 from companion.gui.widgets.basic import label
 from companion.gui.widgets.dropdown import OddsDropdown
 from companion.gui.widgets.layouts import STRETCH, as_widget, clear, column, row
-from companion.gui.widgets.names import SMALL
+from companion.gui.widgets.names import SMALL_TEXT_SIZE
 
 _WIDEST_ANSWER = 170
 
@@ -70,7 +70,7 @@ class TargetRows(QWidget):
         for target_row, target in zip(self._rows, targets, strict=True):
             target_row.show_target(roll, target)
             target_row.chance.setText(_chance_against(target.name, odds))
-        answers = [target_row.answer for target_row in self._rows]
+        answers = [target_row.answer_label for target_row in self._rows]
         if answers != self._arranged_answers:  # The widest answer sets the width of every row's dropdown.
             self._arranged_answers = answers
             self._arrange()
@@ -117,7 +117,9 @@ class TargetRows(QWidget):
     def _match_answer_widths(self) -> None:
         """Give every row's dropdown of answers the width of the widest answer, up to a limit, so that they line up."""
         theme = self._context.theme
-        widest_answer = max((theme.width(target_row.answer, SMALL) for target_row in self._rows), default=0)
+        widest_answer = max(
+            (theme.text_width(target_row.answer_label, SMALL_TEXT_SIZE) for target_row in self._rows), default=0
+        )
         width = min(math.ceil(widest_answer), theme.px(_WIDEST_ANSWER)) + theme.px(DROPDOWN_FRAME)
         for target_row in self._rows:
             target_row.set_answers_width(width)
@@ -133,7 +135,7 @@ class TargetRows(QWidget):
         selection = self._context.selection.now
         rolls = []
         for move_id in dropdown.options_in_view:
-            choose_this_answer = target_row.answering(move_id)
+            choose_this_answer = target_row.change_to_answer_with(move_id)
             preview = choose_this_answer(selection)
             rolls.append(preview.resolved)
         self._worths.compare(rolls)
@@ -166,4 +168,4 @@ def _chance_against(target_name: str, odds: Odds | None) -> str:
         return "…"
     odds_by_target = dict(odds.members_odds)
     own_odds = odds_by_target.get(target_name, odds)  # A target with no part of their own has the whole roll's odds.
-    return percent(own_odds.chance_tagged(SUCCESS), places=1)
+    return percent(own_odds.chance_of_outcomes_tagged(SUCCESS), places=1)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QRectF
 
-from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
+from companion.gui.widgets.drawing import CENTRE, Drawing, StyledText
 
 _CHIP_PADDING = 7
 _BETWEEN_CHIPS = 3
@@ -23,15 +23,15 @@ def add_badge(drawing: Drawing, name: str, colour: int, left: float, middle: flo
     """
     size = badge_size(drawing)
     disc = QRectF(left, middle - size / 2, size, size)
-    drawing.box(disc, f"hero{colour}", radius=size / 2)
+    drawing.add_box(disc, f"hero{colour}", radius=size / 2)
     letters_and_digits = (letter for letter in name if letter.isalnum())
     initial = next(letters_and_digits, name[0])  # A name may be all symbols.
     capital = initial.upper()[0]  # Some capitals are two letters: "ß" gives "SS".
-    drawing.write(disc, capital, "on_accent", CENTRE, size=_INITIAL_TEXT_SIZE, bold=True)
+    drawing.add_text_in(disc, capital, "on_accent", CENTRE, size=_INITIAL_TEXT_SIZE, bold=True)
     return disc.right()
 
 
-def add_chips(drawing: Drawing, chips: Iterable[Writing], fill: str, area: QRectF) -> list[QRectF]:
+def add_chips(drawing: Drawing, chips: Iterable[StyledText], fill: str, area: QRectF) -> list[QRectF]:
     """Add rounded labels from the top left of an area, on as many lines as they take. Returns where each one is."""
     padding = drawing.px(_CHIP_PADDING)
     gap = drawing.px(_BETWEEN_CHIPS)
@@ -44,11 +44,13 @@ def add_chips(drawing: Drawing, chips: Iterable[Writing], fill: str, area: QRect
         if needs_new_line:
             left = area.left()
             top = max(place.bottom() for place in places) + gap
-        text_height = drawing.height(chip.text, width - 2 * padding, chip.size, chip.bold)
+        text_height = drawing.text_height(chip.text, width - 2 * padding, chip.size, chip.bold)
         place = QRectF(left, top, width, text_height + 2)  # With a pixel above the text, and one below.
-        if not drawing.withholding:  # While a result is held back, a chip takes its room but is not seen.
-            drawing.box(place, fill, radius=drawing.line_height(chip.size) / 2 + 1)
-        drawing.write(place.adjusted(padding, 0, -padding, 0), chip.text, chip.colour, CENTRE, chip.size, chip.bold)
+        if not drawing.is_hiding_text:  # While a result is held back, a chip takes its room but is not seen.
+            drawing.add_box(place, fill, radius=drawing.line_height(chip.size) / 2 + 1)
+        drawing.add_text_in(
+            place.adjusted(padding, 0, -padding, 0), chip.text, chip.colour, CENTRE, chip.size, chip.bold
+        )
         places.append(place)
         left += width + gap
     return places

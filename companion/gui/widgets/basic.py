@@ -159,10 +159,10 @@ def escape_ampersands(text: str) -> str:
 
 def set_tone(widget: QWidget, tone: str) -> None:
     """Colour a widget by a tone of the theme, such as "good" or "bad". An empty tone gives it its usual colour."""
-    restyle(widget, "tone", tone)
+    set_style_property(widget, "tone", tone)
 
 
-def restyle(widget: QWidget, name: str, value: object) -> None:
+def set_style_property(widget: QWidget, name: str, value: object) -> None:
     """Set a property that the style sheet selects on, and update the widget's look to match."""
     if widget.property(name) != value:
         widget.setProperty(name, value)
@@ -183,7 +183,7 @@ class ComboBox(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(16)
 
-    def offer(self, options: Mapping[Any, str]) -> None:
+    def set_options(self, options: Mapping[Any, str]) -> None:
         """Replace the options, given as labels by value. The current choice is kept if it is still among them."""
         current = self.currentData()
         self.clear()
@@ -192,9 +192,9 @@ class ComboBox(QComboBox):
         if current in options:
             self.setCurrentIndex(list(options).index(current))
 
-    def offer_and_fit_width(self, options: Mapping[Any, str], chosen: object) -> None:
+    def set_options_and_fit_width(self, options: Mapping[Any, str], chosen: object) -> None:
         """Replace the options, select ``chosen``, and make the box as wide as the longest option."""
-        self.offer(options)
+        self.set_options(options)
         self.setCurrentIndex(self.findData(chosen))
         self.setMinimumContentsLength(0)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
@@ -208,7 +208,7 @@ class ComboBox(QComboBox):
 def dropdown(name: str, options: Mapping[Any, str], chosen: object = None) -> ComboBox:
     """Return a dropdown of labels by value, with one of the values ``chosen``; by default, the first."""
     box = named(ComboBox(), name)
-    box.offer(options)
+    box.set_options(options)
     if chosen in options:
         box.setCurrentIndex(list(options).index(chosen))
     return box

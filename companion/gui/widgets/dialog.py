@@ -23,8 +23,8 @@ class Dialog(QDialog):
         super().__init__(parent.window())
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.error = label(wrap=True)
-        set_tone(self.error, "bad")
+        self.problem_label = label(wrap=True)
+        set_tone(self.problem_label, "bad")
         self._submit: Callable[[], object] | None = None
 
     def fill(
@@ -42,16 +42,16 @@ class Dialog(QDialog):
         ``extra`` items go at the left of the buttons, and spare height goes to the item ``grow``.
         """
         self._submit = submit
-        self.confirm = button(accept or "Close", self.accept, "primary")
-        self.confirm.setDefault(True)
+        self.accept_button = button(accept or "Close", self.accept, "primary")
+        self.accept_button.setDefault(True)
         if accept:
             cancel = [button("Cancel", self.reject)]
         else:
             cancel = []
-        buttons = row(*extra, STRETCH, *cancel, self.confirm)
+        buttons = row(*extra, STRETCH, *cancel, self.accept_button)
         title = label(self.windowTitle(), "title", wrap=True)
         title.setMinimumWidth(title.fontMetrics().averageCharWidth() * _LEAST_LETTERS_WIDE)
-        layout = column(title, *items, self.error, buttons, gap=GUTTER, grow=grow)
+        layout = column(title, *items, self.problem_label, buttons, gap=GUTTER, grow=grow)
         layout.setContentsMargins(20, 16, 20, 16)  # Left, top, right and bottom.
         self.setLayout(layout)
         self.show_problem("")
@@ -70,8 +70,8 @@ class Dialog(QDialog):
 
     def show_problem(self, problem: str) -> None:
         """Show a problem above the buttons, growing to make room for it. An empty text hides it."""
-        self.error.setText(problem)
-        self.error.setVisible(bool(problem))
+        self.problem_label.setText(problem)
+        self.problem_label.setVisible(bool(problem))
         if problem:
             announce(self, problem)
         self.grow_to_fit()
@@ -131,6 +131,6 @@ def show_message(parent: QWidget, title: str, text: str, details: str = "", unfo
     dialog.fill(message, details_box, extra=(unfold,))
     details_box.setVisible(bool(details) and unfolded)
     unfold.setVisible(bool(details) and not unfolded)
-    dialog.confirm.setFocus()
+    dialog.accept_button.setFocus()
     dialog.open()
     return dialog

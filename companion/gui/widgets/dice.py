@@ -16,9 +16,9 @@ from PySide6.QtGui import QPainter, QPen, QPolygonF
 from companion.dice.die import BLANK
 from companion.dice.throwing import ThrownDie
 from companion.gui.theme import Theme
-from companion.gui.widgets.drawing import CENTRE, Drawing, Writing
+from companion.gui.widgets.drawing import CENTRE, Drawing, StyledText
 
-MOST_DRAWN = 30
+MOST_DICE_DRAWN = 30
 _FUDGE_FACES = {-1: "−", 0: "0", 1: "+"}
 _TURN_DEGREES = 200
 _RAYS = 16
@@ -75,15 +75,15 @@ def add_dice(drawing: Drawing, dice: Sequence[ThrownDie], area: QRectF, size: fl
     """
     dice_per_line = max(1, int((area.width() + 1) / size))  # The extra pixel keeps rounding from pushing a die off.
     bottom = area.top()
-    for index, die in enumerate(dice[:MOST_DRAWN]):
+    for index, die in enumerate(dice[:MOST_DICE_DRAWN]):
         line, place = divmod(index, dice_per_line)
         square = QRectF(area.left() + place * size, area.top() + line * size, size, size)
         bottom = square.bottom()
         drawing.dice.append((die, square))
         _add_die(drawing, die, square, motion, turns_clockwise=index % 2 == 0)
-    if len(dice) > MOST_DRAWN:
-        rest = Writing(f"and {len(dice) - MOST_DRAWN:,} more", colour="muted")
-        return drawing.paragraph(rest, area.left(), bottom, area.width())
+    if len(dice) > MOST_DICE_DRAWN:
+        rest = StyledText(f"and {len(dice) - MOST_DICE_DRAWN:,} more", colour="muted")
+        return drawing.add_paragraph(rest, area.left(), bottom, area.width())
     return bottom
 
 
@@ -98,7 +98,7 @@ def _add_die(drawing: Drawing, die: ThrownDie, square: QRectF, motion: Motion, t
     drawing.shapes.append(partial(_paint_die, drawing.theme, die, square, turn, motion.burst))
     if is_in_the_air:
         return
-    if die.chosen:
+    if die.singled_out:
         _underline(drawing, square)
     has_yet_to_burst = motion.burst < 1 and len(die.faces) > 1
     if has_yet_to_burst:
@@ -118,7 +118,7 @@ def _underline(drawing: Drawing, square: QRectF) -> None:
     side = square.width()
     inset, width = 0.2 * side, 0.6 * side
     overlap, thickness = 0.05 * side, 0.07 * side
-    drawing.box(QRectF(square.left() + inset, square.bottom() - overlap, width, thickness), "focus", radius=2)
+    drawing.add_box(QRectF(square.left() + inset, square.bottom() - overlap, width, thickness), "focus", radius=2)
 
 
 def _is_filled(die: ThrownDie) -> bool:
@@ -133,8 +133,8 @@ def _write_face(drawing: Drawing, square: QRectF, text: str, ink: str) -> None:
     """Write a face in the middle of its die. A long one is smaller, and at the smallest size may overhang."""
     pixels = square.width() * min(_TALLEST_FACE, _WIDEST_FACE / len(text))
     size = pixels / drawing.theme.scale / drawing.zoom  # The drawing multiplies by both again.
-    overhang = max(0, drawing.width(text, size, bold=True) - square.width()) / 2
-    drawing.write(square.adjusted(-overhang, 0, overhang, 0), text, ink, CENTRE, size, bold=True)
+    overhang = max(0, drawing.text_width(text, size, bold=True) - square.width()) / 2
+    drawing.add_text_in(square.adjusted(-overhang, 0, overhang, 0), text, ink, CENTRE, size, bold=True)
 
 
 def _paint_die(theme: Theme, die: ThrownDie, square: QRectF, degrees: float, burst: float, painter: QPainter) -> None:
@@ -192,7 +192,7 @@ def described_die(die: ThrownDie) -> str:
     words = [die.name or die.die, face]
     if die.exploded:
         words.append("exploded")
-    if die.chosen:
+    if die.singled_out:
         words.append("counts")
     if die.rerolled:
         words.append("re-rolled")

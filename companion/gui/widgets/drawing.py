@@ -24,7 +24,7 @@ _NO_WRAPPING = 0
 _SPARE_PIXELS = 2  # Added to the measured width of every text.
 
 
-class Writing(Struct, frozen=True):
+class StyledText(Struct, frozen=True):
     """A text and how it looks. Its ``colour`` is a name in the palette."""
 
     text: str
@@ -33,7 +33,7 @@ class Writing(Struct, frozen=True):
     bold: bool = False
 
 
-class Caption(Struct, frozen=True):
+class PlacedText(Struct, frozen=True):
     """A text that has been given its place in a drawing."""
 
     area: QRectF
@@ -55,49 +55,49 @@ class Drawing:
     """Boxes, shapes and texts, which are painted in that order.
 
     Places and lengths are in pixels. Sizes of text are as at the usual scale, and are multiplied by ``zoom``. While
-    ``withholding`` is on, texts take up their room but are left out, so that nothing moves when they appear.
+    ``is_hiding_text`` is on, texts take up their room but are left out, so that nothing moves when they appear.
     """
 
     def __init__(self, theme: Theme, zoom: float = 1) -> None:
         self.theme = theme
         self.zoom = zoom
-        self.withholding = False
+        self.is_hiding_text = False
         self.bottom = 0.0  # Whoever lays it out says where it ends.
         self.boxes: list[Box] = []
         self.shapes: list[Callable[[QPainter], None]] = []
-        self.texts: list[Caption] = []
-        self.places: dict[str, QRectF] = {}  # Room that is left for widgets to be laid over, by a name for each.
+        self.texts: list[PlacedText] = []
+        self.named_areas: dict[str, QRectF] = {}  # Room that is left for widgets to be laid over, by a name for each.
         self.dice: list[tuple[ThrownDie, QRectF]] = []  # Each die that is drawn, with its square.
 
     def px(self, length: float) -> int:
         """Return a length at the usual scale as pixels, at this drawing's scale and zoom."""
         return self.theme.px(length * self.zoom)
 
-    def width(self, words: str, size: float = TEXT_SIZE, bold: bool = False) -> int:
+    def text_width(self, words: str, size: float = TEXT_SIZE, bold: bool = False) -> int:
         """Return the width of some words on one line."""
-        return math.ceil(self.theme.width(words, size * self.zoom, bold)) + _SPARE_PIXELS
+        return math.ceil(self.theme.text_width(words, size * self.zoom, bold)) + _SPARE_PIXELS
 
-    def width_of(self, words: Writing) -> int:
+    def width_of(self, words: StyledText) -> int:
         """Return the width of a text on one line, in its own size and weight. An empty text takes no room."""
         if not words.text:
             return 0
-        return self.width(words.text, words.size, words.bold)
+        return self.text_width(words.text, words.size, words.bold)
 
     def longest_word_width(self, texts: Sequence[str], size: float = TEXT_SIZE, bold: bool = False) -> int:
         """Return the width of the longest word in any of the texts, which is the least in which they can all wrap."""
         words = " ".join(texts).split()
-        return max((self.width(word, size, bold) for word in words), default=0)
+        return max((self.text_width(word, size, bold) for word in words), default=0)
 
     def line_height(self, size: float) -> int:
         return self.theme.line_height(size * self.zoom)
 
-    def height(self, words: str, width: float, size: float = TEXT_SIZE, bold: bool = False) -> int:
+    def text_height(self, words: str, width: float, size: float = TEXT_SIZE, bold: bool = False) -> int:
         """Return the height of some words when they are wrapped to a width."""
         if not words:
             return 0
         return self._wrapped_height(words, width, size, bold, self._wrapping(words, width, size, bold))
 
-    def write(
+    def add_text_in(
         self,
         area: QRectF,
         words: str,
@@ -109,23 +109,25 @@ class Drawing:
         """Add a caption that wraps within the area, in the middle of its height."""
         wrapping = self._wrapping(words, area.width(), size, bold)
         self._add_caption(
-            area, Writing(text=words, size=size, colour=colour, bold=bold), int(side) | _MIDDLE | wrapping
+            area, StyledText(text=words, size=size, colour=colour, bold=bold), int(side) | _MIDDLE | wrapping
         )
 
-    def put(self, words: Writing, left: float, middle: float) -> float:
+    def add_text_from(self, words: StyledText, left: float, middle: float) -> float:
         """Write one line that starts at ``left``, with its middle at the height ``middle``. Returns where it ends."""
         height = self.line_height(words.size)
         width = self.width_of(words)
         self._add_caption(QRectF(left, middle - height / 2, width, height), words, _MIDDLE)
         return left + width
 
-    def put_before(self, words: Writing, right: float, middle: float) -> float:
+    def add_text_ending_at(self, words: StyledText, right: float, middle: float) -> float:
         """Write one line that ends at ``right``. Returns where it starts."""
         left = right - self.width_of(words)
-        self.put(words, left, middle)
+        self.add_text_from(words, left, middle)
         return left
 
-    def paragraph(self, words: Writing, left: float, top: float, width: float, side: Qt.AlignmentFlag = LEFT) -> float:
+    def add_paragraph(
+        self, words: StyledText, left: float, top: float, width: float, side: Qt.AlignmentFlag = LEFT
+    ) -> float:
         """Write on as many lines as it takes, and return where the last one ends."""
         if not words.text:
             return top
@@ -134,7 +136,7 @@ class Drawing:
         self._add_caption(QRectF(left, top, width, height), words, int(side) | _MIDDLE | wrapping)
         return top + height
 
-    def box(self, area: QRectF, colour: str, radius: float, behind: int | None = None) -> None:
+    def add_box(self, area: QRectF, colour: str, radius: float, behind: int | None = None) -> None:
         """Add a filled box, on top of the other boxes unless ``behind`` is given.
 
         ``behind`` is an index in ``boxes``. To put a background under some contents, note ``len(drawing.boxes)`` before
@@ -156,7 +158,7 @@ class Drawing:
             if text.area.intersects(within):
                 self._paint_text(painter, text)
 
-    def _paint_text(self, painter: QPainter, text: Caption) -> None:
+    def _paint_text(self, painter: QPainter, text: PlacedText) -> None:
         """Paint a caption. Qt lays out one that wraps; a single line is placed here, which is quicker."""
         painter.setPen(text.colour)
         if text.flags & _ANY_WRAPPING:
@@ -164,7 +166,7 @@ class Drawing:
             painter.drawText(text.area, text.flags, left_to_right(text.words))
             return
         left = text.area.left()
-        spare_width = text.area.width() - self.theme.width(text.words, text.size, text.bold)
+        spare_width = text.area.width() - self.theme.text_width(text.words, text.size, text.bold)
         if text.flags & _CENTRED:
             left += spare_width / 2
         elif text.flags & _AT_RIGHT:
@@ -172,12 +174,12 @@ class Drawing:
         top = text.area.center().y() - self.theme.line_height(text.size) / 2
         self.theme.write_line(painter, QPointF(round(left), round(top)), text.words, text.size, text.bold)
 
-    def _add_caption(self, area: QRectF, words: Writing, flags: int) -> None:
+    def _add_caption(self, area: QRectF, words: StyledText, flags: int) -> None:
         """Add a text to be painted in an area, unless texts are being withheld. ``flags`` align and wrap it."""
-        if words.text and not self.withholding:
+        if words.text and not self.is_hiding_text:
             size = words.size * self.zoom
             self.texts.append(
-                Caption(
+                PlacedText(
                     area, words=words.text, colour=self.theme[words.colour], flags=flags, size=size, bold=words.bold
                 )
             )
@@ -190,7 +192,7 @@ class Drawing:
 
     def _wrapping(self, words: str, width: float, size: float, bold: bool) -> int:
         """Return Qt's flag for how some words must wrap in a width: not at all, between words, or within them."""
-        if "\n" not in words and self.width(words, size, bold) <= width:
+        if "\n" not in words and self.text_width(words, size, bold) <= width:
             return _NO_WRAPPING
         if self.longest_word_width([words], size, bold) <= width + _SPARE_PIXELS:
             return Qt.TextFlag.TextWordWrap.value

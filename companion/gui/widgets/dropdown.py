@@ -149,15 +149,15 @@ class OddsDropdown(ComboBox):
         odds_text = self.currentData(_ODDS_ROLE)
         if not (odds_text and self._odds_while_closed):
             return "", width
-        odds_width = _GAP_BEFORE_ODDS + self._theme.width(odds_text, _ODDS_SIZE)
-        if self._theme.width(self.currentText(), _SMALLEST_NAME_SIZE) + odds_width > width:
+        odds_width = _GAP_BEFORE_ODDS + self._theme.text_width(odds_text, _ODDS_SIZE)
+        if self._theme.text_width(self.currentText(), _SMALLEST_NAME_SIZE) + odds_width > width:
             return "", width
         return odds_text, width - odds_width
 
     def _size_that_fits(self, room: float) -> int:
         """Return the largest size of text at which the chosen option's name fits a width, or else the smallest."""
         for size in _PREFERRED_NAME_SIZES:
-            if self._theme.width(self.currentText(), size) <= room:
+            if self._theme.text_width(self.currentText(), size) <= room:
                 return size
         return _SMALLEST_NAME_SIZE
 

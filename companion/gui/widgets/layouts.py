@@ -59,7 +59,7 @@ def as_widget(layout: QLayout) -> QWidget:
     return widget
 
 
-def scrolling(content: QWidget, area: QScrollArea | None = None) -> QScrollArea:
+def scroll_area_for(content: QWidget, area: QScrollArea | None = None) -> QScrollArea:
     """Return an area, new unless given, that scrolls the content up and down."""
     area = area or QScrollArea()
     area.setWidgetResizable(True)
@@ -91,7 +91,7 @@ class SnugArea(QScrollArea):
         super().__init__()
         self._content = content
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
-        scrolling(content, self)
+        scroll_area_for(content, self)
 
     def sizeHint(self) -> QSize:
         return self._content.sizeHint()
@@ -107,7 +107,7 @@ class SnugArea(QScrollArea):
         return super().eventFilter(watched, event)
 
 
-class Leftover(QWidget):
+class LeftoverHeightBox(QWidget):
     """Takes the height that its neighbours leave, but no less than ``least`` pixels.
 
     Wrapped text in it would otherwise claim their height too.

@@ -8,8 +8,8 @@ from companion.gui.direction import left_to_right
 from companion.gui.theme import Theme
 from companion.gui.widgets.basic import Label
 
-SMALL = 12
-_SMALL_LINE_SPACING = SMALL + 1  # From one line of small text to the next.
+SMALL_TEXT_SIZE = 12
+_SMALL_LINE_SPACING = SMALL_TEXT_SIZE + 1  # From one line of small text to the next.
 _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 
 
@@ -18,7 +18,7 @@ def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = F
 
     It is broken at a space: after a comma if that fits, or else as evenly as can be.
     """
-    if theme.width(text, size, bold) <= room:
+    if theme.text_width(text, size, bold) <= room:
         return [text]
     breaks = []
     for index, letter in enumerate(text):
@@ -28,8 +28,8 @@ def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = F
     def badness(lines: list[str]) -> tuple[bool, bool, float]:
         """Rank a break: best if both lines fit and the first ends at a comma, and then by how even they are."""
         first, second = lines
-        first_width = theme.width(first, size, bold)
-        second_width = theme.width(second, size, bold)
+        first_width = theme.text_width(first, size, bold)
+        second_width = theme.text_width(second, size, bold)
         fits_at_a_comma = second_width <= room and first.endswith(",")
         first_overflows = first_width > room
         longer_width = max(first_width, second_width)
@@ -42,14 +42,14 @@ def draw_name(painter: QPainter, theme: Theme, area: QRectF, text: str, size: in
     """Draw a name in the painter's colour. It takes two lines only if the area is tall enough for them."""
     lines = [text]
     line_spacing = theme.text_px(_SMALL_LINE_SPACING)
-    if theme.width(text, size, bold) > area.width():
-        size = SMALL
+    if theme.text_width(text, size, bold) > area.width():
+        size = SMALL_TEXT_SIZE
         if area.height() >= 2 * line_spacing:
             lines = fitted_lines(theme, text, area.width(), size, bold)
     painter.setFont(theme.font(size, bold))
     for place, line in enumerate(lines):
         shown = line
-        if theme.width(line, size, bold) > area.width():
+        if theme.text_width(line, size, bold) > area.width():
             shown = theme.metrics(size, bold).elidedText(line, Qt.TextElideMode.ElideRight, area.width() + 1)
         lines_below_centre = place - (len(lines) - 1) / 2
         painter.drawText(area.translated(0, lines_below_centre * line_spacing), _LEFT, left_to_right(shown))

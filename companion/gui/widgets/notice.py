@@ -27,11 +27,11 @@ class Notice(QFrame):
         super().__init__()
         self.setObjectName("notice")
         self.message = label(wrap=True)
-        self.offer = button("Do it", self._accept_offer)
+        self.offer_button = button("Do it", self._accept_offer)
         self._action: Callable[[], object] | None = None
         self._dismiss_timer = QTimer(self, singleShot=True, interval=_NEWS_MS)
         self._dismiss_timer.timeout.connect(self.dismiss)
-        layout = column(self.message, row(STRETCH, self.offer, button("Dismiss", self.dismiss, "quiet")))
+        layout = column(self.message, row(STRETCH, self.offer_button, button("Dismiss", self.dismiss, "quiet")))
         layout.setContentsMargins(GUTTER, GUTTER, GUTTER, 6)  # Left, top, right and bottom.
         self.setLayout(layout)
         self._has_message = False
@@ -49,9 +49,9 @@ class Notice(QFrame):
         self._dismiss_timer.stop()
         self._action = action
         self.message.setText(text)
-        self.offer.setText(escape_ampersands(offer))
-        self.offer.setAccessibleName(offer)
-        self.offer.setVisible(action is not None)
+        self.offer_button.setText(escape_ampersands(offer))
+        self.offer_button.setAccessibleName(offer)
+        self.offer_button.setVisible(action is not None)
         set_tone(self, "bad")
         self._has_message = True
         self.place()
@@ -97,9 +97,9 @@ class Notice(QFrame):
                 return min(width, room_at_right)
         return width
 
-    def withdraw(self, *offers: str) -> None:
+    def dismiss_if_offering(self, *offers: str) -> None:
         """Dismiss the notice if its button has one of these labels. Call it when such an offer is out of date."""
-        button_label = self.offer.accessibleName()  # Unlike its text, this has no doubled ampersands.
+        button_label = self.offer_button.accessibleName()  # Unlike its text, this has no doubled ampersands.
         if button_label in offers:
             self.dismiss()
 
@@ -108,7 +108,7 @@ class Notice(QFrame):
         self.hide()
 
     @contextmanager
-    def explaining(self, what: str = "") -> Iterator[None]:
+    def showing_errors(self, what: str = "") -> Iterator[None]:
         """Catch a refusal or a storage fault in the block, and show it as a notice.
 
         ``what`` is a sentence to put before the reason, such as "Your settings were not saved."
@@ -116,9 +116,9 @@ class Notice(QFrame):
         try:
             yield
         except (InputError, StorageError) as error:
-            self.explain(what, error)
+            self.show_error(what, error)
 
-    def explain(self, what: str, error: Exception) -> None:
+    def show_error(self, what: str, error: Exception) -> None:
         """Show what went wrong and why, with a button to open a backup if that would help."""
         message = f"{what} {error}".strip()
         if isinstance(error, UnusableCampaignError) and error.backed_up:

@@ -21,7 +21,7 @@ from companion.games.power_roll.controls import (
 from companion.games.power_roll.fight import edges
 from companion.games.power_roll.fight.attacker import is_area, is_strike
 from companion.games.power_roll.fight.creature import creature_of
-from companion.games.power_roll.fight.edges import Source
+from companion.games.power_roll.fight.edges import EdgeSource
 
 _MOST_EDGES = 9  # The highest value that the edges and banes controls take.
 
@@ -34,29 +34,32 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     roll, and notes for the roller. The playtest editions get only notes.
     """
     if not is_draw_steel(values):
-        return AdjustedSetup(setup, notes=_idle_circumstances(values, applicable=()))
+        return AdjustedSetup(setup, notes=_notes_on_idle_circumstances(values, applicable=()))
     is_own_ability = kind_of(values) == ABILITY and not setup["resisted"]  # The targets roll a resisted one.
 
     # Find what could give this roll an edge or a bane.
-    circumstances: Sequence[Source] = ()
+    circumstances: Sequence[EdgeSource] = ()
     if is_own_ability:
         circumstances = edges.circumstances_for(situation)
-        conditions = list(edges.conditions_on_ability(situation))
+        conditions = list(edges.sources_for_ability(situation))
     else:
-        conditions = list(_conditions_on_testers(setup, situation))
+        conditions = list(_sources_for_testers(setup, situation))
     # A condition counts unless its toggle ("Ignore prone") is on. A circumstance counts only if its own (Flanking) is.
     active = [condition for condition in conditions if not values[condition.control.key]]
     active += [circumstance for circumstance in circumstances if values[circumstance.control.key]]
 
     # Explain them, before the setup's own edges and banes are mixed with theirs.
-    notes = _idle_circumstances(values, circumstances) + _notes_for_roller(setup, situation, is_own_ability)
+    notes = _notes_on_idle_circumstances(values, circumstances) + _notes_for_roller(setup, situation, is_own_ability)
     toggle_by_key = {source.control.key: source.control for source in (*circumstances, *conditions)}
     reasons = edges.reasons(active)
     if is_own_ability and _has_one_automatic_modifier(setup, situation):
         # The roll shows a single modifier that these sources alone explain, so a shorter wording will do.
         reasons = edges.reasons_for_one_modifier(active)
     adjusted = AdjustedSetup(
-        _with_edges(setup, active, situation), reasons, controls=tuple(toggle_by_key.values()), notes=notes
+        _with_edges(setup, active, situation),
+        reasons,
+        applicable_circumstances=tuple(toggle_by_key.values()),
+        notes=notes,
     )
     if is_own_ability:
         return _with_rules_for_abilities(adjusted, situation)
@@ -113,26 +116,26 @@ def _has_one_automatic_modifier(setup: Setup, situation: Situation) -> bool:
     return len(situation.targets) <= 1 and not added_by_hand
 
 
-def _conditions_on_testers(setup: Setup, situation: Situation) -> Iterable[Source]:
+def _sources_for_testers(setup: Setup, situation: Situation) -> Iterable[EdgeSource]:
     """Yield the edges and banes that conditions give everyone who makes a test. A saving throw gets none.
 
     An opponent, the members of a group, and those who resist an ability are all among the situation's ``targets``.
     """
     if kind_of(setup) == TEST and not members_roll(setup):
-        yield from edges.conditions_on_test(situation.roller)
+        yield from edges.sources_for_test(situation.roller)
     has_members = bool(setup["group"])  # It lists those in a group test, or those who resist an ability.
     if is_test_by(setup, "opposed") or has_members:
         for target in situation.targets:
-            yield from edges.conditions_on_test(target, goes_to=target.name)
+            yield from edges.sources_for_test(target, goes_to=target.name)
             if setup["resisted"]:
                 yield from edges.defending_against_ability(target)
 
 
-def _idle_circumstances(values: Setup, applicable: Sequence[Source]) -> list[str]:
+def _notes_on_idle_circumstances(values: Setup, applicable: Sequence[EdgeSource]) -> list[str]:
     """Return a note for each circumstance that is switched on, but does nothing to this roll."""
     applicable_controls = [source.control for source in applicable]
     notes = []
-    for control in edges.CIRCUMSTANCES:
+    for control in edges.CIRCUMSTANCE_SWITCHES:
         if values[control.key] and control not in applicable_controls:
             notes.append(f"{control.label} does not apply to this roll")
     return notes
@@ -146,13 +149,13 @@ def _notes_on_too_many_minions(situation: Situation) -> list[str]:
     squad = creature_of(situation.roller.stats)
     attacking = sum(target.explicit_values.get("attackers", 1) for target in situation.targets)
     knows_how_many_stand = squad.stamina is not None  # The number standing is worked out from the squad's Stamina.
-    too_many = knows_how_many_stand and attacking > squad.standing_now and not is_area(situation)
+    too_many = knows_how_many_stand and attacking > squad.count_standing_now and not is_area(situation)
     if too_many:
-        return [f"That takes {attacking} minions, and the squad has {squad.standing_now}"]
+        return [f"That takes {attacking} minions, and the squad has {squad.count_standing_now}"]
     return []
 
 
-def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -> Setup:
+def _with_edges(setup: Setup, sources: Sequence[EdgeSource], situation: Situation) -> Setup:
     """Return the setup with each source's edges or banes added.
 
     Those that are tied to one creature go to the opponent's controls in an opposed test, or to that creature's entry
@@ -179,7 +182,7 @@ def _with_edges(setup: Setup, sources: Sequence[Source], situation: Situation) -
     return _plus_edges_and_banes({**setup, list_key: members}, rollers_amounts)
 
 
-def _amounts_against_lone_target(sources: Sequence[Source], situation: Situation) -> list[int]:
+def _amounts_against_lone_target(sources: Sequence[EdgeSource], situation: Situation) -> list[int]:
     """Return every source's edges, and those that were set by hand for the target. An amount below 0 means banes."""
     amounts = [source.amount for source in sources]
     for target in situation.targets:
@@ -188,7 +191,7 @@ def _amounts_against_lone_target(sources: Sequence[Source], situation: Situation
     return amounts
 
 
-def _amounts_tied_to(sources: Sequence[Source], *target_names: str) -> list[int]:
+def _amounts_tied_to(sources: Sequence[EdgeSource], *target_names: str) -> list[int]:
     """Return the amount of each source that is tied to one of these names: edges above 0, and banes below 0.
 
     ``edges.EVERY_TARGET`` as a name picks the sources that are tied to no one creature.

@@ -3,7 +3,7 @@
 from companion.engine.fight import Toll
 from companion.engine.situation import Situation
 from companion.games.power_roll.controls import ABILITY, SAVING_THROW
-from companion.games.power_roll.fight.creature import PHYSICAL, creature_of, is_dying
+from companion.games.power_roll.fight.creature import MIGHT_AND_AGILITY, creature_of, is_dying
 
 
 def bleeding_due(situation: Situation) -> Toll | None:
@@ -16,7 +16,7 @@ def bleeding_due(situation: Situation) -> Toll | None:
     if not (bleeds and _strains_the_roller(situation)):
         return None
     if "level" not in roller.stats:
-        return Toll("Bleeding", amount="", missing="Level")
+        return Toll("Bleeding", amount="", missing_stat="Level")
     return Toll("Bleeding", f"1d6 + {roller.stats['level']}")
 
 
@@ -31,5 +31,5 @@ def _strains_the_roller(situation: Situation) -> bool:
     # Others make the roll.
     if roller.explicit_values.get("resisted") or roller.explicit_values.get("test_by") == "group":
         return False
-    characteristic_rolled = creature_of(roller.stats).best_of(roller.stats_to_add)
-    return characteristic_rolled in PHYSICAL
+    characteristic_rolled = creature_of(roller.stats).best_characteristic(roller.stats_to_add)
+    return characteristic_rolled in MIGHT_AND_AGILITY

@@ -13,9 +13,14 @@ from companion.engine.fight import Blow
 from companion.engine.situation import Situation
 from companion.errors import InputError
 from companion.games.power_roll.fight.creature import weakness_given_by
-from companion.games.power_roll.fight.damage import Attack, lands, stamina_lost_to
+from companion.games.power_roll.fight.damage import Attack, damage_after_defences, lands
 from companion.games.power_roll.fight.edges import CONDITIONS_AFFECTING_ATTACKS
-from companion.games.power_roll.fight.forecast import MOST_DAMAGE_SUMS, STEPS_PER_FALL, possible_sums, ways_to_fall
+from companion.games.power_roll.fight.forecast import (
+    MOST_DAMAGE_SUMS,
+    WORK_PER_DAMAGE_SUM,
+    count_damage_sums,
+    possible_sums,
+)
 from companion.games.power_roll.fight.stakes import DrawSteelStakes
 from companion.games.power_roll.fight.unknowns import TOO_MANY_DICE, why_unknown
 from companion.games.power_roll.sheet import CHARACTERISTICS
@@ -49,13 +54,13 @@ def blows_of(situation: Situation, odds: Odds) -> list[Blow]:
 
 def _damage(effect: Effect, attack: Attack) -> Distribution | None:
     """Return the odds of the damage that one tier deals after the target's defences, or None if it is unknown."""
-    combinations_of_sums = ways_to_fall(effect.dice)
+    combinations_of_sums = count_damage_sums(effect.dice)
     if combinations_of_sums > MOST_DAMAGE_SUMS:
         raise InputError(TOO_MANY_DICE)
-    charge_work(STEPS_PER_FALL * combinations_of_sums)
+    charge_work(WORK_PER_DAMAGE_SUM * combinations_of_sums)
     weight_by_damage = Counter[int]()
     for sum_by_dice, weight in possible_sums(effect.dice):
-        damage = stamina_lost_to(effect, attack, sum_by_dice)
+        damage = damage_after_defences(effect, attack, sum_by_dice)
         if damage is None:
             return None
         weight_by_damage[damage] += weight

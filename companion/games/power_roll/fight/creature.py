@@ -17,8 +17,8 @@ from companion.engine.fight import LED
 from companion.engine.situation import Participant
 from companion.games.power_roll.sheet import CHARACTERISTICS
 
-ALL = "all"
-PHYSICAL = ("might", "agility")
+ANY_DAMAGE_TYPE = "all"
+MIGHT_AND_AGILITY = ("might", "agility")
 _GIVEN_WEAKNESS = re.compile(r"(\w+) weakness (\d{1,4})")
 _Amounts = tuple[tuple[str, int], ...]  # Pairs such as ("might", 2) or ("fire", 5). Unlike a dict, they can be hashed.
 
@@ -43,7 +43,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
     from_captain: _Amounts = ()  # What a squad gains from its captain now, such as ("damage", 2).
 
     @property
-    def numbers(self) -> Numbers:
+    def scores_and_potencies(self) -> Numbers:
         """The numbers that a tier's text can name: each characteristic, and the "strong", "average" and "weak" potency.
 
         It is empty for a creature that has no characteristics.
@@ -53,13 +53,13 @@ class Creature(Struct, frozen=True, cache_hash=True):
         strong = max(score for _, score in self.scores)
         return dict(self.scores) | {"strong": strong, "average": strong - 1, "weak": strong - 2}
 
-    def best_of(self, characteristics: Sequence[str]) -> str | None:
-        """Return the highest of these characteristics, or None if there are none.
+    def best_characteristic(self, characteristics: Sequence[str]) -> str | None:
+        """Return the key of the highest of these characteristics, such as "might"; or None if there are none.
 
         A tie goes to one that is not Might or Agility, because some conditions hinder rolls that use those two.
         """
         scores = dict(self.scores)
-        physical_last = sorted(characteristics, key=lambda key: key in PHYSICAL)
+        physical_last = sorted(characteristics, key=lambda key: key in MIGHT_AND_AGILITY)
         return max(physical_last, key=lambda key: scores.get(key, -math.inf), default=None)
 
     def score_against_potency(self, characteristic: str) -> int | None:
@@ -73,7 +73,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
         """Return how much of a ``benefit`` ("edges", "bonus" or "damage") a squad gets from its captain, or else 0."""
         return dict(self.from_captain).get(benefit, 0)
 
-    def standing_with(self, stamina: int) -> int:
+    def count_standing_with(self, stamina: int) -> int:
         """Return how many creatures would be standing with this much Stamina: 1 or 0, or for a squad, its minions."""
         if self.stamina_per_minion:
             return math.ceil(max(0, stamina) / self.stamina_per_minion)
@@ -82,18 +82,18 @@ class Creature(Struct, frozen=True, cache_hash=True):
         return 0
 
     @property
-    def standing_now(self) -> int:
+    def count_standing_now(self) -> int:
         """How many creatures are standing at the present Stamina. It is 0 if their Stamina is not known."""
-        return self.standing_with(self.stamina or 0)
+        return self.count_standing_with(self.stamina or 0)
 
-    def dropped_by(self, damage: int) -> int | None:
+    def count_dropped_by(self, damage: int) -> int | None:
         """Return how many creatures some damage would drop, or None if their Stamina is not known."""
         if damage == 0:
             return 0
         if self.stamina is None:
             return None
         stamina_left = self.stamina - self._past_temporary(damage)
-        return self.standing_with(self.stamina) - self.standing_with(stamina_left)
+        return self.count_standing_with(self.stamina) - self.count_standing_with(stamina_left)
 
     def dies_of(self, damage: int) -> bool | None:
         """Return whether some damage would kill a hero who is still alive. None if the sheet does not tell."""
@@ -108,7 +108,7 @@ class Creature(Struct, frozen=True, cache_hash=True):
             return False
         if self.full_stamina is None:
             return None
-        fatal_stamina = dies_at(self.full_stamina)
+        fatal_stamina = fatal_stamina_for(self.full_stamina)
         was_alive = self.stamina > fatal_stamina
         return was_alive and stamina_left <= fatal_stamina
 
@@ -116,8 +116,8 @@ class Creature(Struct, frozen=True, cache_hash=True):
         """Return the part of some damage that temporary Stamina does not take."""
         return max(0, damage - self.temporary_stamina)
 
-    def stamina_lost_to(self, damage: TakeDamage) -> int:
-        """Return the Stamina lost to some damage: its highest weakness is added, and its highest immunity taken off.
+    def damage_after_defences(self, damage: TakeDamage) -> int:
+        """Return the damage that the creature takes: plus its highest weakness, less its highest immunity.
 
         Several types are alternatives, as in "fire or cold damage", and the one that does the most damage
         counts. An amount of 0 stays 0, even with a weakness.
@@ -211,7 +211,7 @@ def full_stamina_of(stats: Stats) -> int | None:
     return stats.get("max_stamina")
 
 
-def dies_at(full_stamina: int) -> int:
+def fatal_stamina_for(full_stamina: int) -> int:
     """Return the Stamina at which a hero is dead, which is minus the Stamina at which they are winded."""
     return -(full_stamina // 2)
 
@@ -219,7 +219,7 @@ def dies_at(full_stamina: int) -> int:
 def is_dead_hero(stats: Stats) -> bool:
     """Return whether a hero's Stamina has fallen as far as minus half of its maximum. False if either is unknown."""
     both_are_known = "stamina" in stats and "max_stamina" in stats
-    return both_are_known and stats["stamina"] <= dies_at(stats["max_stamina"])
+    return both_are_known and stats["stamina"] <= fatal_stamina_for(stats["max_stamina"])
 
 
 def is_dying(stats: Stats, foe: bool) -> bool:
@@ -245,10 +245,10 @@ def _amounts(by_type: dict[str, Any] | None) -> _Amounts:
 def damage_type(word: str) -> str:
     """Return the type that an immunity or a weakness names. Plain "damage" means every type."""
     if word.casefold() == "damage":
-        return ALL
+        return ANY_DAMAGE_TYPE
     return word.casefold()
 
 
 def _highest(amounts: _Amounts, wanted_type: str) -> int:
     """Return the highest of the immunities or weaknesses that apply to a type of damage. They do not stack."""
-    return max((amount for listed_type, amount in amounts if listed_type in (wanted_type, ALL)), default=0)
+    return max((amount for listed_type, amount in amounts if listed_type in (wanted_type, ANY_DAMAGE_TYPE)), default=0)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from companion.engine.adjusting import NO_ADJUSTMENT, Adjustment, adjusted_amounts
 from companion.engine.changes import TakeDamage
-from companion.engine.effects.clauses import Clause, Effect, Faces, Potency
+from companion.engine.effects.clauses import Clause, Effect, Potency, SumByDamageDice
 from companion.games.power_roll.fight.creature import Creature
 
 
@@ -43,25 +43,25 @@ def lands(clause: Clause, attack: Attack) -> bool | None:
 
 def _potency_lands(potency: Potency, attack: Attack) -> bool | None:
     """Return whether a potency such as "M < 2" affects the target; None if a sheet lacks a number that it needs."""
-    threshold = potency.threshold(attack.roller.numbers)
+    threshold = potency.threshold(attack.roller.scores_and_potencies)
     score = attack.target.score_against_potency(potency.score)
     if threshold is None or score is None:
         return None
     return score < threshold + attack.potency_bonus
 
 
-def stamina_lost_to(effect: Effect, attack: Attack, faces: Faces) -> int | None:
-    """Return the Stamina that the target loses to one tier's ``effect``, or None if that cannot be worked out.
+def damage_after_defences(effect: Effect, attack: Attack, faces: SumByDamageDice) -> int | None:
+    """Return the damage that the target takes from one tier, after weakness and immunity; or None if it is unknown.
 
     ``faces`` has the sum that each set of damage dice rolled.
     """
-    dealt = damage_dealt(effect, attack, faces)
+    dealt = portions_before_defences(effect, attack, faces)
     if dealt is None:
         return None
-    return sum(map(attack.target.stamina_lost_to, dealt))
+    return sum(map(attack.target.damage_after_defences, dealt))
 
 
-def damage_dealt(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamage] | None:
+def portions_before_defences(effect: Effect, attack: Attack, faces: SumByDamageDice) -> list[TakeDamage] | None:
     """Return each portion of damage before it meets weakness and immunity, or None if that cannot be worked out.
 
     "8 damage, 4 corruption damage" is two portions. Against a squad, each is the sum for all the minions hit,
@@ -94,7 +94,7 @@ def _adjusted_for_everyone_hit(portions: list[TakeDamage], attack: Attack) -> li
     adjustment = attack.adjustment
     amounts = [portion.amount for portion in portions]
     # If several minions are hit, surges and the GM's extra damage fall on only one of them.
-    extra = attack.surge_damage + adjustment.extra
+    extra = attack.surge_damage + adjustment.damage_change
     on_first_creature = _capped_at_minions_stamina(adjusted_amounts(amounts, extra, adjustment.halved), attack)
     on_each_other_minion = _capped_at_minions_stamina(adjusted_amounts(amounts, 0, adjustment.halved), attack)
     other_minions = attack.minions_hit - 1
@@ -105,7 +105,7 @@ def _adjusted_for_everyone_hit(portions: list[TakeDamage], attack: Attack) -> li
     return dealt
 
 
-def _portions_that_land(effect: Effect, attack: Attack, faces: Faces) -> list[TakeDamage] | None:
+def _portions_that_land(effect: Effect, attack: Attack, faces: SumByDamageDice) -> list[TakeDamage] | None:
     """Return each portion of damage in a tier's text that lands, or None if any of that is unknown."""
     if effect.has_unread_damage:
         return None
@@ -119,7 +119,7 @@ def _portions_that_land(effect: Effect, attack: Attack, faces: Faces) -> list[Ta
         if not landed:
             continue
         for damage in clause.damage:
-            amount = damage.rolled(attack.roller.numbers, faces)
+            amount = damage.amount_rolled(attack.roller.scores_and_potencies, faces)
             if amount is None:
                 return None
             portions.append(TakeDamage(amount, damage.damage_types, ignores_immunity=effect.ignores_immunity))

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from companion.engine.conditions import Condition
 from companion.engine.controls import Layer, Toggle
 from companion.engine.situation import ConditionSource, Participant, Situation
-from companion.games.power_roll.fight.creature import PHYSICAL, Creature, creature_of
+from companion.games.power_roll.fight.creature import MIGHT_AND_AGILITY, Creature, creature_of
 from companion.games.power_roll.fight.stakes import DrawSteelStakes
-from companion.games.power_roll.fight.vocabulary import BANE, BANE_AGAINST, EDGE, EDGE_AGAINST, WITH_SOURCE
+from companion.games.power_roll.fight.vocabulary import BANE, BANE_AGAINST, CONDITIONS_WITH_SOURCE, EDGE, EDGE_AGAINST
 from companion.words import listed
 
 EVERY_TARGET = ""
@@ -22,12 +22,12 @@ _DOUBLE_BANE = -2
 _AMOUNT_WORDS = {_DOUBLE_EDGE: "double edge", _EDGE: "edge", _BANE: "bane", _DOUBLE_BANE: "double bane"}
 
 
-class Source(Struct, frozen=True):
+class EdgeSource(Struct, frozen=True):
     """A condition or a circumstance that gives edges or banes."""
 
     amount: int  # Edges if above 0, and banes if below.
     control: Toggle  # It switches a circumstance on, or sets a condition aside.
-    condition: str  # In words, such as "prone" or "flanking".
+    cause_words: str  # In words, such as "prone" or "flanking".
     bearer_name: str = ""  # Who has the condition.
     target_name: str = EVERY_TARGET  # Or the name of the one target against whom it holds.
 
@@ -77,7 +77,7 @@ _CIRCUMSTANCES = (
     _circumstance("Enemy adjacent", _BANE, keywords=("ranged", "strike"), applies_to="a ranged strike"),
 )
 # What each condition on a target gives the ability that is rolled against them.
-_ON_TARGET = {
+_EDGES_BY_TARGETS_CONDITION = {
     "prone": _EDGE,
     "restrained": _EDGE,
     "frightened": _EDGE,
@@ -86,14 +86,16 @@ _ON_TARGET = {
     "unconscious": _DOUBLE_EDGE,
 }
 # A target who is weakened has a bane on the test with which they resist an ability.
-CONDITIONS_AFFECTING_ATTACKS = frozenset([*_ON_TARGET, "weakened"])
-_IGNORE_OWN = {
+CONDITIONS_AFFECTING_ATTACKS = frozenset([*_EDGES_BY_TARGETS_CONDITION, "weakened"])
+_IGNORE_SWITCH_BY_ROLLERS_CONDITION = {
     name: _ignore_switch(f"ignore_{name}", f"Ignore {name}")
-    for name in ("prone", "restrained", "weakened", *WITH_SOURCE)
+    for name in ("prone", "restrained", "weakened", *CONDITIONS_WITH_SOURCE)
 }
-_IGNORE_TARGETS = {name: _ignore_switch(f"ignore_target_{name}", f"Ignore target {name}") for name in _ON_TARGET}
+_IGNORE_SWITCH_BY_TARGETS_CONDITION = {
+    name: _ignore_switch(f"ignore_target_{name}", f"Ignore target {name}") for name in _EDGES_BY_TARGETS_CONDITION
+}
 _AT_RANGE = replace(
-    _IGNORE_TARGETS["prone"],
+    _IGNORE_SWITCH_BY_TARGETS_CONDITION["prone"],
     label="At range",
     help="The ability is used at range, so a prone target gives no edge.",
     seldom_used=False,
@@ -105,28 +107,28 @@ _IGNORE_OWN_MARKS = _ignore_switch("ignore_marks", "Ignore own marks")
 _IGNORE_TARGETS_MARKS = _ignore_switch("ignore_target_marks", "Ignore target’s marks")
 _FOR_THE_BEARER = {EDGE: _EDGE, BANE: _BANE}
 _AGAINST_THE_BEARER = {EDGE_AGAINST: _EDGE, BANE_AGAINST: _BANE}
-CIRCUMSTANCES = tuple(circumstance.control for circumstance in _CIRCUMSTANCES)
-SETTING_ASIDE = (
-    *_IGNORE_OWN.values(),
-    *_IGNORE_TARGETS.values(),
+CIRCUMSTANCE_SWITCHES = tuple(circumstance.control for circumstance in _CIRCUMSTANCES)
+IGNORE_SWITCHES = (
+    *_IGNORE_SWITCH_BY_ROLLERS_CONDITION.values(),
+    *_IGNORE_SWITCH_BY_TARGETS_CONDITION.values(),
     _IGNORE_CAPTAIN,
     _IGNORE_OWN_MARKS,
     _IGNORE_TARGETS_MARKS,
 )
 
 
-def circumstances_for(situation: Situation) -> tuple[Source, ...]:
+def circumstances_for(situation: Situation) -> tuple[EdgeSource, ...]:
     """Return the circumstances, such as flanking, that can apply to an ability. With no keywords, all of them can."""
     tier_texts = tuple(situation.outcome_texts.values())
     keywords = situation.keywords
-    if situation.escapes:
+    if situation.escaped_condition:
         # A move that escapes a condition is no strike. Give it a keyword, or it might be offered every circumstance.
         keywords += ("escape",)
     return _applicable_circumstances(keywords, tier_texts)
 
 
 @lru_cache(maxsize=256)
-def _applicable_circumstances(move_keywords: tuple[str, ...], texts: tuple[str, ...]) -> tuple[Source, ...]:
+def _applicable_circumstances(move_keywords: tuple[str, ...], texts: tuple[str, ...]) -> tuple[EdgeSource, ...]:
     """Return the circumstances, such as flanking, that can matter to an ability with these keywords and tier texts.
 
     With no keywords to go by, all can. Cover matters only to an ability that deals damage.
@@ -138,7 +140,7 @@ def _applicable_circumstances(move_keywords: tuple[str, ...], texts: tuple[str, 
         if not _any_deals_damage(texts):
             circumstances = [circumstance for circumstance in circumstances if circumstance.control.key != "cover"]
     return tuple(
-        Source(circumstance.amount, circumstance.control, condition=circumstance.control.label.lower())
+        EdgeSource(circumstance.amount, circumstance.control, cause_words=circumstance.control.label.lower())
         for circumstance in circumstances
     )
 
@@ -150,42 +152,46 @@ def _any_deals_damage(tier_texts: tuple[str, ...]) -> bool:
     return DrawSteelStakes(situation).deals_damage
 
 
-def conditions_on_ability(situation: Situation) -> Iterator[Source]:
+def sources_for_ability(situation: Situation) -> Iterator[EdgeSource]:
     """Yield an ability roll's edges and banes from the roller's conditions and captain, and the targets' conditions."""
     roller = situation.roller
     keywords = {word.casefold() for word in situation.keywords}
     is_strike = "strike" in keywords
     # A mark is a condition that the GM has made up. Each ``_IGNORE_…`` is a switch that turns its edge or bane off.
     if "conditions" in roller.stats:
-        yield from _own_conditions(situation, creature_of(roller.stats), is_strike)
-        yield from _marks(roller, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, goes_to=EVERY_TARGET)
+        yield from _banes_from_rollers_conditions(situation, creature_of(roller.stats), is_strike)
+        yield from _sources_from_custom_conditions(roller, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, goes_to=EVERY_TARGET)
     if is_strike:
         captains_edges = creature_of(roller.stats).captain_bonus("edges")
         if captains_edges:
-            yield Source(
-                amount=min(captains_edges, _DOUBLE_EDGE), control=_IGNORE_CAPTAIN, condition="led by a captain"
+            yield EdgeSource(
+                amount=min(captains_edges, _DOUBLE_EDGE), control=_IGNORE_CAPTAIN, cause_words="led by a captain"
             )
     for target in situation.targets:
         if "conditions" in target.stats:
-            yield from _marks(target, _AGAINST_THE_BEARER, _IGNORE_TARGETS_MARKS, goes_to=target.name)
-            yield from _targets_conditions(roller, target, keywords)
+            yield from _sources_from_custom_conditions(
+                target, _AGAINST_THE_BEARER, _IGNORE_TARGETS_MARKS, goes_to=target.name
+            )
+            yield from _sources_from_targets_conditions(roller, target, keywords)
 
 
-def _marks(bearer: Participant, amounts: Mapping[str, int], ignoring_switch: Toggle, goes_to: str) -> Iterator[Source]:
+def _sources_from_custom_conditions(
+    bearer: Participant, amounts: Mapping[str, int], ignoring_switch: Toggle, goes_to: str
+) -> Iterator[EdgeSource]:
     """Yield the edges and banes from a creature's conditions of the GM's own naming, such as "marked".
 
-    The GM says what such a condition ``gives``: an edge or a bane, on the bearer's rolls or on rolls against them.
-    ``amounts`` has the pair that counts here, with 1 for the edge and -1 for the bane.
+    The GM says what such a condition gives: an edge or a bane, on the bearer's rolls or on rolls against
+    them. ``amounts`` has the pair that counts here, with 1 for the edge and -1 for the bane.
 
     ``ignoring_switch`` is the toggle that sets all these conditions aside. ``goes_to`` is the name of the one target
     against whom the edges and banes apply, or EVERY_TARGET.
     """
     for condition in creature_of(bearer.stats).conditions:
         if condition.gives and condition.gives in amounts:
-            yield Source(
+            yield EdgeSource(
                 amount=amounts[condition.gives],
                 control=ignoring_switch,
-                condition=condition.name,
+                cause_words=condition.name,
                 bearer_name=bearer.name,
                 target_name=goes_to,
             )
@@ -198,26 +204,28 @@ def _is_defending(participant: Participant) -> bool:
     return "taunted" not in participant.conditions_caused
 
 
-def defending_against_ability(resister: Participant) -> Iterator[Source]:
+def defending_against_ability(resister: Participant) -> Iterator[EdgeSource]:
     """Yield the double edge that a defending creature has on its test to resist an ability."""
     if _is_defending(resister):
-        ignoring_switch = _IGNORE_TARGETS["defending"]  # The toggle that sets this condition aside.
-        yield Source(
+        ignoring_switch = _IGNORE_SWITCH_BY_TARGETS_CONDITION["defending"]  # The toggle that sets this condition aside.
+        yield EdgeSource(
             amount=_DOUBLE_EDGE,
             control=ignoring_switch,
-            condition="defending",
+            cause_words="defending",
             bearer_name=resister.name,
             target_name=resister.name,
         )
 
 
-def _targets_conditions(roller: Participant, target: Participant, keywords: set[str]) -> Iterator[Source]:
+def _sources_from_targets_conditions(
+    roller: Participant, target: Participant, keywords: set[str]
+) -> Iterator[EdgeSource]:
     """Yield the edges and banes that the target's conditions give a move with these keywords."""
     creature = creature_of(target.stats)
-    for name, amount in _ON_TARGET.items():
+    for name, amount in _EDGES_BY_TARGETS_CONDITION.items():
         conditions = creature.conditions_named(name)
         words = name
-        ignoring_switch = _IGNORE_TARGETS[name]
+        ignoring_switch = _IGNORE_SWITCH_BY_TARGETS_CONDITION[name]
         if name == "frightened":  # Only the one whom they fear gains the edge.
             conditions = [fear for fear in conditions if _is_from(fear, roller)]
             words = f"frightened of {roller.name}"
@@ -229,12 +237,12 @@ def _targets_conditions(roller: Participant, target: Participant, keywords: set[
             if "ranged" in keywords:  # The move can be used either way, so the player says which.
                 ignoring_switch = _AT_RANGE
         if conditions:
-            yield Source(
-                amount, control=ignoring_switch, condition=words, bearer_name=target.name, target_name=target.name
+            yield EdgeSource(
+                amount, control=ignoring_switch, cause_words=words, bearer_name=target.name, target_name=target.name
             )
 
 
-def conditions_on_test(tester: Participant, goes_to: str = EVERY_TARGET) -> Iterator[Source]:
+def sources_for_test(tester: Participant, goes_to: str = EVERY_TARGET) -> Iterator[EdgeSource]:
     """Yield the edges and banes that someone's own conditions give their test.
 
     Being weakened hinders every test, and being restrained hinders those of Might and Agility. For the roller, leave
@@ -242,16 +250,20 @@ def conditions_on_test(tester: Participant, goes_to: str = EVERY_TARGET) -> Iter
     """
     creature = creature_of(tester.stats)
     hindering = ["weakened"]
-    characteristic_tested = creature.best_of(tester.stats_to_add)
-    if characteristic_tested in PHYSICAL:  # Might or Agility.
+    characteristic_tested = creature.best_characteristic(tester.stats_to_add)
+    if characteristic_tested in MIGHT_AND_AGILITY:  # Might or Agility.
         hindering.append("restrained")
     for name in hindering:
         if creature.conditions_named(name):
-            yield Source(
-                amount=_BANE, control=_IGNORE_OWN[name], condition=name, bearer_name=tester.name, target_name=goes_to
+            yield EdgeSource(
+                amount=_BANE,
+                control=_IGNORE_SWITCH_BY_ROLLERS_CONDITION[name],
+                cause_words=name,
+                bearer_name=tester.name,
+                target_name=goes_to,
             )
     # A condition that the GM has named, such as "marked", can also give its bearer an edge or a bane.
-    yield from _marks(tester, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, goes_to)
+    yield from _sources_from_custom_conditions(tester, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, goes_to)
 
 
 def notes_on_idle_conditions(situation: Situation) -> Iterator[str]:
@@ -262,8 +274,8 @@ def notes_on_idle_conditions(situation: Situation) -> Iterator[str]:
     """
     name = situation.roller.name
     for condition in creature_of(situation.roller.stats).conditions:
-        depends_on_causer = condition.key in WITH_SOURCE  # Frightened, grabbed or taunted.
-        is_escaping_it = condition.key == situation.escapes
+        depends_on_causer = condition.key in CONDITIONS_WITH_SOURCE  # Frightened, grabbed or taunted.
+        is_escaping_it = condition.key == situation.escaped_condition
         if not depends_on_causer or is_escaping_it:
             continue
         causer = _causer_of(condition, situation)
@@ -275,11 +287,11 @@ def notes_on_idle_conditions(situation: Situation) -> Iterator[str]:
             yield f"{name} is {condition.key}, which does nothing until a target is chosen"
 
 
-def reasons(sources: Sequence[Source]) -> tuple[str, ...]:
+def reasons(sources: Sequence[EdgeSource]) -> tuple[str, ...]:
     """Return why there are edges and banes, such as "edge: Orc and Imp are prone"."""
     names_by_reason: dict[tuple[int, str], list[str]] = {}
     for source in sources:
-        names = names_by_reason.setdefault((source.amount, source.condition), [])
+        names = names_by_reason.setdefault((source.amount, source.cause_words), [])
         if source.bearer_name and source.bearer_name not in names:
             names.append(source.bearer_name)
     words = []
@@ -293,7 +305,7 @@ def reasons(sources: Sequence[Source]) -> tuple[str, ...]:
     return tuple(words)
 
 
-def reasons_for_one_modifier(sources: Sequence[Source]) -> tuple[str, ...]:
+def reasons_for_one_modifier(sources: Sequence[EdgeSource]) -> tuple[str, ...]:
     """Return a single reason for the modifier that these sources add up to, or no reason if there are no sources.
 
     Whichever of the edges and the banes are stronger come first. The others come after the word "less", as in "Orc is
@@ -311,32 +323,34 @@ def reasons_for_one_modifier(sources: Sequence[Source]) -> tuple[str, ...]:
     return (words,)
 
 
-def _strength(sources: Sequence[Source]) -> int:
+def _strength(sources: Sequence[EdgeSource]) -> int:
     """Count the edges, or the banes, in sources that are all of one sort. A double counts as two."""
     return abs(sum(source.amount for source in sources))
 
 
-def _cause(source: Source, verb: str = "is") -> str:
+def _cause(source: EdgeSource, verb: str = "is") -> str:
     """Return the cause of an edge or a bane in words: "Orc is prone", or for a circumstance, "flanking"."""
     if source.bearer_name:
-        return f"{source.bearer_name} {verb} {source.condition}"
-    return source.condition
+        return f"{source.bearer_name} {verb} {source.cause_words}"
+    return source.cause_words
 
 
-def _own_conditions(situation: Situation, roller: Creature, is_strike: bool) -> Iterator[Source]:
+def _banes_from_rollers_conditions(situation: Situation, roller: Creature, is_strike: bool) -> Iterator[EdgeSource]:
     """Yield the banes that the roller's own conditions give their ability."""
     name = situation.roller.name
     for key in ("prone", "restrained", "weakened"):
         hinders_this_roll = is_strike or key != "prone"  # Being prone hinders only strikes.
         if roller.conditions_named(key) and hinders_this_roll:
-            yield Source(amount=_BANE, control=_IGNORE_OWN[key], condition=key, bearer_name=name)
+            yield EdgeSource(
+                amount=_BANE, control=_IGNORE_SWITCH_BY_ROLLERS_CONDITION[key], cause_words=key, bearer_name=name
+            )
     for target in situation.targets:
         if _is_frightened_of(roller, target, situation):
             words = f"frightened of {target.name}"
-            yield Source(
+            yield EdgeSource(
                 amount=_BANE,
-                control=_IGNORE_OWN["frightened"],
-                condition=words,
+                control=_IGNORE_SWITCH_BY_ROLLERS_CONDITION["frightened"],
+                cause_words=words,
                 bearer_name=name,
                 target_name=target.name,
             )
@@ -344,14 +358,19 @@ def _own_conditions(situation: Situation, roller: Creature, is_strike: bool) -> 
         yield from _taunts_and_grabs(situation, roller)
 
 
-def _taunts_and_grabs(situation: Situation, roller: Creature) -> Iterator[Source]:
+def _taunts_and_grabs(situation: Situation, roller: Creature) -> Iterator[EdgeSource]:
     """Yield the banes for being taunted or grabbed by someone who is not among the ability's targets."""
     for key, amount in (("taunted", _DOUBLE_BANE), ("grabbed", _BANE)):
-        if key == situation.escapes:  # A condition does not hinder the attempt to escape it.
+        if key == situation.escaped_condition:  # A condition does not hinder the attempt to escape it.
             continue
         if causer := _untargeted_causer(roller, key, situation):
             words = f"{key} by {causer.name}"
-            yield Source(amount, control=_IGNORE_OWN[key], condition=words, bearer_name=situation.roller.name)
+            yield EdgeSource(
+                amount,
+                control=_IGNORE_SWITCH_BY_ROLLERS_CONDITION[key],
+                cause_words=words,
+                bearer_name=situation.roller.name,
+            )
 
 
 def _is_frightened_of(roller: Creature, target: Participant, situation: Situation) -> bool:

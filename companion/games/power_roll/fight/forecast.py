@@ -15,14 +15,14 @@ from msgspec import Struct
 
 from companion.dice.work_budget import charge_work
 from companion.engine.chances import Odds
-from companion.engine.effects.clauses import Clause, DamageDice, Effect, Faces, sums_of
+from companion.engine.effects.clauses import Clause, DamageDice, Effect, SumByDamageDice, sums_of
 from companion.engine.stakes import Prospect
-from companion.games.power_roll.fight.damage import Attack, lands, stamina_lost_to
+from companion.games.power_roll.fight.damage import Attack, damage_after_defences, lands
 from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES
 from companion.games.power_roll.rule import TIERS
 
-MOST_DAMAGE_SUMS = 2000  # Damage dice with more ``ways_to_fall`` than this get no forecast.
-STEPS_PER_FALL = 50  # What one way for the dice to fall costs from the work budget, for one target.
+MOST_DAMAGE_SUMS = 2000  # Damage dice that can give more sums than this get no forecast.
+WORK_PER_DAMAGE_SUM = 50  # What one way for the dice to fall costs from the work budget, for one target.
 TierEffects = tuple[Effect, ...]  # One for each tier.
 # For each tier's id, the weights of the three tiers when that one is certain.
 _WEIGHTS_IF_CERTAIN = dict(zip((tier.id for tier in TIERS), [(1, 0, 0), (0, 1, 0), (0, 0, 1)], strict=True))
@@ -37,13 +37,13 @@ class _TierResult(Struct, frozen=True):
     dice: tuple[DamageDice, ...]
     drops_by_sums: dict[tuple[int, ...], int | None]  # A key has the sum of each of the ``dice``, in their order.
 
-    def dropped(self, sum_by_dice: Faces) -> int:
+    def dropped(self, sum_by_dice: SumByDamageDice) -> int:
         """Return how many creatures this tier drops, given the sum of each set of damage dice. Unknown counts as 0."""
         sums = tuple(sum_by_dice[dice] for dice in self.dice)
         return self.drops_by_sums[sums] or 0
 
 
-def ways_to_fall(all_dice: Iterable[DamageDice]) -> int:
+def count_damage_sums(all_dice: Iterable[DamageDice]) -> int:
     """Return how many combinations of totals some damage dice have. For 2d6 and 1d4 it is 11 times 4."""
     ways = 1
     for dice in all_dice:
@@ -57,7 +57,9 @@ def prospect_of(effects: TierEffects, attack: Attack, odds: Odds) -> Prospect:
     return _prospect(effects, attack, tuple(odds.weights.values()))
 
 
-def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], shared: bool) -> tuple[Fraction, ...]:
+def chances_by_number_dropped(
+    effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], shared: bool
+) -> tuple[Fraction, ...]:
     """Return the chances that the attacks bring down no creatures, one creature, two and so on.
 
     The result is empty if the damage dice can fall in too many ways to count.
@@ -76,10 +78,10 @@ def dropped_odds(effects: TierEffects, attacks: Sequence[tuple[Attack, Odds]], s
     chance_by_number: dict[int, Fraction] = {}  # By the number of creatures dropped.
     for case_chance, tier_weights_by_target in _independent_cases(odds_by_target, shared):
         possible_tiers_by_target, damage_dice = _possible_tiers_and_dice(tiers_by_target, tier_weights_by_target)
-        ways = ways_to_fall(damage_dice)
+        ways = count_damage_sums(damage_dice)
         if ways > MOST_DAMAGE_SUMS:
             return ()
-        charge_work(STEPS_PER_FALL * ways * len(attacks))
+        charge_work(WORK_PER_DAMAGE_SUM * ways * len(attacks))
         weight_by_number = _weights_of_numbers_dropped(possible_tiers_by_target, tuple(sorted(damage_dice)))
         for number, weight in weight_by_number.items():
             chance_within_case = Fraction(weight, weight_by_number.total())
@@ -134,13 +136,13 @@ def potency_names(clause: Clause) -> list[str]:
 
 
 @lru_cache(maxsize=64)
-def possible_sums(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
+def possible_sums(all_dice: tuple[DamageDice, ...]) -> list[tuple[SumByDamageDice, int]]:
     """Return each way that the sets of dice can add up, with its weight.
 
     For 2d6 and 1d4, one way is {2d6: 7, 1d4: 2}. Its weight is 6, as there are six ways to roll a 7 and one for the 2.
     """
     sums_and_weights_by_set = [sums_of(dice).weights.items() for dice in all_dice]
-    falls: list[tuple[Faces, int]] = []
+    falls: list[tuple[SumByDamageDice, int]] = []
     for combination in product(*sums_and_weights_by_set):
         sums = [total for total, _ in combination]
         combined_weight = prod(weight for _, weight in combination)
@@ -152,16 +154,17 @@ def possible_sums(all_dice: tuple[DamageDice, ...]) -> list[tuple[Faces, int]]:
 @lru_cache(maxsize=1024)
 def _tier_against(effect: Effect, attack: Attack) -> _TierResult:
     """Return what one tier does to a target, averaged over every way that its damage dice can fall."""
-    charge_work(STEPS_PER_FALL * (ways_to_fall(effect.dice) - 1))  # A tier with no dice has one way, and is free.
+    # A tier with no dice has one way, and is free.
+    charge_work(WORK_PER_DAMAGE_SUM * (count_damage_sums(effect.dice) - 1))
     damages = []
     kills = []
     weights = []
     drops_by_sums: dict[tuple[int, ...], int | None] = {}
     for sum_by_dice_set, weight in possible_sums(effect.dice):
-        damage = stamina_lost_to(effect, attack, sum_by_dice_set)
+        damage = damage_after_defences(effect, attack, sum_by_dice_set)
         drops = None
         if damage is not None:
-            drops = attack.target.dropped_by(damage)
+            drops = attack.target.count_dropped_by(damage)
         damages.append(damage)
         kills.append(_kills_hero(attack, damage))
         weights.append(weight)
@@ -190,10 +193,10 @@ def _prospect(effects: TierEffects, attack: Attack, weights: tuple[int, ...]) ->
     tiers = [_tier_against(effect, attack) for effect in effects]
 
     return Prospect(
-        damage=_weighted_mean([tier.damage for tier in tiers], weights),
-        drops=_weighted_mean([tier.drops for tier in tiers], weights),
-        kills=_weighted_mean([tier.kills for tier in tiers], weights),
-        potencies=tuple(_potency_chances(effects, attack, weights).items()),
+        expected_damage=_weighted_mean([tier.damage for tier in tiers], weights),
+        expected_drops=_weighted_mean([tier.drops for tier in tiers], weights),
+        expected_kills=_weighted_mean([tier.kills for tier in tiers], weights),
+        potency_chances=tuple(_potency_chances(effects, attack, weights).items()),
         is_squad=attack.target.stamina_per_minion is not None,
     )
 
@@ -273,7 +276,7 @@ def _weights_of_numbers_dropped(
 
 
 def _with_one_more_target(
-    ways_by_number: dict[int, int], tiers: Sequence[tuple[_TierResult, int]], damage_sums: Faces
+    ways_by_number: dict[int, int], tiers: Sequence[tuple[_TierResult, int]], damage_sums: SumByDamageDice
 ) -> dict[int, int]:
     """Return the ways to drop each number of creatures, once a target with these (tier, weight) pairs is added."""
     with_this_target: dict[int, int] = {}

@@ -28,7 +28,12 @@ from companion.games.power_roll.fight.creature import (
     stamina_of_one_minion,
 )
 from companion.games.power_roll.fight.stakes import DrawSteelStakes
-from companion.games.power_roll.fight.vocabulary import CONDITION_NAMES, OWN_CONDITION_EFFECTS, VOCABULARY, WITH_SOURCE
+from companion.games.power_roll.fight.vocabulary import (
+    CONDITION_NAMES,
+    CONDITIONS_WITH_SOURCE,
+    CUSTOM_CONDITION_EFFECTS,
+    VOCABULARY,
+)
 from companion.games.power_roll.sheet import CAPTAIN, FULL_STAMINA, STAMINA, TEMPORARY_STAMINA
 from companion.words import counted, listed
 
@@ -43,24 +48,24 @@ _MINIONS_TO_AN_EV = 4  # A minion's statblock gives the encounter value of this 
 
 
 class DrawSteelFight(FightRules):
-    health = STAMINA
-    full_health = FULL_STAMINA
-    temporary_health = TEMPORARY_STAMINA
-    captain = CAPTAIN
-    custom_condition_effects = OWN_CONDITION_EFFECTS
-    actions = _ACTIONS
+    health_control = STAMINA
+    full_health_control = FULL_STAMINA
+    temporary_health_control = TEMPORARY_STAMINA
+    captain_control = CAPTAIN
+    custom_condition_effects = CUSTOM_CONDITION_EFFECTS
+    action_labels = _ACTIONS
     vocabulary = VOCABULARY
     conditions = CONDITION_NAMES
-    conditions_with_source = WITH_SOURCE
-    escapable = ("grabbed",)
-    looks_ahead = True
+    conditions_with_source = CONDITIONS_WITH_SOURCE
+    escapable_conditions = ("grabbed",)
+    has_round_odds = True
     keywords = ("melee", "ranged", "strike", "area")
-    circumstances = edges.CIRCUMSTANCES
-    extra_controls = (
-        squads.minions_hit(squads.MOST_MINIONS),
-        squads.attackers(squads.MOST_ATTACKERS),
-        *edges.CIRCUMSTANCES,
-        *edges.SETTING_ASIDE,
+    circumstances = edges.CIRCUMSTANCE_SWITCHES
+    situation_controls = (
+        squads.minions_hit_control(squads.MOST_MINIONS),
+        squads.attackers_control(squads.MOST_ATTACKERS),
+        *edges.CIRCUMSTANCE_SWITCHES,
+        *edges.IGNORE_SWITCHES,
     )
 
     def stakes(self, situation: Situation) -> Stakes:
@@ -79,23 +84,23 @@ class DrawSteelFight(FightRules):
         roller_attacks = targeting.role == "target"  # Not so in a test, or when the targets roll to resist.
         counts = []
         if "minions" in target and target_is_hit:
-            standing = creature_of(target).standing_now
+            standing = creature_of(target).count_standing_now
             if standing > 1:
-                counts.append(squads.minions_hit(standing))
+                counts.append(squads.minions_hit_control(standing))
         if "minions" in roller and roller_attacks:
-            standing = creature_of(roller).standing_now
+            standing = creature_of(roller).count_standing_now
             if standing > 1:
-                counts.append(squads.attackers(standing))
+                counts.append(squads.attackers_control(standing))
         return tuple(counts)
 
-    def most_attackers(self, roller: Stats) -> Setup:
+    def values_for_most_attackers(self, roller: Stats) -> Setup:
         """Return the choice that has a squad attack one target with as many minions as may: up to three.
 
         It is empty for a roller who is not a squad.
         """
         if "minions" not in roller:
             return {}
-        return {"attackers": min(creature_of(roller).standing_now, squads.MOST_ATTACKERS)}
+        return {"attackers": min(creature_of(roller).count_standing_now, squads.MOST_ATTACKERS)}
 
     def blows(self, situation: Situation, odds: Odds) -> list[Blow]:
         """Return what each tier does to the roll's one target, for the odds of a round."""
@@ -157,7 +162,7 @@ class DrawSteelFight(FightRules):
         The pool moves by the captain's bonus to Stamina for each minion who is standing. That alone drops none.
         """
         trackers = super().trackers_when_led(stats, led)
-        standing = self.standing(stats)
+        standing = self.count_standing(stats)
         pool_is_full = "stamina" not in stats  # With no value stored, Stamina is full.
         if not is_squad(stats) or pool_is_full or not standing:  # A full pool stays full, and an empty one empty.
             return trackers
@@ -187,11 +192,11 @@ class DrawSteelFight(FightRules):
         """Return the lowest that damage can take a creature's Stamina."""
         if is_squad(stats):
             return 0  # A squad's pool runs out, where one creature's Stamina goes on below 0.
-        return self.health.low
+        return self.health_control.low
 
     def damage_taken(self, stats: Stats, damage: TakeDamage) -> int:
         """Return the Stamina that a creature loses to some damage, after its weaknesses and immunities."""
-        return creature_of(stats).stamina_lost_to(damage)
+        return creature_of(stats).damage_after_defences(damage)
 
     def conditions_after_gaining(self, stats: Stats, new: Condition) -> list[Condition]:
         """Return a creature's conditions with a new one added, unless it is immune.
@@ -208,11 +213,11 @@ class DrawSteelFight(FightRules):
             return with_condition(kept, new)
         return with_condition(creature.conditions, new)
 
-    def standing(self, stats: Stats) -> int:
+    def count_standing(self, stats: Stats) -> int:
         """Count the creatures on a sheet whose Stamina is above 0: one or none, or a squad's remaining minions."""
         if is_squad(stats):
-            return creature_of(stats).standing_now
-        return super().standing(stats)
+            return creature_of(stats).count_standing_now
+        return super().count_standing(stats)
 
     def squad_size(self, stats: Stats) -> int:
         """Return how many minions a squad began with, or 0 if the sheet is one creature's."""
@@ -225,7 +230,7 @@ class DrawSteelFight(FightRules):
 
         Callers ask only about creatures that are not down. A foe is down at 0 Stamina, so the dying are heroes.
         """
-        if self.standing(stats):
+        if self.count_standing(stats):
             return []
         return ["dying"]
 
@@ -295,9 +300,9 @@ class DrawSteelFight(FightRules):
     def health_words(self, stats: Stats, foe: bool) -> list[str]:
         """Describe a creature that is not down, as in "9 of 21" or "3 of 4 minions". A hero at 0 or less is "dying"."""
         if is_squad(stats):
-            return [f"{self.standing(stats)} of {stats['minions']} minions"]
+            return [f"{self.count_standing(stats)} of {stats['minions']} minions"]
         words = super().health_words(stats, foe)
-        if not self.standing(stats):
+        if not self.count_standing(stats):
             words.append("dying")
         return words
 
@@ -306,7 +311,7 @@ class DrawSteelFight(FightRules):
         has_gone_down = self.is_down(after, foe) and not self.is_down(before, foe)
         if has_gone_down and not is_squad(before):
             return self.down_word(after, foe)
-        dropped = self.standing(before) - self.standing(after)
+        dropped = self.count_standing(before) - self.count_standing(after)
         if dropped <= 0:
             return ""
         if is_squad(before):

@@ -10,7 +10,7 @@ MOST_ATTACKERS = 3
 
 
 @cache
-def minions_hit(standing: int) -> Choice:
+def minions_hit_control(standing: int) -> Choice:
     """Return the control for how many minions a move hits, in a squad with this many standing."""
     return Choice(
         key="minions_hit",
@@ -24,7 +24,7 @@ def minions_hit(standing: int) -> Choice:
 
 
 @cache
-def attackers(standing: int) -> Choice:
+def attackers_control(standing: int) -> Choice:
     """Return the control for how many minions attack one target, from a squad with this many standing."""
     return Choice(
         key="attackers",

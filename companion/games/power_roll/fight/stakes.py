@@ -10,7 +10,7 @@ from companion.dice.faces import FaceSource
 from companion.engine.chances import Odds
 from companion.engine.changes import Change, GainTemporary, LoseCondition, PassSave
 from companion.engine.conditions import SAVE_AGAINST, Condition
-from companion.engine.effects.clauses import Effect, Faces, Grant, Numbers
+from companion.engine.effects.clauses import Effect, Grant, Numbers, SumByDamageDice
 from companion.engine.outcomes import SUCCEEDED
 from companion.engine.situation import NO_TARGET, Extra, Hit, Impact, Participant, Situation, Wording
 from companion.engine.stakes import Forecast, wording
@@ -19,15 +19,15 @@ from companion.games.power_roll.controls import ABILITY
 from companion.games.power_roll.counters import SURGES
 from companion.games.power_roll.fight.attacker import Attacker
 from companion.games.power_roll.fight.bleeding import bleeding_due
-from companion.games.power_roll.fight.damage import Attack, damage_dealt, lands, stamina_lost_to
+from companion.games.power_roll.fight.damage import Attack, damage_after_defences, lands, portions_before_defences
 from companion.games.power_roll.fight.forecast import (
     MOST_DAMAGE_SUMS,
-    dropped_odds,
-    ways_to_fall,
+    chances_by_number_dropped,
+    count_damage_sums,
 )
 from companion.games.power_roll.fight.surges import ways_to_spend_surges, with_surges
-from companion.games.power_roll.fight.tier_texts import damage_words, landed_words, wording_against
-from companion.games.power_roll.fight.vocabulary import VOCABULARY, WITH_SOURCE
+from companion.games.power_roll.fight.tier_texts import clause_words_besides_damage, damage_words, wording_against
+from companion.games.power_roll.fight.vocabulary import CONDITIONS_WITH_SOURCE, VOCABULARY
 from companion.games.power_roll.fight.whole_forecast import AimedAttack, forecast_of_means, forecast_with_too_many_dice
 from companion.games.power_roll.rule import TIERS
 from companion.words import counted, joined
@@ -43,7 +43,7 @@ class DrawSteelStakes(WoundingStakes):
     extras_name = extras_counter = SURGES.name
 
     def __init__(self, situation: Situation) -> None:
-        super().__init__(situation, VOCABULARY, WITH_SOURCE)
+        super().__init__(situation, VOCABULARY, CONDITIONS_WITH_SOURCE)
 
     @cached_property
     def attacker(self) -> Attacker:
@@ -52,7 +52,7 @@ class DrawSteelStakes(WoundingStakes):
     @cached_property
     def numbers(self) -> Numbers:
         """The roller's numbers that a tier's text can name, such as "might" or the "weak" potency."""
-        return self.attacker.creature.numbers
+        return self.attacker.creature.scores_and_potencies
 
     @property
     def has_effects(self) -> bool:
@@ -76,7 +76,7 @@ class DrawSteelStakes(WoundingStakes):
 
         aims = self._aims(odds)
         effects = tuple(self.effects.get(tier.id, Effect()) for tier in TIERS)
-        if any(ways_to_fall(effect.dice) > MOST_DAMAGE_SUMS for effect in effects):
+        if any(count_damage_sums(effect.dice) > MOST_DAMAGE_SUMS for effect in effects):
             forecast = forecast_with_too_many_dice(aims)
         else:
             forecast = forecast_of_means(effects, self.situation.roller, aims)
@@ -85,10 +85,12 @@ class DrawSteelStakes(WoundingStakes):
             return forecast
 
         dropped: tuple[Fraction, ...] = ()
-        drops_are_known = forecast.can_drop_targets and forecast.overall.drops is not None
+        drops_are_known = forecast.can_drop_targets and forecast.overall.expected_drops is not None
         if drops_are_known:
             targets_share_a_throw = not self._is_resisted  # Targets who resist each roll their own test.
-            dropped = dropped_odds(effects, [(aim.attack, aim.odds) for aim in aims], shared=targets_share_a_throw)
+            dropped = chances_by_number_dropped(
+                effects, [(aim.attack, aim.odds) for aim in aims], shared=targets_share_a_throw
+            )
         return replace(forecast, wordings=self._wordings(aims), chance_by_number_dropped=dropped)
 
     def _aims(self, odds: Odds) -> list[AimedAttack]:
@@ -97,7 +99,7 @@ class DrawSteelStakes(WoundingStakes):
         if not odds.has_overall_outcome:  # Each target gets a tier of their own.
             odds_by_target = dict(odds.members_odds)
         aims = []
-        for target in self.affected(member_names=odds_by_target.keys()):
+        for target in self.affected_creatures(member_names=odds_by_target.keys()):
             aims.append(AimedAttack(target, self.attacker.attack_on(target), odds_by_target.get(target.name, odds)))
         return aims
 
@@ -120,11 +122,11 @@ class DrawSteelStakes(WoundingStakes):
         if against := self.situation.roller.explicit_values.get(SAVE_AGAINST):
             return Impact((self._hit_for_save(outcome, against),), automatic=True)  # A save is applied without asking.
         impact = super().impact(outcome, outcome_by_target, source, extras)
-        if self.situation.escapes:
+        if self.situation.escaped_condition:
             impact = replace(impact, hits=self._with_escape(outcome, impact.hits))
         return replace(impact, hits=self._with_rollers_temporary_stamina(impact.hits))
 
-    def affected(self, member_names: Collection[str]) -> Sequence[Participant]:
+    def affected_creatures(self, member_names: Collection[str]) -> Sequence[Participant]:
         """Return the creatures that the roll's effects apply to.
 
         ``member_names`` are those who have outcomes of their own, if any do. Only an ability has targets. A test or a
@@ -137,9 +139,9 @@ class DrawSteelStakes(WoundingStakes):
             gives_temporary_stamina = any(_temporary_stamina_grants(effect) for effect in self.effects.values())
             if gives_temporary_stamina:
                 return [self.situation.roller]  # In a move for oneself, "the target" who gains it is the roller.
-        return super().affected(member_names)
+        return super().affected_creatures(member_names)
 
-    def hit(self, target: Participant, outcome: str, faces: Faces, extras: Sequence[Extra]) -> Hit:
+    def hit(self, target: Participant, outcome: str, faces: SumByDamageDice, extras: Sequence[Extra]) -> Hit:
         """Return what one tier does to one target. ``faces`` are the damage dice, and ``extras`` the surges spent."""
         effect = self.effects.get(outcome, Effect())
         attack = with_surges(self.attacker.attack_on(target), extras)
@@ -148,7 +150,7 @@ class DrawSteelStakes(WoundingStakes):
             damage_words(plain, effect, attack, faces), _words_besides_damage(effect, attack, faces, extras)
         )
 
-        damage_changes = damage_dealt(effect, attack, faces)  # None if the damage cannot be worked out.
+        damage_changes = portions_before_defences(effect, attack, faces)  # None if the damage cannot be worked out.
         conditions = self.conditions_that_land(effect, attack)
         changes: list[Change] = list(damage_changes or [])
         for grant in _temporary_stamina_grants(effect):
@@ -165,9 +167,7 @@ class DrawSteelStakes(WoundingStakes):
             changes=tuple(changes),
             has_unread_text=any(clause.has_unread_text for clause in effect.clauses),
             conditions=tuple(dict.fromkeys(condition.name for condition in conditions)),
-            damage_taken=stamina_lost_to(
-                effect, attack, faces
-            ),  # Unlike the changes, this allows for weakness and immunity.
+            damage_taken=damage_after_defences(effect, attack, faces),
             # Unknown damage matters only if the target has Stamina to take it from.
             damage_unknown=damage_changes is None and attack.target.stamina is not None,
         )
@@ -210,7 +210,7 @@ class DrawSteelStakes(WoundingStakes):
         gets a hit only if there would otherwise be none.
         """
         hits_on_targets = [hit for hit in hits if hit.changes or hit.damage_unknown]
-        end_condition = LoseCondition(self.situation.escapes, any_source=True)
+        end_condition = LoseCondition(self.situation.escaped_condition, any_source=True)
         failed = outcome == TIERS[0].id
         if not hits_on_targets:
             # The move does nothing else, so its own text describes the escape.
@@ -286,9 +286,9 @@ def _condition_changes(target: Participant, attack: Attack, conditions: Sequence
     return changes
 
 
-def _words_besides_damage(effect: Effect, attack: Attack, faces: Faces, surges_spent: Sequence[Extra]) -> str:
+def _words_besides_damage(effect: Effect, attack: Attack, faces: SumByDamageDice, surges_spent: Sequence[Extra]) -> str:
     """Word the rest of what a tier does to a target, such as "prone; with 2 surges", and the GM's adjustments."""
-    words = [landed_words(effect, attack, faces)]
+    words = [clause_words_besides_damage(effect, attack, faces)]
     if surges := sum(extra.amount for extra in surges_spent):
         words.append(f"with {counted(surges, 'surge')}")
     return joined("; ", *words, *attack.adjustment.words)

@@ -45,7 +45,7 @@ def ways_to_spend_surges(target_name: str, effect: Effect, attack: Attack, chose
 
 def _damage_per_surge(roller: Creature) -> int:
     """Return the roller's highest characteristic, which is also their "strong" potency. It is never below 0."""
-    return max(0, roller.numbers.get("strong", 0))
+    return max(0, roller.scores_and_potencies.get("strong", 0))
 
 
 def _surges_left_for_damage(target_name: str, chosen: Sequence[Extra]) -> int:

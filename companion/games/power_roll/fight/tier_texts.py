@@ -2,9 +2,9 @@
 
 import re
 
-from companion.engine.effects.clauses import Clause, Effect, Faces
+from companion.engine.effects.clauses import Clause, Effect, SumByDamageDice
 from companion.engine.situation import Wording
-from companion.games.power_roll.fight.damage import Attack, lands, stamina_lost_to
+from companion.games.power_roll.fight.damage import Attack, damage_after_defences, lands
 from companion.games.power_roll.fight.forecast import potency_names
 from companion.words import joined, listed
 
@@ -20,11 +20,12 @@ def wording_against(plain: Wording, effect: Effect, attack: Attack) -> Wording:
         damage = plain.damage
     else:
         damage = damage_words(plain, effect, attack, faces={})  # The damage is fixed, so it needs no faces.
-    besides_damage = landed_words(effect, attack, faces=None)  # None means that any dice have yet to be thrown.
+    # None means that any dice have yet to be thrown.
+    besides_damage = clause_words_besides_damage(effect, attack, faces=None)
     return Wording(damage, besides_damage)
 
 
-def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: Faces) -> str:
+def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: SumByDamageDice) -> str:
     """Return the words for the damage that one target takes from a tier.
 
     They are the ``plain`` words, such as "8 fire damage", if the target takes just that or the amount is unknown. If
@@ -32,14 +33,15 @@ def damage_words(plain: Wording, effect: Effect, attack: Attack, faces: Faces) -
     """
     written = 0
     for part in effect.sure_damage:  # The damage that depends on no potency, which is what the plain words give.
-        written += part.rolled(attack.roller.numbers, faces) or 0  # It is None if it names an unknown score.
-    damage = stamina_lost_to(effect, attack, faces)
+        # It is None if it names an unknown score.
+        written += part.amount_rolled(attack.roller.scores_and_potencies, faces) or 0
+    damage = damage_after_defences(effect, attack, faces)
     if damage is None or damage == written:
         return plain.damage
     return f"{damage} damage"
 
 
-def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
+def clause_words_besides_damage(effect: Effect, attack: Attack, faces: SumByDamageDice | None) -> str:
     """Return the rest of a tier's text, besides its damage, as it applies to one target.
 
     "M < 2, prone" becomes "prone" if the potency lands, and "resists prone" if it does not. If a score is missing, the
@@ -63,12 +65,12 @@ def landed_words(effect: Effect, attack: Attack, faces: Faces | None) -> str:
     return text
 
 
-def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: Faces | None) -> str:
+def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: SumByDamageDice | None) -> str:
     """Return one clause of a tier's text as it applies to one target.
 
     ``effect`` is the whole tier. ``faces`` has the sums of its damage dice, or is None before they are thrown.
     """
-    numbers = attack.roller.numbers
+    numbers = attack.roller.scores_and_potencies
     landed = lands(clause, attack)  # True, False, or None if a sheet lacks the score that would tell.
     if clause.potency and landed is None:  # Show the potency itself, as in "M < 2, prone".
         return f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"

@@ -6,8 +6,8 @@ from companion.engine.changes import AddToCounter, Change, EndConditions, LoseCo
 from companion.engine.controls import Stats
 from companion.engine.counters import counters_in
 from companion.engine.moves import Move
-from companion.engine.turns import USED_THIS_FIGHT, USED_THIS_ROUND, Gain, Limit, Phase, TurnRules, gaining
-from companion.games.power_roll.controls import RELEASED
+from companion.engine.turns import USED_THIS_FIGHT, USED_THIS_ROUND, Gain, Limit, Phase, TurnRules, counter_gain_change
+from companion.games.power_roll.controls import IN_DRAW_STEEL
 from companion.games.power_roll.counters import MALICE, RECOVERIES, SURGES, VICTORIES, heroic_resource
 from companion.games.power_roll.sheet import STAMINA, TEMPORARY_STAMINA
 
@@ -15,11 +15,11 @@ _TRIGGERED_ACTION = Limit(name="triggered action", tracker=USED_THIS_ROUND, used
 _VILLAIN_ACTION = Limit(
     name="villain action", tracker=USED_THIS_ROUND, shared_by_side=True, used_up_words="not this round"
 )
-_NOT_SURPRISED = LoseCondition("surprised", any_source=True)
+_END_SURPRISE = LoseCondition("surprised", any_source=True)
 
 
 class DrawSteelTurns(TurnRules):
-    needs = (RELEASED,)
+    needs = (IN_DRAW_STEEL,)
     award = "a Victory"
     rest = "a respite"
 
@@ -31,15 +31,15 @@ class DrawSteelTurns(TurnRules):
         counters = counters_in(stats)
         if phase is Phase.FIGHT_STARTS and (resource := heroic_resource(stats)):
             victories = counters.get(VICTORIES.name, 0)  # A hero gains one of their resource for each.
-            return [gaining(stats, resource, victories)]
+            return [counter_gain_change(stats, resource, victories)]
         if phase is Phase.ROUND_STARTS and round_number == 2:  # Surprise lasts until the first round has ended.
-            return [_NOT_SURPRISED]
+            return [_END_SURPRISE]
         if phase is Phase.TURN_STARTS:
             return [LoseCondition("defending", any_source=True)]
         if phase is Phase.FIGHT_ENDS:
             return _lost_with_the_fight(stats, foe)
         if phase is Phase.AWARD:
-            return [gaining(stats, VICTORIES.name, 1)]
+            return [counter_gain_change(stats, VICTORIES.name, 1)]
         if phase is Phase.REST:
             return _restored_by_a_respite(stats)
         return []
@@ -75,7 +75,7 @@ class DrawSteelTurns(TurnRules):
             return [Limit(name=move.name, tracker=USED_THIS_FIGHT, used_up_words="used"), _VILLAIN_ACTION]
         return []
 
-    def left_to_the_gm(self, phase: Phase, stats: Stats) -> str:
+    def note_for_gm(self, phase: Phase, stats: Stats) -> str:
         """Return a note for the GM if a respite cannot restore a hero's Recoveries; otherwise ""."""
         if phase is not Phase.REST:
             return ""
@@ -96,7 +96,7 @@ def _lost_with_the_fight(stats: Stats, foe: bool) -> list[Change]:
         if counter in (SURGES.name, heroic_resource(stats)):
             changes.append(SetCounter(counter, 0))
     if foe:
-        return [*changes, _NOT_SURPRISED]
+        return [*changes, _END_SURPRISE]
     return [*changes, EndConditions(kept=("unconscious",))]
 
 

@@ -35,7 +35,7 @@ def forecast_of_means(effects: TierEffects, roller: Participant, aims: Sequence[
     overall = _overall_prospect(targets, prospects)
     can_drop_targets = _any_stamina_known(aims)
     reason = ""
-    if overall.damage is None or (can_drop_targets and overall.drops is None):
+    if overall.expected_damage is None or (can_drop_targets and overall.expected_drops is None):
         reason = why_unknown(effects, roller, targets)
     return Forecast(overall=overall, by_target=prospect_by_name, can_drop_targets=can_drop_targets, why_unknown=reason)
 
@@ -45,7 +45,7 @@ def forecast_with_too_many_dice(aims: Sequence[AimedAttack]) -> Forecast:
     heroes_killed: Fraction | None = Fraction()  # With no hero among the targets, this one figure is known to be 0.
     if any(aim.attack.target_is_hero for aim in aims):
         heroes_killed = None
-    overall = Prospect(kills=heroes_killed)
+    overall = Prospect(expected_kills=heroes_killed)
     return Forecast(overall=overall, can_drop_targets=_any_stamina_known(aims), why_unknown=TOO_MANY_DICE)
 
 
@@ -56,15 +56,16 @@ def _any_stamina_known(aims: Sequence[AimedAttack]) -> bool:
 
 def _overall_prospect(targets: Sequence[Participant], prospects: Sequence[Prospect]) -> Prospect:
     """Return what to expect of the whole roll, by adding up the targets' ``prospects``."""
-    damage = _summed([prospect.damage for prospect in prospects])
+    damage = _summed([prospect.expected_damage for prospect in prospects])
     if targets[0] == NO_TARGET:  # Nobody has been chosen, so there is nobody to drop.
         return Prospect(damage)
-    drops = _summed([prospect.drops for prospect in prospects])
+    drops = _summed([prospect.expected_drops for prospect in prospects])
     # A hero fights on at 0 Stamina, so ``kills`` counts heroes' deaths apart from ``drops``.
-    kills = _summed([prospect.kills for prospect in prospects])
+    kills = _summed([prospect.expected_kills for prospect in prospects])
     if len(targets) == 1:
-        return Prospect(damage, drops, potencies=prospects[0].potencies, kills=kills)
-    return Prospect(damage, drops, kills=kills)  # The chances of potencies differ by target, and cannot be added up.
+        return Prospect(damage, drops, potency_chances=prospects[0].potency_chances, expected_kills=kills)
+    # The chances of potencies differ by target, and cannot be added up.
+    return Prospect(damage, drops, expected_kills=kills)
 
 
 def _summed(amounts: Sequence[Fraction | None]) -> Fraction | None:

@@ -7,7 +7,7 @@ from itertools import product
 from PySide6.QtCore import QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QColor
 
-from companion.gui.lab.charts.drawing import Body, ChartDrawing, Polyline, TooltipArea
+from companion.gui.lab.charts.drawing import ChartBody, ChartDrawing, Polyline, TooltipArea
 from companion.gui.widgets.drawing import CENTRE, LEFT, RIGHT, Box
 from companion.lab.study import Place, Study, Unit
 
@@ -25,13 +25,13 @@ _LEAST_MARGIN = 1 / 9  # Above and below a bar, as a share of its row.
 _LEAST_SCALE = {Unit.CHANCE: Fraction(1, 2), Unit.POINTS: Fraction(1, 5), Unit.NUMBER: Fraction(1)}
 
 
-class _NamedRows(Body):
-    """A chart with the rows' names down the left. The bars start at x = ``left``."""
+class _NamedRows(ChartBody):
+    """A chart with the rows' names down the left. The bars start at x = ``bars_left``."""
 
     def __init__(self, drawing: ChartDrawing, study: Study) -> None:
         super().__init__(drawing, study)
         self._names_width = drawing.name_width([row.name for row in study.rows])
-        self.left = self._names_width + self.px(12)
+        self.bars_left = self._names_width + self.px(12)
         self.figures = study.figures
 
     def draw_row_names(self, area: QRectF) -> list[QRectF]:
@@ -39,7 +39,7 @@ class _NamedRows(Body):
         drawing = self.drawing
         px = self.px
         rows = self.study.rows
-        tallest_name = max(drawing.height(row.name, self._names_width) for row in rows)
+        tallest_name = max(drawing.text_height(row.name, self._names_width) for row in rows)
         least_height = max(px(_SHORTEST_ROW), tallest_name + px(4))
         height_to_fill_area = area.height() // len(rows)
         height = max(least_height, min(px(_TALLEST_ROW), height_to_fill_area))
@@ -47,9 +47,9 @@ class _NamedRows(Body):
         row_areas = []
         for index, row in enumerate(rows):
             whole = QRectF(0, area.top() + index * height, area.width(), height)
-            drawing.write(QRectF(0, whole.top(), self._names_width, height), row.name, "text", RIGHT)
+            drawing.add_text_in(QRectF(0, whole.top(), self._names_width, height), row.name, "text", RIGHT)
             drawing.tooltips.append(TooltipArea(whole, partial(self.row_tooltip, index)))
-            row_areas.append(whole.adjusted(self.left, margin, 0, -margin))
+            row_areas.append(whole.adjusted(self.bars_left, margin, 0, -margin))
         return row_areas
 
     def _margin_around_bars(self, row_height: float) -> float:
@@ -62,10 +62,10 @@ class _NamedRows(Body):
 class Stacks(_NamedRows):
     """A row's chances add up to one bar. Each part has its figure, if that fits."""
 
-    legend = True
+    needs_legend = True
 
     def least_width(self) -> float:
-        return self.left + self.px(_SHORTEST_STACK)
+        return self.bars_left + self.px(_SHORTEST_STACK)
 
     def draw(self, area: QRectF) -> float:
         """Draw each row as one bar, divided among the columns. Return where the drawing ends."""
@@ -77,7 +77,7 @@ class Stacks(_NamedRows):
             if first_cell in self.figures:
                 self._draw_stack(row, room, colours)
             else:
-                self.drawing.write(room, self.cell_text(first_cell), "muted")
+                self.drawing.add_text_in(room, self.cell_text(first_cell), "muted")
         return row_areas[-1].bottom()
 
     def _draw_stack(self, row: int, room: QRectF, colours: list[QColor]) -> None:
@@ -90,13 +90,13 @@ class Stacks(_NamedRows):
             part = QRectF(left, room.top(), max(1, width - _SEAM), room.height())
             if width:
                 drawing.boxes.append(Box(part, colour))
-            if drawing.width(words) <= part.width():
+            if drawing.text_width(words) <= part.width():
                 ink = "text"
                 # Of the columns that share a tone, only the last has it at full strength. The others have tints of it.
                 is_full_strength = colour == drawing.theme[self.study.columns[column].tone]
                 if is_full_strength:
                     ink = "on_tone"  # The colour of text that can be read on a strong background.
-                drawing.write(part, words, ink, CENTRE)
+                drawing.add_text_in(part, words, ink, CENTRE)
             left += width
 
 
@@ -108,7 +108,9 @@ class Bars(_NamedRows):
         super().__init__(drawing, study)
         places = product(range(len(study.rows)), range(len(study.columns)))
         self._bar_labels = {place: self.cell_text(place) for place in places}
-        self._figure_width = max(drawing.width(words, bold=True) for words in self._bar_labels.values()) + self.px(14)
+        self._figure_width = max(drawing.text_width(words, bold=True) for words in self._bar_labels.values()) + self.px(
+            14
+        )
         if len(study.columns) > 1:
             self._headings = [column.name for column in study.columns]
         else:
@@ -118,13 +120,13 @@ class Bars(_NamedRows):
         """Return the width of the rows' names, plus a panel for each column that holds a short bar and its heading."""
         for_bar_and_figure = self._figure_width + self.px(_LEAST_ROOM_FOR_A_BAR)
         for_heading = self.drawing.longest_word_width(self._headings, bold=True) + self.px(8)
-        return self.left + max(for_bar_and_figure, for_heading) * len(self.study.columns)
+        return self.bars_left + max(for_bar_and_figure, for_heading) * len(self.study.columns)
 
     def draw(self, area: QRectF) -> float:
         """Draw the columns' panels of bars side by side, under their headings. Return where the drawing ends."""
         study = self.study
         px = self.px
-        panel_width = (area.width() - self.left) / len(study.columns)
+        panel_width = (area.width() - self.bars_left) / len(study.columns)
         heading_height = self._draw_headings(area.top(), panel_width)
         row_areas = self.draw_row_names(area.adjusted(0, heading_height, 0, 0))
         self._draw_bars(row_areas, panel_width)
@@ -137,11 +139,11 @@ class Bars(_NamedRows):
         drawing = self.drawing
         px = self.px
         width = panel_width - px(8)
-        heights = [drawing.height(name, width, bold=True) + px(4) for name in self._headings]
+        heights = [drawing.text_height(name, width, bold=True) + px(4) for name in self._headings]
         height = max(heights, default=0)
         for index, name in enumerate(self._headings):
-            panel_left = self.left + panel_width * index
-            drawing.write(QRectF(panel_left, top, width, height), name, "muted", bold=True)
+            panel_left = self.bars_left + panel_width * index
+            drawing.add_text_in(QRectF(panel_left, top, width, height), name, "muted", bold=True)
         return height
 
     def _draw_bars(self, row_areas: list[QRectF], panel_width: float) -> None:
@@ -165,11 +167,11 @@ class Bars(_NamedRows):
         """Write a bar's label at its end, and put a ring round both if the study's finding is about this bar."""
         drawing = self.drawing
         words = self._bar_labels[place]
-        label = QRectF(bar.right() + self.px(6), bar.top(), drawing.width(words, bold=True), bar.height())
+        label = QRectF(bar.right() + self.px(6), bar.top(), drawing.text_width(words, bold=True), bar.height())
         ink = "text"
         if place not in self.figures:
             ink = "muted"
-        drawing.write(label, words, ink, LEFT, bold=True)
+        drawing.add_text_in(label, words, ink, LEFT, bold=True)
         if place in self.study.marked_cells:
             ring = QRectF(bar.topLeft(), label.bottomRight()).marginsAdded(_RING_MARGINS)
             drawing.boxes.append(Box(ring, drawing.theme["focus"], filled=False))
@@ -178,7 +180,7 @@ class Bars(_NamedRows):
         """Mark the chance that was solved for. The mark is drawn between the bars, so that it crosses no figure."""
         full_bar_width = panel_width - self._figure_width
         share_of_full_bar = float(aim / self._full_scale(Unit.CHANCE))
-        x = self.left + full_bar_width * share_of_full_bar
+        x = self.bars_left + full_bar_width * share_of_full_bar
         for row_area in row_areas:
             ends = [QPointF(x, row_area.bottom()), QPointF(x, row_area.bottom() + self.px(_AIM_MARK_LENGTH))]
             self.drawing.lines.append(Polyline(ends, self.drawing.theme["text"], width=1.5))

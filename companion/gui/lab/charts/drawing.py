@@ -43,7 +43,7 @@ class ChartDrawing(Drawing):
 
     def name_width(self, names: Sequence[str], bold: bool = False) -> int:
         """Return the width for a column of names. Very long ones wrap."""
-        widest = max((self.width(name, bold=bold) for name in names), default=0)
+        widest = max((self.text_width(name, bold=bold) for name in names), default=0)
         capped = min(widest, self.theme.px(_WIDEST_NAME))
         return max(capped, self.longest_word_width(names, bold=bold))  # A word is never split.
 
@@ -85,10 +85,10 @@ def _paint_line(painter: QPainter, line: Polyline) -> None:
             painter.drawEllipse(point, dot_radius, dot_radius)
 
 
-class Body:
-    """One kind of chart, for one study. With a ``legend``, its columns are told apart by colour."""
+class ChartBody:
+    """One kind of chart, for one study. If it needs a legend, its columns are told apart by colour."""
 
-    legend = False
+    needs_legend = False
 
     def __init__(self, drawing: ChartDrawing, study: Study) -> None:
         self.drawing = drawing
@@ -111,10 +111,10 @@ class Body:
         _, column = place
         if tiny and self.study.columns[column].unit is Unit.CHANCE:
             return "<0.01%"
-        return self.study.text(place)
+        return self.study.cell_text(place)
 
     def row_tooltip(self, row: int) -> str:
         """Return a row's name and all its figures, one to a line."""
         study = self.study
-        cells = (f"{column.name}: {study.explained((row, index))}" for index, column in enumerate(study.columns))
+        cells = (f"{column.name}: {study.tooltip_text((row, index))}" for index, column in enumerate(study.columns))
         return "\n".join([f"{study.rows_title}: {study.rows[row].name}", *cells])

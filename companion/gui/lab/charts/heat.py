@@ -6,7 +6,7 @@ from itertools import groupby, product
 
 from PySide6.QtCore import QRectF
 
-from companion.gui.lab.charts.drawing import Body, ChartDrawing, TooltipArea
+from companion.gui.lab.charts.drawing import ChartBody, ChartDrawing, TooltipArea
 from companion.gui.widgets.drawing import CENTRE, RIGHT, TEXT_SIZE, Box
 from companion.lab.study import Place, Study
 from companion.words import joined
@@ -24,7 +24,7 @@ _SPARE_WIDTH_FOR_LARGE_TEXT = 16
 _SHORTEST_CELL_FOR_LARGE_TEXT = 30
 
 
-class Heat(Body):
+class Heat(ChartBody):
     def __init__(self, drawing: ChartDrawing, study: Study) -> None:
         """Word each cell's figure, and measure the column of names and the narrowest that a cell can be."""
         super().__init__(drawing, study)
@@ -36,12 +36,12 @@ class Heat(Body):
         self._names_width = max(
             drawing.name_width([row.name for row in study.rows]),
             drawing.longest_word_width([study.rows_title], bold=True),
-            min(self.px(_WIDEST_ROWS_TITLE), drawing.width(study.rows_title, bold=True)),
+            min(self.px(_WIDEST_ROWS_TITLE), drawing.text_width(study.rows_title, bold=True)),
         )
         self._cells_left = self._names_width + self.px(10)
         heading_width = drawing.longest_word_width(self._headings) + self.px(8)
         # There is room for a typical chance even while the cells are still being worked out.
-        figure_width = max(drawing.width(words) for words in {"88.88%", *self._words.values()}) + self.px(6)
+        figure_width = max(drawing.text_width(words) for words in {"88.88%", *self._words.values()}) + self.px(6)
         self._least_cell_width = max(heading_width, figure_width)
 
     def least_width(self) -> float:
@@ -59,7 +59,7 @@ class Heat(Body):
         cell_height = self._cell_height(room_for_rows=area.bottom() - top - sum(title_heights))
         for (group_name, row_indexes), title_height in zip(groups, title_heights, strict=True):
             title_area = QRectF(0, top + self.px(4), area.width(), title_height - self.px(4))
-            self.drawing.write(title_area, group_name, bold=True)
+            self.drawing.add_text_in(title_area, group_name, bold=True)
             top = self._draw_rows(row_indexes, top + title_height, cell_width, cell_height)
         return top + _BOTTOM_MARGIN
 
@@ -70,7 +70,9 @@ class Heat(Body):
         highest_figure = max(self._cell_values.values(), default=0)
         for row_index in row_indexes:
             row = self.study.rows[row_index]
-            self.drawing.write(QRectF(0, top, self._names_width, cell_height), row.name, row.tone or "text", RIGHT)
+            self.drawing.add_text_in(
+                QRectF(0, top, self._names_width, cell_height), row.name, row.tone or "text", RIGHT
+            )
             for column in range(len(self._headings)):
                 cell = QRectF(self._cells_left + cell_width * column, top, cell_width, cell_height)
                 self._draw_cell((row_index, column), cell, text_size, lowest_figure, highest_figure)
@@ -85,7 +87,7 @@ class Heat(Body):
     def _cell_height(self, room_for_rows: float) -> float:
         """Return the height at which the rows fill their room, but no less than their names need, and up to a limit."""
         rows = self.study.rows
-        tallest_name = max(self.drawing.height(row.name, self._names_width) for row in rows)
+        tallest_name = max(self.drawing.text_height(row.name, self._names_width) for row in rows)
         least_height = max(self.px(_SHORTEST_CELL), tallest_name + 2)
         height_to_fill = room_for_rows // len(rows)
         return max(least_height, min(self.px(_TALLEST_CELL), height_to_fill))
@@ -100,7 +102,7 @@ class Heat(Body):
 
     def _text_size(self, cell_width: float, cell_height: float) -> int:
         """Return the size of the figures, which is large if every one has room to spare in its cell."""
-        widths = (self.drawing.width(words, _LARGE_TEXT_SIZE) for words in set(self._words.values()))
+        widths = (self.drawing.text_width(words, _LARGE_TEXT_SIZE) for words in set(self._words.values()))
         all_fit = all(width + self.px(_SPARE_WIDTH_FOR_LARGE_TEXT) < cell_width for width in widths)
         if all_fit and cell_height >= self.px(_SHORTEST_CELL_FOR_LARGE_TEXT):
             return _LARGE_TEXT_SIZE
@@ -110,7 +112,7 @@ class Heat(Body):
         """Return the height of the title over a group of rows. A group with no name has none."""
         if not group_name:
             return 0
-        return self.drawing.height(group_name, width, bold=True) + self.px(8)
+        return self.drawing.text_height(group_name, width, bold=True) + self.px(8)
 
     def _draw_headings(self, top: float, cell_width: float) -> float:
         """Draw what stands above the cells, and return the y at which it ends.
@@ -120,17 +122,17 @@ class Heat(Body):
         drawing = self.drawing
         study = self.study
         title_width = max(cell_width * len(self._headings), self.px(_WIDEST_CELL))
-        title_height = drawing.height(study.columns_title, title_width, bold=True) + self.px(2)
-        names_height = max(drawing.height(name, cell_width) for name in self._headings) + self.px(6)
-        corner_height = drawing.height(study.rows_title, self._names_width, bold=True) + self.px(6)
+        title_height = drawing.text_height(study.columns_title, title_width, bold=True) + self.px(2)
+        names_height = max(drawing.text_height(name, cell_width) for name in self._headings) + self.px(6)
+        corner_height = drawing.text_height(study.rows_title, self._names_width, bold=True) + self.px(6)
         bottom = top + max(title_height + names_height, corner_height)
 
         names_top = bottom - names_height
         title_area = QRectF(self._cells_left, names_top - title_height, title_width, title_height)
-        drawing.write(title_area, study.columns_title, "muted", CENTRE, bold=True)
+        drawing.add_text_in(title_area, study.columns_title, "muted", CENTRE, bold=True)
         self._draw_column_names(names_top, cell_width, names_height)
         corner_area = QRectF(0, bottom - corner_height, self._names_width, corner_height)
-        drawing.write(corner_area, study.rows_title, "muted", RIGHT, bold=True)
+        drawing.add_text_in(corner_area, study.rows_title, "muted", RIGHT, bold=True)
         return bottom
 
     def _draw_column_names(self, top: float, cell_width: float, height: float) -> None:
@@ -141,7 +143,7 @@ class Heat(Body):
             ink = "text"
             if shows_outcomes:
                 ink = column.tone
-            self.drawing.write(name_area, column.name, ink, CENTRE)
+            self.drawing.add_text_in(name_area, column.name, ink, CENTRE)
 
     def _draw_cell(self, place: Place, cell: QRectF, text_size: int, low: float, high: float) -> None:
         """Draw a cell's figure, on a tint that is faintest at ``low`` and strongest at ``high``."""
@@ -160,7 +162,7 @@ class Heat(Body):
         ink = "text"
         if value is None or value == 0:
             ink = "muted"
-        drawing.write(cell, self._words[place], ink, CENTRE, text_size)
+        drawing.add_text_in(cell, self._words[place], ink, CENTRE, text_size)
         drawing.tooltips.append(TooltipArea(cell, partial(_cell_tooltip, study, place)))
 
 
@@ -173,4 +175,4 @@ def _cell_tooltip(study: Study, place: Place) -> str:
     row = study.rows[row_index]
     column = study.columns[column_index]
     lines = [row.group, f"{study.rows_title}: {row.name}", f"{study.columns_title}: {column.name}"]
-    return joined("\n", *lines, study.explained(place))
+    return joined("\n", *lines, study.tooltip_text(place))

@@ -9,7 +9,7 @@ from companion.gui.lab.charts.drawing import ChartDrawing
 from companion.gui.lab.charts.heat import Heat
 from companion.gui.lab.charts.lines import Lines
 from companion.gui.theme import Theme
-from companion.gui.widgets.drawing import Box, Writing
+from companion.gui.widgets.drawing import Box, StyledText
 from companion.lab.study import Chart, Study
 
 _BODIES = {Chart.LINES: Lines, Chart.STACKS: Stacks, Chart.BARS: Bars, Chart.HEAT: Heat}
@@ -51,14 +51,14 @@ class ChartLayout:
         # A layout is drawn again at each resize, so the body needs an empty drawing each time.
         drawing = ChartDrawing(self.theme)
         self._body.drawing = drawing
-        top = drawing.paragraph(Writing(study.title, _TITLE_SIZE, bold=True), 0, px(4), width)
-        top = drawing.paragraph(Writing(study.caption, colour="muted"), 0, top, width) + px(6)
-        if self._body.legend:
+        top = drawing.add_paragraph(StyledText(study.title, _TITLE_SIZE, bold=True), 0, px(4), width)
+        top = drawing.add_paragraph(StyledText(study.caption, colour="muted"), 0, top, width) + px(6)
+        if self._body.needs_legend:
             top = self._legend(drawing, top, width) + px(4)
         body_height = room.height() - top - px(10)
         bottom = self._body.draw(QRectF(0, top, width, body_height))
         if footnote:
-            bottom = drawing.paragraph(Writing(footnote), 0, bottom + px(10), width)
+            bottom = drawing.add_paragraph(StyledText(footnote), 0, bottom + px(10), width)
         bottom_margin = 2
         return drawing, QSize(width, math.ceil(bottom) + bottom_margin)
 
@@ -68,16 +68,16 @@ class ChartLayout:
         left = 0.0
         bottom = top
         for column, colour in zip(self.study.columns, drawing.column_colours(self.study), strict=True):
-            name_width = min(drawing.width(column.name), width - px(_NAME_INDENT))
+            name_width = min(drawing.text_width(column.name), width - px(_NAME_INDENT))
             needs_new_line = left > 0 and left + px(_NAME_INDENT) + name_width > width
             if needs_new_line:
                 left = 0
                 top = bottom
-            height = drawing.height(column.name, name_width) + px(4)
+            height = drawing.text_height(column.name, name_width) + px(4)
             side = px(_SWATCH_SIZE)
             swatch = QRectF(left, top + (height - side) / 2, side, side)
             drawing.boxes.append(Box(swatch, colour))
-            drawing.write(QRectF(left + px(_NAME_INDENT), top, name_width, height), column.name)
+            drawing.add_text_in(QRectF(left + px(_NAME_INDENT), top, name_width, height), column.name)
             left = left + name_width + px(_ENTRY_WIDTH_WITHOUT_NAME)
             bottom = max(bottom, top + height)
         return bottom

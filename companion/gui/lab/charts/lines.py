@@ -7,7 +7,7 @@ from itertools import groupby
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
-from companion.gui.lab.charts.drawing import Body, ChartDrawing, Polyline, TooltipArea
+from companion.gui.lab.charts.drawing import ChartBody, ChartDrawing, Polyline, TooltipArea
 from companion.gui.widgets.drawing import CENTRE, RIGHT, Box
 from companion.lab.study import Study, Unit
 
@@ -22,13 +22,13 @@ _MOST_TICK_STEPS = 6
 _ROUNDING_SLACK = 1e-9  # So that a float's error adds no tick at either end.
 
 
-class Lines(Body):
+class Lines(ChartBody):
     """A chart of lines. Numbers along the foot are thinned out to fit, but names all stay, and wrap."""
 
     def __init__(self, drawing: ChartDrawing, study: Study) -> None:
         """Work out each point's value and the ticks of the upright scale, and measure the labels of both axes."""
         super().__init__(drawing, study)
-        self.legend = len(study.columns) > 1
+        self.needs_legend = len(study.columns) > 1
         self._unit = study.columns[0].unit
         if self._unit is Unit.NUMBER:
             multiplier = 1
@@ -44,7 +44,7 @@ class Lines(Body):
         if self._unit is Unit.CHANCE:
             self._tick_words = [f"{words}%" for words in self._tick_words]
         gap_beside_label = self.px(8)
-        self._axis_width = max(map(drawing.width, self._tick_words)) + gap_beside_label
+        self._axis_width = max(map(drawing.text_width, self._tick_words)) + gap_beside_label
         self._names = [row.name for row in study.rows]
         self._rows_are_words = any(row.number is None for row in study.rows)
         self._name_width = drawing.longest_word_width(self._names) + gap_beside_label
@@ -65,8 +65,8 @@ class Lines(Body):
         # The study's rows run from left to right, ``step`` apart. A name may be as wide as several of them.
         step = width / max(1, len(self._names))
         rows_per_name = math.ceil(self._name_width / step)
-        names_height = max((drawing.height(name, step * rows_per_name) for name in self._names), default=0)
-        title_height = drawing.height(study.rows_title, width)
+        names_height = max((drawing.text_height(name, step * rows_per_name) for name in self._names), default=0)
+        title_height = drawing.text_height(study.rows_title, width)
         # The plot gets the height that the names and the title below it leave.
         plot = QRectF(self._axis_width, area.top() + px(_ABOVE_PLOT), width, 0)
         height_left = area.bottom() - plot.top() - names_height - title_height - px(_AROUND_NAMES)
@@ -76,7 +76,7 @@ class Lines(Body):
         self._add_tooltips(plot, step)
         self._draw_names(plot, step, rows_per_name, names_height)
         title_area = QRectF(plot.left(), plot.bottom() + names_height + px(_AROUND_NAMES), width, title_height)
-        drawing.write(title_area, study.rows_title, "muted", CENTRE)
+        drawing.add_text_in(title_area, study.rows_title, "muted", CENTRE)
         self._draw_lines(plot, step)
         return title_area.bottom()
 
@@ -90,7 +90,7 @@ class Lines(Body):
             label = QRectF(row_left - overhang, top, name_room, height)
             is_inside_chart = label.left() >= 0 and label.right() <= plot.right() + 0.5  # Half a pixel for rounding.
             if is_inside_chart and self._is_named(row, rows_per_name):
-                self.drawing.write(label, name, "muted", CENTRE)
+                self.drawing.add_text_in(label, name, "muted", CENTRE)
 
     def _add_tooltips(self, plot: QRectF, step: float) -> None:
         """Give each row an upright strip of the plot, ``step`` wide, in which the pointer shows its figures."""
@@ -123,9 +123,9 @@ class Lines(Body):
         for tick, words in zip(self._ticks, self._tick_words, strict=True):
             y = self._y(plot, tick)
             drawing.lines.append(Polyline(across_plot(y), drawing.tint("line", 0.6)))
-            height = drawing.height(words, self._axis_width)
+            height = drawing.text_height(words, self._axis_width)
             label = QRectF(0, y - height / 2, self._axis_width - self.px(8), height)
-            drawing.write(label, words, "muted", RIGHT)
+            drawing.add_text_in(label, words, "muted", RIGHT)
         if self.study.chance_to_solve_for is not None:
             aim_percent = float(self.study.chance_to_solve_for) * 100
             y = self._y(plot, aim_percent)

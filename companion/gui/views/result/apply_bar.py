@@ -14,7 +14,7 @@ from companion.engine.adjusting import NO_ADJUSTMENT, Adjustment
 from companion.engine.situation import Extra
 from companion.errors import StorageError
 from companion.gameplay.history.hit_view import HitView
-from companion.gameplay.rolls.applying import Adjustments, Application, with_extra
+from companion.gameplay.rolls.applying import Adjustments, ApplyPreview, with_extra
 from companion.gameplay.rolls.extras import players_extras
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
@@ -60,19 +60,21 @@ class ApplyBar(QWidget):
         self._players_extras_by_roll = LRUCache[int, Sequence[Extra]](_MOST_ROLLS_REMEMBERED)
         context.campaign.opened.connect(self._choices_by_roll.clear)
         context.campaign.opened.connect(self._players_extras_by_roll.clear)
-        self._offer: Application | None = None
+        self._offer: ApplyPreview | None = None
         self.words = NameLabel(context.theme)
         self._extras = button("", self._open_extras_menu, "compact")
-        self._apply = button(
+        self._apply_button = button(
             "Apply", self.apply, role="apply", tip="Deal the damage, and add the conditions that landed (P).", once=True
         )
         self._undo = button(
-            "Undo", commands.on_shown(commands.take_back), tip="Take back what this roll did.", once=True
+            "Undo", commands.for_shown_roll(commands.take_back), tip="Take back what this roll did.", once=True
         )
-        self._correct = button("Correct the damage", commands.on_shown(commands.correct), role="apply", once=True)
+        self._correct = button(
+            "Correct the damage", commands.for_shown_roll(commands.correct_applied), role="apply", once=True
+        )
         self._half = button("Half…", context.results.expand, tip="Show each target, to halve or change the hit.")
         self.setLayout(
-            row(self._extras, self.words, self._half, self._undo, self._correct, self._apply, grow=self.words)
+            row(self._extras, self.words, self._half, self._undo, self._correct, self._apply_button, grow=self.words)
         )
 
     def show_entry(self, entry: Entry | None, brief: bool) -> Sequence[HitView] | None:
@@ -90,7 +92,7 @@ class ApplyBar(QWidget):
             with suppress(StorageError):
                 self._follow_players_extras(entry)
                 self._chosen_extras, self._adjustments = self._choices_by_roll.get(entry.id, _NOTHING_CHOSEN)
-                self._offer = campaign.session.actions.applier.offer(
+                self._offer = campaign.session.actions.applier.preview(
                     entry, campaign.table, self._chosen_extras, self._adjustments
                 )
         self.setVisible(self._offer is not None)
@@ -111,7 +113,7 @@ class ApplyBar(QWidget):
             self._commands.apply(self._entry, self._chosen_extras, self._adjustments)
 
     @property
-    def halved(self) -> dict[str, bool]:
+    def is_halved_by_target(self) -> dict[str, bool]:
         """Whether each hit that can still be changed is to be halved, by its target's name."""
         if self._offer is None:
             return {}
@@ -155,12 +157,12 @@ class ApplyBar(QWidget):
         self._choices_by_roll[roll_id] = _Choices(chosen.extras, {**chosen.adjustments, name: adjustment})
         self.choices_changed.emit()
 
-    def _show_changes(self, offer: Application) -> None:
+    def _show_changes(self, offer: ApplyPreview) -> None:
         """Say whether the roll has been applied, and list its changes in the tooltip.
 
         If the roll has changed since Apply, also write out the applied changes, which the result's rows no longer show.
         """
-        changes = [f"{hit.name}: {hit.change}" for hit in offer.hits if hit.change]
+        changes = [f"{hit.name}: {hit.change_text}" for hit in offer.hits if hit.change_text]
         if offer.misapplied:
             self.words.setText(f"The roll has changed since it was applied. {_what_it_did(changes)}")
         elif offer.done:
@@ -169,7 +171,7 @@ class ApplyBar(QWidget):
             self.words.clear()
         set_tip(self.words, "\n".join(changes))
 
-    def _show_buttons(self, offer: Application) -> None:
+    def _show_buttons(self, offer: ApplyPreview) -> None:
         """Show Apply, Undo or Correct, whichever fits the roll's state, and how many extras have been chosen."""
         spent = sum(extra.amount for extra in self._chosen_extras)
         extras_name = offer.extras_name.lower()
@@ -178,7 +180,7 @@ class ApplyBar(QWidget):
         if offer.extras_held is not None:
             text += f" of {offer.extras_held}"
         self._extras.setText(text)
-        self._apply.setVisible(not offer.done)
+        self._apply_button.setVisible(not offer.done)
         has_changed_since_applied = offer.misapplied
         self._undo.setVisible(offer.done and not has_changed_since_applied)
         self._correct.setVisible(has_changed_since_applied)

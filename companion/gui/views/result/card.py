@@ -17,7 +17,7 @@ from companion.gameplay.rolls.reroll_advice import Advice, DicePick, dice_pick, 
 from companion.gameplay.rolls.rerolling import RerollOffer, reroll_offers
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
-from companion.gui.keys import PEEK, native, one_use_menu, point_below
+from companion.gui.keys import PEEK, one_use_menu, point_below, shortcut_text
 from companion.gui.views.result.apply_bar import ApplyBar
 from companion.gui.views.result.view import ResultView
 from companion.gui.widgets.accessible import announce
@@ -39,7 +39,7 @@ _MOST_LETTERS_BESIDE_A_REFUSAL = 40  # On the re-roll buttons, all together.
 class ResultCard(Card):
     """A fresh result takes the room that it needs, and an old one shrinks. Apply stays in the corner for both."""
 
-    needs_changed = Signal()  # ``height_wanted`` may have changed.
+    height_wanted_changed = Signal()  # ``height_wanted`` may have changed.
 
     def __init__(self, context: Context, commands: RollCommands) -> None:
         super().__init__("result")
@@ -62,13 +62,15 @@ class ResultCard(Card):
         commands = self._commands
         results = self._context.results
         self.amend_button = button(
-            "Amend", commands.on_shown(commands.amend), "compact", "Keep the dice and change the modifiers (A)."
+            "Amend", commands.for_shown_roll(commands.amend), "compact", "Keep the dice and change the modifiers (A)."
         )
-        self.peek_button = button("Peek", role="compact", tip=f"Hold this, or {native(PEEK)}, to see the result.")
+        self.peek_button = button(
+            "Peek", role="compact", tip=f"Hold this, or {shortcut_text(PEEK)}, to see the result."
+        )
         self.peek_button.pressed.connect(lambda: results.peek(held=True))
         self.peek_button.released.connect(lambda: results.peek(held=False))
         self.reveal_button = button(
-            "Reveal", commands.on_shown(commands.reveal), "compact", "Show this result to everyone, for good."
+            "Reveal", commands.for_shown_roll(commands.reveal), "compact", "Show this result to everyone, for good."
         )
         self.more_button = button(
             "More", self._offer_menu, "compact", "Void this roll, write a note, copy it, or set it up again."
@@ -82,7 +84,7 @@ class ResultCard(Card):
         commands = self._commands
         context = self._context
         self.rerolls: dict[str, QPushButton] = {
-            side: button("", commands.on_shown(partial(commands.reroll, side=side)), "two_lines", once=True)
+            side: button("", commands.for_shown_roll(partial(commands.reroll, side=side)), "two_lines", once=True)
             for side in (ACTOR, OPPONENT)
         }
         self._reroll_member = button(
@@ -118,7 +120,7 @@ class ResultCard(Card):
         """Show the result. It is ``fresh`` if it has just been rolled."""
         results = self._context.results
         entry = results.shown
-        visible_entry = results.peeked or entry  # While Peek is held, a secret roll is drawn with its result.
+        visible_entry = results.peeked_entry or entry  # While Peek is held, a secret roll is drawn with its result.
         is_one_line = self._is_one_line
         hits = self.apply_bar.show_entry(entry, brief=is_one_line)
         board = None
@@ -132,12 +134,12 @@ class ResultCard(Card):
         has_toll = not self._toll.isHidden()
         self._has_footer = has_rerolls or has_apply_bar or has_toll
         self._arrange_footer(beside_result=is_one_line)
-        self.view.show_result(board, results.shown_is_expanded, self.apply_bar.halved)
+        self.view.show_result(board, results.shown_is_expanded, self.apply_bar.is_halved_by_target)
         self.view.show_pick(self._dice_pick)
         if fresh:
             self._needs_announcing = True
         self._follow_animation()
-        self.needs_changed.emit()
+        self.height_wanted_changed.emit()
 
     def height_wanted(self, width: int, most: int) -> int:
         """Return the height that the card wants at a width, up to about ``most``.
@@ -207,7 +209,7 @@ class ResultCard(Card):
     def _take_toll(self) -> None:
         """Take off the health that the roller loses for acting, as from bleeding, when its button is clicked."""
         if self._toll_due:
-            self._commands.fight.take_toll(self._toll_due)
+            self._commands.fight_commands.take_toll(self._toll_due)
 
     def _show_header(self, entry: Entry | None, board: Scoreboard | None) -> None:
         """Show the roll's title, and those of the buttons beside it that apply to the roll."""

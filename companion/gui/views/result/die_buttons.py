@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QRectF, Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from companion.dice.faces import die_in
+from companion.dice.faces import die_id_in_slot
 from companion.dice.throwing import ThrownDie
 from companion.gameplay.rolls.reroll_advice import DicePick
 from companion.gui.widgets.basic import button, named
@@ -27,7 +27,7 @@ class DieButtons(QObject):
         """Lay a button over each of the drawn ``dice`` that the ``pick`` allows, and remove any others."""
         stale_names = set(self._buttons)
         for number, (die, square) in enumerate(dice, 1):
-            name = die_in(die.slot)  # Such as "/d6/0", which is the same for every throw of this die.
+            name = die_id_in_slot(die.slot)  # Such as "/d6/0", which is the same for every throw of this die.
             if pick is None or not die.kept or name not in pick.pickable:
                 continue
             stale_names.discard(name)

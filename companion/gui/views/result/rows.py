@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from companion.gameplay.history.scoreboard import ScoreRow
 from companion.gui.models.roll_animation import Stage
 from companion.gui.widgets.badges import add_badge, badge_size
-from companion.gui.widgets.dice import MOST_DRAWN, add_dice, smallest_die
-from companion.gui.widgets.drawing import Drawing, Writing
+from companion.gui.widgets.dice import MOST_DICE_DRAWN, add_dice, smallest_die
+from companion.gui.widgets.drawing import Drawing, StyledText
 
 # Sizes at the usual scale.
 _TOTAL_SIZE = 19
@@ -31,7 +31,7 @@ class RowsDrawer:
     A row has its name on the left, then any dice, then its figures. Where those would squeeze the names, the dice go to
     a line below, and if need be the figures do too.
 
-    The rows named in ``with_buttons`` leave a place for the Half and Change buttons, noted in ``drawing.places``.
+    The rows named in ``with_buttons`` leave a place for the Half and Change buttons, noted in ``drawing.named_areas``.
     """
 
     def __init__(
@@ -73,7 +73,7 @@ class RowsDrawer:
 
     def _make_room_for_dice(self, spare: float) -> float:
         """Size the dice for the ``spare`` width, and return how much of it they take: 0 if they go below the names."""
-        most_dice = min(MOST_DRAWN, max(len(row.dice) for row in self._rows))
+        most_dice = min(MOST_DICE_DRAWN, max(len(row.dice) for row in self._rows))
         self._die_size: float = smallest_die(self._drawing.theme)
         self._dice_are_below = most_dice * self._die_size + self._gap > spare
         self._dice_width = 0.0
@@ -98,14 +98,14 @@ class RowsDrawer:
             first_box_index = len(drawing.boxes)
             bottom = self._add_row(row, top + padding, stage) + padding
             background = QRectF(0, top, self._width, bottom - top)
-            drawing.box(background, "raised", radius=drawing.px(6), behind=first_box_index)
+            drawing.add_box(background, "raised", radius=drawing.px(6), behind=first_box_index)
             top = bottom
         return top
 
     def _add_row(self, row: ScoreRow, top: float, stage: Stage) -> float:
         """Add one row's badge, name, dice, figures and detail, as far as ``stage`` shows them. Returns its end."""
         drawing = self._drawing
-        name = Writing(row.name, _NAME_SIZE, bold=True)
+        name = StyledText(row.name, _NAME_SIZE, bold=True)
         detail = _detail(row)
 
         # The name, the dice and the figures all stand on the middle of the first line.
@@ -113,7 +113,7 @@ class RowsDrawer:
         middle = top + first_line_height / 2
         if row.colour is not None:
             add_badge(drawing, row.name, row.colour, self._left, middle)
-        name_bottom = drawing.paragraph(name, self._name_left, middle - words_height / 2, self._name_width)
+        name_bottom = drawing.add_paragraph(name, self._name_left, middle - words_height / 2, self._name_width)
         bottom = self._add_dice_and_figures(row, middle, top + first_line_height, stage)
 
         # Leave a place for any buttons, which the detail must keep clear of.
@@ -121,19 +121,19 @@ class RowsDrawer:
         buttons = QRectF()
         if row.name in self._with_buttons:
             buttons = self._place_for_buttons(top, bottom)
-            drawing.places[row.name] = buttons
+            drawing.named_areas[row.name] = buttons
             detail_width = min(detail_width, buttons.left() - self._name_left)
 
         # The detail goes under the name, or after it, or else on a line of its own.
-        drawing.withholding = not stage.has_verdict  # It may give away what the roll does to them.
+        drawing.is_hiding_text = not stage.has_verdict  # It may give away what the roll does to them.
         after_name = drawing.width_of(name) + self._gap
         if self._detail_fits_under_name:
-            drawing.paragraph(detail, self._name_left, name_bottom, self._name_width)
+            drawing.add_paragraph(detail, self._name_left, name_bottom, self._name_width)
         elif self._dense and after_name + drawing.width_of(detail) <= self._name_width:
-            drawing.put(detail, self._name_left + after_name, middle)
+            drawing.add_text_from(detail, self._name_left + after_name, middle)
         else:
-            bottom = drawing.paragraph(detail, self._name_left, bottom, detail_width)
-        drawing.withholding = False
+            bottom = drawing.add_paragraph(detail, self._name_left, bottom, detail_width)
+        drawing.is_hiding_text = False
         return max(bottom, buttons.bottom())
 
     @property
@@ -141,12 +141,12 @@ class RowsDrawer:
         """Whether a row's dice are two lines of text tall, so that its name and its detail both fit beside them."""
         return self._dice_width > 0 and not self._dense
 
-    def _measure_first_line(self, name: Writing, detail: Writing) -> tuple[float, float]:
+    def _measure_first_line(self, name: StyledText, detail: StyledText) -> tuple[float, float]:
         """Return the height of the words at the left of a row's first line, and the height of that whole line."""
         drawing = self._drawing
-        words_height = drawing.height(name.text, self._name_width, _NAME_SIZE, bold=True)
+        words_height = drawing.text_height(name.text, self._name_width, _NAME_SIZE, bold=True)
         if self._detail_fits_under_name:
-            words_height += drawing.height(detail.text, self._name_width, _DETAIL_SIZE)
+            words_height += drawing.text_height(detail.text, self._name_width, _DETAIL_SIZE)
         dice_are_on_this_line = self._dice_width > 0
         if dice_are_on_this_line:
             least_height = round(self._die_size)
@@ -192,7 +192,7 @@ class RowsDrawer:
         for column in reversed(range(len(figures))):
             if self._column_widths[column]:
                 self._withhold_until_its_turn(column, stage)
-                self._drawing.put_before(figures[column], right, middle)
+                self._drawing.add_text_ending_at(figures[column], right, middle)
                 right -= self._column_widths[column] + self._gap
 
     def _add_figures_below(self, row: ScoreRow, top: float, stage: Stage) -> float:
@@ -209,21 +209,21 @@ class RowsDrawer:
                 left = self._name_left
                 top = bottom
             self._withhold_until_its_turn(column, stage)
-            bottom = max(bottom, drawing.paragraph(figure, left, top, self._right - left))
+            bottom = max(bottom, drawing.add_paragraph(figure, left, top, self._right - left))
             left += drawing.width_of(figure) + self._gap
         return bottom
 
     def _withhold_until_its_turn(self, column: int, stage: Stage) -> None:
         """Have the drawing leave out a column's text until its turn in the animation: totals first, then the rest."""
         if column == _TOTALS_COLUMN:
-            self._drawing.withholding = not stage.has_total
+            self._drawing.is_hiding_text = not stage.has_total
         else:
-            self._drawing.withholding = not stage.has_verdict
+            self._drawing.is_hiding_text = not stage.has_verdict
 
 
 def _least_width_for_names(drawing: Drawing, rows: Sequence[ScoreRow]) -> float:
     """Return the width that keeps short names on one line, and lets long ones wrap without breaking a word."""
-    widest_name = max(drawing.width(row.name, _NAME_SIZE, bold=True) for row in rows)
+    widest_name = max(drawing.text_width(row.name, _NAME_SIZE, bold=True) for row in rows)
     longest_word = drawing.longest_word_width([row.name for row in rows], _NAME_SIZE, bold=True)
     width_for_short_names = min(widest_name, drawing.px(_LEAST_FOR_NAMES))
     return max(longest_word, width_for_short_names)
@@ -238,20 +238,20 @@ def _column_widths(drawing: Drawing, rows: Sequence[ScoreRow]) -> list[int]:
     return widths
 
 
-def _detail(row: ScoreRow) -> Writing:
+def _detail(row: ScoreRow) -> StyledText:
     """Return a row's smaller line. It stands out if the GM must do something about it."""
     if row.needs_the_gm:
-        return Writing(text=row.detail, size=_DETAIL_SIZE, colour="bad")
-    return Writing(text=row.detail, size=_DETAIL_SIZE, colour="muted")
+        return StyledText(text=row.detail, size=_DETAIL_SIZE, colour="bad")
+    return StyledText(text=row.detail, size=_DETAIL_SIZE, colour="muted")
 
 
-def _figures(row: ScoreRow) -> list[Writing]:
+def _figures(row: ScoreRow) -> list[StyledText]:
     """Return what stands in each of a row's columns."""
     return [
-        Writing(row.total, _TOTAL_SIZE, bold=True),
-        Writing(text=row.against, size=_DETAIL_SIZE, colour="muted"),
-        Writing(text=row.verdict, size=_NAME_SIZE, colour=row.tone, bold=True),
-        Writing(row.damage, _NAME_SIZE),
-        Writing(row.health, _NAME_SIZE, bold=True),
-        Writing(text=row.caveat, size=_DETAIL_SIZE, colour="muted"),
+        StyledText(row.total, _TOTAL_SIZE, bold=True),
+        StyledText(text=row.against, size=_DETAIL_SIZE, colour="muted"),
+        StyledText(text=row.verdict, size=_NAME_SIZE, colour=row.tone, bold=True),
+        StyledText(row.damage, _NAME_SIZE),
+        StyledText(row.health, _NAME_SIZE, bold=True),
+        StyledText(text=row.caveat, size=_DETAIL_SIZE, colour="muted"),
     ]

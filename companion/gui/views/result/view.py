@@ -11,15 +11,15 @@ from PySide6.QtWidgets import QSizePolicy
 
 from companion.gameplay.history.scoreboard import Scoreboard
 from companion.gameplay.rolls.reroll_advice import DicePick
-from companion.gui.charts.figures import shortened
+from companion.gui.charts.figures import shortened_to_lines
 from companion.gui.models.roll_animation import RollAnimation, Stage
 from companion.gui.theme import Theme
 from companion.gui.views.result.die_buttons import DieButtons
-from companion.gui.views.result.headline import add_headline, one_line
+from companion.gui.views.result.headline import add_headline, one_line_drawing
 from companion.gui.views.result.hit_buttons import HitButtons
 from companion.gui.views.result.rows import RowsDrawer
-from companion.gui.widgets.dice import MOST_DRAWN, described_die
-from companion.gui.widgets.drawing import CENTRE, Drawing, Writing, first_that_fits
+from companion.gui.widgets.dice import MOST_DICE_DRAWN, described_die
+from companion.gui.widgets.drawing import CENTRE, Drawing, StyledText, first_that_fits
 from companion.gui.widgets.drawing_view import ScrollingDrawing
 from companion.words import joined
 
@@ -52,7 +52,7 @@ class ResultView(ScrollingDrawing):
         self._animation = animation
         self._placeholder = placeholder
         self._expanded = False
-        self._halved: Mapping[str, bool] = {}
+        self._is_halved_by_target: Mapping[str, bool] = {}
         self._pick: DicePick | None = None
         self.hit_buttons = HitButtons(self.view)
         self.die_buttons = DieButtons(self.view)
@@ -74,9 +74,9 @@ class ResultView(ScrollingDrawing):
         ``halved`` has each target whose hit can still be changed, by name, and whether it is to be halved.
         """
         halved = halved or {}
-        if (board, expanded, halved) != (self.board, self._expanded, self._halved):
+        if (board, expanded, halved) != (self.board, self._expanded, self._is_halved_by_target):
             self.board = board
-            self._halved = halved
+            self._is_halved_by_target = halved
             self._expanded = expanded
             self._draw()
 
@@ -113,8 +113,8 @@ class ResultView(ScrollingDrawing):
             self.view.setAccessibleDescription(self._description())
             button_places = {}  # Where each target's Half and Change buttons go.
             if self.stage.has_verdict:  # Any sooner, the buttons would give away that there is damage.
-                button_places = self.view.drawing.places
-            self.hit_buttons.place(button_places, self._halved)
+                button_places = self.view.drawing.named_areas
+            self.hit_buttons.place(button_places, self._is_halved_by_target)
             self._place_die_buttons()
 
     def _description(self) -> str:
@@ -125,7 +125,7 @@ class ResultView(ScrollingDrawing):
             return "Rolling"
         hands = []
         for hand in self.board.roll.hands:
-            dice = ", ".join(described_die(die) for die in hand.dice[:MOST_DRAWN])
+            dice = ", ".join(described_die(die) for die in hand.dice[:MOST_DICE_DRAWN])
             hands.append(joined(": ", hand.owner, dice))
         return joined(". ", self.board.roll.line, *self.board.moments, *hands)
 
@@ -143,13 +143,13 @@ class ResultView(ScrollingDrawing):
             yield from self._full_drawings(self.board, width, self.height(), layouts)
         # The last resort is one line.
         if not self._expanded:
-            yield one_line(self.theme, self.board, width, self.height(), faded=True)
+            yield one_line_drawing(self.theme, self.board, width, self.height(), faded=True)
             return
         # An expanded result scrolls instead, if one line would spoil its animation or lose its rows.
         would_give_verdict_away = not self.stage.has_verdict
         would_lose_rows = bool(self.board.rows)
         if not (would_give_verdict_away or would_lose_rows):
-            yield one_line(self.theme, self.board, width, self.height(), faded=False)
+            yield one_line_drawing(self.theme, self.board, width, self.height(), faded=False)
 
     def _drawing_without_result(self, width: int) -> Drawing:
         """Draw the few words that stand in for a result: before any roll, or while the roll is secret."""
@@ -157,7 +157,7 @@ class ResultView(ScrollingDrawing):
         if self.board:
             words = self.board.verdict  # For a secret roll, this only says that it is secret.
         drawing = Drawing(self.theme)
-        drawing.write(QRectF(0, 0, width, self.height()), words, "muted", CENTRE, size=18)
+        drawing.add_text_in(QRectF(0, 0, width, self.height()), words, "muted", CENTRE, size=18)
         drawing.bottom = self.height()
         return drawing
 
@@ -186,18 +186,19 @@ class ResultView(ScrollingDrawing):
         if dense:
             board = _without_repeats(board)
         if len(board.rows) > _MOST_ROWS:
-            board = replace(board, rows=(), small_print=(board.roll.summary,))
+            board = replace(board, rows=(), small_print=(board.roll.arithmetic_summary,))
         drawing.bottom = add_headline(drawing, board, width, self.stage, faded=not self._expanded)
         if board.rows:
-            adjustable_targets = self._halved.keys()  # Every target whose hit can still be changed, halved or not.
+            # Every target whose hit can still be changed, halved or not.
+            adjustable_targets = self._is_halved_by_target.keys()
             rows_drawer = RowsDrawer(drawing, board.rows, width, dense, with_buttons=adjustable_targets)
             drawing.bottom = rows_drawer.add(drawing.bottom, self.stage)
         if board.moves_effect and self._expanded:
             most_lines = _MOST_EFFECT_LINES
             if dense:
                 most_lines = 1
-            effect = Writing(shortened(drawing, board.moves_effect, width, most_lines))
-            drawing.bottom = drawing.paragraph(effect, 0, drawing.bottom + drawing.px(3), width)
+            effect = StyledText(shortened_to_lines(drawing, board.moves_effect, width, most_lines))
+            drawing.bottom = drawing.add_paragraph(effect, 0, drawing.bottom + drawing.px(3), width)
         return drawing
 
 
