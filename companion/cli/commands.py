@@ -342,7 +342,7 @@ def _history(options: Namespace) -> None:
     with _campaign() as campaign:
         form = options.form or "text"
         with_events = options.events or form in FORMS_WITH_EVENTS  # Events are changes such as damage taken.
-        table = _table_reader(campaign).last_read
+        table = _table_reader(campaign).read()
         batches = exported_batches(campaign.history, table, options.secrets, with_events)
         for _progress, text in export(batches, form):
             sys.stdout.write(text)

@@ -78,7 +78,7 @@ class Distribution:
         return pack(added, bytes_per_weight) * pack(subtracted, bytes_per_weight)
 
     @classmethod
-    def sum_of_few(cls, dice: Sequence[tuple[Distribution, int]]) -> Distribution:
+    def sum_with_small_range(cls, dice: Sequence[tuple[Distribution, int]]) -> Distribution:
         """Return the sum of some dice, each given with how many there are of it. It is for sums of small range.
 
         Each die's weights are packed into one integer, so that multiplying adds dice. In decimal, a d2 plus a d3 would

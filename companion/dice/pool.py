@@ -111,9 +111,8 @@ class Pool(Term):
     explosion_limit: int | None = None
     reroll_on: range = NO_FACES
     reroll_once: bool = False
-    reroll_first_on: range = (
-        NO_FACES  # Re-rolled once, but not after an explosion. It is for pools with no other re-roll.
-    )
+    # These faces are re-rolled once, but not after an explosion. It is for pools with no other re-roll.
+    reroll_first_on: range = NO_FACES
     floor: int | None = None
     success_on: range | None = None
     failure_on: range = NO_FACES

@@ -67,12 +67,13 @@ def largest_set(progress: RuleProgress, _number: int, count: int) -> RuleProgres
 class Ranking(Struct, frozen=True):
     """A reading made by a ``rule`` that starts by wanting ``size`` dice.
 
-    By each pool's key, ``numbers`` gives the number that a die shows, and ``takes_part`` whether the rule sees it.
+    By each pool's key, ``number_of_by_pool`` gives the number that a die shows, and ``takes_part`` whether the rule
+    sees it.
     """
 
     rule: Rule
     size: int
-    numbers: Mapping[str, DieScorer]
+    number_of_by_pool: Mapping[str, DieScorer]
     takes_part: Mapping[str, DieScorer]
 
     @property
@@ -119,17 +120,17 @@ class Ranking(Struct, frozen=True):
         for key, takes_part in self.takes_part.items():
             for place, value in enumerate(values[key]):
                 if takes_part(value):
-                    number = self.numbers[key](value)
+                    number = self.number_of_by_pool[key](value)
                     dice.append((number, (key, place)))
         return sorted(dice, key=lambda numbered: numbered[0], reverse=True)
 
 
 class Handful(NamedTuple):
-    """Some dice of one pool that are all alike. ``values`` is what each can show."""
+    """Some dice of one pool that are all alike. ``die_distribution`` is what each can show."""
 
     key: str
     size: int
-    values: Distribution
+    die_distribution: Distribution
 
 
 class _Deal(NamedTuple):
@@ -142,14 +143,14 @@ class _Deal(NamedTuple):
 
 
 class _Face(NamedTuple):
-    """A value that one handful's dice can show. ``is_last`` is set on the last of them that dice are dealt to."""
+    """A value that one handful's dice can show."""
 
     number: int
     handful: int  # Its place in the list.
     weight: int
     state: int  # What one such die gives to the ordinary readings.
-    takes_part: tuple[int, ...]  # For each ranking, 1 if it sees such a die, and otherwise 0.
-    is_last: bool
+    seen_by_ranking: tuple[int, ...]  # For each ranking, 1 if it sees such a die, and otherwise 0.
+    is_lowest_of_handful: bool
 
 
 def ranked_together(
@@ -166,7 +167,7 @@ def ranked_together(
     deals = {_nothing_dealt(handfuls, rankings): 1}  # Each unfinished deal, with its weight.
     no_counts = (0,) * len(rankings)
     # For each handful, the ways for one of its dice to show a face that has not been reached yet.
-    ways_per_die = [handful.values.total_weight for handful in handfuls]
+    ways_per_die = [handful.die_distribution.total_weight for handful in handfuls]
     states_by_results = defaultdict[tuple[int, ...], Counter[int]](Counter)
 
     for number, faces in groupby(_faces_best_first(handfuls, rankings, code), key=lambda face: face.number):
@@ -212,7 +213,9 @@ def _faces_best_first(handfuls: Sequence[Handful], rankings: Sequence[Ranking], 
     for handful_index, (pool_key, _size, values) in enumerate(handfuls):
         charge_work(_STEPS_PER_DEAL * len(values.weights))
         # Every ranking reads the same number from a die, so any one that knows this pool will do.
-        number_of = next(ranking.numbers[pool_key] for ranking in rankings if pool_key in ranking.numbers)
+        number_of = next(
+            ranking.number_of_by_pool[pool_key] for ranking in rankings if pool_key in ranking.number_of_by_pool
+        )
         best_first = sorted(values.weights, key=number_of, reverse=True)
         for value in best_first:
             face = _Face(
@@ -220,8 +223,8 @@ def _faces_best_first(handfuls: Sequence[Handful], rankings: Sequence[Ranking], 
                 handful=handful_index,
                 weight=values.weights[value],
                 state=code.state_of_die[pool_key][value],
-                takes_part=tuple(ranking.dice_seen(pool_key, value) for ranking in rankings),
-                is_last=value == best_first[-1],
+                seen_by_ranking=tuple(ranking.dice_seen(pool_key, value) for ranking in rankings),
+                is_lowest_of_handful=value == best_first[-1],
             )
             faces.append(face)
     return sorted(faces, key=lambda face: face.number, reverse=True)
@@ -253,9 +256,10 @@ def _ways_to_deal(face: _Face, deal: _Deal, code: StateCode) -> Iterator[tuple[_
     left = list(deal.left)
     state = deal.state  # The readings other than rankings, such as a sum, which ``code`` packs into one integer.
     for taken in range(available + 1):  # How many of the handful's remaining dice show this face.
-        if taken == available or not face.is_last:  # A handful's last face must take all its dice that are left.
+        # A handful's last face must take all its dice that are left.
+        if taken == available or not face.is_lowest_of_handful:
             left[face.handful] = available - taken
-            by_ranking = zip(deal.counts, face.takes_part, strict=True)
+            by_ranking = zip(deal.counts, face.seen_by_ranking, strict=True)
             counts = tuple(count + taken * takes_part for count, takes_part in by_ranking)  # ``takes_part`` is 1 or 0.
             ways = comb(available, taken) * face.weight**taken  # Which dice show it, and how each can.
             yield _Deal(left=tuple(left), state=state, progress=deal.progress, counts=counts), ways

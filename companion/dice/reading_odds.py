@@ -42,7 +42,7 @@ def _read_by_states(
     ranked_pools = []
     unranked_pools = []
     for pool in pools:
-        if any(pool.key in ranking.numbers for ranking in rankings):
+        if any(pool.key in ranking.number_of_by_pool for ranking in rankings):
             ranked_pools.append(pool)
         elif any(pool.key in reading.scores for reading in ordinary):
             unranked_pools.append(pool)
@@ -55,7 +55,7 @@ def _read_by_states(
     if rankings:
         ranked_states_by_results = ranked_together(_handfuls(ranked_pools, standing), rankings, code)
         for results, ranked_states in ranked_states_by_results.items():
-            states_by_results[results] = code.states_of_both(Distribution(ranked_states), unranked_states)
+            states_by_results[results] = code.combined_states(Distribution(ranked_states), unranked_states)
     else:
         states_by_results[()] = unranked_states
     yield from _unpacked(states_by_results, readings, code)
@@ -86,7 +86,7 @@ def _small_sum(
     width = sum(count * (scores.highest - scores.lowest) for scores, count in dice)
     if width > _WIDEST_SMALL_SUM:
         return None
-    return Distribution.sum_of_few(dice)
+    return Distribution.sum_with_small_range(dice)
 
 
 def _unpacked(
@@ -135,7 +135,7 @@ def _handfuls(pools: Sequence[NamedPool], standing: Mapping[str, Sequence[int]])
         handfuls.append(Handful(pool.key, number_thrown, pool.value_distribution))
         for value, count in Counter(standing_values).items():
             certain_value = Distribution({value: 1})
-            handfuls.append(Handful(pool.key, size=count, values=certain_value))
+            handfuls.append(Handful(pool.key, size=count, die_distribution=certain_value))
     return handfuls
 
 
@@ -159,7 +159,7 @@ def states_of_one_die(named: NamedPool, code: StateCode) -> Distribution:
     exploding, ending = _exploding_and_ending_states(pool, state_by_value)
     # Each pass lets the chain run one die longer: its first die either explodes into the chain so far, or ends it.
     for _ in range(pool.most_explosions):
-        longer_chain = code.states_of_both(exploding, chain)
+        longer_chain = code.combined_states(exploding, chain)
         parts = [(exploding.total_weight, longer_chain), (ending.total_weight, ending)]
         possible_parts = [(share, states) for share, states in parts if share]
         chain = Distribution.mixture(possible_parts)

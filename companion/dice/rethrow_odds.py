@@ -65,8 +65,8 @@ class TwoThrows:
         self._first_readings = _require_no_rankings(first.needed_for(first_reads))
         self._second_readings = _require_no_rankings(second.needed_for(second_reads))
         # Each throw's readings are packed into one integer, a *state*, by a code of that throw's own.
-        self._first_code = state_code_for(self._pools, list(self._first_readings.values()))
-        self._second_code = state_code_for(self._pools, list(self._second_readings.values()))
+        self._first_packing = state_code_for(self._pools, list(self._first_readings.values()))
+        self._second_packing = state_code_for(self._pools, list(self._second_readings.values()))
         # Faces that act alike in a second throw are one *kind*. ``_sort_faces_into_kinds`` fills in the next two.
         self._kinds: list[_Kind] = []
         # An index into ``_kinds`` for each (pool's key, face's value) that is thrown again by default.
@@ -85,7 +85,7 @@ class TwoThrows:
                 cases = self._with_die(cases, cases_of_one_die)
         charge_work(len(cases) * steps_to_unpack(len(self._first_readings)))
         for (first_state, standing, set_aside), weight in cases.items():
-            unpacked_values = self._first_code.unpack(first_state)
+            unpacked_values = self._first_packing.unpack(first_state)
             readings = dict(zip(self._first_readings, unpacked_values, strict=True))
             yield readings, Remainder(standing, set_aside), weight
 
@@ -99,7 +99,7 @@ class TwoThrows:
         # Unpack each state, which is one integer, into its readings.
         charge_work(len(weight_by_state) * steps_to_unpack(len(self._second_readings)))
         for state, weight in weight_by_state.items():
-            values = self._second_code.unpack(state)
+            values = self._second_packing.unpack(state)
             readings = dict(zip(self._second_readings, values, strict=True))
             yield readings, weight
 
@@ -113,7 +113,7 @@ class TwoThrows:
         for set_aside, weight_by_standing_state in standing_by_set_aside.items():
             standing_states = Distribution(weight_by_standing_state)
             rethrown_states = self._states_of(set_aside)
-            states = self._second_code.states_of_both(standing_states, rethrown_states)
+            states = self._second_packing.combined_states(standing_states, rethrown_states)
             weighted_throws.append((weight_by_standing_state.total(), states))
         return Distribution.mixture(weighted_throws)
 
@@ -128,8 +128,8 @@ class TwoThrows:
         for pool in self._pools:
             charge_work(_STEPS_PER_FACE * len(pool.value_distribution.weights))
             # A state is what a die gives to the second throw's readings, packed into one integer.
-            states_if_thrown = tuple(states_of_one_die(pool, self._second_code).weights.items())
-            state_by_value = self._second_code.state_of_die[pool.key]
+            states_if_thrown = tuple(states_of_one_die(pool, self._second_packing).weights.items())
+            state_by_value = self._second_packing.state_of_die[pool.key]
             for value, state in state_by_value.items():
                 if self._rethrow.usually_takes(pool.key, value):
                     kind = _Kind(states_if_thrown, state_if_standing=state)
@@ -160,10 +160,10 @@ class TwoThrows:
         """
         cases = Counter[_Case]()
         for value, weight in pool.value_distribution.weights.items():
-            first_state = self._first_code.state_of_die[pool.key][value]
+            first_state = self._first_packing.state_of_die[pool.key][value]
             kind_index = self._kind_by_face.get((pool.key, value))
             if kind_index is None:  # The face stands. Only those that are set aside are sorted into kinds.
-                second_state = self._second_code.state_of_die[pool.key][value]
+                second_state = self._second_packing.state_of_die[pool.key][value]
                 case = _Case(first_state, standing_state=second_state)
             else:
                 case = _Case(first_state, set_aside_kinds=(kind_index,))
@@ -187,14 +187,14 @@ class TwoThrows:
         If more dice would then be set aside than the rule lets be thrown again, the highest of them stands instead.
         """
         # The dice that stand are kept only as their *state*: one integer that packs what they give to the second throw.
-        standing_state = self._second_code.sum_of(so_far.standing_state, new_die.standing_state)
+        standing_state = self._second_packing.sum_of(so_far.standing_state, new_die.standing_state)
         set_aside = sorted(so_far.set_aside_kinds + new_die.set_aside_kinds)
         most = self._rethrow.most_picked
         if most is not None and len(set_aside) > most:
             index_of_highest = set_aside.pop()  # These are indices into ``_kinds``, which has the lowest faces first.
             highest = self._kinds[index_of_highest]
-            standing_state = self._second_code.sum_of(standing_state, highest.state_if_standing)
-        first_state = self._first_code.sum_of(so_far.first_state, new_die.first_state)
+            standing_state = self._second_packing.sum_of(standing_state, highest.state_if_standing)
+        first_state = self._first_packing.sum_of(so_far.first_state, new_die.first_state)
         return _Case(first_state, standing_state, tuple(set_aside))
 
     def _states_of(self, set_aside: tuple[int, ...]) -> Distribution:
@@ -206,7 +206,7 @@ class TwoThrows:
             last_kind = self._kinds[set_aside[-1]]
             last_die = Distribution(dict(last_kind.states_if_thrown))
             others = self._states_of(set_aside[:-1])
-            self._states_by_set_aside[set_aside] = self._second_code.states_of_both(others, last_die)
+            self._states_by_set_aside[set_aside] = self._second_packing.combined_states(others, last_die)
         return self._states_by_set_aside[set_aside]
 
 

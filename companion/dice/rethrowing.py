@@ -23,7 +23,7 @@ class FallenDie(Struct, frozen=True):
 
     pool_key: str
     value: int
-    die_names: tuple[str, ...]
+    die_ids: tuple[str, ...]
 
 
 class Rethrow(Struct, frozen=True, kw_only=True):
@@ -58,7 +58,7 @@ class Rethrow(Struct, frozen=True, kw_only=True):
             return lowest_first[: self.most_picked]  # With no limit, that is all of them.
         chosen = []
         for die in fallen:
-            name = die.die_names[0]  # A value that several dice gave, as in 4d6kh3, is picked by the first of them.
+            name = die.die_ids[0]  # A value that several dice gave, as in 4d6kh3, is picked by the first of them.
             if name in picked and self.allows(die.pool_key, die.value):
                 chosen.append(die)
         if len(chosen) > self.most_picked:
@@ -77,9 +77,9 @@ def fallen_dice(pools: NamedPools, thrown: Thrown) -> list[FallenDie]:
         values = thrown.values_by_pool[pool.key]
         if pool.plain_dice:  # Each die gives a value of its own.
             for value, die_id in zip(values, die_ids, strict=True):
-                fallen.append(FallenDie(pool.key, value, die_names=(die_id,)))
+                fallen.append(FallenDie(pool.key, value, die_ids=(die_id,)))
         else:  # All its dice together give one value, as in 4d6kh3.
-            fallen.append(FallenDie(pool_key=pool.key, value=values[0], die_names=tuple(die_ids)))
+            fallen.append(FallenDie(pool_key=pool.key, value=values[0], die_ids=tuple(die_ids)))
     return fallen
 
 

@@ -83,10 +83,10 @@ class StateCode:
         states = Distribution({0: 1})  # With no dice yet, the only state is 0.
         for one_die, count in dice:
             for _ in range(count):
-                states = self.states_of_both(states, one_die)
+                states = self.combined_states(states, one_die)
         return states
 
-    def states_of_both(self, some: Distribution, more: Distribution) -> Distribution:
+    def combined_states(self, some: Distribution, more: Distribution) -> Distribution:
         """Return the states of two sets of dice that are thrown together."""
         every_reading_is_a_sum = not self._rank_mask
         if len(self._fields) == 1 and not every_reading_is_a_sum:

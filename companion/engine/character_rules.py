@@ -61,17 +61,14 @@ class CharacterRules:
         """
         return ()
 
-    def values_from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
+    def values_from_sheet(self, stats: Stats, stats_to_add: Sequence[str], values_before_sheet: Setup) -> Setup:
         """Return the control values that a character's sheet supplies to a move.
 
-        By default, each stat of the sheet layer that is filled in sets the control with the same key. The other two
-        arguments are for games that override this: ``uses`` names the stats that the move can add, such as Might, and
-        ``own`` holds the move's values before the sheet is applied.
+        By default, a stat sets the control of the same key, if that control's layer is the sheet. The other arguments
+        are for games that override this: ``stats_to_add`` names the stats that the move can add, such as Might.
         """
         values = {}
-        for (
-            control
-        ) in self.stat_controls:  # These declare the game's stats, where ``stats`` holds this character's values.
+        for control in self.stat_controls:
             if control.layer is Layer.SHEET and control.key in stats:
                 values[control.key] = stats[control.key]
         return values

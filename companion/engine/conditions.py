@@ -69,7 +69,7 @@ CONDITIONS_STAT = StructuredStat(
 
 
 def conditions_in(stats: Stats) -> list[Condition]:
-    """Return the conditions on a sheet, which stores them as plain dicts."""
+    """Return the conditions in a creature's stats, which hold them as plain dicts."""
     return [Condition(**stored) for stored in stats.get(CONDITIONS, ())]
 
 

@@ -41,7 +41,7 @@ class ControlSet(Struct, frozen=True, eq=False, dict=True):
                 raise InputError(f"{control.key} would be ignored here: it applies only {need.words}.")
         return setup
 
-    def effective_setup(self, draft: Setup) -> dict[str, Any]:
+    def effective_values(self, draft: Setup) -> dict[str, Any]:
         """Return the whole setup that a draft rolls. Controls that would be ignored are back at their defaults."""
         setup = {key: draft.get(key, default) for key, default in self.defaults.items()}
         # Resetting one control can leave another with no effect, so they are reset one at a time.
@@ -51,11 +51,11 @@ class ControlSet(Struct, frozen=True, eq=False, dict=True):
 
     def non_default_values(self, draft: Setup) -> dict[str, Any]:
         """Return only the values that have an effect and are not defaults."""
-        return {key: value for key, value in self.effective_setup(draft).items() if value != self.defaults[key]}
+        return {key: value for key, value in self.effective_values(draft).items() if value != self.defaults[key]}
 
     def applicable_values(self, draft: Setup) -> dict[str, Any]:
         """Return the value of each control that applies to a draft."""
-        setup = self.effective_setup(draft)
+        setup = self.effective_values(draft)
         return {control.key: setup[control.key] for control in self.controls if not control.unmet_need(setup)}
 
     def with_value(self, draft: Setup, key: str, value: object) -> Setup:

@@ -232,7 +232,7 @@ class Choice(Control, frozen=True, kw_only=True):
 
     options: Mapping[Any, str]  # Each value's label.
     inline: bool = False  # All options are in view at once, and not in a dropdown.
-    shows_odds: bool = False  # Each inline option shows its odds, as those of a dropdown always do.
+    shows_odds_inline: bool = False  # Each inline option shows its odds, as those of a dropdown always do.
     has_off_option: bool = False  # The first option is off, the second is simply on, and the rest are ways to be on.
     counts_repeats: bool = False  # It says how many times a target is in the roll.
     under_kind: bool = False  # It changes which controls there are, so it stands above them all, with the kind of roll.

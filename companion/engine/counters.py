@@ -43,8 +43,8 @@ class OverspentError(Exception):
         self.counter = counter
 
 
-def side_of(foe: bool) -> int:
-    """Return the holder of the counters that a foe's or a hero's whole side shares."""
+def side_holder_id(foe: bool) -> int:
+    """Return the number that stands in for a character's id, as the holder of the foes' or the heroes' counters."""
     if foe:
         return FOES_SIDE
     return HEROES_SIDE

@@ -8,42 +8,43 @@ from companion.engine.control_set import ControlSet
 from companion.engine.controls import Control, Need, Setup
 
 
-class Flags(ControlSet, frozen=True):
+class FlagSet(ControlSet, frozen=True):
     """The public controls of a game. The defaults suit a game whose own controls are the public ones.
 
-    Inside the app the kind of roll is one ``Kind`` control. Outside, it follows from flags such as ``saving_throw``.
-    A game that has such flags overrides ``to_setup`` and ``from_setup``, and nothing else translates between the two.
+    Inside the app the kind of roll is one ``Kind`` control. Outside, it follows from flags such as ``saving_throw``. A
+    game that has such flags overrides ``setup_from_flags`` and ``flags_from_setup``, and nothing else translates
+    between the two.
     """
 
-    def to_setup(self, flags: Setup) -> dict[str, Any]:
+    def setup_from_flags(self, flags: Setup) -> dict[str, Any]:
         """Translate some flags into the values of the game's own controls."""
         return dict(flags)
 
-    def from_setup(self, setup: Setup) -> dict[str, Any]:
+    def flags_from_setup(self, setup: Setup) -> dict[str, Any]:
         """Translate a whole setup into flags."""
         return dict(setup)
 
     def move_file_flags_to_setup(self, flags: Setup) -> dict[str, Any]:
-        """Translate the flags of a move in a character file. By default this is the same as ``to_setup``.
+        """Translate the flags of a move in a character file. By default this is the same as ``setup_from_flags``.
 
         A game can add values so that choosing the move resets the scene, as when a plain test ends a group test.
         """
-        return self.to_setup(flags)
+        return self.setup_from_flags(flags)
 
     def changes_to_setup(self, setup: Setup, flags: Setup) -> dict[str, Any]:
         """Translate flags that are given on top of a saved move, as on the command line. Returns only what they change.
 
         ``setup`` is the move's own. It is for games in which a flag's meaning depends on the kind of move.
         """
-        return self.to_setup(flags)
+        return self.setup_from_flags(flags)
 
     def validated_setup(self, flags: Setup) -> dict[str, Any]:
         """Validate and translate the flags of a roll that has no saved move. Raises InputError for a mistake."""
-        return self.to_setup(self.validate(flags))
+        return self.setup_from_flags(self.validate(flags))
 
     def flags_to_store(self, setup: Setup) -> dict[str, Any]:
         """Return the flags that a stored roll keeps: all that apply, except seldom-used ones left at their defaults."""
-        flags = self.from_setup(setup)
+        flags = self.flags_from_setup(setup)
         recorded = {}
         for control in self.controls:
             value = flags[control.key]

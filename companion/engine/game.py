@@ -13,7 +13,7 @@ from companion.engine.control_set import ControlSet
 from companion.engine.controls import Control, Kind, Layer, Setup, Stats
 from companion.engine.counters import CounterRule, counter_words, counters_in
 from companion.engine.fight import FightRules
-from companion.engine.flags import Flags
+from companion.engine.flags import FlagSet
 from companion.engine.montage import MontageRules
 from companion.engine.names import NO_NAMES, Names, named_check
 from companion.engine.rerolls import RerollRules
@@ -30,7 +30,7 @@ class Game(ControlSet, frozen=True, kw_only=True):
 
     id: str
     rule: Callable[[Setup], Check]
-    own_flag_set: Flags | None = None  # If the public controls are not simply the game's own.
+    own_flag_set: FlagSet | None = None  # If the public controls are not simply the game's own.
     character_rules: CharacterRules = field(default_factory=CharacterRules)
     counter_rules: tuple[CounterRule, ...] = ()
     reroll_rules: RerollRules = field(default_factory=RerollRules)
@@ -48,9 +48,9 @@ class Game(ControlSet, frozen=True, kw_only=True):
         return f"{self.move_word.capitalize()}s"
 
     @cached_property
-    def flag_set(self) -> Flags:
+    def flag_set(self) -> FlagSet:
         """The controls as they are written outside the app: on the command line, in files and in stored rolls."""
-        return self.own_flag_set or Flags(self.title, self.controls)
+        return self.own_flag_set or FlagSet(self.title, self.controls)
 
     @cached_property
     def kind_control(self) -> Kind | None:
@@ -114,7 +114,7 @@ class Game(ControlSet, frozen=True, kw_only=True):
 
     def setup_of(self, roll: Roll) -> Setup:
         """Return the whole setup that a stored roll was made with."""
-        return self.whole_setup_from(self.flag_set.to_setup(roll.flags))
+        return self.whole_setup_from(self.flag_set.setup_from_flags(roll.flags))
 
     def stakes(self, situation: Situation) -> Stakes:
         """Return the object that works out what a roll's outcomes would do to those in the ``situation``."""

@@ -94,22 +94,22 @@ def whole_setup(game: Game, house_rules: Setup, stats: Stats, move: Move) -> Set
     without_scene = values_before_scene(game, house_rules, stats, move, typed={})
     with_scene = without_scene.with_layer(Layer.SCENE, scene_values_in(game, move.setup))
     setup = game.character_rules.setup_with_targets(with_scene.values, opponents=())
-    return game.effective_setup(setup)
+    return game.effective_values(setup)
 
 
-def setup_without_sheet_values(game: Game, stats: Stats, uses: Sequence[str], setup: Setup) -> dict[str, Any]:
+def setup_without_sheet_values(game: Game, stats: Stats, stats_to_add: Sequence[str], setup: Setup) -> dict[str, Any]:
     """Return a setup less what the sheet gives it, so that a move can be stored and go on following the sheet.
 
-    ``uses`` names the stats that the move can add. For example, the characteristic control stops at 5, so a sheet with
-    Might 7 gives characteristic 5 and puts the other 2 in the bonus. From a setup with characteristic 5 and bonus 3,
-    the move then keeps only a bonus of 1.
+    For example, the characteristic control stops at 5, so a sheet with Might 7 gives characteristic 5 and puts the
+    other 2 in the bonus. From a setup with characteristic 5 and bonus 3, the move then keeps only a bonus of 1.
     """
-    from_sheet = game.character_rules.values_from_sheet(stats, uses, game.defaults)
+    # Laid over the defaults, the sheet's values are its own share alone.
+    from_sheet = game.character_rules.values_from_sheet(stats, stats_to_add, game.defaults)
     # The sheet replaces some values outright: its own, and those that define a move, such as a characteristic.
     # To the others it adds, as to a bonus.
     replaced_keys = {key for key in from_sheet if game.by_key[key].defines_move or game.layer_of(key) is Layer.SHEET}
     moves_own = {key: value for key, value in setup.items() if key not in replaced_keys}
-    # If the replaced values match the sheet's, the setup was made with this sheet, and so includes what it adds too.
+    # If the replaced values match the sheet's, the setup includes what the sheet adds. One typed into a file may not.
     made_with_this_sheet = all(setup.get(key) == from_sheet[key] for key in replaced_keys)
     if made_with_this_sheet:
         for added_key in from_sheet.keys() - replaced_keys:

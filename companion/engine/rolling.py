@@ -143,12 +143,17 @@ def _play_again(check: Solo, source: FaceSource, picked: Picked) -> Played:
         raise InputError("This game no longer has a second throw.")
     if check.reroll.second_throw is None:  # An ordinary re-roll, in which every face is new.
         return play_solo(check, throw(check.actor.dice, source))
-    first = throw(check.actor.dice, source)
-    second = after_first_throw(check, first, picked)
-    if not second.dice_to_rethrow:
+    return _play_second_throw(check, source, picked)
+
+
+def _play_second_throw(check: Solo, source: FaceSource, picked: Picked) -> Played:
+    """Replay a homebrew's first throw, throw some of its dice again, and judge the result."""
+    first_throw = throw(check.actor.dice, source)
+    plan = after_first_throw(check, first_throw, picked)
+    die_ids = plan.rethrown_die_ids
+    if not die_ids:
         raise InputError("No die would be thrown again.")
-    thrown = throw(second.check.actor.dice, SecondFaces(source, second.thrown_again))
-    played = play_solo(second.check, thrown)
-    how_many_dice = counted(len(second.thrown_again), "die")
-    step_on_first_throw = (ACTOR, f"{how_many_dice} thrown again, after {first.full_text}")
-    return replace(played, arithmetic=[*played.arithmetic, step_on_first_throw], thrown_again=second.thrown_again)
+    second_throw = throw(plan.check.actor.dice, SecondFaces(source, die_ids))
+    played = play_solo(plan.check, second_throw)
+    line_on_first_throw = (ACTOR, f"{counted(len(die_ids), 'die')} thrown again, after {first_throw.full_text}")
+    return replace(played, arithmetic=[*played.arithmetic, line_on_first_throw], thrown_again=die_ids)

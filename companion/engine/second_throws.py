@@ -35,11 +35,11 @@ class AfterFirstThrow(Struct, frozen=True):
     most_picked: int
 
     @property
-    def thrown_again(self) -> tuple[str, ...]:
+    def rethrown_die_ids(self) -> tuple[str, ...]:
         """The name of each die that is thrown again."""
         names: list[str] = []
         for fallen in self.dice_to_rethrow:
-            names += fallen.die_names  # The dice that gave this one value. Usually there is just one.
+            names += fallen.die_ids  # The dice that gave this one value. Usually there is just one.
         return tuple(names)
 
 

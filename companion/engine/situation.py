@@ -25,9 +25,7 @@ class Participant(
     foe: bool = False
     stats: dict[str, Any] = {}  # Their sheet, with their trackers.
     stats_to_add: tuple[str, ...] = ()  # The stats that their move can add, such as Might.
-    explicit_values: dict[
-        str, Any
-    ] = {}  # The controls that were set for them in this roll, by key, as {"minions_hit": 3}.
+    explicit_values: dict[str, Any] = {}  # What was set for them in this roll, by key, as in {"minions_hit": 3}.
     conditions_caused: tuple[str, ...] = ()  # The names of those that they have put on others.
     conditions_with_fallen_source: tuple[str, ...] = ()  # Those that they bear only from sources who are down.
     adjustment: Adjustment = NO_ADJUSTMENT  # A target has one only while the roll is being applied.

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from companion.engine.counters import counters_in
 from companion.engine.moves import Move
 from companion.errors import InputError
-from companion.exchange.character_file import MOST_CHARACTERS, listed_setup, stored_move
+from companion.exchange.character_file import MOST_CHARACTERS, flags_for_file, stored_move
 from companion.exchange.forge_steel.renewing import with_draw_steel_rules, with_trackers_carried_over
 from companion.exchange.importing import Arrival
 from companion.exchange.markup import without_markdown
@@ -54,7 +54,7 @@ def merge_arrivals(
 class _Merger:
     """Merges arrivals into the characters, one at a time.
 
-    Only a hero's own file, from Forge Steel, overwrites anything. A monster is known by its ``statblock_name``, which
+    Only a hero's own file, from Forge Steel, overwrites anything. A monster is known by its statblock, which
     is its statblock's name and level, such as "Orc (level 2)".
     """
 
@@ -65,14 +65,16 @@ class _Merger:
         self.changed: dict[str, Character] = {}
         self._by_name = {character.name.casefold(): character for character in present}
         self._name_by_statblock = {
-            character.statblock_name.casefold(): character.name.casefold()
+            character.statblock_name_and_level.casefold(): character.name.casefold()
             for character in present
-            if character.statblock_name
+            if character.statblock_name_and_level
         }
         self._namesakes: set[str] = set()  # The names that monsters of different levels share.
         self._seen: set[str] = set()  # The names of those who have arrived in this import.
         # The lists of shared moves, by their statblock's name: all of them, and those of this import.
-        self._lenders = {character.statblock_name: character for character in present if character.lends_to_kind}
+        self._lenders = {
+            character.statblock_name_and_level: character for character in present if character.lends_to_kind
+        }
         self._new_lenders: dict[str, Character] = {}
 
     def tell_namesakes_apart(self, arriving: Sequence[Character]) -> None:
@@ -81,14 +83,16 @@ class _Merger:
         A namesake that is already in the campaign is renamed here, unless the user has given it another name.
         """
         one_per_statblock = {
-            character.statblock_name.casefold(): character
+            character.statblock_name_and_level.casefold(): character
             for character in (*self._by_name.values(), *arriving)
-            if character.statblock_name
+            if character.statblock_name_and_level
         }
         levels_per_name = Counter(_statblock_name(character).casefold() for character in one_per_statblock.values())
         self._namesakes = {name for name, level_count in levels_per_name.items() if level_count > 1}
 
-        arriving_names = {_statblock_name(character).casefold() for character in arriving if character.statblock_name}
+        arriving_names = {
+            _statblock_name(character).casefold() for character in arriving if character.statblock_name_and_level
+        }
         for name in self._namesakes & arriving_names:
             self._add_level_to_name(name)
 
@@ -98,7 +102,7 @@ class _Merger:
         if known is None:
             return
         has_statblocks_name = known.name == _statblock_name(known)  # False for a hero, or a renamed monster.
-        name_with_level = known.statblock_name[:MOST_NAME]
+        name_with_level = known.statblock_name_and_level[:MOST_NAME]
         if has_statblocks_name and self._is_free(name_with_level):
             del self._by_name[name]
             self._store(replace(known, name=name_with_level))
@@ -112,9 +116,9 @@ class _Merger:
         merged = self._combined(known, arrival)
         is_lender = bool(merged.lends_to_kind)  # It is no creature, but a list of moves that a kind of monster shares.
         if is_lender:
-            self._lenders[merged.statblock_name] = merged
-            self._new_lenders[merged.statblock_name] = merged
-        elif merged.statblock_name:
+            self._lenders[merged.statblock_name_and_level] = merged
+            self._new_lenders[merged.statblock_name_and_level] = merged
+        elif merged.statblock_name_and_level:
             merged = with_lent_moves(merged, list(self._lenders.values()))
         if merged is not known:  # A character who was left as they were is already tidy.
             merged = merged.tidied()
@@ -135,7 +139,7 @@ class _Merger:
         # It is a list of shared moves that an old release took for a creature.
         if new.lends_to_kind and not known.lends_to_kind:
             return replace(new, id=known.id, name=known.name, position=known.position)
-        if known.statblock_name:
+        if known.statblock_name_and_level:
             return _with_missing_statblock(known, new)
         return self._with_whatever_is_new(known, new)
 
@@ -147,10 +151,12 @@ class _Merger:
         statblocks_of_used_lenders: set[str] = set()
         for character in list(self._by_name.values()):
             # It has a statblock, and is no list of moves.
-            is_monster = character.statblock_name and not character.lends_to_kind
+            is_monster = character.statblock_name_and_level and not character.lends_to_kind
             if not is_monster:
                 continue
-            statblocks_of_used_lenders.update(lender.statblock_name for lender in lenders_to(character, lenders))
+            statblocks_of_used_lenders.update(
+                lender.statblock_name_and_level for lender in lenders_to(character, lenders)
+            )
             with_moves = with_lent_moves(character, lenders)
             if with_moves is not character:
                 self._count_in_report(character, with_moves)
@@ -164,13 +170,13 @@ class _Merger:
     def _known(self, arrival: Arrival) -> Character | None:
         """Return the campaign's own copy of an arriving character, or None if they are new."""
         new = arrival.character
-        if new.statblock_name:  # A monster is known by its statblock, as the user may have renamed it.
-            name_in_campaign = self._name_by_statblock.get(new.statblock_name.casefold(), "")
+        if new.statblock_name_and_level:  # A monster is known by its statblock, as the user may have renamed it.
+            name_in_campaign = self._name_by_statblock.get(new.statblock_name_and_level.casefold(), "")
             return self._by_name.get(name_in_campaign)
         if arrival.is_hero_file:
             return self._known_hero(new)
         namesake = self._by_name.get(new.name.casefold())
-        if namesake is None or namesake.statblock_name:
+        if namesake is None or namesake.statblock_name_and_level:
             return None
         return namesake
 
@@ -203,10 +209,10 @@ class _Merger:
 
     def _free_name(self, new: Character) -> str:
         """Choose a newcomer's name: their own, or a monster's name and level, or their own with a number."""
-        exists_at_other_levels = bool(new.statblock_name) and new.name.casefold() in self._namesakes
+        exists_at_other_levels = bool(new.statblock_name_and_level) and new.name.casefold() in self._namesakes
         if self._is_free(new.name) and not exists_at_other_levels:
             return new.name
-        name_with_level = new.statblock_name[:MOST_NAME]  # An empty name is never free.
+        name_with_level = new.statblock_name_and_level[:MOST_NAME]  # An empty name is never free.
         if self._is_free(name_with_level):
             return name_with_level
         return free_name(new.name, lambda name: not self._is_free(name), first_number=2, bracketed=True)
@@ -219,8 +225,8 @@ class _Merger:
         """Add or replace a character in the merger's lists, and note that they have changed. Nothing is saved yet."""
         key = character.name.casefold()
         self._by_name[key] = self.changed[key] = character
-        if character.statblock_name:
-            self._name_by_statblock[character.statblock_name.casefold()] = key
+        if character.statblock_name_and_level:
+            self._name_by_statblock[character.statblock_name_and_level.casefold()] = key
 
     def _count_in_report(self, known: Character | None, merged: Character) -> None:
         """Count a character in the report. One who is in several of the files counts once."""
@@ -235,7 +241,7 @@ class _Merger:
         self._seen.add(merged.name.casefold())
         if known is None:
             report.added += 1
-            if merged.statblock_name:
+            if merged.statblock_name_and_level:
                 report.added_monster_count += 1
         elif merged == known:
             report.unchanged += 1
@@ -314,15 +320,15 @@ class _Merger:
 
     def _is_same_move(self, character: Character, existing: Move, new: Move) -> bool:
         """Return whether a character's ``existing`` move is the same as a ``new`` one from a file."""
-        # A file's move has no id, a name may have gained a number, and the setups are compared below.
-        other_fields_match = replace(existing, id=0, name=new.name, setup=new.setup) == new
-        if not other_fields_match:
+        # Set aside the id, which a file's move lacks; the name, which may have gained a number; and the setup.
+        with_those_alike = replace(existing, id=0, name=new.name, setup=new.setup)
+        if with_those_alike != new:
             return False
-        # A file may list a move with the house rules that it follows, or without, so try both.
-        existing_setup = listed_setup(existing, character, self._house_rules)
-        if existing_setup == listed_setup(new, character, house_rules={}):
+        # Now compare the setups. The file may have been written with the table's house rules in them, or without.
+        existing_flags = flags_for_file(existing, character, self._house_rules)
+        if existing_flags == flags_for_file(new, character, house_rules={}):
             return True
-        return existing_setup == listed_setup(new, character, self._house_rules)
+        return existing_flags == flags_for_file(new, character, self._house_rules)
 
 
 def _with_old_ids_and_order(moves: Sequence[Move], old_moves: Sequence[Move]) -> tuple[Move, ...]:
@@ -406,7 +412,7 @@ def _matching_move(move: Move, effects: dict[str, str], candidates: list[Move]) 
 
 def _statblock_name(monster: Character) -> str:
     """Return the name of a monster's statblock without its level: "Orc" for "Orc (level 2)"."""
-    name_and_level = monster.statblock_name
+    name_and_level = monster.statblock_name_and_level
     name, _, _level = name_and_level.rpartition(" (level ")
     return name or name_and_level  # ``name`` is empty if no level is given.
 

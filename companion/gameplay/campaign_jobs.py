@@ -35,7 +35,7 @@ def on_campaign(path: Path, job: Callable[[Campaign], Iterator[T]]) -> Generator
 def import_files(paths: Sequence[Path], campaign: Campaign) -> Iterator[float | Report]:
     """Import the characters and monsters in some files. The result is a report of what was imported."""
     report = Report()
-    yield from Editor(_tables(campaign)).import_paths(paths, report)
+    yield from Editor(_table_reader(campaign)).import_paths(paths, report)
     yield report
 
 
@@ -46,7 +46,7 @@ def undo_or_redo_edit(offered: ListedEdit, undoing: bool, campaign: Campaign) ->
     transaction, so cancelling it there rolls the change back.
     """
     with campaign.database.writing():
-        Journal(_tables(campaign)).undo_or_redo(undoing, offered)
+        Journal(_table_reader(campaign)).undo_or_redo(undoing, offered)
         yield 1.0
 
 
@@ -55,13 +55,13 @@ def export_history(path: Path, form: str, secrets: bool, events: bool, campaign:
 
     ``secrets`` says whether to include secret rolls, and ``events`` whether to include the ledger's events.
     """
-    batches = exported_batches(campaign.history, _tables(campaign).last_read, secrets, events)
+    batches = exported_batches(campaign.history, _table_reader(campaign).read(), secrets, events)
     return export_to(path, batches, form)
 
 
 def export_characters(path: Path, campaign: Campaign) -> Iterator[float]:
     """Write everyone to a character file at ``path``, and yield the share of the job that is done so far."""
-    table = _tables(campaign).read()
+    table = _table_reader(campaign).read()
     text = character_file_text(table.characters.values(), table.options.house_rules)
     yield 0.9  # The job can be cancelled here, before anything is written.
     write_file(path, text.encode())
@@ -82,6 +82,6 @@ def count_luck(campaign: Campaign) -> Iterator[float | TableLuck]:
     yield luck
 
 
-def _tables(campaign: Campaign) -> TableReader:
+def _table_reader(campaign: Campaign) -> TableReader:
     """Return a reader of the campaign's table that knows the built-in games, and no homebrews."""
     return TableReader(campaign, lambda: GAMES)

@@ -52,6 +52,7 @@ class Session:
         self._scenes = SceneStore(campaign)
         # What was selected just after the GM last called for a roll on players' phones.
         self._request_after_last_call: RollRequest | None = None
+        self._called_for_that_roll: set[int] = set()  # The ids of the characters who have been called for it.
         self._last_roll_id: int | None = None  # The last roll that was made in this session.
 
     @property
@@ -111,7 +112,7 @@ class Session:
             if draft.character_id not in self.table.characters_at_table or draft.system not in self.table.played_games:
                 continue
             chosen = chosen.with_character(draft.character_id).with_game(draft.system)
-            setup = chosen.game.flag_set.to_setup(draft.setup)  # A draft's setup is stored as flags.
+            setup = chosen.game.flag_set.setup_from_flags(draft.setup)  # A draft's setup is stored as flags.
             chosen = with_setup(chosen, move_name=draft.saved, setup=setup)
             # The draft may still hold what was set up for a secret roll.
             last_roll = self.campaign.history.newest(draft.system)
@@ -221,15 +222,14 @@ class Session:
         The GM's one-roll modifiers are then cleared, as after a roll. If Secret is on it stays on, so that no later
         call is made public by accident.
         """
-        unchanged_since_last_call = self.selection.resolved.request == self._request_after_last_call
-        if unchanged_since_last_call:
-            # The last call cleared the modifiers, so calling anyone again would replace their call with a plainer one.
-            already_called = open_calls(self.campaign)
-            still_to_call = [character_id for character_id in character_ids if character_id not in already_called]
-            if character_ids and not still_to_call:
-                raise InputError("That has already been called for. To change it, withdraw the call first.")
-            character_ids = still_to_call
-        requests = calls_for(self.selection, character_ids)
+        called_before = set()
+        if self.selection.resolved.request == self._request_after_last_call:
+            called_before = self._called_for_that_roll.intersection(open_calls(self.campaign))
+        # The last call cleared the modifiers, so calling anyone again would replace their call with a plainer one.
+        still_to_call = [character_id for character_id in character_ids if character_id not in called_before]
+        if character_ids and not still_to_call:
+            raise InputError("That has already been called for. To change it, withdraw the call first.")
+        requests = calls_for(self.selection, still_to_call)
         with self._in_one_transaction():
             was_secret = self.selection.secret
             self._clear_one_roll_modifiers()  # This can switch Secret off.
@@ -239,6 +239,7 @@ class Session:
             for request in requests:
                 self.campaign.phones.put_call(request.character_id, json_text(request))
         self._request_after_last_call = self.selection.resolved.request
+        self._called_for_that_roll = called_before.union(still_to_call)
 
     @contextmanager
     def _in_one_transaction(self) -> Iterator[None]:

@@ -112,7 +112,7 @@ class Table(Struct, frozen=True, eq=False, dict=True):
         """The imported monsters, and any other foe who has been sent from the table."""
         # A list of moves that a kind of monster shares is no creature.
         creatures = [character for character in self.not_deleted if not character.lends_to_kind]
-        return [creature for creature in creatures if creature.statblock_name or not creature.at_table]
+        return [creature for creature in creatures if creature.statblock_name_and_level or not creature.at_table]
 
     @cached_property
     def played_games(self) -> Games:

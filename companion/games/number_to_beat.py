@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from companion.engine.controls import Need, Number, Setup
-from companion.engine.flags import Flags
+from companion.engine.flags import FlagSet
 
 # Two options of a game's ``against`` control. With A_NUMBER, its ``target`` control holds the number to reach.
 NO_NUMBER = "nothing"
@@ -13,14 +13,14 @@ A_NUMBER = "number"
 AGAINST_A_NUMBER = Need("to a roll against a number", lambda setup: setup["against"] == A_NUMBER)
 
 
-class NumberToBeatFlags(Flags, frozen=True):
+class NumberToBeatFlags(FlagSet, frozen=True):
     """Translates between the ``against`` and ``target`` controls, and the single ``target`` flag.
 
     Flags, which the command line, the API and files use, have no ``against``. There, a roll is made against a number
     if its ``target`` is not None.
     """
 
-    def to_setup(self, flags: Setup) -> dict[str, Any]:
+    def setup_from_flags(self, flags: Setup) -> dict[str, Any]:
         """Translate flags into the controls' values.
 
         ``target=12`` also sets ``against`` to A_NUMBER, unless the flags give ``against``. ``target=None`` is dropped.
@@ -30,7 +30,7 @@ class NumberToBeatFlags(Flags, frozen=True):
             return values
         return {"against": A_NUMBER, **values, "target": flags["target"]}
 
-    def from_setup(self, setup: Setup) -> dict[str, Any]:
+    def flags_from_setup(self, setup: Setup) -> dict[str, Any]:
         """Translate a setup into flags. ``target`` is None unless the roll is against a number."""
         flags = {key: value for key, value in setup.items() if key != "against"}
         if setup["against"] != A_NUMBER:

@@ -53,7 +53,7 @@ class Context:
         self.theme.apply()
 
     def close(self) -> None:
-        """Remember what is selected, stop all work in the background, and close the campaign."""
+        """Remember what is selected, stop the models' work in the background, and close the campaign."""
         with self.notice.showing_errors():
             self.campaign.remember_selection()
         self.sharing.suspend()

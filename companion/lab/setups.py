@@ -17,7 +17,7 @@ from companion.errors import InputError
 
 LETTERS = "ABCDEF"
 MOST_SETUPS = len(LETTERS)
-ALL_TOGETHER = ""  # The ``member`` of a setup in which no single member of a crowd has been chosen.
+ALL_TOGETHER = ""  # The ``member_name`` of a setup in which no single member of a crowd has been chosen.
 
 
 class LabSetup(Struct, frozen=True, eq=False, dict=True):
@@ -39,7 +39,7 @@ class LabSetup(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def values(self) -> Setup:
         """The controls' values as the rule reads them, with those that do not apply back at their defaults."""
-        return self.game.effective_setup(self.draft)
+        return self.game.effective_values(self.draft)
 
     def with_values(self, values: Setup) -> LabSetup:
         return replace(self, draft={**self.draft, **values})
@@ -51,7 +51,7 @@ class LabSetup(Struct, frozen=True, eq=False, dict=True):
 
     @property
     def member_options(self) -> dict[str, str]:
-        """The values that ``member`` can take, with their labels. It is empty if there is nothing to choose."""
+        """The values that ``member_name`` can take, with their labels. It is empty if there is no choice."""
         try:
             crowd = self.whole_check
         except InputError:

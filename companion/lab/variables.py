@@ -255,7 +255,8 @@ def _keeps_other_values(setup: LabSetup, changes_to_try: Sequence[Setup]) -> boo
     """
     for change in changes_to_try:
         changed = {**setup.values, **change}
-        as_the_rule_reads_it = setup.game.effective_setup(changed)  # Whatever no longer applies is back at its default.
+        # Whatever no longer applies is back at its default.
+        as_the_rule_reads_it = setup.game.effective_values(changed)
         if as_the_rule_reads_it != changed:
             return False
     return True

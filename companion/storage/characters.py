@@ -29,7 +29,12 @@ class Character(
     omit_defaults=True,
     kw_only=True,
     gc=False,
-    rename={"statblock_name": "monster", "hero_file_id": "hero", "is_copy": "copy", "lends_to_kind": "lends_to"},
+    rename={
+        "hero_file_id": "hero",
+        "is_copy": "copy",
+        "lends_to_kind": "lends_to",
+        "statblock_name_and_level": "monster",
+    },
 ):
     """A hero or a foe, or the GM. This is a stored format.
 
@@ -46,7 +51,7 @@ class Character(
     moves: tuple[Move, ...] = ()
     stats: BySystem = {}
     trackers: BySystem = {}
-    statblock_name: str = ""  # The statblock that it was imported from: its name and level.
+    statblock_name_and_level: str = ""  # The statblock that it was imported from: its name and level.
     hero_file_id: str = ""  # The id of the hero's file that it was imported from.
     is_copy: bool = False  # It was made from a monster for one fight.
     # Set for a list of moves that a kind of monster shares, such as "Goblin". It is no creature.
@@ -74,7 +79,7 @@ class Character(
     @property
     def playable(self) -> bool:
         """Whether a player could take them on a phone: they are not the GM, a monster, a monster's copy or hidden."""
-        return self.id != GM_ID and not (self.statblock_name or self.is_copy or self.is_hidden_foe)
+        return self.id != GM_ID and not (self.statblock_name_and_level or self.is_copy or self.is_hidden_foe)
 
     @property
     def without_trackers(self) -> "Character":
@@ -230,7 +235,7 @@ class Roster:
         return [character for character in self.everyone() if not character.removed]
 
     def find_or_add_by_name(self, name: str) -> Character:
-        """Return the character who has or last had a name. An unknown name is stored as a removed character.
+        """Return the character who has or last had a name.
 
         An unknown name is stored as a removed character, who can have rolls in the history but is not at the table.
         """
@@ -245,14 +250,14 @@ class Roster:
     def put(self, characters: Iterable[Character]) -> list[tuple[Character, Character]]:
         """Store characters' sheets, but not their trackers. Returns an (old, new) pair for each, with ids filled in.
 
-        A character with no id goes to the end of the table, and one whose name has rolled before gets that history
-        back. The old form of a character who has just been added is the same character, marked as removed.
+        A character with no id goes to the end of the table. A removed character who returns gets their old id, and so
+        their history. The old form of a character who has just been added is the same character, marked as removed.
         """
         with self._db.writing():
             everyone = self.everyone()
             stored = {character.id: character for character in everyone}
             tidied = [character.tidied() for character in characters]
-            placed = self._with_move_ids(_placed(tidied, everyone))
+            placed = self._with_move_ids(_with_ids_and_positions(tidied, everyone))
             _refuse_bad_names(stored | {character.id: character for character in placed})
             pairs = []
             changed = []
@@ -303,7 +308,7 @@ def _by_name(everyone: list[Character]) -> dict[str, Character]:
     return {character.name.casefold(): character for character in removed_first}
 
 
-def _placed(characters: list[Character], everyone: list[Character]) -> list[Character]:
+def _with_ids_and_positions(characters: list[Character], everyone: list[Character]) -> list[Character]:
     """Return the ``characters``, with an id and a place at the end of the table for each one who is new.
 
     ``everyone`` is those who are already stored. A removed character who comes back gets their old id again.
@@ -332,7 +337,7 @@ def _is_same_character(namesake: Character, newcomer: Character) -> bool:
 
     They are not if their statblocks differ, or if either was made from a monster for just one fight.
     """
-    same_statblock = namesake.statblock_name == newcomer.statblock_name
+    same_statblock = namesake.statblock_name_and_level == newcomer.statblock_name_and_level
     made_for_one_fight = namesake.is_copy or newcomer.is_copy
     return same_statblock and not made_for_one_fight
 

@@ -26,7 +26,7 @@ class Cause(StrEnum):
     ROUND = "round"  # A fight or a round started, a fight ended, or the heroes rested.
     CAPTAIN = "captain"  # A squad's captain was hurt or healed, or left.
     EXTRAS = "extras"  # A player chose what to spend on their roll, such as surges. Apply pays for it.
-    HAND = "hand"  # The GM dealt damage, healed, or changed a condition or a counter.
+    BY_HAND = "hand"  # The GM dealt damage, healed, or changed a condition or a counter.
     EDIT = "edit"  # A sheet was edited or imported, or someone came to the table or left it.
     CONVERSION = "conversion"  # It happened before the campaign had a ledger.
 
@@ -78,7 +78,7 @@ class Event(Struct, frozen=True, omit_defaults=True, kw_only=True, rename={"appl
 
         A toll counts, because it is offered to the GM and never taken unasked. So does a player's choice of extras.
         """
-        return self.cause in (Cause.HAND, Cause.TOLL, Cause.EXTRAS)
+        return self.cause in (Cause.BY_HAND, Cause.TOLL, Cause.EXTRAS)
 
 
 class PlayedStep(Struct, frozen=True):

@@ -290,14 +290,14 @@ def _shows_odds(offered: Offered) -> bool:
     """Return whether the phone shows a chance beside each of a control's options.
 
     Only a choice that belongs to the scene, such as the difficulty, can show them. A dropdown always does, and a row of
-    buttons does only if it declares ``shows_odds``.
+    buttons does only if it declares ``shows_odds_inline``.
     """
     control = offered.control
     if not isinstance(control, Choice) or offered.layer is not Layer.SCENE:
         return False
     is_row_of_buttons = control.inline
     if is_row_of_buttons:
-        return control.shows_odds
+        return control.shows_odds_inline
     return True
 
 

@@ -36,9 +36,7 @@ class _Progress(Struct, frozen=True, omit_defaults=True, kw_only=True, rename={"
 
     choices: Choices = msgspec.field(default_factory=Choices)
     last_change: tuple[str, str] = ("", "")  # Its ticket, and the serial that it led to.
-    roll_ids_by_done_ticket: dict[
-        str, int | None
-    ] = {}  # The tickets of rolls and acts, oldest first, each with its roll's id if any.
+    roll_ids_by_done_ticket: dict[str, int | None] = {}  # Oldest first. An act that is no roll has None.
 
 
 _PROGRESS = msgspec.json.Decoder(_Progress)

@@ -60,8 +60,8 @@ def _creature(creature: CreatureView) -> JsonObject:
         "mark": creature.turn_symbol,
         "has_turn": creature.has_turn,
         "bar": bar,
-        "states": creature.states,
-        "line": joined(" · ", creature.beside_name, *creature.states, *creature.remarks),
+        "states": creature.status_words,
+        "line": joined(" · ", creature.beside_name, *creature.status_words, *creature.remarks),
     }
 
 

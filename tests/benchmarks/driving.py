@@ -58,7 +58,7 @@ def load(window, system, setup):
 
 def set_up(window, system, setup):
     window.context.selection.choose(
-        lambda now: with_setup(now.with_game(system), "", GAMES[system].flag_set.to_setup(setup))
+        lambda now: with_setup(now.with_game(system), "", GAMES[system].flag_set.setup_from_flags(setup))
     )
 
 

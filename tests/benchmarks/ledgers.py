@@ -28,7 +28,7 @@ with campaign.database.writing():
     for number in range(int(sys.argv[1]) - 1):
         change = dice.choice([TakeDamage(dice.randint(1, 8)), Heal(dice.randint(1, 20))])
         step = table.step_for(dice.choice(list(table.characters_at_table)[1:]), "power-roll", change)
-        ledger.write(Event(cause=Cause.HAND, words=f"Event {number}", steps=(step,)))
+        ledger.write(Event(cause=Cause.BY_HAND, words=f"Event {number}", steps=(step,)))
 # As after any evening, the campaign has its backup.
 campaign.back_up(min_age_seconds=0)
 print(campaign.database.value("SELECT count(*) FROM events"))

@@ -10,4 +10,4 @@ if __name__ == "__main__":
     seat(window, "power-roll", "Korva", "ability", ["Warden"])
     roll(window)
     window.close()
-    print(len(window.context.campaign.table.at_table))
+    print(len(window.context.campaign.table.characters_at_table))

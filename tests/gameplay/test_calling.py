@@ -4,7 +4,7 @@ import pytest
 
 from companion.errors import InputError
 from companion.gameplay.choosing.resolving import resolve
-from companion.gameplay.players.calling import calls_for
+from companion.gameplay.players.calling import calls_for, open_calls
 
 
 def called(laptop, *names):
@@ -49,3 +49,17 @@ def test_a_group_test_is_not_sent_to_several(laptop):
     laptop.target("Korva", "Tam")
     with pytest.raises(InputError, match="made once"):
         called(laptop, "Korva", "Tam")
+
+
+def test_a_call_for_another_roll_is_replaced_but_one_for_this_roll_is_not(laptop):
+    korva, tam = (laptop.character(name).id for name in ("Korva", "Tam"))
+    laptop.pick("Korva", "Sneak")
+    laptop.session.call_for_roll([korva])
+    laptop.choose(lambda now: now.with_game("power-roll"))
+    laptop.pick("Korva", "Might")
+    laptop.set(banes=1)
+    laptop.session.call_for_roll([tam])
+    laptop.session.call_for_roll([korva, tam])
+    calls = open_calls(laptop.session.campaign)
+    rolls = [resolve(calls[each].request, laptop.session.table) for each in (korva, tam)]
+    assert [(roll.name, roll.setup["banes"]) for roll in rolls] == [("Might", 0), ("Might", 1)]

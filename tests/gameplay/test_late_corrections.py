@@ -228,7 +228,9 @@ class LateCorrections(RuleBasedStateMachine):
 
 
 def move_the_ogre(laptop):
-    laptop.edit(lambda editor: editor.update_characters("move", [OGRE], lambda ogre: replace(ogre, at_table=not ogre.at_table)))
+    laptop.edit(
+        lambda editor: editor.update_characters("move", [OGRE], lambda ogre: replace(ogre, at_table=not ogre.at_table))
+    )
 
 
 HURT, HEAL, INFLICT, RENAME = map(by_name, (Laptop.hurt, Laptop.heal, Laptop.inflict, Laptop.rename))

@@ -234,3 +234,16 @@ def test_a_call_that_has_lost_its_move_is_dropped(laptop):
     )
     player.catch_up(laptop.session.table, player.called_roll.call, answers={})
     assert player.called_roll is None
+
+
+def test_an_export_calls_a_roll_hidden_only_until_its_foe_is_shown(laptop, cli):
+    def set_hidden(hidden):
+        ogre = laptop.character("Ogre")
+        laptop.edit(lambda editor: editor.edit_character("hide", ogre, replace(ogre, hidden=hidden)))
+
+    set_hidden(True)
+    laptop.pick("Ogre", "Club")
+    laptop.roll(5, 5)
+    assert "hidden from the players" in cli("history", "--csv")
+    set_hidden(False)
+    assert "hidden from the players" not in cli("history", "--csv")

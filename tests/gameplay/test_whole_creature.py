@@ -169,7 +169,7 @@ def test_a_squad_is_not_healed_but_its_pool_can_be_set(duel):
 def test_players_see_who_is_winded_dying_or_dead(duel, damage, state):
     duel.hurt("Korva", damage)
     korva, *_ = creatures_in_view(duel.games[POWER], Audience(duel.session.table))
-    assert (korva.states, korva.beside_name == "dead") == state
+    assert (korva.status_words, korva.beside_name == "dead") == state
 
 
 def test_temporary_stamina_goes_first_is_replaced_only_by_more_and_is_never_healed(duel):

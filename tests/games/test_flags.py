@@ -32,7 +32,9 @@ SHAPES = [
 def test_flags_come_back_as_they_were_given(system, flags, shape):
     game = GAMES[system]
     assert (
-        game.flag_set.non_default_values(game.flag_set.from_setup(game.validate(game.flag_set.validated_setup(flags))))
+        game.flag_set.non_default_values(
+            game.flag_set.flags_from_setup(game.validate(game.flag_set.validated_setup(flags)))
+        )
         == flags
     )
 

@@ -68,7 +68,7 @@ def test_during_a_foes_turn_it_shows_the_party_and_the_foes_as_anyone_sees_them(
     table.press("Ctrl+P")
     table.click("Korva", "Roll", "Warden")
     display = table.window.display
-    described = display.party.view.accessibleDescription()
+    described = display.party.canvas.accessibleDescription()
     assert "Tam: 23, Fury 2, 2 surges. Ilse: 9, winded, weakened, Fury 2" in described
     assert "Bog Raider 1: prone. Bog Raider 2. Bog Raider 3. Reed Archers: 5 left. Marsh Witch." in described
     assert described.endswith("Warden: winded. Jade Ogre: winded")

@@ -97,7 +97,7 @@ def test_a_heros_colour_is_the_same_in_the_roster_the_history_and_the_display(ta
     drawings = [
         table.find("Tam").drawing,
         history.view.itemDelegate().drawing_of(history.model.rows[1]),
-        table.window.display.party.view.drawing,
+        table.window.display.party.canvas.drawing,
     ]
     assert all(colour in [box.colour for box in drawing.boxes] for drawing in drawings)
     assert len({table.find(name).creature.colour for name in ("Korva", "Tam", "Ilse", "Wren")}) == 4

@@ -211,6 +211,14 @@ def test_the_kit_that_the_table_chose_is_kept_when_the_hero_is_imported_again(gm
     assert cli("characters", "--json")[0]["rolls"][0]["damage"] == {"tier_1": "4", "tier_2": "6", "tier_3": "12"}
 
 
+def test_twins_share_a_row_whatever_the_case_of_their_keywords(gm, cli, tmp_path):
+    darts = [listed_roll(f"Dart ({way.lower()})", "2 damage", keywords=[way]) for way in ("Melee", "Ranged")]
+    cli("import", write(tmp_path / "wren.json", [sheet("Wren", *darts)]))
+    gm.wait(lambda: bool(gm.all("Wren")))
+    gm.click("Wren")
+    assert gm.find("Dart (melee)").isAncestorOf(gm.find("Dart (ranged)"))
+
+
 def test_melee_and_ranged_twins_with_equal_numbers_share_a_row(gm, cli, tmp_path):
     cli("import", write(tmp_path / "odile.ds-hero", hero(kits=[kit("Reed", 3)])))
     gm.wait(lambda: bool(gm.all("Odile")))

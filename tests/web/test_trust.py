@@ -216,6 +216,16 @@ def test_others_sitting_down_and_being_called_leave_the_field_and_the_scrolling_
     assert (field.input_value(), scrolled, page.evaluate("modifiers.scrollTop")) == ("1", 60, 60)
 
 
+def test_a_request_for_a_character_with_one_long_name_shows_its_start(page, new_page, host):
+    name = "Korva" + "a" * 40
+    host.right_click("Korva")
+    host.pick("Rename")
+    host.answer("Name", name)
+    tap(new_page(), name)
+    host.wait(lambda: bool(host.all(f"Give {name}")))
+    assert f"asks for {name[:27]}…" in host.find(f"Give {name}").text()
+
+
 def test_a_fresh_browser_gets_its_character_back_with_one_click_of_the_gms(page, new_page, host):
     tap(page, "Edge")
     fresh = new_page()

@@ -53,9 +53,7 @@ class TermBuilder(Transformer[Token, Any]):
         self._advantages = text.advantages
         self._entry_size = entry_size
         self.notes: list[str] = []
-        self.d20_pools: list[
-            Pool
-        ] = []  # The pools of d20s built so far. Advantage is allowed only if there is just one.
+        self.d20_pools: list[Pool] = []  # Those built so far. Advantage is allowed only if there is just one.
 
     def several(self, *terms: Term) -> tuple[Term, ...]:
         """Collect the terms that are listed between commas."""
@@ -252,7 +250,7 @@ class TermBuilder(Transformer[Token, Any]):
         The total covers all that was typed, including every repeat of a roll. ``token`` is the pool's die, such as
         "d6", which a refusal points at.
         """
-        _refuse_endless(pool, token)
+        _refuse_endless_or_impossible(pool, token)
         throws_per_die = _mean_throws_per_die(pool)
         self._entry_size.throws += pool.count * throws_per_die * self._times
         if throws_per_die > MOST_THROWS_PER_DIE or self._entry_size.throws > MOST_THROWS:
@@ -294,7 +292,7 @@ def _note_on_two_keeps(pool: Pool) -> str:
     return ""
 
 
-def _refuse_endless(pool: Pool, token: Token) -> None:
+def _refuse_endless_or_impossible(pool: Pool, token: Token) -> None:
     """Refuse, at ``token``, a pool that would re-roll or explode for ever, or whose explosions could never happen."""
     exploding_ways, all_ways = pool.exploding_and_total_ways
     if all_ways == 0:

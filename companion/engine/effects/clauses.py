@@ -41,20 +41,20 @@ SumByDamageDice = Mapping[DamageDice, int]  # The sum that each group of dice ro
 class Damage(Struct, frozen=True):
     """An amount of damage, such as "2d6 + 4 + M or A fire damage".
 
-    Each of ``scores`` is a multiplier and the names of scores, of which the best is multiplied: "M or A" is
+    Each of ``score_terms`` is a multiplier and the names of scores, of which the best is multiplied: "M or A" is
     ``(1, ("might", "agility"))``. ``damage_types`` are alternatives, as in "fire or cold damage".
     """
 
     text: str
     flat: int
     dice: tuple[DamageDice, ...]
-    scores: tuple[tuple[int, tuple[str, ...]], ...]
+    score_terms: tuple[tuple[int, tuple[str, ...]], ...]
     damage_types: tuple[str, ...]
 
     def amount_without_dice(self, numbers: Numbers) -> int | None:
         """Return the damage apart from its dice, or None if it names a score that is not among the ``numbers``."""
         amount = self.flat
-        for multiplier, names in self.scores:
+        for multiplier, names in self.score_terms:
             if any(name not in numbers for name in names):
                 return None
             amount += multiplier * max(numbers[name] for name in names)
@@ -142,7 +142,7 @@ class Clause(Struct, frozen=True):
     has_unread_text: bool = False
 
     @property
-    def damage(self) -> list[Damage]:
+    def damages(self) -> list[Damage]:
         """The amounts of damage among the clause's pieces: two for "3 damage and 2 fire damage"."""
         return [piece for piece in self.pieces if isinstance(piece, Damage)]
 
@@ -186,7 +186,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
     @property
     def deals_damage(self) -> bool:
         """Whether the text deals any damage, including damage that could not be read."""
-        return self.has_unread_damage or any(clause.damage for clause in self.clauses)
+        return self.has_unread_damage or any(clause.damages for clause in self.clauses)
 
     def might_hide_potency(self, name: str) -> bool:
         """Return whether text that could not be read might hold a potency that inflicts ``name``, such as "prone".
@@ -207,7 +207,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
         """All the damage dice in the text, including those that depend on a potency."""
         dice: list[DamageDice] = []
         for clause in self.clauses:
-            for damage in clause.damage:
+            for damage in clause.damages:
                 dice += damage.dice
         return tuple(dice)
 
@@ -220,7 +220,7 @@ class Effect(Struct, frozen=True, cache_hash=True):
         amounts = []
         for clause in self.clauses:
             if clause.potency is None:
-                amounts += clause.damage
+                amounts += clause.damages
         return amounts
 
     def mean_damage(self, numbers: Numbers) -> Fraction | None:

@@ -107,14 +107,14 @@ class _Reader:
         with suppress(UnclearError):
             alternatives = self._clauses(phrases_of(plain_text, self._vocabulary), plain_text)
         is_clear = len(alternatives) == 1 and alternatives[0].potency and not alternatives[0].has_unread_text
-        earlier_can_be_replaced = not earlier.potency and not earlier.damage
+        earlier_can_be_replaced = not earlier.potency and not earlier.damages
         if is_clear and earlier_can_be_replaced:
             [alternative] = alternatives
             self.clauses[-1] = replace(earlier, replaced_by=alternative.potency)
             self.clauses.append(alternative)
             return
         # Leave both to the GM. If the earlier clause has damage but no conditions, its damage is what may be replaced.
-        if earlier.damage and not earlier.conditions:
+        if earlier.damages and not earlier.conditions:
             self.has_unread_damage = True
         self.clauses[-1] = replace(earlier, conditions=(), grant=None, has_unread_text=True)
         self._keep_unread(text)
@@ -269,7 +269,7 @@ class _Reader:
             text=" + ".join(term.text for term in phrase.terms) + phrase.words_after_amount,
             flat=sum(int(term.number) for term in phrase.terms if term.number),
             dice=tuple(self._damage_dice(term.dice) for term in phrase.terms if term.dice),
-            scores=tuple(scores),
+            score_terms=tuple(scores),
             damage_types=_names_in(phrase.words_after_amount),
         )
 

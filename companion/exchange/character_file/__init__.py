@@ -7,15 +7,15 @@ from companion.exchange.character_file.layout import MOST_CHARACTERS, MOST_KB
 from companion.exchange.character_file.moves import stored_move
 from companion.exchange.character_file.reading import is_character_file, read_character_file
 from companion.exchange.character_file.stats import with_stats
-from companion.exchange.character_file.writing import character_file_text, listed_characters, listed_setup
+from companion.exchange.character_file.writing import character_file_text, flags_for_file, listed_characters
 
 __all__ = [
     "MOST_CHARACTERS",
     "MOST_KB",
     "character_file_text",
+    "flags_for_file",
     "is_character_file",
     "listed_characters",
-    "listed_setup",
     "read_character_file",
     "stored_move",
     "with_stats",

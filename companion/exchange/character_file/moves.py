@@ -58,7 +58,7 @@ def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move
     A homebrew's move and a monster's are stored as they came.
     """
     game = GAMES.get(move.system)
-    if game is None or character.statblock_name:
+    if game is None or character.statblock_name_and_level:
         return move
     defaults = {control.key: control.default for control in game.controls if control.layer is Layer.HOUSE}
     house = defaults | house_rules.get(game.id, {})

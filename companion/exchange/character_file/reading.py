@@ -78,7 +78,7 @@ def _checked_character(sheet: ListedSheet, house_rules: BySystem) -> Character:
         name=name,
         foe=sheet.foe or is_statblock,
         hidden=sheet.hidden,
-        statblock_name=sheet.monster,
+        statblock_name_and_level=sheet.monster,
         at_table=not is_statblock,
         hero_file_id=sheet.hero,
         tags=tuple(map(tidied_texts, sheet.tags)),

@@ -68,7 +68,7 @@ def _is_listed(character: Character) -> bool:
     return not (character.removed or is_list_of_shared_moves or is_gm_without_moves)
 
 
-def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dict[str, Any]:
+def flags_for_file(move: Move, character: Character, house_rules: BySystem) -> dict[str, Any]:
     """Return a move's whole setup, as the flags that the file lists.
 
     Values from the sheet and the house rules are included, so that the move can be rolled with neither at hand.
@@ -77,7 +77,7 @@ def listed_setup(move: Move, character: Character, house_rules: BySystem) -> dic
     if game is None:  # A homebrew's move is listed as it is stored.
         return move.setup
     setup = whole_setup(game, house_rules.get(game.id, {}), character.stats_in(game.id), move)
-    every_flag = game.flag_set.from_setup(setup)
+    every_flag = game.flag_set.flags_from_setup(setup)
     return game.flag_set.non_default_values(every_flag)  # Without those that have no effect or are at their defaults.
 
 
@@ -92,7 +92,7 @@ def _listed_character(character: Character, house_rules: BySystem, names: Mappin
     systems = list(character.stats | character.trackers)  # Each game in which they have either.
     stats = {system: _listed_stats(character, system, names) for system in systems}
     characteristics = {}
-    if character.statblock_name:
+    if character.statblock_name_and_level:
         # Programs written for version 1 look for a monster's scores here, so they are given a second time.
         characteristics = _characteristics_among(stats.get(VERSION_1_SYSTEM, {}))
     rolls = []
@@ -109,7 +109,7 @@ def _listed_character(character: Character, house_rules: BySystem, names: Mappin
         foe=character.foe,
         hidden=character.is_hidden_foe,
         stats=stats,
-        monster=character.statblock_name,
+        monster=character.statblock_name_and_level,
         characteristics=characteristics,
         hero=character.hero_file_id,
         tags=character.tags,
@@ -167,7 +167,7 @@ def _listed_move(move: Move, character: Character, house_rules: BySystem) -> Lis
     return ListedRoll(
         name=move.name,
         system=move.system,
-        setup=listed_setup(move, character, house_rules),
+        setup=flags_for_file(move, character, house_rules),
         uses=move.stats_to_add,
         keywords=move.keywords,
         effects=move.outcome_texts,

@@ -45,7 +45,7 @@ class Abilities:
 
         An ability that is owned twice comes once.
         """
-        owned = [*self._owned(), *standard_abilities(self._features.ids)]
+        owned = [*self._owned_abilities(), *standard_abilities(self._features.ids)]
         distinct = {(ability.text("id"), ability.text("name")): ability for ability in owned if ability}
         rolled = []
         without_rolls = []
@@ -78,7 +78,7 @@ class Abilities:
             self._move(ability, roll, keywords - {_MELEE}, suffix=" (ranged)"),
         ]
 
-    def _owned(self) -> Iterator[Node]:
+    def _owned_abilities(self) -> Iterator[Node]:
         """Yield the abilities that the hero's features grant, and then those chosen from the class's list."""
         yield from (node.node("ability") for node in self._features.data_of_type("Ability"))
         class_abilities = list(_class_abilities(self._hero.node("class")))
@@ -111,20 +111,20 @@ class Abilities:
         escapes = ""
         if ability.text("id") == ESCAPE_GRAB:
             escapes = "grabbed"
-        effects_by_kit = self._tier_texts_by_kit(roll, keywords, customization)
-        effects, *with_other_kits = effects_by_kit.values()  # The first kit counts until another is chosen.
-        if all(other == effects for other in with_other_kits):
-            effects_by_kit = {}  # There is nothing to choose between.
+        texts_by_kit = self._tier_texts_by_kit(roll, keywords, customization)
+        outcome_texts = next(iter(texts_by_kit.values()))  # The first kit counts until another is chosen.
+        if all(texts == outcome_texts for texts in texts_by_kit.values()):
+            texts_by_kit = {}  # There is nothing to choose between.
         move = self._base_move(ability, keywords)
         return replace(
             move,
             name=move.name + suffix,
             setup=GAME.non_default_values(setup),
             stats_to_add=uses,
-            outcome_texts=effects,
-            effect_choices=effects_by_kit,
+            outcome_texts=outcome_texts,
+            effect_choices=texts_by_kit,
             most_targets=most_targets(ability.text("target")),
-            aimed_at=aimed_at(ability.text("target"), effects.values()),
+            aimed_at=aimed_at(ability.text("target"), outcome_texts.values()),
             escaped_condition=escapes,
         )
 

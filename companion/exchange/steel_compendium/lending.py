@@ -32,7 +32,7 @@ def lenders_to(monster: Character, lenders: Sequence[Character]) -> list[Charact
     if not monster.stats.get(SYSTEM, {}).get("max_stamina"):  # It is a trap or the like.
         return []
     within_level = [lender for lender in lenders if _level_of(lender) <= _level_of(monster)]
-    name_between_spaces = f" {monster.statblock_name.casefold()} "  # The spaces make only whole words match.
+    name_between_spaces = f" {monster.statblock_name_and_level.casefold()} "  # The spaces make only whole words match.
     by_name = [lender for lender in within_level if f" {lender.lends_to_kind.casefold()} " in name_between_spaces]
     if by_name:
         return by_name

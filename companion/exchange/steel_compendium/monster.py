@@ -74,7 +74,7 @@ def read_monster(block: Any, skipped: list[str]) -> Character | None:
         traits.insert(0, outline)
     monster = Character(
         name=name,
-        statblock_name=_name_with_level(name, statblock.level),
+        statblock_name_and_level=_name_with_level(name, statblock.level),
         foe=True,
         at_table=False,
         tags=tags,

@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec import Struct
 
 from companion.engine.changes import Change, Spend, UseUp
-from companion.engine.counters import counter_called, counters_in, side_of
+from companion.engine.counters import counter_called, counters_in, side_holder_id
 from companion.engine.game import Game
 from companion.engine.moves import Move
 from companion.engine.replaying import least_count
@@ -70,7 +70,7 @@ def price_of(table: Table, game: Game, user: Character, move: Move | None) -> Pr
 def _holder_of(limit: Limit, user: Character) -> int:
     """Return the id of whoever keeps track of a limited action: its user, or their side if they all share it."""
     if limit.shared_by_side:  # As with a villain action.
-        return side_of(user.foe)
+        return side_holder_id(user.foe)
     return user.id
 
 
@@ -104,7 +104,7 @@ def _counter_costs(table: Table, game: Game, user: Character, move: Move) -> _Co
 
 def _counter_to_pay_from(table: Table, game: Game, user: Character, wanted: str) -> tuple[int, str, int] | None:
     """Find a counter in any letter case: the user's own, or else their side's. Returns its holder, name and count."""
-    for holder in (user.id, side_of(user.foe)):
+    for holder in (user.id, side_holder_id(user.foe)):
         trackers = table.trackers_of(holder, game.id)
         if name := counter_called(trackers, wanted):
             return holder, name, counters_in(trackers)[name]

@@ -46,6 +46,7 @@ class RollRequest(
         "flags": "fixed",
         "flags_are_whole_setup": "whole",
         "missing_move_name": "title",
+        "answers_with_same_name": "namesake_answers",
     },
 ):
     """Everything that was chosen for a roll. This is a stored format."""
@@ -63,4 +64,4 @@ class RollRequest(
     missing_move_name: str = ""  # When the GM calls on a player for a move that they do not have, that move's name.
     secret: bool = False
     # An opponent with no answer chosen uses their move of the same name. The command line's use their first move.
-    namesake_answers: bool = False
+    answers_with_same_name: bool = False

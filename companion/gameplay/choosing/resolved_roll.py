@@ -165,7 +165,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
     def _refuse_ignored_flags(self) -> None:
         """Raise InputError if the request gives a flag that has no effect on this roll."""
         flag_set = self.game.flag_set
-        flags_in_effect = flag_set.effective_setup(flag_set.from_setup(self.setup))
+        flags_in_effect = flag_set.effective_values(flag_set.flags_from_setup(self.setup))
         # The finished setup has dropped any such flag. Put the request's back, so that ``validate`` finds it.
         flag_set.validate(flags_in_effect | self.request.flags)
 

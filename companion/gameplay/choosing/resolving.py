@@ -105,7 +105,7 @@ def _setup_against(game: Game, layers: _Layers, targets: Sequence[ResolvedTarget
     """Return the setup for the game's rule, with the targets in it. Flags win over what the targets give."""
     values_by_target = [(target.name, target.values) for target in targets]
     with_targets = game.character_rules.setup_with_targets(layers.merged.values, values_by_target)
-    return game.effective_setup({**with_targets, **layers.flag_values})
+    return game.effective_values({**with_targets, **layers.flag_values})
 
 
 def _overrides_in_force(request: RollRequest, game: Game, move: Move | None) -> dict[str, Any]:
@@ -215,7 +215,7 @@ def _has_same_targets(other: ResolvedRoll, targeting: Targeting, move: Move | No
         old_answer = target.move
         chosen_answer_id = target.requested.answer_id
         new_answer = answering_move(
-            target.possible_answers, chosen_answer_id, move, targeting, other.request.namesake_answers
+            target.possible_answers, chosen_answer_id, move, targeting, other.request.answers_with_same_name
         )
         if new_answer is not old_answer:
             return False
@@ -230,7 +230,7 @@ def _values_from_flags(request: RollRequest, game: Game, values_so_far: Setup) -
     """
     flags = request.flags
     if request.flags_are_whole_setup:
-        return {**game.defaults, **game.flag_set.to_setup(flags)}
+        return {**game.defaults, **game.flag_set.setup_from_flags(flags)}
     if flags:
         return game.flag_set.changes_to_setup(values_so_far, flags)
     return {}

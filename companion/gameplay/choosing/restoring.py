@@ -42,7 +42,7 @@ def request_of(entry: Entry, table: Table) -> RollRequest:
     request = convert(entry.origin.request, RollRequest)
     game = table.game(entry.system)
     # A request of campaign format 2 may have flags among its typed values.
-    request = structs.replace(request, custom_values=game.flag_set.to_setup(request.custom_values))
+    request = structs.replace(request, custom_values=game.flag_set.setup_from_flags(request.custom_values))
     if not entry.origin.amended:
         return request
     # The setup holds the targets' numbers, but only the request says which characters they are.

@@ -141,7 +141,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             overrides=self.pick.overrides,
             secret=self.secret,
             missing_move_name=self.missing_move_name,
-            namesake_answers=True,  # By default, an opponent answers with their own move of the same name.
+            answers_with_same_name=True,  # By default, an opponent answers with their own move of the same name.
         )
         return resolve(request, self.table)
 
@@ -169,9 +169,9 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         """Drop some targets from every game's scene. ``is_dropped`` is given each target, and the game's id."""
         scenes = dict(self.scenes)
         for system, scene in self.scenes.items():
-            for side, targets in scene.targets.items():
+            for list_key, targets in scene.targets.items():
                 kept = tuple(target for target in targets if not is_dropped(target, system))
-                scenes[system] = scenes[system].with_targets(side, kept)
+                scenes[system] = scenes[system].with_targets(list_key, kept)
         return replace(self, scenes=scenes)
 
     def with_game(self, system: str) -> "Selection":
@@ -413,11 +413,10 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _targets(self) -> list[Target]:
-        """The scene's targets for the roller's side, each with the roller's changes against them for this roll."""
-        if self.targeting:
+        """The targets in the scene's list for this roll, each with the roller's changes against them."""
+        overrides_by_target = {}
+        if self.targeting:  # The changes are kept apart for each role, such as "target" or "opponent".
             overrides_by_target = self.pick.target_overrides.get(self.targeting.role, {})
-        else:
-            overrides_by_target = {}
         return [
             replace(target, overrides=overrides_by_target.get(target.key, {}))
             for target in self.scene.targets.get(self.target_list_key, ())

@@ -99,7 +99,7 @@ class _TargetResolver(Struct, frozen=True):
     def _move_rolled_by(self, target: Target, possible_answers: tuple[Move, ...]) -> Move | None:
         """Return what a target rolls, if anything: their own move in a contest, or the roller's if they resist it."""
         if self.targeting.targets_answer:
-            namesake_answers = self.request.namesake_answers
+            namesake_answers = self.request.answers_with_same_name
             return answering_move(possible_answers, target.answer_id, self.move, self.targeting, namesake_answers)
         if self.move and self.targeting.targets_roll_instead:
             return _for_anyone(self.move)

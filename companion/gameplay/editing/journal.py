@@ -80,7 +80,7 @@ class Journal:
     def record(self, event: Event) -> int:
         """Add an event to the ledger, and return its id."""
         # What merely follows from a player's roll, such as its cost, is not marked as the player's doing.
-        is_direct_action = event.cause in (Cause.HAND, Cause.TURN, Cause.EXTRAS)  # HAND is a change made by hand.
+        is_direct_action = event.cause in (Cause.BY_HAND, Cause.TURN, Cause.EXTRAS)  # HAND is a change made by hand.
         if self._for_phones and is_direct_action:
             event = replace(event, from_phone=True)
         event_id = self._write(event, event_id=None)

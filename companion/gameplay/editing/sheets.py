@@ -81,7 +81,7 @@ class SheetForm:
         return [(control, counts.get(name)) for name, control in self._counters.items()]
 
     @property
-    def help_for_uses(self) -> str:
+    def help_for_stats_to_add(self) -> str:
         """The help for the field that names a move's stats. It is empty in a game whose moves use none."""
         names = listed(list(self._game.character_rules.addable_stat_labels.values()), "or")
         if not names:
@@ -176,7 +176,7 @@ class SheetForm:
         edited = replace(
             move,
             name=tidy_name(name, "Its name"),
-            stats_to_add=self._uses(uses),
+            stats_to_add=self._parse_stats_to_add(uses),
             keywords=keyword_list,
             setup=setup,
             outcome_texts={outcome: text for outcome, text in text_by_outcome.items() if text},
@@ -210,7 +210,7 @@ class SheetForm:
         """Return whether the editor has a field for this one of a move's values."""
         return any(key == control.key for control in self.move_controls)
 
-    def _uses(self, text: str) -> tuple[str, ...]:
+    def _parse_stats_to_add(self, text: str) -> tuple[str, ...]:
         """Return the keys of the stats that text such as "Might or A" names. The first letters of a name are enough."""
         usable = self._game.character_rules.addable_stat_labels
         uses = []
@@ -220,7 +220,7 @@ class SheetForm:
             if found:
                 uses.append(found[0])
             elif word != "or":
-                raise InputError(f"it cannot use {quoted(word)}. Give {self.help_for_uses}")
+                raise InputError(f"it cannot use {quoted(word)}. Give {self.help_for_stats_to_add}")
         return tuple(dict.fromkeys(uses))
 
 

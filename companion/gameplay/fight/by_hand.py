@@ -195,7 +195,7 @@ def record_by_hand(
     ``words`` are for the history, and ``undo_words`` for the Undo command. Each of ``steps`` changes one holder.
     If the event is health lost for making a roll, as by bleeding, ``toll_of_roll`` is that roll's id.
     """
-    cause = Cause.HAND
+    cause = Cause.BY_HAND
     if toll_of_roll:
         cause = Cause.TOLL
     with editor.journal.undo_step(undo_words):

@@ -40,7 +40,7 @@ class CreatureView(Struct, frozen=True, kw_only=True):
     colour: int | None = None  # Only a hero has one.
     beside_name: str = ""  # What stands beside the name, such as "24", "5 of 8" or "Level 2".
     bar: HealthBar | None = None
-    states: tuple[str, ...] = ()  # What anyone could see, such as "dying" and conditions.
+    status_words: tuple[str, ...] = ()  # What anyone could see, such as "dying" and conditions.
     remarks: tuple[str, ...] = ()  # The rest of what is worth knowing, such as "2 re-rolls".
     down: bool = False
     in_fight: bool = False
@@ -90,8 +90,8 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
     )
     fight = game.fight
     if fight:
-        view = replace(view, states=_states(fight, stats, character.foe, for_gm=audience.is_gm))
-    view = replace(view, states=(*view.states, *_captain_and_turns(character, game, audience)))
+        view = replace(view, status_words=_states(fight, stats, character.foe, for_gm=audience.is_gm))
+    view = replace(view, status_words=(*view.status_words, *_captain_and_turns(character, game, audience)))
     sheet_is_hidden = not audience.sees_numbers_of(character.id)
     if sheet_is_hidden:
         return _with_what_anyone_sees(view, fight, stats)

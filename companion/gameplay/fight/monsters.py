@@ -29,7 +29,7 @@ def matching_monsters(monsters: list[Character], search: str) -> list[Character]
             words.append(word)
 
     def matches(monster: Character) -> bool:
-        statblock_name_and_level = monster.statblock_name
+        statblock_name_and_level = monster.statblock_name_and_level
         names = [monster.name, statblock_name_and_level, *monster.tags, *(move.name for move in monster.moves)]
         text = searchable(" ".join(names))
         return all(word in text for word in words)
@@ -141,7 +141,14 @@ def _copy(monster: Character, name: str) -> Character:
             counters[system] = {COUNTERS: trackers[COUNTERS]}
     # The field ``monster`` marks an imported statblock. It is cleared, so that the copy is not listed in the bestiary.
     return replace(
-        monster, id=0, name=name, statblock_name="", is_copy=True, at_table=True, trackers=counters, moves=moves
+        monster,
+        id=0,
+        name=name,
+        statblock_name_and_level="",
+        is_copy=True,
+        at_table=True,
+        trackers=counters,
+        moves=moves,
     )
 
 

@@ -117,7 +117,7 @@ def _was_meant_to_change_someone(event: Event) -> bool:
 
     That is true of applying a roll, and of damage, healing, a condition or a counter that is entered by hand.
     """
-    if event.cause is Cause.HAND:
+    if event.cause is Cause.BY_HAND:
         # Using up an action, choosing a captain or typing in a value may rightly show no change.
         changes = [change for step in event.steps for change in step.changes]
         return any(not isinstance(change, UseUp | SetLed | SetTracker) for change in changes)

@@ -256,6 +256,7 @@ def _badges(entry: Entry, table: Table) -> tuple[str, ...]:
         latest_side = sides_that_rerolled[-1]  # The one that made this re-roll.
         if latest_side != ACTOR:
             reroll_mark = f"re-roll by {name_of_side(entry, latest_side)}"
+    was_applied_by_gm = entry.apply_record and not entry.apply_record.impact.automatic  # A save applies itself.
     applies_by_mark = {
         "voided": entry.voided,
         "secret": entry.secret,
@@ -264,8 +265,7 @@ def _badges(entry: Entry, table: Table) -> tuple[str, ...]:
         reroll_mark: entry.reroll_of,
         "replaced by a re-roll": entry.was_rerolled,
         "amended": len(entry.versions) > 1,
-        "applied": entry.apply_record
-        and not entry.apply_record.impact.automatic,  # Not one that applies itself, like a save.
+        "applied": was_applied_by_gm,
     }
     return tuple(mark for mark, applies in applies_by_mark.items() if applies)
 

@@ -137,11 +137,15 @@ def _are_twins(first: Move | None, second: Move | None) -> bool:
         return False
     first_name, first_way = name_and_way(first)
     second_name, second_way = name_and_way(second)
-    both_end_in_a_keyword = first_way in first.keywords and second_way in second.keywords
+    both_end_in_a_keyword = _has_keyword(first, first_way) and _has_keyword(second, second_way)
     if first_name != second_name or not both_end_in_a_keyword:
         return False
     fields_that_must_match = ("setup", "stats_to_add", "outcome_texts", "spends", "action")
     return all(getattr(first, field) == getattr(second, field) for field in fields_that_must_match)
+
+
+def _has_keyword(move: Move, word: str) -> bool:
+    return any(keyword.casefold() == word.casefold() for keyword in move.keywords)
 
 
 def answer_options(roll: ResolvedRoll, target: ResolvedTarget) -> dict[int, str]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.dice.work_budget import charge_work, remembered
 from companion.engine.conditions import CONDITIONS, Condition, conditions_as_stored
-from companion.engine.counters import side_of
+from companion.engine.counters import side_holder_id
 from companion.engine.fight import FightRules
 from companion.engine.game import Game
 from companion.engine.moves import MAIN_ACTION, Move
@@ -202,7 +202,7 @@ def _can_pay_alone(matchup: Matchup, who: Character, move: Move) -> bool:
     # A cost such as "3 Fury" that is only text spends from no counter, so there is no telling whether it can be paid.
     has_cost_only_in_words = not move.spends and any(letter.isdigit() for letter in move.cost)
     price = price_of(matchup.table, matchup.game, who, move)
-    draws_on_side = any(step.holder == side_of(who.foe) for step in price.steps)
+    draws_on_side = any(step.holder == side_holder_id(who.foe) for step in price.steps)
     return not (has_cost_only_in_words or price.shortage_words or price.uncounted_counter_names or draws_on_side)
 
 

@@ -68,7 +68,7 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
         if self.secret:
             offers = self._offers_in_secret_call()
         else:
-            offers = self._offers_in_open_call()
+            offers = self._offers_in_public_call()
         return [offer for offer in offers if player_may_set(offer, in_call=True)]
 
     def _offers_in_secret_call(self) -> list[Offered]:
@@ -80,7 +80,7 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
                 offers.append(Offered(control, value, control.layer))
         return offers
 
-    def _offers_in_open_call(self) -> list[Offered]:
+    def _offers_in_public_call(self) -> list[Offered]:
         """Return the roll's controls, less those that the GM has set. A count such as edges stays, to be raised."""
         offers = []
         for offer in self.selection.controls:

@@ -62,9 +62,7 @@ class PlayerSession:
         self.last_roll_id = choices.last_roll_id
         self.just_rolled = choices.just_rolled  # True from a roll until they next choose something.
         self.notice = ""  # A message for the player, such as that their move is gone.
-        self.picked_dice_by_roll_id: dict[
-            int, tuple[str, ...]
-        ] = {}  # The dice that they last picked for a second throw.
+        self.picked_dice_by_roll_id: dict[int, tuple[str, ...]] = {}  # As last picked for a second throw.
         # The roll as it was before the last change of a modifier, so that the phone can show how the odds have moved.
         self.roll_before_change: ResolvedRoll | None = None
         self._answers: Answers | None = None  # None until the first ``catch_up``.
@@ -224,9 +222,7 @@ class PlayerSession:
         target = resolved_target.requested
         changed = replace(target, overrides=target.overrides | {key: control.validate(value)})
         self._choose(self.own_selection.with_target_replaced(target, changed))
-        self.roll_before_change = (
-            roll_before  # For the phone to show how the odds moved. Set last, as ``_choose`` clears it.
-        )
+        self.roll_before_change = roll_before  # It is set last, as ``_choose`` clears it.
 
     def set_value(self, key: str, value: object) -> None:
         """Change one control, on the roll that the GM called for or else on the player's own."""

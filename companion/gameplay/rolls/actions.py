@@ -133,7 +133,7 @@ class Actions:
         without_new_dice = game.reroll_rules.result_without_new_dice(roll)
         if without_new_dice is None:  # The usual case: the side's dice are thrown again.
             faces = KeptFaces(standing_dice(entry, game, side), source)
-            setup = game.flag_set.to_setup(roll.flags)
+            setup = game.flag_set.setup_from_flags(roll.flags)
             return remake_roll(entry, self._tables.last_read, setup, faces, RerollChoice(picked))
         if entry.situation is None:  # The roll does nothing to anyone, so there is no impact to work out.
             return without_new_dice

@@ -25,11 +25,11 @@ from companion.storage.events import ApplyRecord, Cause, Event, Step, StoredEven
 
 # A function that looks a character up by id, at one point in the ledger. It returns a pair: a step that holds their
 # sheet but no changes yet, and their trackers. For a character who has been deleted, it returns None.
-_StateOf = Callable[[int], tuple[Step, Stats] | None]
+_SheetAndTrackersOf = Callable[[int], tuple[Step, Stats] | None]
 
 
 class ApplyPreview(Struct, frozen=True):
-    """What Apply would do now; or if it is ``done``, what it did.
+    """What Apply would do now; or if it ``is_applied``, what it did.
 
     ``misapplied`` means that the roll no longer does what was applied, as after an amendment. ``extras`` are what
     could still be spent on its targets, such as surges, and ``extras_name`` is the game's word for them.
@@ -37,7 +37,7 @@ class ApplyPreview(Struct, frozen=True):
     """
 
     hits: Sequence[HitView]
-    done: bool = False
+    is_applied: bool = False
     misapplied: bool = False
     extras_name: str = ""
     extras: Sequence[Extra] = ()
@@ -75,17 +75,17 @@ class Applier:
         ``adjustments`` are the GM's changes to hits.
         """
         if entry.apply_record:
-            return ApplyPreview(applied_hits(entry, table), done=True, misapplied=entry.changed_since_applied)
+            return ApplyPreview(applied_hits(entry, table), is_applied=True, misapplied=entry.changed_since_applied)
         if _refusal(entry, table):
             return None
         # A re-roll is applied in the place of the roll that it replaces, so it meets its targets as they were then.
-        state_of = self._state_at(self._event_to_replace(entry), table, entry.system)
-        stakes = _stakes(entry, table, state_of, adjustments)
+        sheet_and_trackers_of = self._sheets_and_trackers_at(self._event_to_replace(entry), table, entry.system)
+        stakes = _stakes(entry, table, sheet_and_trackers_of, adjustments)
         impact = _impact(entry, stakes, chosen)
         extras = stakes.extras_offered(impact, chosen)
         fight = table.fight_rules_in(entry.system)
         assert fight
-        views, does_something = _foreseen(fight, impact.hits, state_of, adjustments)
+        views, does_something = _preview_hits(fight, impact.hits, sheet_and_trackers_of, adjustments)
         if not (does_something or extras):
             return None
         target_ids = {target.character_id for target in stakes.situation.targets if target.character_id is not None}
@@ -118,8 +118,8 @@ class Applier:
             table = self._tables.read()  # Read it again, as taking a roll back changes trackers.
             replaced = self._event_to_replace(entry)
             # The hits are worked out against the sheets as they are at the event's place in the ledger.
-            state_of = self._state_at(replaced, table, entry.system)
-            event = _event(entry, table, state_of, extras, adjustments)
+            sheet_and_trackers_of = self._sheets_and_trackers_at(replaced, table, entry.system)
+            event = _event(entry, table, sheet_and_trackers_of, extras, adjustments)
             if replaced:
                 self._journal.correct(replaced, event)
             else:
@@ -161,7 +161,7 @@ class Applier:
                     self._journal.strike(stored)
                 else:
                     assert entry.apply_record
-                    state_then = self._state_at(stored, table, entry.system)
+                    state_then = self._sheets_and_trackers_at(stored, table, entry.system)
                     event = _event(entry, table, state_then, entry.apply_record.extras, entry.apply_record.adjustments)
                     self._journal.correct(stored, event)
             return history.entry(roll_id)
@@ -207,7 +207,7 @@ class Applier:
                 return True
         return False
 
-    def _state_at(self, replaced: StoredEvent | None, table: Table, system: str) -> _StateOf:
+    def _sheets_and_trackers_at(self, replaced: StoredEvent | None, table: Table, system: str) -> _SheetAndTrackersOf:
         """Return a function that gives a creature's state just before the ``replaced`` event, or now if it is None."""
         if replaced is None:
             return partial(_state_now, table, system)
@@ -246,11 +246,11 @@ def _state_now(table: Table, system: str, character_id: int) -> tuple[Step, Stat
     return table.step_for(character_id, system), character.trackers.get(system, {})
 
 
-def _in_state(participant: Participant, state_of: _StateOf) -> Participant:
-    """Return a participant with the sheet and trackers that ``state_of`` finds. A deleted one loses their id."""
+def _with_sheet_and_trackers(participant: Participant, sheet_and_trackers_of: _SheetAndTrackersOf) -> Participant:
+    """Return a participant with their sheet and trackers looked up. One who has been deleted loses their id."""
     if participant.character_id is None:
         return participant
-    state = state_of(participant.character_id)
+    state = sheet_and_trackers_of(participant.character_id)
     if state is None:
         return replace(participant, character_id=None)
     step, trackers = state
@@ -280,14 +280,15 @@ def _refusal(entry: Entry, table: Table) -> str:
     return ""
 
 
-def _foreseen(
-    fight: FightRules, hits: Sequence[Hit], state_of: _StateOf, adjustments: Adjustments
+def _preview_hits(
+    fight: FightRules, hits: Sequence[Hit], sheet_and_trackers_of: _SheetAndTrackersOf, adjustments: Adjustments
 ) -> tuple[list[HitView], bool]:
     """Return a view of what each hit would do, and whether any of them is worth applying."""
     views = []
     does_something = False
     for hit in hits:
-        creature = _in_state(Participant(character_id=hit.character_id), state_of)  # As they stand before the hit.
+        # As they stand before the hit.
+        creature = _with_sheet_and_trackers(Participant(character_id=hit.character_id), sheet_and_trackers_of)
         view = foreseen_hit(fight, hit, creature)
         views.append(view)
         if _is_worth_applying(hit, view, creature, fight, is_adjusted=hit.name in adjustments):
@@ -295,9 +296,15 @@ def _foreseen(
     return views, does_something
 
 
-def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extra], adjustments: Adjustments) -> Event:
+def _event(
+    entry: Entry,
+    table: Table,
+    sheet_and_trackers_of: _SheetAndTrackersOf,
+    extras: Sequence[Extra],
+    adjustments: Adjustments,
+) -> Event:
     """Return the event that applies a roll. Each creature has a step, which keeps their sheet for a correction."""
-    stakes = _stakes(entry, table, state_of, adjustments)
+    stakes = _stakes(entry, table, sheet_and_trackers_of, adjustments)
     impact = _impact(entry, stakes, extras)
     changes_by_creature = [(hit.character_id, hit.changes) for hit in impact.hits]
     if extras:
@@ -305,7 +312,7 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
         cost = sum(extra.amount for extra in extras)
         payment = AddToCounter(stakes.extras_counter, -cost)
         changes_by_creature.append((entry.character_id, (payment,)))
-    steps = _one_step_each(changes_by_creature, state_of)
+    steps = _one_step_each(changes_by_creature, sheet_and_trackers_of)
     # The number of versions says which one was applied, so that a later amendment is noticed.
     applied = ApplyRecord(
         version_count=len(entry.versions), impact=impact, extras=tuple(extras), adjustments=dict(adjustments)
@@ -314,14 +321,14 @@ def _event(entry: Entry, table: Table, state_of: _StateOf, extras: Sequence[Extr
 
 
 def _one_step_each(
-    changes_by_creature: Sequence[tuple[int | None, tuple[Change, ...]]], state_of: _StateOf
+    changes_by_creature: Sequence[tuple[int | None, tuple[Change, ...]]], sheet_and_trackers_of: _SheetAndTrackersOf
 ) -> tuple[Step, ...]:
     """Gather (character's id, changes) pairs into a step for each creature. One with no id or no sheet gets none."""
     steps: dict[int, Step] = {}
     for character_id, changes in changes_by_creature:
         if not character_id:
             continue
-        step_and_trackers = state_of(character_id)
+        step_and_trackers = sheet_and_trackers_of(character_id)
         if step_and_trackers is None:  # They have been deleted.
             continue
         step_with_sheet_only, _trackers = step_and_trackers
@@ -330,8 +337,8 @@ def _one_step_each(
     return tuple(steps.values())
 
 
-def _stakes(entry: Entry, table: Table, state_of: _StateOf, adjustments: Adjustments) -> Stakes:
-    """Return the rules for what a roll's outcomes do, with its targets' sheets as ``state_of`` finds them.
+def _stakes(entry: Entry, table: Table, sheet_and_trackers_of: _SheetAndTrackersOf, adjustments: Adjustments) -> Stakes:
+    """Return the rules for what a roll's outcomes do, with its targets' sheets as ``sheet_and_trackers_of`` finds them.
 
     The roller's sheet stays as it was when they rolled.
     """
@@ -340,7 +347,7 @@ def _stakes(entry: Entry, table: Table, state_of: _StateOf, adjustments: Adjustm
     targets = []
     for target in situation.targets:
         adjustment = adjustments.get(target.name, NO_ADJUSTMENT)
-        targets.append(replace(_in_state(target, state_of), adjustment=adjustment))
+        targets.append(replace(_with_sheet_and_trackers(target, sheet_and_trackers_of), adjustment=adjustment))
     return table.game(entry.system).stakes(replace(situation, targets=tuple(targets)))
 
 

@@ -69,12 +69,12 @@ def dice_pick(entry: Entry, table: Table, picked: Picked) -> DicePick | None:
     if not second.pickable:
         return None
     if picked is None:
-        picked_names = second.thrown_again
+        picked_names = second.rethrown_die_ids
     else:
         # Keep the order of the player's clicks, because one die too many pushes out the one that was picked first.
-        picked_names = tuple(die for die in picked if die in second.thrown_again)
+        picked_names = tuple(die for die in picked if die in second.rethrown_die_ids)
     # Only plain dice can be picked, and each of those has just one name, such as "/d6/0".
-    pickable_names = tuple(fallen.die_names[0] for fallen in second.pickable)
+    pickable_names = tuple(fallen.die_ids[0] for fallen in second.pickable)
     return DicePick(pickable=pickable_names, picked=picked_names, most=second.most_picked)
 
 

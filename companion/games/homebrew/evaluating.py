@@ -163,7 +163,9 @@ class Evaluator:
                 numbers[pool.key] = _as_score(shown)
                 most_per_die = max(1, shown.bound)  # For largest_set, even a die that shows 0 counts as 1.
                 bound += most_per_die * pool.most_dice
-        ranking = Ranking(rule=_RANKING_RULES[formula.operation], size=size, numbers=numbers, takes_part=test_by_pool)
+        ranking = Ranking(
+            rule=_RANKING_RULES[formula.operation], size=size, number_of_by_pool=numbers, takes_part=test_by_pool
+        )
         return self._add_reading(ranking, bound)
 
     def _on_first_throw(self, formula: Formula) -> CompiledFormula:

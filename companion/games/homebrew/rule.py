@@ -194,7 +194,7 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
         assert isinstance(self.dice, NamedDice)  # Only a version 2 file has second throws, and its dice are named.
         for_second = Evaluator(setup, for_first.pools, first_throw=for_first)
         when_allowed = _derived(plan.allowed_when, for_first)
-        dice_taken = plan.rethrow(for_first)
+        dice_taken = plan.rethrow_rule(for_first)
         second_side = self.dice.side_read_by(for_second, remark)
         second_check = self._check(second_side, for_second, remark)
         return SecondThrow(

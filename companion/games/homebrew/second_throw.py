@@ -25,7 +25,7 @@ class SecondThrowPlan(Struct, frozen=True, kw_only=True):
     usually_rethrown_tests: tuple[FileFormula, ...]
     most_picked: int | None
 
-    def rethrow(self, evaluator: Evaluator) -> Rethrow:
+    def rethrow_rule(self, evaluator: Evaluator) -> Rethrow:
         """Return which dice a second throw takes, among the pools that the ``evaluator`` has for its setup.
 
         Refuses a pool whose explosions add dice. Also refuses to let the player pick from a pool that gives one number

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from companion.engine.character_rules import CharacterRules, Opponents, Targeting
 from companion.engine.controls import Controls, Layer, Setup, Stats, as_opponent
-from companion.games.kung_fu.controls import A_TEAM, AGAINST, FIGHTER_CONTROLS, TEAM
-from companion.games.number_to_beat import A_NUMBER, NO_NUMBER
+from companion.games.kung_fu.controls import A_DIE, A_TEAM, AGAINST, FIGHTER_CONTROLS, TEAM
+from companion.games.number_to_beat import A_NUMBER
 from companion.words import modifier_suffix
 
 _OPPONENTS = Targeting(
@@ -17,7 +17,7 @@ _OPPONENTS = Targeting(
     odds_heading="chance to beat",
 )
 _SELDOM_SAVED = ("modifier", "boosted", "bonus_dice")
-_DIE_OR_NUMBER = replace(AGAINST, options={key: AGAINST.options[key] for key in (NO_NUMBER, A_NUMBER)}, inline=True)
+_DIE_OR_NUMBER = replace(AGAINST, options={key: AGAINST.options[key] for key in (A_DIE, A_NUMBER)}, inline=True)
 
 
 class KungFuCharacters(CharacterRules):
@@ -36,17 +36,14 @@ class KungFuCharacters(CharacterRules):
         return _OPPONENTS
 
     def setup_with_targets(self, values: Setup, opponents: Opponents) -> Setup:
-        """Return the setup with the chosen opponents put in: several make a team, and one makes a contest.
-
-        An ``against`` of NO_NUMBER is a contest with one opponent's die, whether a character's or the GM's.
-        """
+        """Return the setup with the chosen opponents put in: several make a team, and one makes a contest."""
         if len(opponents) > 1:
             return {**values, "against": A_TEAM, "team": TEAM.value_for(opponents)}
         if opponents:
             _name, opponents_values = opponents[0]
-            return {**values, "against": NO_NUMBER, **as_opponent(opponents_values, FIGHTER_CONTROLS)}
+            return {**values, "against": A_DIE, **as_opponent(opponents_values, FIGHTER_CONTROLS)}
         if values["against"] == A_TEAM and values["team"] is None:  # A team of nobody falls back to the GM's die.
-            return {**values, "against": NO_NUMBER}
+            return {**values, "against": A_DIE}
         return values
 
     def numbers_in_short(self, values: Setup) -> str:
@@ -65,7 +62,7 @@ class KungFuCharacters(CharacterRules):
 
         A chosen target is "ringed" on the screen.
         """
-        against_gms_die = values["against"] == NO_NUMBER  # That is the option "A die".
+        against_gms_die = values["against"] == A_DIE
         if not against_gms_die:
             return ""
         own = values["power_level"]

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from companion.engine.controls import Choice, Kind, Layer, Members, Need, Number, Toggle, modifier_control
 from companion.games.number_to_beat import A_NUMBER, AGAINST_A_NUMBER, NO_NUMBER
 
+A_DIE = NO_NUMBER  # With no number to beat, a roll is a contest with one opponent's die.
 A_TEAM = "team"
 
 
@@ -25,7 +26,7 @@ class Fighter(Struct, frozen=True, kw_only=True):
 class KungFuSetup(Fighter, frozen=True, kw_only=True):
     """The roller's own values, which it inherits, and what they roll against."""
 
-    against: str  # NO_NUMBER for the ``opponent``, A_TEAM for the ``team``, or A_NUMBER for the ``target``.
+    against: str  # A_DIE for the ``opponent``, A_TEAM for the ``team``, or A_NUMBER for the ``target``.
     opponent: Fighter
     team: list[Fighter] | None
     target: int
@@ -111,9 +112,9 @@ AGAINST = Kind(
     key="against",
     label="Against",
     help="Every roll is opposed, by a character or by a die that the GM picks. A number to reach is for house rules.",
-    default=NO_NUMBER,
-    options={NO_NUMBER: "A die", A_NUMBER: "A number", A_TEAM: "A team"},
-    words={NO_NUMBER: "against a die", A_NUMBER: "against a number", A_TEAM: "against a team"},
+    default=A_DIE,
+    options={A_DIE: "A die", A_NUMBER: "A number", A_TEAM: "A team"},
+    words={A_DIE: "against a die", A_NUMBER: "against a number", A_TEAM: "against a team"},
     option_needed_by_control={"target": A_NUMBER},
     layer=Layer.SCENE,
     describes_opponent=True,

@@ -21,26 +21,26 @@ _NO_TEAM = Need(NOT_AGAINST_A_TEAM.words, lambda flags: flags["team"] is None)
 
 
 class _KungFuFlags(NumberToBeatFlags, frozen=True):
-    def to_setup(self, flags: Setup) -> dict[str, Any]:
+    def setup_from_flags(self, flags: Setup) -> dict[str, Any]:
         """Translate flags into the controls' values. A ``team`` sets ``against``, as a ``target`` does."""
         if flags.get("team") is None:
-            return super().to_setup(flags)
-        return {"against": A_TEAM} | super().to_setup(flags)
+            return super().setup_from_flags(flags)
+        return {"against": A_TEAM} | super().setup_from_flags(flags)
 
     def changes_to_setup(self, setup: Setup, flags: Setup) -> dict[str, Any]:
         """Translate flags that are laid over a saved move's ``setup``.
 
         Raises InputError for a ``team`` if the roll also has a number to beat, whether from the flags or the move.
         """
-        moves_target = self.from_setup(setup)["target"]
+        moves_target = self.flags_from_setup(setup)["target"]
         has_target = flags.get("target", moves_target) is not None
         if has_target and flags.get("team") is not None:
             raise InputError(f"team would be ignored here: it applies only {_NO_TARGET.words}.")
-        return self.to_setup(flags)
+        return self.setup_from_flags(flags)
 
-    def from_setup(self, setup: Setup) -> dict[str, Any]:
+    def flags_from_setup(self, setup: Setup) -> dict[str, Any]:
         """Translate a setup into flags. A roll against a team always gets a list as its ``team``, even an empty one."""
-        flags = super().from_setup(setup)
+        flags = super().flags_from_setup(setup)
         if setup["against"] == A_TEAM:
             flags["team"] = setup["team"] or []  # As a flag, None would mean that the roll is not against a team.
         return flags

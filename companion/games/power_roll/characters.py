@@ -142,23 +142,23 @@ class PowerRollCharacters(CharacterRules):
             return *tests, *saves, _PLAIN_SAVE
         return ()  # An empty sheet gets no list of moves, not even the plain save.
 
-    def values_from_sheet(self, stats: Stats, uses: Sequence[str], own: Setup) -> Setup:
-        """Return the values that a character's sheet gives a move, whose own values are ``own``.
+    def values_from_sheet(self, stats: Stats, stats_to_add: Sequence[str], values_before_sheet: Setup) -> Setup:
+        """Return the values that a character's sheet gives a move.
 
         A save gets the lower, and so easier, of the sheet's and the move's numbers to save on. Any other move gets the
-        highest of the characteristics that it ``uses``.
+        highest of the characteristics that it can add.
         """
-        if own["kind"] == SAVING_THROW:
+        if values_before_sheet["kind"] == SAVING_THROW:
             if "save_on" in stats:
-                return {"save_on": min(own["save_on"], stats["save_on"])}
+                return {"save_on": min(values_before_sheet["save_on"], stats["save_on"])}
             return {}
-        best = _best_characteristic(stats, uses)
-        if best is None or own["resisted"]:  # A resisted move is rolled by its targets, with their own sheets.
+        best = _best_characteristic(stats, stats_to_add)
+        if best is None or values_before_sheet["resisted"]:  # Its targets roll a resisted move, with their own sheets.
             return {}
         values = values_for_score(stats[best])  # A score of 7 gives {"characteristic": 5, "bonus": 2}.
         excess = values.pop("bonus")
         if excess:  # The part of a score beyond -5 or 5 joins the move's own bonus.
-            bonus = own["bonus"] + excess
+            bonus = values_before_sheet["bonus"] + excess
             values["bonus"] = max(-MOST_MODIFIER, min(MOST_MODIFIER, bonus))
         return values
 

@@ -7,7 +7,7 @@ have neither. There, it follows from the flags ``saving_throw``, ``opposed``, ``
 from typing import Any
 
 from companion.engine.controls import Choice, Need, Setup, Toggle
-from companion.engine.flags import Flags, as_flag
+from companion.engine.flags import FlagSet, as_flag
 from companion.errors import InputError
 from companion.games.power_roll.controls import (
     ABILITY,
@@ -73,8 +73,8 @@ _FLAGS = (
 )
 
 
-class _PowerRollFlags(Flags, frozen=True):
-    def to_setup(self, flags: Setup) -> dict[str, Any]:
+class _PowerRollFlags(FlagSet, frozen=True):
+    def setup_from_flags(self, flags: Setup) -> dict[str, Any]:
         """Translate flags into values. Those that only say what kind of roll it is become ``kind`` and ``test_by``."""
         values = {key: value for key, value in flags.items() if key not in ("saving_throw", "opposed")}
         if values.get("difficulty") == _NOT_A_TEST:
@@ -87,7 +87,7 @@ class _PowerRollFlags(Flags, frozen=True):
         Choosing a move changes only what the move names. The scene keeps the rest from the last roll, such as the
         opponent, and ``test_by``: whether a test is made alone, in a group or opposed.
         """
-        values = self.to_setup(flags)
+        values = self.setup_from_flags(flags)
         if "difficulty" in values:  # Choosing a plain test must end any group or opposed test in the scene.
             values.setdefault("test_by", "alone")
         if flags.get("opposed"):
@@ -101,7 +101,7 @@ class _PowerRollFlags(Flags, frozen=True):
         The move keeps its kind of roll unless the flags ask for another. Raises InputError for a difficulty on a
         resisted ability, which would ignore it, and for a group test whose difficulty is given as "none".
         """
-        values = self.to_setup(flags)
+        values = self.setup_from_flags(flags)
         if flags.get("saving_throw") or flags.get("opposed"):
             return values  # These two say outright what kind of roll it is.
         still_resisted = flags.get("resisted", is_resisted(setup))
@@ -112,7 +112,7 @@ class _PowerRollFlags(Flags, frozen=True):
         if is_group_test and flags.get("difficulty") == _NOT_A_TEST:
             raise InputError(_NEEDS_DIFFICULTY)
         if still_resisted and names_a_group:
-            # ``to_setup`` took the group for a group test. On a resisted move, it lists the targets who resist instead.
+            # The group was taken for a group test. On a resisted move, it lists the targets who resist instead.
             del values["kind"], values["test_by"]
             return values
         flags_ask_for_a_test = values.get("kind") == TEST
@@ -121,12 +121,12 @@ class _PowerRollFlags(Flags, frozen=True):
         if _turns_test_into_ability(setup, flags):
             values["kind"] = ABILITY
         else:
-            # The move keeps its kind. ``to_setup`` takes a difficulty of "none" to mean an ability, but a save and an
+            # The move keeps its kind. A difficulty of "none" was taken to mean an ability, but a save and an
             # opposed test have no difficulty either.
             values.pop("kind", None)
         return values
 
-    def from_setup(self, setup: Setup) -> dict[str, Any]:
+    def flags_from_setup(self, setup: Setup) -> dict[str, Any]:
         """Return a setup in the keys that programs and the command line use, which have no ``kind`` or ``test_by``."""
         flags = {key: value for key, value in setup.items() if key not in ("kind", "test_by")}
         flags["saving_throw"] = kind_of(setup) == SAVING_THROW

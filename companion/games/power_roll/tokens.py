@@ -60,5 +60,5 @@ class TokenRerolls(RerollRules):
 
 def _is_failed_save(roll: Roll) -> bool:
     # A stored roll keeps the public flags, such as ``saving_throw``. Reading them works out the ``kind`` of roll.
-    values = POWER_ROLL_FLAGS.to_setup(roll.flags)
+    values = POWER_ROLL_FLAGS.setup_from_flags(roll.flags)
     return values.get("kind") == SAVING_THROW and roll.outcome_id == FAILED.id

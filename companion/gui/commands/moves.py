@@ -104,7 +104,7 @@ class MoveCommands:
         add_command(menu, "&Delete", partial(self._delete, character, move))
 
     def _add_escapes(self, menu: QMenu, character: Character, move: Move) -> None:
-        """Add an item for each condition, such as being grabbed, that marks the move as the way out of it."""
+        """For each condition that can be escaped, such as a grab, add an item that marks this move as the way out."""
         if fight_rules := self._context.campaign.table.fight_rules_in(move.system):
             for condition in fight_rules.escapable_conditions:
                 toggle = partial(self._toggle_escape, character, move, condition)

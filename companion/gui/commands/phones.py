@@ -1,7 +1,6 @@
 """Commands on the players' phones, and the sign that sharing is on."""
 
 import sys
-import textwrap
 from collections.abc import Sequence
 from functools import partial
 
@@ -117,7 +116,7 @@ class PhoneCommands:
         """Send the selected roll to these characters' phones, and tell the GM that it has gone."""
         context = self._context
         context.campaign.session.call_for_roll(character_ids)
-        context.selection.announce()  # The views must redraw, as the call has cleared the one-roll modifiers.
+        context.selection.signal_if_changed()  # The views must redraw, as the call has cleared the one-roll modifiers.
         context.sharing.refresh()
         names = [self._name(character_id) for character_id in character_ids]
         context.notice.tell(f"The roll is ready for {listed(names)}.")
@@ -186,9 +185,10 @@ class PhoneCommands:
             return
         seat, character_id = self._character_request
         name = self._name(character_id)
-        short_name = textwrap.shorten(name, _MOST_LETTERS_IN_NAME, placeholder="…")
-        unchanged_tip = self._give_button.accessibleDescription()
-        named(self._give_button, f"Give {name}", unchanged_tip)  # For a screen reader.
+        short_name = name
+        if len(name) > _MOST_LETTERS_IN_NAME:
+            short_name = name[: _MOST_LETTERS_IN_NAME - 1].rstrip() + "…"
+        self._give_button.setAccessibleName(f"Give {name}")
         self._give_button.setText(escape_ampersands(f"{seat.address} asks for {short_name}: agree"))
 
     def _show_call_buttons(self, can_call: bool) -> None:

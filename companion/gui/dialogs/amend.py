@@ -53,7 +53,7 @@ class AmendDialog(Dialog):
         self.accept_button.setEnabled(is_changed)
         try:
             no_new_faces = TypedFaces([])  # It raises FaceNeededError if the dice already thrown are not enough.
-            amended_setup = self._game.effective_setup(self.form.draft)
+            amended_setup = self._game.effective_values(self.form.draft)
             roll = self._try_amendment(amended_setup, no_new_faces)
             words = f"{roll.label} ({roll.summary})"
             tone = roll.tone
@@ -73,7 +73,7 @@ class AmendDialog(Dialog):
     def _amend(self) -> None:
         """Store the amended roll. If it needs more dice and was made with real ones, ask for those first."""
         entry = self._entry
-        setup = self._game.effective_setup(self.form.draft)
+        setup = self._game.effective_values(self.form.draft)
         results = self._context.results
 
         def record(more: FaceSource) -> None:

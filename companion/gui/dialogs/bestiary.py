@@ -135,7 +135,7 @@ class BestiaryDialog(Dialog):
 
 def _line(monster: Character) -> str:
     """Return a monster's line in the list: its name and level, and its roles, such as "minion harrier"."""
-    imported_name_and_level = monster.statblock_name  # Such as "Orc (level 2)".
+    imported_name_and_level = monster.statblock_name_and_level  # Such as "Orc (level 2)".
     if imported_name_and_level.startswith(monster.name):  # Otherwise it has been renamed, and goes without its level.
         name = imported_name_and_level
     else:

@@ -85,7 +85,7 @@ class MoveEntry(QWidget):
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._make_second_line(theme, prefix)
         self.setLayout(column(self._first_line(tools), self._second_line, gap=2))
-        self._show_second_line()
+        self._update_second_line()
         has_other_values = bool(self._other_values.text())
         has_keywords_field = bool(form.help_for_keywords)
         # With no field for keywords, the label of other values stays even when it is empty, to fill the spare width.
@@ -102,7 +102,7 @@ class MoveEntry(QWidget):
         self.name = named(QLineEdit(move.name, placeholderText=f"A new {form.move_word}"), f"{prefix}: Name")
         self.name.setFixedWidth(theme.px(_NAME_WIDTH))
         # "Uses" says which of the character's stats the move rolls with.
-        self._uses = named(QLineEdit(form.stats_to_add_text(move)), f"{prefix}: Uses", form.help_for_uses)
+        self._uses = named(QLineEdit(form.stats_to_add_text(move)), f"{prefix}: Uses", form.help_for_stats_to_add)
         self._uses.setFixedWidth(theme.px(_USES_WIDTH))
         self._keywords = named(
             QLineEdit(form.keywords_text(move), placeholderText="Keywords"),
@@ -123,12 +123,12 @@ class MoveEntry(QWidget):
         It starts on if that line has contents. In a game with fight rules it is always on, and is not shown.
         """
         move = self._move
-        self._texts_button = named(
-            button("Texts", self._show_second_line, "quiet"), f"{prefix}: Texts", "Say what happens on each result."
+        self._second_line_toggle = named(
+            button("Texts", self._update_second_line, "quiet"), f"{prefix}: Texts", "Say what happens on each result."
         )
-        self._texts_button.setCheckable(True)
+        self._second_line_toggle.setCheckable(True)
         uses_second_line = any(move.outcome_texts.values()) or bool(move.spends or move.no_roll)
-        self._texts_button.setChecked(self._form.has_fight_rules or uses_second_line)
+        self._second_line_toggle.setChecked(self._form.has_fight_rules or uses_second_line)
 
     def _make_other_values(self, prefix: str) -> None:
         """Make a label for the move's values that have no field, such as a saved difficulty, and its Clear button."""
@@ -151,24 +151,24 @@ class MoveEntry(QWidget):
         second_line = row(self._outcome_texts, self._no_roll_text, self._fight_fields, grow=self._outcome_texts)
         second_line.setStretchFactor(self._no_roll_text, 1)
         self._second_line = as_widget(second_line)
-        self._fight_fields.no_roll.toggled.connect(self._show_second_line)
+        self._fight_fields.no_roll.toggled.connect(self._update_second_line)
 
     def is_optional(self, field: QWidget) -> bool:
         """Return whether a widget is one of this move's optional fields, which Enter skips as few moves need them."""
         optional_entries = [entry for entry in self._entries if entry.control in self._form.optional_move_controls]
-        optional_parts = (*optional_entries, self._aimed_at, self._texts_button, self._fight_fields)
+        optional_parts = (*optional_entries, self._aimed_at, self._second_line_toggle, self._fight_fields)
         return any(part.isAncestorOf(field) for part in optional_parts)  # To Qt, a widget is its own ancestor too.
 
-    def _show_second_line(self) -> None:
+    def _update_second_line(self) -> None:
         """Fold or unfold the second line. It has a text for each outcome, or only one if the move has no roll."""
         no_roll = self._fight_fields.no_roll.isChecked()
-        self._second_line.setVisible(self._texts_button.isChecked())
+        self._second_line.setVisible(self._second_line_toggle.isChecked())
         self._outcome_texts.setVisible(not no_roll)
         self._no_roll_text.setVisible(no_roll)
 
     def _first_line(self, tool_buttons: Sequence[QWidget]) -> QBoxLayout:
         """Lay out the move's name, the fields that say what it rolls, and the buttons that reorder or delete it."""
-        has_uses_field = bool(self._form.help_for_uses)
+        has_uses_field = bool(self._form.help_for_stats_to_add)
         has_keywords_field = bool(self._form.help_for_keywords)
         parts: list[QWidget] = [self.name]
         if has_uses_field:
@@ -184,7 +184,7 @@ class MoveEntry(QWidget):
         if self._form.has_fight_rules:
             parts.append(self._aimed_at)
         else:
-            parts.append(self._texts_button)
+            parts.append(self._second_line_toggle)
         # The spare width goes to the field for typed dice, in a game that has one.
         dice_entry = next((entry for entry in self._entries if isinstance(entry.control, Notation)), None)
         line = row(*parts, *tool_buttons, grow=dice_entry or self._other_values)

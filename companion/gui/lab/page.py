@@ -31,7 +31,7 @@ class LabPage(QWidget):
         self._background = JobRunner(self)
         self._keeper = QuestionKeeper(self, context)
         # Whether to save the open question when another replaces it. The Lab's first setup is not worth saving.
-        self._save_when_replaced = False
+        self._set_aside_when_replaced = False
         self.setup_card = LabSetupCard(context)
         self.question_card = QuestionCard()  # What the open question varies and measures.
         self.questions_card = QuestionsCard()  # The examples and kept questions that can be opened.
@@ -62,14 +62,14 @@ class LabPage(QWidget):
     def _connect_cards(self) -> None:
         """Make each edit ask the question again, and send the answers to the results card."""
         self.setup_card.changed.connect(self._follow_setups)
-        self.question_card.edited.connect(self._edit)
+        self.question_card.edited.connect(self._make_current)
         self.questions_card.example_chosen.connect(lambda example: self._open(example.question))
         self.questions_card.kept_chosen.connect(lambda path: self.open_file(path, is_users_own=True))
         self.questions_card.delete_wanted.connect(self._delete)
         self.questions_card.file_wanted.connect(self._choose_file)
         self.questions_card.closed.connect(lambda: self._ask(self.question))
         self.results_card.questions_wanted.connect(self._list_questions)
-        self.results_card.keep_wanted.connect(lambda: self._keeper.ask_name(self.question, self._edit))
+        self.results_card.keep_wanted.connect(lambda: self._keeper.ask_name(self.question, self._make_current))
         self.results_card.file_wanted.connect(lambda: self._keeper.save_for_friend(self.question))
         self.results_card.renamed.connect(self._rename)
         # Each study is a fuller version of the one before, so only the newest is shown.
@@ -85,7 +85,7 @@ class LabPage(QWidget):
         """Delete a kept question's file, and list the questions that are left."""
         if self._keeper.folder.has_copy_of(self.question):
             # The open question's copy may be the file that is being deleted. Saving it again would bring that back.
-            self._save_when_replaced = False
+            self._set_aside_when_replaced = False
         self._keeper.delete(path, after_undo=self._list_questions)
         self._list_questions()
 
@@ -94,7 +94,7 @@ class LabPage(QWidget):
         question = self.question.with_custom_names(own_words)
         # Each setup holds its own name, so the card needs the renamed ones.
         self.setup_card.show_setups(question.setups)
-        self._edit(question)
+        self._make_current(question)
 
     def _choose_file(self) -> None:
         """Ask for a question's file, such as one from a friend, and open it."""
@@ -112,20 +112,20 @@ class LabPage(QWidget):
             for place, requested in enumerate(varied):
                 if requested.key != EXTRA_MODIFIER:
                     varied[place] = Varied(requested.key)
-        self._edit(replace(previous, setups=setups, varied=tuple(varied)))
+        self._make_current(replace(previous, setups=setups, varied=tuple(varied)))
 
     def _open(self, question: Question) -> None:
         """Replace the setups and the question with another, once the present one has been kept."""
-        if self._save_when_replaced:
+        if self._set_aside_when_replaced:
             is_kept = self._keeper.set_aside(self.question)
             if not is_kept:
                 return
         self.setup_card.show_setups(question.setups)
-        self._edit(question)
+        self._make_current(question)
 
-    def _edit(self, question: Question) -> None:
+    def _make_current(self, question: Question) -> None:
         """Make this the open question, save it for the next start, and start working out its study."""
-        self._save_when_replaced = True
+        self._set_aside_when_replaced = True
         self._keeper.remember_open(question)
         self._ask(question)
 

@@ -14,7 +14,7 @@ _ROOT = QModelIndex()
 _CELL_TEXT_SIZE = 14
 _PADDING = 18
 _WIDEST_HEADING = 110
-_WIDEST_NAME = 260
+_WIDEST_CELL = 260
 _HEADING_PADDING = 12  # Above and below together.
 _ROW_PADDING = 10
 
@@ -112,7 +112,7 @@ class StudyTable(QTableView):
         heading = self._figures.headings[index]
         cells = list({line[index] for line in self._figures.lines})
         widest_cell = max((ruler.text_width(cell, _CELL_TEXT_SIZE) for cell in cells), default=0)
-        for_cells = min(widest_cell, px(_WIDEST_NAME))
+        for_cells = min(widest_cell, px(_WIDEST_CELL))
         for_heading = min(ruler.text_width(heading, bold=True), px(_WIDEST_HEADING))
         longest_word = max(
             ruler.longest_word_width(cells, _CELL_TEXT_SIZE), ruler.longest_word_width([heading], bold=True)

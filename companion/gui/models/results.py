@@ -57,7 +57,7 @@ class ResultsModel(QObject):
         """Return the dice that have been picked here for a roll's second throw, or None if none has been clicked."""
         return self._picked_by_roll.get(entry.id)
 
-    def pick(self, entry: Entry, dice: Picked) -> None:
+    def set_dice_to_rethrow(self, entry: Entry, dice: Picked) -> None:
         """Remember which of a roll's dice are to be thrown again."""
         self._picked_by_roll.clear()
         self._picked_by_roll[entry.id] = dice

@@ -24,8 +24,8 @@ class SelectionModel(QObject):
         self._campaign = campaign
         self._notice = notice
         self._announced = self.now  # The selection as it was when ``changed`` was last signalled.
-        campaign.opened.connect(self.announce)
-        campaign.refreshed.connect(self.announce)
+        campaign.opened.connect(self.signal_if_changed)
+        campaign.refreshed.connect(self.signal_if_changed)
 
     @property
     def now(self) -> Selection:
@@ -56,7 +56,7 @@ class SelectionModel(QObject):
         """
         with self._notice.showing_errors():
             self._campaign.session.select(choice(self.now), before=self.roll)
-        self.announce()
+        self.signal_if_changed()
 
     def set_value(self, key: str, value: object) -> None:
         """Set one control of the selected roll."""
@@ -77,7 +77,7 @@ class SelectionModel(QObject):
         with self._changing() as session:
             session.show_to_players()
 
-    def announce(self) -> None:
+    def signal_if_changed(self) -> None:
         """Signal ``changed``, if the selection has changed since that was last signalled."""
         if self.now is not self._announced:
             self._announced = self.now
@@ -90,4 +90,4 @@ class SelectionModel(QObject):
         with self._notice.showing_errors():
             yield self._campaign.session
         self.moved_on.emit()
-        self.announce()
+        self.signal_if_changed()

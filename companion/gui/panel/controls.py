@@ -41,7 +41,7 @@ class ControlPanel(QWidget):
         self._offered: Sequence[Offered] = ()
         self._visible: list[Field] = []
         self._laid_out_for: object = None  # All that the layout depends on, as it was when last laid out.
-        self._sides = _SIDES  # The titles of the roller's page and the opponent's.
+        self._page_titles = _SIDES  # The titles of the roller's page and the opponent's.
         self._roomy = False  # Whether the controls are given more height.
         self._filling_fields = False  # While it is True, edits that the fields report are ignored.
         self._on_opponents_page = False
@@ -72,7 +72,7 @@ class ControlPanel(QWidget):
         ``sides`` are the titles of the roller's page and the opponent's. ``roomy`` gives the controls more height.
         """
         self._offered = offered
-        self._sides = sides
+        self._page_titles = sides
         self._roomy = roomy
         opponents_controls = [offer for offer in offered if offer.control.belongs_to_opponent]
         paged = len(opponents_controls) > _MOST_ON_A_SHARED_PAGE  # Whether each side has a page of its own.
@@ -93,7 +93,7 @@ class ControlPanel(QWidget):
         # the old controls, so edits are ignored until the new ones are filled.
         self._filling_fields = True
         controls_and_layers = [(id(offer.control), offer.layer) for offer in shown]
-        layout_inputs = (controls_and_layers, paged, self._sides, self._roomy)
+        layout_inputs = (controls_and_layers, paged, self._page_titles, self._roomy)
         if layout_inputs != self._laid_out_for:
             self._laid_out_for = layout_inputs
             self._arrange(shown, paged)
@@ -124,13 +124,13 @@ class ControlPanel(QWidget):
     def _arrange(self, shown: Sequence[Offered], paged: bool) -> None:
         """Lay out the controls under their layers' headings. If ``paged``, a switch picks whose side is shown."""
         self._empty_layout()
-        self._visible = [self._field(offered.control, paged) for offered in shown]
+        self._visible = [self._get_or_make_field(offered.control, paged) for offered in shown]
         if self._roomy:
             self._layout.setSpacing(_ROOMY_ROW_GAP)
         else:
             self._layout.setSpacing(_ROW_GAP)
         self._layout.addWidget(self._side_switch)
-        for side_button, title in zip(self._side_buttons, self._sides, strict=True):
+        for side_button, title in zip(self._side_buttons, self._page_titles, strict=True):
             side_button.setAccessibleName(title)
             side_button.setText(escape_ampersands(title))
         self._add_rows(shown)
@@ -166,7 +166,7 @@ class ControlPanel(QWidget):
             while line and line.count():
                 line.takeAt(0)
 
-    def _field(self, control: Control, paged: bool) -> Field:
+    def _get_or_make_field(self, control: Control, paged: bool) -> Field:
         """Return a control's field, making it only when first shown: most never are, and each one slows the start.
 
         ``paged`` says that the opponent's controls are on a page of their own.
@@ -179,7 +179,7 @@ class ControlPanel(QWidget):
             field.deleteLater()
         field = self.fields[control.key] = self.make_field(control)
         if control.belongs_to_opponent and not paged:  # It stands among the roller's controls, so it says whose it is.
-            _, opponent = self._sides
+            _, opponent = self._page_titles
             field.retitle(f"{opponent}’s {control.label.lower()}")
         field.edited.connect(self._report)
         field.hovered.connect(self.hovered)
@@ -207,7 +207,7 @@ class ControlPanel(QWidget):
 
     def _show_again(self) -> None:
         """Show the same offered controls afresh, after the page has been turned or More has been pressed."""
-        self.show_controls(self._offered, self._sides, self._roomy)
+        self.show_controls(self._offered, self._page_titles, self._roomy)
         self.odds_wanted.emit()
 
 

@@ -228,7 +228,7 @@ class Segments(Field):
     def __init__(self, control: Choice) -> None:
         super().__init__(control)
         role = "segment"
-        if control.shows_odds:
+        if control.shows_odds_inline:
             role = "segment_with_odds"
         self.buttons = {value: self._button(text, role) for value, text in control.options.items()}
         values = list(self.buttons)
@@ -237,11 +237,11 @@ class Segments(Field):
             segment.setAccessibleName(f"{self._prefix}{control.label}: {control.options[value]}")
         segments = row(*self.buttons.values(), gap=3)
         # A choice has no title if its buttons show odds, or if it stands at the top, under the kind of roll.
-        if control.shows_odds or control.under_kind:
+        if control.shows_odds_inline or control.under_kind:
             self.setLayout(row(segments))
         else:
             self.setLayout(row(self._make_title(), segments, gap=10, grow=segments))
-        if control.shows_odds:
+        if control.shows_odds_inline:
             self._options_with_odds = control.options
         else:
             self._options_with_odds = {}

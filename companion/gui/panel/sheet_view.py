@@ -43,5 +43,5 @@ class SheetView(ScrollingDrawing):
 
         self._drawn_from = drawn_from
         writings = sheet_writings(*self._sheet)
-        self.fill(partial(sheet_drawing, self.theme, writings))
-        self.view.setAccessibleDescription(". ".join(writing.text for writing in writings))
+        self.show_drawing_for_width(partial(sheet_drawing, self.theme, writings))
+        self.canvas.setAccessibleDescription(". ".join(writing.text for writing in writings))

@@ -35,7 +35,7 @@ def add_creature(drawing: Drawing, creature: CreatureView, area: QRectF, name_si
         add_badge(drawing, creature.name, creature.colour, area.left(), middle=(area.top() + bottom) / 2)
 
     # Under those go the conditions and remarks, as chips, with any figure that had no room beside the name.
-    chips = [StyledText(words, size=12) for words in (*creature.states, *crowded_out, *creature.remarks)]
+    chips = [StyledText(words, size=12) for words in (*creature.status_words, *crowded_out, *creature.remarks)]
     if chips:
         room_for_chips = QRectF(left, bottom + drawing.px(3), area.right() - left, 0)
         chip_areas = add_chips(drawing, chips, "line", room_for_chips)

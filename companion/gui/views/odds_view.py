@@ -127,8 +127,8 @@ class OddsView(QWidget):
                 top += heights[part] + self._theme.px(_GAP)
             part.setVisible(part in heights)
         if self.rows_area in heights:
-            self.rows_area.fill(rows_for_width)
-            self.rows_area.view.setAccessibleDescription(". ".join(row.line for row in self.rows))
+            self.rows_area.show_drawing_for_width(rows_for_width)
+            self.rows_area.canvas.setAccessibleDescription(". ".join(row.line for row in self.rows))
         if self.spreads in heights:
             self.spreads.show_odds(odds, self._marked)
 

@@ -41,14 +41,14 @@ class PartyView(ScrollingDrawing):
 
     def _draw(self) -> None:
         """Show the roomiest drawing that fits the height, and describe it for a screen reader."""
-        self.fill(lambda width: first_that_fits(self._drawings(width), self.height()))
-        self.view.setAccessibleDescription(". ".join(map(_name_and_state, self._creatures)))
+        self.show_drawing_for_width(lambda width: first_that_fits(self._drawings(width), self.height()))
+        self.canvas.setAccessibleDescription(". ".join(map(_name_and_state, self._creatures)))
 
     def _drawings(self, width: int) -> Iterator[Drawing]:
         """Yield ever more compact drawings. The heroes keep their bars for as long as they can."""
         heroes = [creature for creature in self._creatures if not creature.foe]
         foes = [creature for creature in self._creatures if creature.foe]
-        heroes_without_counters = [_without_counters(hero) for hero in heroes]
+        heroes_without_counters = [_without_remarks(hero) for hero in heroes]
         for shown_heroes in (heroes, heroes_without_counters):
             for name_size, padding in _NAME_SIZES_AND_PADDINGS:
                 drawing = self._counters_and_heroes(shown_heroes, width, name_size, padding)
@@ -80,7 +80,7 @@ class PartyView(ScrollingDrawing):
         return drawing
 
 
-def _without_counters(hero: CreatureView) -> CreatureView:
+def _without_remarks(hero: CreatureView) -> CreatureView:
     """Return a hero with nothing under their bar but their conditions. One who has no bar is left as they are."""
     if hero.bar:
         return replace(hero, remarks=())  # Their counters are among the remarks, as in "2 re-rolls".
@@ -125,7 +125,7 @@ def _add_divider(drawing: Drawing, creatures: Sequence[CreatureView], width: int
 
 def _state_text(creature: CreatureView) -> str:
     """Return how a creature stands, such as "5 of 8, bleeding, 2 re-rolls"."""
-    return joined(", ", creature.beside_name, *creature.states, *creature.remarks)
+    return joined(", ", creature.beside_name, *creature.status_words, *creature.remarks)
 
 
 def _name_and_state(creature: CreatureView) -> str:

@@ -57,7 +57,7 @@ class _Side(QWidget):
     @property
     def rings(self) -> list[TargetRing]:
         """The rings, which make a character a target, of those on this side who can be targeted."""
-        return [roster_row.ring for roster_row in self.rows.values() if not roster_row.ring.isHidden()]
+        return [roster_row.target_ring for roster_row in self.rows.values() if not roster_row.target_ring.isHidden()]
 
     def show_creatures(self, creatures: Sequence[CreatureView], health_label: str) -> None:
         """Show the creatures who are on this side. The rows are rebuilt only if their ids or their order change."""
@@ -76,8 +76,8 @@ class _Side(QWidget):
         targetable = {character_id for character_id in self.rows if selection.can_target(character_id)}
         for character_id, roster_row in self.rows.items():
             _mark_as_roller(roster_row, chosen=character_id == selection.character.id)
-            roster_row.ring.setVisible(character_id in targetable)
-            roster_row.ring.setChecked(character_id in targets)
+            roster_row.target_ring.setVisible(character_id in targetable)
+            roster_row.target_ring.setChecked(character_id in targets)
         takes_several_targets = bool(roll.targeting and roll.targeting.most_targets > 1)
         self._all_button.setVisible(len(targetable) > 1 and takes_several_targets)
         self._all_button.setChecked(sides.whole_side_is_targeted(selection, self._is_foes))
@@ -91,9 +91,9 @@ class _Side(QWidget):
         roster_row.clicked.connect(lambda: selection.choose(lambda now: now.with_character(character_id)))
         roster_row.menu_wanted.connect(partial(self._commands.offer_menu, character_id))
         roster_row.wounds_button.clicked.connect(lambda: self._commands.fight.edit_wounds(character_id))
-        roster_row.ring.menu_wanted.connect(roster_row.menu_wanted)
+        roster_row.target_ring.menu_wanted.connect(roster_row.menu_wanted)
         # A click leaves a ring's tick alone, so Qt passes the state that it had before.
-        roster_row.ring.clicked.connect(lambda was_targeted: self._toggle_target(character_id, was_targeted))
+        roster_row.target_ring.clicked.connect(lambda was_targeted: self._toggle_target(character_id, was_targeted))
         self._column.addWidget(roster_row)
         return roster_row
 
@@ -126,7 +126,7 @@ class RosterCard(Card):
         self._drawn_from: object = None  # What the roster last showed, so that it is redrawn only after a change.
         # The GM's row is marked as down only so that it is dimmed.
         self._gm_row = RosterRow(context.theme, CreatureView(id=GM_ID, name="The GM rolls", foe=False, down=True))
-        self._gm_row.ring.hide()
+        self._gm_row.target_ring.hide()
         named(self._gm_row, GM.name, "Roll as the GM, with no sheet.")
         self._gm_row.clicked.connect(lambda: self.choose(_GM_PLACE))
         self._gm_row.menu_wanted.connect(partial(commands.offer_menu, GM_ID))

@@ -64,11 +64,11 @@ class RosterRow(RowButton):
 
     def __init__(self, theme: Theme, creature: CreatureView) -> None:
         super().__init__(theme, _LEAST_HEIGHT)
-        self.ring = TargetRing(theme, _RING_SIZE)
+        self.target_ring = TargetRing(theme, _RING_SIZE)
         self.wounds_button = _WoundsButton(theme, _RING_SIZE)
         self.wounds_button.setCheckable(False)
         self.wounds_button.setCursor(Qt.CursorShape.PointingHandCursor)
-        for part in (self.wounds_button, self.ring):
+        for part in (self.wounds_button, self.target_ring):
             part.setParent(self)
         self.creature = creature
         self.drawing = Drawing(theme)
@@ -91,7 +91,7 @@ class RosterRow(RowButton):
         name = creature.name
         summary = creature.spoken_text
         named(self, name, joined(". ", name, summary, "Click to roll as them; right-click for more."))
-        named(self.ring, f"Target {name}", f"Target {name}, or stop targeting them.")
+        named(self.target_ring, f"Target {name}", f"Target {name}, or stop targeting them.")
         wounds = f"{health_label} and conditions"
         named(self.wounds_button, f"{wounds} of {name}", joined(". ", summary, f"Click to change {wounds} (W)."))
         self._lay_out()
@@ -161,19 +161,19 @@ class RosterRow(RowButton):
         self.update()
 
     def _place_buttons(self, area: QRectF) -> None:
-        """Put the ring at the row's right end, and the wounds button over all of ``area`` that is below the name."""
+        """Put the target ring at the right end, and the button for editing health over ``area``, below the name."""
         ring_size = self.theme.px(_RING_SIZE)
         right_margin = 2
         ring_left = self.width() - ring_size - right_margin
         ring_top = (self.height() - ring_size) // 2
-        self.ring.setGeometry(ring_left, ring_top, ring_size, ring_size)
+        self.target_ring.setGeometry(ring_left, ring_top, ring_size, ring_size)
         below_name = QRectF(QPointF(area.left(), self._areas.name_bottom), QPointF(area.right(), self.height() - 1))
         if self.creature.bar:
             below_name.setLeft(self._areas.bar.left())
         side_overhang = 2
         self.wounds_button.setGeometry(below_name.adjusted(-side_overhang, 0, side_overhang, 0).toRect())
         game_tracks_health = bool(self._health_label)
-        has_bar_or_conditions = bool(self.creature.bar or self.creature.states)
+        has_bar_or_conditions = bool(self.creature.bar or self.creature.status_words)
         self.wounds_button.setVisible(game_tracks_health and has_bar_or_conditions)
 
 

@@ -52,17 +52,17 @@ class ScrollingDrawing(QScrollArea):
     def __init__(self, theme: Theme, name: str) -> None:
         super().__init__()
         self.theme = theme
-        self.view = DrawingView(theme, name)
-        self.setWidget(self.view)
+        self.canvas = DrawingView(theme, name)
+        self.setWidget(self.canvas)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-    def fill(self, drawing_for_width: Callable[[int], Drawing]) -> None:
+    def show_drawing_for_width(self, drawing_for_width: Callable[[int], Drawing]) -> None:
         """Show the drawing that is made for this area's width. One that must scroll is made again, narrower."""
         width = self.width()
         drawing = drawing_for_width(width)
         if drawing.bottom > self.height():
             width -= self.theme.px(_SCROLL_BAR_WIDTH)
             drawing = drawing_for_width(width)
-        self.view.show_drawing(drawing)
-        self.view.resize(width, math.ceil(drawing.bottom))
+        self.canvas.show_drawing(drawing)
+        self.canvas.resize(width, math.ceil(drawing.bottom))

@@ -187,29 +187,41 @@ class _Conversion:
         ``applied`` is the record of the roll that the edit ended by applying, if any. Those hits get an event of
         their own, so each target's transition stops at the trackers that they had just before the hit.
         """
-        hits = {}
+        hit_by_target = {}
         if applied:
-            hits = {hit["character"]: hit for hit in applied["impact"].get("hits", []) if hit.get("character")}
+            hit_by_target = {hit["character"]: hit for hit in applied["impact"].get("hits", []) if hit.get("character")}
         transitions = []
         for old, new in edit.get("characters", []):
-            old_trackers = old.get("trackers", {})
-            new_trackers = new.get("trackers", {})
-            for system in old_trackers | new_trackers:
-                before, after = old_trackers.get(system, {}), new_trackers.get(system, {})
-                if system == "power-roll" and new["id"] in hits:  # Only the Power Roll had hits.
-                    # Wind ``after`` back to just before the hit. Popping leaves only the other hits for the loop below.
-                    after = after | hits.pop(new["id"]).get("before", {})
-                transitions.append(Transition.between(new["id"], system, self._trackers(before), self._trackers(after)))
+            hit = None
+            if "power-roll" in old.get("trackers", {}) | new.get("trackers", {}):  # Only the Power Roll had hits.
+                hit = hit_by_target.pop(new["id"], None)
+            transitions += self._transitions_of_character(old, new, hit)
         # The hits that remain are on targets whom the edit left unchanged: a correction took an earlier hit back, and
         # dealt an equal one. Record the taking back here, so that the new hit's own event does not hurt them twice.
-        for character_id, hit in hits.items():
-            with_hit = self._trackers(hit.get("after", {}))
-            without_hit = self._trackers(hit.get("before", {}))
-            transitions.append(Transition.between(character_id, "power-roll", with_hit, without_hit))
+        transitions += [self._taking_back(hit) for hit in hit_by_target.values()]
         if edit.get("options"):
             transitions += _transitions_of_tokens(*edit["options"])
         # A transition holds only the trackers that differ, so one with an empty ``after`` changed nothing.
         return [transition for transition in transitions if transition.after]
+
+    def _transitions_of_character(self, old: Json, new: Json, hit: Json | None) -> list[Transition]:
+        """Return how an edit changed one character's trackers in each game, stopping just short of any ``hit``."""
+        old_trackers = old.get("trackers", {})
+        new_trackers = new.get("trackers", {})
+        transitions = []
+        for system in old_trackers | new_trackers:
+            start = old_trackers.get(system, {})
+            end = new_trackers.get(system, {})
+            if hit and system == "power-roll":
+                end = end | hit.get("before", {})  # A hit records its target's trackers "before" and "after" it.
+            transitions.append(Transition.between(new["id"], system, self._trackers(start), self._trackers(end)))
+        return transitions
+
+    def _taking_back(self, hit: Json) -> Transition:
+        """Return the transition that undoes a hit, from its target's trackers after it to those before it."""
+        with_hit = self._trackers(hit.get("after", {}))
+        without_hit = self._trackers(hit.get("before", {}))
+        return Transition.between(hit["character"], "power-roll", with_hit, without_hit)
 
     def _reach_present_state(self) -> None:
         """Bring the ledger to the trackers that format 2 stored, and move the hero tokens out of the options."""

@@ -95,17 +95,17 @@ def add_sheets(connection: Connection, remembered: Remembered) -> None:
     # Convert each sheet, and number the moves through the whole campaign.
     move_ids = count(1)
     for character_id, stored in connection.execute("SELECT id, sheet FROM characters").fetchall():
-        sheet = _sheet_of_format_2(json.loads(stored), edition)
+        sheet = _sheet_upgraded_to_format_2(json.loads(stored), edition)
         for move in sheet["moves"]:
             move["id"] = next(move_ids)
         connection.execute("UPDATE characters SET sheet = ? WHERE id = ?", (json.dumps(sheet), character_id))
     connection.execute("UPDATE campaign SET options = ?, next_move_id = ?", (json.dumps(options), next(move_ids)))
 
 
-def _sheet_of_format_2(old: dict[str, Any], house_edition: object) -> dict[str, Any]:
+def _sheet_upgraded_to_format_2(old: dict[str, Any], house_edition: object) -> dict[str, Any]:
     """Convert a sheet so that every move rolls as it did.
 
-    A move names its edition only where that is not the table's, or where it is a monster's.
+    Afterwards, a move names its edition only if that is not the table's, or if it is a foe's.
     """
     renamed = {"rolls": "moves", "seated": "at_table", "invited": "open_to_phones"}
     sheet: dict[str, Any] = {"moves": [], "stats": {}, "foe": bool(old.get("monster"))}

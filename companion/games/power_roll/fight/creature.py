@@ -149,7 +149,7 @@ def _creature(sheet: bytes) -> Creature:
     stats = json.decode(sheet)
     stamina_per_minion = None
     temporary_stamina = stats.get("temporary_stamina", 0)
-    if is_squad(stats):
+    if has_stamina_pool(stats):
         stamina_per_minion = stamina_of_one_minion(stats)
         temporary_stamina = 0  # A squad has only its pool.
     conditions = tuple(conditions_in(stats))
@@ -194,8 +194,8 @@ def barred_conditions(participant: Participant) -> tuple[tuple[str, str], ...]:
     return tuple(barred)
 
 
-def is_squad(stats: Stats) -> bool:
-    """Return whether a sheet is for minions who share a pool of Stamina, which needs one minion's ``max_stamina``."""
+def has_stamina_pool(stats: Stats) -> bool:
+    """Return whether a sheet is for a squad, and gives one minion's Stamina, from which their pool is worked out."""
     return "minions" in stats and "max_stamina" in stats
 
 
@@ -206,7 +206,7 @@ def stamina_of_one_minion(squad: Stats) -> int:
 
 def full_stamina_of(stats: Stats) -> int | None:
     """Return a creature's full Stamina, or a squad's full pool. None if the sheet does not give it."""
-    if is_squad(stats):
+    if has_stamina_pool(stats):
         return stamina_of_one_minion(stats) * int(stats["minions"])
     return stats.get("max_stamina")
 

@@ -111,14 +111,14 @@ def _portions_that_land(effect: Effect, attack: Attack, faces: SumByDamageDice) 
         return None
     portions = []
     for clause in effect.clauses:
-        if not clause.damage:
+        if not clause.damages:
             continue
         landed = lands(clause, attack)
         if landed is None:
             return None
         if not landed:
             continue
-        for damage in clause.damage:
+        for damage in clause.damages:
             amount = damage.amount_rolled(attack.roller.scores_and_potencies, faces)
             if amount is None:
                 return None

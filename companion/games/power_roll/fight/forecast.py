@@ -118,7 +118,7 @@ def _possible_tiers_and_dice(
     return possible_by_target, dice
 
 
-def potency_names(clause: Clause) -> list[str]:
+def result_names(clause: Clause) -> list[str]:
     """Return short names for what a clause's potency does, such as ["prone"] for "M < 2, prone".
 
     The odds show a chance for each name, added up over the tiers that have it.
@@ -128,7 +128,7 @@ def potency_names(clause: Clause) -> list[str]:
         return all_names  # These still count: "prone" may be certain in this tier, and need a potency in another.
     games_own_names = [name for name in all_names if name in CONDITION_NAMES]
     names = games_own_names or all_names  # To keep the list short, others are named only if there are none of those.
-    if clause.damage:
+    if clause.damages:
         return ["more damage", *names]
     if names:
         return names
@@ -211,18 +211,17 @@ def _potency_chances(effects: TierEffects, attack: Attack, weights: tuple[int, .
         potency_clauses += [clause for clause in effect.clauses if clause.potency or clause.replaced_by]
     chance_by_name = {}
     for clause in potency_clauses:
-        for name in potency_names(clause):
-            chance_in_each_tier = [_potency_chance(effect, attack, name) for effect in effects]
+        for name in result_names(clause):
+            chance_in_each_tier = [_chance_of_result(effect, attack, name) for effect in effects]
             chance_by_name[name] = _weighted_mean(chance_in_each_tier, weights)
     return chance_by_name
 
 
-def _potency_chance(effect: Effect, attack: Attack, name: str) -> int | None:
-    """Return the chance that a tier's potency of this name, such as "prone", lands: 1, 0, or None for unknown."""
-    barred_conditions = dict(attack.barred_conditions)
-    if name in barred_conditions:
+def _chance_of_result(effect: Effect, attack: Attack, name: str) -> int | None:
+    """Return whether a tier gives this result, such as "prone", with or without a potency: 1, 0, or None if unknown."""
+    if name in dict(attack.barred_conditions):
         return 0
-    results = {lands(clause, attack) for clause in effect.clauses if name in potency_names(clause)}
+    results = {lands(clause, attack) for clause in effect.clauses if name in result_names(clause)}
     if True in results:
         return 1
     if None in results or effect.might_hide_potency(name):  # It may be in a part of the text that was not read.

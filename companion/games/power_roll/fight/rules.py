@@ -23,8 +23,8 @@ from companion.games.power_roll.fight.creature import (
     barred_conditions,
     creature_of,
     full_stamina_of,
+    has_stamina_pool,
     is_dead_hero,
-    is_squad,
     stamina_of_one_minion,
 )
 from companion.games.power_roll.fight.stakes import DrawSteelStakes
@@ -129,7 +129,7 @@ class DrawSteelFight(FightRules):
 
     def temporary_health_of(self, stats: Stats) -> int:
         """Return a creature's temporary Stamina. A squad cannot have any."""
-        if is_squad(stats):
+        if has_stamina_pool(stats):
             return 0
         return super().temporary_health_of(stats)
 
@@ -139,7 +139,7 @@ class DrawSteelFight(FightRules):
         It is None for a squad, and for a sheet that counts no Recoveries or gives no full Stamina.
         """
         counts_recoveries = RECOVERIES.name in counters_in(stats)
-        if not counts_recoveries or "max_stamina" not in stats or is_squad(stats):
+        if not counts_recoveries or "max_stamina" not in stats or has_stamina_pool(stats):
             return None
         stamina_healed = stats["max_stamina"] // 3
         return Recovery(name="a Recovery", counter=RECOVERIES.name, healing=stamina_healed)
@@ -164,7 +164,8 @@ class DrawSteelFight(FightRules):
         trackers = super().trackers_when_led(stats, led)
         standing = self.count_standing(stats)
         pool_is_full = "stamina" not in stats  # With no value stored, Stamina is full.
-        if not is_squad(stats) or pool_is_full or not standing:  # A full pool stays full, and an empty one empty.
+        # A full pool stays full, and an empty one empty.
+        if not has_stamina_pool(stats) or pool_is_full or not standing:
             return trackers
         old_per_minion = stamina_of_one_minion(stats)
         new_per_minion = stamina_of_one_minion({**stats, **trackers})
@@ -190,7 +191,7 @@ class DrawSteelFight(FightRules):
 
     def lowest_health(self, stats: Stats) -> int:
         """Return the lowest that damage can take a creature's Stamina."""
-        if is_squad(stats):
+        if has_stamina_pool(stats):
             return 0  # A squad's pool runs out, where one creature's Stamina goes on below 0.
         return self.health_control.low
 
@@ -215,13 +216,13 @@ class DrawSteelFight(FightRules):
 
     def count_standing(self, stats: Stats) -> int:
         """Count the creatures on a sheet whose Stamina is above 0: one or none, or a squad's remaining minions."""
-        if is_squad(stats):
+        if has_stamina_pool(stats):
             return creature_of(stats).count_standing_now
         return super().count_standing(stats)
 
     def squad_size(self, stats: Stats) -> int:
         """Return how many minions a squad began with, or 0 if the sheet is one creature's."""
-        if is_squad(stats):
+        if has_stamina_pool(stats):
             return int(stats["minions"])
         return 0
 
@@ -238,7 +239,7 @@ class DrawSteelFight(FightRules):
         """Return "winded" for a creature at half its Stamina or less. Minions are never winded."""
         stamina = self.health_of(stats)
         full = self.full_health_of(stats)
-        if stamina is None or not full or is_squad(stats):
+        if stamina is None or not full or has_stamina_pool(stats):
             return ""
         if 2 * stamina <= full:
             return "winded"
@@ -299,7 +300,7 @@ class DrawSteelFight(FightRules):
 
     def health_words(self, stats: Stats, foe: bool) -> list[str]:
         """Describe a creature that is not down, as in "9 of 21" or "3 of 4 minions". A hero at 0 or less is "dying"."""
-        if is_squad(stats):
+        if has_stamina_pool(stats):
             return [f"{self.count_standing(stats)} of {stats['minions']} minions"]
         words = super().health_words(stats, foe)
         if not self.count_standing(stats):
@@ -309,11 +310,11 @@ class DrawSteelFight(FightRules):
     def fall_words(self, before: Stats, after: Stats, foe: bool) -> str:
         """Return "down", "dying", "dead" or "3 down" if a change has felled someone; empty if it has not."""
         has_gone_down = self.is_down(after, foe) and not self.is_down(before, foe)
-        if has_gone_down and not is_squad(before):
+        if has_gone_down and not has_stamina_pool(before):
             return self.down_word(after, foe)
         dropped = self.count_standing(before) - self.count_standing(after)
         if dropped <= 0:
             return ""
-        if is_squad(before):
+        if has_stamina_pool(before):
             return f"{dropped} down"
         return "dying"  # Only a hero can drop to 0 Stamina without going down.

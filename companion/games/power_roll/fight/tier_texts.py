@@ -5,7 +5,7 @@ import re
 from companion.engine.effects.clauses import Clause, Effect, SumByDamageDice
 from companion.engine.situation import Wording
 from companion.games.power_roll.fight.damage import Attack, damage_after_defences, lands
-from companion.games.power_roll.fight.forecast import potency_names
+from companion.games.power_roll.fight.forecast import result_names
 from companion.words import joined, listed
 
 _FORCED_MOVEMENT = re.compile(r"\b(?:push|pull|slide|slid)(?:ed)?\b", re.I)
@@ -75,7 +75,7 @@ def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: SumByDa
     if clause.potency and landed is None:  # Show the potency itself, as in "M < 2, prone".
         return f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
     if clause.potency and landed is False:
-        return f"resists {listed(potency_names(clause))}"
+        return f"resists {listed(result_names(clause))}"
     if landed is False:  # The next clause has replaced this one, as it can in "slowed; or if M < 4 restrained".
         return ""
     words = clause.words_besides_damage()  # The tier's damage is worded separately, as one total.

@@ -18,7 +18,7 @@ def why_unknown(effects: Collection[Effect], roller: Participant, targets: Seque
         return UNREADABLE
     damaging_clauses = []
     for effect in effects:
-        damaging_clauses += [clause for clause in effect.clauses if clause.damage]
+        damaging_clauses += [clause for clause in effect.clauses if clause.damages]
     creature, missing_number = _first_missing_number(damaging_clauses, roller, targets)
     if creature.name:
         return f"Some figures need {creature.name}’s {missing_number}, which is not on the sheet."
@@ -51,7 +51,7 @@ def _scores_added_to_damage(clauses: Sequence[Clause]) -> set[str]:
     """Return the names of the roller's scores that appear in the clauses' damage: "might" for "5 + M damage"."""
     scores: set[str] = set()
     for clause in clauses:
-        for damage in clause.damage:
-            for _multiplier, names in damage.scores:
+        for damage in clause.damages:
+            for _multiplier, names in damage.score_terms:
                 scores.update(names)
     return scores

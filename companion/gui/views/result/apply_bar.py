@@ -60,7 +60,7 @@ class ApplyBar(QWidget):
         self._players_extras_by_roll = LRUCache[int, Sequence[Extra]](_MOST_ROLLS_REMEMBERED)
         context.campaign.opened.connect(self._choices_by_roll.clear)
         context.campaign.opened.connect(self._players_extras_by_roll.clear)
-        self._offer: ApplyPreview | None = None
+        self._preview: ApplyPreview | None = None
         self.words = NameLabel(context.theme)
         self._extras = button("", self._open_extras_menu, "compact")
         self._apply_button = button(
@@ -78,46 +78,49 @@ class ApplyBar(QWidget):
         )
 
     def show_entry(self, entry: Entry | None, brief: bool) -> Sequence[HitView] | None:
-        """Show the bar for a roll. Returns the hits that Apply would make now, or None if Apply is not on offer.
+        """Show the bar for a roll. Returns the hits that Apply would make now, or None if it cannot be applied now.
 
         A ``brief`` bar has no words or extras: only its main button, and "Half…", which expands the result.
         """
+        self._load(entry)
+        self.setVisible(self._preview is not None)
+        if self._preview is None:
+            return None
+        self._show_changes(self._preview)
+        self._show_buttons(self._preview)
+        self.words.setVisible(not brief)
+        self._half.setVisible(brief and bool(self._preview.adjustable))
+        self._extras.setVisible(bool(self._preview.extras) and not brief)
+        if self._preview.is_applied:
+            return None
+        return self._preview.hits
+
+    def _load(self, entry: Entry | None) -> None:
+        """Take up a roll, with what has been chosen for it, and work out what Apply would do."""
         self._entry = entry
         self._chosen_extras = ()
         self._adjustments = {}
-        self._offer = None
-        if entry:
-            campaign = self._context.campaign
-            # Nothing could be applied to a campaign that cannot be read.
-            with suppress(StorageError):
-                self._follow_players_extras(entry)
-                self._chosen_extras, self._adjustments = self._choices_by_roll.get(entry.id, _NOTHING_CHOSEN)
-                self._offer = campaign.session.actions.applier.preview(
-                    entry, campaign.table, self._chosen_extras, self._adjustments
-                )
-        self.setVisible(self._offer is not None)
-        if self._offer is None:
-            return None
-        self._show_changes(self._offer)
-        self._show_buttons(self._offer)
-        self.words.setVisible(not brief)
-        self._half.setVisible(brief and bool(self._offer.adjustable))
-        self._extras.setVisible(bool(self._offer.extras) and not brief)
-        if self._offer.done:
-            return None
-        return self._offer.hits
+        self._preview = None
+        if entry is None:
+            return
+        campaign = self._context.campaign
+        with suppress(StorageError):  # Nothing could be applied to a campaign that cannot be read.
+            self._take_extras_from_phone(entry)
+            self._chosen_extras, self._adjustments = self._choices_by_roll.get(entry.id, _NOTHING_CHOSEN)
+            applier = campaign.session.actions.applier
+            self._preview = applier.preview(entry, campaign.table, self._chosen_extras, self._adjustments)
 
     def apply(self) -> None:
         """Apply the shown roll with the chosen extras and adjustments, unless it has been applied already."""
-        if self._entry and self._offer and not self._offer.done:
+        if self._entry and self._preview and not self._preview.is_applied:
             self._commands.apply(self._entry, self._chosen_extras, self._adjustments)
 
     @property
     def is_halved_by_target(self) -> dict[str, bool]:
         """Whether each hit that can still be changed is to be halved, by its target's name."""
-        if self._offer is None:
+        if self._preview is None:
             return {}
-        return {hit.name: self._adjustment_of(hit.name).halved for hit in self._offer.adjustable}
+        return {hit.name: self._adjustment_of(hit.name).halved for hit in self._preview.adjustable}
 
     def toggle_halving(self, name: str) -> None:
         """Halve the hit on the target of this name, or stop halving it."""
@@ -130,12 +133,12 @@ class ApplyBar(QWidget):
         from companion.gui.dialogs.adjust import AdjustDialog  # Imported late, for a quicker start.
 
         assert self._entry
-        assert self._offer
-        hit = next(hit for hit in self._offer.adjustable if hit.name == name)
+        assert self._preview
+        hit = next(hit for hit in self._preview.adjustable if hit.name == name)
         keep_adjustment = partial(self._keep_adjustment, self._entry.id, name)
         AdjustDialog(self, self._context, self._entry, hit, self._adjustment_of(name), keep_adjustment).open()
 
-    def _follow_players_extras(self, entry: Entry) -> None:
+    def _take_extras_from_phone(self, entry: Entry) -> None:
         """Replace a roll's chosen extras, such as surges, whenever its player changes theirs by phone."""
         extras = players_extras(entry, self._context.campaign.stored)
         extras_last_seen = self._players_extras_by_roll.get(entry.id, ())
@@ -165,7 +168,7 @@ class ApplyBar(QWidget):
         changes = [f"{hit.name}: {hit.change_text}" for hit in offer.hits if hit.change_text]
         if offer.misapplied:
             self.words.setText(f"The roll has changed since it was applied. {_what_it_did(changes)}")
-        elif offer.done:
+        elif offer.is_applied:
             self.words.setText("Applied.")
         else:
             self.words.clear()
@@ -180,16 +183,16 @@ class ApplyBar(QWidget):
         if offer.extras_held is not None:
             text += f" of {offer.extras_held}"
         self._extras.setText(text)
-        self._apply_button.setVisible(not offer.done)
+        self._apply_button.setVisible(not offer.is_applied)
         has_changed_since_applied = offer.misapplied
-        self._undo.setVisible(offer.done and not has_changed_since_applied)
+        self._undo.setVisible(offer.is_applied and not has_changed_since_applied)
         self._correct.setVisible(has_changed_since_applied)
 
     def _open_extras_menu(self) -> None:
         """Open the menu of extras. With several targets, each has a submenu."""
-        assert self._offer
+        assert self._preview
         extras_by_target: dict[str, list[Extra]] = {}
-        for extra in self._offer.extras:
+        for extra in self._preview.extras:
             extras_by_target.setdefault(extra.target_name, []).append(extra)
         menu = one_use_menu(self)
         for target, extras in extras_by_target.items():

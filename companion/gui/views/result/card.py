@@ -271,7 +271,7 @@ class ResultCard(Card):
         """Pick a die for the second throw, or put it back."""
         results = self._context.results
         if results.shown and self._dice_pick:
-            results.pick(results.shown, self._dice_pick.toggled(die))
+            results.set_dice_to_rethrow(results.shown, self._dice_pick.toggled(die))
             self.refresh()
 
     def _offer_members(self) -> None:

@@ -54,8 +54,8 @@ class ResultView(ScrollingDrawing):
         self._expanded = False
         self._is_halved_by_target: Mapping[str, bool] = {}
         self._pick: DicePick | None = None
-        self.hit_buttons = HitButtons(self.view)
-        self.die_buttons = DieButtons(self.view)
+        self.hit_buttons = HitButtons(self.canvas)
+        self.die_buttons = DieButtons(self.canvas)
         self.setAlignment(Qt.AlignmentFlag.AlignVCenter)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         animation.changed.connect(self._draw)
@@ -88,7 +88,7 @@ class ResultView(ScrollingDrawing):
     def _place_die_buttons(self) -> None:
         """Lay a button over each die that can be picked for a second throw, once the verdict shows."""
         if self.stage.has_verdict:
-            self.die_buttons.place(self.view.drawing.dice, self._pick)
+            self.die_buttons.place(self.canvas.drawing.dice, self._pick)
         else:  # The rings would give away which dice have failed.
             self.die_buttons.place([], None)
 
@@ -109,11 +109,11 @@ class ResultView(ScrollingDrawing):
     def _draw(self) -> None:
         """Show the largest drawing that fits, describe it for a screen reader, and lay the buttons over it."""
         if self.isVisible():
-            self.fill(lambda width: first_that_fits(self._drawings(width), self.height()))
-            self.view.setAccessibleDescription(self._description())
+            self.show_drawing_for_width(lambda width: first_that_fits(self._drawings(width), self.height()))
+            self.canvas.setAccessibleDescription(self._description())
             button_places = {}  # Where each target's Half and Change buttons go.
             if self.stage.has_verdict:  # Any sooner, the buttons would give away that there is damage.
-                button_places = self.view.drawing.named_areas
+                button_places = self.canvas.drawing.named_areas
             self.hit_buttons.place(button_places, self._is_halved_by_target)
             self._place_die_buttons()
 
