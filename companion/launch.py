@@ -23,7 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def serve(lobby: Lobby, host: str, port: int) -> Server:
-    """Return the server for players' phones. The window is handed this function, as it may not import ``web``."""
+    """Start the server for players' phones. The window is handed this function, as it may not import ``web``."""
     from companion.web.server import PhoneServer
 
     return PhoneServer(lobby, host, port)

@@ -27,9 +27,9 @@ from companion.engine.roll import ACTOR, OPPONENT
 from companion.engine.rolling import roll_game
 from companion.engine.second_throws import (
     WITH_A_SECOND_THROW,
-    chance_with_second_throw,
     odds_with_second_throw,
     second_throw_of,
+    success_percent_text,
 )
 from companion.engine.stakes import NO_FORECAST, Forecast
 from companion.engine.standing import check_of_reroll
@@ -185,7 +185,7 @@ def _print_odds(check: Check, odds: Odds, forecast: Forecast) -> None:
     lines += [tally_line(tally) for tally in odds.tallies]
     print("\n".join(lines))
     if second_throw_of(check):
-        chance = chance_with_second_throw(odds_with_second_throw(check), places=2)
+        chance = success_percent_text(odds_with_second_throw(check), places=2)
         print(f"{WITH_A_SECOND_THROW}: {chance}")
 
 
@@ -279,13 +279,13 @@ def _print_roll(entry: Entry, tables: TableReader, as_json: bool) -> None:
 def _print_cautions(game: Game, entry: Entry) -> None:
     """Print a note wherever another tool would read a roll's notation differently."""
     assert entry.roll
-    setup = entry.roll.flags
+    flags = entry.roll.flags
     notes: list[str] = []
     for control in game.controls:
-        if isinstance(control, Notation) and control.key in setup:
+        if isinstance(control, Notation) and control.key in flags:
             from companion.dice.notation.grammar import parse_rolls  # Imported late, as most games need no parser.
 
-            for roll in parse_rolls(setup[control.key]):
+            for roll in parse_rolls(flags[control.key]):
                 notes += roll.notes
     distinct_notes = dict.fromkeys(notes)
     for note in distinct_notes:

@@ -37,9 +37,9 @@ class CappedExplosion(Term):
         return self.plain_dice, replace(wild_pool, explosion_limit=self.most_explosions_for(base_sum))
 
     def value(self, pool_values: Iterator[int]) -> int:
-        base_sum = next(pool_values)
+        plain_sum = next(pool_values)
         wild_sum = next(pool_values)
-        return base_sum + wild_sum
+        return plain_sum + wild_sum
 
     def written(self, pool_texts: Iterator[str]) -> str:
         base_text = next(pool_texts)
@@ -70,37 +70,37 @@ class CappedExplosion(Term):
         room_below_ceiling = self.ceiling - 1 - base
         return max(0, room_below_ceiling // self.wild.sides)
 
-    def wild_values(self, explosions: int, most_explosions: int) -> list[tuple[int, int]]:
+    def wild_values(self, explosion_limit: int, highest_limit: int) -> list[tuple[int, int]]:
         """Return each value that the wild die can come to, with its weight.
 
-        The die may explode up to ``explosions`` times. ``most_explosions`` is the highest such limit among the lists
-        that this one will be mixed with. The weights are scaled by it, so that all those lists have the same total.
+        The die may explode up to ``explosion_limit`` times. That limit depends on the plain dice, and ``highest_limit``
+        is the most that it can be. The weights are scaled to that, so that their total is the same for every limit.
         """
         wild = self.wild
         values = []
-        for times_exploded in range(explosions + 1):
+        for times_exploded in range(explosion_limit + 1):
             last_faces = wild.faces
-            if times_exploded < explosions:
+            if times_exploded < explosion_limit:
                 last_faces = wild.faces[:-1]  # The highest face would explode again.
-            unneeded_throws = most_explosions - times_exploded
+            unneeded_throws = highest_limit - times_exploded
             weight = wild.sides**unneeded_throws  # Each of those could have shown any face.
             for last_face in last_faces:
                 values.append((times_exploded * wild.sides + last_face, weight))
         return values
 
     def _distribution(self) -> Distribution:
-        """Work out the sum of the base dice and the wild die, whose explosions depend on what the base dice show."""
-        bases = self.plain_dice.distribution().weights
-        most_explosions = self.most_explosions_for(min(bases))  # The lowest base leaves the most room.
+        """Work out the odds of each sum of the plain dice and the wild die, whose explosions they limit."""
+        weight_by_base = self.plain_dice.distribution().weights  # A base is what the plain dice come to.
+        most_explosions = self.most_explosions_for(min(weight_by_base))  # The lowest base leaves the most room.
         most_wild_values = (most_explosions + 1) * self.wild.sides
-        charge_work(len(bases) * most_wild_values * _STEPS_PER_SUM)
+        charge_work(len(weight_by_base) * most_wild_values * _STEPS_PER_SUM)
         sums: defaultdict[int, int] = defaultdict(int)
         # Bases that allow as many explosions as each other share one list of the wild die's values.
-        for explosions, bases_in_group in groupby(bases, self.most_explosions_for):
+        for explosions, bases_in_group in groupby(weight_by_base, key=self.most_explosions_for):
             wild_values = self.wild_values(explosions, most_explosions)
             for base in bases_in_group:
                 for wild_value, wild_weight in wild_values:
-                    sums[base + wild_value] += bases[base] * wild_weight
+                    sums[base + wild_value] += weight_by_base[base] * wild_weight
         return Distribution(sums)
 
 
@@ -115,13 +115,14 @@ def shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...]
 def _shared_throws(terms: tuple[CappedExplosion, ...]) -> Mapping[tuple[int, ...], int]:
     """Work out, for one throw that all the terms read, the weight of each tuple of their sums. This is not cached."""
     any_term = terms[0]  # They all have the same dice.
-    bases = any_term.plain_dice.distribution().weights
+    weight_by_base = any_term.plain_dice.distribution().weights  # A base is the sum of all the dice but the wild die.
     wild = any_term.wild
-    most_explosions = max(term.most_explosions_for(min(bases)) for term in terms)
-    throw_count = len(bases) * (most_explosions + 1) * wild.sides
+    # The lowest base leaves the most room for explosions below a ceiling.
+    most_explosions = max(term.most_explosions_for(min(weight_by_base)) for term in terms)
+    throw_count = len(weight_by_base) * (most_explosions + 1) * wild.sides
     charge_work(throw_count * (_STEPS_PER_SHARED_THROW + _STEPS_PER_SUM * len(terms)))
     throws: defaultdict[tuple[int, ...], int] = defaultdict(int)
-    for base, weight in bases.items():
+    for base, weight in weight_by_base.items():
         allowed_explosions = [term.most_explosions_for(base) for term in terms]
         # The most that the wild die can add to each term. With one explosion allowed, a d6 that rolls 6, 6, 3 adds 12.
         wild_caps = [(explosions + 1) * wild.sides for explosions in allowed_explosions]

@@ -34,7 +34,8 @@ def sum_of_best(faces: Sequence[tuple[int, int]], count: int, keep: int) -> Dist
     charge_work(_steps_for_sum_of_best(len(faces), keep, score_count, bytes_per_weight))
 
     # Count the throws that give the best possible sum, those that fall 1 short of it, and so on.
-    packed_counts = _packed_shortfalls(faces, count, keep, bytes_per_weight) + all_throws
+    packed_counts = _packed_shortfalls(faces, count, keep, bytes_per_weight)
+    packed_counts += all_throws  # ``_packed_shortfalls`` leaves its first count, in the lowest bits, this much too low.
     weight_by_shortfall = unpack(packed_counts, bytes_per_weight)
     direction = 1
     if best_score >= worst_score:
@@ -46,11 +47,15 @@ def _packed_shortfalls(faces: Sequence[tuple[int, int]], count: int, keep: int, 
     """Count the throws by their *shortfall*: how far the kept dice fall short of the best face, added up.
 
     If the best face is 5, then a 3 and a 4 have a shortfall of 2 + 1 = 3. The counts for a shortfall of 0, of 1 and so
-    on are packed into one integer (see ``packing``). The first count is too low by the number of all throws, which the
-    caller adds: for the best 2 of 3d2 this gives [-4, 3, 1], and adding all 8 throws makes that [4, 3, 1].
+    on are packed into one integer (see ``packing``).
 
-    The faces are taken from the worst up, and shortfalls are measured from the present one. ``shortfalls[n]`` holds the
-    packed counts for the throws in which n + 1 of the kept dice show faces taken so far.
+    The throws with a shortfall of 0 are not counted directly, but are all the throws less those that fall short. So the
+    first count is minus the sum of the others, and the caller adds the number of all throws to it. For the best 2 of
+    3d2 this gives [-4, 3, 1], and adding all 8 throws makes that [4, 3, 1].
+
+    The faces are taken from the worst up, and shortfalls are measured from the present one. ``shortfalls[n]`` holds
+    counts in that same form, for the throws in which n + 1 of the kept dice show faces taken so far. The last place,
+    where all the kept dice do, ends as the answer.
     """
     # For each place in ``shortfalls``, the ways to choose the other kept dice, which show better faces.
     ways_to_choose_better = [comb(count, keep - kept_so_far) for kept_so_far in range(1, keep + 1)]
@@ -71,8 +76,9 @@ def _packed_shortfalls(faces: Sequence[tuple[int, int]], count: int, keep: int, 
 def _let_dice_show_face(shortfalls: list[int], weight: int) -> None:
     """Update ``shortfalls`` in place, to add the throws in which more of the kept dice show a face of this ``weight``.
 
-    Any j of the b kept dice that have no face yet may show it, in comb(b, j) * weight**j ways, which moves those throws
-    j places up the list. Repeated addition gives those factors, as in Pascal's triangle.
+    ``shortfalls[n]`` counts the throws in which n + 1 of the kept dice have a face so far (see ``_packed_shortfalls``).
+    If b kept dice have none yet, any j of them may show this face, in comb(b, j) * weight**j ways. So that multiple of
+    ``shortfalls[n]`` is added to ``shortfalls[n + j]``. Repeated addition gives the multiples, as in Pascal's triangle.
     """
     for end in range(len(shortfalls), 1, -1):
         for place in range(1, end):
@@ -99,16 +105,18 @@ def _widen_shortfalls(
     dice fall short of it in all. From a 4 to a 5, each falls 1 further short, so three of them add 3 to the shortfall.
     The counts are packed into one integer, and shifting that by ``gap_bits`` adds the gap for one die.
 
+    That integer is stored less the number of throws that it counts. So that number is put back, shifted along with the
+    rest, and taken off again.
+
     ``ways_to_choose_better[n]`` is the number of ways to choose the other kept dice. ``weight_of_worse`` is the weight
     of all the worse faces, and ``dropped`` is the number of dice that are not kept.
     """
     for place, ways in enumerate(ways_to_choose_better):
         kept_on_worse_faces = place + 1
         # If any kept die shows a worse face, so do all the dropped dice.
-        throws = ways * weight_of_worse ** (kept_on_worse_faces + dropped)
+        throw_count = ways * weight_of_worse ** (kept_on_worse_faces + dropped)
         shift = kept_on_worse_faces * gap_bits
-        # What is stored is the true packed counts minus ``throws``. So this is ((stored + throws) << shift) - throws.
-        shortfalls[place] = (shortfalls[place] << shift) + ((throws << shift) - throws)
+        shortfalls[place] = (shortfalls[place] << shift) + ((throw_count << shift) - throw_count)
 
 
 class _Undealt(NamedTuple):
@@ -161,7 +169,11 @@ def sum_of_places(
 
 
 def _before_dealing(ways_by_kinds: Counter[tuple[int, int]], places_kept_among: Callable[[int], range]) -> _SumsByState:
-    """Return the state for each pair (exploding dice, plain dice) before any die has a face, when every sum is 0."""
+    """Return the states that the deal starts from. No die has a face yet, so all of a state's ways have a sum of 0.
+
+    ``ways_by_kinds`` counts the ways to have each pair (number of exploding dice, number of plain dice), and each pair
+    becomes one state. ``places_kept_among`` is given a number of dice, and returns which places among them are kept.
+    """
     sums_by_state: _SumsByState = {}
     for (exploding, plain), ways in ways_by_kinds.items():
         undealt = _Undealt(exploding, plain, kept_places=places_kept_among(exploding + plain))

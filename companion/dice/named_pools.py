@@ -111,8 +111,8 @@ class NamedPools(Dice):
     def possible_throws(self, reads: Collection[str]) -> list[tuple[dict[str, int], int]]:
         """Return each combination of values that the readings named in ``reads`` can take, with its weight.
 
-        Each also has any readings that are carried over from a first throw. ``NATURAL`` is the name of the
-        total.
+        A combination is a dict of values by name, which also has any readings that are carried over from a first throw.
+        To ask for the total, put ``NATURAL`` in ``reads``. The dict then has it too, and the readings that it needs.
         """
         needed = self.needed_for(reads)
         total_is_wanted = NATURAL in reads

@@ -9,13 +9,16 @@ def bytes_to_hold(largest: int) -> int:
 
 
 def pack(weights: Iterable[int], bytes_per_weight: int) -> int:
-    """Return the weights side by side in one integer, the first in the lowest bytes: [1, 2, 3] gives 0x030201."""
+    """Return the weights side by side in one integer, the first in the lowest bytes.
+
+    With one byte for each weight, [1, 2, 3] gives 0x030201.
+    """
     data = b"".join([weight.to_bytes(bytes_per_weight, "little") for weight in weights])
     return int.from_bytes(data, "little")
 
 
 def unpack(packed: int, bytes_per_weight: int) -> list[int]:
-    """Return the weights that are packed in an integer. Weights of zero at the end may be missing."""
+    """Return the weights that are packed in an integer. It may end in more or fewer zeros than were packed."""
     data = packed.to_bytes(bytes_to_hold(packed), "little")
     return [
         int.from_bytes(data[start : start + bytes_per_weight], "little")

@@ -6,7 +6,10 @@ from fractions import Fraction
 
 
 def percent(chance: Fraction, places: int = 2) -> str:
-    """Return a chance as a percentage, to ``places`` decimals. A tiny one gets more, or becomes "1 in 2 million"."""
+    """Return a chance as a percentage, rounded to at most ``places`` decimals unless it is near 0% or 100%.
+
+    Near those it gets the decimals that it needs, as in "0.034%", or else becomes "1 in 2 million" or ">99.9%".
+    """
     ways = chance.numerator
     out_of = chance.denominator
     # Whole numbers are compared, because that is much quicker than comparing fractions.

@@ -81,11 +81,12 @@ class Keep(Struct, frozen=True):
     @property
     def named_end(self) -> str:
         """Which dice the rule names after its ``verb``: "lowest" in "drop the lowest", though the highest are kept."""
-        drops_lowest = self.dropping and self.highest
-        keeps_lowest = not self.dropping and not self.highest
-        if drops_lowest or keeps_lowest:
-            return "lowest"
-        return "highest"
+        kept_end, dropped_end = "lowest", "highest"
+        if self.highest:
+            kept_end, dropped_end = "highest", "lowest"
+        if self.dropping:
+            return dropped_end
+        return kept_end
 
     def number_kept(self, rolled: int) -> int:
         """Return how many dice are kept when ``rolled`` dice are thrown."""

@@ -84,8 +84,8 @@ class Ranking(Struct, frozen=True):
     def of(self, values: Mapping[str, Sequence[int]]) -> int:
         """Return the reading for one throw, given the values in each pool by its key."""
         progress = RuleProgress(self.size)
-        count_by_number = Counter(number for number, _ in self._dice_best_first(values))
-        for number, count in count_by_number.items():
+        numbers_highest_first = [number for number, _ in self._dice_best_first(values)]
+        for number, count in Counter(numbers_highest_first).items():  # A Counter keeps the order, which the rule needs.
             progress = self.rule(progress, number, count)
         return progress.result
 
@@ -249,18 +249,19 @@ def _dealt_to(face: _Face, deals: Mapping[_Deal, int], code: StateCode) -> dict[
 def _ways_to_deal(face: _Face, deal: _Deal, code: StateCode) -> Iterator[tuple[_Deal, int]]:
     """Yield each deal that follows when none, one, two or more dice show ``face``, with the ways for that to happen.
 
-    A *deal* records how the dice so far have fallen. For each ranking, its ``counts`` hold how many of the dice that
-    take part in that ranking show this face's number.
+    A *deal* records how the dice so far have fallen, and how many are ``left`` in each *handful* of like dice. Faces
+    are dealt from the highest down. A *ranking*, such as "the best three", sees only some dice: ``deal.counts`` has,
+    for each ranking, how many of the dice that it sees show this face's number.
     """
-    available = deal.left[face.handful]  # A *handful* is a group of like dice, and the face belongs to one of them.
+    available = deal.left[face.handful]  # ``face.handful`` is the index of the handful whose dice have this face.
     left = list(deal.left)
     state = deal.state  # The readings other than rankings, such as a sum, which ``code`` packs into one integer.
     for taken in range(available + 1):  # How many of the handful's remaining dice show this face.
-        # A handful's last face must take all its dice that are left.
+        # No die may be left over after its handful's lowest face, as it would have nothing to show.
         if taken == available or not face.is_lowest_of_handful:
             left[face.handful] = available - taken
             by_ranking = zip(deal.counts, face.seen_by_ranking, strict=True)
-            counts = tuple(count + taken * takes_part for count, takes_part in by_ranking)  # ``takes_part`` is 1 or 0.
+            counts = tuple(count + taken * is_seen for count, is_seen in by_ranking)  # ``is_seen`` is 1 or 0.
             ways = comb(available, taken) * face.weight**taken  # Which dice show it, and how each can.
             yield _Deal(left=tuple(left), state=state, progress=deal.progress, counts=counts), ways
-        state = code.sum_of(state, face.state)  # The next pass has one more such die.
+        state = code.combined_state(state, face.state)  # The next pass has one more such die.

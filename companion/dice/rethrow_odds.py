@@ -118,7 +118,7 @@ class TwoThrows:
         return Distribution.mixture(weighted_throws)
 
     def _sort_faces_into_kinds(self) -> None:
-        """Fill ``_kinds`` and ``_kind_by_face`` from the faces that are thrown again unless the player picks others.
+        """Give a kind to each face that is thrown again by default, filling ``_kinds`` and ``_kind_by_face``.
 
         Faces that are alike for the second throw share a kind, so they make one case, not many. In Vampire, the faces
         1 to 5 of a regular die are all one kind. Kinds are added from the lowest face up, because the lowest dice are
@@ -187,14 +187,14 @@ class TwoThrows:
         If more dice would then be set aside than the rule lets be thrown again, the highest of them stands instead.
         """
         # The dice that stand are kept only as their *state*: one integer that packs what they give to the second throw.
-        standing_state = self._second_packing.sum_of(so_far.standing_state, new_die.standing_state)
+        standing_state = self._second_packing.combined_state(so_far.standing_state, new_die.standing_state)
         set_aside = sorted(so_far.set_aside_kinds + new_die.set_aside_kinds)
         most = self._rethrow.most_picked
         if most is not None and len(set_aside) > most:
             index_of_highest = set_aside.pop()  # These are indices into ``_kinds``, which has the lowest faces first.
             highest = self._kinds[index_of_highest]
-            standing_state = self._second_packing.sum_of(standing_state, highest.state_if_standing)
-        first_state = self._first_packing.sum_of(so_far.first_state, new_die.first_state)
+            standing_state = self._second_packing.combined_state(standing_state, highest.state_if_standing)
+        first_state = self._first_packing.combined_state(so_far.first_state, new_die.first_state)
         return _Case(first_state, standing_state, tuple(set_aside))
 
     def _states_of(self, set_aside: tuple[int, ...]) -> Distribution:

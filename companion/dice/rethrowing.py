@@ -30,8 +30,8 @@ class Rethrow(Struct, frozen=True, kw_only=True):
     """Which dice a second throw takes.
 
     ``may_rethrow`` and ``usually_rethrown`` each have a test of one value, by the key of its pool.
-    With no ``most_picked``, every die that may be thrown again is. Otherwise the player picks up to that many of them.
-    If they do not, the lowest of the ``usually_rethrown`` ones are taken.
+    The player picks up to ``most_picked`` of the dice that may be thrown again. If they do not, the lowest of the
+    ``usually_rethrown`` ones are taken. With no ``most_picked`` there is no choice: all the usual ones are taken.
     """
 
     may_rethrow: Mapping[str, DieScorer]
@@ -44,7 +44,10 @@ class Rethrow(Struct, frozen=True, kw_only=True):
         return may_be_rethrown is not None and bool(may_be_rethrown(value))
 
     def usually_takes(self, pool: str, value: int) -> bool:
-        """Return whether such a die is thrown again when the player makes no choice of their own."""
+        """Return whether a die of this pool that shows ``value`` is among those that are thrown again by default.
+
+        If there are more of those than ``most_picked``, ``dice_to_rethrow`` takes only the lowest.
+        """
         if not self.allows(pool, value):
             return False
         is_usually_rethrown = self.usually_rethrown.get(pool)
@@ -86,7 +89,8 @@ def fallen_dice(pools: NamedPools, thrown: Thrown) -> list[FallenDie]:
 class SecondFaces(FaceSource):
     """The faces of a second throw: new ones from ``source`` for the dice ``thrown_again``, and the first for the rest.
 
-    The new faces get slots of their own, so that a roll's record holds both throws.
+    ``thrown_again`` holds those dice's ids. The first throw must already have been drawn from ``source``, as its faces
+    are read from there. The new faces get slots of their own, so that a roll's record holds both throws.
     """
 
     def __init__(self, source: FaceSource, thrown_again: Collection[str]) -> None:

@@ -67,7 +67,7 @@ class StateCode:
         """Whether there are no readings, so that every state is 0."""
         return not self._fields
 
-    def sum_of(self, one: int, other: int) -> int:
+    def combined_state(self, one: int, other: int) -> int:
         """Return the state of two sets of dice together.
 
         Readings that are sums are added. Those that take a highest or a lowest, in the bits of ``_rank_mask``, need a
@@ -100,7 +100,7 @@ class StateCode:
         charge_work(cost_in_pairs)
         if every_reading_is_a_sum:
             return more.combine(some, add)
-        return more.combine(some, self.sum_of)
+        return more.combine(some, self.combined_state)
 
     def unpack(self, state: int) -> list[int]:
         """Unpack a state into the value of each reading."""

@@ -78,7 +78,8 @@ class _Chain(Struct):
 
     def add(self, face: int) -> None:
         """Record a face, and decide whether the die must be thrown again."""
-        has_had_its_reroll = self.rerolling and self.pool.reroll_once
+        came_from_reroll = self.rerolling
+        has_had_its_reroll = came_from_reroll and self.pool.reroll_once
         is_first_face = not (self.faces or self.discarded)
         self.rerolling = face in self.pool.reroll_on and not has_had_its_reroll
         if is_first_face and face in self.pool.reroll_first_on:
@@ -206,7 +207,7 @@ def _result_of_each(pools: NamedPools, thrown: Sequence[Thrown]) -> Iterator[tup
 
 def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
     """Return the readings, dice and arithmetic of a homebrew's named pools, given how each ``Pool`` in them fell."""
-    values: dict[str, list[int]] = {}
+    values_by_pool: dict[str, list[int]] = {}
     dice: list[ThrownDie] = []
     slots: dict[tuple[str, int], str] = {}  # Of each die that is read by itself, by its pool's key and its place.
     brief_texts = []
@@ -215,22 +216,23 @@ def _read_by_name(pools: NamedPools, thrown: Sequence[Thrown]) -> Thrown:
         dice += [replace(die, name=named.label, tone=named.tone) for die in result.dice]
         kept = [die for die in result.dice if die.kept]
         if named.plain_dice:  # These are read one by one.
-            values[named.key] = [die.value for die in kept]
+            values_by_pool[named.key] = [die.value for die in kept]
             for place, die in enumerate(kept):
                 slots[named.key, place] = die.slot
         else:
-            values[named.key] = [result.value]
+            values_by_pool[named.key] = [result.value]
         brief, full = _brief_and_full_text(named, result)
         brief_texts.append(brief)
         full_texts.append(full)
 
-    chosen_slots = {slots.get(key_and_place) for key_and_place in pools.dice_to_underline(values)}
+    # A formula may single out some dice, such as the best two. Those are shown underlined.
+    singled_out_slots = {slots.get(key_and_place) for key_and_place in pools.dice_to_underline(values_by_pool)}
     return Thrown(
-        readings=pools.read(values),
-        dice=tuple(replace(die, singled_out=die.slot in chosen_slots) for die in dice),
+        readings=pools.read(values_by_pool),
+        dice=tuple(replace(die, singled_out=die.slot in singled_out_slots) for die in dice),
         brief_text="; ".join(brief_texts) or "no dice",
         full_text="; ".join(full_texts) or "no dice",
-        values_by_pool=values,
+        values_by_pool=values_by_pool,
     )
 
 
@@ -243,14 +245,14 @@ def _brief_and_full_text(named: NamedPool, thrown: Thrown) -> tuple[str, str]:
         separator = ", "
         if has_symbols:
             separator = " "
-        brief = separator.join(die.mark or str(die.value) for die in kept)
-        full = separator.join(map(_spelled, kept)) + _discarded_text(thrown.dice)
+        brief_text = separator.join(die.mark or str(die.value) for die in kept)
+        full_text = separator.join(map(_spelled, kept)) + _discarded_text(thrown.dice)
     else:
-        brief = thrown.brief_text
-        full = thrown.full_text
+        brief_text = thrown.brief_text
+        full_text = thrown.full_text
     if not has_symbols:  # Symbols mean the same whichever die shows them, so their brief text needs no label.
-        brief = f"{named.label} {brief}".strip()
-    return brief, f"{named.label} {full}".strip()
+        brief_text = f"{named.label} {brief_text}".strip()
+    return brief_text, f"{named.label} {full_text}".strip()
 
 
 def _added_up(term: Term, thrown: Sequence[Thrown]) -> Thrown:

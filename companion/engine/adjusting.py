@@ -41,7 +41,7 @@ class Adjustment(
             words.append(f"but not {listed(self.skipped_condition_names, 'or')}")
         return words + [condition.name for condition in self.added_conditions]
 
-    def with_portion_for_extra(self, portions: list[TakeDamage]) -> list[TakeDamage]:
+    def with_portion_for_added_damage(self, portions: list[TakeDamage]) -> list[TakeDamage]:
         """Return a hit's portions of damage, making sure that there is one for the GM's damage to be added to.
 
         A portion is one amount with its type, such as 5 fire. A hit with none gets a portion of 0 if damage is added.

@@ -55,7 +55,7 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
     that was just rolled, so the bars always reach as far as that.
     """
     weights = spread.distribution.weights
-    total = spread.distribution.total_weight
+    total_weight = spread.distribution.total_weight
     # ``at_least`` is the weight of the next bar to be made and of all the values above it.
     low, high, at_least = _visible_range(spread.distribution)
     if marked is not None:
@@ -74,7 +74,7 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
                 high=bar_values[-1],
                 weight=weight,
                 weight_at_or_above=at_least,
-                total_weight=total,
+                total_weight=total_weight,
                 tone=tone,
             )
         )
@@ -85,7 +85,7 @@ def bins_of(spread: Spread, marked: int | None = None) -> list[Bin]:
 def _split_into_bars(values: list[int], spread: Spread) -> list[tuple[str, list[int]]]:
     """Share ascending values out among bars, and return each bar's colour and values.
 
-    A new bar starts when the last one is full, or where the outcome's colour changes.
+    Bars are cut at each multiple of their width, as in 5 to 9 and 10 to 14, and also wherever the colour changes.
     """
     values_per_bar = 1
     if len(values) > _MOST_BARS:

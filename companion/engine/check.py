@@ -223,7 +223,7 @@ class Crowd(_Check, frozen=True, kw_only=True):
     is_squad: bool = False  # The members are the roller's own minions, and are all alike.
 
     @property
-    def shared_sides(self) -> list[Side]:
+    def throws_to_share(self) -> list[Side]:
         """The throws that the members share, in the order in which the actor makes them: none, one or two."""
         return [side for side in (self.actor, self.second_shared_side) if side]
 

@@ -81,8 +81,9 @@ def conditions_as_stored(conditions: Iterable[Condition]) -> list[dict[str, Any]
 def with_condition(conditions: Sequence[Condition], new: Condition) -> list[Condition]:
     """Return the conditions with ``new`` added, unless the list is full.
 
-    Of two with the same name and source, only the one that lasts longer is kept. On a tie, that is the old one.
-    But if they differ in what they give to rolls, such as an edge or a bane, the new one corrects the old.
+    Of two with the same name and source, only one is kept, even in a full list: "save ends" beats "until removed",
+    which beats "end of turn", and on a tie the old one stays. But if they differ in what they give to rolls, such as
+    an edge or a bane, the new one always replaces the old.
     """
     for old in conditions:
         is_repeat = old.same_as(new) and old.gives == new.gives

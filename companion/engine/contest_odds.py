@@ -18,17 +18,14 @@ _STEPS_PER_LOOKUP = 10
 
 
 def contest_without_margins(check: Contest) -> Odds:
-    """Return a contest's odds without its margins, which is much quicker.
-
-    A natural is what the actor's dice give before any modifier.
-    """
-    naturals = check.actor.dice.distribution()
+    """Return only the odds of losing, tying and winning a contest, which is much quicker than finding each margin."""
+    naturals = check.actor.dice.distribution()  # What the actor's dice give before any modifier.
     cases = []  # For each roll that the opponent may answer with: its weight, and the odds of the outcomes against it.
     for opponent, naturals_answered in _by_opponent(check, naturals):
         actors_weights = [naturals.weights[natural] for natural in naturals_answered]
         rows = lose_tie_win(check.actor, opponent, naturals_answered)
         cases.append((sum(actors_weights), _outcome_indices(actors_weights, rows)))
-    outcome_indices = Distribution.mixture(cases)
+    outcome_indices = Distribution.mixture(cases)  # 0 is a loss, 1 a tie and 2 a win, as in ``check.outcomes``.
     weights = {outcome: outcome_indices.weights.get(index, 0) for index, outcome in enumerate(check.outcomes)}
     return Odds(weights, outcome_indices.total_weight, contested=True)
 

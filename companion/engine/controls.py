@@ -327,7 +327,7 @@ class Members(Control, frozen=True, kw_only=True):
         refusal = InputError(f"{self.key} must be {self.allowed_in_words}; not {quoted(value)}.")
         if not isinstance(value, list | tuple) or len(value) > MOST_MEMBERS:
             raise refusal
-        allowed_keys = {"name", "roll", *(field.key for field in self.fields)}
+        allowed_keys = {"name", "roll", *(field.key for field in self.fields)}  # "roll" names a member's saved move.
         for member in value:
             if not isinstance(member, Mapping) or not allowed_keys.issuperset(member):
                 raise refusal

@@ -21,8 +21,8 @@ _STEPS_PER_MEMBER = 50
 def odds_of_counts(crowd: Crowd, members_odds: Sequence[Odds]) -> Iterator[tuple[list[int], int]]:
     """Yield each list of counts that a crowd can get, such as [3 successes, 1 critical], with its weight."""
     # Only independent counts can be summed. Members who share a throw are not independent, so they are taken together.
-    if crowd.shared_sides:
-        independent_counts = [_counts_sharing(crowd, side) for side in crowd.shared_sides]
+    if crowd.throws_to_share:
+        independent_counts = [_counts_sharing(crowd, side) for side in crowd.throws_to_share]
     else:
         independent_counts = [_counts_of_member(crowd, odds) for odds in members_odds]
     for code, weight in _summed_counts(independent_counts):
@@ -54,17 +54,18 @@ def _unpacked_counts(crowd: Crowd, code: int) -> list[int]:
     return counts
 
 
-def _counts_sharing(crowd: Crowd, throw: Side) -> CountCodeWeights:
-    """Return the odds of how many members get each counted tag, among those who face one ``throw`` of the actor's.
+def _counts_sharing(crowd: Crowd, shared_side: Side) -> CountCodeWeights:
+    """Return the odds of how many members get each counted tag, among those who share one throw of the actor's dice.
 
     The result has (code, weight) pairs, with codes as in ``_packed_counts``. The members' outcomes are independent only
     once the throw is known, so each of its naturals is a separate case.
     """
-    weight_by_natural = throw.dice.distribution().weights
+    weight_by_natural = shared_side.dice.distribution().weights
     counts_by_member = []  # For each member, their own counts given each natural in turn.
-    for _, member in crowd.members:
-        if member.actor.dice == throw.dice:
-            counts_by_member.append(_counts_given_each_natural(crowd, member, naturals=weight_by_natural))
+    for _name, member_check in crowd.members:
+        shares_this_throw = member_check.actor.dice == shared_side.dice
+        if shares_this_throw:
+            counts_by_member.append(_counts_given_each_natural(crowd, member_check, naturals=weight_by_natural))
 
     # For each natural, sum the members' counts, and weight the result by how likely that natural is.
     weight_by_code: defaultdict[int, int] = defaultdict(int)

@@ -24,7 +24,7 @@ class FlagSet(ControlSet, frozen=True):
         """Translate a whole setup into flags."""
         return dict(setup)
 
-    def move_file_flags_to_setup(self, flags: Setup) -> dict[str, Any]:
+    def setup_from_saved_move_flags(self, flags: Setup) -> dict[str, Any]:
         """Translate the flags of a move in a character file. By default this is the same as ``setup_from_flags``.
 
         A game can add values so that choosing the move resets the scene, as when a plain test ends a group test.

@@ -88,16 +88,16 @@ def _named_contest(contest: Contest, names: Names) -> Contest:
     return named
 
 
-def _named_side(side: Side, terms: Mapping[str, tuple[str, int]]) -> Side:
-    """Rename a side's modifiers. If a term covers only part of a modifier, the rest keeps the rule's name.
+def _named_side(side: Side, modifier_names: Mapping[str, tuple[str, int]]) -> Side:
+    """Rename a side's modifiers. If a new name covers only part of a modifier, the rest keeps the rule's name.
 
-    ``terms`` maps a modifier's key to the table's name for it, and the amount that this name accounts for. With
+    ``modifier_names`` maps a modifier's key to its new name, and the amount that this name accounts for. With
     ``{"modifier": ("Stealth", 3)}``, "modifier +5" becomes "Stealth +3, modifier +2".
     """
     modifiers = []
     for key, amount in side.modifiers:
-        if key in terms:
-            name, named_amount = terms[key]
+        if key in modifier_names:
+            name, named_amount = modifier_names[key]
             modifiers += [(name, named_amount), (key, amount - named_amount)]
         else:
             modifiers.append((key, amount))

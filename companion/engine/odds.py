@@ -204,16 +204,16 @@ def _successes_in_repeats(odds: Odds) -> TallyOdds:
 
 def _crowd_odds(crowd: Crowd) -> Odds:
     """Return each member's odds and, if the crowd is judged as a whole, the odds of that."""
-    parts = _members_odds(crowd)
+    members_odds = _members_odds(crowd)
     if crowd.judge is None:  # There is no overall outcome, so the first member's odds stand in for it.
-        _, first_odds = parts[0]
-        return replace(first_odds, members_odds=parts, has_overall_outcome=False)
+        _, first_odds = members_odds[0]
+        return replace(first_odds, members_odds=members_odds, has_overall_outcome=False)
     # The whole is judged by counts, such as how many members succeed.
     weights: Counter[Outcome] = Counter()
-    for counts, weight in odds_of_counts(crowd, members_odds=[odds for _name, odds in parts]):
+    for counts, weight in odds_of_counts(crowd, members_odds=[odds for _name, odds in members_odds]):
         weights[crowd.judge(*counts)] += weight
     ordered = {outcome: weights[outcome] for outcome in crowd.outcomes}
-    return Odds(ordered, weights.total(), members_odds=parts)
+    return Odds(ordered, weights.total(), members_odds=members_odds)
 
 
 def _members_odds(crowd: Crowd) -> tuple[tuple[str, Odds], ...]:

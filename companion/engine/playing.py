@@ -111,12 +111,12 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_n
 
 def _with_grades(contest: Played, grades: list[str]) -> Played:
     """Add the actor's grade and the opponent's, in that order, to a contest's arithmetic, hands and detail."""
-    steps = []
+    arithmetic = []
     hands = []
-    for (owner, arithmetic), hand, grade in zip(contest.arithmetic, contest.hands, grades, strict=True):
-        steps.append((owner, f"{arithmetic}, {grade}"))
+    for (side_name, line), hand, grade in zip(contest.arithmetic, contest.hands, grades, strict=True):
+        arithmetic.append((side_name, f"{line}, {grade}"))
         hands.append(replace(hand, grade=grade))
-    return replace(contest, arithmetic=steps, hands=hands, detail=" against ".join(grades))
+    return replace(contest, arithmetic=arithmetic, hands=hands, detail=" against ".join(grades))
 
 
 def _brief_arithmetic(side: Side, thrown: Thrown, total: int) -> str:

@@ -24,10 +24,10 @@ def play_series(series: Series, source: FaceSource) -> Played:
 
 def _series_result(series: Series, plays: dict[str, Played]) -> Played:
     """Combine the ``plays`` of a series' rolls, which go by name, into the result of the whole."""
-    steps = []  # One line of arithmetic for each roll.
+    arithmetic = []  # One line of arithmetic for each roll.
     hands = []
     for play in plays.values():
-        steps.append((ACTOR, ", ".join(text for _, text in play.arithmetic)))
+        arithmetic.append((ACTOR, ", ".join(text for _, text in play.arithmetic)))
         hands.append(play.hands[0])  # The first hand of each roll is the actor's.
     parts = tuple(_part(name, play, two_throws=False) for name, play in plays.items())
     # A roll against a target has outcomes. Plain dice have only a total.
@@ -44,7 +44,7 @@ def _series_result(series: Series, plays: dict[str, Played]) -> Played:
         total=first.total,
         hands=hands,
         summary=summary,
-        arithmetic=steps,
+        arithmetic=arithmetic,
         parts=parts,
     )
 
@@ -80,7 +80,7 @@ def _counted_labels(labels: Iterable[str]) -> str:
 def play_crowd(crowd: Crowd, source: FaceSource) -> Played:
     """Throw any dice that the actor rolls for the whole crowd, throw and judge each member's roll, and sum them up."""
     shared: dict[Dice, Thrown] = {}  # The actor's throws that the members share. Empty if each has their own.
-    for number, side in enumerate(crowd.shared_sides, 1):
+    for number, side in enumerate(crowd.throws_to_share, 1):
         shared[side.dice] = throw(side.dice, source, throw_number=number)
     plays: dict[str, Played] = {}
     for name, member in crowd.members:
@@ -91,9 +91,9 @@ def play_crowd(crowd: Crowd, source: FaceSource) -> Played:
 
 def _hands_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Thrown]) -> list[Hand]:
     """Return each throw of a crowd's roll once: first any that the members share, and then each member's own."""
-    hands = [Hand(ACTOR, shared[side.dice].dice, side.why) for side in crowd.shared_sides]
+    hands = [Hand(ACTOR, shared[side.dice].dice, side.why) for side in crowd.throws_to_share]
     for name, member in crowd.members:
-        if isinstance(member, Contest):
+        if isinstance(member, Contest):  # In contests the actor's throw is always shared, so it is listed already.
             _actors_hand, opponents_hand = plays[name].hands
             hands.append(opponents_hand)
         elif not shared:
@@ -107,7 +107,7 @@ def _arithmetic_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Di
     steps = []
     # In contests the actor's throws get lines of their own. Otherwise each member's line includes the arithmetic.
     if isinstance(crowd.first_check, Contest):
-        for side in crowd.shared_sides:
+        for side in crowd.throws_to_share:
             thrown = shared[side.dice]
             steps.append((ACTOR, full_arithmetic(side, thrown, thrown.value + side.bonus)))
     for name, member in crowd.members:
@@ -123,7 +123,7 @@ def _arithmetic_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Di
 
 def _owner_of_dice(crowd: Crowd, member_name: str) -> str:
     """Return who owns a member's dice: the member, unless the actor threw them or the member is the actor's minion."""
-    if crowd.shared_sides or crowd.is_squad:
+    if crowd.throws_to_share or crowd.is_squad:
         return ACTOR
     return member_name
 
@@ -134,9 +134,9 @@ def _crowds_result(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Th
     ``shared`` holds any throws that the actor made for them all.
     """
     hands = _hands_of_crowd(crowd, plays, shared)
-    steps = _arithmetic_of_crowd(crowd, plays, shared)
+    arithmetic = _arithmetic_of_crowd(crowd, plays, shared)
     parts = tuple(_part(name, play, two_throws=len(shared) > 1) for name, play in plays.items())
-    result = partial(Played, hands=hands, arithmetic=steps, parts=parts)  # What every kind of crowd has.
+    result = partial(Played, hands=hands, arithmetic=arithmetic, parts=parts)  # What every kind of crowd has.
 
     if crowd.judge is None:
         # There is no overall outcome, as with several targets. The first member's stands for the roll.
@@ -156,7 +156,7 @@ def _crowds_result(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Th
         return result(outcome=outcome, label=outcome.label, total=counts[0], summary=crowd.summarise_counts(*counts))
 
     # What is left is a contest of one actor against a whole team.
-    actors_totals = [shared[side.dice].value + side.bonus for side in crowd.shared_sides]
+    actors_totals = [shared[side.dice].value + side.bonus for side in crowd.throws_to_share]
     summary, detail = _words_against_team(actors_totals, teams_totals=[part.total for part in parts])
     return result(outcome=outcome, label=outcome.label, total=actors_totals[0], summary=summary, detail=detail)
 

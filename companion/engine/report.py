@@ -164,18 +164,18 @@ def figure_lines(odds: Odds, forecast: Forecast) -> list[str]:
 
 def drops_text(forecast: Forecast, places: int) -> str:
     """Return the chance to drop a lone target, or the mean number dropped of several. "?" if it is unknown."""
-    drops = forecast.overall.expected_drops
-    if drops is None or forecast.has_one_creature:
-        return percent_or_unknown(drops, places)
-    return decimal_text(drops, places)
+    expected_drops = forecast.overall.expected_drops
+    if expected_drops is None or forecast.has_one_creature:
+        return percent_or_unknown(expected_drops, places)
+    return decimal_text(expected_drops, places)
 
 
 def kills_text(forecast: Forecast, places: int) -> str:
     """Return the chance to kill a lone hero, or the mean number killed of several. "?" if it is unknown."""
-    kills = forecast.overall.expected_kills
-    if kills is None or forecast.has_one_creature:
-        return percent_or_unknown(kills, places)
-    return decimal_text(kills, places)
+    expected_kills = forecast.overall.expected_kills
+    if expected_kills is None or forecast.has_one_creature:
+        return percent_or_unknown(expected_kills, places)
+    return decimal_text(expected_kills, places)
 
 
 def dropped_line(forecast: Forecast) -> str:

@@ -122,13 +122,14 @@ def _shape_of(check: Check) -> Shape:
         return Shape.SERIES
     if check.is_squad:
         return Shape.SQUAD
-    roller_throws = check.actor is not None
-    has_one_outcome = check.judge is not None
-    if roller_throws and has_one_outcome:
+    # What is left is a crowd, whose members may share one throw by the roller.
+    has_shared_throw = check.actor is not None
+    has_overall_outcome = check.judge is not None
+    if has_shared_throw and has_overall_outcome:
         return Shape.TEAM
-    if roller_throws:
+    if has_shared_throw:
         return Shape.TARGETS
-    if has_one_outcome:
+    if has_overall_outcome:
         return Shape.GROUP
     return Shape.EACH
 

@@ -36,11 +36,11 @@ class AfterFirstThrow(Struct, frozen=True):
 
     @property
     def rethrown_die_ids(self) -> tuple[str, ...]:
-        """The name of each die that is thrown again."""
-        names: list[str] = []
+        """The id of each die that is thrown again."""
+        die_ids: list[str] = []
         for fallen in self.dice_to_rethrow:
-            names += fallen.die_ids  # The dice that gave this one value. Usually there is just one.
-        return tuple(names)
+            die_ids += fallen.die_ids  # The dice that gave this one value. Usually there is just one.
+        return tuple(die_ids)
 
 
 def second_throw_of(check: Check) -> SecondThrow | None:
@@ -74,13 +74,13 @@ def after_first_throw(check: Solo, first: Thrown, picked: Collection[str] | None
         raise InputError(_NOT_ALLOWED)
     fallen = fallen_dice(_pools_of(check), first)
     taken = rule.rethrow.dice_to_rethrow(fallen, picked)
-    standing = defaultdict[str, list[int]](list)
+    standing_values = defaultdict[str, list[int]](list)
     for die in fallen:
         if die not in taken:
-            standing[die.pool_key].append(die.value)
+            standing_values[die.pool_key].append(die.value)
     # The second check is given the dice that stand, so that its odds are those of throwing only the others.
     pools = replace_dice(
-        _pools_of(rule.check), standing_values=standing, carried_readings=_carried(rule, first.readings)
+        _pools_of(rule.check), standing_values=standing_values, carried_readings=_carried(rule, first.readings)
     )
     pickable = []
     most_picked = rule.rethrow.most_picked or 0  # It is 0 if the rule chooses the dice, and not the player.
@@ -103,7 +103,7 @@ def odds_with_second_throw(check: Check, budget: int = FULL_BUDGET) -> Odds | No
         return None
 
 
-def chance_with_second_throw(odds: Odds | None, places: int) -> str:
+def success_percent_text(odds: Odds | None, places: int) -> str:
     """Return the chance of success as a percentage, to some decimal ``places``.
 
     ``odds`` come from ``odds_with_second_throw``. They are None if they were too much work, and the text is UNKNOWN.
@@ -119,7 +119,9 @@ _CarriedNumbers = tuple[tuple[str, int], ...]  # The name and value of each numb
 def _odds_of_both_throws(check: Solo) -> Odds:
     """Return the odds of the outcomes if each failure is followed by a second throw, where one is allowed.
 
-    An outcome goes by its *place* in the check's list, since a distribution holds only numbers.
+    An outcome goes by its *place* in the check's list, since a distribution holds only numbers. A first throw that
+    gets a second leaves a *remainder*: the dice that stand, and those to be thrown again. Remainders are grouped by the
+    numbers that they *carry* into the second throw's formulas.
     """
     rule = _second_throw_rule(check)
     throws = _both_throws_of(check)

@@ -53,8 +53,8 @@ class Forecast(Struct, frozen=True, kw_only=True):
 
     def without_potencies(self) -> "Forecast":
         """Return a copy for players, with no potencies or ``why_unknown``: both would give the targets' sheets away."""
-        targets = {name: replace(prospect, potency_chances=()) for name, prospect in self.by_target.items()}
-        return replace(self, overall=replace(self.overall, potency_chances=()), by_target=targets, why_unknown="")
+        by_target = {name: replace(prospect, potency_chances=()) for name, prospect in self.by_target.items()}
+        return replace(self, overall=replace(self.overall, potency_chances=()), by_target=by_target, why_unknown="")
 
     @property
     def has_one_creature(self) -> bool:
@@ -137,9 +137,9 @@ class Stakes:
             return Forecast(wordings=wordings, deals_damage=True, why_unknown=UNREADABLE)
         damage_by_target = {}
         if odds.has_overall_outcome:
-            total_damage = _expected_value(odds, means) * odds.repeats
+            total_damage = _expected_damage(odds, means) * odds.repeats
         else:
-            damage_by_target = {name: _expected_value(part, means) * odds.repeats for name, part in odds.members_odds}
+            damage_by_target = {name: _expected_damage(part, means) * odds.repeats for name, part in odds.members_odds}
             total_damage = sum(damage_by_target.values(), Fraction())
         return Forecast(
             wordings=wordings,
@@ -163,12 +163,12 @@ class Stakes:
         damage_dice: list[DamageDice] = []
         for targets_outcome in outcomes:
             damage_dice += self.effects.get(targets_outcome, Effect()).dice
-        faces, thrown = _throw_damage(damage_dice, source)
+        sum_by_dice, thrown_dice = _throw_damage(damage_dice, source)
         hits = []
         for target, targets_outcome in zip(targets, outcomes, strict=True):
             targets_extras = [extra for extra in extras if extra.target_name == target.name]
-            hits.append(self.hit(target, targets_outcome, faces, targets_extras))
-        return Impact(tuple(hits), thrown)
+            hits.append(self.hit(target, targets_outcome, sum_by_dice, targets_extras))
+        return Impact(tuple(hits), thrown_dice)
 
     def affected_creatures(self, member_names: Collection[str]) -> Sequence[Participant]:
         """Return the creatures that the roll's effects apply to: the named members, or else a nameless stand-in."""
@@ -226,13 +226,13 @@ def _wording(
     return Wording(damage_words, joined("; ", *rest))
 
 
-def _expected_value(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
+def _expected_damage(odds: Odds, means: Mapping[str, Fraction]) -> Fraction:
     """Return the damage to expect, given each outcome's mean damage by its id. Any other outcome deals none."""
     chances = odds.chance_by_outcome_id()
     expected = Fraction()
-    for outcome, mean in means.items():
-        if outcome in chances:
-            expected += mean * chances[outcome]
+    for outcome_id, mean_damage in means.items():
+        if outcome_id in chances:
+            expected += mean_damage * chances[outcome_id]
     return expected
 
 

@@ -55,9 +55,12 @@ def first_throw(check: Solo, draws: Sequence[Draw]) -> Thrown:
     return throw(check.actor.dice, KeptFaces(draws, no_new_faces))
 
 
-def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], side: str) -> Contest:
-    """Return a contest in which only one ``side`` throws. The opponent's answer still follows the actor's total."""
-    if side == OPPONENT:
+def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], reroller: str) -> Contest:
+    """Return a contest in which the ``reroller``, ACTOR or OPPONENT, throws again, and the other's dice stand.
+
+    The opponent's answer still depends on the actor's total.
+    """
+    if reroller == OPPONENT:
         return replace(contest, actor=_with_standing_dice(contest.actor, draws, thrower=ACTOR))
     # The actor re-rolls, so the opponent's dice stand. They are stored under the opponent's name.
     opponents_name = next(draw.thrower for draw in draws if not draw.thrown_by_actor)

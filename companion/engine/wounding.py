@@ -70,7 +70,8 @@ class WoundingStakes(Stakes):
             portions.append(TakeDamage(amount, damage.damage_types))
         if effect.has_unread_damage:
             return adjustment.in_place_of_unknown_damage()
-        portions = adjustment.with_portion_for_extra(portions)  # With no portion, extra damage gets a 0 to be added to.
+        # With no portion, extra damage gets a 0 to be added to.
+        portions = adjustment.with_portion_for_added_damage(portions)
         amounts = adjusted_amounts(
             [portion.amount for portion in portions], adjustment.damage_change, adjustment.halved
         )

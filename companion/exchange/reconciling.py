@@ -61,8 +61,9 @@ class _Merger:
     def __init__(self, present: Sequence[Character], house_rules: BySystem, report: Report) -> None:
         self._house_rules = house_rules
         self._report = report
-        # The names in these dicts and sets are in lower case, except for the keys of the lenders.
-        self.changed: dict[str, Character] = {}
+
+        # Every name and statblock in this group is in lower case.
+        self.changed: dict[str, Character] = {}  # The characters to store, new or altered, by name.
         self._by_name = {character.name.casefold(): character for character in present}
         self._name_by_statblock = {
             character.statblock_name_and_level.casefold(): character.name.casefold()
@@ -71,11 +72,12 @@ class _Merger:
         }
         self._namesakes: set[str] = set()  # The names that monsters of different levels share.
         self._seen: set[str] = set()  # The names of those who have arrived in this import.
-        # The lists of shared moves, by their statblock's name: all of them, and those of this import.
+
+        # A lender is a list of moves that a kind of monster shares. These are by statblock, in its own letter case.
         self._lenders = {
             character.statblock_name_and_level: character for character in present if character.lends_to_kind
         }
-        self._new_lenders: dict[str, Character] = {}
+        self._new_lenders: dict[str, Character] = {}  # Those of ``_lenders`` that have arrived in this import.
 
     def tell_namesakes_apart(self, arriving: Sequence[Character]) -> None:
         """Find the monsters that share a name, so that each gets its level in its name.
@@ -136,10 +138,12 @@ class _Merger:
             return self._with_whatever_is_new(without_moves, new)
         if arrival.is_hero_file:
             return self._renewed(known, new)
-        # It is a list of shared moves that an old release took for a creature.
-        if new.lends_to_kind and not known.lends_to_kind:
+        # An old release stored a lender, which is a list of shared moves, as if it were a creature.
+        was_taken_for_creature = new.lends_to_kind and not known.lends_to_kind
+        if was_taken_for_creature:
             return replace(new, id=known.id, name=known.name, position=known.position)
-        if known.statblock_name_and_level:
+        came_from_statblock = bool(known.statblock_name_and_level)
+        if came_from_statblock:
             return _with_missing_statblock(known, new)
         return self._with_whatever_is_new(known, new)
 
@@ -176,7 +180,7 @@ class _Merger:
         if arrival.is_hero_file:
             return self._known_hero(new)
         namesake = self._by_name.get(new.name.casefold())
-        if namesake is None or namesake.statblock_name_and_level:
+        if namesake and namesake.statblock_name_and_level:  # A monster is not this character, who has no statblock.
             return None
         return namesake
 
@@ -369,15 +373,15 @@ def _completed_moves(stored: Sequence[Move], from_file: Sequence[Move]) -> tuple
     unmatched = list(from_file)
     for move in stored:
         # An earlier release left Markdown in the tiers' texts, and the file's moves have none.
-        effects = {outcome: without_markdown(text) for outcome, text in move.outcome_texts.items()}
-        match = _matching_move(move, effects, unmatched)
+        plain_texts = {outcome: without_markdown(text) for outcome, text in move.outcome_texts.items()}
+        match = _matching_move(move, plain_texts, unmatched)
         if match is None:
             moves.append(move)
             continue
         unmatched.remove(match)
         completed = replace(
             move,
-            outcome_texts=effects,
+            outcome_texts=plain_texts,
             keywords=move.keywords or match.keywords,
             most_targets=move.most_targets or match.most_targets,
             aimed_at=move.aimed_at or match.aimed_at,
@@ -390,17 +394,17 @@ def _completed_moves(stored: Sequence[Move], from_file: Sequence[Move]) -> tuple
     return moves, unmatched
 
 
-def _matching_move(move: Move, effects: dict[str, str], candidates: list[Move]) -> Move | None:
+def _matching_move(move: Move, plain_texts: dict[str, str], candidates: list[Move]) -> Move | None:
     """Return the move in the file that a stored move was imported from, or None if no candidate is.
 
-    That is one of the same game with the same tier texts, or else with the same name. ``effects`` are the stored move's
-    tier texts, without Markdown.
+    That is one of the same game with the same tier texts, or else with the same name. ``plain_texts`` are the stored
+    move's tier texts, without Markdown.
     """
     same_game = [other for other in candidates if other.system == move.system]
 
     def likeness(other: Move) -> tuple[bool, bool]:
         # Two moves with no texts are not alike for that.
-        has_same_texts = bool(effects) and other.outcome_texts == effects
+        has_same_texts = bool(plain_texts) and other.outcome_texts == plain_texts
         has_same_name = other.name == move.name
         return has_same_texts, has_same_name
 

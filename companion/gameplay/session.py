@@ -69,7 +69,7 @@ class Session:
         """Follow whatever has changed in the campaign, whoever changed it."""
         try:
             table = self._tables.read()
-            changed_scenes = self._scenes.changed_elsewhere()
+            changed_scenes = self._scenes.read_changed_scenes()
         except StorageError:
             # The campaign cannot be read, but an edited homebrew should still reach the odds.
             if self.table.installed is not self._games():
@@ -106,9 +106,9 @@ class Session:
 
         That version stored no picks. It stored a draft, which is a whole setup, for each character in each game.
         """
-        # Each draft sets the scene. The chosen character's comes last, so that its scene is the one that stays.
-        chosen_last = sorted(preferences.drafts, key=lambda draft: draft.character_id == preferences.character_id)
-        for draft in chosen_last:
+        # Each draft sets the scene. The selected character's drafts sort last, so that their scenes stay.
+        drafts = sorted(preferences.drafts, key=lambda draft: draft.character_id == preferences.character_id)
+        for draft in drafts:
             if draft.character_id not in self.table.characters_at_table or draft.system not in self.table.played_games:
                 continue
             chosen = chosen.with_character(draft.character_id).with_game(draft.system)
@@ -174,12 +174,12 @@ class Session:
         """Roll what was shown, and clear what lasts one roll."""
         return self._make_selected_roll(shown, lambda: self.actions.roll(shown, source))
 
-    def roll_instead(self, opened: Entry, shown: ResolvedRoll, more: FaceSource) -> Entry:
-        """Void the ``opened`` roll, take back what it applied, and make the ``shown`` roll with the same dice.
+    def roll_instead(self, old: Entry, shown: ResolvedRoll, more: FaceSource) -> Entry:
+        """Void the ``old`` roll, take back what it applied, and make the ``shown`` roll with the same dice.
 
         ``more`` gives any dice that the new roll needs and the old one did not throw.
         """
-        return self._make_selected_roll(shown, lambda: self.actions.roll_instead(opened.id, shown.request, more))
+        return self._make_selected_roll(shown, lambda: self.actions.roll_instead(old.id, shown.request, more))
 
     def repeat(self, source: FaceSource) -> Entry | None:
         """Make the last roll again, with all its modifiers. Returns None if there has been no roll.
@@ -222,10 +222,11 @@ class Session:
         The GM's one-roll modifiers are then cleared, as after a roll. If Secret is on it stays on, so that no later
         call is made public by accident.
         """
+        # If the roll is just as the last call left it, skip anyone whose call for it is still open. That call cleared
+        # the modifiers, so calling them again would replace their call with a plainer one.
         called_before = set()
         if self.selection.resolved.request == self._request_after_last_call:
             called_before = self._called_for_that_roll.intersection(open_calls(self.campaign))
-        # The last call cleared the modifiers, so calling anyone again would replace their call with a plainer one.
         still_to_call = [character_id for character_id in character_ids if character_id not in called_before]
         if character_ids and not still_to_call:
             raise InputError("That has already been called for. To change it, withdraw the call first.")
@@ -255,7 +256,7 @@ class Session:
 
     def _clear_one_roll_modifiers(self) -> None:
         """Clear what lasts one roll, such as an edge, unless the GM has chosen to keep modifiers."""
-        self.roll_before_change = None
+        self.roll_before_change = None  # Either way, the odds stop showing what the last change of a modifier did.
         if not self._keep_modifiers():
             self.selection = self.selection.after_rolling()
 

@@ -48,12 +48,12 @@ def rule(setup: DiceSetup) -> Check:
     checks = _checks_for(rolls, first_check)
     if len(checks) == 1:
         return checks[0]
-    goal = "the odds are for the first roll"
+    goal_words = "the odds are for the first roll"
     all_repeat_the_first = all(roll is first for roll in rolls)
     if all_repeat_the_first:
-        goal = "the odds are for each roll"
+        goal_words = "the odds are for each roll"
     members = tuple((f"Roll {place}", check) for place, check in enumerate(checks, 1))
-    return Series(members=members, own_formula=_series_formula(checks), goal_words=goal)
+    return Series(members=members, own_formula=_series_formula(checks), goal_words=goal_words)
 
 
 def _checks_for(rolls: Sequence[Expression], first_check: Solo) -> list[Solo]:

@@ -94,17 +94,17 @@ class Window(QMainWindow):
 
     def go_to_moves(self) -> None:
         """Show the table, and put the keyboard's focus on the selected move."""
-        self.tabs.show_table()
+        self.tabs.show_selected_game()
         self.setup.moves.take_focus()
 
     def go_to_targets(self) -> None:
         """Show the table, and put the keyboard's focus where the roster's targets are chosen."""
-        self.tabs.show_table()
+        self.tabs.show_selected_game()
         self.roster.focus_targets()
 
     def go_to_search(self) -> None:
         """Put the cursor in the history's search, unfolding the history if need be."""
-        self.tabs.show_table()
+        self.tabs.show_selected_game()
         if self.record.isHidden():
             self._fold_or_unfold_history()
         self.record.show_history()
@@ -141,7 +141,10 @@ class Window(QMainWindow):
             self.files.import_paths(to_import)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Peek while that key is held. Esc, or Enter in a number box, leaves the field so that letter keys work."""
+        """Show a secret roll's result when the Peek key goes down, or leave a field on Esc.
+
+        Enter leaves a number box too. Once no field has the focus, letter keys work as shortcuts again.
+        """
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         ends_a_number = is_enter and isinstance(self.focusWidget(), QSpinBox)
         if event.key() == PEEK:

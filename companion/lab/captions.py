@@ -36,12 +36,15 @@ def _all_say(descriptions: Sequence[dict[str, str]], key: str, text: str) -> boo
     return all(description.get(key) == text for description in descriptions)
 
 
-def caption_of(setups: Sequence[LabSetup], varied: Collection[str]) -> str:
-    """Return what all the setups have in common, in a line. It is empty if their games differ."""
+def caption_of(setups: Sequence[LabSetup], varied_keys: Collection[str]) -> str:
+    """Return a line with a title and the notable values that all the setups share; or "" if their games differ.
+
+    The controls that the question varies, whose keys are ``varied_keys``, are left out.
+    """
     if not _all_in_same_game(setups):
         return ""
     first = setups[0]
-    described = [_described(setup, varied) for setup in setups]
+    described = [_described(setup, varied_keys) for setup in setups]
     common = {key: text for key, text in described[0].items() if _all_say(described, key, text)}
     title = first.game.title
     # ``copied_from`` names the table's roll that a setup began as, if any.

@@ -38,10 +38,10 @@ def study(question: Question) -> Iterator[Study]:
 def setup_columns(question: Question) -> list[Column]:
     """Return a column for each setup, in its own colour. A lone setup needs no name, so its column is "Chance"."""
     if len(question.setups) > 1:
-        names = question.setup_names
+        setup_names = question.setup_names
     else:
-        names = ["Chance"]
-    return [Column(name, tone) for name, tone in zip(names, SETUP_TONES, strict=False)]
+        setup_names = ["Chance"]
+    return [Column(name, tone) for name, tone in zip(setup_names, SETUP_TONES, strict=False)]
 
 
 def _every_outcome(question: Question) -> Iterator[Study]:
@@ -172,16 +172,16 @@ def _mean_and_worth_of_plus_one(values: Distribution) -> str:
 def _chart_measures(question: Question, measures: Sequence[Measure]) -> Iterator[Study]:
     """Chart the chosen measures, with a row for each setup."""
     if len(question.setups) > 1:
-        names = question.setup_names
+        setup_names = question.setup_names
     else:
-        names = [question.setups[0].game.title]
+        setup_names = [question.setups[0].game.title]
     label_by_measure_key = question.measure_labels
     empty = Study(
         title=label_by_measure_key[question.measure_key],
         caption=question.caption,
         chart=Chart.BARS,
         rows_title="Setup",
-        rows=[Row(name) for name in names],
+        rows=[Row(name) for name in setup_names],
         columns=[Column(measure.label, measure.tone, measure.unit) for measure in measures],
     )
     jobs = []

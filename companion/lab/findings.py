@@ -84,8 +84,8 @@ def solve_for_aim(
     ``name_cell`` words a cell for the finding, as in "Difficulty Hard".
     """
     figures = study.figures
-    aim = study.chance_to_solve_for
-    assert aim is not None
+    chance_to_solve_for = study.chance_to_solve_for
+    assert chance_to_solve_for is not None
     clauses = []
     marked = []
     for places in places_by_setup:
@@ -93,13 +93,13 @@ def solve_for_aim(
         if not known:
             clauses.append("")  # This setup has no figures, so the finding leaves it out.
             continue
-        closest = min(known.values(), key=lambda chance: abs(chance - aim))
+        closest = min(known.values(), key=lambda chance: abs(chance - chance_to_solve_for))
         closest_places = [place for place, chance in known.items() if chance == closest]
         first, *equals = closest_places
-        clause = f"the closest to {percent(aim)} is {name_cell(first)}, at {study.cell_text(first)}"
+        clause = f"the closest to {percent(chance_to_solve_for)} is {name_cell(first)}, at {study.cell_text(first)}"
         if equals:
             clause += f", equalled by {len(equals)} more"
-        clauses.append(joined(". ", clause, _why_out_of_range(aim, known.values())))
+        clauses.append(joined(". ", clause, _why_out_of_range(chance_to_solve_for, known.values())))
         marked += closest_places
     return study.with_finding(
         sentences_by_setup(question.setup_names, clauses), meaning_of_success(question), marked=marked
@@ -118,9 +118,9 @@ def _why_out_of_range(aim: Fraction, chances: Collection[Fraction]) -> str:
 def exchange_rate_finding(study: Study, column: int) -> tuple[str, list[Place]]:
     """Return a sentence such as "Boosted is worth between 2 and 3 bonus dice", and the grid's cells that show it.
 
-    There, the rows are Boosted off and on, and each column is a number of bonus dice. The second row's figure in
-    ``column`` is looked for along the first row. The sentence is empty unless the grid has one setup and exactly two
-    rows.
+    In that example, the first row is Boosted off, the second is Boosted on, and each column is a number of bonus dice.
+    The comparison *starts* at the second row's cell in ``column``, and looks along the first row for the same figure.
+    The sentence is empty unless the grid has one setup, exactly two rows, and a figure at the start.
     """
     figures = study.figures
     second_row = 1

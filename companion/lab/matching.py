@@ -41,7 +41,7 @@ def study(question: Question) -> Study:
         cells[row, 0] = old_chance
         cells[row, 1] = new_chance
         largest_change = max(largest_change, abs(old_chance - new_chance))
-    chart = Study(
+    comparison = Study(
         title="The same tiers on other dice",
         caption=question.caption,
         chart=Chart.BARS,
@@ -52,7 +52,7 @@ def study(question: Question) -> Study:
         homebrew_text=_homebrew(new.formula, outcomes, new.starts),
     )
     points = decimal_text(largest_change * 100, places=1)
-    return chart.with_finding(f"Closest: {new.name}. No tier moves by more than {points} points.")
+    return comparison.with_finding(f"Closest: {new.name}. No tier moves by more than {points} points.")
 
 
 class _TieredDice(NamedTuple):
@@ -82,7 +82,10 @@ def _closest_to(old: _TieredDice, new_side: Side) -> _TieredDice:
 
 
 def _tiers(outcome_by_total: Mapping[int, Outcome]) -> tuple[list[Outcome], list[int]]:
-    """Return the outcomes in order of their totals, and the total at which each but the first starts."""
+    """Return the outcomes in order of their totals, and the total at which each but the first starts.
+
+    The totals must come in rising order. Raises InputError unless there are several outcomes, each on one run of them.
+    """
     outcomes = []
     lowest_totals = []
     for outcome, totals in groupby(outcome_by_total, key=lambda total: outcome_by_total[total]):

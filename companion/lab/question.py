@@ -47,14 +47,14 @@ TIERS_ON_OTHER_DICE = "matching"
 LARGEST_MEASURE_PARAMETER = 99
 
 
-class _NeededNumber(Struct, frozen=True):
+class _Parameter(Struct, frozen=True):
     """A number that a measure needs: what it is called, and its value until the user chooses another."""
 
     label: str
     usual: int
 
 
-_NUMBERS = {PERCENTILE: _NeededNumber("Percentile", usual=50), ROLLS_NEEDED: _NeededNumber("Successes", usual=3)}
+_PARAMETERS = {PERCENTILE: _Parameter("Percentile", usual=50), ROLLS_NEEDED: _Parameter("Successes", usual=3)}
 
 
 class Varied(Struct, frozen=True):
@@ -157,17 +157,18 @@ class Question(Struct, frozen=True, eq=False, dict=True):
                 own_by_usual[usual_name] = setup.name
         return own_by_usual
 
-    def with_custom_names(self, words: Mapping[str, str]) -> Question:
+    def with_custom_names(self, own_by_usual: Mapping[str, str]) -> Question:
         """Return the question with the user's own names for its title, columns and setups.
 
-        ``words`` maps each usual text to the user's own. A setup's name is kept in the setup itself, and so stays with
-        it when its usual name changes. The other names go in ``renamed``.
+        ``own_by_usual`` is as ``custom_names`` gives it, and replaces all earlier names. A setup's name is kept in the
+        setup itself, and so stays with it when its usual name changes. The other names go in ``renamed``.
         """
-        usual_names = self.usual_setup_names
+        usual_setup_names = self.usual_setup_names
         setups = [
-            replace(setup, name=words.get(usual, "")) for setup, usual in zip(self.setups, usual_names, strict=True)
+            replace(setup, name=own_by_usual.get(usual, ""))
+            for setup, usual in zip(self.setups, usual_setup_names, strict=True)
         ]
-        renamed = {usual: own for usual, own in words.items() if usual not in usual_names}
+        renamed = {usual: own for usual, own in own_by_usual.items() if usual not in usual_setup_names}
         return replace(self, setups=tuple(setups), renamed=renamed)
 
     @property
@@ -204,7 +205,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, ...] | None:
-        """The outcomes that every setup has at every value, or None if they differ.
+        """The outcomes that every setup has at every sampled point of the axes, or None if they differ.
 
         The tuple is empty for plain dice, which have only totals.
         """
@@ -225,9 +226,9 @@ class Question(Struct, frozen=True, eq=False, dict=True):
             offered = []  # Plain dice have no outcomes to measure.
         has_outcomes = bool(offered)
         if has_outcomes:
-            offered += [WITH_REROLL, rolls_needed_measure(self._number_for(ROLLS_NEEDED)), DAMAGE]
+            offered += [WITH_REROLL, rolls_needed_measure(self._parameter_for(ROLLS_NEEDED)), DAMAGE]
         if self._has_totals:
-            offered += [MEAN, DEVIATION, percentile_measure(self._number_for(PERCENTILE))]
+            offered += [MEAN, DEVIATION, percentile_measure(self._parameter_for(PERCENTILE))]
         offered += tag_and_tally_measures(self.sampled_checks)  # A homebrew's tags and tallies.
         if not any(setup.takes_modifier for setup in self.setups):
             offered = [measure for measure in offered if measure is not PLUS_ONE]
@@ -238,21 +239,21 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         """Whether every setup is a solo roll, and so has a single total. A contest or a group has several."""
         return bool(self.sampled_checks) and all(isinstance(check, Solo) for check in self.sampled_checks)
 
-    def _number_for(self, key: str) -> int:
+    def _parameter_for(self, key: str) -> int:
         """Return the number that a measure needs, such as which percentile: the user's choice, or the usual one."""
-        return self.parameter_by_measure.get(key, _NUMBERS[key].usual)
+        return self.parameter_by_measure.get(key, _PARAMETERS[key].usual)
 
     @property
     def parameter_label(self) -> str:
         """What the number that the measure needs is called, such as "Percentile"; or "" if it needs none."""
-        if self.measure_key in _NUMBERS:
-            return _NUMBERS[self.measure_key].label
+        if self.measure_key in _PARAMETERS:
+            return _PARAMETERS[self.measure_key].label
         return ""
 
     @property
     def measure_parameter(self) -> int:
         """The number that the measure needs, such as which percentile. Raises KeyError if it needs none."""
-        return self._number_for(self.measure_key)
+        return self._parameter_for(self.measure_key)
 
     @property
     def offers_at_least_or_most(self) -> bool:
@@ -344,7 +345,7 @@ class Question(Struct, frozen=True, eq=False, dict=True):
         raise InputError(f"Solve for a chance from 0 to 100, such as 65; not {quoted(self.solve_for)}.")
 
     def refuse_if_unanswerable(self) -> None:
-        """Raise InputError if a setup cannot be rolled at any value, or if the study is past the limits."""
+        """Raise InputError if the study is too large, or if a setup can be rolled at none of the sampled values."""
         rolls = len(self.setups)
         for axis in self.axes:
             rolls *= len(axis.positions)

@@ -166,7 +166,7 @@ def name_in(text: str) -> str:
 
 
 def _stored_question(document: Any) -> _StoredQuestion:
-    """Check that a JSON document is a question of a version that this app reads."""
+    """Convert a JSON document to a question. Raises InputError if it is not one, or is of another version."""
     if not isinstance(document, dict) or document.get("format") != _FORMAT:
         raise InputError("It is not a question for the Lab.")
     if document.get("version") != _VERSION:

@@ -55,15 +55,15 @@ def _paired_readings(before: Solo, after: Solo) -> Iterator[tuple[Readings, Read
         for (old_value, new_value), weight in _paired_values(old_dice, new_dice).items():
             yield {NATURAL: old_value}, {NATURAL: new_value}, weight
         return
-    old_readings = old_dice.needed_for(before.reads)
-    new_readings = new_dice.needed_for(after.reads)
+    old_definitions = old_dice.needed_for(before.reads)  # How each reading is taken, by its name.
+    new_definitions = new_dice.needed_for(after.reads)
     # Both checks' readings are taken from one throw. Their values come back in one list, with the old ones first.
-    all_readings = [*old_readings.values(), *new_readings.values()]
-    old_count = len(old_readings)
-    for values, weight in read_together(old_dice.named_pools, all_readings, standing={}):
-        old = dict(zip(old_readings, values[:old_count], strict=True))
-        new = dict(zip(new_readings, values[old_count:], strict=True))
-        yield old_dice.with_total(old), new_dice.with_total(new), weight
+    all_definitions = [*old_definitions.values(), *new_definitions.values()]
+    old_count = len(old_definitions)
+    for values, weight in read_together(old_dice.named_pools, all_definitions, standing={}):
+        old_readings = dict(zip(old_definitions, values[:old_count], strict=True))
+        new_readings = dict(zip(new_definitions, values[old_count:], strict=True))
+        yield old_dice.with_total(old_readings), new_dice.with_total(new_readings), weight
 
 
 def _contest_pair_chances(before: Contest, after: Contest) -> OutcomePairChances:
@@ -73,7 +73,7 @@ def _contest_pair_chances(before: Contest, after: Contest) -> OutcomePairChances
     cached_paired_values = cache(_paired_values)  # The opponent answers most totals with the same dice.
     # With ``right_bits=0``, ``product_steps`` is the work of just an addition.
     steps_per_answer = _STEPS_PER_ANSWER + product_steps(actors_total_weight.bit_length(), right_bits=0)
-    changes = OutcomePairChances()
+    chance_by_pair: OutcomePairChances = {}
     for (old_natural, new_natural), actors_weight in actors_throws.items():
         old_dice, old_lead = _opponents_dice_and_lead(before, old_natural)
         new_dice, new_lead = _opponents_dice_and_lead(after, new_natural)
@@ -83,8 +83,8 @@ def _contest_pair_chances(before: Contest, after: Contest) -> OutcomePairChances
         for pair, pairs_weight in weight_by_pair.items():
             # The chance of this throw of the actor's, times the chance of an answer that gives this pair.
             chance = Fraction(actors_weight * pairs_weight, actors_total_weight * weight_by_pair.total())
-            changes[pair] = changes.get(pair, 0) + chance
-    return changes
+            chance_by_pair[pair] = chance_by_pair.get(pair, 0) + chance
+    return chance_by_pair
 
 
 def _opponents_dice_and_lead(contest: Contest, natural: int) -> tuple[Dice, int]:

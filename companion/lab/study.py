@@ -22,7 +22,7 @@ class Unit(Enum):
     def text(self, figure: Fraction) -> str:
         """Return a figure as it is written in this unit. For example, 1/4 as a chance is "25%"."""
         if self is Unit.POINTS:
-            # No difference is worded as "", which would leave the cell blank.
+            # ``percentage_points_text`` gives "" for a difference of 0, which would leave the cell blank.
             return percentage_points_text(figure) or "0"
         if self is Unit.CHANCE:
             return percent(figure)
@@ -156,15 +156,15 @@ class Study(Struct, frozen=True, kw_only=True):
         """Return the table with its heading. Chances are fractions of 1, as a spreadsheet's percent format expects."""
         heading: list[str | float] = [self.rows_title]
         heading += [joined(": ", self.columns_title, column.name) for column in self.columns]
-        grouped = self.has_row_groups
-        if grouped:
+        has_row_groups = self.has_row_groups
+        if has_row_groups:
             heading.insert(0, "Setup")
         lines = [heading]
         for index, row in enumerate(self.rows):
             line: list[str | float] = [row.name]
             if row.number is not None:
                 line = [row.number]  # So that the spreadsheet reads a number, and not text.
-            if grouped:
+            if has_row_groups:
                 line.insert(0, row.group)
             line += [_for_spreadsheet(self.cells[index, column]) for column in range(len(self.columns))]
             lines.append(line)

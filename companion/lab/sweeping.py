@@ -237,6 +237,6 @@ def _concluded_sweep(question: Question, done: Study) -> Study:
 def _figures_at(
     question: Question, measures: Sequence[Measure], setup: LabSetup, positions: Sequence[int]
 ) -> list[Fraction]:
-    """Return each measure of the setup, with the varied things set to these positions."""
+    """Return each measure's figure for the setup at ``positions``, which has one position for each axis."""
     varied = question.setup_at(setup, *positions)
     return [measure.read(varied) for measure in measures]

@@ -145,8 +145,8 @@ def outcomes_in(setup: LabSetup) -> tuple[Outcome, ...] | None:
 def _variables(setup: LabSetup) -> Iterator[Variable]:
     """Yield what can be varied in a setup.
 
-    In order: its own controls, the controls of other kinds of roll, controls that both sides of a contest have, and
-    the size and values of a group.
+    In order: its own controls; the controls of other kinds of roll, and the numbers of dice in a typed expression;
+    controls that both sides of a contest have; and the size and values of a group.
     """
     values = setup.values
     applying = {control.key: control for control in setup.game.controls if not control.unmet_need(values)}
@@ -219,12 +219,16 @@ def _variables_of_other_kinds(kind_control: Kind, setup: LabSetup) -> Iterator[V
 
 def _dice_count_variables(notation: Notation, setup: LabSetup) -> Iterator[Variable]:
     """Yield a variable for how many dice each group in an expression has, such as the d6s of "2d6 + 1d8"."""
-    for dice in dice_counts(notation.key, setup.values[notation.key]):
-        number = Number(key=dice.key, label=dice.title, help="", low=1, high=MOST_DICE_WHEN_VARIED)
-        apply = partial(_set_dice_count, notation.key, dice.key)
-        now = min(dice.count, MOST_DICE_WHEN_VARIED)
+    expression = setup.values[notation.key]
+    for group in dice_counts(notation.key, expression):
+        count_control = Number(key=group.key, label=group.title, help="", low=1, high=MOST_DICE_WHEN_VARIED)
         yield Variable(
-            dice.key, dice.title, number, present_value=now, apply=apply, overridden_keys=frozenset([dice.key])
+            group.key,
+            group.title,
+            count_control,
+            present_value=min(group.count, MOST_DICE_WHEN_VARIED),
+            apply=partial(_set_dice_count, notation.key, group.key),
+            overridden_keys=frozenset([group.key]),
         )
 
 

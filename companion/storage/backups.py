@@ -12,7 +12,7 @@ from companion.storage.files import replacing
 
 _NEWEST_KEPT = 3
 _DAYS_KEPT = 5
-_ROUTINE = "auto"  # This word is in the name of each automatic backup.
+_AUTOMATIC = "auto"  # This word is in the name of each automatic backup.
 _UNCONVERTED = " unconverted"  # This ends the name of a backup made for a conversion, until that succeeds.
 _STEPS_BETWEEN_CHECKS = 10_000
 _SECONDS_IN_A_DAY = 86_400
@@ -31,9 +31,9 @@ def backups_of(campaign: Path) -> list[Path]:
     return []
 
 
-def routine_label(state: str) -> str:
+def automatic_label(state: str) -> str:
     """Return the label of an automatic backup. ``state`` is any text that changes whenever the campaign does."""
-    return f"{_ROUTINE} {state}"
+    return f"{_AUTOMATIC} {state}"
 
 
 def back_up(campaign: Path, label: str, abandoned: Callable[[], bool]) -> Path:
@@ -99,14 +99,14 @@ def _surplus_backups(campaign: Path) -> set[Path]:
 
     A backup that was made before converting the campaign is not automatic, and so is never surplus.
     """
-    routine = [path for path in backups_of(campaign) if f" {_ROUTINE} " in path.name]
+    automatic = [path for path in backups_of(campaign) if f" {_AUTOMATIC} " in path.name]  # Newest first.
     last_of_day = {}
-    for path in reversed(routine):  # Oldest first, so that each day ends up with its last backup.
+    for path in reversed(automatic):  # Oldest first, so that each day ends up with its last backup.
         day, _, _ = path.name.partition(" ")
         last_of_day[day] = path
     last_of_recent_days = list(last_of_day.values())[-_DAYS_KEPT:]
-    kept = {*routine[:_NEWEST_KEPT], *last_of_recent_days}
-    return set(routine) - kept
+    kept = {*automatic[:_NEWEST_KEPT], *last_of_recent_days}
+    return set(automatic) - kept
 
 
 def _unfinished_backups(campaign: Path) -> list[Path]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from companion.errors import StorageError, UnusableCampaignError
-from companion.storage.backups import backups_of, routine_label
+from companion.storage.backups import automatic_label, backups_of
 from companion.storage.characters import Roster
 from companion.storage.database import Database, json_text
 from companion.storage.edits import EditList
@@ -32,7 +32,7 @@ class Campaign:
     """A campaign and all that is stored in it.
 
     The file is opened at first use. If that fails it is tried again at each use, so a passing fault does no lasting
-    harm. ``settings`` hold the edition that a campaign of format 1 was played with, which its migration needs.
+    harm. ``settings`` hold the house rules that a campaign of format 1 was played with, which its migration needs.
     ``lock_timeout`` is how many seconds to wait for another writer. With ``create``, a missing file is made.
     """
 
@@ -129,7 +129,7 @@ class Campaign:
         """
         last_update = self.history.last_update_id()
         revision = self.revision
-        label = routine_label(f"{last_update}-{revision}")
+        label = automatic_label(f"{last_update}-{revision}")
         if self._has_fresh_backup(label, min_age_seconds):
             return
         is_empty = not (last_update or revision)

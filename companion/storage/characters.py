@@ -176,11 +176,14 @@ def _with_value(by_system: BySystem, system: str, key: str, value: object) -> By
 
 def _tidied_move(move: Move) -> Move:
     """Return a move with its texts tidied and its empty outcomes dropped. Text that is too long is refused."""
-    effects = {outcome: tidy(text, "An outcome’s text", MOST_EFFECT) for outcome, text in move.outcome_texts.items()}
+    outcome_texts = {}
+    for outcome, text in move.outcome_texts.items():
+        if tidied_text := tidy(text, "An outcome’s text", MOST_EFFECT):
+            outcome_texts[outcome] = tidied_text
     return replace(
         move,
         name=tidy_name(move.name, "A move’s name"),
-        outcome_texts={outcome: text for outcome, text in effects.items() if text},
+        outcome_texts=outcome_texts,
         cost=tidy(move.cost, "A move’s cost", MOST_NAME),
         text=tidy(move.text, "A move’s text", MOST_TEXT),
     )
@@ -222,7 +225,7 @@ class Roster:
     def read_ahead(self) -> bool:
         """Read a batch of changed sheets into the cache, and return whether none is left to read.
 
-        Returns True once none is left to read, after which ``everyone`` is quick.
+        Once they have all been read, ``everyone`` is quick.
         """
         with self._db.reading():
             unread = [id_and_stamp for id_and_stamp in self._db.run(_STAMPS) if id_and_stamp not in self._sheets]

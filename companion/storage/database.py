@@ -33,7 +33,7 @@ _DAMAGED = "the file is damaged"
 _FOREIGN = "it is not a Table Companion campaign"
 _NEWER = "it was saved by a newer version of Table Companion"
 # A file this small is checked through on opening. A larger one is checked by its backups, in the background.
-_CHECKED_BYTES = 4_000_000
+_MOST_BYTES_TO_CHECK = 4_000_000
 _PRIMARY_CODE_MASK = 0xFF  # SQLite's extended error codes have the primary code in their lowest byte.
 _LOCK_RETRY_SECONDS = 0.01
 _NEW_FILE = 0  # The format version of a file that has no tables yet.
@@ -163,11 +163,11 @@ class Database:
             copy_campaign(self.path, target, abandoned)
 
     def _prepare(self, lock_timeout: float, old_house_rules: migrations.Remembered) -> None:
-        """Check that the file is sound, make its writes safe, and bring it up to the current format."""
+        """Check the file for damage if it is small, make its writes safe, and bring it up to the current format."""
         # On macOS, a plain sync leaves the data in the drive's own cache. Elsewhere this does nothing.
         self.run("PRAGMA fullfsync = ON")
         version = self._version()
-        worth_checking = version != _NEW_FILE and self.path.stat().st_size <= _CHECKED_BYTES
+        worth_checking = version != _NEW_FILE and self.path.stat().st_size <= _MOST_BYTES_TO_CHECK
         if worth_checking and self.value("PRAGMA quick_check(1)") != "ok":
             raise self._unusable(_DAMAGED)
         self._use_write_ahead_log(lock_timeout)

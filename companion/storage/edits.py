@@ -81,7 +81,7 @@ class EditList:
             WHERE json_extract(void.value, '$[0]') IN (SELECT value FROM json_each(?)))"""
         self._db.run(sql, (json_text(roll_ids),))
 
-    def next_to_replay(self, undoing: bool) -> ListedEdit | None:
+    def next_to_undo_or_redo(self, undoing: bool) -> ListedEdit | None:
         """Return the edit that Undo would take back; or if not ``undoing``, the one that Redo would make again."""
         if undoing:
             clause = "NOT undone ORDER BY id DESC"

@@ -127,7 +127,10 @@ class Entry(Struct, frozen=True):
 
     @property
     def situation(self) -> Situation | None:
-        """Who was in the roll, and what its outcomes do. None if they do nothing."""
+        """Who was in the roll, and what its outcomes do.
+
+        It is None if the outcomes do nothing, or if the roll is secret and was read without ``secrets``.
+        """
         if not self.versions:  # The roll is secret.
             return None
         latest = self.versions[-1]

@@ -175,18 +175,18 @@ class Events:
         events = []
         with self._db.reading():
             rows = self._db.run(f"SELECT id, at, after_roll, event FROM events WHERE {clause}", parameters)
-            for event_id, at, after_roll, stored in rows:
-                played = self._played_steps(event_id)
+            for event_id, at, previous_roll_id, stored in rows:
+                played_steps = self._played_steps(event_id)
                 # An event is stored without its steps, which have a table of their own.
-                steps = tuple(played_step.step for played_step in played)
+                steps = tuple(played_step.step for played_step in played_steps)
                 event = replace(self._db.decode(_EVENT, stored), steps=steps)
                 events.append(
                     StoredEvent(
                         event_id,
                         at=datetime.fromisoformat(at),
-                        previous_roll_id=after_roll,
+                        previous_roll_id=previous_roll_id,
                         event=event,
-                        played_steps=played,
+                        played_steps=played_steps,
                     )
                 )
         return events

@@ -145,8 +145,8 @@ class History:
         entry = self.entry(entry.id, secrets=True)
         while entry.origin.reused_roll_id:
             entry = self.entry(entry.origin.reused_roll_id, secrets=True)
-        # This picks the rolls whose first version says that it took over the dice of roll ?1. The inner query uses an
-        # index of the rolls that have reused any dice, which keeps it from reading every later roll.
+        # This picks the rolls whose first version has ?1 as its ``reused_roll_id``, which is stored as "instead_of".
+        # The inner query uses an index of the rolls that reused any dice, which keeps it from reading every later roll.
         reuses = """id IN (SELECT id FROM rolls INDEXED BY rolls_with_reused_dice WHERE instr(versions, '"instead_of":')
             AND id > ?1) AND json_extract(versions, '$[0].origin.instead_of') = ?1"""
         family = [entry]

@@ -45,7 +45,10 @@ class HomebrewFolder:
         return True
 
     def add(self, name: str, text: str) -> Path:
-        """Save a homebrew's text under a name, and return its path. Raises InputError first if it has a mistake."""
+        """Save a homebrew's text under a name, and return its path.
+
+        ``text`` must be valid TOML. Raises InputError, and saves nothing, if the name or the homebrew has a mistake.
+        """
         import tomlkit  # These two are imported late, for a quicker start.
 
         from companion.games.homebrew.reading import parse_homebrew

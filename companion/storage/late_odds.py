@@ -36,8 +36,8 @@ class LateOdds:
         rows = self._db.run(sql)
         if not rows:
             return None
-        roll_id, version, source = rows[0]
-        return OwedOdds(roll_id, version, source)
+        roll_id, version, homebrew_text = rows[0]
+        return OwedOdds(roll_id, version, homebrew_text=homebrew_text)
 
     def put(self, owed: OwedOdds, chances: tuple[Chance, ...]) -> None:
         """Store odds that were owed. Empty ``chances`` mean that the odds are too costly to work out."""

@@ -17,8 +17,8 @@ def brought_up_to_date(version: Version, system: str, move_name: str) -> Version
     if is_current_format:
         return version
     origin = version.origin
-    if origin.situation and (escapes := escaped_by_name(system, move_name)):
-        origin = replace(origin, situation=replace(origin.situation, escaped_condition=escapes))
+    if origin.situation and (escaped_condition := escaped_by_name(system, move_name)):
+        origin = replace(origin, situation=replace(origin.situation, escaped_condition=escaped_condition))
     roll = replace(version.roll, shape=_shape(version.roll, system))
     return replace(version, roll=roll, origin=origin)
 

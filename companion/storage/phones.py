@@ -25,13 +25,16 @@ class Phones:
 
     def progress_json_of(self, character_id: int) -> str | None:
         """Return the JSON of what a character's player has chosen on their phone, or None if nothing is stored."""
-        choices: str | None = self._db.value("SELECT choices FROM players WHERE character = ?", character_id)
-        return choices
+        progress_json: str | None = self._db.value("SELECT choices FROM players WHERE character = ?", character_id)
+        return progress_json
 
-    def put_progress_json(self, character_id: int, choices: str) -> None:
-        """Store a player's choices. They change with a tap, so this does not wait for the disk."""
+    def put_progress_json(self, character_id: int, progress_json: str) -> None:
+        """Store a player's progress: their choices, and which of their requests have been carried out.
+
+        It changes with a tap, so this does not wait for the disk.
+        """
         with self._db.writing(synced=False):
-            self._db.run("INSERT OR REPLACE INTO players VALUES (?, ?)", (character_id, choices))
+            self._db.run("INSERT OR REPLACE INTO players VALUES (?, ?)", (character_id, progress_json))
 
     def clear(self) -> None:
         """Forget every call and every choice."""

@@ -38,13 +38,13 @@ class Recorder:
         self._history = History(database)
         self._search_text = search_text
 
-    def add(self, heading: RollDetails, version: Version) -> Entry:
+    def add(self, details: RollDetails, version: Version) -> Entry:
         """Store a new roll, whose dice and result are its first ``version``, and return its entry."""
         with self._db.writing():
             self._db.run(
                 "INSERT INTO rolls (at, character_id, who, what, system, game, secret, reroll_of, versions)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (timestamp(), *astuple(heading), json_text([version])),
+                (timestamp(), *astuple(details), json_text([version])),
             )
             return self._log_update(self._db.value("SELECT last_insert_rowid()"), kind="roll")
 

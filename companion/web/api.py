@@ -111,7 +111,10 @@ class Api:
         return web.json_response(news)
 
     async def _wait_for_news(self, seat: Seat, after: int | None, version: str) -> None:
-        """Wait until there is something that a phone has not seen, or time is up. Only a few of its pages may wait."""
+        """Wait until there is something that a phone has not seen, or time is up. Only a few of its pages may wait.
+
+        ``after`` is the id of the last update to a roll that it saw, and ``version`` is the last ``news_token``.
+        """
         if seat.open_poll_count >= _MOST_LISTENING:
             raise RefusedError(HTTPStatus.TOO_MANY_REQUESTS, "Too many pages are open.", wait=2)
         seat.open_poll_count += 1
@@ -254,7 +257,10 @@ def _id_in(text: str) -> int | None:
 
 
 def _entries_after(campaign: Campaign, after: int | None) -> tuple[int, list[Entry]]:
-    """Return the id of the latest update, and the rolls that have changed since the update whose id is ``after``."""
+    """Return the update id for a phone to poll with next, and the next batch of rolls changed since update ``after``.
+
+    A phone that is far behind catches up over several polls. With ``after`` None, it gets the newest rolls.
+    """
     history = campaign.history
     if after is None:  # The phone has seen nothing yet.
         # This is read first, so a roll made meanwhile is sent twice, under one id, rather than never.

@@ -83,7 +83,10 @@ def form_of(player: PlayerSession) -> JsonObject:
 
 
 def _texts_of_move(player: PlayerSession) -> JsonObject:
-    """Return the selected move's text, and apart from it the effect that ends it. A secret roll shows neither."""
+    """Return the selected move's text in two parts, which are both empty for a secret roll or with no move.
+
+    "effect" runs from a heading such as "Effect:" to the end, and "text" is all that comes before it.
+    """
     move = player.selection.resolved.move
     if move is None or player.secret:
         return {"effect": "", "text": ""}
@@ -97,8 +100,8 @@ def _with_later_chances(view: PlannedView, player: PlayerSession, allowance: All
         round_odds = _round_odds(roll, matchup, allowance)
         view = replace(view, round_figure=round_figure(round_odds, matchup))
     if shows_second_throw(roll, player.audience.table):
-        second_throw_odds = second_throw_calculation(roll, BRIEF_BUDGET).wait_for_result(allowance)
-        view = replace(view, second_throw_chance_text=second_throw_odds)
+        chance_text = second_throw_calculation(roll, BRIEF_BUDGET).wait_for_result(allowance)
+        view = replace(view, second_throw_chance_text=chance_text)
     return view
 
 
@@ -120,8 +123,8 @@ def last_result_and_saves_due(player: PlayerSession, campaign: Campaign, acts: P
 def _latest_attempt(campaign: Campaign, roll_id: int) -> Entry:
     """Return the newest of a roll and its re-rolls that is not voided. If all are voided, return the roll itself."""
     entry = campaign.history.entry(roll_id)
-    standing = [attempt for attempt in campaign.history.with_rerolls(entry) if not attempt.voided]
-    return max(standing, key=lambda attempt: attempt.id, default=entry)
+    not_voided = [attempt for attempt in campaign.history.with_rerolls(entry) if not attempt.voided]
+    return max(not_voided, key=lambda attempt: attempt.id, default=entry)
 
 
 def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: PlayerActs) -> JsonObject:
@@ -192,16 +195,16 @@ def _roll_status(player: PlayerSession, allowance: Allowance) -> _RollStatus:
     except InputError as error:
         return _RollStatus(str(error), rollable=False)
     odds = odds_calculation(roll, BRIEF_BUDGET).wait_for_result(allowance)
-    chances = _RollStatus(odds, faces_are_digits=faces_are_digits(roll.check))
+    status = _RollStatus(odds, faces_are_digits=faces_are_digits(roll.check))
     if isinstance(odds, str):  # A text in place of odds says why they are unknown.
-        return chances
+        return status
     roll_before_change = player.roll_before_change
     if roll_before_change is None or roll_before_change.why_not_rollable:
-        return chances
+        return status
     odds_before_change = odds_calculation(roll_before_change, BRIEF_BUDGET).wait_for_result(allowance)
     if isinstance(odds_before_change, str):
-        return chances
-    return chances._replace(odds_before_last_change=odds_before_change)
+        return status
+    return status._replace(odds_before_last_change=odds_before_change)
 
 
 def _choices(player: PlayerSession, allowance: Allowance) -> JsonObject:
@@ -212,7 +215,6 @@ def _choices(player: PlayerSession, allowance: Allowance) -> JsonObject:
         kinds.append({"id": kind, "label": label, "chosen": not player.is_showing_call and kind == own.kind})
     call = None
     if called := player.called_roll:
-        # A request has a title only in the place of a move that the player's character lacks.
         lacks_the_move = bool(called.call.request.missing_move_name)
         call = {
             "id": called.call.id,
@@ -235,20 +237,20 @@ def _choices(player: PlayerSession, allowance: Allowance) -> JsonObject:
 
 def _moves(player: PlayerSession, allowance: Allowance) -> JsonObject:
     """Return the player's moves with their odds, and the headings of the columns."""
-    own = player.own_selection
+    own_selection = player.own_selection
     # ``player_set_the_scene``: the player set the difficulty of these rolls themselves, so it is no secret from them.
-    audience = Audience(own.table, player_id=player.character_id, player_set_the_scene=True)
-    listed = candidates(own)  # Each of their moves, with the roll that choosing it would give.
+    audience = Audience(own_selection.table, player_id=player.character_id, player_set_the_scene=True)
+    listed = candidates(own_selection)  # Each of their moves, with the roll that choosing it would give.
     worths = []  # The mean damage and the chance that are shown beside each.
     for candidate in listed:
         if candidate.move:
             worths.append(_worth(player, candidate.roll, audience, allowance))
         else:  # The last row, for a roll with no move, shows no odds.
             worths.append(_NO_FIGURES)
-    damage_heading, chance_heading = column_headings(worths, len(own.resolved.targets))
+    damage_heading, chance_heading = column_headings(worths, len(own_selection.resolved.targets))
     moves = []
     for candidate, worth in zip(listed, worths, strict=True):
-        is_chosen = not player.is_showing_call and candidate.move == own.move
+        is_chosen = not player.is_showing_call and candidate.move == own_selection.move
         moves.append(_move_row(candidate, worth, chance_heading, audience) | {"chosen": is_chosen})
     if not moves:  # A player with no moves still gets a row for a roll that they set by hand.
         moves.append(

@@ -113,8 +113,8 @@ class Players:
         """
         session = player.session
         ticket = asked.ticket
-        # This is a retry, and the roll has been made.
-        if roll_id := player.stored_progress.roll_ids_by_done_ticket.get(ticket):
+        roll_id = player.stored_progress.roll_ids_by_done_ticket.get(ticket)
+        if roll_id:  # This is a retry, and an earlier try made the roll.
             if roll_id == session.last_roll_id:  # A retry of an older roll must not displace a newer result.
                 session.show_result(roll_id)
         elif asked.late:

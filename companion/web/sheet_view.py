@@ -66,7 +66,7 @@ def _creature(creature: CreatureView) -> JsonObject:
 
 
 def _own_state(view: CreatureView, character: Character, game: Game, table: Table) -> JsonObject:
-    """Return what only a character's own player is given: their counters, and what they can heal themselves with."""
+    """Return what only a character's own player is given: two summary lines, their counters, and a way to heal."""
     stats = character.stats_in(game.id)
     counters = counters_of(game, character)
     main_counter = ""  # Shown in the page's header, beside their health.

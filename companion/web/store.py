@@ -47,7 +47,7 @@ class Store:
         self._lobby = lobby
         self._campaign = Campaign(lobby.campaign, _LOCK_TIMEOUT_SECONDS)
         self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix="campaign")
-        self._looked = asyncio.Condition()  # Notified after every look.
+        self._polled = asyncio.Condition()  # Notified at the end of every ``poll_campaign``.
         self._last_update_id = _NOT_YET_READ  # The id of the latest update to any roll.
         self._table_changes = _ChangeCount()
         self._visibility_changes = _ChangeCount()
@@ -81,8 +81,8 @@ class Store:
         self._last_update_id, revision, self.calls, self.answers, self.table = await self.run(self._read)
         self._table_changes.note((revision, lobby_version, self.calls, self.answers))
         self._visibility_changes.note((self.table.options.show_foe_numbers, set(self.table.hidden_foes)))
-        async with self._looked:
-            self._looked.notify_all()
+        async with self._polled:
+            self._polled.notify_all()
 
     async def watch(self) -> None:
         """Keep looking at the campaign for others' changes, until this task is cancelled."""
@@ -92,20 +92,20 @@ class Store:
             with suppress(StorageError):
                 await self.poll_campaign()
 
-    async def wait_for_news(self, after: int | None, version: str) -> None:
+    async def wait_for_news(self, after: int | None, seen_token: str) -> None:
         """Wait until there is something that a phone has not seen.
 
-        ``after`` is the id of the last update to a roll that it saw, and ``version`` is the last version that it saw.
+        ``after`` is the id of the last update to a roll that it saw, and ``seen_token`` is the last ``news_token``.
         If ``after`` is None, it has seen nothing, so there is no wait.
         """
 
         def has_news() -> bool:
             rolls_have_changed = after is None or self._last_update_id > after
-            table_has_changed = version != self.news_token
-            return rolls_have_changed or table_has_changed
+            has_other_news = seen_token != self.news_token  # Of the table, the seats, the calls or the foes' answers.
+            return rolls_have_changed or has_other_news
 
-        async with self._looked:
-            await self._looked.wait_for(has_news)
+        async with self._polled:
+            await self._polled.wait_for(has_news)
 
     def _read(self, campaign: Campaign) -> tuple[int, int, dict[int, Call], Answers, Table]:
         """Read what ``poll_campaign`` needs, on the campaign's thread.

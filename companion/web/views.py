@@ -39,7 +39,7 @@ def control_view(offered: Offered, odds_by_option: Mapping[object, str] | None =
     is_set = offered.is_set
     if offered.is_amount_to_add:  # It is added to the sheet's number, so zero changes nothing.
         is_set = bool(value)
-    # These two differ for a move's own number. It is saved with the move, but a phone changes it for one roll only.
+    # Not ``control.layer``: a move's own number is saved with the move, but a phone changes it for one roll only.
     change_lasts_one_roll = offered.layer is Layer.ROLL
     kind_name = next(name for control_class, name in _KINDS.items() if isinstance(control, control_class))
     view = {
@@ -163,11 +163,11 @@ def seating_view(table: Table, lobby: Lobby, seat: Seat) -> JsonObject:
     me = None
     if played:
         me = {"id": played.id, "name": played.name}
-    reason = seat.why_no_character
+    why_no_character = seat.why_no_character
     if last_played and not played:
-        reason = f"The GM has taken back {last_played.name}."
+        why_no_character = f"The GM has taken back {last_played.name}."
         if last_played.removed:
-            reason = f"The GM has deleted {last_played.name}."
+            why_no_character = f"The GM has deleted {last_played.name}."
     return {
         "characters": [
             {
@@ -179,7 +179,7 @@ def seating_view(table: Table, lobby: Lobby, seat: Seat) -> JsonObject:
             for player in table.characters_open_to_phones.values()
         ],
         "me": me,
-        "reason": reason,
+        "reason": why_no_character,
     }
 
 

@@ -31,7 +31,7 @@ def move(name, system, uses=(), effects=None, **flags):
         system=system,
         stats_to_add=uses,
         outcome_texts=effects or {},
-        setup=GAMES[system].flag_set.move_file_flags_to_setup(flags),
+        setup=GAMES[system].flag_set.setup_from_saved_move_flags(flags),
     )
 
 

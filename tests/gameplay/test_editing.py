@@ -58,7 +58,7 @@ def test_every_session_shares_one_history_of_edits(laptop, other):
 
 def test_an_offer_to_undo_is_bound_to_its_edit(laptop, other):
     delete(laptop, "Tam")
-    offered = laptop.session.campaign.edits.next_to_replay(undoing=True)
+    offered = laptop.session.campaign.edits.next_to_undo_or_redo(undoing=True)
     other.set_stat("Korva", POWER, "might", 3)
     with pytest.raises(InputError, match="Something else"):
         laptop.edit(lambda editor: editor.journal.undo_or_redo(True, offered))

@@ -95,7 +95,7 @@ class LateCorrections(RuleBasedStateMachine):
         self.folder.cleanup()
 
     def last_step(self):
-        return self.laptop.session.campaign.edits.next_to_replay(undoing=True).id
+        return self.laptop.session.campaign.edits.next_to_undo_or_redo(undoing=True).id
 
     @property
     def deeds(self):

@@ -74,6 +74,6 @@ def test_the_kind_of_roll_is_not_a_flag(key):
 )
 def test_a_flag_is_laid_over_a_moves_own(saved, given, kind):
     game = GAMES["power-roll"]
-    setup = game.whole_setup_from(game.flag_set.move_file_flags_to_setup(RELEASED | saved))
+    setup = game.whole_setup_from(game.flag_set.setup_from_saved_move_flags(RELEASED | saved))
     values = game.applicable_values(setup | game.flag_set.changes_to_setup(setup, given))
     assert {key: values[key] for key in ("kind", "test_by") if key in values} == kind

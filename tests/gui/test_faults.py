@@ -54,7 +54,7 @@ def test_backups_are_made_in_the_background_and_one_that_finds_damage_stops_the_
     context.backups.backup_thread.join()
     gm.click("Roll")
     context.campaign.stored.database.run("PRAGMA wal_checkpoint(TRUNCATE)")
-    monkeypatch.setattr("companion.storage.database._CHECKED_BYTES", 0)
+    monkeypatch.setattr("companion.storage.database._MOST_BYTES_TO_CHECK", 0)
     SPOILERS["pages"][0](path)
     context.backups.timer.start(0)
     gm.wait(lambda: "No backup was made" in gm.reads())

@@ -1,6 +1,7 @@
 """“Down this round” in the list of moves, on its tile, in its dialog and on the player display."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests.gameplay.fight import listed_roll
 from tests.gameplay.test_round_odds import trio
@@ -30,6 +31,20 @@ def test_the_list_and_the_tile_give_the_chance_and_follow_an_edge(fight):
     assert "down this round 2.8%" in fight.worth("Tap")
     fight.click("Edge")
     assert fight.figures[WITH_BOTH] == "89.4%"
+
+
+def test_the_dialog_lists_nobody_once_the_last_ally_cannot_follow_up(fight):
+    fight.click("This round")
+    campaign = fight.window.context.campaign
+    for name in ("Ilse", "Wren"):
+        assert fight.all(f"{name}’s move")
+        ally = campaign.table.character_named(name)
+        campaign.edit(lambda editor, ally=ally: editor.update_characters("delete", [ally.id], removed))
+        fight.wait(lambda name=name: not fight.all(f"{name}’s move"))
+
+
+def removed(character):
+    return replace(character, removed=True)
 
 
 def test_the_gm_can_leave_someone_out_or_choose_their_move_for_this_round_only(fight):

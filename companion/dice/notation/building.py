@@ -36,7 +36,7 @@ def _refusal(token: Token, problem: str) -> NotationError:
 
 @dataclass
 class TypedLineSize:
-    """The dice of a whole entry so far, and the throws that they take on average."""
+    """The dice so far in all the rolls of one typed line, and the throws that they take on average."""
 
     dice: int = 0
     throws: float = 0
@@ -46,12 +46,12 @@ class TypedLineSize:
 class TermBuilder(Transformer[Token, Any]):
     """Builds a term from the parse tree. Lark calls the method that is named after each rule of the grammar."""
 
-    def __init__(self, text: RollText, entry_size: TypedLineSize) -> None:
+    def __init__(self, text: RollText, line_size: TypedLineSize) -> None:
         super().__init__()
         self._text = text.expression
         self._times = text.times  # How many times the expression is rolled.
         self._advantages = text.advantages
-        self._entry_size = entry_size
+        self._line_size = line_size
         self.notes: list[str] = []
         self.d20_pools: list[Pool] = []  # Those built so far. Advantage is allowed only if there is just one.
 
@@ -131,8 +131,8 @@ class TermBuilder(Transformer[Token, Any]):
             raise _refusal(token, f"write {number}{token} for {number} dice, or put an operator before {token}.")
         die = _die(token)
         pool = Pool(int(number or 1), die)
-        self._entry_size.dice += pool.count * self._times
-        if self._entry_size.dice > MOST_DICE:
+        self._line_size.dice += pool.count * self._times
+        if self._line_size.dice > MOST_DICE:
             raise _refusal(number or token, f"a roll can have at most {MOST_DICE:,} dice.")
         if pool.count == 0:
             return Constant(0)  # As in "d20+0d6". With no dice, the options have nothing to apply to.
@@ -238,11 +238,11 @@ class TermBuilder(Transformer[Token, Any]):
             # that explodes, or a number that has lost its operator.
             advice = f"write {word}={condition.start} to explode on that face, or put an operator before it."
             raise _refusal(word, advice)
-        stop_after = None
+        explosion_limit = None
         if "o" in word.lower():  # "!o" explodes only once.
-            stop_after = 1
+            explosion_limit = 1
         faces = _faces_meeting(condition, pool.die, word)
-        return replace(pool, explode_on=faces, compound="!!" in word, explosion_limit=stop_after)
+        return replace(pool, explode_on=faces, compound="!!" in word, explosion_limit=explosion_limit)
 
     def _count_throws(self, pool: Pool, token: Token) -> None:
         """Add a pool's average number of throws to the running total, and refuse a pool that is endless or too slow.
@@ -252,8 +252,8 @@ class TermBuilder(Transformer[Token, Any]):
         """
         _refuse_endless_or_impossible(pool, token)
         throws_per_die = _mean_throws_per_die(pool)
-        self._entry_size.throws += pool.count * throws_per_die * self._times
-        if throws_per_die > MOST_THROWS_PER_DIE or self._entry_size.throws > MOST_THROWS:
+        self._line_size.throws += pool.count * throws_per_die * self._times
+        if throws_per_die > MOST_THROWS_PER_DIE or self._line_size.throws > MOST_THROWS:
             limits = f"{MOST_THROWS_PER_DIE} throws a die and {MOST_THROWS:,} in all"
             raise _refusal(token, f"this would take too long. The limit is an average of {limits}.")
 
@@ -313,7 +313,8 @@ def _mean_throws_per_die(pool: Pool) -> float:
         throws_per_die = 1 + rerolled_faces / sides
     else:
         throws_per_die = sides / (sides - rerolled_faces)
-    if pool.explosion_limit:  # It explodes only once.
+    explodes_only_once = bool(pool.explosion_limit)  # Notation can set no other limit.
+    if explodes_only_once:
         throws_per_die *= 1 + exploding_ways / all_ways
     else:
         throws_per_die *= all_ways / (all_ways - exploding_ways)

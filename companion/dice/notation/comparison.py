@@ -40,7 +40,9 @@ def advice_on_comparison(text: RollText, position: int, can_roll: CanRoll) -> st
         sentences.append(suggestion_sentence(_ways_to_count(text, roll, sign, number, after_number), can_roll))
     without_comparison = with_repeats_and_advantage(roll, text)
     if not after_number and can_roll(without_comparison):
-        sentences.append(f"To test the total, write {without_comparison} and {_test_of_total(sign, number)}")
+        sentences.append(
+            f"To test the total, write {without_comparison} and {_advice_on_comparing_total(sign, number)}"
+        )
     return ". ".join(filter(None, sentences)) or _GENERAL_ADVICE
 
 
@@ -60,8 +62,11 @@ def _is_one_pool(roll: str) -> bool:
     return len(pools) == 1 and pools[0].group() == roll
 
 
-def _test_of_total(sign: str, number: int) -> str:
-    """Return the words for how to compare a total with a number. A target can only ask for a total or more."""
+def _advice_on_comparing_total(sign: str, number: int) -> str:
+    """Return advice on how to get the odds of a comparison with the total: for ">7", "set a target of 8".
+
+    A target number always means "this total or more", so "<", "<=" and ">" are restated in those terms.
+    """
     if sign == "=":
         return f"read the chance of {number}"
     if sign == ">=":

@@ -76,7 +76,7 @@ def _rolls(typed: str, can_roll: CanRoll) -> tuple[Expression, ...]:
     ``can_roll`` says whether a text would parse, so that an error suggests only what can be rolled.
     """
     rolls: list[Expression] = []
-    entry_size = TypedLineSize()
+    line_size = TypedLineSize()  # A running count of the whole line's dice and throws, which have limits.
     for text in split_into_rolls(typed):
         first_column = len(text.typed) - len(text.typed.lstrip())
         rolls_still_allowed = MOST_ROLLS - len(rolls)
@@ -84,15 +84,15 @@ def _rolls(typed: str, can_roll: CanRoll) -> tuple[Expression, ...]:
             raise NotationError(first_column, f"an entry can have from 1 to {MOST_ROLLS} rolls.")
         refuse_unsupported(text)
         refuse_hidden_rules(text, can_roll)
-        roll = _expression(text, entry_size, first_column, can_roll)
+        roll = _expression(text, line_size, first_column, can_roll)
         rolls += [roll] * text.times
     return tuple(rolls)
 
 
-def _expression(text: RollText, entry_size: TypedLineSize, first_column: int, can_roll: CanRoll) -> Expression:
-    """Parse one roll, and add its dice to ``entry_size``. An error about the whole roll points at ``first_column``."""
+def _expression(text: RollText, line_size: TypedLineSize, first_column: int, can_roll: CanRoll) -> Expression:
+    """Parse one roll, and add its dice to ``line_size``. An error about the whole roll points at ``first_column``."""
     _check_nesting(text.expression)
-    builder = TermBuilder(text, entry_size)
+    builder = TermBuilder(text, line_size)
     try:
         term: Term = builder.transform(_parser().parse(text.expression))
     except UnexpectedInput as error:

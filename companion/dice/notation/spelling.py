@@ -45,13 +45,13 @@ def _spell_explosion(pool: Pool) -> str:
 
 
 def spell_condition(faces: range, die: Die) -> str:
-    """Return a range of a die's faces in notation: "6" for one face, "<=2" for its lowest, ">=5" for its highest."""
+    """Return a range of a die's faces in notation: on a d6, "6" for one face, "<=2" for 1 to 2, ">=5" for 5 to 6."""
     low, high = faces.start, faces.stop - 1
     if low == high:
         if low >= 0:
             return str(low)
         return f"={low}"  # Without the "=", a Fudge die's -1 would be read as a subtraction.
-    has_upper_end = high < LARGEST_VALUE  # A condition such as ">=1" is stored as running up to LARGEST.
+    has_upper_end = high < LARGEST_VALUE  # A condition such as ">=1" is stored as running up to LARGEST_VALUE.
     if low <= die.lowest and has_upper_end:
         return f"<={high}"
     return f">={low}"

@@ -60,14 +60,14 @@ class Damage(Struct, frozen=True):
             amount += multiplier * max(numbers[name] for name in names)
         return amount
 
-    def amount_rolled(self, numbers: Numbers, faces: SumByDamageDice) -> int | None:
+    def amount_rolled(self, numbers: Numbers, sum_by_dice: SumByDamageDice) -> int | None:
         """Return the damage once its dice have fallen, which is never below 0; or None if a score is unknown."""
         fixed = self.amount_without_dice(numbers)
         if fixed is None:
             return None
-        return max(0, fixed + sum(faces[dice] for dice in self.dice))
+        return max(0, fixed + sum(sum_by_dice[dice] for dice in self.dice))
 
-    def words(self, numbers: Numbers, faces: SumByDamageDice | None) -> str:
+    def words(self, numbers: Numbers, sum_by_dice: SumByDamageDice | None) -> str:
         """Return the damage in words, such as "8 fire damage"; or before its dice are thrown, "2d6 + 4 damage".
 
         If it names a score that is not among the ``numbers``, it is returned as it was written.
@@ -75,10 +75,10 @@ class Damage(Struct, frozen=True):
         fixed = self.amount_without_dice(numbers)
         if fixed is None:
             return self.text
-        dice_were_thrown = bool(faces)
+        dice_were_thrown = bool(sum_by_dice)
         amount_is_known = dice_were_thrown or not self.dice
         if amount_is_known:
-            amount = str(self.amount_rolled(numbers, faces or {}))
+            amount = str(self.amount_rolled(numbers, sum_by_dice or {}))
         else:
             amount = self._formula(fixed)
         return joined(" ", amount, listed(self.damage_types, "or"), "damage")
@@ -114,7 +114,7 @@ class Potency(Struct, frozen=True):
 
 
 class Inflicted(Struct, frozen=True):
-    """A condition. It ``ends`` on a SAVE, at the end of a TURN, or when the table says so."""
+    """A condition. It ``ends`` on a save, at the end of a turn, or when the table says so."""
 
     name: str
     ends: str = ""
@@ -152,12 +152,15 @@ class Clause(Struct, frozen=True):
         phrases = self.pieces[::2]  # The pieces in between are joining words.
         return len(phrases) == len(self.conditions)
 
-    def words(self, numbers: Numbers, faces: SumByDamageDice | None) -> str:
-        """Return the clause's text with its damage filled in. ``faces`` is None before the dice are thrown."""
+    def words(self, numbers: Numbers, sum_by_dice: SumByDamageDice | None) -> str:
+        """Return the clause's text, without any potency, with its damage worked out from the roller's ``numbers``.
+
+        ``sum_by_dice`` is what each group of damage dice rolled, or None before they are thrown.
+        """
         words = ""
         for piece in self.pieces:
             if isinstance(piece, Damage):
-                words += piece.words(numbers, faces)
+                words += piece.words(numbers, sum_by_dice)
             else:
                 words += piece
         return words

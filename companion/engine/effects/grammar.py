@@ -96,7 +96,7 @@ class _Reader:
             self.has_unread_damage = True
 
     def _read_alternative(self, text: str) -> None:
-        """Add a clause that takes the place of the one before it, as "or if M < 4 restrained" does.
+        """Add a clause, such as "or if M < 4 restrained", that happens instead of the one before if its potency lands.
 
         The text must be one clause with a potency, and the earlier clause must have no potency or damage. Otherwise
         there is no telling which of the two happens, so both are marked ``has_unread_text`` and left to the GM.
@@ -120,9 +120,10 @@ class _Reader:
         self._keep_unread(text)
 
     def _grant(self, text: str) -> Clause | None:
-        """Return the clause for a grant, such as "the target gains 5 temporary Stamina"; or None if this is not one.
+        """Return the clause for text about temporary health, or None if the text is to be read some other way.
 
-        Any other text about temporary health becomes an unread clause, unless it also speaks of damage.
+        A grant, such as "the target gains 5 temporary Stamina", has its amount read. Other text about temporary
+        health gives an unread clause, or None if it also speaks of damage.
         """
         health_name = self._vocabulary.temporary_health_name  # Such as "temporary Stamina".
         if not health_name or health_name.casefold() not in text.casefold():
@@ -276,16 +277,16 @@ class _Reader:
     def _damage_dice(self, dice: str) -> DamageDice:
         """Read dice such as "2d6" or "d6".
 
-        In "1d6 fire damage; 1d6 cold damage", each 1d6 is its own throw. ``repeat`` tells them apart: 0, and then 1.
+        In "1d6 fire damage; 1d6 cold damage", each 1d6 is its own throw. ``occurrence`` tells them apart: 0, then 1.
         """
         count_text, sides_text = dice.casefold().split("d")
         count = int(count_text or 1)
         sides = int(sides_text)
         if not (0 < count <= MOST_DICE and 1 < sides <= MOST_SIDES):
             raise UnclearError
-        repeat = self._times_seen[count, sides]
+        occurrence = self._times_seen[count, sides]
         self._times_seen[count, sides] += 1
-        return DamageDice(count, sides, repeat)
+        return DamageDice(count, sides, occurrence)
 
     def _score(self, word: str) -> str:
         """Return the full name of the score that a word or a letter stands for."""

@@ -21,7 +21,10 @@ from companion.words import tidy, tidy_name
 
 
 def checked_move(roll: ListedRoll, house_rules: Setup) -> Move:
-    """Check a move from a file, and build it. A homebrew's setup is checked only for the types of its values."""
+    """Check a move from a file, which calls it a ``roll``, and build it.
+
+    A homebrew's setup is checked only for the types of its values.
+    """
     setup = roll.setup or {}
     game = GAMES.get(roll.system)
     if game:
@@ -30,13 +33,13 @@ def checked_move(roll: ListedRoll, house_rules: Setup) -> Move:
         setup = checked_homebrew_values(setup)
     else:
         raise InputError(f"Its system must be one of {', '.join(GAMES)}, or start with {PREFIX}")
-    uses = _checked_uses(roll, game)
+    stats_to_add = _checked_uses(roll, game)
     _check_escape(roll, game)
     return Move(
         name=roll.name,
         system=roll.system,
         setup=setup,
-        stats_to_add=uses,
+        stats_to_add=stats_to_add,
         keywords=tuple(map(tidied_texts, roll.keywords)),
         outcome_texts=roll.effects,
         most_targets=roll.most_targets,
@@ -58,14 +61,14 @@ def stored_move(move: Move, character: Character, house_rules: BySystem) -> Move
     A homebrew's move and a monster's are stored as they came.
     """
     game = GAMES.get(move.system)
-    if game is None or character.statblock_name_and_level:
+    is_monster = bool(character.statblock_name_and_level)
+    if game is None or is_monster:  # ``GAMES`` has no homebrews.
         return move
     defaults = {control.key: control.default for control in game.controls if control.layer is Layer.HOUSE}
     house = defaults | house_rules.get(game.id, {})
+    not_from_sheet = setup_without_sheet_values(game, character.stats_in(game.id), move.stats_to_add, move.setup)
     setup = {}
-    for key, value in setup_without_sheet_values(
-        game, character.stats_in(game.id), move.stats_to_add, move.setup
-    ).items():
+    for key, value in not_from_sheet.items():
         repeats_house_rule = key in house and house[key] == value
         if not repeats_house_rule:
             setup[key] = value
@@ -85,25 +88,28 @@ def _tidied_choices(choices: dict[str, dict[str, str]]) -> dict[str, dict[str, s
 
 
 def _checked_uses(roll: ListedRoll, game: Game | None) -> tuple[str, ...]:
-    """Return the keys of the stats that a move uses. Raises InputError for one that its game does not offer."""
-    usable: Collection[str] = ()
+    """Return the keys of the stats that a move may add to its roll, which the file lists under "uses".
+
+    Raises InputError for one that the move's game does not offer.
+    """
+    addable_stat_labels: Collection[str] = ()
     if game:
-        usable = game.character_rules.addable_stat_labels
+        addable_stat_labels = game.character_rules.addable_stat_labels
     uses = tuple(key.strip().casefold() for key in roll.uses)
     for key in uses:
-        if key not in usable:
-            raise InputError(f"It cannot use {quoted(key)}. It can use: {', '.join(usable) or 'nothing'}.")
+        if key not in addable_stat_labels:
+            raise InputError(f"It cannot use {quoted(key)}. It can use: {', '.join(addable_stat_labels) or 'nothing'}.")
     return uses
 
 
 def _check_escape(roll: ListedRoll, game: Game | None) -> None:
     """Raise InputError if a move escapes a condition that cannot be escaped in its game."""
-    escapable: tuple[str, ...] = ()
+    escapable_conditions: tuple[str, ...] = ()
     if game and game.fight:
-        escapable = game.fight.escapable_conditions
-    if roll.escapes and roll.escapes not in escapable:
+        escapable_conditions = game.fight.escapable_conditions
+    if roll.escapes and roll.escapes not in escapable_conditions:
         raise InputError(
-            f"It cannot escape {quoted(roll.escapes)}. It can escape: {', '.join(escapable) or 'nothing'}."
+            f"It cannot escape {quoted(roll.escapes)}. It can escape: {', '.join(escapable_conditions) or 'nothing'}."
         )
 
 
@@ -124,13 +130,12 @@ def _checked_setup(game: Game, flags: Setup, house_rules: Setup) -> dict[str, An
     not_at_default = game.flag_set.non_default_values(every_flag)
     moves_own_flags = {key: value for key, value in not_at_default.items() if game.layer_of(key) is not Layer.HOUSE}
     house_rules_spelt_out = {key: value for key, value in flags.items() if game.layer_of(key) is Layer.HOUSE}
-    return game.flag_set.move_file_flags_to_setup(moves_own_flags | house_rules_spelt_out)
+    return game.flag_set.setup_from_saved_move_flags(moves_own_flags | house_rules_spelt_out)
 
 
 def _checked_flags(game: Game, flags: Setup) -> Setup:
-    """Return every flag's value. Raises InputError if they could not be rolled."""
-    # Building the check shows whether the setup can be rolled.
-    # The dice are not needed here, only the error if they cannot be built.
+    """Validate a move's flags, and return every flag's value. Raises InputError if they could not be rolled."""
+    # ``game.check`` is called only for the error that it raises if the setup cannot be rolled.
     try:
         game.check(game.flag_set.validated_setup(flags))
     except RuleInWordsError as error:

@@ -62,8 +62,12 @@ def _checked_version(document: dict[str, Any]) -> int:
 
 
 def _bring_up_to_date(roll: ListedRoll, of_version_1: bool) -> None:
-    """Fill in the fields of a move that older versions of the file lacked, keeping any that it already has."""
-    roll.escapes = roll.escapes or escaped_by_name(roll.system, roll.name)
+    """Fill in what older files left unsaid of a move: the condition that it escapes, and its edition.
+
+    The file calls a move a "roll". It is changed in place, and keeps any value that it already has.
+    """
+    if not roll.escapes:  # Older files said so only by the move's name, as in "Escape Grab".
+        roll.escapes = escaped_by_name(roll.system, roll.name)
     if of_version_1 and roll.system == VERSION_1_SYSTEM:
         # A roll with no edition was a playtest roll, whatever the table played.
         roll.setup = {"edition": "playtest"} | (roll.setup or {})

@@ -78,7 +78,8 @@ def _pop_counters(stats: dict[str, Any], system: str) -> dict[str, int]:
     """Take the counters out of a file's stats, and return them by name."""
     counters = {}
     # A homebrew may have a stat of its own called "counters". Such a stat is never a dict.
-    if system in GAMES or isinstance(stats.get(COUNTERS), dict):
+    is_built_in_game = system in GAMES
+    if is_built_in_game or isinstance(stats.get(COUNTERS), dict):
         as_listed = stats.pop(COUNTERS, None) or {}
         counters = tidied_texts(_COUNTERS_STAT.validate(as_listed))
     for rule in counter_rules(system):
@@ -102,11 +103,14 @@ def checked_homebrew_values(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def tidied_texts(value: Any) -> Any:
-    """Return a value from a file with each text in it on one line, however deep in lists and tables it is."""
+    """Return a value from a file with each string in it tidied as a name is, however deep in lists and dicts it lies.
+
+    Raises InputError if a string is too long for a name, or shows nothing. An empty string is left as it is.
+    """
     if isinstance(value, dict):
         return {tidied_texts(key): tidied_texts(item) for key, item in value.items()}
     if isinstance(value, list):
         return [tidied_texts(item) for item in value]
     if value and isinstance(value, str):
-        return tidy_name(value, what="A word")  # This refuses a text that is too long, or that shows nothing.
+        return tidy_name(value, what="A word")
     return value

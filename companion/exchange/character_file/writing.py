@@ -69,7 +69,7 @@ def _is_listed(character: Character) -> bool:
 
 
 def flags_for_file(move: Move, character: Character, house_rules: BySystem) -> dict[str, Any]:
-    """Return a move's whole setup, as the flags that the file lists.
+    """Return the flags that the file lists for a move: those that have an effect and are not at their defaults.
 
     Values from the sheet and the house rules are included, so that the move can be rolled with neither at hand.
     """
@@ -78,7 +78,7 @@ def flags_for_file(move: Move, character: Character, house_rules: BySystem) -> d
         return move.setup
     setup = whole_setup(game, house_rules.get(game.id, {}), character.stats_in(game.id), move)
     every_flag = game.flag_set.flags_from_setup(setup)
-    return game.flag_set.non_default_values(every_flag)  # Without those that have no effect or are at their defaults.
+    return game.flag_set.non_default_values(every_flag)
 
 
 def _characteristics_among(power_roll_stats: Mapping[str, Any]) -> dict[str, Any]:

@@ -51,13 +51,13 @@ class Abilities:
         without_rolls = []
         for ability in distinct.values():
             if rolls := _power_rolls(ability):
-                rolled += self._moves_for_all(ability, rolls)
+                rolled += self._moves_for_rolls(ability, rolls)
             else:
                 base_move = self._base_move(ability, self._keywords(ability))
                 without_rolls.append(replace(base_move, no_roll=True))
         return rolled + without_rolls
 
-    def _moves_for_all(self, ability: Node, rolls: Sequence[Node]) -> list[Move]:
+    def _moves_for_rolls(self, ability: Node, rolls: Sequence[Node]) -> list[Move]:
         """Return the moves for all an ability's power rolls. Only the first roll costs anything."""
         first_roll, *later_rolls = rolls
         moves = list(self._moves_for(ability, first_roll))
@@ -104,13 +104,13 @@ class Abilities:
     def _move(self, ability: Node, roll: Node, keywords: set[str], suffix: str) -> Move:
         """Build the move for one power roll of an ability, with the player's own changes. ``suffix`` ends its name."""
         customization = self._customizations.get(ability.text("id"), Node({}))
-        uses = _characteristics_used(roll, customization)
+        stats_to_add = _characteristics_used(roll, customization)
         setup: dict[str, Any] = {"edition": "released"}  # The Draw Steel rules, not the playtest's.
-        if not uses:  # The roll adds a fixed bonus instead of a characteristic.
+        if not stats_to_add:  # The roll adds a fixed bonus instead of a characteristic.
             setup |= values_for_score(roll.number("bonus"))
-        escapes = ""
+        escaped_condition = ""
         if ability.text("id") == ESCAPE_GRAB:
-            escapes = "grabbed"
+            escaped_condition = "grabbed"
         texts_by_kit = self._tier_texts_by_kit(roll, keywords, customization)
         outcome_texts = next(iter(texts_by_kit.values()))  # The first kit counts until another is chosen.
         if all(texts == outcome_texts for texts in texts_by_kit.values()):
@@ -120,12 +120,12 @@ class Abilities:
             move,
             name=move.name + suffix,
             setup=GAME.non_default_values(setup),
-            stats_to_add=uses,
+            stats_to_add=stats_to_add,
             outcome_texts=outcome_texts,
             effect_choices=texts_by_kit,
             most_targets=most_targets(ability.text("target")),
             aimed_at=aimed_at(ability.text("target"), outcome_texts.values()),
-            escaped_condition=escapes,
+            escaped_condition=escaped_condition,
         )
 
     def _base_move(self, ability: Node, keywords: set[str]) -> Move:

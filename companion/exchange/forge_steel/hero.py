@@ -87,7 +87,10 @@ def _with_move(character: Character, move: Move, sheet: dict[str, Any], remarks:
 
 
 def _current_trackers(hero: Node, sheet: dict[str, Any]) -> dict[str, Any]:
-    """Return the hero's current Stamina, temporary Stamina and conditions. Each is None if the file gives none."""
+    """Return the hero's current Stamina, temporary Stamina and conditions.
+
+    Stamina is None if the ``sheet`` has no maximum. Each of the others is None if the hero has none.
+    """
     state = hero.node("state")
     conditions = []
     for condition in state.nodes("conditions"):

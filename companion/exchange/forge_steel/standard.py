@@ -46,6 +46,7 @@ def _ability(ability_id: str, name: str, keywords: str, uses: list[str], tiers: 
     if ability_id == ESCAPE_GRAB:
         target = "Self"
     ability = {"id": ability_id, "name": name, "keywords": keywords.split(), "target": target, "powerRoll": roll}
-    if "Strike" not in keywords:
+    is_free_strike = "Strike" in keywords
+    if not is_free_strike:  # Every other standard ability is a maneuver.
         ability["type"] = {"usage": "Maneuver"}
     return Node(ability)

@@ -73,9 +73,9 @@ def _signature_damage_type(statblock: Statblock) -> str:
             damages = read_effect(tier_3_text, VOCABULARY).sure_damage
             if not damages:
                 continue
-            types = damages[0].damage_types
-            if len(types) == 1 and types[0] in VOCABULARY.damage_types:
-                return types[0]
+            damage_types = damages[0].damage_types
+            if len(damage_types) == 1 and damage_types[0] in VOCABULARY.damage_types:
+                return damage_types[0]
             return ""
     return ""
 

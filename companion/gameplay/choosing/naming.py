@@ -35,8 +35,8 @@ def request_by_names(
     """
     character = _character_named(table, who)
     move = _move_named(table, game, character, move_name)
-    # Only what the move itself saved, such as a difficulty.
-    scene = scene_values_after_choosing(game, values={}, setup=move.setup)
+    # The scene starts empty, so it gets only the scene values that the move itself saved, such as a difficulty.
+    scene_values = scene_values_after_choosing(game, values={}, setup=move.setup)
     if at:
         targets = tuple(_parse_target(table, game, text) for text in at)
     else:
@@ -45,12 +45,12 @@ def request_by_names(
         system=game.id,
         character_id=character.id,
         move_id=move.id,
-        scene_values=scene,
+        scene_values=scene_values,
         targets=targets,
         overrides={_circumstance_named(game, circumstance).key: True for circumstance in circumstances},
         flags=dict(flags),
     )
-    # An opposing flag describes the other side. So do the targets, and the two can clash.
+    # Some flags describe the other side, as the targets do, so the two can clash.
     given_flags = [game.flag_set.by_key[key] for key in flags]
     opposing_flags = [flag for flag in given_flags if flag.describes_opponent]
     if at:
@@ -64,7 +64,8 @@ def request_by_names(
 def _refuse_flags_that_replace_targets(opposing_flags: Sequence[Control]) -> None:
     """Raise InputError for a flag that names other opponents than --at does, such as a team.
 
-    A flag may still adjust the opponent's numbers, or switch a contest on.
+    ``opposing_flags`` are the given flags that describe the other side. Two kinds of them can go with --at: the
+    opponent's own controls, which only adjust the opponent's numbers, and a toggle that switches a contest on.
     """
     for control in opposing_flags:
         adjusts_opponents_numbers = control.belongs_to_opponent

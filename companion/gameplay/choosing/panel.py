@@ -161,8 +161,8 @@ class _Place(NamedTuple):
 def _place(offer: Offered) -> _Place:
     """Return the key by which a control is sorted in the panel."""
     return _Place(
-        layer=_LAYER_ORDER.index(offer.layer),
         lists_members=isinstance(offer.control, Members),
+        layer=_LAYER_ORDER.index(offer.layer),
         seldom_used=offer.seldom_used,
         overrides_the_move=offer.layer is Layer.ROLL and offer.control.layer is Layer.MOVE,
     )

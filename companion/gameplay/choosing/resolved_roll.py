@@ -83,9 +83,9 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
             return ""
         if self.targeting.targets_answer:
             return ""  # In a contest, those who are chosen are opponents, whom the move's limit does not count.
-        most = self.move.most_targets
-        if most and stakes.creatures_hit > most:
-            return counted(most, "target")
+        most_targets = self.move.most_targets
+        if most_targets and stakes.creatures_hit > most_targets:
+            return counted(most_targets, "target")
         return ""
 
     def notes_for_players(self, stakes: Stakes) -> list[str]:
@@ -156,7 +156,7 @@ class ResolvedRoll(Struct, frozen=True, eq=False, dict=True):
         return ""
 
     def refuse_if_unrollable(self) -> None:
-        """Raise InputError, saying what is wrong, if the targets or the request's flags do not suit the roll."""
+        """Raise InputError if the move has no roll, or if the targets or the request's flags do not suit the roll."""
         if self.why_not_rollable:
             raise InputError(self.why_not_rollable)
         if self.request.flags:

@@ -49,10 +49,10 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
         _situation(table.participant(character, game), move, layers.set_among(values), targets),
         condition_sources=_condition_sources(table, game, stats),
     )
-    adjusted = AdjustedSetup(setup)
+    adjusted_setup = AdjustedSetup(setup)
     # A whole setup is a stored one, which already has what conditions added.
     if game.fight and not request.flags_are_whole_setup:
-        adjusted = game.fight.adjusted_setup(setup, values, situation)
+        adjusted_setup = game.fight.adjusted_setup(setup, values, situation)
 
     description = game.character_rules.describe(stats, move, layers.base, values)
     return ResolvedRoll(
@@ -65,13 +65,13 @@ def resolve(request: RollRequest, table: Table, reuse_targets_of: ResolvedRoll |
         values_before_changes=layers.base,
         values=values,
         layer_by_key=layers.merged.sources,
-        setup=adjusted.setup,
-        names=_names(game, description, adjusted, targets),
+        setup=adjusted_setup.setup,
+        names=_names(game, description, adjusted_setup, targets),
         name=_given_name(request, move) or description.title,
         heading_suffix=against_words(_difficulty_words(request, move, description), targeting, targets),
         stale_value_notes=_misfits(request, game, move, layers),
         situation=situation,
-        adjusted_setup=adjusted,
+        adjusted_setup=adjusted_setup,
         description=description,
     )
 
@@ -143,7 +143,7 @@ def _names(game: Game, description: Description, adjusted: AdjustedSetup, target
     if len(targets) != 1:
         return names
     [opponent] = targets
-    return replace(names, opponent=opponent.name, opponent_modifier_names=_terms_of(opponent, game))
+    return replace(names, opponent=opponent.name, opponent_modifier_names=_modifier_names_of(opponent, game))
 
 
 def _misfits(request: RollRequest, game: Game, move: Move | None, layers: _Layers) -> Sequence[str]:
@@ -169,14 +169,17 @@ def _given_name(request: RollRequest, move: Move | None) -> str:
 
 
 def _difficulty_words(request: RollRequest, move: Move | None, description: Description) -> str:
-    """Return the words for a roll's difficulty, unless it goes by a title such as "Hard test", which tells that."""
-    goes_by_games_title = description.title and not _given_name(request, move)
-    if goes_by_games_title:
+    """Return the words that follow a roll's name to tell its difficulty, such as "hard test" in "Climb, hard test".
+
+    A roll with no name goes by its description's title, if there is one. That already says "Hard test", so it gets "".
+    """
+    goes_by_title = description.title and not _given_name(request, move)
+    if goes_by_title:
         return ""
     return description.words_after_name
 
 
-def _terms_of(opponent: ResolvedTarget, game: Game) -> dict[str, tuple[str, int]]:
+def _modifier_names_of(opponent: ResolvedTarget, game: Game) -> dict[str, tuple[str, int]]:
     """Return the names for the modifiers of an opponent who answers with a move.
 
     Each modifier's key maps to a name and the amount that the name accounts for, such as ("Notice", 4).

@@ -41,7 +41,7 @@ def request_of(entry: Entry, table: Table) -> RollRequest:
         )
     request = convert(entry.origin.request, RollRequest)
     game = table.game(entry.system)
-    # A request of campaign format 2 may have flags among its typed values.
+    # A request that was stored in campaign format 2 may have flags among its ``custom_values``, so translate those.
     request = structs.replace(request, custom_values=game.flag_set.setup_from_flags(request.custom_values))
     if not entry.origin.amended:
         return request
@@ -59,7 +59,10 @@ def _targets_still_in(roll: Roll, targets: tuple[Target, ...], id_by_name: Mappi
 
 
 def with_request(selection: Selection, request: RollRequest) -> Selection:
-    """Return the selection with everything that the request chose."""
+    """Return the selection with the request's game, character, scene values, move, overrides and targets.
+
+    A request with no move brings its custom roll instead. The rest, such as ``flags`` and ``secret``, is not copied.
+    """
     chosen = selection.with_game(request.system).with_character(request.character_id)
     chosen = chosen.with_scene(structs.replace(chosen.scene, values=request.scene_values))
     if request.move_id:  # A request for a move has no custom roll, so the character's own is kept.
@@ -112,7 +115,10 @@ def with_setup(selection: Selection, move_name: str, setup: Setup, targets: Sequ
 
 
 def _with_move_or_custom_roll(selection: Selection, move_name: str, values: Setup) -> Selection:
-    """Select the named move if it can give the roller's own ``values``. Otherwise make a custom roll of those."""
+    """Select the named move if changes for one roll could make it match ``values``, and otherwise a custom roll.
+
+    Only the values of the move and sheet layers count. The custom roll is set to those; a move is left with no changes.
+    """
     game = selection.game
     rollers_values = _values_in_layers(game, values, [Layer.MOVE, Layer.SHEET])
     move = _matching_move(selection, move_name, rollers_values)

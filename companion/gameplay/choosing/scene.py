@@ -15,7 +15,7 @@ from companion.gameplay.table import Table
 HEROES_TARGETS = "heroes"
 FOES_TARGETS = "foes"
 GROUP_MEMBERS = "group"
-FOR_ALLIES = ", for allies"  # After HEROES or FOES: whom their moves for allies are for.
+FOR_ALLIES = ", for allies"  # After HEROES_TARGETS or FOES_TARGETS: whom their moves for allies are for.
 
 
 class Montage(Struct, frozen=True, omit_defaults=True, rename={"last_roll_before": "after", "hero_ids": "heroes"}):
@@ -37,12 +37,12 @@ class Scene(Struct, frozen=True, omit_defaults=True, rename={"secret_roll_ids": 
     secret_roll_ids: tuple[int, int] | None = None
     montage: Montage | None = None
 
-    def with_targets(self, side: str, targets: tuple[Target, ...]) -> "Scene":
-        """Return the scene with one side's targets replaced. A side that has none is not stored."""
-        targets_by_side = self.targets | {side: targets}
+    def with_targets(self, list_key: str, targets: tuple[Target, ...]) -> "Scene":
+        """Return the scene with one list of targets replaced, such as HEROES_TARGETS. An empty list is not stored."""
+        target_lists = self.targets | {list_key: targets}
         if not targets:
-            del targets_by_side[side]
-        return replace(self, targets=targets_by_side)
+            del target_lists[list_key]
+        return replace(self, targets=target_lists)
 
 
 def scene_values_after_choosing(game: Game, values: Setup, setup: Setup) -> dict[str, Any]:

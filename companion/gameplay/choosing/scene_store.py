@@ -20,11 +20,11 @@ class SceneStore:
         self._campaign = campaign
         self._stored: dict[str, str] = {}  # Each scene's JSON as it was last read or written, by the game's id.
 
-    def changed_elsewhere(self) -> dict[str, Scene]:
-        """Return the scenes that differ from those last read or written here, by the game's id."""
-        known = self._stored
+    def read_changed_scenes(self) -> dict[str, Scene]:
+        """Read the scenes again, and return those that differ from what was last read or written here, by game id."""
+        previous = self._stored
         self._stored = self._campaign.scene_json_by_system
-        changed = {system: text for system, text in self._stored.items() if text != known.get(system)}
+        changed = {system: text for system, text in self._stored.items() if text != previous.get(system)}
         return {system: self._campaign.database.decode(_SCENE, text) for system, text in changed.items()}
 
     def store(self, scenes: Mapping[str, Scene]) -> None:

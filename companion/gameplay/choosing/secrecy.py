@@ -32,9 +32,10 @@ def after_revealing(scene: Scene, entry: Entry, history: History) -> Scene:
     """Return the scene after the secret roll ``entry`` has been revealed.
 
     Players see the scene again once all the secret rolls made in it have been revealed, and none is waiting to be
-    rolled. ``Scene.secret_roll_ids`` holds the ids of the first and the latest of those rolls. For a roll that was not
-    yet made when the scene was hidden, it holds the next free id. The real id is higher if someone else rolled in
-    between.
+    rolled. ``Scene.secret_roll_ids`` holds the ids of the first and the latest of those rolls.
+
+    Either id may be too low. A scene can be hidden before its secret roll is made, and then it notes the next free id,
+    which someone else's roll may take first. So the ids are compared by order, and not for equality.
     """
     if scene.secret_roll_ids is None:
         return scene

@@ -128,14 +128,14 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def resolved(self) -> ResolvedRoll:
         """The roll that these choices ask for, looked up in the table."""
-        typed = self.pick.custom_values
+        custom_values = self.pick.custom_values
         if self.move:
-            typed = {}  # The custom roll's numbers count only while no move is selected.
+            custom_values = {}  # The custom roll's numbers count only while no move is selected.
         request = RollRequest(
             system=self.game.id,
             character_id=self.character.id,
             move_id=id_of(self.move),
-            custom_values=typed,
+            custom_values=custom_values,
             scene_values=self.scene.values,
             targets=tuple(filter(self._may_choose, self._targets)),
             overrides=self.pick.overrides,
@@ -165,12 +165,12 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         without_fallen = self.without_targets(lambda target, system: _has_fallen(target, system, self.table, table))
         return replace(without_fallen, table=table)
 
-    def without_targets(self, is_dropped: Callable[[Target, str], bool]) -> "Selection":
-        """Drop some targets from every game's scene. ``is_dropped`` is given each target, and the game's id."""
+    def without_targets(self, should_remove: Callable[[Target, str], bool]) -> "Selection":
+        """Remove some targets from every game's scene. ``should_remove`` is given each target, and the game's id."""
         scenes = dict(self.scenes)
         for system, scene in self.scenes.items():
             for list_key, targets in scene.targets.items():
-                kept = tuple(target for target in targets if not is_dropped(target, system))
+                kept = tuple(target for target in targets if not should_remove(target, system))
                 scenes[system] = scenes[system].with_targets(list_key, kept)
         return replace(self, scenes=scenes)
 
@@ -190,20 +190,20 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     def with_move(self, move: Move | None) -> "Selection":
         """Select a move, on its game's tab. If it names a difficulty or an opponent, those become the scene.
 
-        With None, go back to the custom roll, whose values are the pick's own, but stay on the same kind of roll.
+        With None, go back to the custom roll as it was last set, but stay on the present kind of roll, such as a test.
         """
         if move is None:
-            typed = dict(self.pick.custom_values)
+            custom_values = dict(self.pick.custom_values)
             if self.game.kind_control:
-                typed[self.game.kind_control.key] = self.kind
-            return self.with_pick(move_id=None, custom_values=typed)
+                custom_values[self.game.kind_control.key] = self.kind
+            return self.with_pick(move_id=None, custom_values=custom_values)
         chosen = self.with_game(move.system).with_pick(move_id=move.id)
         kind_control = chosen.game.kind_control
         if move.is_standard and kind_control:
             # A standard move can leave the list, as a saving throw does when its effect ends. Give the custom roll the
             # same kind, so that the selection then stays on that kind of roll.
-            typed = chosen.pick.custom_values | {kind_control.key: chosen.kind_of(move)}
-            chosen = chosen.with_pick(custom_values=typed)
+            custom_values = chosen.pick.custom_values | {kind_control.key: chosen.kind_of(move)}
+            chosen = chosen.with_pick(custom_values=custom_values)
         return chosen.with_scene_of(move.setup)
 
     def resolved_with(self, move: Move | None) -> ResolvedRoll:
@@ -451,8 +451,8 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
     def _overridden(self, overrides: Setup, offered: Offered, base: Setup, value: object) -> dict[str, Any]:
         """Return a copy of this roll's ``overrides`` in which an offered control has a new value.
 
-        A number is stored as the amount to add to ``base``: from a bonus of 2 to a bonus of 3, the override is 1.
-        If the new value is the same as in ``base``, the control is left with no override.
+        ``base`` has the values before any override. A number is stored as the amount to add to that: from a bonus of 2
+        to a bonus of 3, the override is 1. A ``value`` that changes nothing in ``base`` leaves no override.
         """
         key = offered.control.key
         new_overrides = dict(overrides)

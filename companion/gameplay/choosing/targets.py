@@ -99,8 +99,8 @@ class _TargetResolver(Struct, frozen=True):
     def _move_rolled_by(self, target: Target, possible_answers: tuple[Move, ...]) -> Move | None:
         """Return what a target rolls, if anything: their own move in a contest, or the roller's if they resist it."""
         if self.targeting.targets_answer:
-            namesake_answers = self.request.answers_with_same_name
-            return answering_move(possible_answers, target.answer_id, self.move, self.targeting, namesake_answers)
+            prefers_same_name = self.request.answers_with_same_name  # As in answering "Sword" with their own "Sword".
+            return answering_move(possible_answers, target.answer_id, self.move, self.targeting, prefers_same_name)
         if self.move and self.targeting.targets_roll_instead:
             return _for_anyone(self.move)
         return None
@@ -160,7 +160,7 @@ def _allowed_overrides(overrides: Setup, controls: Controls) -> Setup:
         override = overrides[control.key]
         is_whole_number = type(override) is int  # ``isinstance`` would let True and False through.
         if isinstance(control, Choice) and control.counts_repeats and is_whole_number:
-            # A counting control counts minions, with the options 1, 2, 3 and so on. It has fewer as minions fall.
+            # This choice is a number of minions, with the options 1, 2, 3 and so on. It has fewer as minions fall.
             most_minions = len(control.options)
             override = min(override, most_minions)
         allowed[control.key] = override

@@ -22,8 +22,8 @@ def captaincy_events(table: Table, hurt_or_healed: Container[int]) -> list[Event
     for game in table.games.values():
         if not (game.fight and game.fight.captain_control):
             continue
-        for squad in table.characters_at_table.values():  # Anyone else has no captain, and so gets no event.
-            if event := _captaincy_event(table, game, squad, hurt_or_healed):
+        for character in table.characters_at_table.values():  # One who is not a squad has no captain, so gets no event.
+            if event := _captaincy_event(table, game, character, hurt_or_healed):
                 events.append(event)
     return events
 

@@ -25,7 +25,8 @@ class Editor:
     """Changes characters and options.
 
     Each change is made to the campaign as it is at that moment, so it never saves over someone else's. ``words`` name a
-    change in the Undo command, as "delete Tam" does.
+    change in the Undo command, as "delete Tam" does. An editor that is ``for_phones`` acts for the players, and its
+    journal marks their actions as coming from a phone.
     """
 
     def __init__(self, tables: TableReader, for_phones: bool = False) -> None:
@@ -46,7 +47,10 @@ class Editor:
     def update_characters(
         self, words: str, character_ids: Iterable[int], change: Callable[[Character], Character]
     ) -> None:
-        """Call ``change`` on each of these characters as they are now, and store the results as one undo step."""
+        """Call ``change`` on each of these characters as they are now, and store the results as one undo step.
+
+        ``words`` name the edit for Undo, such as "delete Tam".
+        """
         with self.campaign.database.writing():
             changed = [change(self._undeleted_character(character_id)) for character_id in character_ids]
             self._store_characters(words, changed)
@@ -119,7 +123,7 @@ class Editor:
 
     def rollers_undo_would_remove(self) -> list[Character]:
         """Return the characters who have rolled, and whom the next undo would take from the table."""
-        latest = self.campaign.edits.next_to_replay(undoing=True)
+        latest = self.campaign.edits.next_to_undo_or_redo(undoing=True)
         if latest is None:
             return []
         # Undoing an edit removes those that it added.

@@ -80,7 +80,7 @@ class Journal:
     def record(self, event: Event) -> int:
         """Add an event to the ledger, and return its id."""
         # What merely follows from a player's roll, such as its cost, is not marked as the player's doing.
-        is_direct_action = event.cause in (Cause.BY_HAND, Cause.TURN, Cause.EXTRAS)  # HAND is a change made by hand.
+        is_direct_action = event.cause in (Cause.BY_HAND, Cause.TURN, Cause.EXTRAS)  # BY_HAND is a change made by hand.
         if self._for_phones and is_direct_action:
             event = replace(event, from_phone=True)
         event_id = self._write(event, event_id=None)
@@ -122,7 +122,7 @@ class Journal:
         """
         edits = self._campaign.edits
         with self._campaign.database.writing():
-            listed = edits.next_to_replay(undoing)
+            listed = edits.next_to_undo_or_redo(undoing)
             if offered and listed != offered:
                 raise InputError("Something else has been changed since.")
             if listed is None:
@@ -141,18 +141,20 @@ class Journal:
         return self._open_step
 
     def _follow_captains(self) -> None:
-        """Update each squad's benefit from its captain, who may have fallen or recovered in the open step."""
+        """Update each squad's benefit from its captain, who may have fallen or recovered in the open undo step."""
         # A correction may have changed whether a captain was up at the time of later events.
         if self._corrected_ids:
             earliest_id = min(self._corrected_ids)
             for stored, replacement in outdated_captaincy(self._tables.read(), self._campaign.events, earliest_id):
                 self.correct(stored, replacement)
 
-        # Then follow up the step's new events.
+        # Then follow up the events that this undo step has added.
         hurt_or_healed: set[int] = set()
-        for revision in self._edit.changed_events:
-            if revision.event_id not in self._corrected_ids:
-                hurt_or_healed.update(step.holder for step in revision.after.steps if step.changes_health)
+        new_events = [
+            changed.after for changed in self._edit.changed_events if changed.event_id not in self._corrected_ids
+        ]
+        for new_event in new_events:
+            hurt_or_healed.update(step.holder for step in new_event.steps if step.changes_health)
         for event in captaincy_events(self._tables.read(), hurt_or_healed):
             self.record(event)
 
@@ -174,7 +176,10 @@ class Journal:
             self._write(revision.after, revision.event_id)
 
     def _write(self, event: Event, event_id: int | None) -> int:
-        """Add an event to the ledger, or replace the one with ``event_id``, and update the rolls that it affects."""
+        """Add an event to the ledger, or replace the one with ``event_id``, and return its id.
+
+        An update is logged for each roll that this affects, so that whoever shows the roll reads it again.
+        """
         ledger = Ledger(self._campaign.database, self._tables.last_read.games)
         written = ledger.write(event, event_id)
         for roll_id in sorted(written.roll_ids):
@@ -192,8 +197,8 @@ def _reversed(edit: Edit) -> Edit:
     undoing = Edit(
         characters=[(new, old) for old, new in edit.characters],
         changed_events=[
-            EventBeforeAndAfter(revision.event_id, revision.after, revision.before)
-            for revision in reversed(edit.changed_events)
+            EventBeforeAndAfter(changed.event_id, before=changed.after, after=changed.before)
+            for changed in reversed(edit.changed_events)
         ],
         voids=[(roll_id, not voided) for roll_id, voided in reversed(edit.voids)],
     )

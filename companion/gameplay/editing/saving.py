@@ -70,15 +70,19 @@ def roll_modifiers_to_save(roll: ResolvedRoll) -> dict[str, Any]:
 
 
 def _own_setup(roll: ResolvedRoll) -> dict[str, Any]:
-    """Return the roller's own lasting values: not the scene, not this roll's changes, and not what the sheet gives."""
+    """Return the roller's own lasting values: not the scene, not this roll's changes, and not what the sheet gives.
+
+    A control has a usual layer, ``game.layer_of``, but its value may have come from another, ``roll.layer_by_key``.
+    """
     game = roll.game
     _ = roll.check  # This raises if the roll cannot be made.
+    # Put the controls that last one roll, such as edges, back to their values before this roll's changes.
     lasting = dict(roll.setup)
     for key in lasting:
         if game.layer_of(key) is Layer.ROLL:
-            lasting[key] = roll.values_before_changes[key]  # The value before this roll's changes.
+            lasting[key] = roll.values_before_changes[key]
+    # Keep the roller's own controls. Any value still in Layer.ROLL lasts, such as an edge that the move always has.
     setup = {}
-    # Layer.ROLL is among these because its values were put back above, to what they are without this roll's changes.
     own_layers = (Layer.MOVE, Layer.SHEET, Layer.ROLL)
     for key, value in game.non_default_values(lasting).items():  # This drops defaults, and values that have no effect.
         if game.layer_of(key) in own_layers and not game.by_key[key].describes_opponent:

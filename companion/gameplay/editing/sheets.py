@@ -212,16 +212,16 @@ class SheetForm:
 
     def _parse_stats_to_add(self, text: str) -> tuple[str, ...]:
         """Return the keys of the stats that text such as "Might or A" names. The first letters of a name are enough."""
-        usable = self._game.character_rules.addable_stat_labels
-        uses = []
+        label_by_key = self._game.character_rules.addable_stat_labels
+        keys = []
         words = re.findall(r"[^\s,;/]+", text.casefold())  # Split at spaces, commas, semicolons and slashes.
         for word in words:
-            found = [key for key, name in usable.items() if name.casefold().startswith(word)]
-            if found:
-                uses.append(found[0])
+            matching_keys = [key for key, label in label_by_key.items() if label.casefold().startswith(word)]
+            if matching_keys:
+                keys.append(matching_keys[0])
             elif word != "or":
                 raise InputError(f"it cannot use {quoted(word)}. Give {self.help_for_stats_to_add}")
-        return tuple(dict.fromkeys(uses))
+        return tuple(dict.fromkeys(keys))  # Each key only once.
 
 
 def _counter_controls(game: Game, character: Character) -> dict[str, Control]:

@@ -74,13 +74,13 @@ def grant_temporary(editor: Editor, who: Character, game: Game, amount: int) -> 
 def set_health(editor: Editor, who: Character, game: Game, amount: int) -> str:
     """Set someone's health outright, as to correct a squad's pool. It cannot be set above full."""
     _refuse_without_health(who, game)
-    health = fight_rules_of(game).health_control
+    health_control = fight_rules_of(game).health_control
     full = fight_rules_of(game).full_health_of(who.stats_in(game.id))
     if full and amount > full:
-        raise InputError(f"{who.name} can have at most {full} {health.label}.")
-    words = f"{who.name}’s {health.label} set by hand"
-    undo_words = f"set {who.name}’s {health.label}"
-    return _change(editor, who, game, [SetTracker(health.key, amount)], words, undo_words)
+        raise InputError(f"{who.name} can have at most {full} {health_control.label}.")
+    words = f"{who.name}’s {health_control.label} set by hand"
+    undo_words = f"set {who.name}’s {health_control.label}"
+    return _change(editor, who, game, [SetTracker(health_control.key, amount)], words, undo_words)
 
 
 def inflict(editor: Editor, who: Character, game: Game, condition: Condition) -> str:

@@ -90,7 +90,7 @@ def _creature_view(character: Character, game: Game, audience: Audience) -> Crea
     )
     fight = game.fight
     if fight:
-        view = replace(view, status_words=_states(fight, stats, character.foe, for_gm=audience.is_gm))
+        view = replace(view, status_words=_status_words(fight, stats, character.foe, for_gm=audience.is_gm))
     view = replace(view, status_words=(*view.status_words, *_captain_and_turns(character, game, audience)))
     sheet_is_hidden = not audience.sees_numbers_of(character.id)
     if sheet_is_hidden:
@@ -161,7 +161,7 @@ def _counters_worth_showing(game: Game, stats: Stats, audience: Audience) -> dic
     return shown
 
 
-def _states(fight: FightRules, stats: Stats, foe: bool, for_gm: bool) -> tuple[str, ...]:
+def _status_words(fight: FightRules, stats: Stats, foe: bool, for_gm: bool) -> tuple[str, ...]:
     """Return a creature's states and conditions. Someone who is down has none that matter.
 
     The GM is told which conditions a save ends. The players are told who is badly hurt, which the GM sees from the bar.

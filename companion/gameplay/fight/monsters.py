@@ -139,7 +139,7 @@ def _copy(monster: Character, name: str) -> Character:
     for system, trackers in monster.trackers.items():
         if COUNTERS in trackers:
             counters[system] = {COUNTERS: trackers[COUNTERS]}
-    # The field ``monster`` marks an imported statblock. It is cleared, so that the copy is not listed in the bestiary.
+    # The bestiary lists everyone who has a ``statblock_name_and_level``, so the copy is given none.
     return replace(
         monster,
         id=0,

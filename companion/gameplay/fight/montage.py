@@ -197,8 +197,8 @@ def _progress(selection: Selection, montage: Montage, rolls: Sequence[Entry]) ->
 def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_TakenTurn]:
     """Return the montage's turns so far, in order: those entered by hand, and the heroes' rolls that count."""
     taken = []
-    for previous_roll_id, hero, entered_result in montage.by_hand:
-        taken.append(_TakenTurn(previous_roll_id, by_hand=True, hero_id=hero, result=entered_result))
+    for previous_roll_id, hero_id, entered_result in montage.by_hand:
+        taken.append(_TakenTurn(previous_roll_id, by_hand=True, hero_id=hero_id, result=entered_result))
     for entry in rolls:
         first_roll_id = entry.reroll_of or entry.id  # A re-roll counts in the place of the roll that it replaces.
         # A re-roll of a test from before the montage is no turn.
@@ -244,11 +244,11 @@ def _best_test(selection: Selection, hero_id: int) -> ResolvedRoll:
     table = selection.table
     game = selection.game
     hero = table.characters[hero_id]
-    scene = {**selection.scene.values, **rules_of(game).plain_test_values}
+    scene_values = {**selection.scene.values, **rules_of(game).plain_test_values}
     # The game gives a hero a standard test for each characteristic.
-    tests = [move for move in table.moves_of(hero, game, scene) if move.is_standard and move.stats_to_add]
+    tests = [move for move in table.moves_of(hero, game, scene_values) if move.is_standard and move.stats_to_add]
     if not tests:
         raise InputError(f"{hero.name}’s sheet has no characteristics.")
     stats = hero.stats_in(game.id)
     best = max(tests, key=lambda move: stats[move.stats_to_add[0]])
-    return resolve(RollRequest(system=game.id, character_id=hero_id, move_id=best.id, scene_values=scene), table)
+    return resolve(RollRequest(system=game.id, character_id=hero_id, move_id=best.id, scene_values=scene_values), table)

@@ -122,7 +122,10 @@ class Turns:
             self._journal.record(Event(cause=Cause.ROUND, words=words, steps=steps))
 
     def rest(self, game: Game) -> list[str]:
-        """Give the living heroes the game's long rest. Returns a note on whatever is left to the GM."""
+        """Give the living heroes the game's long rest.
+
+        Returns a note for the GM about each hero whose sheet lacks a number that the rest needs.
+        """
         rules = self._tables.read().turn_rules(game)
         with self._journal.undo_step(f"take {rules.rest}"):
             table = self._tables.read()
@@ -286,7 +289,10 @@ def _trackers_expired_by(round_number: int) -> Sequence[str]:
 
 
 def _end_of_turn(table: Table, game: Game, who: Character) -> Event:
-    """Return the event that counts a creature's turn, ends the conditions that end with it, and leaves it nobody's."""
+    """Return the event that ends a creature's turn.
+
+    It counts the turn as taken, and removes the conditions that last until its end. Afterwards it is nobody's turn.
+    """
     stats = who.stats_in(game.id)
     changes = _changes_counting_a_turn(stats, table.turn_rules(game).turns_per_round(stats))
     if game.fight:

@@ -39,11 +39,13 @@ class HitView(Struct, frozen=True, kw_only=True):
 
 
 def hits_of(entry: Entry, table: Table) -> list[HitView]:
-    """Return what a roll did, if it has been applied; or else what it would have done when it was rolled."""
+    """Return what a roll did, if it has been applied; or else what it would have done when it was rolled.
+
+    A roll that has since been voided, re-rolled, or amended to do something else counts as not applied.
+    """
     roll = entry.roll
     if roll is None:
         return []
-    # Misapplied: it has since been changed to do something else.
     if entry.applying_event and not entry.changed_since_applied:
         return applied_hits(entry, table)
     if roll.impact is None:  # It does nothing; or it is from the first campaign format, which stored only texts.
@@ -94,12 +96,12 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
     damage_words = hit.as_dealt.damage
     fall_words = ""  # Such as "down".
     taken = 0
-    health = ""
+    health_change_text = ""
     if fight:
-        health = _health_in_short(fight, before, after, foe)
+        health_change_text = _health_in_short(fight, before, after, foe)
         taken = sum(fight.damage_taken(before, dealt) for dealt in hit.changes if isinstance(dealt, TakeDamage))
-        # The hit has stored the damage that its words tell of, if defences changed it. Those words are out of
-        # date if a correction of an earlier roll has since given or taken away a weakness.
+        # ``hit.damage_taken``, if set, is the amount in the hit's stored words. It can differ from ``taken`` if a
+        # correction of an earlier roll has since given or taken away a weakness.
         stored_words_are_outdated = hit.damage_taken is not None and hit.damage_taken != taken
         if stored_words_are_outdated:
             damage_words = f"{taken} damage"
@@ -115,7 +117,7 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
         change_text=joined(", ", warning, change_words(fight, before, after, foe)),
         damage_text=damage_words,
         damage_taken=taken,
-        health_change_text=health,
+        health_change_text=health_change_text,
         damage_unknown=hit.damage_unknown,
         has_unread_text=hit.has_unread_text,
         condition_names=hit.conditions,
@@ -123,7 +125,7 @@ def _view(fight: FightRules | None, hit: Hit, before: Stats, after: Stats, foe: 
 
 
 def _health_in_short(fight: FightRules, before: Stats, after: Stats, foe: bool) -> str:
-    """Describe a change of health, as in "15 → 8", "8 → down", or "3 down" for a squad.
+    """Describe a change of health, as in "15 → 8", "8 → down", "8 → -2, dying", or "3 down" for a squad.
 
     If health is unchanged, describe any change of temporary health instead. Returns "" if neither has changed.
     """
@@ -131,12 +133,12 @@ def _health_in_short(fight: FightRules, before: Stats, after: Stats, foe: bool) 
     now = fight.health_of(after)
     if was == now:
         return temporary_words(fight, before, after)
-    fall = fight.fall_words(before, after, foe)
-    if fall and fight.squad_size(before):
-        return fall
-    if fall and fight.is_down(after, foe):
-        return f"{was} → {fall}"
-    return joined(", ", f"{was} → {now}", fall)
+    fall_words = fight.fall_words(before, after, foe)  # Such as "down" or "dying"; or "" if nobody was felled.
+    if fall_words and fight.squad_size(before):
+        return fall_words
+    if fall_words and fight.is_down(after, foe):
+        return f"{was} → {fall_words}"
+    return joined(", ", f"{was} → {now}", fall_words)
 
 
 def _hits_of_format_1(roll: Roll, texts: Mapping[str, str]) -> list[HitView]:

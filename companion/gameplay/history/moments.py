@@ -23,7 +23,8 @@ def moments_of(entry: Entry, view: RollView, audience: Audience) -> tuple[str, .
     exploded = [die for hand in view.hands for die in hand.dice if die.exploded]
     if exploded:
         moments.append(_explosion_words(exploded))
-    # Rarity gives away the odds, and so how good a hidden creature is. GM_ID stands for any opponent with no sheet.
+    # Rarity gives away the odds, so it is told only to an audience that may know the numbers of everyone in the roll.
+    # GM_ID stands for an opponent with no sheet, and is included whether or not this roll had one.
     everyone = [entry.character_id, *entry.origin.member_ids.values(), GM_ID]
     may_know_the_odds = all(audience.sees_numbers_of(character_id) for character_id in everyone)
     if may_know_the_odds and (one_in := _rarity(entry)):

@@ -88,14 +88,14 @@ class RollView(Struct, frozen=True, kw_only=True):
         detail = ""
         if self.shape is Shape.SOLO:  # A contest's detail, which grades each side, is shown only on the result card.
             detail = self.detail
-        # Two marks would be repeats: the latest amendment is listed below, and the history shows Apply as an event.
-        marks = ", ".join(mark for mark in self.badges if mark not in ("amended", "applied"))
+        # Two badges would be repeats: the latest amendment is listed below, and the history shows Apply as an event.
+        badges = ", ".join(badge for badge in self.badges if badge not in ("amended", "applied"))
         latest_amendment = self.amendments[-1:]  # Empty if there is none.
         lines = [
             self.gist or self.arithmetic_summary,
             detail,
             self.special_throw,
-            joined(", ", marks, self.to_do),
+            joined(", ", badges, self.to_do),
             *latest_amendment,
         ]
         if self.note:
@@ -250,24 +250,24 @@ def _with_reasons(view: RollView, entry: Entry, audience: Audience) -> RollView:
 
 def _badges(entry: Entry, table: Table) -> tuple[str, ...]:
     """Return the short words that flag a roll in the history, such as "voided" or "secret"."""
-    reroll_mark = "re-roll"
+    reroll_badge = "re-roll"
     sides_that_rerolled = entry.origin.rerolled_sides
     if sides_that_rerolled:
         latest_side = sides_that_rerolled[-1]  # The one that made this re-roll.
         if latest_side != ACTOR:
-            reroll_mark = f"re-roll by {name_of_side(entry, latest_side)}"
+            reroll_badge = f"re-roll by {name_of_side(entry, latest_side)}"
     was_applied_by_gm = entry.apply_record and not entry.apply_record.impact.automatic  # A save applies itself.
-    applies_by_mark = {
+    is_shown_by_badge = {
         "voided": entry.voided,
         "secret": entry.secret,
         "hidden from the players": _has_unseen_foe(entry, table),
         "real dice": entry.real_dice,
-        reroll_mark: entry.reroll_of,
+        reroll_badge: entry.reroll_of,
         "replaced by a re-roll": entry.was_rerolled,
         "amended": len(entry.versions) > 1,
         "applied": was_applied_by_gm,
     }
-    return tuple(mark for mark, applies in applies_by_mark.items() if applies)
+    return tuple(badge for badge, is_shown in is_shown_by_badge.items() if is_shown)
 
 
 def _short_label(roll: Roll) -> str:

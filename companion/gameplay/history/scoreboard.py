@@ -124,15 +124,15 @@ def _verdict(entry: Entry, roll: Roll, view: RollView) -> str:
 def _arithmetic(view: RollView) -> list[str]:
     """Return the lines of arithmetic that go under the verdict.
 
-    A solo roll whose sum is short shows its steps. Other rolls show their summary, unless it would add nothing.
+    A solo roll whose sum is short shows every line. Other rolls show their summary, unless it would add nothing.
     """
     if view.shape in (Shape.CONTEST, Shape.TEAM, Shape.EACH, Shape.SERIES):
         return []  # The scoreboard's rows already explain the verdict.
-    # The view's steps also list the reasons for modifiers, such as "Orc is prone", which are not arithmetic.
-    steps = [step for step in view.arithmetic_lines if step not in view.reasons]
-    has_short_sum = steps and len(steps[0]) <= _LONGEST_SUM  # The first step adds up the dice.
+    # ``arithmetic_lines`` also has the reasons for modifiers, such as "Orc is prone". Leave those out.
+    lines = [line for line in view.arithmetic_lines if line not in view.reasons]
+    has_short_sum = lines and len(lines[0]) <= _LONGEST_SUM  # The first line adds up the dice.
     if view.shape is Shape.SOLO and has_short_sum:
-        return steps
+        return lines
     dice_are_hidden = not view.hands
     if dice_are_hidden and view.shape in (Shape.SOLO, Shape.TARGETS):
         return []  # With the dice hidden, the summary is only the total again.
@@ -140,7 +140,7 @@ def _arithmetic(view: RollView) -> list[str]:
 
 
 def _with_own_total(board: Scoreboard, roll: Roll) -> Scoreboard:
-    """Add the total of a roll that nobody opposed. Plain dice have no verdict but their total."""
+    """Add a solo roll's total and any remark. A verdict that only repeats the total, as with plain dice, is removed."""
     effects: tuple[str, ...] = ()
     if roll.detail:  # A remark on the outcome, such as a homebrew's tags.
         effects = (roll.detail,)

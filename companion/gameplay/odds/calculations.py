@@ -22,7 +22,7 @@ from companion.engine.chances import Odds
 from companion.engine.controls import Setup
 from companion.engine.game import Game
 from companion.engine.odds import odds_of
-from companion.engine.second_throws import WITH_A_SECOND_THROW, chance_with_second_throw, odds_with_second_throw
+from companion.engine.second_throws import WITH_A_SECOND_THROW, odds_with_second_throw, success_percent_text
 from companion.engine.stakes import Forecast, Stakes
 from companion.errors import InputError
 from companion.gameplay.choosing.resolved_roll import ResolvedRoll
@@ -156,7 +156,7 @@ def second_throw_calculation(roll: ResolvedRoll, budget: int = FULL_BUDGET) -> C
 
 def _chance_with_second_throw(game: Game, setup: Setup, budget: int) -> str:
     """Do the work of ``second_throw_calculation``. It is a function of its own so that a worker can be sent it."""
-    return chance_with_second_throw(odds_with_second_throw(game.check(setup), budget), places=1)
+    return success_percent_text(odds_with_second_throw(game.check(setup), budget), places=1)
 
 
 def plain_odds(game: Game, setup: Setup) -> Odds:

@@ -81,17 +81,20 @@ def candidates(selection: Selection) -> list[Candidate]:
         roll = selection.resolved_with(move)
         price = price_of(selection.table, selection.game, selection.character, move)
         # Beside the name goes the first that applies, as in "used this round", else "3 Fury", else "+2".
-        line = (
+        short_text = (
             price.used_up_words
-            or _cost_and_action(move, roll.game)
+            or _cost_or_action_words(move, roll.game)
             or roll.game.character_rules.numbers_in_short(roll.values_before_changes)
         )
-        found.append(Candidate(move, short_text=line, roll=roll, price=price))
+        found.append(Candidate(move, short_text=short_text, roll=roll, price=price))
     return [*found, Candidate(move=None, short_text="", roll=selection.resolved_with(None))]
 
 
-def _cost_and_action(move: Move, game: Game) -> str:
-    """Return what stands beside a move's name in place of its numbers, such as "3 Fury" or "triggered, no roll"."""
+def _cost_or_action_words(move: Move, game: Game) -> str:
+    """Return a move's cost, such as "3 Fury"; or else its action, if a fight limits that, such as "triggered".
+
+    A move that is not rolled also says so, as in "triggered, no roll". Returns "" if there is nothing to say.
+    """
     words = move.cost_words
     if not words and game.fight and move.has_limited_action:
         words = move.action

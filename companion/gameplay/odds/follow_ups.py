@@ -75,9 +75,7 @@ class FollowUpMove(Struct, frozen=True):
 
     move: Move
     damage: Fraction | None
-    is_affordable_main_action: (
-        bool  # It is a main action that they can pay for, so it may be chosen without the GM's say.
-    )
+    is_affordable_main_action: bool  # If so, it may be chosen without the GM's say.
 
 
 class FollowUp(Struct, frozen=True):
@@ -174,13 +172,13 @@ def _options(matchup: Matchup, who: Character) -> tuple[FollowUpMove, ...]:
         roll = resolve(_request(matchup, who, move), matchup.table, reuse_targets_of=roll)
         if _is_attack(roll):
             forecast = roll.stakes.forecast(plain_odds(roll.game, roll.setup), brief=True)
-            is_usual = move.action == MAIN_ACTION and _can_pay_alone(matchup, who, move)
-            options.append(FollowUpMove(move, forecast.overall.expected_damage, is_usual))
+            is_affordable_main_action = move.action == MAIN_ACTION and _can_pay_alone(matchup, who, move)
+            options.append(FollowUpMove(move, forecast.overall.expected_damage, is_affordable_main_action))
     return tuple(options)
 
 
 def _move_to_use(options: tuple[FollowUpMove, ...], who: Character, plan: RoundPlan) -> Move | None:
-    """Return the GM's choice for someone, or else their usual move with the highest damage, or else None."""
+    """Return the GM's choice for someone, or else the most damaging main action that they can afford, or else None."""
     for option in options:
         if option.move.id == plan.move_ids.get(who.id):
             return option.move

@@ -88,7 +88,7 @@ def planned_view(
     if placeholder := _why_withheld(roll, audience, concealed):
         return PlannedView(placeholder=placeholder)
     stakes = audience.visible_stakes(roll)
-    view = _without_numbers(roll, stakes, audience)
+    view = _view_of_who_and_what(roll, stakes, audience)
     if roll.move and roll.needs_no_roll:
         return replace(view, placeholder=in_lines(roll.move.text) or f"{roll.name} has no roll.")
     try:
@@ -121,16 +121,16 @@ def _with_formulas(view: PlannedView, roll: ResolvedRoll, audience: Audience, op
     formulas = check.formulas  # A pair: what the roller throws, and what that is up against.
     if _has_unseen_cause(roll, audience):
         check = replace(check, reasons=())  # The reasons could name a hidden foe.
-    why = check.why
+    modifier_reasons_text = check.why
     if not audience.sees_odds(roll):  # The targets roll in the roller's place, with numbers that are hidden.
         formulas = ("The targets’ test", "")
     if isinstance(check, Contest) and not opponent_known:
         formulas = (check.actor.formula, roll.names.opponent or "an opponent")
-        why = check.actor.why
+        modifier_reasons_text = check.actor.why
     own_formula, _ = formulas
     if isinstance(check, Crowd) and check.actor:  # The roller's dice serve for all the targets or opponents.
-        own_formula = " and ".join(side.formula for side in check.shared_sides)
-    return replace(view, formulas=formulas, own_formula=own_formula, modifier_reasons_text=why)
+        own_formula = " and ".join(side.formula for side in check.throws_to_share)
+    return replace(view, formulas=formulas, own_formula=own_formula, modifier_reasons_text=modifier_reasons_text)
 
 
 def _without_spent_reroll(odds: Odds, roll: ResolvedRoll, audience: Audience) -> Odds:
@@ -192,7 +192,7 @@ def _has_unseen_cause(roll: ResolvedRoll, audience: Audience) -> bool:
     return audience.is_unaware_of(source.character_id for source in roll.situation.condition_sources)
 
 
-def _without_numbers(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> PlannedView:
+def _view_of_who_and_what(roll: ResolvedRoll, stakes: Stakes, audience: Audience) -> PlannedView:
     """Return who rolls what against whom, with any notes on that. Even a roll that cannot be made has these."""
     price = price_of(audience.table, roll.game, roll.character, roll.move)
     price_warnings = price_notes(price, move_name=roll.name)

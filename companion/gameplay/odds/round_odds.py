@@ -75,8 +75,8 @@ class _Round:
     def __init__(self, matchup: Matchup, yet_to_act: tuple[FollowUp, ...]) -> None:
         self._matchup = matchup
         self._fight = matchup.fight_rules
-        self._later_rolls = [(follow_up.character, follow_up.move) for follow_up in yet_to_act if follow_up.move]
-        # The cache of ``_damage_from``. A key is an index into ``_later_rolls``, and the target's conditions by then.
+        self._follow_up_rolls = [(follow_up.character, follow_up.move) for follow_up in yet_to_act if follow_up.move]
+        # The cache of ``_damage_from``. A key is a follow-up's index, and the target's conditions by then.
         self._damage_by_case: dict[tuple[int, Conditions], Distribution] = {}
         self._stats = matchup.target.stats_in(matchup.game.id)
         health = self._fight.health_of(self._stats)
@@ -87,7 +87,7 @@ class _Round:
 
     def health_left(self, move_name: str, setup: Setup, situation: Situation) -> Distribution:
         """Return the odds of the target's health after a first roll and all the follow-ups."""
-        blows = self._blows(move_name, setup, situation, is_last=not self._later_rolls)
+        blows = self._blows(move_name, setup, situation, is_last=not self._follow_up_rolls)
         conditions_now = tuple(conditions_in(self._stats))
         damage = self._with_later_damage(blows, conditions_now, self._damage_of_follow_ups)
 
@@ -107,8 +107,8 @@ class _Round:
         return remembered(cache_key, partial(self._damage_from, place=0, conditions=conditions))
 
     def _damage_from(self, place: int, conditions: Conditions) -> Distribution:
-        """Return the damage of the later rolls from index ``place`` on, if the target has these conditions by then."""
-        if place == len(self._later_rolls):
+        """Return the damage of the follow-ups from index ``place`` on, if the target has these conditions by then."""
+        if place == len(self._follow_up_rolls):
             return Distribution({0: 1})  # Nobody is left to roll, so the damage is always 0.
         if (place, conditions) not in self._damage_by_case:
             cache_key = (self._matchup.key, place, conditions)
@@ -120,9 +120,9 @@ class _Round:
 
     def _blows_at(self, place: int, conditions: Conditions) -> list[Blow]:
         """Return what each outcome of one follow-up does to the target, who has these conditions by then."""
-        who, move = self._later_rolls[place]
+        who, move = self._follow_up_rolls[place]
         roll = follow_up_roll(self._matchup, who, move, conditions)
-        is_last = place == len(self._later_rolls) - 1
+        is_last = place == len(self._follow_up_rolls) - 1
         return self._blows(roll.name, roll.setup, roll.situation, is_last)
 
     def _blows(self, move_name: str, setup: Setup, situation: Situation, is_last: bool) -> list[Blow]:

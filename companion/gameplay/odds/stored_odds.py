@@ -33,7 +33,7 @@ def store_owed_odds(campaign: Campaign, owed: OwedOdds) -> None:
     """Work out and store the odds of a roll that was made without waiting for them."""
     entry = campaign.history.entry(owed.roll_id, secrets=True)
     chances: tuple[Chance, ...] = ()
-    # A homebrew that this version refuses must not hold up the rolls that are owed after it.
+    # If the app now refuses the roll's homebrew, empty odds are stored, so that other owed rolls are not held up.
     with suppress(InputError):
         homebrew_text = owed.homebrew_text  # As it was when the roll was made. It is empty for a built-in game.
         game = game_from(entry.system, homebrew_text)

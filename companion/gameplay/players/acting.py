@@ -39,7 +39,7 @@ class PlayerActs:
         last_roll_before = history.newest_id()
         self.turns.advance(change_ending_turn(table, game), source)
         new_roll_count = history.newest_id() - last_roll_before
-        # Ending a turn rolls nothing else.
+        # Every new roll is a save, since ending a turn stores no other kind.
         saves = history.rolls_after(game.id, last_roll_before, limit=new_roll_count)
         rerollable = [save for save in saves if players_reroll(save, table, player.character_id)]
         if rerollable:

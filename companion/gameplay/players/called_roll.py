@@ -32,7 +32,7 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
         """The GM's roll, with the player's values laid over it. A value that no longer applies is left out."""
         selection = self._as_called
         if self.secret:  # The player cannot see the GM's modifiers, so their own add to the GM's.
-            return selection.with_pick(overrides=self._overrides_with_players_added())
+            return selection.with_pick(overrides=self._gms_and_players_overrides())
         for key, value in self.players_values.items():
             offered_controls = (offer.control for offer in selection.controls)
             still_applies = any(control.key == key and control.accepts(value) for control in offered_controls)
@@ -107,7 +107,7 @@ class CalledRoll(Struct, frozen=True, eq=False, dict=True):
         selection = with_request(Selection(self.table), request)
         return replace(selection, secret=request.secret, missing_move_name=request.missing_move_name)
 
-    def _overrides_with_players_added(self) -> dict[str, object]:
+    def _gms_and_players_overrides(self) -> dict[str, object]:
         """Return the GM's changes to a secret roll, with the player's on top, as the player cannot see the GM's."""
         game = self._as_called.game
         overrides: dict[str, object] = dict(self.call.request.overrides)

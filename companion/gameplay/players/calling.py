@@ -56,7 +56,7 @@ def gms_answers(campaign: Campaign, last_known: Answers) -> Answers:
 
 def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRequest]:
     """Return the request for each character. Raises InputError if the roll cannot be made, or asked of one of them."""
-    _refuse_unless_callable(selection, character_ids)
+    _refuse_impossible_call(selection, character_ids)
     shown = selection.resolved
     table = selection.table
     requests = []
@@ -76,7 +76,7 @@ def calls_for(selection: Selection, character_ids: Sequence[int]) -> list[RollRe
     return requests
 
 
-def _refuse_unless_callable(selection: Selection, character_ids: Sequence[int]) -> None:
+def _refuse_impossible_call(selection: Selection, character_ids: Sequence[int]) -> None:
     """Raise InputError unless the selected roll can be made, and these characters' players can be asked for it."""
     shown = selection.resolved
     if not character_ids:

@@ -327,7 +327,7 @@ class PlayerSession:
         self._after_choosing()
 
     def _after_choosing(self) -> None:
-        """Clear the last result, the notice and the odds to compare with, as the player is setting up another roll."""
+        """Clear the last result, the notice and the odds to compare with, and renew the serial if the roll changed."""
         self.roll_before_change = None
         self.just_rolled = False
         self.notice = ""
@@ -355,7 +355,7 @@ def _is_foe(target: ResolvedTarget) -> bool:
 
 
 def _first_game_of(character: Character, table: Table) -> str:
-    """Return the id of the first game in which a character has a move or a sheet, or "" if there is none."""
+    """Return the id of the first played game in which a character has a move, or else a sheet; or "" if none."""
     systems_with_moves = [move.system for move in character.moves]
     systems_with_sheets = list(character.stats)
     for system in systems_with_moves + systems_with_sheets:

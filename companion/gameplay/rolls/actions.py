@@ -27,7 +27,7 @@ from companion.gameplay.odds.stored_odds import chances_at_once
 from companion.gameplay.rolls.applying import Applier
 from companion.gameplay.rolls.payments import Payments
 from companion.gameplay.rolls.refusals import CHANGED_ELSEWHERE, edit_refusal, refuse
-from companion.gameplay.rolls.remaking import amended_title_ending, names_for_setup, remake_roll, situation_for_setup
+from companion.gameplay.rolls.remaking import amended_heading_suffix, names_for_setup, remake_roll, situation_for_setup
 from companion.gameplay.rolls.rerolling import reroll_refusal, standing_dice
 from companion.gameplay.table import Table, TableReader
 from companion.storage.characters import GM
@@ -62,23 +62,23 @@ class Actions:
         request = shown.request
         origin = _origin_of(shown, self._tables.read(), ticket, instead_of)
         version = Version(shown.throw(source), origin=origin)
-        who = shown.character
+        character = shown.character
         game = shown.game
         with self._campaign.database.writing():
             as_now = resolve(request, self._tables.read())
             if as_now.fingerprint != shown.fingerprint:
                 raise InputError(f"{CHANGED_ELSEWHERE} Check it, and roll again.")
-            heading = RollDetails(
-                character_id=who.id,
-                roller_name=who.name,
+            details = RollDetails(
+                character_id=character.id,
+                roller_name=character.name,
                 move_name=shown.name,
                 system=game.id,
                 game_title=game.title,
                 secret=request.secret,
             )
-            entry = self._add(heading, game, version)
+            entry = self._add(details, game, version)
             # Everyone sees a hero's counters, so their secret roll is paid for only when it is revealed.
-            pays_when_revealed = request.secret and not who.foe
+            pays_when_revealed = request.secret and not character.foe
             if pays and not pays_when_revealed:
                 self._payments.pay_for_move(entry, shown.move)
             return self.applier.apply_if_automatic(entry)
@@ -93,7 +93,7 @@ class Actions:
                 character = self._campaign.roster.find_or_add_by_name(who)
             else:
                 character = GM
-            heading = RollDetails(
+            details = RollDetails(
                 character_id=character.id,
                 roller_name=character.name,
                 move_name="",
@@ -101,7 +101,7 @@ class Actions:
                 game_title=game.title,
                 secret=False,
             )
-            return self._add(heading, game, Version(roll))
+            return self._add(details, game, Version(roll))
 
     def roll_instead(self, roll_id: int, request: RollRequest, more: FaceSource) -> Entry:
         """Void a roll, take back what it applied, and reuse its dice for another request.
@@ -159,7 +159,7 @@ class Actions:
             refuse(reroll_refusal(entry, table, side))
             roll = self.unstored_reroll(entry, side, source, picked)
             origin = self._origin_of_reroll(entry, table, side, roll, ticket)
-            heading = _heading_of_reroll(entry, secret)
+            details = _details_of_reroll(entry, secret)
             from_phone = bool(ticket)
             if from_phone:
                 # The GM's Undo or Redo must not bring back another roll of this attempt beside the player's re-roll.
@@ -170,7 +170,7 @@ class Actions:
                 # The new result replaces the old one, so take back whatever the old one did to the sheets.
                 if entry.applying_event:
                     self.journal.strike(entry.applying_event)
-                new = self._add(heading, table.game(entry.system), Version(roll, origin=origin))
+                new = self._add(details, table.game(entry.system), Version(roll, origin=origin))
                 self.journal.void_roll_on_undo(new.id)
                 self._payments.pay_for_reroll(entry, table, side, reroll_id=new.id)
                 return self.applier.apply_if_automatic(new)
@@ -197,8 +197,8 @@ class Actions:
         last = opened.versions[-1]
         roll = self.unstored_amendment(opened, setup, more)
         differences = game.differences(game.setup_of(last.roll), game.setup_of(roll))
-        change = ", ".join(differences)
-        if not change:
+        amendment_text = ", ".join(differences)
+        if not amendment_text:
             raise InputError("Nothing has been changed.")
         with self._campaign.database.writing():
             entry = self._campaign.history.entry(opened.id)
@@ -209,10 +209,10 @@ class Actions:
                 last.origin,
                 amended=True,
                 names=names_for_setup(opened, game, setup),
-                heading_suffix=amended_title_ending(game, opened, roll),
+                heading_suffix=amended_heading_suffix(game, opened, roll),
                 situation=situation_for_setup(opened, self._tables.last_read, setup),
             )
-            version = Version(roll, amendment_text=change, origin=origin)
+            version = Version(roll, amendment_text=amendment_text, origin=origin)
             # ``_store`` adds the odds to the version, and then calls this to write it.
             append_version = partial(self.journal.recorder.amend, entry)
             return self._store(append_version, game, version, number=len(entry.versions) + 1)
@@ -283,9 +283,9 @@ class Actions:
         self.journal.void(entry.id, voided)
         self._payments.refund_or_recharge(entry, voided)
 
-    def _add(self, heading: RollDetails, game: Game, version: Version) -> Entry:
+    def _add(self, details: RollDetails, game: Game, version: Version) -> Entry:
         """Store a new entry, with this as its first version."""
-        return self._store(partial(self.journal.recorder.add, heading), game, version, number=1)
+        return self._store(partial(self.journal.recorder.add, details), game, version, number=1)
 
     def _store(self, write: Callable[[Version], Entry], game: Game, version: Version, number: int) -> Entry:
         """Store a version of a roll through ``write``, with its odds. Slow odds are noted as owed, and added later.
@@ -312,7 +312,10 @@ class Actions:
             self.journal.strike(entry.applying_event)
 
     def _withdraw_others_with_same_dice(self, entry: Entry) -> None:
-        """Void any other roll that uses this roll's dice, so that one throw counts only once."""
+        """Void and take back any other roll that uses this roll's dice, so that one throw counts only once.
+
+        Raises InputError if one of those has been re-rolled.
+        """
         for other in self._campaign.history.with_same_dice(entry):
             if other.id == entry.id:
                 continue
@@ -328,7 +331,7 @@ def _origin_of(shown: ResolvedRoll, table: Table, ticket: str, instead_of: int |
     # A hidden foe may also have caused one of the roller's conditions, such as a taunt.
     hidden_foe_caused_condition = any(cause.character_id in hidden_foes for cause in shown.situation.condition_sources)
     return Origin(
-        request=to_builtins(replace(shown.request, secret=False)),  # Secrecy is kept in the roll's heading.
+        request=to_builtins(replace(shown.request, secret=False)),  # Secrecy is kept in the RollDetails.
         heading_suffix=shown.heading_suffix,
         names=shown.names,
         member_ids=shown.target_ids_by_name,
@@ -341,8 +344,8 @@ def _origin_of(shown: ResolvedRoll, table: Table, ticket: str, instead_of: int |
     )
 
 
-def _heading_of_reroll(entry: Entry, secret: bool) -> RollDetails:
-    """Return the heading for a re-roll of a stored roll, which names the same roller, move and game."""
+def _details_of_reroll(entry: Entry, secret: bool) -> RollDetails:
+    """Return the details to store with a re-roll of ``entry``: the same roller, move and game, and a link to it."""
     return RollDetails(
         character_id=entry.character_id,
         roller_name=entry.roller_name,

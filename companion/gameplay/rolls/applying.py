@@ -31,14 +31,14 @@ _SheetAndTrackersOf = Callable[[int], tuple[Step, Stats] | None]
 class ApplyPreview(Struct, frozen=True):
     """What Apply would do now; or if it ``is_applied``, what it did.
 
-    ``misapplied`` means that the roll no longer does what was applied, as after an amendment. ``extras`` are what
-    could still be spent on its targets, such as surges, and ``extras_name`` is the game's word for them.
+    ``changed_since_applied`` means that the roll no longer does what was applied, as after an amendment. ``extras`` are
+    what could still be spent on its targets, such as surges, and ``extras_name`` is the game's word for them.
     ``extras_held`` is how many the roller has, if that is counted.
     """
 
     hits: Sequence[HitView]
     is_applied: bool = False
-    misapplied: bool = False
+    changed_since_applied: bool = False
     extras_name: str = ""
     extras: Sequence[Extra] = ()
     extras_held: int | None = None
@@ -49,7 +49,7 @@ Adjustments = Mapping[str, Adjustment]  # By the target's name.
 _UNADJUSTED: Adjustments = MappingProxyType({})
 
 
-def with_extra(chosen: Sequence[Extra], extra: Extra) -> list[Extra]:
+def with_extra_toggled(chosen: Sequence[Extra], extra: Extra) -> list[Extra]:
     """Return the ``chosen`` extras with one toggled. Switched on, it replaces any with the same target and kind."""
     others = [other for other in chosen if (other.target_name, other.kind) != (extra.target_name, extra.kind)]
     if extra in chosen:
@@ -75,7 +75,9 @@ class Applier:
         ``adjustments`` are the GM's changes to hits.
         """
         if entry.apply_record:
-            return ApplyPreview(applied_hits(entry, table), is_applied=True, misapplied=entry.changed_since_applied)
+            return ApplyPreview(
+                applied_hits(entry, table), is_applied=True, changed_since_applied=entry.changed_since_applied
+            )
         if _refusal(entry, table):
             return None
         # A re-roll is applied in the place of the roll that it replaces, so it meets its targets as they were then.
@@ -208,12 +210,18 @@ class Applier:
         return False
 
     def _sheets_and_trackers_at(self, replaced: StoredEvent | None, table: Table, system: str) -> _SheetAndTrackersOf:
-        """Return a function that gives a creature's state just before the ``replaced`` event, or now if it is None."""
-        if replaced is None:
-            return partial(_state_now, table, system)
-        return partial(self._state_then, replaced, table, system)
+        """Return a function that looks up a creature's sheet and trackers by their id.
 
-    def _state_then(self, stored: StoredEvent, table: Table, system: str, character_id: int) -> tuple[Step, Stats]:
+        They are as they were just before the ``replaced`` event, or as they are now if that is None. The sheet comes
+        inside a ``Step`` that has no changes, and is today's if the event did not touch the creature.
+        """
+        if replaced is None:
+            return partial(_sheet_and_trackers_now, table, system)
+        return partial(self._sheet_and_trackers_then, replaced, table, system)
+
+    def _sheet_and_trackers_then(
+        self, stored: StoredEvent, table: Table, system: str, character_id: int
+    ) -> tuple[Step, Stats]:
         """Return an empty step for a character, and their trackers, as they were just before a ``stored`` event.
 
         The step holds their sheet. If the event did not touch them it kept no sheet of theirs, so today's is used.
@@ -238,8 +246,11 @@ def _is_worth_applying(hit: Hit, view: HitView, creature: Participant, fight: Fi
     return may_be_adjusted and fight.health_of(creature.stats) is not None  # The creature must have health to lose.
 
 
-def _state_now(table: Table, system: str, character_id: int) -> tuple[Step, Stats] | None:
-    """Return an empty step for a character, to put a hit's changes in, and their trackers; None if they are deleted."""
+def _sheet_and_trackers_now(table: Table, system: str, character_id: int) -> tuple[Step, Stats] | None:
+    """Return a character's present sheet and trackers, or None if they have been deleted.
+
+    The sheet comes inside a step that has no changes yet, so that a hit's changes can be put in it.
+    """
     character = table.characters[character_id]
     if character.removed:
         return None
@@ -314,10 +325,10 @@ def _event(
         changes_by_creature.append((entry.character_id, (payment,)))
     steps = _one_step_each(changes_by_creature, sheet_and_trackers_of)
     # The number of versions says which one was applied, so that a later amendment is noticed.
-    applied = ApplyRecord(
+    apply_record = ApplyRecord(
         version_count=len(entry.versions), impact=impact, extras=tuple(extras), adjustments=dict(adjustments)
     )
-    return Event(cause=Cause.APPLY, words=title_of(entry), steps=steps, roll_id=entry.id, apply_record=applied)
+    return Event(cause=Cause.APPLY, words=title_of(entry), steps=steps, roll_id=entry.id, apply_record=apply_record)
 
 
 def _one_step_each(

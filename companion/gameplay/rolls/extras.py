@@ -10,7 +10,7 @@ from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.editing.journal import Journal
 from companion.gameplay.history.roll_view import is_kept_from
-from companion.gameplay.rolls.applying import with_extra
+from companion.gameplay.rolls.applying import with_extra_toggled
 from companion.storage.campaign import Campaign
 from companion.storage.entry import Entry
 from companion.storage.events import Cause, Event
@@ -51,7 +51,7 @@ def extras_offer(entry: Entry, audience: Audience, campaign: Campaign) -> Extras
     held = table.counter_value(entry.character_id, entry.system, stakes.extras_counter)
     offered = stakes.extras_offered(entry.roll.impact, chosen)
     # One that is chosen stays on offer, so that it can be taken back.
-    affordable = [extra for extra in offered if extra in chosen or _can_pay(with_extra(chosen, extra), held)]
+    affordable = [extra for extra in offered if extra in chosen or _can_pay(with_extra_toggled(chosen, extra), held)]
     if not affordable:
         return None
     return ExtrasOffer(stakes.extras_name, affordable, chosen)
@@ -85,7 +85,7 @@ def toggle_extra(entry: Entry, audience: Audience, campaign: Campaign, journal: 
         extra = next((offered for offered in offer.offered if extra_label(offered) == label), None)
     if not (offer and extra):
         raise InputError("That can no longer be chosen.")
-    chosen = tuple(with_extra(offer.chosen, extra))
+    chosen = tuple(with_extra_toggled(offer.chosen, extra))
     extras_to_name = chosen or (extra,)  # With none left, the event is struck, and names the one that was taken back.
     words = f"{entry.roller_name} chooses {'; '.join(map(extra_label, extras_to_name))}"
     with journal.undo_step(f"{entry.roller_name}’s {offer.name.lower()}"):

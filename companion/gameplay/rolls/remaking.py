@@ -20,7 +20,10 @@ from companion.storage.entry import Entry
 def remake_roll(
     entry: Entry, table: Table, setup: Setup, source: FaceSource, again: RerollChoice | None = None
 ) -> Roll:
-    """Roll a stored roll's game again with this setup and these faces, for the same people. Nothing is stored."""
+    """Make a stored roll afresh with this setup and these faces, for the same people. Nothing is stored.
+
+    ``again`` is given if the roll is to be judged as a re-roll. It holds any dice that were picked for a second throw.
+    """
     game = table.game(entry.system)
     names = names_for_setup(entry, game, setup)
     situation = situation_for_setup(entry, table, setup)
@@ -79,10 +82,11 @@ def _small_counts(game: Game, setup: Setup) -> Counter[tuple[str, str]]:
     return counts
 
 
-def amended_title_ending(game: Game, entry: Entry, roll: Roll) -> str:
-    """Return the end of an amended roll's title, such as " on Orc" or ", hard".
+def amended_heading_suffix(game: Game, entry: Entry, roll: Roll) -> str:
+    """Return the heading suffix, such as " on Orc" or ", hard", for an entry that is being amended to ``roll``.
 
-    It is empty if the amendment may have made it untrue, by changing who is in the roll, its kind, or the scene.
+    The entry keeps the suffix that it has, unless the amendment may have made that untrue by changing who is in the
+    roll, its kind, or the scene. The suffix is then empty.
     """
     before = entry.versions[-1].roll
     old_members = [part.name for part in before.parts]
@@ -92,9 +96,9 @@ def amended_title_ending(game: Game, entry: Entry, roll: Roll) -> str:
     old_setup = game.setup_of(before)
     new_setup = game.setup_of(roll)
     for control in game.controls:
-        # A title names the opponents but not their numbers, so it stays true when those change.
+        # A suffix names the opponents but not their numbers, so it stays true when those change.
         holds_others_numbers = control.belongs_to_opponent or isinstance(control, Members)
-        is_told_in_title = control is game.kind_control or (control.layer is Layer.SCENE and not holds_others_numbers)
-        if is_told_in_title and old_setup[control.key] != new_setup[control.key]:
+        affects_suffix = control is game.kind_control or (control.layer is Layer.SCENE and not holds_others_numbers)
+        if affects_suffix and old_setup[control.key] != new_setup[control.key]:
             return ""
     return entry.origin.heading_suffix

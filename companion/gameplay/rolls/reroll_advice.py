@@ -69,13 +69,13 @@ def dice_pick(entry: Entry, table: Table, picked: Picked) -> DicePick | None:
     if not second.pickable:
         return None
     if picked is None:
-        picked_names = second.rethrown_die_ids
+        picked_ids = second.rethrown_die_ids
     else:
         # Keep the order of the player's clicks, because one die too many pushes out the one that was picked first.
-        picked_names = tuple(die for die in picked if die in second.rethrown_die_ids)
-    # Only plain dice can be picked, and each of those has just one name, such as "/d6/0".
-    pickable_names = tuple(fallen.die_ids[0] for fallen in second.pickable)
-    return DicePick(pickable=pickable_names, picked=picked_names, most=second.most_picked)
+        picked_ids = tuple(die_id for die_id in picked if die_id in second.rethrown_die_ids)
+    # Only plain dice can be picked, and each of those has just one id, such as "/d6/0".
+    pickable_ids = tuple(fallen.die_ids[0] for fallen in second.pickable)
+    return DicePick(pickable=pickable_ids, picked=picked_ids, most=second.most_picked)
 
 
 def reroll_advice(entry: Entry, table: Table, side: str, picked: Picked = None) -> Advice:

@@ -51,7 +51,7 @@ class _Candidate(Struct, frozen=True):
 
 
 def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
-    """Return an offer for each side that the rules give a re-roll, even one that cannot be taken now.
+    """Return an offer for each thrower whom the rules give a re-roll, even one that cannot be taken now.
 
     If re-rolls are paid from a shared counter, such as hero tokens, only those who share it are offered one.
     """
@@ -59,12 +59,13 @@ def reroll_offers(entry: Entry, table: Table) -> list[RerollOffer]:
     game = table.games.get(entry.system)
     if roll is None:  # It is secret.
         return []
-    paying_side = None  # The heroes or the foes, if one of them shares a counter for re-rolls.
+    counter_shared_by = None  # The heroes or the foes, if one of them shares a counter for re-rolls.
     if game and game.reroll_rules.counter:
-        paying_side = game.reroll_rules.counter.side
+        counter_shared_by = game.reroll_rules.counter.side
     offers = []
     for candidate in _candidates(roll, game):
-        if not paying_side or _heroes_or_foes(entry, table, candidate.side) == paying_side:
+        thrower = candidate.side  # ACTOR, OPPONENT or a member's name.
+        if not counter_shared_by or _heroes_or_foes(entry, table, thrower) == counter_shared_by:
             offers.append(_offer(entry, table, candidate))
     return offers
 
@@ -86,7 +87,10 @@ def _candidates(roll: Roll, game: Game | None) -> list[_Candidate]:
 
 
 def players_reroll(entry: Entry, table: Table, character_id: int) -> RerollOffer | None:
-    """Return the one re-roll that a player may take from their phone: their own dice, if the roll is not secret."""
+    """Return the one re-roll that a player's phone is offered: that of their own dice, in a roll that they made.
+
+    It is None if the roll has no such offer, or is kept from them because it is secret or involves a hidden foe.
+    """
     if entry.character_id != character_id or is_kept_from(entry, Audience(table, player_id=character_id)):
         return None
     return next((offer for offer in reroll_offers(entry, table) if offer.side == ACTOR), None)
@@ -137,15 +141,17 @@ def standing_dice(entry: Entry, game: Game, side: str) -> list[Draw]:
 
 
 def _owner(entry: Entry, table: Table, side: str) -> Character | None:
-    """Return the character who threw one side's dice, or None if they have no sheet."""
-    members = entry.origin.member_ids
+    """Return the character who threw one side's dice, or None if they have no sheet.
+
+    ``side`` is ACTOR, OPPONENT or a member's name.
+    """
+    id_by_name = entry.origin.member_ids  # It has the roll's targets, and so includes a contest's opponent.
     if side == ACTOR:
         return table.characters.get(entry.character_id)
     if side == OPPONENT:
-        # The members are those whom the roll was made against, and a contest has at most one.
-        opponent_id = next(iter(members.values()), NOBODY)
+        opponent_id = next(iter(id_by_name.values()), NOBODY)  # A contest has at most one target.
         return table.characters.get(opponent_id)
-    return table.characters.get(members.get(side, NOBODY))
+    return table.characters.get(id_by_name.get(side, NOBODY))
 
 
 def _heroes_or_foes(entry: Entry, table: Table, thrower: str) -> int:

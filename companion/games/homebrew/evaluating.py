@@ -51,7 +51,7 @@ class Evaluator:
         self.pools = pools
         self._first_throw = first_throw
         self.carried: dict[str, DerivedNumber] = {}
-        self._value_by_formula: dict[Formula, CompiledFormula] = {}
+        self._compiled_by_formula: dict[Formula, CompiledFormula] = {}
         self.readings: dict[str, Reading | Ranking] = {}
 
     def number(self, formula: Formula) -> int:
@@ -87,29 +87,30 @@ class Evaluator:
         return tests
 
     def _value(self, formula: Formula, pool: NamedPool | None = None) -> CompiledFormula:
-        """Work out a formula, remembering the result if it can.
+        """Compile a formula into a function of the dice's readings, remembering the result if it can.
 
-        With a ``pool``, the formula is about one of its dice.
+        With a ``pool``, the formula is about one of that pool's dice.
         """
         if formula.pools:  # Its value differs from pool to pool, so it cannot be remembered by the formula alone.
             return self._node_value(formula, pool)
-        if formula not in self._value_by_formula:
-            self._value_by_formula[formula] = self._node_value(formula, pool=None)
-        return self._value_by_formula[formula]
+        if formula not in self._compiled_by_formula:
+            self._compiled_by_formula[formula] = self._node_value(formula, pool=None)
+        return self._compiled_by_formula[formula]
 
     def _node_value(self, formula: Formula, pool: NamedPool | None) -> CompiledFormula:
-        """Turn one node of a formula into a value. ``pool`` is the pool whose dice it speaks of, if any."""
+        """Compile a formula to a constant or a function of the dice. With a ``pool``, it is about one of its dice."""
         operation = formula.operation
-        about = formula.argument  # The number itself, a control's key, or an option's id, according to the operation.
         if operation == "number":
-            return constant_value(int(about))
+            return constant_value(int(formula.argument))
         if operation == "control":
-            return constant_value(int(self._setup[str(about)]))
+            control_key = str(formula.argument)
+            return constant_value(int(self._setup[control_key]))
         if operation == THROWN_TOTAL:
             return CompiledFormula(evaluate=itemgetter(TOTAL), bound=LARGEST_VALUE, reads=frozenset([TOTAL]))
-        if operation == "is":  # Whether a choice is set to the option in ``about``.
+        if operation == "is":  # Whether a choice is set to one option, as in position == 'risky'.
             choice_key = str(formula.parts[0].argument)
-            return constant_value(self._setup[choice_key] == about)
+            option_id = formula.argument
+            return constant_value(self._setup[choice_key] == option_id)
         if operation == "die":
             assert pool
             return _number_on_die(pool)
@@ -260,10 +261,13 @@ class Evaluator:
         return compile_operation("!=", [value, constant_value(0)])
 
     def _add_reading(self, reading: Reading | Ranking, bound: int) -> CompiledFormula:
-        """Add a reading that is never further from 0 than ``bound``, and return the value that looks it up."""
+        """Add a reading to ``self.readings``, and return a compiled formula that looks up its number in a throw.
+
+        That number is never further from 0 than ``bound``.
+        """
         name = str(len(self.readings))  # Readings are named "0", "1" and so on.
         self.readings[name] = reading
-        summed_scores = None
+        summed_scores = None  # A sum keeps its scores, so that adding or subtracting two sums can make one reading.
         if isinstance(reading, Reading) and reading.fold is sum:
             summed_scores = reading.scores
         return CompiledFormula(
@@ -289,7 +293,7 @@ def _as_score(one_die: CompiledFormula) -> DieScorer:
 
 
 def _number_on_die(pool: NamedPool) -> CompiledFormula:
-    """Return the number that one die shows. A marked face with no number counts as 0."""
+    """Return a formula for the number that one of a pool's dice shows. A marked face with no number counts as 0."""
     if not (pool.plain_dice and pool.plain_dice.die.marks):
         return CompiledFormula(evaluate=itemgetter(_DIE), bound=pool.largest_value, reads=frozenset([_DIE]))
     numbers = [number_in(mark) or 0 for mark in pool.plain_dice.die.marks]
@@ -302,9 +306,10 @@ def _number_on_die(pool: NamedPool) -> CompiledFormula:
 
 @lru_cache(maxsize=256)
 def _scoring_of_symbols(worths: FaceValuesByPool) -> dict[str, tuple[DieScorer, int]]:
-    """Return, by a pool's key, a function from a face to its worth, and how far from 0 a face's worth can be.
+    """Return how to score each pool's dice, by the pool's key, when a formula adds up some symbols.
 
-    A pool whose dice lack the symbols is left out. Faces are counted from 1.
+    ``worths`` pairs each pool's key with what each of its faces adds. A pool whose faces all add 0 is left out.
+    Each pool gets a pair: a function from a face, counted from 1, to what it adds; and how far from 0 that can be.
     """
     scoring_by_pool: dict[str, tuple[DieScorer, int]] = {}
     for pool_key, worth_of_each_face in worths:

@@ -257,11 +257,11 @@ def _apply_operator(operation: str, parts: list[Formula]) -> Formula:
 
 def count_of_symbol(letter: str, marks_by_pool: Mapping[str, tuple[str, ...]]) -> Formula:
     """Return the formula for how often the dice show a symbol's letter, given what is on the faces of each pool."""
-    worths = []
+    face_values_by_pool = []
     for pool_key, marks in marks_by_pool.items():
-        times_on_each_face = tuple(mark.count(letter) for mark in marks)
-        worths.append((pool_key, times_on_each_face))
-    return Formula(SYMBOLS, face_values_by_pool=tuple(worths), needs_throw=True)
+        face_values = tuple(mark.count(letter) for mark in marks)  # For the letter "s", a face marked "ss" counts 2.
+        face_values_by_pool.append((pool_key, face_values))
+    return Formula(SYMBOLS, face_values_by_pool=tuple(face_values_by_pool), needs_throw=True)
 
 
 def _net_symbols(sign: str, left: Formula, right: Formula) -> Formula:
@@ -269,14 +269,15 @@ def _net_symbols(sign: str, left: Formula, right: Formula) -> Formula:
     combine = operator.sub
     if sign == "+":
         combine = operator.add
-    worths = []
-    for (pool_key, left_worths), (_, right_worths) in zip(
+    net_values_by_pool = []  # For each pool, what each face of its die adds to the result.
+    for (pool_key, left_face_values), (_, right_face_values) in zip(
         left.face_values_by_pool, right.face_values_by_pool, strict=True
     ):
-        worths.append((pool_key, tuple(map(combine, left_worths, right_worths))))
+        net_face_values = tuple(map(combine, left_face_values, right_face_values))
+        net_values_by_pool.append((pool_key, net_face_values))
     # The two counts become one, but the limits on size and depth apply to the formula as it was written.
     as_written = _operation(sign, left, right)  # This refuses a formula that is too large.
-    return replace(left, face_values_by_pool=tuple(worths), size=as_written.size, depth=as_written.depth)
+    return replace(left, face_values_by_pool=tuple(net_values_by_pool), size=as_written.size, depth=as_written.depth)
 
 
 def _fold_over_pool(fold: str, parts: list[Formula]) -> Formula:

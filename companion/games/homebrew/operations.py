@@ -53,12 +53,13 @@ class CompiledFormula(Struct, frozen=True):
 def compile_if(test: CompiledFormula, then: CompiledFormula, otherwise: CompiledFormula) -> CompiledFormula:
     """Return the value of an "if" whose test reads the dice. Only the branch that is taken is worked out."""
 
-    def of(readings: Readings) -> int:
+    def evaluate(readings: Readings) -> int:
         if test.evaluate(readings):
             return then.evaluate(readings)
         return otherwise.evaluate(readings)
 
-    return CompiledFormula(of, bound=max(then.bound, otherwise.bound), reads=test.reads | then.reads | otherwise.reads)
+    reads = test.reads | then.reads | otherwise.reads
+    return CompiledFormula(evaluate, bound=max(then.bound, otherwise.bound), reads=reads)
 
 
 def constant_value(number: int) -> CompiledFormula:

@@ -54,11 +54,11 @@ def read_template(section: Section, key: str, known: FormulaNames) -> Template:
 
 def _formula_blank(section: Section, key: str, text: str, known: FormulaNames, text_before: str) -> Blank:
     """Read the formula in one pair of a template's braces. ``text`` is what is between them."""
-    number = parse_formula(section, key, text, known)
-    if number.formula.needs_throw:
+    file_formula = parse_formula(section, key, text, known)
+    if file_formula.formula.needs_throw:
         raise section.mistake(key, f"{{{text}}} is not known until the dice are thrown. Use only controls.")
     signed = text.strip().startswith("+")
     follows_digit = text_before[-1:].isdecimal()
     if key == "dice" and follows_digit and not signed:  # With a bonus of 2, "1d6{bonus}" would become "1d62".
         raise section.mistake(key, f"{{{text}}} would run into the number before it. To add it, put + between.")
-    return Blank(number, signed=signed)
+    return Blank(file_formula, signed=signed)

@@ -43,7 +43,7 @@ def read_pools(file: Section, known: FormulaNames, symbols: dict[str, str]) -> t
 
 
 def _listed_faces_pool(section: Section, pool: PoolPlan, known: FormulaNames, letters: Collection[str]) -> PoolPlan:
-    """Give a pool the dice that its table describes by a count and a list of faces.
+    """Return ``pool`` with the dice that its ``section`` of the file describes by a count and a list of faces.
 
     ``letters`` are those that stand for the game's symbols on a face. What each face shows is kept in ``marks``.
     """
@@ -52,7 +52,7 @@ def _listed_faces_pool(section: Section, pool: PoolPlan, known: FormulaNames, le
 
 
 def _notation_pool(section: Section, pool: PoolPlan, known: FormulaNames) -> PoolPlan:
-    """Give a pool the dice that its table describes in notation, such as "{skill}d6"."""
+    """Return ``pool`` with the dice that its ``section`` of the file describes in notation, such as "{skill}d6"."""
     # This pool has no "faces". The key is listed so that the advice for a misspelt key can offer it.
     section.refuse_keys_except("dice", "instead", "reroll_first", "label", "tone", "faces")
     reroll_first: Template = ()

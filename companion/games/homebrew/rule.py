@@ -107,7 +107,7 @@ class NamedDice(Struct, frozen=True, kw_only=True):
         return _filled(self.caption, evaluator, notation_by_pool)
 
     def _pools(self, evaluator: Evaluator) -> tuple[NamedPool, ...]:
-        """Return the pools that these settings throw. One that comes to no dice is left out."""
+        """Return the pools that are thrown for the evaluator's setup. One that comes to no dice is left out."""
         pools = []
         dice_count = 0
         for plan in self.pools:
@@ -149,7 +149,7 @@ class SummedDice(Struct, frozen=True, kw_only=True):
         try:
             return summed_side(notation)
         except InputError as error:
-            # A template such as "{skill}d6" has a blank for each control.
+            # A template such as "{skill}d6" has a blank for each control. Its formula's ``key`` is the control's key.
             control_formulas = [part.file_formula for part in template if isinstance(part, Blank) and part.file_formula]
             values = [f"{formula.key} {_number(formula, evaluator)}" for formula in control_formulas]  # As "skill 0".
             raise InputError(f"With {', '.join(values)}, the dice are {notation}. {error}") from None
@@ -256,7 +256,8 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
 def summed_side(notation: str) -> Side:
     """Parse the dice notation in a version 1 file, whose dice are always added up.
 
-    The side's ``reasons``, which would explain the notation in words, are left empty.
+    The side's ``reasons`` do not explain the notation, as they usually would. They are empty, or hold one warning if
+    the dice are followed by words that look like a rule.
     """
     try:
         return replace(side_from_notation(notation), reasons=())

@@ -93,9 +93,9 @@ class Section:
             raise self.mistake(key, "it is empty. Write something between the quotes.")
         return text
 
-    def label(self, name: str, taken: Collection[str] = ()) -> str:
-        """Return the table's label, which by default is made from its id, ``name``. Refuse one that is ``taken``."""
-        label = self.text("label", default_label(name))
+    def label(self, section_id: str, taken: Collection[str] = ()) -> str:
+        """Return this section's "label", or else one made from its id. Refuse a label that is ``taken``."""
+        label = self.text("label", default_label(section_id))
         if label in taken:
             raise self.mistake("label", f"{label} is taken. Choose another.")
         return label

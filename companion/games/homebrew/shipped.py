@@ -15,13 +15,13 @@ SHIPPED_IDS = tuple(PREFIX + name for name in _NAMES)
 
 
 def shipped_path(system: str) -> Path:
-    """Return the file of a homebrew that ships with the app, given its id from SHIPPED."""
+    """Return the file of a homebrew that ships with the app, given its id from SHIPPED_IDS."""
     return resource("homebrew") / f"{system.removeprefix(PREFIX)}.toml"
 
 
 @cache
 def shipped_game(system: str) -> Game:
-    """Return a homebrew that ships with the app, given its id from SHIPPED."""
+    """Return a homebrew that ships with the app, given its id from SHIPPED_IDS."""
     from companion.games.homebrew.reading import read_homebrew  # Imported late, so the app starts without it.
 
     return read_homebrew(shipped_path(system))

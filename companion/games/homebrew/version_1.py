@@ -210,7 +210,8 @@ def _summed_dice(file: Section, effects: list[_Effect], controls: dict[str, Cont
 def _reasons(effect: _Effect) -> list[tuple[FileFormula, Template]]:
     """Return the texts that explain an effect in a roll's result, as (test for when to show it, text) pairs.
 
-    For an effect labelled "edge" that shifts the outcome, the text would come out as "edge: 1 up".
+    For an effect labelled "edge" that shifts the outcome, the text would come out as "edge: 1 up". A text is a tuple of
+    fixed words and ``Blank``s, which formulas fill in. Each ``FileFormula`` starts with the key to name in an error.
     """
     applies = FileFormula("when", effect.times)
     if effect.shift:

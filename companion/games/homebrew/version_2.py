@@ -45,9 +45,9 @@ def read_version_2(game_id: str, file: Section) -> Game:
     controls = dict(_controls(file))
     rule = _rule(file, controls)
     counter = counter_for_second_throw(file)
-    counters: tuple[CounterRule, ...] = ()
+    counter_rules: tuple[CounterRule, ...] = ()
     if counter:
-        counters = (counter,)
+        counter_rules = (counter,)
     game = Game(
         id=game_id,
         title=file.text("name"),
@@ -56,7 +56,7 @@ def read_version_2(game_id: str, file: Section) -> Game:
         reminder=file.text("reminder", default="", max_length=MOST_REMINDER),
         character_rules=HomebrewCharacters(tuple(controls.values())),
         credit=file.text("credit", default="", max_length=_MOST_CREDIT),
-        counter_rules=counters,
+        counter_rules=counter_rules,
         reroll_rules=RerollRules(counter),
     )
     # Try the defaults now, to find mistakes early. One that shows only with other values is refused when they are set.
@@ -176,7 +176,7 @@ def _control(section: Section, key: str) -> Control:
         likely_kind = "choice"
     kind = section.one_of("kind", KEYS_BY_CONTROL_KIND, default=likely_kind)
     keys_of_kind = KEYS_BY_CONTROL_KIND[kind]
-    if kind == "number":  # KINDS is shared with version 1, which has no "signed".
+    if kind == "number":  # KEYS_BY_CONTROL_KIND is shared with version 1, which has no "signed".
         keys_of_kind += ("signed",)
     section.refuse_keys_except("kind", "label", "help", "default", "part_of", *keys_of_kind)
     layer = _LAYER_BY_PART[section.one_of("part_of", _LAYER_BY_PART, default="move")]

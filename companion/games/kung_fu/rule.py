@@ -48,18 +48,18 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
     # Duels in which the roller has the same dice share a throw. That leaves one throw, or a Boosted and a plain one.
     throw_by_dice = {duel.actor.dice: duel.actor for _, duel in duels}
     throws = sorted(throw_by_dice.values(), key=_dice_thrown, reverse=True)  # The Boosted throw comes first.
-    other_throw = None
+    second_shared_side = None
     who_meets_which_throw = ""
     if len(throws) > 1:
         boosted_throw = throws[0]
-        other_throw = throws[1]
+        second_shared_side = throws[1]
         outranked = [name for name, duel in duels if duel.actor.dice == boosted_throw.dice]
         who_meets_which_throw = f"the first throw meets {listed(outranked)}, and the others meet a second throw"
     outcomes = tuple(_outcome_for_beating(beaten, len(team)) for beaten in range(len(team) + 1))
     return Crowd(
         members=duels,
         actor=throws[0],
-        second_shared_side=other_throw,
+        second_shared_side=second_shared_side,
         own_formula=" and ".join(side.formula for side in throws),
         versus=f"a team of {len(team)}",
         goal_words=who_meets_which_throw,

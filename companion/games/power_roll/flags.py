@@ -81,7 +81,7 @@ class _PowerRollFlags(FlagSet, frozen=True):
             del values["difficulty"]
         return _kind_implied(flags) | values
 
-    def move_file_flags_to_setup(self, flags: Setup) -> dict[str, Any]:
+    def setup_from_saved_move_flags(self, flags: Setup) -> dict[str, Any]:
         """Translate a saved move's flags, and spell out the defaults that must replace what the scene has.
 
         Choosing a move changes only what the move names. The scene keeps the rest from the last roll, such as the
@@ -101,6 +101,7 @@ class _PowerRollFlags(FlagSet, frozen=True):
         The move keeps its kind of roll unless the flags ask for another. Raises InputError for a difficulty on a
         resisted ability, which would ignore it, and for a group test whose difficulty is given as "none".
         """
+        # This guesses ``kind`` and ``test_by`` from the flags alone. The rest checks that guess against the move.
         values = self.setup_from_flags(flags)
         if flags.get("saving_throw") or flags.get("opposed"):
             return values  # These two say outright what kind of roll it is.
@@ -111,6 +112,8 @@ class _PowerRollFlags(FlagSet, frozen=True):
         is_group_test = names_a_group and not still_resisted
         if is_group_test and flags.get("difficulty") == _NOT_A_TEST:
             raise InputError(_NEEDS_DIFFICULTY)
+
+        # The flags are allowed. Keep the guess only if they really ask for another kind of roll.
         if still_resisted and names_a_group:
             # The group was taken for a group test. On a resisted move, it lists the targets who resist instead.
             del values["kind"], values["test_by"]

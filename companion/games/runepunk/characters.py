@@ -44,16 +44,16 @@ class RunepunkCharacters(CharacterRules):
         A move is a skill here. ``base`` is ``values`` before this roll's changes, so it has the skill's own modifier.
         A squad in a contest also gets a note that it rolls only once.
         """
-        terms = {}
+        modifier_names = {}
         if move:
-            terms["modifier"] = (move.name, base["modifier"])  # Shown as in "Stealth +4".
-        difficulty = ""
+            modifier_names["modifier"] = (move.name, base["modifier"])  # Shown as in "Stealth +4".
+        words_after_name = ""
         if values["difficulty"] != "standard":
-            difficulty = values["difficulty"].replace("-", " ")
+            words_after_name = values["difficulty"].replace("-", " ")
         notes: tuple[str, ...] = ()
         if values["opposed"] and stats.get("minions", 1) > 1:
             notes = ("In a contest the minions roll once, as one",)
-        return Description(words_after_name=difficulty, modifier_names=terms, notes=notes)
+        return Description(words_after_name=words_after_name, modifier_names=modifier_names, notes=notes)
 
     def numbers_in_short(self, values: Setup) -> str:
         """Return the text beside a skill's name: its modifier, such as "+4"."""

@@ -93,6 +93,9 @@ def _opponents_throws(
     """Return three weights for each throw of the opponent's dice.
 
     They are the throw's own; that of the ``actions`` which beat it; and that of the ``barred_actions`` which beat it.
+
+    ``actions`` are the naturals that the actor can roll. ``barred_actions`` counts only those with a 1 on the Chaos
+    die, which bars a re-roll. The opponent's roll is called the reaction.
     """
     levels = _naturals_by_reaction(check)  # For each level of success: the reaction, and the naturals that reach it.
     # A reaction's modifiers decide when its Chaos die stops exploding, so one throw can come to a different natural
@@ -135,9 +138,10 @@ def _opponent_rerolling(check: Contest) -> Fraction:
     """Return the actor's chance to win, if the opponent re-rolls whenever they have lost and are allowed to.
 
     The actor's roll (the action) stands. It must beat the opponent's roll (the reaction), and then beat their re-roll
-    too, unless a 1 on their Chaos die has barred it. For each action, the chance is:
+    too, unless a 1 on their Chaos die has barred it. So an action wins if it beats two throws, or if it beats a throw
+    that bars the re-roll, where that re-roll would have held:
 
-        P(beaten) * P(beaten) + P(beaten and barred) * P(not beaten)
+        P(beats a throw) * P(beats a throw) + P(beats a throw that bars the re-roll) * P(does not beat a throw)
     """
     actions = check.actor.dice.distribution()
     chance = Fraction()
@@ -166,9 +170,9 @@ def _beats_reaction_and_reroll(
     for natural, beaten, beaten_and_barred in zip(naturals, beaten_weights, beaten_weights_if_barred, strict=True):
         beats_both += actions.weights[natural] * beaten * beaten
         saved_by_the_bar += actions.weights[natural] * beaten_and_barred * (reactions.total - beaten)
-    # Only one of the Chaos die's sides bars a re-roll.
-    barred_out_of = reactions_if_barred.total * _dice(reaction).wild.sides
     chance_of_both = Fraction(beats_both, actions.total_weight * reactions.total * reactions.total)
+    # The barred weights take a 1 on the Chaos die as given, so this also divides by the number of that die's sides.
+    barred_out_of = reactions_if_barred.total * _dice(reaction).wild.sides
     return chance_of_both + Fraction(saved_by_the_bar, actions.total_weight * barred_out_of * reactions.total)
 
 

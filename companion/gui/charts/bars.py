@@ -117,6 +117,7 @@ class BarChart(pg.GraphicsView):  # type: ignore[misc]
     def pixel_position(self, x: float, y: float, down: float = 0) -> QPointF:
         """Return where a place in the chart is, in pixels. Bar ``i`` stands between x = i and x = i + 1.
 
+        ``y`` is the height above the bars' foot, in the same units as the ``heights`` given to ``draw_bars``.
         ``down`` moves the point down by that many pixels at the usual scale, or up if it is negative.
         """
         from_left = x * self._pixels_per_bar

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from companion.gui.charts.bars import BarChart
 from companion.gui.theme import Theme
 
-_WIDTH = 0.8
+_BAR_WIDTH_SHARE = 0.8
 _MOST_LABELS = 20
 _ROOM_FOR_EXPECTED = 170
 _LABEL_GAP = 4  # In pixels.
@@ -37,7 +37,7 @@ class CountChart(BarChart):
         heights = [count.seen for count in counts]
         tones = [count.tone for count in counts]
         highest_expected = max((count.expected for count in counts), default=1)
-        self.draw_bars(heights, tones, _WIDTH, tallest=highest_expected)
+        self.draw_bars(heights, tones, _BAR_WIDTH_SHARE, tallest=highest_expected)
 
     def lay_out(self) -> None:
         """Scale the bars, leaving a line for the counts above them and a line for the names below."""
@@ -51,7 +51,7 @@ class CountChart(BarChart):
         # With many bars, as for a d100, only the last of every few is named, and no counts are written.
         bars_per_label = math.ceil(len(self.counts) / _MOST_LABELS)
         for index, count in enumerate(self.counts):
-            self.draw_outline(painter, index, _WIDTH, count.expected)
+            self.draw_outline(painter, index, _BAR_WIDTH_SHARE, count.expected)
             pixels_per_bar = self.width() / len(self.counts)
             room = pixels_per_bar * bars_per_label - _LABEL_GAP
             centre = index + 0.5

@@ -145,13 +145,13 @@ class OutcomeChart(BarChart):
         return figures
 
     def _figure_size(self, figures: list[str], column_width: float) -> int:
-        """Return the largest size at which every bar's figure fits."""
+        """Return the largest text size that suits the chart's height and fits the longest figure, or the smallest."""
         sizes = _FIGURE_SIZES
         if self.height() < self.theme.px(_LEAST_HEIGHT_FOR_LARGEST):
             sizes = [size for size in sizes if size <= _LARGEST_IN_A_LOW_CHART]
-        widest = max(figures, key=len)
+        longest = max(figures, key=len)
         for size in sizes:
-            if self.chances_drawing.text_width(widest, size, bold=True) <= column_width - _FIGURE_GAP:
+            if self.chances_drawing.text_width(longest, size, bold=True) <= column_width - _FIGURE_GAP:
                 return size
         return sizes[-1]
 
@@ -198,18 +198,17 @@ class OutcomeChart(BarChart):
             self._put_standing(muted, QPointF(foot.x(), top_of_bold))
 
     def _put_side_by_side(self, parts: list[StyledText], foot: QPointF, line_height: int) -> None:
-        """Write texts along one line, whose middle stands on ``foot``."""
+        """Write texts along one line, with ``foot`` as the line's bottom centre."""
         left = foot.x() - self._width_of(parts) / 2
         for part in parts:
             right = self.chances_drawing.add_text_from(part, left, foot.y() - line_height / 2)
             left = right + self.chances_drawing.px(_PART_GAP)
 
-    def _put_standing(self, writing: StyledText, foot: QPointF) -> float:
-        """Write one text, whose middle stands on ``foot``, and return the y of its top."""
-        line_height = self.chances_drawing.line_height(writing.size)
-        self.chances_drawing.add_text_from(
-            writing, foot.x() - self.chances_drawing.width_of(writing) / 2, foot.y() - line_height / 2
-        )
+    def _put_standing(self, text: StyledText, foot: QPointF) -> float:
+        """Write one text, with ``foot`` as its bottom centre, and return the y of its top."""
+        line_height = self.chances_drawing.line_height(text.size)
+        left = foot.x() - self.chances_drawing.width_of(text) / 2
+        self.chances_drawing.add_text_from(text, left, middle=foot.y() - line_height / 2)
         return foot.y() - line_height
 
     def _preview_parts(self, column: OutcomeBar, figure: StyledText, column_width: float) -> list[StyledText]:
@@ -258,11 +257,11 @@ def _outcome_bar(
     While ``previewing``, that is the chance with the choice that is being pointed at, and is shown as a percentage.
     Otherwise the bar shows how many percentage points have been gained or lost, such as "+12.5".
     """
-    preview = ""
+    previewed_percent = ""
     difference = ""
     if compared_chance is not None and compared_chance != chance:
         if previewing:
-            preview = percent(compared_chance, places=1)
+            previewed_percent = percent(compared_chance, places=1)
         else:
             difference = percentage_points_text(chance - compared_chance)
     figure = percent(chance, places=1)
@@ -272,7 +271,7 @@ def _outcome_bar(
         percent=figure,
         totals_text=totals_giving(odds, outcome),
         compared_chance=compared_chance,
-        previewed_percent=preview,
+        previewed_percent=previewed_percent,
         difference=difference,
     )
 

@@ -91,7 +91,10 @@ class SpreadChart(BarChart):
                 painter.drawPolygon([tip, tip + QPointF(-half_width, -height), tip + QPointF(half_width, -height)])
 
     def _write_chances(self, painter: QPainter) -> None:
-        """Write each bar's chance above it, unless that would run into the one before or off the chart."""
+        """Write a chance above each bar that ``_labelled_bars`` picks, which is not all of them if they are narrow.
+
+        A figure is left out if it is too long, or would run into the one before or off the chart.
+        """
         decimal_places = 0
         if len(self.bins) <= _MOST_BARS_WITH_DECIMALS:
             decimal_places = 1

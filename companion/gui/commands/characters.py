@@ -132,7 +132,10 @@ class CharacterCommands:
             self._context.campaign.edit(lambda editor: editor.reorder(character_id, by))
 
     def _set_bool_fields(self, character: Character, words: str, **changes: bool) -> None:
-        """Set true-or-false fields of a character, such as ``removed=True``. ``words`` name the edit for Undo."""
+        """Set true-or-false fields of a character. ``words`` name the edit for Undo.
+
+        ``removed=True`` deletes the character, and a notice then says so and offers Undo.
+        """
         with self._context.notice.showing_errors():
             edited = replace(character, **changes)
             self._context.campaign.edit(lambda editor: editor.edit_character(words, character, edited))

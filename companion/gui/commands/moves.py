@@ -124,11 +124,11 @@ class MoveCommands:
 
     def _toggle_escape(self, character: Character, move: Move, condition: str) -> None:
         """Mark a move as an escape from a condition, or take that mark off if it has it."""
-        escapes = condition
+        escaped_condition = condition
         if move.escaped_condition == condition:
-            escapes = ""  # It escapes from nothing.
+            escaped_condition = ""  # It escapes from nothing.
         with self._context.notice.showing_errors():
-            toggled = replace(move, escaped_condition=escapes)
+            toggled = replace(move, escaped_condition=escaped_condition)
             self._edit(f"change {move.name}", character, character.with_move(toggled))
 
     def _rename(self, character: Character, move: Move) -> None:

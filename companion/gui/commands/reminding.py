@@ -23,7 +23,7 @@ class TurnReminder:
         self._context = context
         # The turns under way, by game id: the fight's state, and the id of the last roll before the turn began.
         self._turns: dict[str, tuple[FightState, int]] = {}
-        self._reminded_roll_id: int | None = None  # A roll's id.
+        self._reminded_roll_id: int | None = None  # The roll that the GM was last warned of, until it is dealt with.
         context.campaign.opened.connect(self._start_afresh)
         context.campaign.table_changed.connect(self._follow_table)
 

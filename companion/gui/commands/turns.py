@@ -29,7 +29,10 @@ class TurnCommands:
 
     @property
     def next_change(self) -> TurnChange | None:
-        """What the turn button would do now, in a fight. None until someone who has yet to act is chosen."""
+        """What the turn button would do now, in a fight: start a turn, end one, or start a round.
+
+        It is None between turns, while the GM has still to choose who goes next.
+        """
         selection = self._context.selection.now
         return next_turn_change(selection.table, selection.game, selection.character)
 
@@ -40,7 +43,7 @@ class TurnCommands:
             return
         is_in_a_fight = selection.table.fight_state(selection.game.id).round > 0
         if not is_in_a_fight:
-            self._try_step(lambda turns: turns.start_fight(selection.game))
+            self._try_action(lambda turns: turns.start_fight(selection.game))
         elif change := self.next_change:
             self._change_turn(change)
         else:
@@ -93,7 +96,7 @@ class TurnCommands:
     def _end_fight(self, with_award: bool) -> None:
         """End the fight, and offer to undo that. ``with_award`` gives each hero the game's award, such as a Victory."""
         game = self._context.selection.now.game
-        if self._try_step(lambda turns: turns.end_fight(game, with_award)):
+        if self._try_action(lambda turns: turns.end_fight(game, with_award)):
             self._undo.tell_with_undo_button("The fight is over.")
 
     def _rest(self) -> None:
@@ -105,11 +108,14 @@ class TurnCommands:
             notes = turns.rest(game)
             left_to_the_gm.extend(notes)
 
-        if self._try_step(rest):
+        if self._try_action(rest):
             self._undo.tell_with_undo_button(" ".join(["The heroes have rested.", *left_to_the_gm]))
 
-    def _try_step(self, action: Callable[[Turns], object]) -> bool:
-        """Take one step of a fight, and return whether it worked. If it was refused, the notice says why."""
+    def _try_action(self, action: Callable[[Turns], object]) -> bool:
+        """Do an action such as starting a fight or resting, and return whether it worked.
+
+        If it was refused, the notice says why.
+        """
         self._context.notice.dismiss_if_offering("Undo", "Redo")  # Any such offer was about an earlier change.
         with self._context.notice.showing_errors():
             self._context.results.act(lambda session: action(session.turns))

@@ -61,7 +61,7 @@ class UndoCommands:
 
     def _next_edit(self, undoing: bool) -> ListedEdit | None:
         """Return the edit that Undo would act on, or with ``undoing`` False, Redo's. None if there is no such edit."""
-        return self._campaign.stored.edits.next_to_replay(undoing)
+        return self._campaign.stored.edits.next_to_undo_or_redo(undoing)
 
     def _replay(self, edit: ListedEdit, undoing: bool, tell: Callable[[], object]) -> None:
         """Undo an edit, or with ``undoing`` False redo it, and then call ``tell`` to let the user know.

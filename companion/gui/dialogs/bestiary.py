@@ -116,7 +116,7 @@ class BestiaryDialog(Dialog):
         if self._found:
             monster = self._found[self.list.currentRow()]
             number = self._number.box.value()
-            newcomers_for_table = partial(
+            make_newcomers = partial(
                 monsters.characters_to_bring,
                 monster_id=monster.id,
                 number=number,
@@ -124,9 +124,7 @@ class BestiaryDialog(Dialog):
             )
 
             def store() -> None:
-                self._campaign.edit(
-                    lambda editor: editor.update_from_table(f"bring {monster.name}", newcomers_for_table)
-                )
+                self._campaign.edit(lambda editor: editor.update_from_table(f"bring {monster.name}", make_newcomers))
 
             self.attempt(store)
             self.search.setFocus()

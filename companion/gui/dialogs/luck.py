@@ -21,9 +21,9 @@ def show_luck(parent: QWidget, context: Context) -> None:
 
 
 class LuckDialog(Dialog):
-    def __init__(self, parent: QWidget, context: Context, table: TableLuck) -> None:
+    def __init__(self, parent: QWidget, context: Context, table_luck: TableLuck) -> None:
         super().__init__(parent, "Are my dice cursed?")
-        self._table_luck = table
+        self._table_luck = table_luck
         self._make_whose_rolls_dropdowns(context)
         self.verdict = label(role="title", wrap=True)
         self.game_dropdown = named(ComboBox(), "Game")

@@ -142,9 +142,9 @@ class MoveEntry(QWidget):
     def _make_second_line(self, theme: Theme, prefix: str) -> None:
         """Make the line that says what the move does, and what it takes to use in a fight."""
         move = self._move
-        self._effects: dict[str, QLineEdit] = {}  # The field for each outcome's text, by the outcome's id.
+        self._outcome_text_fields: dict[str, QLineEdit] = {}  # The field for each outcome's text, by the outcome's id.
         self._fight_fields = _FightFields(self._form, theme, move, prefix)
-        self._outcome_texts = as_widget(self._effects_line(prefix))
+        self._outcome_texts = as_widget(self._make_outcome_text_row(prefix))
         # A move with no roll has one text, in place of one for each outcome.
         self._no_roll_text = named(QLineEdit(move.text, placeholderText="What it does"), f"{prefix}: What it does")
         self._no_roll_text.setCursorPosition(0)
@@ -191,8 +191,8 @@ class MoveEntry(QWidget):
         line.setStretchFactor(self._keywords, 1)
         return line
 
-    def _effects_line(self, prefix: str) -> QBoxLayout:
-        """Make a field for the text of each outcome, keep them in ``_effects``, and lay them out side by side.
+    def _make_outcome_text_row(self, prefix: str) -> QBoxLayout:
+        """Make a field for the text of each outcome, and lay them out side by side.
 
         ``prefix``, such as "Move 2", starts each field's name for a screen reader.
         """
@@ -203,7 +203,7 @@ class MoveEntry(QWidget):
             field = QLineEdit(self._move.outcome_texts.get(outcome.id, ""))
             field.setCursorPosition(0)  # So that a long text shows its start, not its end.
             named(field, f"{prefix}: {outcome.label}", "What happens on this result.")
-            self._effects[outcome.id] = field
+            self._outcome_text_fields[outcome.id] = field
             line.addLayout(column(title, field, gap=0), stretch=1)
         return line
 
@@ -212,7 +212,7 @@ class MoveEntry(QWidget):
         """Whether this is a new move, which has no id yet, and nothing has been entered in it."""
         if self._move.id:
             return False
-        text_fields = (self.name, self._uses, self._keywords, self._no_roll_text, *self._effects.values())
+        text_fields = (self.name, self._uses, self._keywords, self._no_roll_text, *self._outcome_text_fields.values())
         has_text = any(field.text().strip() for field in text_fields)
         value_entries = (*self._entries, self._aimed_at, *self._fight_fields.entries)
         has_changed_value = any(entry.is_changed for entry in value_entries)
@@ -230,7 +230,7 @@ class MoveEntry(QWidget):
                 focus_on_error = self._uses
             else:
                 focus_on_error = self.name
-            effects = {key: field.text() for key, field in self._effects.items()}
+            effects = {key: field.text() for key, field in self._outcome_text_fields.items()}
             aimed_at, most_targets = self._aimed_at.value()
             move = replace(move, aimed_at=aimed_at, most_targets=most_targets, text=self._no_roll_text.text())
             return self._form.edited_move(move, name, self._uses.text(), self._keywords.text(), values, effects)

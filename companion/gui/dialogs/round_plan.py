@@ -63,7 +63,7 @@ class RoundPlanDialog(Dialog):
             introduction += (
                 " Those who have yet to act follow, each with their hardest main action unless you choose another."
             )
-            self._show_follow_ups(odds.follow_ups)
+        self._show_follow_ups(odds.follow_ups)
         self._introduction.setText(introduction)
         self.sentence.setText(round_sentence(odds, matchup))
         self.chart.setVisible(odds.health_left is not None)
@@ -90,19 +90,19 @@ class RoundPlanDialog(Dialog):
 
     def _add_fields(self, follow_up: FollowUp) -> None:
         """Add a row for one ally: a switch for whether they are counted, and a list of their moves."""
-        who = follow_up.character
-        switch = Switch(who.name, self._context.theme)
-        moves = named(ComboBox(), f"{who.name}’s move")
+        character = follow_up.character
+        switch = Switch(character.name, self._context.theme)
+        moves = named(ComboBox(), f"{character.name}’s move")
         moves.set_options({option.move.id: _option_text(option) for option in follow_up.options})
         open_list = moves.view()
         widest_option = open_list.sizeHintForColumn(0)
         open_list.setMinimumWidth(widest_option + _ROOM_FOR_SCROLL_BAR)
         switch.clicked.connect(partial(self._count_or_leave_out, follow_up))
-        moves.activated.connect(lambda: self._store(self._plan.with_move(who.id, moves.currentData())))
+        moves.activated.connect(lambda: self._store(self._plan.with_move(character.id, moves.currentData())))
         next_row = len(self._fields)
         self._grid.addWidget(switch, next_row, 0)
         self._grid.addWidget(moves, next_row, 1)
-        self._fields[who.id] = switch, moves
+        self._fields[character.id] = switch, moves
 
     def _count_or_leave_out(self, follow_up: FollowUp) -> None:
         """Count an ally in the round or leave them out, as their switch now says.

@@ -79,7 +79,7 @@ class SheetDialog(Dialog):
         self._more_stats.hide()
         has_more_stats = any(entry.control.seldom_used for entry in (*self._stats, *self._counters))
         self._more_button.setVisible(has_more_stats)
-        self._show_fields_for_foes()
+        self._show_or_hide_foe_fields()
 
     def _make_stat_fields(self) -> dict[ValueEntry, QWidget]:
         """Make an entry for each stat and counter, and put those that are seldom used behind "More stats".
@@ -111,7 +111,7 @@ class SheetDialog(Dialog):
         self._hidden = Switch("Hidden from the players", self._context.theme)
         self._hidden.setChecked(self._original_character.hidden)
         self._for_foes.append(self._hidden)
-        self._foe.toggled.connect(self._show_fields_for_foes)
+        self._foe.toggled.connect(self._show_or_hide_foe_fields)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Make Enter go to the next field, and save from the blank last move. Keep Esc from dropping changes."""
@@ -146,7 +146,7 @@ class SheetDialog(Dialog):
         has_nothing_to_type = isinstance(field, Switch) or field is self._more_button
         return has_nothing_to_type or any(entry.is_optional(field) for entry in self._move_entries)
 
-    def _show_fields_for_foes(self) -> None:
+    def _show_or_hide_foe_fields(self) -> None:
         """Show the fields that only a foe needs while "A foe" is on, and hide them otherwise."""
         for field in self._for_foes:
             field.setVisible(self._foe.isChecked())

@@ -291,5 +291,5 @@ class WoundsDialog(Dialog):
 
 def _damage_types(fight: FightRules) -> dict[str, str]:
     """Return the options for "Type of damage": each label, by the value that ``by_hand.hurt`` takes."""
-    typed = {name: name.capitalize() for name in (UNTYPED, *fight.vocabulary.damage_types)}
-    return {**typed, by_hand.IGNORING_DEFENCES: "No immunity or weakness"}
+    label_by_type = {name: name.capitalize() for name in (UNTYPED, *fight.vocabulary.damage_types)}
+    return {**label_by_type, by_hand.IGNORING_DEFENCES: "No immunity or weakness"}

@@ -60,14 +60,19 @@ class LabPage(QWidget):
             self._open(question)
 
     def _connect_cards(self) -> None:
-        """Make each edit ask the question again, and send the answers to the results card."""
+        """Connect the cards' signals to what they ask for, and send the worker's answers to the results card."""
+        # Editing the question.
         self.setup_card.changed.connect(self._follow_setups)
         self.question_card.edited.connect(self._make_current)
+
+        # The list of kept questions and examples.
         self.questions_card.example_chosen.connect(lambda example: self._open(example.question))
         self.questions_card.kept_chosen.connect(lambda path: self.open_file(path, is_users_own=True))
         self.questions_card.delete_wanted.connect(self._delete)
         self.questions_card.file_wanted.connect(self._choose_file)
         self.questions_card.closed.connect(lambda: self._ask(self.question))
+
+        # The results.
         self.results_card.questions_wanted.connect(self._list_questions)
         self.results_card.keep_wanted.connect(lambda: self._keeper.ask_name(self.question, self._make_current))
         self.results_card.file_wanted.connect(lambda: self._keeper.save_for_friend(self.question))
@@ -84,14 +89,14 @@ class LabPage(QWidget):
     def _delete(self, path: Path) -> None:
         """Delete a kept question's file, and list the questions that are left."""
         if self._keeper.folder.has_copy_of(self.question):
-            # The open question's copy may be the file that is being deleted. Saving it again would bring that back.
+            # ``path`` may be that copy. ``_open`` keeps the question that it replaces, which would undo the deletion.
             self._set_aside_when_replaced = False
         self._keeper.delete(path, after_undo=self._list_questions)
         self._list_questions()
 
-    def _rename(self, own_words: dict[str, str]) -> None:
-        """Rename the chart's title and series. ``own_words`` has each new name, by the usual text that it replaces."""
-        question = self.question.with_custom_names(own_words)
+    def _rename(self, custom_name_by_usual: dict[str, str]) -> None:
+        """Give the open question the user's own names for its title, columns and setups."""
+        question = self.question.with_custom_names(custom_name_by_usual)
         # Each setup holds its own name, so the card needs the renamed ones.
         self.setup_card.show_setups(question.setups)
         self._make_current(question)
@@ -115,10 +120,10 @@ class LabPage(QWidget):
         self._make_current(replace(previous, setups=setups, varied=tuple(varied)))
 
     def _open(self, question: Question) -> None:
-        """Replace the setups and the question with another, once the present one has been kept."""
+        """Open another question, with its setups, unless the present one needs keeping and cannot be kept."""
         if self._set_aside_when_replaced:
-            is_kept = self._keeper.set_aside(self.question)
-            if not is_kept:
+            is_safe_to_replace = self._keeper.set_aside(self.question)
+            if not is_safe_to_replace:
                 return
         self.setup_card.show_setups(question.setups)
         self._make_current(question)

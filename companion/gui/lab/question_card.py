@@ -169,8 +169,8 @@ class QuestionCard(Card):
     def _change_number(self, number: int) -> None:
         """Emit the question with a new number for its present measure. The other measures keep their own numbers."""
         question = self._question
-        numbers = {**question.parameter_by_measure, question.measure_key: number}
-        self.edited.emit(replace(question, parameter_by_measure=numbers))
+        parameter_by_measure = {**question.parameter_by_measure, question.measure_key: number}
+        self.edited.emit(replace(question, parameter_by_measure=parameter_by_measure))
 
     def show_question(self, question: Question) -> None:
         """Make the fields show a question, and hide those that do not apply to it."""
@@ -181,7 +181,7 @@ class QuestionCard(Card):
         self._counting_row.setVisible(question.offers_at_least_or_most)
         counting_place = list(Counting).index(question.counting)
         self._counting_group.button(counting_place).setChecked(True)
-        self._show_measures_number(question)
+        self._show_measure_parameter(question)
         self._dice_row.setVisible(question.measure_key == TIERS_ON_OTHER_DICE)
         for field, text in ((self._solve_for, question.solve_for), (self._dice, question.new_dice)):
             if field.text() != text:  # Setting the same text again would move the cursor while someone types.
@@ -197,7 +197,7 @@ class QuestionCard(Card):
         self._also.setVisible(can_vary_second)
         self._axes[1].setVisible(can_vary_second)
 
-    def _show_measures_number(self, question: Question) -> None:
+    def _show_measure_parameter(self, question: Question) -> None:
         """Show the field for the number that some measures take, such as how many successes are needed."""
         self._number_label.setText(question.parameter_label)
         for part in (self._number_label, self._number):

@@ -122,6 +122,7 @@ class ResultsCard(Card):
             self._draw()
 
     def _enable_exports_if_complete(self) -> None:
+        """Enable exporting, saving and renaming if there is a complete study, and otherwise disable them."""
         for pressable in (*self._exports, self._save_button, self._rename):
             pressable.setEnabled(bool(self.study and self.study.complete))
 
@@ -129,19 +130,20 @@ class ResultsCard(Card):
         """Show the chart, the table or both. Only what is seen is laid out, as there can be thousands of figures."""
         study = self.study
         theme = self._context.theme
-        as_table = self._table_button.isChecked()
-        side_by_side = False
+        table_is_chosen = self._table_button.isChecked()
+        chart_is_chosen = not table_is_chosen
+        side_by_side = False  # If both are shown, the choice between them does not count.
         if study:
             layout = ChartLayout(study, theme)
             is_line_chart = study.chart is Chart.LINES  # Only this kind has its table beside it, if there is room.
-            if as_table or is_line_chart:
+            if table_is_chosen or is_line_chart:
                 self.table.show_study(study)  # This gives the table the width that the next line needs.
             side_by_side = is_line_chart and layout.least_width <= self._room_beside_table()
-            if side_by_side or not as_table:
+            if side_by_side or chart_is_chosen:
                 self.chart.show_chart(layout)
         self._view_buttons.setVisible(study is not None and not side_by_side)
-        self.chart.setVisible(study is not None and (side_by_side or not as_table))
-        self.table.setVisible(study is not None and (side_by_side or as_table))
+        self.chart.setVisible(study is not None and (side_by_side or chart_is_chosen))
+        self.table.setVisible(study is not None and (side_by_side or table_is_chosen))
         if side_by_side:
             self.table.setFixedWidth(self.table.least_width)
         else:

@@ -43,7 +43,7 @@ class CampaignModel(QObject):
         self._settings = settings
         self._games = games
         self._notice = notice
-        self._last_update: int | None = None  # The last change passed on; None until the file has been read.
+        self._last_update: int | None = None  # The id of the last roll update seen; None until the file has been read.
         self._data_version: int | None = None  # SQLite's count of writes by others, when last polled.
         self._announced: Table | None = None  # The table as it was when last signalled.
         self.animation = RollAnimation(self)

@@ -25,7 +25,7 @@ class ResultsModel(QObject):
     """
 
     shown_changed = Signal(bool)  # True when the roll is fresh: its dice have just fallen.
-    latest_changed = Signal()
+    player_display_changed = Signal()
     rolled_here = Signal()  # A roll was made in this window, and not on a phone or in another window.
 
     def __init__(self, campaign: CampaignModel, notice: Notice) -> None:
@@ -80,7 +80,7 @@ class ResultsModel(QObject):
             self.show(self.shown, expanded=False)
         if self.player_display_is_expanded:
             self.player_display_is_expanded = False
-            self.latest_changed.emit()
+            self.player_display_changed.emit()
 
     def act(self, action: Callable[[Session], object]) -> None:
         """Take an action, and then read the campaign again to show what changed.
@@ -117,32 +117,32 @@ class ResultsModel(QObject):
         with suppress(StorageError):
             self.on_player_display = self._campaign.stored.history.newest()
         self.player_display_is_expanded = False
-        self.latest_changed.emit()
+        self.player_display_changed.emit()
         self.show(None, expanded=False)  # If the history cannot be read, the last campaign's roll must not stay.
         self.show_last_of_game()
 
     def _follow_updates(self, updates: list[RollUpdate]) -> None:
-        """Bring ``shown`` and ``latest`` up to date with the history.
+        """Bring the rolls on the result card and the player display up to date with the history.
 
-        A new roll becomes both ``shown`` and ``latest``. A roll that is revealed or amended becomes ``latest``, but
-        does not take over the result card. Any other update counts only if its roll is already one of the two.
+        A new roll goes on both. A roll that is revealed or amended goes on the player display, but does not take over
+        the result card. Any other update counts only where its roll is already showing.
         """
-        shown = self.shown
-        latest = self.on_player_display
+        on_card = self.shown
+        on_display = self.on_player_display
         fresh = False  # Whether a result is being seen for the first time.
         for update in updates:
             if update.kind in FRESH_KINDS:
                 fresh = True
-            is_about_shown = shown is not None and shown.id == update.entry.id
-            if update.kind == "roll" or is_about_shown:
-                shown = update.entry
-            is_about_latest = latest is not None and latest.id == update.entry.id
-            if update.kind in ("roll", "reveal", "amend") or is_about_latest:
-                latest = update.entry
-        if latest is not self.on_player_display:
-            self.on_player_display = latest
+            is_already_on_card = on_card is not None and on_card.id == update.entry.id
+            if update.kind == "roll" or is_already_on_card:
+                on_card = update.entry
+            is_already_on_display = on_display is not None and on_display.id == update.entry.id
+            if update.kind in ("roll", "reveal", "amend") or is_already_on_display:
+                on_display = update.entry
+        if on_display is not self.on_player_display:
+            self.on_player_display = on_display
             self.player_display_is_expanded = self.player_display_is_expanded or fresh
-            self.latest_changed.emit()
-        if shown is not self.shown:
+            self.player_display_changed.emit()
+        if on_card is not self.shown:
             was_amended = any(update.kind == "amend" for update in updates)
-            self.show(shown, expanded=self.shown_is_expanded or fresh or was_amended, fresh=fresh)
+            self.show(on_card, expanded=self.shown_is_expanded or fresh or was_amended, fresh=fresh)

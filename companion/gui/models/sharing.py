@@ -169,13 +169,17 @@ class Sharing(QObject):
             self.refresh()
 
     def refresh(self) -> None:
-        """Store how the table is shared, if that has changed, and signal any change to the phones or the calls."""
+        """Catch up with the lobby, if the table is being shared.
+
+        This hands it the ``keep_modifiers`` preference, stores how the table is shared if that has changed, reads the
+        open calls, and signals any change to the phones or the calls.
+        """
         if lobby := self.lobby:
             lobby.keep_modifiers = self._settings.preferences.keep_modifiers
             shared = self._as_shared()
             last = self._settings.preferences.shared
-            only_time_differs = last is not None and replace(last, at=shared.at) == shared
-            if not only_time_differs:  # A new time alone is not worth a write.
+            is_already_stored = last is not None and replace(last, at=shared.at) == shared  # Apart from its time.
+            if not is_already_stored:  # A new time alone is not worth a write.
                 self._remember(shared)
             with suppress(StorageError):  # The GM hears of a fault when they next store something.
                 self.calls = list(open_calls(self._campaign.stored).values())

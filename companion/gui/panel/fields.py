@@ -157,7 +157,7 @@ class Stepper(Field):
             part.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         title = self._make_title()
         self.setLayout(row(title, self.less, self.box, self.more, gap=2, grow=title))
-        self.box.valueChanged.connect(self._report_typed_value)
+        self.box.valueChanged.connect(self._report_if_edited)
 
     def show_value(self, value: int) -> None:
         super().show_value(value)
@@ -171,14 +171,14 @@ class Stepper(Field):
     def _step(self, by: int) -> None:
         self.box.setValue(self.box.value() + by)
 
-    def _report_typed_value(self, value: int) -> None:
+    def _report_if_edited(self, value: int) -> None:
         """Report the box's new value as an edit, unless ``show_value`` has just put it there."""
         if value != self.value:
             self.edited.emit(self.key, value)
 
 
 class CountButtons(Field):
-    """A button for each step of a counter. Lighting one lights those before it."""
+    """A button for each step of a small count, such as of edges. Lighting one lights those before it."""
 
     def __init__(self, control: SmallCount) -> None:
         super().__init__(control)

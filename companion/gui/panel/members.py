@@ -85,14 +85,14 @@ class MemberList(Field):
         self.replace_member(index)  # Nobody takes their place.
 
     def _row(self, index: int, name: str) -> QWidget:
-        """Build one member's row: their name and a button to remove them, above their details and quick switches.
+        """Build one member's row: their name and a button to remove them, above their details and quick buttons.
 
-        The label for the details and the switches are kept, so that the member's values can be shown in them later.
+        The details' label and the quick buttons are kept, so that ``_show_member`` can show the values in them.
         """
         title = button(name, partial(self._edit, index), role="member")
         named(title, f"Edit {name}", tip=f"Edit {name}.")
-        toggles = [self._quick_button(index, name, control) for control in self._quick_controls]
-        self._quick_buttons_by_row.append(toggles)
+        quick_buttons = [self._quick_button(index, name, control) for control in self._quick_controls]
+        self._quick_buttons_by_row.append(quick_buttons)
         details = label(role="small", wrap=True)
         details.setIndent(3)
         self._details.append(details)
@@ -100,9 +100,9 @@ class MemberList(Field):
         # A minimum width of 1 lets each part be narrower than its text, so that the stretches alone share the row.
         details.setMinimumWidth(1)
         line.addWidget(details, stretch=4)
-        for toggle in toggles:
-            toggle.setMinimumWidth(1)
-            line.addWidget(toggle, stretch=3)
+        for quick_button in quick_buttons:
+            quick_button.setMinimumWidth(1)
+            line.addWidget(quick_button, stretch=3)
         title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         remove = button("×", partial(self._remove_member, index), role="quiet")
         named(remove, f"Remove {name}", tip=f"Remove {name}.")
@@ -113,10 +113,10 @@ class MemberList(Field):
         text_when_off = control.button_text(value=0)
         # This text becomes the button's name for a screen reader. ``show_value`` sets the text that is seen.
         spoken_name = f"{name}: {text_when_off}"
-        toggle = button(spoken_name, partial(self._step, index, control), role="segment", tip=control.help)
-        toggle.setCheckable(True)
-        toggle.setProperty("tone", control.tone)
-        return toggle
+        quick_button = button(spoken_name, partial(self._step, index, control), role="segment", tip=control.help)
+        quick_button.setCheckable(True)
+        quick_button.setProperty("tone", control.tone)
+        return quick_button
 
     def _step(self, index: int, control: SmallCount | Toggle) -> None:
         """Handle a press of one member's quick button: flip the switch, or go on to the next count."""

@@ -20,42 +20,42 @@ _HEADING = 12
 _MOVE_NAME = 14
 
 
-def sheet_writings(character: Character, game: Game, table: Table) -> list[StyledText]:
+def sheet_paragraphs(character: Character, game: Game, table: Table) -> list[StyledText]:
     """Return the headings and paragraphs of a character's sheet in one game."""
     house_rules = table.house_rules(game.id)
     form = SheetForm(character, game, house_rules)
-    writings = [StyledText(character.name, _CHARACTER_NAME, bold=True), *_stat_writings(form)]
+    paragraphs = [StyledText(character.name, _CHARACTER_NAME, bold=True), *_stat_paragraphs(form)]
     if character.traits:
-        writings += [
+        paragraphs += [
             StyledText(text="Traits", size=_HEADING, colour="muted", bold=True),
             *map(StyledText, character.traits),
         ]
     if form.moves:
-        writings.append(StyledText(text=game.moves_title, size=_HEADING, colour="muted", bold=True))
+        paragraphs.append(StyledText(text=game.moves_title, size=_HEADING, colour="muted", bold=True))
     for move in form.moves:
         numbers = ""  # What the move rolls with, as a line to go beside its name.
         if not move.no_roll:
             values = values_before_scene(game, house_rules, character.stats_in(game.id), move, typed={}).values
             numbers = game.character_rules.numbers_in_short(values)
-        writings += _move_writings(move, form, numbers)
-    has_only_the_name = len(writings) == 1
+        paragraphs += _move_paragraphs(move, form, numbers)
+    has_only_the_name = len(paragraphs) == 1
     if has_only_the_name:
-        writings.append(StyledText(f"There is nothing on this sheet in {game.title} yet.", colour="muted"))
-    return writings
+        paragraphs.append(StyledText(f"There is nothing on this sheet in {game.title} yet.", colour="muted"))
+    return paragraphs
 
 
-def sheet_drawing(theme: Theme, writings: Sequence[StyledText], width: int) -> Drawing:
+def sheet_drawing(theme: Theme, paragraphs: Sequence[StyledText], width: int) -> Drawing:
     """Return a drawing of a sheet's texts, one under another."""
     drawing = Drawing(theme)
-    for writing in writings:
+    for paragraph in paragraphs:
         space_above = drawing.px(2)
-        if writing.bold:  # It starts a section or a move.
+        if paragraph.bold:  # It starts a section or a move.
             space_above = drawing.px(9)
-        drawing.bottom = drawing.add_paragraph(writing, 0, drawing.bottom + space_above, width)
+        drawing.bottom = drawing.add_paragraph(paragraph, 0, drawing.bottom + space_above, width)
     return drawing
 
 
-def _stat_writings(form: SheetForm) -> list[StyledText]:
+def _stat_paragraphs(form: SheetForm) -> list[StyledText]:
     """Return a heading and a line with every stat and counter that has a value; or nothing, if none has."""
     words = []
     for control, value in [*form.stat_fields(), *form.counter_fields()]:
@@ -69,13 +69,13 @@ def _stat_writings(form: SheetForm) -> list[StyledText]:
     return [StyledText(text="Stats", size=_HEADING, colour="muted", bold=True), StyledText("; ".join(words))]
 
 
-def _move_writings(move: Move, form: SheetForm, numbers: str) -> list[StyledText]:
+def _move_paragraphs(move: Move, form: SheetForm, numbers: str) -> list[StyledText]:
     """Return a move's name with its ``numbers``, its cost and keywords, each outcome's text, and its own text."""
-    writings = [StyledText(joined("  ", move.name, numbers), _MOVE_NAME, bold=True)]
-    writings.append(StyledText(joined(" · ", move.cost_words, form.keywords_text(move)), colour="muted"))
+    paragraphs = [StyledText(joined("  ", move.name, numbers), _MOVE_NAME, bold=True)]
+    paragraphs.append(StyledText(joined(" · ", move.cost_words, form.keywords_text(move)), colour="muted"))
     if move.outcome_texts:
         for outcome in form.outcomes(move):
             if move.outcome_texts.get(outcome.id):
-                writings.append(StyledText(f"{outcome.label}: {move.outcome_texts[outcome.id]}"))
-    writings.append(StyledText(move.text, colour="muted"))
-    return [writing for writing in writings if writing.text]
+                paragraphs.append(StyledText(f"{outcome.label}: {move.outcome_texts[outcome.id]}"))
+    paragraphs.append(StyledText(move.text, colour="muted"))
+    return [paragraph for paragraph in paragraphs if paragraph.text]

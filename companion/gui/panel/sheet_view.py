@@ -39,9 +39,10 @@ class SheetView(ScrollingDrawing):
         is_up_to_date = drawn_from == self._drawn_from
         if not self._sheet or not self.isVisible() or is_up_to_date:
             return
-        from companion.gui.panel.sheet_text import sheet_drawing, sheet_writings  # Imported late, for a quicker start.
+        # Imported late, for a quicker start.
+        from companion.gui.panel.sheet_text import sheet_drawing, sheet_paragraphs
 
         self._drawn_from = drawn_from
-        writings = sheet_writings(*self._sheet)
-        self.show_drawing_for_width(partial(sheet_drawing, self.theme, writings))
-        self.canvas.setAccessibleDescription(". ".join(writing.text for writing in writings))
+        paragraphs = sheet_paragraphs(*self._sheet)
+        self.show_drawing_for_width(partial(sheet_drawing, self.theme, paragraphs))
+        self.canvas.setAccessibleDescription(". ".join(paragraph.text for paragraph in paragraphs))

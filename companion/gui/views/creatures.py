@@ -73,15 +73,15 @@ def _add_name_line(
 
     # The figure stays on the line only if that leaves the name the least that it needs.
     name_width = area.right() - left - drawing.width_of(figure) - drawing.px(4)
-    left_over = []
+    crowded_out = []
     if figure.text and least_for_name > name_width:
-        left_over.append(figure.text)
+        crowded_out.append(figure.text)
         figure = StyledText("")
         name_width = area.right() - left
 
     bottom = drawing.add_paragraph(name, left, area.top(), name_width)
     drawing.add_text_ending_at(figure, area.right(), middle=(area.top() + bottom) / 2)
-    return bottom, left_over
+    return bottom, crowded_out
 
 
 def part_of_bar(bar: QRectF, health: HealthBar, low: float, high: float) -> QRectF:

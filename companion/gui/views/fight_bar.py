@@ -26,10 +26,10 @@ class FightBar(QWidget):
         self._context = context
         self._turns = commands.turns
         self._drawn_from: object = None  # What the bar last showed, so that it is rebuilt only after a change.
-        self._round = button("", self._offer_menu, "round")
+        self._round_button = button("", self._offer_menu, role="round")
         self._counters = CounterRow(commands.counters, context.theme)
-        self._turn = button("", self._turns.advance, "turn", once=True)
-        self.setLayout(row(self._round, self._counters, self._turn))
+        self._turn_button = button("", self._turns.advance, role="turn", once=True)
+        self.setLayout(row(self._round_button, self._counters, self._turn_button))
         context.selection.changed.connect(self.refresh)
         context.theme.changed.connect(self.refresh)
 
@@ -47,12 +47,12 @@ class FightBar(QWidget):
         round_number = table.fight_state(selection.game.id).round
         self._counters.show_counters(counters_of_sides(table, selection.game))
         in_a_fight = bool(round_number)
-        self._round.setVisible(in_a_fight)
-        self._round.setText(f"Round {round_number}")
-        named(self._round, f"Round {round_number}", "Click to start the next round now, or to end the fight.")
+        self._round_button.setVisible(in_a_fight)
+        self._round_button.setText(f"Round {round_number}")
+        named(self._round_button, f"Round {round_number}", "Click to start the next round now, or to end the fight.")
         has_a_foe = any(character.foe for character in table.characters_at_table.values())
-        self._turn.setVisible(in_a_fight or has_a_foe)
-        self._turn.setFixedWidth(self._context.theme.px(_TURN_BUTTON_WIDTH))
+        self._turn_button.setVisible(in_a_fight or has_a_foe)
+        self._turn_button.setFixedWidth(self._context.theme.px(_TURN_BUTTON_WIDTH))
         if in_a_fight:
             self._show_change(self._turns.next_change)
         else:
@@ -82,11 +82,11 @@ class FightBar(QWidget):
 
     def _show_on_button(self, text: str, name: str, tip: str) -> None:
         """Set the turn button's text, its ``name`` for a screen reader, and its tooltip, to which the key is added."""
-        self._turn.setText(escape_ampersands(text))
-        named(self._turn, name, f"{tip} ({key_for('turn')}).")
+        self._turn_button.setText(escape_ampersands(text))
+        named(self._turn_button, name, f"{tip} ({key_for('turn')}).")
 
     def _offer_menu(self) -> None:
         """Open a menu for starting the next round or ending the fight, under the button that shows "Round 2"."""
         menu = one_use_menu(self)
         self._turns.fill_menu(menu)
-        menu.popup(point_below(self._round))
+        menu.popup(point_below(self._round_button))

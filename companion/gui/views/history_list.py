@@ -73,7 +73,7 @@ class HistoryList(QWidget):
         self._connect_filters()
         self._connect_clicks()
         self._connect_row_sizing()
-        self._connect_marking()
+        self._connect_row_selection()
         self._reset_filters()
 
     def _connect_filters(self) -> None:
@@ -96,14 +96,14 @@ class HistoryList(QWidget):
         """Keep each row as tall as its drawing, as rows come and go and as the width or the theme changes."""
         self.view.horizontalHeader().sectionResized.connect(self._refit_rows)
         self.model.modelReset.connect(self._size_rows)
-        self.model.rowsInserted.connect(self._size_new_rows)
+        self.model.rowsInserted.connect(self._size_rows_between)
         self._context.theme.changed.connect(self._refit_rows)
 
-    def _connect_marking(self) -> None:
+    def _connect_row_selection(self) -> None:
         """Keep selected the row of the roll that the result card shows."""
-        self.model.modelReset.connect(self._mark_shown_roll)
+        self.model.modelReset.connect(self._select_shown_roll)
         self._context.campaign.entries_changed.connect(self._follow_changes)
-        self._context.results.shown_changed.connect(self._mark_shown_roll)
+        self._context.results.shown_changed.connect(self._select_shown_roll)
 
     def offer_search(self, offered: bool) -> None:
         """Show or hide the search field and the filters."""
@@ -163,9 +163,9 @@ class HistoryList(QWidget):
     def _size_rows(self) -> None:
         """Give every row its height, and drop the drawings of rows that have gone."""
         self._painter.forget(everything=False)
-        self._size_new_rows(QModelIndex(), 0, len(self.model.rows) - 1)
+        self._size_rows_between(QModelIndex(), 0, len(self.model.rows) - 1)
 
-    def _size_new_rows(self, _: QModelIndex, first: int, last: int) -> None:
+    def _size_rows_between(self, _: QModelIndex, first: int, last: int) -> None:
         """Give the rows from ``first`` to ``last``, inclusive, the heights of their drawings."""
         # A row's height depends on the list's width, which is not settled until the list is shown.
         if not self.isVisible():
@@ -198,7 +198,7 @@ class HistoryList(QWidget):
         if isinstance(self._row_at(index), RollView) and self._context.results.shown:
             self._commands.set_up_again(self._context.results.shown)
 
-    def _mark_shown_roll(self) -> None:
+    def _select_shown_roll(self) -> None:
         """Select the row of the roll that the result card shows, without scrolling to it.
 
         If one of that roll's events is selected already, it stays selected.
@@ -216,7 +216,7 @@ class HistoryList(QWidget):
 
     def _follow_changes(self, changes: list[RollUpdate]) -> None:
         """Keep the shown roll selected as the history changes, and scroll to the top for a new roll."""
-        self._mark_shown_roll()
+        self._select_shown_roll()
         if any(change.kind == "roll" for change in changes):
             self.view.scrollToTop()
 

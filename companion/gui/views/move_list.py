@@ -37,7 +37,7 @@ _ROW_HEIGHT = 29
 _HEIGHT_WITH_NAME_ON_OWN_LINE = 48
 _FIGURE_WIDTH = 50
 _DAMAGE_WIDTH = 38
-_WAY_WIDTH = 52
+_MELEE_OR_RANGED_WIDTH = 52
 _GAP = 8
 _SMALL_GAP = 4
 _TEXT_SIZE = 14
@@ -121,7 +121,7 @@ class _MoveRow(RowButton):
                     cell_width = max(theme.px(least_width), theme.text_width(text, _TEXT_SIZE) + _GAP)
                     area.setRight(area.right() - cell_width)
             if not self.melee_or_ranged_button.isHidden():
-                area.setRight(self._place_way_button(area))
+                area.setRight(self._place_melee_or_ranged_button(area))
 
             # A cost is always shown. Numbers are left out if they would crowd the name.
             cost_width = theme.text_width(cost_or_numbers, _COST_SIZE)
@@ -131,13 +131,13 @@ class _MoveRow(RowButton):
                 area.setRight(area.right() - cost_width - _SMALL_GAP)
             if name_area is None:  # In a one-line row, the name has what is left.
                 name_area = area
-            # A saved move could have that name, but it has a figure.
+            # The name alone does not tell, as a saved move could have the same. The custom roll never has a figure.
             is_custom_roll = name == CUSTOM_ROLL_NAME and not figure
             self.write(painter, name_area, name, _TEXT_SIZE, muted=is_custom_roll or self._is_faded)
 
-    def _place_way_button(self, area: QRectF) -> float:
+    def _place_melee_or_ranged_button(self, area: QRectF) -> float:
         """Put the "melee" or "ranged" button at the right of an area, and return where the room left over ends."""
-        width = self.theme.px(_WAY_WIDTH)
+        width = self.theme.px(_MELEE_OR_RANGED_WIDTH)
         height = round(area.height()) - 2 * _SMALL_GAP
         self.melee_or_ranged_button.setGeometry(
             round(area.right()) - width, round(area.top()) + _SMALL_GAP, width, height
@@ -296,7 +296,8 @@ class MoveList(QWidget):
     def _show_headings(self, damage_heading: str, figure_heading: str) -> None:
         """Write the headings over the columns of damage and chances.
 
-        A ``figure_heading`` such as "down this round" is too wide for its column, so it wraps before its last word.
+        While the list shows odds for the round, ``figure_heading`` wraps before its last word, because a heading such
+        as "down this round" is too wide for its column.
         """
         shows_round_odds = bool(self._rows_with_round_odds)
         self.heading_first_line.setVisible(shows_round_odds)

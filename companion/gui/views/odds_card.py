@@ -108,11 +108,11 @@ class OddsCard(Card):
 
     def _show_caption(self, has_outline: bool) -> None:
         """Say what the chart's dashed outline means, if the title leaves room for that."""
-        caption = self._context.odds.compared_caption
+        compared_caption = self._context.odds.compared_caption
         title_width = self._context.theme.text_width(self.title.text(), _TITLE_SIZE, bold=True)
         room = self.width() - self.as_text_button.width() - title_width - _HEADER_SPACING
-        if has_outline and self.caption.fontMetrics().horizontalAdvance(caption) < room:
-            self.caption.setText(caption)
+        if has_outline and self.caption.fontMetrics().horizontalAdvance(compared_caption) < room:
+            self.caption.setText(compared_caption)
         else:
             self.caption.setText("")
 

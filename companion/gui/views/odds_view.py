@@ -133,7 +133,10 @@ class OddsView(QWidget):
             self.spreads.show_odds(odds, self._marked)
 
     def _heights(self, odds: Odds, rows_height: int) -> dict[QWidget, int]:
-        """Share the height out, and return what each part gets. A part that is left out is not shown."""
+        """Share the height out, and return what each part gets. A part that is left out is not shown.
+
+        This also draws the texts and the figures, as that is how their heights are found.
+        """
         px = self._theme.px
         gap = px(_GAP)
         room = self.height() - px(_LEAST_FOR_BARS)  # Texts, figures and rows take from this in turn, if they fit.

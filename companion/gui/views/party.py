@@ -48,18 +48,18 @@ class PartyView(ScrollingDrawing):
         """Yield ever more compact drawings. The heroes keep their bars for as long as they can."""
         heroes = [creature for creature in self._creatures if not creature.foe]
         foes = [creature for creature in self._creatures if creature.foe]
-        heroes_without_counters = [_without_remarks(hero) for hero in heroes]
-        for shown_heroes in (heroes, heroes_without_counters):
+        heroes_without_remarks = [_without_remarks(hero) for hero in heroes]  # Such as "2 re-rolls".
+        for shown_heroes in (heroes, heroes_without_remarks):
             for name_size, padding in _NAME_SIZES_AND_PADDINGS:
                 drawing = self._counters_and_heroes(shown_heroes, width, name_size, padding)
                 _add_lines(drawing, foes, width)
                 yield drawing
-        drawing = self._counters_and_heroes(heroes_without_counters, width, name_size=13, padding=2)
+        drawing = self._counters_and_heroes(heroes_without_remarks, width, name_size=13, padding=2)
         _add_as_one_paragraph(drawing, foes, width)
         yield drawing
         # As a last resort, the heroes too are only lines of text.
         drawing = self._counters_and_heroes((), width, name_size=13, padding=2)
-        _add_lines(drawing, heroes_without_counters, width)
+        _add_lines(drawing, heroes_without_remarks, width)
         _add_as_one_paragraph(drawing, foes, width)
         yield drawing
 

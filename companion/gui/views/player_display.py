@@ -59,7 +59,7 @@ class PlayerDisplay(QWidget):
         QShortcut(QKeySequence(FULL_SCREEN), self, self._toggle_full_screen)
         QShortcut(QKeySequence("Esc"), self, self.showNormal)
         context.odds.changed.connect(self._show_odds)
-        context.results.latest_changed.connect(self._show_result)
+        context.results.player_display_changed.connect(self._show_result)
         context.campaign.table_changed.connect(self._show_result)
         context.theme.changed.connect(self._restyle)
         self.setMinimumSize(640, 360)
@@ -119,7 +119,7 @@ class PlayerDisplay(QWidget):
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _restyle(self) -> None:
-        """Take the GM's colours, and a size of text that follows this window's."""
+        """Take the colours of the GM's theme, and scale the text to the size of this window."""
         theme_name = self._context.theme.name
         scale = round(_SCALE * enlargement_for(self.size()), ndigits=1)
         look_has_changed = theme_name != self._theme.name or scale != self._theme.scale

@@ -71,6 +71,7 @@ class RecordCard(Card):
         self._sheet.setVisible(not shows_history)
         self._show_chosen_sheet()
 
+        # The player display holds the newest roll of any game, so it has none only until the first is made.
         has_rolled = self._context.results.on_player_display is not None
         self.history.offer_search(has_rolled or has_characters)
         self._welcome.setVisible(not has_characters)

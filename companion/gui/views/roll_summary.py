@@ -94,7 +94,7 @@ class RollSummary(DrawingView):
     def _lay_out(self) -> None:
         """Draw the formula, and under it the reasons, at the largest of ``_REASON_SIZES`` at which they fit.
 
-        If they fit at none, they are not drawn, and their text is kept in ``left_out``.
+        If they fit at none, they are not drawn, and their text is kept in ``reasons_left_out``.
         """
         drawing = Drawing(self._theme)
         four_small_lines = 4 * drawing.line_height(min(_REASON_SIZES))

@@ -56,7 +56,7 @@ class _Side(QWidget):
 
     @property
     def rings(self) -> list[TargetRing]:
-        """The rings, which make a character a target, of those on this side who can be targeted."""
+        """The target rings that are shown: one for each creature on this side who can be targeted."""
         return [roster_row.target_ring for roster_row in self.rows.values() if not roster_row.target_ring.isHidden()]
 
     def show_creatures(self, creatures: Sequence[CreatureView], health_label: str) -> None:

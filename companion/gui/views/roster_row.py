@@ -137,13 +137,13 @@ class RosterRow(RowButton):
                 _paint_hatching(painter, theme, self.hatched_area)
 
     def _lay_out(self) -> None:
-        """Draw the character for the row's present width, and place the ring and the wounds button."""
+        """Draw the character for the row's present width, and place the target ring and the button to edit health."""
         if not self.isVisible():  # It does not have its width yet.
             return
         px = self.theme.px
         ring_size = px(_RING_SIZE)
         top = px(_PADDING)
-        if self.creature.bar is None:  # Its one line then stands level with the ring.
+        if self.creature.bar is None:  # With no health bar below it, the name stands level with the ring.
             top = (px(_LEAST_HEIGHT) - self.theme.line_height(_NAME_SIZE)) // 2
         left = px(_LEFT_MARGIN)
         width_before_ring = self.width() - left - ring_size - px(_PADDING)

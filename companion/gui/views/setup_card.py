@@ -162,9 +162,8 @@ class SetupCard(Card):
         self._show_header(selection, only_gm_present)
         self._show_counters()
         self._show_kinds(selection)
-        # It is kept only after a change of a modifier.
-        previous_roll = self._context.campaign.session.roll_before_change
-        only_a_modifier_changed = previous_roll is not None
+        # The session keeps the previous roll only after a change of a modifier.
+        only_a_modifier_changed = self._context.campaign.session.roll_before_change is not None
         if not only_a_modifier_changed:
             self.moves.refresh(selection)
         shows_moves = not self.moves.isHidden()

@@ -23,27 +23,27 @@ _LAB_PAGE = 1
 class Tabs(QTabBar):
     """The bar with a tab for each game and for the Lab. ``pages`` holds the two pages that it switches between."""
 
-    def __init__(self, context: Context, table: QWidget) -> None:
+    def __init__(self, context: Context, table_page: QWidget) -> None:
         super().__init__(drawBase=False, expanding=False, elideMode=Qt.TextElideMode.ElideNone)
         self.setAccessibleName("Games")
         self._context = context
         self._tab_ids: list[str] = []  # For each tab, a game's id or ``_LAB``.
         self.lab: LabPage | None = None
         self.pages = QStackedWidget()
-        self.pages.addWidget(table)
+        self.pages.addWidget(table_page)  # Every game's tab shows this one page. The Lab's is added at first use.
         self._make_tabs()
         self.currentChanged.connect(self._open_tab)
         context.campaign.table_changed.connect(self._make_tabs)
         context.campaign.opened.connect(self._make_tabs)
-        context.results.rolled_here.connect(self.show_table)
-        context.selection.game_chosen.connect(self.show_table)
+        context.results.rolled_here.connect(self.show_selected_game)
+        context.selection.game_chosen.connect(self.show_selected_game)
 
     def choose(self, index: int) -> None:
         """Open the tab at ``index``, unless it is hidden or there is none. Hidden tabs count towards the index."""
         if index < self.count() and self.isTabVisible(index):
             self.setCurrentIndex(index)
 
-    def show_table(self) -> None:
+    def show_selected_game(self) -> None:
         """Open the tab of the selected game, leaving the Lab if that is open."""
         self.setCurrentIndex(self._tab_ids.index(self._context.selection.now.game.id))
 
@@ -66,7 +66,7 @@ class Tabs(QTabBar):
             if in_lab:
                 self.setCurrentIndex(self._tab_ids.index(_LAB))
             else:
-                self.show_table()
+                self.show_selected_game()
 
     def open_question(self, path: Path) -> None:
         """Go to the Lab, and open a question's file there."""

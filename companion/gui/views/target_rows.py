@@ -93,6 +93,7 @@ class TargetRows(QWidget):
     def _arrange(self) -> None:
         """Place the rows in the grid, two to a line where each fits in half of it. Wider rows come first, a line each.
 
+        In a contest every row has a line to itself, so that the dropdowns of answers line up.
         If any row is too wide even for a whole line, every row hides its buttons to make room for its name.
         """
         while self._grid.count():
@@ -106,7 +107,7 @@ class TargetRows(QWidget):
         cells_filled = 0
         for target_row in wide_rows + narrow_rows:
             column_span = 1
-            if widths[target_row] > half_line or self._targets_answer:  # Dropdowns of answers line up in one column.
+            if widths[target_row] > half_line or self._targets_answer:
                 column_span = 2
             grid_row, grid_column = divmod(cells_filled, 2)
             self._grid.addWidget(target_row, grid_row, grid_column, 1, column_span)

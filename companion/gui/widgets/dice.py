@@ -131,10 +131,11 @@ def _is_filled(die: ThrownDie) -> bool:
 
 def _write_face(drawing: Drawing, square: QRectF, text: str, ink: str) -> None:
     """Write a face in the middle of its die. A long one is smaller, and at the smallest size may overhang."""
-    pixels = square.width() * min(_TALLEST_FACE, _WIDEST_FACE / len(text))
-    size = pixels / drawing.theme.scale / drawing.zoom  # The drawing multiplies by both again.
-    overhang = max(0, drawing.text_width(text, size, bold=True) - square.width()) / 2
-    drawing.add_text_in(square.adjusted(-overhang, 0, overhang, 0), text, ink, CENTRE, size, bold=True)
+    font_pixels = square.width() * min(_TALLEST_FACE, _WIDEST_FACE / len(text))
+    font_size = font_pixels / drawing.theme.scale / drawing.zoom  # The drawing multiplies by both again.
+    # The theme has a smallest font, so the text may be wider than the die even so.
+    overhang = max(0, drawing.text_width(text, font_size, bold=True) - square.width()) / 2
+    drawing.add_text_in(square.adjusted(-overhang, 0, overhang, 0), text, ink, CENTRE, font_size, bold=True)
 
 
 def _paint_die(theme: Theme, die: ThrownDie, square: QRectF, degrees: float, burst: float, painter: QPainter) -> None:

@@ -106,9 +106,9 @@ class Drawing:
         size: float = TEXT_SIZE,
         bold: bool = False,
     ) -> None:
-        """Add a caption that wraps within the area, in the middle of its height."""
+        """Add a text that wraps within the area, in the middle of its height."""
         wrapping = self._wrapping(words, area.width(), size, bold)
-        self._add_caption(
+        self._add_placed_text(
             area, StyledText(text=words, size=size, colour=colour, bold=bold), int(side) | _MIDDLE | wrapping
         )
 
@@ -116,7 +116,7 @@ class Drawing:
         """Write one line that starts at ``left``, with its middle at the height ``middle``. Returns where it ends."""
         height = self.line_height(words.size)
         width = self.width_of(words)
-        self._add_caption(QRectF(left, middle - height / 2, width, height), words, _MIDDLE)
+        self._add_placed_text(QRectF(left, middle - height / 2, width, height), words, _MIDDLE)
         return left + width
 
     def add_text_ending_at(self, words: StyledText, right: float, middle: float) -> float:
@@ -133,7 +133,7 @@ class Drawing:
             return top
         wrapping = self._wrapping(words.text, width, words.size, words.bold)
         height = self._wrapped_height(words.text, width, words.size, words.bold, wrapping)
-        self._add_caption(QRectF(left, top, width, height), words, int(side) | _MIDDLE | wrapping)
+        self._add_placed_text(QRectF(left, top, width, height), words, int(side) | _MIDDLE | wrapping)
         return top + height
 
     def add_box(self, area: QRectF, colour: str, radius: float, behind: int | None = None) -> None:
@@ -159,7 +159,7 @@ class Drawing:
                 self._paint_text(painter, text)
 
     def _paint_text(self, painter: QPainter, text: PlacedText) -> None:
-        """Paint a caption. Qt lays out one that wraps; a single line is placed here, which is quicker."""
+        """Paint a text in its area. Qt lays out one that wraps; a single line is placed here, which is quicker."""
         painter.setPen(text.colour)
         if text.flags & _ANY_WRAPPING:
             painter.setFont(self.theme.font(text.size, text.bold))
@@ -174,7 +174,7 @@ class Drawing:
         top = text.area.center().y() - self.theme.line_height(text.size) / 2
         self.theme.write_line(painter, QPointF(round(left), round(top)), text.words, text.size, text.bold)
 
-    def _add_caption(self, area: QRectF, words: StyledText, flags: int) -> None:
+    def _add_placed_text(self, area: QRectF, words: StyledText, flags: int) -> None:
         """Add a text to be painted in an area, unless texts are being withheld. ``flags`` align and wrap it."""
         if words.text and not self.is_hiding_text:
             size = words.size * self.zoom

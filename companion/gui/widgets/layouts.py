@@ -59,14 +59,19 @@ def as_widget(layout: QLayout) -> QWidget:
     return widget
 
 
-def scroll_area_for(content: QWidget, area: QScrollArea | None = None) -> QScrollArea:
-    """Return an area, new unless given, that scrolls the content up and down."""
-    area = area or QScrollArea()
+def scroll_area_for(content: QWidget) -> QScrollArea:
+    """Return a new area that scrolls the content up and down."""
+    area = QScrollArea()
+    set_up_scrolling(area, content)
+    return area
+
+
+def set_up_scrolling(area: QScrollArea, content: QWidget) -> None:
+    """Make an area scroll its content up and down. Qt then also passes the content's events to its ``eventFilter``."""
     area.setWidgetResizable(True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
-    return area
 
 
 class CardBacking(QWidget):
@@ -91,7 +96,7 @@ class SnugArea(QScrollArea):
         super().__init__()
         self._content = content
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Maximum)
-        scroll_area_for(content, self)
+        set_up_scrolling(self, content)
 
     def sizeHint(self) -> QSize:
         return self._content.sizeHint()

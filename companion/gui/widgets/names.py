@@ -16,7 +16,7 @@ _LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 def fitted_lines(theme: Theme, text: str, room: float, size: int, bold: bool = False) -> list[str]:
     """Return the text as one line if it fits the width ``room``, and otherwise as two, which may still not fit.
 
-    It is broken at a space: after a comma if that fits, or else as evenly as can be.
+    It is broken at a space: after a comma if that fits, or else as evenly as can be. With no space, it stays one line.
     """
     if theme.text_width(text, size, bold) <= room:
         return [text]

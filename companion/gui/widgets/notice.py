@@ -35,7 +35,8 @@ class Notice(QFrame):
         layout.setContentsMargins(GUTTER, GUTTER, GUTTER, 6)  # Left, top, right and bottom.
         self.setLayout(layout)
         self._has_message = False
-        self._beside: QWidget | None = None  # The notice stays to the right of this widget, or else above it.
+        # The notice stays to the right of this widget, or else above it.
+        self._widget_to_keep_clear: QWidget | None = None
         self.hide()
 
     def tell(self, text: str, offer: str = "", action: Callable[[], object] | None = None) -> None:
@@ -59,7 +60,7 @@ class Notice(QFrame):
 
     def keep_clear_of(self, widget: QWidget) -> None:
         """Never cover this widget, even after it has moved or changed its size."""
-        self._beside = widget
+        self._widget_to_keep_clear = widget
         widget.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -77,12 +78,14 @@ class Notice(QFrame):
         width = self._width_in(window)
         height = min(window.height(), self.heightForWidth(width))
         left = window.width() - width - _SIDE_MARGIN
-        place = QRect(left, window.height() - height - GUTTER, width, height)
-        if self._beside and self._beside.isVisible():
-            area_to_keep_clear = QRect(self._beside.mapTo(window, QPoint()), self._beside.size())
-            if place.intersects(area_to_keep_clear):  # There is no room at its right, so go above it.
-                place.moveTop(max(0, area_to_keep_clear.top() - GUTTER - height))
-        self.setGeometry(place)
+        notice_area = QRect(left, window.height() - height - GUTTER, width, height)
+        if self._widget_to_keep_clear and self._widget_to_keep_clear.isVisible():
+            area_to_keep_clear = QRect(
+                self._widget_to_keep_clear.mapTo(window, QPoint()), self._widget_to_keep_clear.size()
+            )
+            if notice_area.intersects(area_to_keep_clear):  # There is no room at that widget's right, so go above it.
+                notice_area.moveTop(max(0, area_to_keep_clear.top() - GUTTER - height))
+        self.setGeometry(notice_area)
         self.raise_()
 
     def _width_in(self, window: QWidget) -> int:
@@ -90,8 +93,8 @@ class Notice(QFrame):
         least_width = self.minimumSizeHint().width()
         usual_width = max(self.fontMetrics().height() * _WIDTH_IN_LINE_HEIGHTS, least_width)
         width = min(window.width() - 2 * _SIDE_MARGIN, usual_width)
-        if self._beside and self._beside.isVisible():
-            right_edge = self._beside.mapTo(window, self._beside.rect().topRight()).x()
+        if self._widget_to_keep_clear and self._widget_to_keep_clear.isVisible():
+            right_edge = self._widget_to_keep_clear.mapTo(window, self._widget_to_keep_clear.rect().topRight()).x()
             room_at_right = window.width() - right_edge - _SIDE_MARGIN - _CLEARANCE
             if room_at_right >= least_width:
                 return min(width, room_at_right)

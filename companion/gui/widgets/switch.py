@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QScrollArea, QSizePolicy
 from companion.gui.direction import left_to_right
 from companion.gui.theme import Theme
 from companion.gui.widgets.accessible import ActsWhenTicked
-from companion.gui.widgets.layouts import STRETCH, as_widget, column, scroll_area_for
+from companion.gui.widgets.layouts import STRETCH, as_widget, column, set_up_scrolling
 
 _TRACK_HEIGHT = 23  # The track is twice as wide.
 _ROOM_FOR_TRACK = 60  # With a gap after the words.
@@ -77,7 +77,7 @@ class SwitchList(QScrollArea):
         for key, switch in self._switches.items():
             switch.setChecked(key in on)
         content = as_widget(column(*self._switches.values(), STRETCH))
-        scroll_area_for(content, area=self)
+        set_up_scrolling(self, content)
 
     @property
     def ids_switched_on(self) -> list[int]:

@@ -146,7 +146,8 @@ class _Conversion:
     def _add_application(self, roll_id: int, applied: Json, undone: bool) -> Json:
         """Add the event that applies a roll, struck if it was ``undone``.
 
-        ``applied`` is format 2's record of the hits. Returns the event's revision, for the edit that applied the roll.
+        ``applied`` is format 2's record of the hits. Returns a *revision*: the event's id, with its forms before and
+        after being added. The edit that applied the roll stores that, for undo and redo.
         """
         system, who, what = self._one_row("SELECT system, who, what FROM rolls WHERE id = ?", roll_id)
         hits = applied["impact"].get("hits", [])
@@ -205,7 +206,10 @@ class _Conversion:
         return [transition for transition in transitions if transition.after]
 
     def _transitions_of_character(self, old: Json, new: Json, hit: Json | None) -> list[Transition]:
-        """Return how an edit changed one character's trackers in each game, stopping just short of any ``hit``."""
+        """Return how an edit changed one character's trackers in each game.
+
+        If the edit ended by dealing them a ``hit``, what the hit did is left out, as it gets an event of its own.
+        """
         old_trackers = old.get("trackers", {})
         new_trackers = new.get("trackers", {})
         transitions = []
@@ -213,7 +217,8 @@ class _Conversion:
             start = old_trackers.get(system, {})
             end = new_trackers.get(system, {})
             if hit and system == "power-roll":
-                end = end | hit.get("before", {})  # A hit records its target's trackers "before" and "after" it.
+                trackers_before_hit = hit.get("before", {})
+                end = end | trackers_before_hit
             transitions.append(Transition.between(new["id"], system, self._trackers(start), self._trackers(end)))
         return transitions
 
@@ -233,7 +238,7 @@ class _Conversion:
         tokens_left_by_system = options.get("pools", {})  # Format 2 kept the hero tokens under this key.
         for system, tokens_left in tokens_left_by_system.items():
             present[_HEROES_SIDE, system] = _tokens(tokens_left)
-        self._ledger.reach(present)
+        self._ledger.bridge_to_present(present)
         self._connection.execute("UPDATE campaign SET options = ?", (json.dumps(_without(options, "pools")),))
 
     def _add_rerolls(self) -> None:

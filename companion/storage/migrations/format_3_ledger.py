@@ -60,7 +60,7 @@ class LedgerBuilder:
             self._after_roll = max(self._after_roll, event["roll_id"])
         return self._store(event, transitions, at)
 
-    def reach(self, present: Mapping[_Account, Json]) -> None:
+    def bridge_to_present(self, present: Mapping[_Account, Json]) -> None:
         """Add unlisted events as needed, so that the ledger ends at the trackers that the campaign has now."""
         for holder, system in [*self._states, *present]:
             # A tracker that the campaign no longer has is wanted as None, which removes it.
@@ -152,9 +152,10 @@ class LedgerBuilder:
         }
 
     def _sheet(self, transition: Transition) -> Json:
-        """Return the stats of a transition's holder in its game. A side has none."""
-        stats: Json = self._characters.get(transition.holder, {}).get("stats", {}).get(transition.system, {})
-        return stats
+        """Return the sheet of a transition's holder in its game. A side has none."""
+        character = self._characters.get(transition.holder, {})
+        sheet: Json = character.get("stats", {}).get(transition.system, {})
+        return sheet
 
     def _changes(self, transition: Transition, bridging: bool) -> list[Json]:
         """Return the changes, such as damage or a new condition, that most likely made a transition.

@@ -58,7 +58,7 @@ def adjusted_setup(setup: Setup, values: Setup, situation: Situation) -> Adjuste
     adjusted = AdjustedSetup(
         _with_edges(setup, active, situation),
         reasons,
-        applicable_circumstances=tuple(toggle_by_key.values()),
+        applicable_circumstances=tuple(toggle_by_key.values()),  # The conditions' toggles are offered with them.
         notes=notes,
     )
     if is_own_ability:
@@ -107,9 +107,10 @@ def _notes_for_roller(setup: Setup, situation: Situation, is_own_ability: bool) 
 
 
 def _has_one_automatic_modifier(setup: Setup, situation: Situation) -> bool:
-    """Return whether the roll shows a single modifier for edges and banes, none of which were set by hand.
+    """Return whether the roll has at most one target, and no edge or bane was set by hand on it or on that target.
 
-    Each target can have a different modifier, so a roll with several targets never counts.
+    Its edges and banes then come to one modifier, which conditions and circumstances alone explain. Several targets
+    could each have a different modifier.
     """
     choices = [setup, *(target.explicit_values for target in situation.targets)]
     added_by_hand = any(chosen.get("edges") or chosen.get("banes") for chosen in choices)
@@ -121,10 +122,12 @@ def _sources_for_testers(setup: Setup, situation: Situation) -> Iterable[EdgeSou
 
     An opponent, the members of a group, and those who resist an ability are all among the situation's ``targets``.
     """
-    if kind_of(setup) == TEST and not members_roll(setup):
+    roller_makes_a_test = kind_of(setup) == TEST and not members_roll(setup)
+    if roller_makes_a_test:
         yield from edges.sources_for_test(situation.roller)
     has_members = bool(setup["group"])  # It lists those in a group test, or those who resist an ability.
-    if is_test_by(setup, "opposed") or has_members:
+    targets_make_a_test = is_test_by(setup, "opposed") or has_members
+    if targets_make_a_test:
         for target in situation.targets:
             yield from edges.sources_for_test(target, goes_to=target.name)
             if setup["resisted"]:

@@ -32,17 +32,17 @@ class Attacker:
 
 
 def extra_attackers_damage(squad: Participant, target: Participant) -> int | None:
-    """Return the damage that each minion after the first adds to an attack, in all: a free strike each.
+    """Return the extra damage when several of a squad attack one target: a free strike for each minion after the first.
 
     It is 0 for a lone attacker, and None if the squad's sheet gives no free strike.
     """
-    others: int = target.explicit_values.get("attackers", 1) - 1
-    if not others:
+    extra_attackers: int = target.explicit_values.get("attackers", 1) - 1
+    if not extra_attackers:
         return 0
     free_strike: int | None = squad.stats.get("free_strike")
     if free_strike is None:
         return None
-    return others * free_strike
+    return extra_attackers * free_strike
 
 
 def is_area(situation: Situation) -> bool:

@@ -70,7 +70,8 @@ def _damage(effect: Effect, attack: Attack) -> Distribution | None:
 def _for_later_rolls(conditions: list[Condition]) -> tuple[Condition, ...]:
     """Return the conditions that can change a later roll against their bearer.
 
-    How each one ends is left out. They all outlast the round's rolls, so endings would only make more cases to count.
+    How each one ends is left out: its ``ends``, and its ``effect``, which names the conditions that share its save.
+    They all outlast the round's rolls, so endings would only make more cases to count.
     """
     kept = []
     for condition in conditions:
@@ -86,7 +87,7 @@ def _why_conditions_are_unknown(stakes: DrawSteelStakes, effect: Effect, attack:
     conditions that could change a later roll matter.
     """
     for clause in effect.clauses:
-        # Whether a clause lands can hang on its own potency, or on that of the clause which would replace it.
+        # As in ``lands``, the potency of a clause that can replace this one decides; or with none, this one's own.
         potency = clause.replaced_by or clause.potency
         conditions = _for_later_rolls(stakes.conditions_of(clause))
         if potency and conditions and lands(clause, attack) is None:  # None means that it is unknown.

@@ -76,7 +76,7 @@ def portions_before_defences(effect: Effect, attack: Attack, faces: SumByDamageD
             return adjustment.in_place_of_unknown_damage()
         portions[0] = _with_attacking_squads_damage(portions[0], attack)
     # The GM may add damage to a tier that deals none. An empty portion is then added to carry it.
-    portions = adjustment.with_portion_for_extra(portions)
+    portions = adjustment.with_portion_for_added_damage(portions)
     return _adjusted_for_everyone_hit(portions, attack)
 
 

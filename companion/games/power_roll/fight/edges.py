@@ -103,8 +103,8 @@ _AT_RANGE = replace(
 )
 _IGNORE_CAPTAIN = _ignore_switch("ignore_captain", "Ignore captain’s edge")
 # These two set aside all the conditions of the GM's own naming: those on whoever rolls, and those on a target.
-_IGNORE_OWN_MARKS = _ignore_switch("ignore_marks", "Ignore own marks")
-_IGNORE_TARGETS_MARKS = _ignore_switch("ignore_target_marks", "Ignore target’s marks")
+_IGNORE_OWN_CUSTOM_CONDITIONS = _ignore_switch("ignore_marks", "Ignore own marks")
+_IGNORE_TARGETS_CUSTOM_CONDITIONS = _ignore_switch("ignore_target_marks", "Ignore target’s marks")
 _FOR_THE_BEARER = {EDGE: _EDGE, BANE: _BANE}
 _AGAINST_THE_BEARER = {EDGE_AGAINST: _EDGE, BANE_AGAINST: _BANE}
 CIRCUMSTANCE_SWITCHES = tuple(circumstance.control for circumstance in _CIRCUMSTANCES)
@@ -112,8 +112,8 @@ IGNORE_SWITCHES = (
     *_IGNORE_SWITCH_BY_ROLLERS_CONDITION.values(),
     *_IGNORE_SWITCH_BY_TARGETS_CONDITION.values(),
     _IGNORE_CAPTAIN,
-    _IGNORE_OWN_MARKS,
-    _IGNORE_TARGETS_MARKS,
+    _IGNORE_OWN_CUSTOM_CONDITIONS,
+    _IGNORE_TARGETS_CUSTOM_CONDITIONS,
 )
 
 
@@ -157,10 +157,12 @@ def sources_for_ability(situation: Situation) -> Iterator[EdgeSource]:
     roller = situation.roller
     keywords = {word.casefold() for word in situation.keywords}
     is_strike = "strike" in keywords
-    # A mark is a condition that the GM has made up. Each ``_IGNORE_…`` is a switch that turns its edge or bane off.
+    # Each ``_IGNORE_…`` is a switch with which the user can set aside that source of edges or banes.
     if "conditions" in roller.stats:
         yield from _banes_from_rollers_conditions(situation, creature_of(roller.stats), is_strike)
-        yield from _sources_from_custom_conditions(roller, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, goes_to=EVERY_TARGET)
+        yield from _sources_from_custom_conditions(
+            roller, _FOR_THE_BEARER, _IGNORE_OWN_CUSTOM_CONDITIONS, goes_to=EVERY_TARGET
+        )
     if is_strike:
         captains_edges = creature_of(roller.stats).captain_bonus("edges")
         if captains_edges:
@@ -170,7 +172,7 @@ def sources_for_ability(situation: Situation) -> Iterator[EdgeSource]:
     for target in situation.targets:
         if "conditions" in target.stats:
             yield from _sources_from_custom_conditions(
-                target, _AGAINST_THE_BEARER, _IGNORE_TARGETS_MARKS, goes_to=target.name
+                target, _AGAINST_THE_BEARER, _IGNORE_TARGETS_CUSTOM_CONDITIONS, goes_to=target.name
             )
             yield from _sources_from_targets_conditions(roller, target, keywords)
 
@@ -263,7 +265,7 @@ def sources_for_test(tester: Participant, goes_to: str = EVERY_TARGET) -> Iterat
                 target_name=goes_to,
             )
     # A condition that the GM has named, such as "marked", can also give its bearer an edge or a bane.
-    yield from _sources_from_custom_conditions(tester, _FOR_THE_BEARER, _IGNORE_OWN_MARKS, goes_to)
+    yield from _sources_from_custom_conditions(tester, _FOR_THE_BEARER, _IGNORE_OWN_CUSTOM_CONDITIONS, goes_to)
 
 
 def notes_on_idle_conditions(situation: Situation) -> Iterator[str]:
@@ -295,13 +297,13 @@ def reasons(sources: Sequence[EdgeSource]) -> tuple[str, ...]:
         if source.bearer_name and source.bearer_name not in names:
             names.append(source.bearer_name)
     words = []
-    for (amount, condition), names in names_by_reason.items():
+    for (amount, cause), names in names_by_reason.items():
         if len(names) > 1:
-            words.append(f"{_AMOUNT_WORDS[amount]}: {listed(names)} are {condition}")
+            words.append(f"{_AMOUNT_WORDS[amount]}: {listed(names)} are {cause}")
         elif names:
-            words.append(f"{_AMOUNT_WORDS[amount]}: {names[0]} is {condition}")
-        else:
-            words.append(f"{_AMOUNT_WORDS[amount]}: {condition}")
+            words.append(f"{_AMOUNT_WORDS[amount]}: {names[0]} is {cause}")
+        else:  # Nobody bears a circumstance, such as flanking.
+            words.append(f"{_AMOUNT_WORDS[amount]}: {cause}")
     return tuple(words)
 
 

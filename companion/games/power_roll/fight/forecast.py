@@ -119,15 +119,16 @@ def _possible_tiers_and_dice(
 
 
 def result_names(clause: Clause) -> list[str]:
-    """Return short names for what a clause's potency does, such as ["prone"] for "M < 2, prone".
+    """Return short names for what a clause does if it lands, such as ["prone"] for "M < 2, prone".
 
-    The odds show a chance for each name, added up over the tiers that have it.
+    The odds show a chance for each name that a potency decides, added up over the tiers that have it. So a clause with
+    no potency names its conditions too: "prone" may be certain in this tier, and need a potency in another.
     """
     all_names = [condition.name for condition in clause.conditions]
     if clause.potency is None:
-        return all_names  # These still count: "prone" may be certain in this tier, and need a potency in another.
+        return all_names
     games_own_names = [name for name in all_names if name in CONDITION_NAMES]
-    names = games_own_names or all_names  # To keep the list short, others are named only if there are none of those.
+    names = games_own_names or all_names  # To keep the list short, the game's own conditions crowd out any others.
     if clause.damages:
         return ["more damage", *names]
     if names:
@@ -218,13 +219,16 @@ def _potency_chances(effects: TierEffects, attack: Attack, weights: tuple[int, .
 
 
 def _chance_of_result(effect: Effect, attack: Attack, name: str) -> int | None:
-    """Return whether a tier gives this result, such as "prone", with or without a potency: 1, 0, or None if unknown."""
+    """Return the chance that one tier's ``effect`` gives the result called ``name``, such as "prone".
+
+    No dice are involved, so it is 1 or 0, or None if unknown. Every clause counts, whether or not it has a potency.
+    """
     if name in dict(attack.barred_conditions):
         return 0
-    results = {lands(clause, attack) for clause in effect.clauses if name in result_names(clause)}
-    if True in results:
+    whether_each_lands = {lands(clause, attack) for clause in effect.clauses if name in result_names(clause)}
+    if True in whether_each_lands:
         return 1
-    if None in results or effect.might_hide_potency(name):  # It may be in a part of the text that was not read.
+    if None in whether_each_lands or effect.might_hide_potency(name):  # It may be in text that was not read.
         return None
     return 0
 

@@ -215,7 +215,7 @@ class DrawSteelFight(FightRules):
         return with_condition(creature.conditions, new)
 
     def count_standing(self, stats: Stats) -> int:
-        """Count the creatures on a sheet whose Stamina is above 0: one or none, or a squad's remaining minions."""
+        """Count a squad's remaining minions. Any other sheet counts as 1, or as 0 once its Stamina is 0 or less."""
         if has_stamina_pool(stats):
             return creature_of(stats).count_standing_now
         return super().count_standing(stats)

@@ -84,14 +84,14 @@ class DrawSteelStakes(WoundingStakes):
         if brief:
             return forecast
 
-        dropped: tuple[Fraction, ...] = ()
+        chances: tuple[Fraction, ...] = ()
         drops_are_known = forecast.can_drop_targets and forecast.overall.expected_drops is not None
         if drops_are_known:
             targets_share_a_throw = not self._is_resisted  # Targets who resist each roll their own test.
-            dropped = chances_by_number_dropped(
+            chances = chances_by_number_dropped(
                 effects, [(aim.attack, aim.odds) for aim in aims], shared=targets_share_a_throw
             )
-        return replace(forecast, wordings=self._wordings(aims), chance_by_number_dropped=dropped)
+        return replace(forecast, wordings=self._wordings(aims), chance_by_number_dropped=chances)
 
     def _aims(self, odds: Odds) -> list[AimedAttack]:
         """Return each target, with the attack on them and the odds of their tiers."""
@@ -114,7 +114,7 @@ class DrawSteelStakes(WoundingStakes):
     def impact(
         self, outcome: str, outcome_by_target: Mapping[str, str], source: FaceSource, extras: Sequence[Extra] = ()
     ) -> Impact:
-        """Return what the roll does to its targets; and to the roller, if it is a save or an attempt to escape.
+        """Return what the roll does to its targets, and to a roller who saves, escapes or gains temporary Stamina.
 
         A target who is not in ``outcome_by_target`` has the roll's own ``outcome``. ``source`` throws any damage dice,
         and ``extras`` are the surges spent.
@@ -142,12 +142,15 @@ class DrawSteelStakes(WoundingStakes):
         return super().affected_creatures(member_names)
 
     def hit(self, target: Participant, outcome: str, faces: SumByDamageDice, extras: Sequence[Extra]) -> Hit:
-        """Return what one tier does to one target. ``faces`` are the damage dice, and ``extras`` the surges spent."""
+        """Return what one tier does to one target.
+
+        ``faces`` holds what the damage dice rolled, and ``extras`` are the surges spent on this target.
+        """
         effect = self.effects.get(outcome, Effect())
         attack = with_surges(self.attacker.attack_on(target), extras)
-        plain = wording(effect, self.numbers, faces)  # The text as it reads with no regard to the target's sheet.
-        actual = Wording(
-            damage_words(plain, effect, attack, faces), _words_besides_damage(effect, attack, faces, extras)
+        as_written = wording(effect, self.numbers, faces)  # The text as it reads with no regard to the target's sheet.
+        as_dealt = Wording(
+            damage_words(as_written, effect, attack, faces), _words_besides_damage(effect, attack, faces, extras)
         )
 
         damage_changes = portions_before_defences(effect, attack, faces)  # None if the damage cannot be worked out.
@@ -162,8 +165,8 @@ class DrawSteelStakes(WoundingStakes):
             name=target.name,
             character_id=target.character_id,
             outcome_id=outcome,
-            as_written=plain,
-            as_dealt=actual,
+            as_written=as_written,
+            as_dealt=as_dealt,
             changes=tuple(changes),
             has_unread_text=any(clause.has_unread_text for clause in effect.clauses),
             conditions=tuple(dict.fromkeys(condition.name for condition in conditions)),

@@ -70,10 +70,10 @@ def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: SumByDa
 
     ``effect`` is the whole tier. ``faces`` has the sums of its damage dice, or is None before they are thrown.
     """
-    numbers = attack.roller.scores_and_potencies
+    scores_and_potencies = attack.roller.scores_and_potencies
     landed = lands(clause, attack)  # True, False, or None if a sheet lacks the score that would tell.
     if clause.potency and landed is None:  # Show the potency itself, as in "M < 2, prone".
-        return f"{clause.potency.words(numbers)}, {clause.words(numbers, faces)}"
+        return f"{clause.potency.words(scores_and_potencies)}, {clause.words(scores_and_potencies, faces)}"
     if clause.potency and landed is False:
         return f"resists {listed(result_names(clause))}"
     if landed is False:  # The next clause has replaced this one, as it can in "slowed; or if M < 4 restrained".
@@ -81,9 +81,9 @@ def _clause_words(clause: Clause, effect: Effect, attack: Attack, faces: SumByDa
     words = clause.words_besides_damage()  # The tier's damage is worded separately, as one total.
     if clause.potency and effect.dice and faces is None:
         # Until the dice are thrown, the tier's damage leaves out what a potency adds, so this clause states its own.
-        words = clause.words(numbers, faces)
+        words = clause.words(scores_and_potencies, faces)
     if clause.has_unread_text:  # The app could not make sense of it, so the GM has to apply it.
-        return f"by hand: {words or clause.words(numbers, faces)}"
+        return f"by hand: {words or clause.words(scores_and_potencies, faces)}"
     return _with_barred_conditions(words, clause, attack)
 
 

@@ -42,9 +42,9 @@ def forecast_of_means(effects: TierEffects, roller: Participant, aims: Sequence[
 
 def forecast_with_too_many_dice(aims: Sequence[AimedAttack]) -> Forecast:
     """Return the forecast for damage dice that are too many to count, in which the figures are unknown."""
-    heroes_killed: Fraction | None = Fraction()  # With no hero among the targets, this one figure is known to be 0.
-    if any(aim.attack.target_is_hero for aim in aims):
-        heroes_killed = None
+    heroes_killed: Fraction | None = None  # Unknown, like the other figures.
+    if not any(aim.attack.target_is_hero for aim in aims):
+        heroes_killed = Fraction(0)  # ``expected_kills`` counts only heroes, and none is a target.
     overall = Prospect(expected_kills=heroes_killed)
     return Forecast(overall=overall, can_drop_targets=_any_stamina_known(aims), why_unknown=TOO_MANY_DICE)
 

@@ -108,9 +108,8 @@ class Bars(_NamedRows):
         super().__init__(drawing, study)
         places = product(range(len(study.rows)), range(len(study.columns)))
         self._bar_labels = {place: self.cell_text(place) for place in places}
-        self._figure_width = max(drawing.text_width(words, bold=True) for words in self._bar_labels.values()) + self.px(
-            14
-        )
+        widest_label = max(drawing.text_width(words, bold=True) for words in self._bar_labels.values())
+        self._figure_width = widest_label + self.px(14)
         if len(study.columns) > 1:
             self._headings = [column.name for column in study.columns]
         else:

@@ -14,7 +14,7 @@ from companion.engine.adjusting import NO_ADJUSTMENT, Adjustment
 from companion.engine.situation import Extra
 from companion.errors import StorageError
 from companion.gameplay.history.hit_view import HitView
-from companion.gameplay.rolls.applying import Adjustments, ApplyPreview, with_extra
+from companion.gameplay.rolls.applying import Adjustments, ApplyPreview, with_extra_toggled
 from companion.gameplay.rolls.extras import players_extras
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
@@ -116,7 +116,7 @@ class ApplyBar(QWidget):
             self._commands.apply(self._entry, self._chosen_extras, self._adjustments)
 
     @property
-    def is_halved_by_target(self) -> dict[str, bool]:
+    def halving_by_target_name(self) -> dict[str, bool]:
         """Whether each hit that can still be changed is to be halved, by its target's name."""
         if self._preview is None:
             return {}
@@ -160,32 +160,32 @@ class ApplyBar(QWidget):
         self._choices_by_roll[roll_id] = _Choices(chosen.extras, {**chosen.adjustments, name: adjustment})
         self.choices_changed.emit()
 
-    def _show_changes(self, offer: ApplyPreview) -> None:
+    def _show_changes(self, preview: ApplyPreview) -> None:
         """Say whether the roll has been applied, and list its changes in the tooltip.
 
         If the roll has changed since Apply, also write out the applied changes, which the result's rows no longer show.
         """
-        changes = [f"{hit.name}: {hit.change_text}" for hit in offer.hits if hit.change_text]
-        if offer.misapplied:
+        changes = [f"{hit.name}: {hit.change_text}" for hit in preview.hits if hit.change_text]
+        if preview.changed_since_applied:
             self.words.setText(f"The roll has changed since it was applied. {_what_it_did(changes)}")
-        elif offer.is_applied:
+        elif preview.is_applied:
             self.words.setText("Applied.")
         else:
             self.words.clear()
         set_tip(self.words, "\n".join(changes))
 
-    def _show_buttons(self, offer: ApplyPreview) -> None:
+    def _show_buttons(self, preview: ApplyPreview) -> None:
         """Show Apply, Undo or Correct, whichever fits the roll's state, and how many extras have been chosen."""
         spent = sum(extra.amount for extra in self._chosen_extras)
-        extras_name = offer.extras_name.lower()
+        extras_name = preview.extras_name.lower()
         named(self._extras, f"Spend {extras_name}", f"Choose any {extras_name} before you press Apply.")
-        text = f"{offer.extras_name}: {spent}"
-        if offer.extras_held is not None:
-            text += f" of {offer.extras_held}"
+        text = f"{preview.extras_name}: {spent}"
+        if preview.extras_held is not None:
+            text += f" of {preview.extras_held}"
         self._extras.setText(text)
-        self._apply_button.setVisible(not offer.is_applied)
-        has_changed_since_applied = offer.misapplied
-        self._undo.setVisible(offer.is_applied and not has_changed_since_applied)
+        self._apply_button.setVisible(not preview.is_applied)
+        has_changed_since_applied = preview.changed_since_applied
+        self._undo.setVisible(preview.is_applied and not has_changed_since_applied)
         self._correct.setVisible(has_changed_since_applied)
 
     def _open_extras_menu(self) -> None:
@@ -207,7 +207,7 @@ class ApplyBar(QWidget):
 
     def _add_extra(self, menu: QMenu, extra: Extra) -> None:
         """Add a menu item for one extra, such as "2 surges: potency +1". It is ticked if it is already chosen."""
-        extras_if_clicked = with_extra(self._chosen_extras, extra)
+        extras_if_clicked = with_extra_toggled(self._chosen_extras, extra)
         command = add_command(menu, extra.label, partial(self._choose_extras, extras_if_clicked))
         tick(command, extra in self._chosen_extras)
 

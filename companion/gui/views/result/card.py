@@ -134,7 +134,7 @@ class ResultCard(Card):
         has_toll = not self._toll.isHidden()
         self._has_footer = has_rerolls or has_apply_bar or has_toll
         self._arrange_footer(beside_result=is_one_line)
-        self.view.show_result(board, results.shown_is_expanded, self.apply_bar.is_halved_by_target)
+        self.view.show_result(board, results.shown_is_expanded, self.apply_bar.halving_by_target_name)
         self.view.show_pick(self._dice_pick)
         if fresh:
             self._needs_announcing = True

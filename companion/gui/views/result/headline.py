@@ -56,7 +56,7 @@ def add_headline(drawing: Drawing, board: Scoreboard, width: float, stage: Stage
 
 
 def _least_width_of_words(drawing: Drawing, board: Scoreboard) -> int:
-    """Return the width that the verdict must keep. It gives up one size, and no more, to have the dice beside it."""
+    """Return the least width for the verdict's words: their font may go down one size to fit beside the dice."""
     second_largest = _VERDICT_SIZES[1]
     return max(drawing.text_width(board.verdict, second_largest, bold=True), drawing.px(_LEAST_FOR_WORDS))
 
@@ -66,7 +66,8 @@ def _add_dice_and_find_line(
 ) -> QRectF:
     """Add the dice, and return the area of the line for the total and the verdict: beside the dice, or below them.
 
-    ``room_for_dice`` is the width that the dice would have if they shared that line.
+    ``room_for_dice`` is the width that the dice would have if they shared that line. If no dice are on the line, its
+    area has a height of 0, as the caller has yet to put anything there.
     """
     dice_count = min(len(board.dice), MOST_DICE_DRAWN)
     if dice_count == 0:
