@@ -52,7 +52,10 @@ class Term(Dice):
         return [True for _ in zip(self.pools(), pool_values, strict=False)]
 
     def written(self, pool_texts: Iterator[str]) -> str:
-        """Return the term as arithmetic. ``pool_texts`` gives the text for each of its pools, in order."""
+        """Return the term as arithmetic, with a text from ``pool_texts`` in the place of each pool, from left to right.
+
+        For 2d6 + 1, the text "2d6" gives the formula, and the text "3 + 4" gives the sum that was thrown.
+        """
         raise NotImplementedError
 
     def bounds(self) -> tuple[int, int]:
@@ -209,7 +212,10 @@ class Pool(Term):
         return next(pool_values)
 
     def written(self, pool_texts: Iterator[str]) -> str:
-        """Return this pool's text, which is the next of the texts that an expression's pools take in turn."""
+        """Return the text that stands for this pool in an expression, such as "2d6" or "3 + 4".
+
+        ``pool_texts`` has one for every pool of the expression, in order. Earlier pools have already taken theirs.
+        """
         return next(pool_texts)
 
     def bounds(self) -> tuple[int, int]:

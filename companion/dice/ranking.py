@@ -210,18 +210,19 @@ def _faces_best_first(handfuls: Sequence[Handful], rankings: Sequence[Ranking], 
     A handful is some like dice of one pool. Each *value* that they can show is a face, which is ranked by its *number*.
     """
     faces = []
-    for handful_index, (pool_key, _size, values) in enumerate(handfuls):
-        charge_work(_STEPS_PER_DEAL * len(values.weights))
+    for handful_index, (pool_key, _size, die_distribution) in enumerate(handfuls):
+        weight_by_value = die_distribution.weights
+        charge_work(_STEPS_PER_DEAL * len(weight_by_value))
         # Every ranking reads the same number from a die, so any one that knows this pool will do.
         number_of = next(
             ranking.number_of_by_pool[pool_key] for ranking in rankings if pool_key in ranking.number_of_by_pool
         )
-        best_first = sorted(values.weights, key=number_of, reverse=True)
+        best_first = sorted(weight_by_value, key=number_of, reverse=True)
         for value in best_first:
             face = _Face(
                 number=number_of(value),
                 handful=handful_index,
-                weight=values.weights[value],
+                weight=weight_by_value[value],
                 state=code.state_of_die[pool_key][value],
                 seen_by_ranking=tuple(ranking.dice_seen(pool_key, value) for ranking in rankings),
                 is_lowest_of_handful=value == best_first[-1],

@@ -101,13 +101,13 @@ class WoundingStakes(Stakes):
         return conditions
 
 
-def changes_giving(creature: Participant, condition: Condition, unless_dropped: int = 0) -> list[Change]:
+def changes_giving(creature: Participant, condition: Condition, minions_hit: int = 0) -> list[Change]:
     """Return the changes that give a creature a condition.
 
     If the creature already has that condition, but only from sources who are now down, the old condition ends first.
-    ``unless_dropped`` is for a squad: the number of minions hit, who gain nothing if they are all dropped.
+    ``minions_hit`` is only for a squad, which gains nothing if all those minions are dropped.
     """
-    gain = GainCondition(condition, unless_dropped)
+    gain = GainCondition(condition, minions_hit)
     if condition.key not in creature.conditions_with_fallen_source:
         return [gain]
     return [LoseCondition(condition.name, any_source=True), gain]

@@ -304,8 +304,9 @@ class Window(QMainWindow):
 
     def _fold_or_unfold_history(self) -> None:
         """Show or hide the history, in a window that is too narrow to have it beside the other cards."""
-        self._fold_handle.setChecked(not self._fold_handle.isChecked())
-        self._fit_cards()
+        history_is_open = self._fold_handle.isChecked()  # The handle is the strip at the window's edge.
+        self._fold_handle.setChecked(not history_is_open)
+        self._fit_cards()  # This shows or hides the history to match the handle.
 
     def _leave_sample(self) -> None:
         """Go back to the campaign that was open before the sample table."""

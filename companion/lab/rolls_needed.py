@@ -22,13 +22,15 @@ _PRODUCTS_PER_CHANCE = 10  # Fractions are reduced at each step, which costs abo
 
 
 def study(question: Question) -> Iterator[Study]:
-    """Chart the chance of needing each number of rolls, as far as it takes for every setup to be nearly sure.
+    """Chart how many rolls it takes to get some number of successes: the chance of needing 1 roll, 2 rolls and so on.
 
-    The study is yielded empty at first, and after each setup, so that the job can be stopped. The last is complete.
+    The chart goes on until every setup is nearly sure to have got there. An empty study is yielded at first and after
+    each setup, which lets the job be stopped. The last one yielded is complete.
     """
-    successes = question.measure_parameter
+    successes_wanted = question.measure_parameter
+    counting_words = question.counting.value  # "exactly", "at least" or "at most".
     empty = Study(
-        title=f"Chance of needing {question.counting.value} this many rolls for {successes_words(successes)}",
+        title=f"Chance of needing {counting_words} this many rolls for {successes_words(successes_wanted)}",
         caption=question.caption,
         chart=Chart.LINES,
         rows_title="Rolls",
@@ -43,11 +45,11 @@ def study(question: Question) -> Iterator[Study]:
         except InputError as refusal:
             chances.append(Gap.of(refusal))
         yield empty
-    numbers = _numbers_of_rolls(chances, successes)
-    rows = [Row(str(rolls), number=rolls) for rolls in numbers]
-    done = replace(empty, rows=rows, cells=_cells(question, chances, numbers))
-    clauses = [_mean_in_words(chance, successes) for chance in chances]
-    yield done.with_finding(sentences_by_setup(question.setup_names, clauses), meaning_of_success(question))
+    roll_counts = _numbers_of_rolls(chances, successes_wanted)
+    rows = [Row(str(rolls), number=rolls) for rolls in roll_counts]
+    done = replace(empty, rows=rows, cells=_cells(question, chances, roll_counts))
+    means_in_words = [_mean_in_words(chance, successes_wanted) for chance in chances]
+    yield done.with_finding(sentences_by_setup(question.setup_names, means_in_words), meaning_of_success(question))
 
 
 def _numbers_of_rolls(chances: Sequence[Fraction | Gap], successes: int) -> range:

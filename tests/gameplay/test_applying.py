@@ -4,12 +4,14 @@ import pytest
 from msgspec.structs import replace
 
 from companion.dice.faces import RandomFaces, TypedFaces
+from companion.engine.adjusting import Adjustment
 from companion.engine.odds import odds_of
 from companion.engine.situation import Extra
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.restoring import with_stored_roll_set_up
 from companion.gameplay.fight import monsters
+from companion.gameplay.history.hit_view import hits_of
 from companion.gameplay.odds.planned_view import planned_view
 from companion.gameplay.rolls.rerolling import reroll_offers
 from tests.gameplay.table import POWER
@@ -132,6 +134,25 @@ def test_an_amended_roll_is_put_right_with_the_same_surges(laptop):
     assert (entry.changed_since_applied, laptop.state()) == (True, "13 of 20")
     assert not laptop.session.actions.applier.correct(entry.id).changed_since_applied
     assert laptop.state() == "10 of 20"
+
+
+@pytest.mark.parametrize(
+    ("extras", "adjustment", "promised"),
+    [
+        ([Extra("Ogre", "damage", 1)], Adjustment(), ("10 damage", "16 → 6")),
+        ([], Adjustment(halved=True), ("4 damage", "16 → 12")),
+        ([Extra("Ogre", "potency", 2)], Adjustment(damage_change=3), ("11 damage", "16 → 5")),
+    ],
+)
+def test_an_amended_roll_shows_what_correcting_it_will_do(laptop, extras, adjustment, promised):
+    entry = laptop.roll(5, 4)
+    laptop.hurt("Ogre", 4)
+    entry = laptop.apply(entry, *extras, Ogre=adjustment)
+    laptop.hurt("Ogre", 1)
+    amended = laptop.amend(entry, edges=1)
+    (foreseen,) = hits_of(amended, laptop.session.table)
+    assert (foreseen.damage_text, foreseen.health_change_text) == promised
+    assert hits_of(laptop.correct(amended), laptop.session.table) == [foreseen]
 
 
 def test_an_amendment_that_changes_no_damage_leaves_nothing_to_correct(laptop):

@@ -42,7 +42,7 @@ def test_a_chaos_1_forbids_only_its_own_sides_reroll(laptop):
     laptop.pick("Korva", "Sneak")
     laptop.target("Ogre")
     entry = laptop.roll(1, 1, 1, 2, 4, 4, 4, 1)
-    with pytest.raises(InputError, match="Chaos die forbids"):
+    with pytest.raises(InputError, match="Chaos 1 forbids"):
         laptop.session.reroll(entry.id, OPPONENT, RandomFaces())
     assert laptop.session.reroll(entry.id, ACTOR, RandomFaces()).reroll_of == entry.id
 

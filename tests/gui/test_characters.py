@@ -1,6 +1,7 @@
 """Characters, their moves and the sheet editor."""
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
@@ -87,6 +88,12 @@ def test_saving_a_sheet_unchanged_changes_nothing(table, cli):
 def test_the_sheet_reorders_and_deletes_moves(table, cli):
     table.click("Warden", "Edit the sheet", "Move 2: Move up", "Move 3: Delete", "Save")
     assert dict(names(cli))["Warden"][:4] == ["Shield rush", "Hammer blow", "Thrown axe", "Rune hacking"]
+
+
+def test_the_blank_move_stays_last_in_the_sheet(table):
+    table.click("Warden", "Edit the sheet", "Move 4: Move down", "Move 5: Move up")
+    tops = [table.find(f"Move {number}: Move up").mapTo(table.front(), QPoint()).y() for number in (3, 4, 5)]
+    assert (tops, table.all("Move 6: Move up")) == (sorted(tops), [])
 
 
 def test_who_and_what_take_two_keys(party, cli):

@@ -40,6 +40,12 @@ def test_a_die_button_after_a_comma_adds_no_plus(roller):
     assert roller.find("Expression").text() == "max(d8,1d6"
 
 
+def test_a_die_button_adds_its_die_after_a_label_and_before_a_comment(roller):
+    roller.type("Expression", "1d8[arrow #2] # at night")
+    roller.click("d6")
+    assert roller.find("Expression").text() == "1d8[arrow #2] + 1d6 # at night"
+
+
 def test_a_mistake_points_at_its_column(roller):
     roller.type("Expression", "4d6r1")
     assert "Column 4" in roller.reads()

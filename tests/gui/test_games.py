@@ -84,7 +84,7 @@ def test_runepunk_controls_and_rerolls(gm, load_dice):
     gm.press("Ctrl+R")
     assert gm.result == "Critical failure"
     assert not gm.find("Re-roll").isEnabled()
-    assert "A 1 on the Chaos die forbids" in gm.reads()
+    assert gm.find("Re-roll").text() == "Re-roll\nA Chaos 1 forbids a re-roll."
     gm.choose("Difficulty", "Hard -3")
     gm.click("Modifier: more")
     load_dice(1, 1, 2, 2, 3, 4, 5, 8, 2)

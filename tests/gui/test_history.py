@@ -7,7 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QToolButton
 
+from companion.errors import StorageError
 from companion.gameplay.history.roll_view import RollView
+from companion.storage.history import History
 
 
 @pytest.fixture
@@ -128,3 +130,13 @@ def test_the_history_says_which_rolls_are_still_to_be_applied_or_corrected(table
     assert len(lines_of_the_roll()) == 1
     table.press("V")
     assert lines_of_the_roll()[-1] == "voided, damage to correct"
+
+
+def test_a_roll_that_cannot_be_read_does_not_open_the_menu_of_the_one_shown_before(three_rolls, monkeypatch):
+    def fail(_history, _roll_id):
+        raise StorageError("The disk cannot be read.")
+
+    monkeypatch.setattr(History, "entry", fail)
+    three_rolls.click_row("History", "Kick", right=True)
+    assert "The disk cannot be read." in three_rolls.reads()
+    assert QApplication.activePopupWidget() is None

@@ -1,5 +1,7 @@
 """Every name and figure can be read, with a full table, at each usual size of screen."""
 
+from itertools import pairwise
+
 import pytest
 from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtWidgets import QWidget
@@ -7,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from companion.gui.widgets.basic import ShrinkingLabel, label
 from companion.gui.widgets.layouts import as_widget, column
 from tests.full_table import FOES, HEROES
-from tests.gui.ink import unreadable
+from tests.gui.ink import inks_of, unreadable
 
 ANSELM = "Brother Anselm of the Marsh"
 LONG_MOVE = "The mountain remembers your name"
@@ -74,6 +76,30 @@ def test_both_re_rolls_of_a_tied_contest_fit_beside_a_long_name(table, load_dice
     wait_for_layout(table)
     assert unreadable(table.window, 12) == []
     assert "worse" in table.find("Re-roll for them (1 left)").text()
+
+
+@pytest.mark.parametrize("faces", [(3, 3, 2, 2, 4, 3, 2, 1), (3, 3, 2, 1, 4, 3, 2, 1)])
+def test_a_greyed_re_roll_says_why_on_its_button(table, load_dice, faces):
+    table.press("Ctrl+2")
+    table.click("Korva", "Target Marsh Witch")
+    resize(table, 1280, 720)
+    load_dice(*faces)
+    table.click("Roll")
+    wait_for_layout(table)
+    assert unreadable(table.window, 12) == []
+    assert table.find("Re-roll for Marsh Witch").text().endswith("\nA Chaos 1 forbids a re-roll.")
+
+
+def test_the_names_of_seven_outcomes_stand_apart(table):
+    table.press("Ctrl+3")
+    table.click("Jade Ogre", "Target all heroes", "Target Warden")
+    resize(table, 1280, 720)
+    chart = table.window.odds.charts.outcomes
+    table.wait(lambda: len(chart.columns) == 7)
+    names = [ink.area for ink in inks_of(chart.viewport()) if ink.text.startswith("Beats")]
+    gaps = [right.left() - left.right() for left, right in pairwise(names)]
+    assert len(gaps) == 6
+    assert min(gaps) >= 8
 
 
 def test_the_search_for_clipped_text_finds_each_kind(gm):

@@ -49,25 +49,27 @@ def steps_for_edit(
 
 
 def _changes_to_character(
-    old: Character, new: Character, before: Table, as_edited: Table, keeps_wounds: bool
+    old: Character, new: Character, table_before: Table, edited_table: Table, keeps_wounds: bool
 ) -> Iterator[tuple[str, Change]]:
     """Yield each change that takes one character's trackers from ``old`` to ``new``, with its game's id.
 
-    ``before`` is the table before the edit, and ``as_edited`` has all the edited characters as they are to be.
     With ``keeps_wounds``, as in an import, health moves along with its maximum instead of being set outright.
     """
-    compared_with = old
-    was_in_campaign = old.id in before.characters
+    systems_to_clear: set[str] = set()
+    was_in_campaign = old.id in table_before.characters
     if was_in_campaign and _starts_afresh(old, new):
-        systems_with_fights = {system for system, game in as_edited.games.items() if game.fight}
-        for system in systems_with_fights | old.trackers.keys():
-            yield system, StartAfresh()  # This clears every tracker but the counters.
-            # A new character can be given the id of a deleted one with the same name. ``old`` is then the deleted
-            # character, whose wounds are not the newcomer's, so they are left out of the comparison below.
-            if old.removed:
-                compared_with = _with_only_counters(compared_with, system)
-    for system in compared_with.trackers | new.trackers:
-        for change in _tracker_changes(compared_with, new, system, as_edited, keeps_wounds):
+        systems_with_fights = {system for system, game in edited_table.games.items() if game.fight}
+        systems_to_clear = systems_with_fights | old.trackers.keys()
+    for system in systems_to_clear:
+        yield system, StartAfresh()  # This clears every tracker but the counters.
+
+    # A new character can be given the id of a deleted one with the same name. ``old`` is then the deleted character,
+    # whose wounds are not the newcomer's, so they are left out of the comparison.
+    if old.removed:
+        for system in systems_to_clear:
+            old = _with_only_counters(old, system)
+    for system in old.trackers | new.trackers:
+        for change in _tracker_changes(old, new, system, edited_table, keeps_wounds):
             yield system, change
 
 

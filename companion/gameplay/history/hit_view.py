@@ -1,6 +1,7 @@
 """What a roll does to each creature, in words. For an applied roll they follow the ledger as it now stands."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,8 +14,10 @@ from companion.engine.replaying import trackers_after
 from companion.engine.roll import Roll
 from companion.engine.situation import NO_TARGET, Hit, Participant, Wording
 from companion.gameplay.history.change_words import change_words, temporary_words
+from companion.gameplay.history.reworking import Adjustments, reworked_impact, reworked_stakes
 from companion.gameplay.table import Table
 from companion.storage.entry import Entry
+from companion.storage.events import StoredEvent
 from companion.words import joined
 
 
@@ -41,7 +44,8 @@ class HitView(Struct, frozen=True, kw_only=True):
 def hits_of(entry: Entry, table: Table) -> list[HitView]:
     """Return what a roll did, if it has been applied; or else what it would have done when it was rolled.
 
-    A roll that has since been voided, re-rolled, or amended to do something else counts as not applied.
+    For a roll that was applied and then amended, return what it will do once the damage is corrected.
+    A roll that has since been voided or re-rolled counts as not applied.
     """
     roll = entry.roll
     if roll is None:
@@ -50,16 +54,44 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
         return applied_hits(entry, table)
     if roll.impact is None:  # It does nothing; or it is from the first campaign format, which stored only texts.
         return _hits_of_format_1(roll, entry.versions[-1].format_1_outcome_texts)
-    participant_by_id = {}
-    if entry.situation:
-        participants = (entry.situation.roller, *entry.situation.targets)
-        participant_by_id = {participant.character_id: participant for participant in participants}
     fight = table.fight_rules_in(entry.system)
+    stands = not (entry.voided or entry.was_rerolled)
+    if fight and entry.applying_event and stands:
+        return _hits_once_corrected(entry, table, fight)
+    return [foreseen_hit(fight, hit, _creature_as_rolled(entry, hit)) for hit in roll.impact.hits]
+
+
+def _hits_once_corrected(entry: Entry, table: Table, fight: FightRules) -> list[HitView]:
+    """Return what an applied roll will do once it has been corrected for an amendment.
+
+    A correction keeps the surges and the GM's changes that Apply had, and meets the creatures as Apply met them.
+    """
+    assert entry.applying_event
+    assert entry.apply_record
+    as_before_apply = partial(_as_before_event, entry.applying_event)
+    stakes = reworked_stakes(entry, table, as_before_apply, entry.apply_record.adjustments)
     views = []
-    for hit in roll.impact.hits:
-        creature = participant_by_id.get(hit.character_id, Participant())  # A blank one has no sheet.
-        views.append(foreseen_hit(fight, hit, creature))
+    for hit in reworked_impact(entry, stakes, entry.apply_record.extras).hits:
+        creature = as_before_apply(_creature_as_rolled(entry, hit))
+        view = foreseen_hit(fight, hit, creature)
+        views.append(_with_halving_named(view, entry.apply_record.adjustments))
     return views
+
+
+def _creature_as_rolled(entry: Entry, hit: Hit) -> Participant:
+    """Return the creature who takes a hit, as they were when the roll was made. One with no sheet is blank."""
+    if entry.situation:
+        for participant in (*entry.situation.targets, entry.situation.roller):
+            if participant.character_id == hit.character_id:
+                return participant
+    return Participant()
+
+
+def _as_before_event(stored: StoredEvent, creature: Participant) -> Participant:
+    """Return a creature with the stats that they had just before an event. If it left them out, they are unchanged."""
+    if played := stored.played_step_of(creature.character_id):
+        return replace(creature, stats=played.stats_before, foe=played.step.foe)
+    return creature
 
 
 def applied_hits(entry: Entry, table: Table) -> list[HitView]:
@@ -74,12 +106,16 @@ def applied_hits(entry: Entry, table: Table) -> list[HitView]:
             view = _view(fight, hit, played.stats_before, played.stats_after, played.step.foe)
         else:  # The target has no sheet to change.
             view = _view(fight, hit, before={}, after={}, foe=False)
-        adjustment = entry.apply_record.adjustments.get(hit.name, NO_ADJUSTMENT)
-        if adjustment.halved:  # The hit's stored words already name every other adjustment.
-            words_besides_damage = joined("; ", view.as_dealt.rest, "halved")
-            view = replace(view, as_dealt=Wording(view.as_dealt.damage, words_besides_damage))
-        views.append(view)
+        views.append(_with_halving_named(view, entry.apply_record.adjustments))
     return views
+
+
+def _with_halving_named(view: HitView, adjustments: Adjustments) -> HitView:
+    """Add "halved" to a hit's words if the GM halved it. Its words already name any other change of the GM's."""
+    if not adjustments.get(view.name, NO_ADJUSTMENT).halved:
+        return view
+    words_besides_damage = joined("; ", view.as_dealt.rest, "halved")
+    return replace(view, as_dealt=Wording(view.as_dealt.damage, words_besides_damage))
 
 
 def foreseen_hit(fight: FightRules | None, hit: Hit, creature: Participant) -> HitView:

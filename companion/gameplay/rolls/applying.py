@@ -1,22 +1,21 @@
 """Puts what a roll did in the ledger, takes that back, and corrects it after the roll has been changed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from types import MappingProxyType
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.dice.faces import KeptFaces, TypedFaces
-from companion.engine.adjusting import NO_ADJUSTMENT, Adjustment
 from companion.engine.changes import AddToCounter, Change, GainCondition
 from companion.engine.controls import Stats
 from companion.engine.fight import FightRules
-from companion.engine.situation import Extra, Hit, Impact, Participant
+from companion.engine.situation import Extra, Hit, Participant
 from companion.engine.stakes import Stakes
 from companion.errors import InputError
 from companion.gameplay.editing.journal import Journal
 from companion.gameplay.history.hit_view import HitView, applied_hits, foreseen_hit
+from companion.gameplay.history.reworking import Adjustments, reworked_impact, reworked_stakes
 from companion.gameplay.history.roll_view import title_of
 from companion.gameplay.rolls.refusals import edit_refusal, refuse
 from companion.gameplay.table import Table, TableReader
@@ -42,10 +41,10 @@ class ApplyPreview(Struct, frozen=True):
     extras_name: str = ""
     extras: Sequence[Extra] = ()
     extras_held: int | None = None
+    extras_unpaid: int = 0  # How many more have been chosen than the roller has. The GM may apply them all the same.
     adjustable: Sequence[HitView] = ()  # The hits that the GM can change first, which are those on its targets.
 
 
-Adjustments = Mapping[str, Adjustment]  # By the target's name.
 _UNADJUSTED: Adjustments = MappingProxyType({})
 
 
@@ -55,6 +54,14 @@ def with_extra_toggled(chosen: Sequence[Extra], extra: Extra) -> list[Extra]:
     if extra in chosen:
         return others
     return [*others, extra]
+
+
+def unpaid_amount(extras: Sequence[Extra], held: int | None) -> int:
+    """Return how much more some extras cost than the roller has ``held``. It is 0 if nobody is counting (None)."""
+    if held is None:
+        return 0
+    cost = sum(extra.amount for extra in extras)
+    return max(0, cost - held)
 
 
 class Applier:
@@ -83,7 +90,7 @@ class Applier:
         # A re-roll is applied in the place of the roll that it replaces, so it meets its targets as they were then.
         sheet_and_trackers_of = self._sheets_and_trackers_at(self._event_to_replace(entry), table, entry.system)
         stakes = _stakes(entry, table, sheet_and_trackers_of, adjustments)
-        impact = _impact(entry, stakes, chosen)
+        impact = reworked_impact(entry, stakes, chosen)
         extras = stakes.extras_offered(impact, chosen)
         fight = table.fight_rules_in(entry.system)
         assert fight
@@ -91,11 +98,13 @@ class Applier:
         if not (does_something or extras):
             return None
         target_ids = {target.character_id for target in stakes.situation.targets if target.character_id is not None}
+        extras_held = table.counter_value(entry.character_id, entry.system, stakes.extras_counter)
         return ApplyPreview(
             views,
             extras_name=stakes.extras_name,
             extras=extras,
-            extras_held=table.counter_value(entry.character_id, entry.system, stakes.extras_counter),
+            extras_held=extras_held,
+            extras_unpaid=unpaid_amount(chosen, extras_held),
             adjustable=[view for view in views if view.character_id in target_ids],
         )
 
@@ -316,7 +325,7 @@ def _event(
 ) -> Event:
     """Return the event that applies a roll. Each creature has a step, which keeps their sheet for a correction."""
     stakes = _stakes(entry, table, sheet_and_trackers_of, adjustments)
-    impact = _impact(entry, stakes, extras)
+    impact = reworked_impact(entry, stakes, extras)
     changes_by_creature = [(hit.character_id, hit.changes) for hit in impact.hits]
     if extras:
         # Unlike Spend, AddToCounter stops at 0. So a roller with too few surges just pays what they have.
@@ -349,21 +358,6 @@ def _one_step_each(
 
 
 def _stakes(entry: Entry, table: Table, sheet_and_trackers_of: _SheetAndTrackersOf, adjustments: Adjustments) -> Stakes:
-    """Return the rules for what a roll's outcomes do, with its targets' sheets as ``sheet_and_trackers_of`` finds them.
-
-    The roller's sheet stays as it was when they rolled.
-    """
-    situation = entry.situation
-    assert situation
-    targets = []
-    for target in situation.targets:
-        adjustment = adjustments.get(target.name, NO_ADJUSTMENT)
-        targets.append(replace(_with_sheet_and_trackers(target, sheet_and_trackers_of), adjustment=adjustment))
-    return table.game(entry.system).stakes(replace(situation, targets=tuple(targets)))
-
-
-def _impact(entry: Entry, stakes: Stakes, extras: Sequence[Extra]) -> Impact:
-    """Work out again what a stored roll does, from the damage dice that it threw."""
-    roll = entry.versions[-1].roll
-    no_new_dice = TypedFaces([])
-    return stakes.impact(roll.outcome_id, roll.outcome_by_member, KeptFaces(roll.draws, no_new_dice), extras)
+    """Return the rules for what a roll's outcomes do, with its targets as ``sheet_and_trackers_of`` finds them."""
+    with_stats = partial(_with_sheet_and_trackers, sheet_and_trackers_of=sheet_and_trackers_of)
+    return reworked_stakes(entry, table, with_stats, adjustments)

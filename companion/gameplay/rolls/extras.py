@@ -10,7 +10,7 @@ from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.editing.journal import Journal
 from companion.gameplay.history.roll_view import is_kept_from
-from companion.gameplay.rolls.applying import with_extra_toggled
+from companion.gameplay.rolls.applying import unpaid_amount, with_extra_toggled
 from companion.storage.campaign import Campaign
 from companion.storage.entry import Entry
 from companion.storage.events import Cause, Event
@@ -49,17 +49,14 @@ def extras_offer(entry: Entry, audience: Audience, campaign: Campaign) -> Extras
     stakes = table.game(entry.system).stakes(visible_situation)
     chosen = players_extras(entry, campaign)
     held = table.counter_value(entry.character_id, entry.system, stakes.extras_counter)
-    offered = stakes.extras_offered(entry.roll.impact, chosen)
-    # One that is chosen stays on offer, so that it can be taken back.
-    affordable = [extra for extra in offered if extra in chosen or _can_pay(with_extra_toggled(chosen, extra), held)]
+    affordable = []
+    for extra in stakes.extras_offered(entry.roll.impact, chosen):
+        can_pay = unpaid_amount(with_extra_toggled(chosen, extra), held) == 0
+        if can_pay or extra in chosen:  # One that is chosen stays on offer, so that it can be taken back.
+            affordable.append(extra)
     if not affordable:
         return None
     return ExtrasOffer(stakes.extras_name, affordable, chosen)
-
-
-def _can_pay(extras: Sequence[Extra], held: int | None) -> bool:
-    """Return whether a counter that holds so many covers these extras. None means that nobody is counting."""
-    return held is None or sum(extra.amount for extra in extras) <= held
 
 
 def _without_hidden_sheets(situation: Situation, audience: Audience) -> Situation:

@@ -193,13 +193,13 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
         """
         assert isinstance(self.dice, NamedDice)  # Only a version 2 file has second throws, and its dice are named.
         for_second = Evaluator(setup, for_first.pools, first_throw=for_first)
-        when_allowed = _derived(plan.allowed_when, for_first)
-        dice_taken = plan.rethrow_rule(for_first)
+        allowed_when = _derived(plan.allowed_when, for_first)
+        rethrow = plan.rethrow_rule(for_first)  # Which dice are thrown again.
         second_side = self.dice.side_read_by(for_second, remark)
-        second_check = self._check(second_side, for_second, remark)
-        return SecondThrow(
-            allowed_when=when_allowed, rethrow=dice_taken, check=second_check, carried=for_second.carried
-        )
+        check = self._check(second_side, for_second, remark)
+        # While making the check, the evaluator has noted what the second throw's formulas need from the first throw.
+        carried = for_second.carried
+        return SecondThrow(allowed_when=allowed_when, rethrow=rethrow, check=check, carried=carried)
 
     def _check(self, side: Side, evaluator: Evaluator, remark: str) -> Solo:
         """Return the check of one throw. ``_derived`` makes each of the file's formulas into a function of the dice."""

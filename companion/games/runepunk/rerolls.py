@@ -24,7 +24,7 @@ def _refusal(dice: Sequence[ThrownDie]) -> str:
     """Return why these dice may not be re-rolled; empty if they may. Only the Chaos die has a name."""
     first_chaos_die = next(die for die in dice if die.name)
     if first_chaos_die.value == 1:
-        return "A 1 on the Chaos die forbids re-rolls."
+        return "A Chaos 1 forbids a re-roll."
     return ""
 
 
@@ -139,7 +139,7 @@ def _opponent_rerolling(check: Contest) -> Fraction:
 
     The actor's roll (the action) stands. It must beat the opponent's roll (the reaction), and then beat their re-roll
     too, unless a 1 on their Chaos die has barred it. So an action wins if it beats two throws, or if it beats a throw
-    that bars the re-roll, where that re-roll would have held:
+    that bars the re-roll, where that re-roll would have stopped the action:
 
         P(beats a throw) * P(beats a throw) + P(beats a throw that bars the re-roll) * P(does not beat a throw)
     """
@@ -164,7 +164,7 @@ def _beats_reaction_and_reroll(
     beaten_weights = reactions.below(needed_to_tie)
     beaten_weights_if_barred = reactions_if_barred.below(needed_to_tie)
 
-    # The action wins if it beats two throws. It also wins if it beats a barred throw, where a second would have held.
+    # The action wins if it beats two throws. It also wins if it beats a barred throw, but would not beat a second.
     beats_both = 0
     saved_by_the_bar = 0
     for natural, beaten, beaten_and_barred in zip(naturals, beaten_weights, beaten_weights_if_barred, strict=True):

@@ -27,6 +27,7 @@ _VIEWS_MARGIN = 2  # A graphics view asks for this much more than has changed.
 _FIGURE_LIFT = 2  # Pixels between a bar and its figure.
 _FIGURE_GAP = 6  # The least pixels between one bar's figure and the next.
 _PART_GAP = 4  # Between the two parts of a figure.
+_NAME_GAP = 8  # The least pixels between one bar's name and the next, unless a single word needs them.
 _NAME_SLACK = 1.1  # A name needs this many times its own width.
 _LEAST_HEIGHT_FOR_DETAILS = 140
 _LEAST_HEIGHT_FOR_LARGEST = 190
@@ -240,11 +241,16 @@ class OutcomeChart(BarChart):
 
 
 def _write_in_columns(drawing: Drawing, texts: list[StyledText], top: float, column_width: float) -> float:
-    """Write each text centred in its own column, from left to right. Return the y at which the tallest ends."""
+    """Write each text centred in its own column, from left to right. Return the y at which the tallest ends.
+
+    A text wraps before it fills its column, so that it never runs into its neighbour.
+    """
     bottom = top
     for index, text in enumerate(texts):
-        left = index * column_width
-        texts_bottom = drawing.add_paragraph(text, left, top, column_width, CENTRE)
+        longest_word = drawing.longest_word_width([text.text], text.size, text.bold)
+        width = min(column_width, max(longest_word, column_width - drawing.px(_NAME_GAP)))
+        left = (index + 0.5) * column_width - width / 2
+        texts_bottom = drawing.add_paragraph(text, left, top, width, CENTRE)
         bottom = max(bottom, texts_bottom)
     return bottom
 

@@ -13,8 +13,8 @@ from companion.errors import InputError
 from companion.gameplay.choosing.restoring import with_stored_roll_set_up
 from companion.gameplay.fight import by_hand
 from companion.gameplay.history.event_view import EventView
+from companion.gameplay.history.reworking import Adjustments
 from companion.gameplay.history.roll_view import gm_view, title_of
-from companion.gameplay.rolls.applying import Adjustments
 from companion.gameplay.rolls.refusals import edit_refusal
 from companion.gameplay.rolls.reroll_advice import reroll_advice
 from companion.gameplay.rolls.rerolling import reroll_offers, reroll_refusal

@@ -182,17 +182,19 @@ class SheetDialog(Dialog):
             self._add(self._form.blank_move)
 
     def _shift(self, entry: MoveEntry, by: int) -> None:
-        """Move an entry up one place if ``by`` is -1, or down if it is 1. At that end of the list, it stays."""
+        """Move an entry up one place if ``by`` is -1, or down if it is 1. The blank entry always stays last."""
+        self._keep_one_blank()
         old_place = self._move_entries.index(entry)
-        last_place = len(self._move_entries) - 1
-        new_place = min(max(old_place + by, 0), last_place)
+        place_of_blank = len(self._move_entries) - 1
+        new_place = old_place + by
+        if old_place == place_of_blank or not 0 <= new_place < place_of_blank:
+            return
         self._move_entries.remove(entry)
         self._list.removeWidget(entry)
         self._move_entries.insert(new_place, entry)
         self._list.insertWidget(new_place, entry)
         # The scrolling waits until the layout has put the entry in its new place.
         QTimer.singleShot(0, entry, lambda: self._area.ensureWidgetVisible(entry))
-        self._keep_one_blank()
 
     def _delete(self, entry: MoveEntry) -> None:
         """Take a move's fields out of the list. The stored sheet loses the move only on Save."""

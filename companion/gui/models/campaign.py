@@ -35,8 +35,8 @@ class CampaignModel(QObject):
     opened = Signal()
     table_changed = Signal()  # The games, characters or options have changed.
     refreshed = Signal()  # The campaign has been read again, whether or not anything had changed.
-    entries_changed = Signal(list)  # The updates to rolls since the last signal, such as new rolls and amendments.
-    entries_arrived = Signal(list)  # The same, but sent first, and without waiting for a new roll's animation.
+    rolls_updated = Signal(list)  # The updates to rolls since the last signal, such as new rolls and amendments.
+    rolls_updated_early = Signal(list)  # The same, but sent first, and without waiting for a new roll's animation.
 
     def __init__(self, settings: Settings, games: GamesModel, notice: Notice) -> None:
         super().__init__()
@@ -112,7 +112,7 @@ class CampaignModel(QObject):
         """Read the campaign again, and signal what has changed.
 
         Call this after writing; polling notices other writers. While a new roll's dice are landing, only
-        ``entries_arrived`` is emitted, for the result card. The other signals wait until the verdict shows, because
+        ``rolls_updated_early`` is emitted, for the result card. The other signals wait until the verdict shows, because
         the history and the roster would give it away.
         """
         self.animation.finish()  # Any signals that are still waiting for an earlier roll's verdict go first.
@@ -131,7 +131,7 @@ class CampaignModel(QObject):
         if is_animating:
             self.animation.start(ids_to_animate[-1], after_verdict=partial(self._announce, updates))
         if updates:
-            self.entries_arrived.emit(updates)
+            self.rolls_updated_early.emit(updates)
         if not is_animating:
             self._announce(updates)
 
@@ -171,7 +171,7 @@ class CampaignModel(QObject):
             self.table_changed.emit()
         self.refreshed.emit()
         if updates:
-            self.entries_changed.emit(updates)
+            self.rolls_updated.emit(updates)
 
     def _begin(self, campaign: Campaign) -> None:
         """Start a session on a campaign, and warn if it cannot be read or lies in a synced folder."""

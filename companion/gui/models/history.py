@@ -45,7 +45,7 @@ class HistoryModel(QAbstractListModel):
         self._ledger_revision = 0  # The last that was seen, so that only later changes to events are read.
         self._timer = QTimer(self, singleShot=True)  # Active while a search is about to read its next stretch.
         self._timer.timeout.connect(self.fetchMore)
-        campaign.entries_changed.connect(self._show_changed_rolls)
+        campaign.rolls_updated.connect(self._show_changed_rolls)
         campaign.table_changed.connect(self._show_changed_events)
 
     def apply_filter(self, wanted: Filter) -> None:

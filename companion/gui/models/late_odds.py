@@ -15,7 +15,7 @@ class LateOddsModel(JobRunner):
         super().__init__(campaign)
         self._campaign = campaign
         campaign.opened.connect(self._look_for_owed)
-        campaign.entries_changed.connect(self._look_for_owed)
+        campaign.rolls_updated.connect(self._look_for_owed)
         self.finished.connect(self._look_for_owed)
         self._look_for_owed()
 

@@ -39,7 +39,7 @@ class ResultsModel(QObject):
         self.player_display_is_expanded = False
         self._picked_by_roll: dict[int, Picked] = {}  # Only the last roll whose dice were picked is in it.
         campaign.opened.connect(self._picked_by_roll.clear)
-        campaign.entries_arrived.connect(self._follow_updates)
+        campaign.rolls_updated_early.connect(self._follow_updates)
         campaign.opened.connect(self._start_on_campaign)
         self._start_on_campaign()
 

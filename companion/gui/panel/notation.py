@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
-from companion.dice.notation.text import NotationError
+from companion.dice.notation.text import NotationError, with_labels_masked
 from companion.engine.controls import Notation
 from companion.gui.panel.fields import Field
 from companion.gui.widgets.basic import button, label, named, set_tone
@@ -79,8 +79,7 @@ class NotationField(Field):
             text = ""
         else:
             text = self.value.strip()
-        before_comment_or_at_end = r"(?=\s*#|$)"
-        dice, comment = re.split(before_comment_or_at_end, text, maxsplit=1)  # "2d6 # axe" gives "2d6" and " # axe".
+        dice, comment = _split_off_comment(text)
         # The same die at the end, alone or after a plus: the "2d6" of "1d8 + 2d6".
         last_term = re.search(rf"(^|\+\s*)(?P<count>[0-9]{{0,4}}){die}$", dice)
         if last_term:
@@ -91,3 +90,10 @@ class NotationField(Field):
             self._report_edit(f"{dice}1{die}{comment}")
         else:
             self._report_edit(f"{dice} + 1{die}{comment}")
+
+
+def _split_off_comment(text: str) -> tuple[str, str]:
+    """Split "2d6 # axe" into "2d6" and " # axe". A "#" inside a label, as in "1d6[arrow #2]", starts no comment."""
+    masked_dice, _, _ = with_labels_masked(text).partition("#")
+    end_of_dice = len(masked_dice.rstrip())
+    return text[:end_of_dice], text[end_of_dice:]

@@ -14,6 +14,7 @@ from companion.gui.views.history_rows import RowPainter
 from companion.gui.widgets.basic import ComboBox, button, label, named
 from companion.gui.widgets.layouts import as_widget, column, row
 from companion.resources import resource
+from companion.storage.entry import Entry
 from companion.storage.history import Filter, RollUpdate
 
 
@@ -102,7 +103,7 @@ class HistoryList(QWidget):
     def _connect_row_selection(self) -> None:
         """Keep selected the row of the roll that the result card shows."""
         self.model.modelReset.connect(self._select_shown_roll)
-        self._context.campaign.entries_changed.connect(self._follow_changes)
+        self._context.campaign.rolls_updated.connect(self._follow_changes)
         self._context.results.shown_changed.connect(self._select_shown_roll)
 
     def offer_search(self, offered: bool) -> None:
@@ -179,8 +180,11 @@ class HistoryList(QWidget):
             return None
         return self.model.rows[index.row()]
 
-    def _show_roll_of_row(self, index: QModelIndex) -> None:
-        """Show the roll in a row, or the roll that the row's event belongs to."""
+    def _show_roll_of_row(self, index: QModelIndex) -> Entry | None:
+        """Show the roll in a row, or the roll that the row's event belongs to, and return it.
+
+        Returns None if the row has no roll, or if its roll cannot be read.
+        """
         row = self._row_at(index)
         results = self._context.results
         roll_id = None
@@ -188,15 +192,20 @@ class HistoryList(QWidget):
             roll_id = row.id
         elif isinstance(row, EventView):
             roll_id = row.roll_id
-        is_already_shown = results.shown is not None and results.shown.id == roll_id
-        if roll_id and not is_already_shown:
-            with self._context.notice.showing_errors():
-                results.show(self._context.campaign.stored.history.entry(roll_id), expanded=True)
+        if not roll_id:
+            return None
+        if results.shown and results.shown.id == roll_id:
+            return results.shown
+        with self._context.notice.showing_errors():
+            entry = self._context.campaign.stored.history.entry(roll_id)
+            results.show(entry, expanded=True)
+            return entry
+        return None
 
     def _set_roll_up_again(self, index: QModelIndex) -> None:
-        """Set up a double-clicked roll again. The first click has already made it the result that is shown."""
-        if isinstance(self._row_at(index), RollView) and self._context.results.shown:
-            self._commands.set_up_again(self._context.results.shown)
+        """Set up a double-clicked roll again."""
+        if isinstance(self._row_at(index), RollView) and (entry := self._show_roll_of_row(index)):
+            self._commands.set_up_again(entry)
 
     def _select_shown_roll(self) -> None:
         """Select the row of the roll that the result card shows, without scrolling to it.
@@ -228,12 +237,12 @@ class HistoryList(QWidget):
         index = self.view.indexAt(at)
         row = self._row_at(index)
         on_screen = self.view.viewport().mapToGlobal(at)
-        self._show_roll_of_row(index)
+        entry = self._show_roll_of_row(index)
         if isinstance(row, EventView) and row.is_by_hand:
             self._commands.offer_event_menu(row, on_screen)
         elif isinstance(row, EventView) and row.roll_id is None:  # Any other event without a roll has no menu.
             self._context.notice.tell(
                 f"To take this back, undo ({key_for('undo')}) as far as it, or change it by hand."
             )
-        elif isinstance(row, RollView | EventView) and (entry := self._context.results.shown):
+        elif entry:
             self._commands.offer_menu(entry, on_screen)

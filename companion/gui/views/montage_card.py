@@ -50,7 +50,7 @@ class MontageCard(Card):
         self.fill(column(row(self.tally, self._more_button, grow=self.tally), self._endings_row, self.turn, gap=2))
         self._more_button.setVisible(gm)
         context.selection.changed.connect(self.refresh)
-        context.campaign.entries_changed.connect(self._reload_rolls)
+        context.campaign.rolls_updated.connect(self._reload_rolls)
         context.campaign.opened.connect(self._reload_rolls)
 
     def refresh(self) -> None:

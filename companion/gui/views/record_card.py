@@ -51,7 +51,7 @@ class RecordCard(Card):
         self.show_history()
         context.campaign.opened.connect(self.refresh)
         context.campaign.table_changed.connect(self.refresh)
-        context.campaign.entries_changed.connect(self.refresh)
+        context.campaign.rolls_updated.connect(self.refresh)
         context.selection.changed.connect(self._show_chosen_sheet)
 
     def show_history(self) -> None:

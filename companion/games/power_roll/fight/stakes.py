@@ -285,7 +285,7 @@ def _condition_changes(target: Participant, attack: Attack, conditions: Sequence
         minions_hit = attack.minions_hit
     changes: list[Change] = []
     for condition in conditions:
-        changes += changes_giving(target, condition, unless_dropped=minions_hit)
+        changes += changes_giving(target, condition, minions_hit)
     return changes
 
 

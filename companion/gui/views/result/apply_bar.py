@@ -14,7 +14,8 @@ from companion.engine.adjusting import NO_ADJUSTMENT, Adjustment
 from companion.engine.situation import Extra
 from companion.errors import StorageError
 from companion.gameplay.history.hit_view import HitView
-from companion.gameplay.rolls.applying import Adjustments, ApplyPreview, with_extra_toggled
+from companion.gameplay.history.reworking import Adjustments
+from companion.gameplay.rolls.applying import ApplyPreview, with_extra_toggled
 from companion.gameplay.rolls.extras import players_extras
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
@@ -161,7 +162,7 @@ class ApplyBar(QWidget):
         self.choices_changed.emit()
 
     def _show_changes(self, preview: ApplyPreview) -> None:
-        """Say whether the roll has been applied, and list its changes in the tooltip.
+        """Say that the roll has been applied, or that its extras cannot be paid for. List its changes in the tooltip.
 
         If the roll has changed since Apply, also write out the applied changes, which the result's rows no longer show.
         """
@@ -170,6 +171,8 @@ class ApplyBar(QWidget):
             self.words.setText(f"The roll has changed since it was applied. {_what_it_did(changes)}")
         elif preview.is_applied:
             self.words.setText("Applied.")
+        elif preview.extras_unpaid:
+            self.words.setText(f"That is {preview.extras_unpaid} more than they have.")
         else:
             self.words.clear()
         set_tip(self.words, "\n".join(changes))

@@ -13,7 +13,7 @@ from companion.gameplay.audience import Audience
 from companion.gameplay.fight.tolls import TollDue, toll_for_roll
 from companion.gameplay.history.scoreboard import Scoreboard, scoreboard
 from companion.gameplay.rolls.refusals import edit_refusal
-from companion.gameplay.rolls.reroll_advice import Advice, DicePick, dice_pick, reroll_advice
+from companion.gameplay.rolls.reroll_advice import DicePick, dice_pick, reroll_advice
 from companion.gameplay.rolls.rerolling import RerollOffer, reroll_offers
 from companion.gui.commands.rolls import RollCommands
 from companion.gui.context import Context
@@ -33,7 +33,7 @@ _RESTING_HEIGHT = 184
 _RESTING_HEIGHT_WITH_CHARACTERS = 100
 _LEAST_USABLE_HEIGHT = 100
 _GAP = 4
-_MOST_LETTERS_BESIDE_A_REFUSAL = 40  # On the re-roll buttons, all together.
+_LONGEST_REFUSAL_ON_A_BUTTON = 30  # In letters. With more, a contest's two re-rolls would not fit side by side.
 
 
 class ResultCard(Card):
@@ -93,7 +93,7 @@ class ResultCard(Card):
             "compact",
             "One of the group rolls again, and the others’ dice stand.",
         )
-        self._hint = NameLabel(context.theme, size=13, colour="muted")  # On re-rolling: how to, or why it is refused.
+        self._hint = NameLabel(context.theme, size=13, colour="muted")  # Says how to pick dice for a second throw.
         self.apply_bar = ApplyBar(context, commands)
         self._dice_pick: DicePick | None = None  # The choice of dice for a second throw, while there is one to make.
         self._toll_due: TollDue | None = None
@@ -236,7 +236,7 @@ class ResultCard(Card):
         if entry and roller_may_reroll:
             picked_so_far = self._context.results.picked_in(entry)
             self._dice_pick = dice_pick(entry, self._context.campaign.table, picked_so_far)
-        self._show_reroll_hint(offers)
+        self._show_hint(has_rerolls=bool(offers))
         a_member_may_reroll = any(side not in (ACTOR, OPPONENT) for side in offers)
         self._reroll_member.setVisible(a_member_may_reroll)
         for side, reroll_button in self.rerolls.items():
@@ -245,26 +245,28 @@ class ResultCard(Card):
                 self._show_offer(reroll_button, entry, offers[side])
         return bool(offers)
 
-    def _show_reroll_hint(self, offers: dict[str, RerollOffer]) -> None:
-        """Say beside the re-roll buttons how to pick the dice, or why the roller may not re-roll."""
+    def _show_hint(self, has_rerolls: bool) -> None:
+        """Say beside the re-roll buttons how to pick the dice, if there are any to pick."""
         self._hint.clear()
-        letters_on_buttons = sum(len(offer.label) for side, offer in offers.items() if side in (ACTOR, OPPONENT))
-        buttons_leave_room = letters_on_buttons <= _MOST_LETTERS_BESIDE_A_REFUSAL
-        if ACTOR in offers and buttons_leave_room:  # With no room, only the button's tooltip says why.
-            self._hint.setText(offers[ACTOR].refusal)  # Empty if they may re-roll.
         if self._dice_pick:
             self._hint.setText(f"Click the dice to throw again: up to {self._dice_pick.most}.")
-        self._hint.setVisible(bool(offers) and self.apply_bar.isHidden())  # The Apply bar needs the same room.
+        self._hint.setVisible(has_rerolls and self.apply_bar.isHidden())  # The Apply bar needs the same room.
 
     def _show_offer(self, reroll_button: QPushButton, entry: Entry, offer: RerollOffer) -> None:
-        """Write a re-roll on its button, with what it would give on a second line. One that is refused is greyed."""
-        advice = Advice()
-        if not offer.refusal:
+        """Write a re-roll on its button. A second line says what it would give, or why it is refused and greyed."""
+        if offer.refusal:
+            second_line = ""
+            if len(offer.refusal) <= _LONGEST_REFUSAL_ON_A_BUTTON:
+                second_line = offer.refusal
+            tip = offer.refusal
+            reroll_button.setEnabled(False)
+        else:
             picked = self._context.results.picked_in(entry)
             advice = reroll_advice(entry, self._context.campaign.table, offer.side, picked)
-        reroll_button.setEnabled(not (offer.refusal or advice.throws_nothing))
-        reroll_button.setText(escape_ampersands(joined("\n", offer.label, advice.brief)))
-        tip = offer.refusal or joined(" ", advice.full, _REROLL_HELP)
+            second_line = advice.brief
+            tip = joined(" ", advice.full, _REROLL_HELP)
+            reroll_button.setEnabled(not advice.throws_nothing)
+        reroll_button.setText(escape_ampersands(joined("\n", offer.label, second_line)))
         named(reroll_button, offer.label, tip)
 
     def _toggle_die(self, die: str) -> None:

@@ -123,7 +123,7 @@ def _lone_change_in_health(board: Scoreboard) -> StyledText | None:
     harmed = [row for row in board.rows if row.health]
     if len(harmed) != 1:
         return None
-    return StyledText(f"{harmed[0].name} {harmed[0].health}", size=15, colour="muted")
+    return StyledText(f"{harmed[0].name}: {harmed[0].health}", size=15, colour="muted")
 
 
 def _add_words(drawing: Drawing, board: Scoreboard, area: QRectF, stage: Stage, faded: bool) -> float:

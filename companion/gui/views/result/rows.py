@@ -22,14 +22,14 @@ _LEAST_FOR_NAMES = 96
 _BUTTONS_WIDTH = 124
 _BUTTONS_HEIGHT = 24
 _SMALL_BUTTONS_WIDTH = 54
-_TOTALS_COLUMN = 0  # Of a row's figures, the only one that shows before the verdict.
+_TOTALS_COLUMN = 0  # Of a row's cells, the only one that shows before the verdict.
 
 
 class RowsDrawer:
     """Lays rows out in columns that line up. ``dense`` rows have little padding, for when there are many.
 
-    A row has its name on the left, then any dice, then its figures. Where those would squeeze the names, the dice go to
-    a line below, and if need be the figures do too.
+    A row has its name on the left, then any dice, then its *cells*: the total, the verdict, the damage and so on.
+    Where those would squeeze the names, the dice go to a line below, and if need be the cells do too.
 
     The rows named in ``with_buttons`` leave a place for the Half and Change buttons, noted in ``drawing.named_areas``.
     """
@@ -55,21 +55,21 @@ class RowsDrawer:
         if has_heroes:  # A hero's coloured badge stands before their name.
             self._name_left += badge_size(drawing) + drawing.px(_GAP_AFTER_BADGE)
 
-        # Share out the width: first the least that the names need, then the figures, and then the dice.
+        # Share out the width: first the least that the names need, then the cells, and then the dice.
         least_for_names = _least_width_for_names(drawing, rows)
         spare = self._right - self._name_left - least_for_names
-        spare -= self._make_room_for_figures(spare)
+        spare -= self._make_room_for_cells(spare)
         spare -= self._make_room_for_dice(spare)
         self._name_width = least_for_names + spare
 
-    def _make_room_for_figures(self, spare: float) -> float:
-        """Decide whether the figures fit in the ``spare`` width, and return how much they take: 0 if they go below."""
+    def _make_room_for_cells(self, spare: float) -> float:
+        """Decide whether the cells fit in the ``spare`` width, and return how much they take: 0 if they go below."""
         self._column_widths = _column_widths(self._drawing, self._rows)
-        figures_width = sum(column_width + self._gap for column_width in self._column_widths if column_width)
-        self._figures_are_below = figures_width > spare
-        if self._figures_are_below:
+        cells_width = sum(column_width + self._gap for column_width in self._column_widths if column_width)
+        self._cells_are_below = cells_width > spare
+        if self._cells_are_below:
             return 0
-        return figures_width
+        return cells_width
 
     def _make_room_for_dice(self, spare: float) -> float:
         """Size the dice for the ``spare`` width, and return how much of it they take: 0 if they go below the names."""
@@ -103,18 +103,18 @@ class RowsDrawer:
         return top
 
     def _add_row(self, row: ScoreRow, top: float, stage: Stage) -> float:
-        """Add one row's badge, name, dice, figures and detail, as far as ``stage`` shows them. Returns its end."""
+        """Add one row's badge, name, dice, cells and detail, as far as ``stage`` shows them. Returns its end."""
         drawing = self._drawing
         name = StyledText(row.name, _NAME_SIZE, bold=True)
         detail = _detail(row)
 
-        # The name, the dice and the figures all stand on the middle of the first line.
+        # The name, the dice and the cells all stand on the middle of the first line.
         words_height, first_line_height = self._measure_first_line(name, detail)
         middle = top + first_line_height / 2
         if row.colour is not None:
             add_badge(drawing, row.name, row.colour, self._left, middle)
         name_bottom = drawing.add_paragraph(name, self._name_left, middle - words_height / 2, self._name_width)
-        bottom = self._add_dice_and_figures(row, middle, top + first_line_height, stage)
+        bottom = self._add_dice_and_cells(row, middle, top + first_line_height, stage)
 
         # Leave a place for any buttons, which the detail must keep clear of.
         detail_width = self._right - self._name_left
@@ -154,10 +154,10 @@ class RowsDrawer:
             least_height = drawing.line_height(_NAME_SIZE)
         return words_height, max(words_height, least_height)
 
-    def _add_dice_and_figures(self, row: ScoreRow, middle: float, bottom: float, stage: Stage) -> float:
-        """Add a row's dice and its figures (total, verdict and so on), and return the y at which the row now ends.
+    def _add_dice_and_cells(self, row: ScoreRow, middle: float, bottom: float, stage: Stage) -> float:
+        """Add a row's dice and its cells (total, verdict and so on), and return the y at which the row now ends.
 
-        The dice and the figures each go either on the row's first line or below it. ``middle`` and ``bottom`` are the
+        The dice and the cells each go either on the row's first line or below it. ``middle`` and ``bottom`` are the
         y of that line's centre and of its lower edge.
         """
         if row.dice and self._dice_are_below:
@@ -167,50 +167,50 @@ class RowsDrawer:
             left = self._name_left + self._name_width + self._gap
             area = QRectF(left, middle - self._die_size / 2, self._dice_width, 0)
             add_dice(self._drawing, row.dice, area, self._die_size, stage.motion)
-        if self._figures_are_below:
-            return self._add_figures_below(row, bottom, stage)
-        self._add_figures(row, middle, stage)
+        if self._cells_are_below:
+            return self._add_cells_below(row, bottom, stage)
+        self._add_cells(row, middle, stage)
         return bottom
 
     def _place_for_buttons(self, top: float, bottom: float) -> QRectF:
-        """Return where a row's buttons go: after its figures in a dense row, and otherwise under them.
+        """Return where a row's buttons go: after its cells in a dense row, and otherwise under them.
 
-        ``top`` and ``bottom`` are those of the row's name, dice and figures.
+        ``top`` and ``bottom`` are those of the row's name, dice and cells.
         """
-        figures_right = self._right
+        cells_right = self._right
         if self._dense:
-            gap_after_figures = self._margin / 2
-            top_left = QPointF(figures_right + gap_after_figures, top)
+            gap_after_cells = self._margin / 2
+            top_left = QPointF(cells_right + gap_after_cells, top)
         else:
-            top_left = QPointF(figures_right - self._buttons_size.width(), bottom + 1)
+            top_left = QPointF(cells_right - self._buttons_size.width(), bottom + 1)
         return QRectF(top_left, self._buttons_size)
 
-    def _add_figures(self, row: ScoreRow, middle: float, stage: Stage) -> None:
-        """Write a row's figures in their columns, from right to left, as far as the ``stage`` shows them."""
+    def _add_cells(self, row: ScoreRow, middle: float, stage: Stage) -> None:
+        """Write a row's cells in their columns, from right to left, as far as the ``stage`` shows them."""
         right = self._right
-        figures = _figures(row)
-        for column in reversed(range(len(figures))):
+        cells = _cells(row)
+        for column in reversed(range(len(cells))):
             if self._column_widths[column]:
                 self._withhold_until_its_turn(column, stage)
-                self._drawing.add_text_ending_at(figures[column], right, middle)
+                self._drawing.add_text_ending_at(cells[column], right, middle)
                 right -= self._column_widths[column] + self._gap
 
-    def _add_figures_below(self, row: ScoreRow, top: float, stage: Stage) -> float:
-        """Write a row's figures one after another under its name, and return where their last line ends."""
+    def _add_cells_below(self, row: ScoreRow, top: float, stage: Stage) -> float:
+        """Write a row's cells one after another under its name, and return where their last line ends."""
         drawing = self._drawing
         left = self._name_left
         bottom = top
-        for column, figure in enumerate(_figures(row)):
-            if not figure.text:
+        for column, cell in enumerate(_cells(row)):
+            if not cell.text:
                 continue
             starts_a_line = left <= self._name_left
-            overflows = left + drawing.width_of(figure) > self._right
+            overflows = left + drawing.width_of(cell) > self._right
             if overflows and not starts_a_line:
                 left = self._name_left
                 top = bottom
             self._withhold_until_its_turn(column, stage)
-            bottom = max(bottom, drawing.add_paragraph(figure, left, top, self._right - left))
-            left += drawing.width_of(figure) + self._gap
+            bottom = max(bottom, drawing.add_paragraph(cell, left, top, self._right - left))
+            left += drawing.width_of(cell) + self._gap
         return bottom
 
     def _withhold_until_its_turn(self, column: int, stage: Stage) -> None:
@@ -230,11 +230,11 @@ def _least_width_for_names(drawing: Drawing, rows: Sequence[ScoreRow]) -> float:
 
 
 def _column_widths(drawing: Drawing, rows: Sequence[ScoreRow]) -> list[int]:
-    """Return the width of the widest text in each column of figures. It is 0 for a column that no row uses."""
-    figures_by_row = [_figures(row) for row in rows]
+    """Return the width of the widest text in each column of cells. It is 0 for a column that no row uses."""
+    cells_by_row = [_cells(row) for row in rows]
     widths = []
-    for column in zip(*figures_by_row, strict=True):
-        widths.append(max(drawing.width_of(figure) for figure in column))
+    for column in zip(*cells_by_row, strict=True):
+        widths.append(max(drawing.width_of(cell) for cell in column))
     return widths
 
 
@@ -245,7 +245,7 @@ def _detail(row: ScoreRow) -> StyledText:
     return StyledText(text=row.detail, size=_DETAIL_SIZE, colour="muted")
 
 
-def _figures(row: ScoreRow) -> list[StyledText]:
+def _cells(row: ScoreRow) -> list[StyledText]:
     """Return what stands in each of a row's columns."""
     return [
         StyledText(row.total, _TOTAL_SIZE, bold=True),
