@@ -179,8 +179,8 @@ def _odds(options: Namespace) -> None:
 def _print_odds(check: Check, odds: Odds, forecast: Forecast) -> None:
     """Print a roll's formula, the chance of each outcome, and any further figures, as lines of text."""
     headline = check.formula
-    if check.why:  # The reasons for its modifiers, such as an edge.
-        headline += f" ({check.why})"
+    if check.modifier_words:  # The reasons for its modifiers, such as an edge.
+        headline += f" ({check.modifier_words})"
     lines = [headline, *outcome_lines(odds, forecast)]
     lines += [tally_line(tally) for tally in odds.tallies]
     print("\n".join(lines))

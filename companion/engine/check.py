@@ -69,7 +69,7 @@ class Side(Struct, frozen=True, dict=True):
         return [f"{name} {amount:+}" for name, amount in self.modifiers if amount]
 
     @property
-    def why(self) -> str:
+    def modifier_words(self) -> str:
         """Where the bonus comes from, in words, such as "Might +2, edge +2"."""
         words = ", ".join([*self.named_modifiers, *self.reasons])
         if self.comment:
@@ -151,12 +151,12 @@ class Solo(_Check, frozen=True, kw_only=True):
         return f"{self.actor.formula} {self.goal_words}".strip(), self.versus
 
     @property
-    def why(self) -> str:
+    def modifier_words(self) -> str:
         """The roller's modifiers in words, followed by what caused them."""
         reasons = "; ".join(self.reasons)
-        if self.actor.why and reasons:
-            return f"{self.actor.why} ({reasons})"
-        return self.actor.why or reasons
+        if self.actor.modifier_words and reasons:
+            return f"{self.actor.modifier_words} ({reasons})"
+        return self.actor.modifier_words or reasons
 
 
 class Contest(_Check, frozen=True, kw_only=True):
@@ -195,12 +195,12 @@ class Contest(_Check, frozen=True, kw_only=True):
         return self.actor.formula, self.opponent.formula
 
     @property
-    def why(self) -> str:
+    def modifier_words(self) -> str:
         """Both sides' modifiers in words, followed by what caused them."""
-        opponents_why = ""
-        if self.opponent.why:
-            opponents_why = f"{self.opponent_name or 'opponent'}: {self.opponent.why}"
-        return joined("; ", self.actor.why, opponents_why, *self.reasons)
+        opponents_words = ""
+        if self.opponent.modifier_words:
+            opponents_words = f"{self.opponent_name or 'opponent'}: {self.opponent.modifier_words}"
+        return joined("; ", self.actor.modifier_words, opponents_words, *self.reasons)
 
 
 class Crowd(_Check, frozen=True, kw_only=True):
@@ -243,23 +243,23 @@ class Crowd(_Check, frozen=True, kw_only=True):
         return tuple(int(tag in outcome.tags) for tag in self.counted_outcome_tags)
 
     @property
-    def why(self) -> str:
+    def modifier_words(self) -> str:
         """The actor's modifiers in words, followed by the goal and by what caused the modifiers."""
-        actors_why = ""
+        actors_words = ""
         if self.is_squad:  # Its members are all alike, so any one speaks for the rest.
-            actors_why = self.first_check.actor.why
+            actors_words = self.first_check.actor.modifier_words
         elif self.actor:
-            actors_why = self.actor.why
-        return joined("; ", actors_why, self.goal_words, *self.reasons)
+            actors_words = self.actor.modifier_words
+        return joined("; ", actors_words, self.goal_words, *self.reasons)
 
 
 class Series(Crowd, frozen=True, kw_only=True):
     """Rolls that the actor makes one after another, as one entry. Repeats of a roll share one check object."""
 
     @property
-    def why(self) -> str:
+    def modifier_words(self) -> str:
         """The modifiers of each roll in words, with repeats said once, followed by the goal."""
-        without_repeats = dict.fromkeys(member.why for _, member in self.members)
+        without_repeats = dict.fromkeys(member.modifier_words for _, member in self.members)
         return joined("; ", *without_repeats, self.goal_words)
 
 

@@ -96,7 +96,10 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_n
         outcome=outcome,
         label=label,
         total=total,
-        hands=[Hand(ACTOR, thrown.dice, check.actor.why), Hand(shown_name, opponents_throw.dice, opponent.why)],
+        hands=[
+            Hand(ACTOR, thrown.dice, check.actor.modifier_words),
+            Hand(shown_name, opponents_throw.dice, opponent.modifier_words),
+        ],
         summary=f"{total} against {opponents_total}",
         arithmetic=[
             (ACTOR, full_arithmetic(check.actor, thrown, total)),

@@ -91,14 +91,14 @@ def play_crowd(crowd: Crowd, source: FaceSource) -> Played:
 
 def _hands_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, Thrown]) -> list[Hand]:
     """Return each throw of a crowd's roll once: first any that the members share, and then each member's own."""
-    hands = [Hand(ACTOR, shared[side.dice].dice, side.why) for side in crowd.throws_to_share]
+    hands = [Hand(ACTOR, shared[side.dice].dice, side.modifier_words) for side in crowd.throws_to_share]
     for name, member in crowd.members:
         if isinstance(member, Contest):  # In contests the actor's throw is always shared, so it is listed already.
             _actors_hand, opponents_hand = plays[name].hands
             hands.append(opponents_hand)
         elif not shared:
             [own_hand] = plays[name].hands
-            hands.append(Hand(_owner_of_dice(crowd, name), own_hand.dice, member.actor.why))
+            hands.append(Hand(_owner_of_dice(crowd, name), own_hand.dice, member.actor.modifier_words))
     return hands
 
 

@@ -218,7 +218,7 @@ def test_a_condition_follows_its_source_through_a_rename_and_ends_when_they_leav
     laptop.inflict("Korva", "taunted", source="Imp")
     imp = laptop.character("Imp")
     laptop.edit(lambda editor: editor.edit_character("rename", imp, replace(imp, name="Sprite")))
-    assert "taunted by Sprite" in laptop.shown.check.why
+    assert "taunted by Sprite" in laptop.shown.check.modifier_words
     laptop.edit(lambda editor: editor.update_from_table("clear", monsters.foes_sent_away))
     assert laptop.state("Korva") == "20 of 20"
 

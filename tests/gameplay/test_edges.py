@@ -59,13 +59,13 @@ def test_edges_are_capped_before_they_cancel():
 def test_the_reasons_are_shown_and_logged():
     roll = attack(targets=[having("prone")], own=HERO | having("weakened"), high_ground=True)
     reasons = ["B is prone and high ground, less A being weakened"]
-    assert roll.check.why.endswith(f" ({'; '.join(reasons)})")
+    assert roll.check.modifier_words.endswith(f" ({'; '.join(reasons)})")
     assert list(roll.throw(TypedFaces([5, 5])).arithmetic_lines[1:]) == reasons
 
 
 def test_beside_an_edge_added_by_hand_each_reason_says_what_it_gives():
     roll = attack(targets=[having("prone")], own=HERO | having("weakened"), edges=1)
-    assert roll.check.why.endswith("net edge +2 (bane: A is weakened; edge: B is prone)")
+    assert roll.check.modifier_words.endswith("net edge +2 (bane: A is weakened; edge: B is prone)")
 
 
 def test_with_no_target_a_taunt_does_nothing_and_says_so():

@@ -33,7 +33,7 @@ def test_a_change_to_a_moves_number_is_added_to_the_next_moves(laptop):
     laptop.pick("Korva", "Sneak")
     laptop.set(modifier=2)
     laptop.pick("Korva", "Pistols")
-    assert laptop.shown.check.why == "Pistols +1, modifier +2"
+    assert laptop.shown.check.modifier_words == "Pistols +1, modifier +2"
 
 
 def test_rolling_never_alters_a_move(laptop):
@@ -134,7 +134,7 @@ def test_a_test_has_its_own_name_and_leaves_no_skill_on_the_ability(laptop):
     laptop.pick("Korva", "Hammer")
     laptop.choose(lambda now: now.with_kind("test"))
     laptop.set(test_skill="Climb")
-    assert (laptop.shown.heading, laptop.shown.check.why) == ("Might, medium test", "Might +2, Climb +2")
+    assert (laptop.shown.heading, laptop.shown.check.modifier_words) == ("Might, medium test", "Might +2, Climb +2")
     laptop.choose(lambda now: now.with_kind("ability"))
     assert (laptop.shown.heading, laptop.formula) == ("Hammer", "2d10 + 2")
 
@@ -149,7 +149,7 @@ def test_the_better_of_two_negative_characteristics_is_used(laptop):
     laptop.set_stat("Korva", POWER, "might", -2)
     laptop.set_stat("Korva", POWER, "agility", -1)
     laptop.pick("Korva", "Hammer")
-    assert laptop.shown.check.why == "Agility -1"
+    assert laptop.shown.check.modifier_words == "Agility -1"
 
 
 def test_a_sheet_wins_over_a_moves_own_power_level(laptop):

@@ -104,7 +104,7 @@ def test_the_largest_setup_has_exact_odds():
     ],
 )
 def test_a_check_says_why(system, setup, words):
-    assert check_of(system, setup).why == words
+    assert check_of(system, setup).modifier_words == words
 
 
 def test_a_long_tail_is_charted_only_to_show_a_roll_in_it():

@@ -55,7 +55,7 @@ def test_words_after_the_dice_stay_a_comment_in_version_1_with_a_warning(tmp_pat
     path = tmp_path / "game.toml"
     path.write_text(D20.read_text("utf-8").replace('"1d20"', '"1d20 half"'), "utf-8")
     assert companion.odds(path) == companion.odds(D20)
-    assert "(1d20)/2" in read_homebrew(path).check({}).why
+    assert "(1d20)/2" in read_homebrew(path).check({}).modifier_words
     path.write_text(D20.read_text("utf-8").replace('"1d20"', '"1d20 e20"'), "utf-8")
     with pytest.raises(companion.InputError, match="1d20!o"):
         companion.odds(path)

@@ -137,7 +137,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             move_id=id_of(self.move),
             custom_values=custom_values,
             scene_values=self.scene.values,
-            targets=tuple(filter(self._may_choose, self._targets)),
+            targets=tuple(filter(self._may_choose, self._scene_targets)),
             overrides=self.pick.overrides,
             secret=self.secret,
             missing_move_name=self.missing_move_name,
@@ -306,7 +306,9 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         system = self.game.id
         value = offered.control.validate(value)
         if offered.layer is Layer.ROLL:
-            overrides = self._overridden(self.pick.overrides, offered, self.resolved.values_before_changes, value)
+            overrides = self._overrides_with_value(
+                self.pick.overrides, offered, self.resolved.values_before_changes, value
+            )
             return self.with_pick(overrides=overrides)
         if offered.layer is Layer.SCENE:
             return self.with_scene(replace(self.scene, values=self.scene.values | {key: value}))
@@ -351,28 +353,28 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
             return self.with_targets([Target(character_id=ids[0])])
         if chosen:
             return self._with_targets_added(ids, most)
-        return self.with_targets(target for target in self._targets if target.character_id not in ids)
+        return self.with_targets(target for target in self._scene_targets if target.character_id not in ids)
 
     def _with_targets_added(self, character_ids: list[int], most: int) -> "Selection":
         """Target as many of these characters as fit within ``most`` targets. Raises InputError if none fits.
 
         If ``most`` is 1, the first of them takes the place of the present target instead.
         """
-        already_targeted = {target.character_id for target in self._targets}
+        already_targeted = {target.character_id for target in self._scene_targets}
         new = [
             Target(character_id=character_id) for character_id in character_ids if character_id not in already_targeted
         ]
         if most == 1:
-            return self.with_targets(new[:1] or self._targets)
+            return self.with_targets(new[:1] or self._scene_targets)
         # The scene may also hold targets that this roll cannot take. They are kept, but use up no room.
         room = most - len(self.resolved.targets)
         if new and room <= 0:
             raise InputError(f"This roll takes at most {most} targets. Remove one first.")
-        return self.with_targets(_in_table_order([*self._targets, *new[:room]], self.table))
+        return self.with_targets(_in_table_order([*self._scene_targets, *new[:room]], self.table))
 
     def with_target_replaced(self, old: Target, *new: Target) -> "Selection":
         """Replace one of the targets; or with no ``new`` one, remove it."""
-        targets = list(self._targets)
+        targets = list(self._scene_targets)
         if old not in targets:
             raise InputError("That is no longer a target.")
         place = targets.index(old)
@@ -388,7 +390,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         target = self.resolved.target(name)
         offered = _offered_with_key(target_controls(self.resolved, target), key)
         requested = target.requested
-        overrides = self._overridden(
+        overrides = self._overrides_with_value(
             requested.overrides, offered, target.values_before_changes, offered.control.validate(value)
         )
         return self.with_target_replaced(requested, replace(requested, overrides=overrides))
@@ -412,7 +414,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         return replace(self, scenes={**self.scenes, system: scene})
 
     @cached_property
-    def _targets(self) -> list[Target]:
+    def _scene_targets(self) -> list[Target]:
         """The targets in the scene's list for this roll, each with the roller's changes against them."""
         overrides_by_target = {}
         if self.targeting:  # The changes are kept apart for each role, such as "target" or "opponent".
@@ -448,7 +450,7 @@ class Selection(Struct, frozen=True, eq=False, dict=True):
         """Return the move that heads the list for a kind of roll."""
         return min(self._moves_of_kind(kind), key=place_in_list, default=None)
 
-    def _overridden(self, overrides: Setup, offered: Offered, base: Setup, value: object) -> dict[str, Any]:
+    def _overrides_with_value(self, overrides: Setup, offered: Offered, base: Setup, value: object) -> dict[str, Any]:
         """Return a copy of this roll's ``overrides`` in which an offered control has a new value.
 
         ``base`` has the values before any override. A number is stored as the amount to add to that: from a bonus of 2

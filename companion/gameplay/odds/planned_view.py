@@ -118,16 +118,20 @@ def planned_view(
 def _with_formulas(view: PlannedView, roll: ResolvedRoll, audience: Audience, opponent_known: bool) -> PlannedView:
     """Add what is thrown and where its modifiers come from, without any number that the audience may not know."""
     check = roll.check
-    formulas = check.formulas  # A pair: what the roller throws, and what that is up against.
     if _has_unseen_cause(roll, audience):
         check = replace(check, reasons=())  # The reasons could name a hidden foe.
-    modifier_reasons_text = check.why
-    if not audience.sees_odds(roll):  # The targets roll in the roller's place, with numbers that are hidden.
-        formulas = ("The targets’ test", "")
-    if isinstance(check, Contest) and not opponent_known:
+    modifier_reasons_text = check.modifier_words
+
+    # The formulas are a pair: what the roller throws, and what that is up against.
+    if isinstance(check, Contest) and not opponent_known:  # The opponent is named, and their numbers are left out.
         formulas = (check.actor.formula, roll.names.opponent or "an opponent")
-        modifier_reasons_text = check.actor.why
-    own_formula, _ = formulas
+        modifier_reasons_text = check.actor.modifier_words
+    elif not audience.sees_odds(roll):  # The targets roll in the roller's place, with numbers that are hidden.
+        formulas = ("The targets’ test", "")
+    else:
+        formulas = check.formulas
+
+    own_formula, _up_against = formulas
     if isinstance(check, Crowd) and check.actor:  # The roller's dice serve for all the targets or opponents.
         own_formula = " and ".join(side.formula for side in check.throws_to_share)
     return replace(view, formulas=formulas, own_formula=own_formula, modifier_reasons_text=modifier_reasons_text)
