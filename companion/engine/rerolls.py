@@ -8,10 +8,16 @@ class RerollRules:
     """How a game pays for re-rolls. The defaults suit a game in which nothing counts them.
 
     Each re-roll spends one from the ``counter``. If a side shares that counter, only those on that side may re-roll.
+
+    The two labels name the figures that give the chance if the roller may re-roll, and if a contest's opponent may.
+    Each is "" if the game shows no such figure.
     """
 
-    def __init__(self, counter: CounterRule | None = None, chance_label: str = "") -> None:
-        self.chance_label = chance_label  # The label of the figure that gives the chance with a re-roll; or "" if none.
+    def __init__(
+        self, counter: CounterRule | None = None, chance_label: str = "", opponents_chance_label: str = ""
+    ) -> None:
+        self.chance_label = chance_label
+        self.opponents_chance_label = opponents_chance_label
         self.counter = counter
 
     def further_offers(self, roll: Roll) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """Who is in a roll, and what it did to them. These are stored formats."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct
@@ -116,6 +117,11 @@ class Extra(Struct, frozen=True, omit_defaults=True, rename={"target_name": "tar
     kind: str
     amount: int
     label: str = ""
+
+
+def cost_of(extras: Iterable[Extra]) -> int:
+    """Return how much some extras cost in all, such as a number of surges."""
+    return sum(extra.amount for extra in extras)
 
 
 class Impact(Struct, frozen=True, omit_defaults=True):

@@ -100,6 +100,11 @@ class Entry(Struct, frozen=True):
         return self.id, 0
 
     @property
+    def stands(self) -> bool:
+        """Whether the roll still counts: it has been neither voided nor replaced by a re-roll."""
+        return not (self.voided or self.was_rerolled)
+
+    @property
     def apply_record(self) -> ApplyRecord | None:
         """How the roll was applied to its targets, or None if it has not been or that was taken back."""
         if self.applying_event is None:
@@ -143,7 +148,7 @@ class Entry(Struct, frozen=True):
         """Whether the roll was applied, and has since been voided, re-rolled, or amended to do something else."""
         if self.apply_record is None:
             return False
-        if self.voided or self.was_rerolled:
+        if not self.stands:
             return True
         version_count_when_applied = self.apply_record.version_count
         as_applied = self.versions[version_count_when_applied - 1]

@@ -10,6 +10,7 @@ from companion.engine.chances import Odds
 from companion.engine.controls import Choice, Layer, Notation, SmallCount, Toggle
 from companion.engine.moves import id_of, in_lines
 from companion.engine.roll import ACTOR
+from companion.engine.situation import cost_of
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.choosing.panel import Offered
@@ -141,7 +142,7 @@ def _result_view(entry: Entry, player: PlayerSession, campaign: Campaign, acts: 
         options = [{"label": extra_label(extra), "chosen": extra in offer.chosen} for extra in offer.offered]
         result["extras"] = {
             "name": offer.name,
-            "spent": sum(extra.amount for extra in offer.chosen),
+            "spent": cost_of(offer.chosen),
             "options": options,
         }
     return result

@@ -155,6 +155,25 @@ def test_an_amended_roll_shows_what_correcting_it_will_do(laptop, extras, adjust
     assert hits_of(laptop.correct(amended), laptop.session.table) == [foreseen]
 
 
+def test_an_amendment_promises_no_change_of_health_for_a_target_whom_apply_did_not_touch(laptop):
+    laptop.set_stat("Imp", POWER, "max_stamina", 20)
+    laptop.target("Ogre", "Tam")
+    entry = laptop.apply(laptop.roll(6, 6))
+    laptop.hurt("Imp", 15)
+    amended = laptop.amend(entry, targets=[{"name": "Tam"}, {"name": "Imp"}])
+    foreseen = hits_of(amended, laptop.session.table)[1]
+    assert (foreseen.name, foreseen.damage_text, foreseen.change_text) == ("Imp", "8 damage", "")
+    assert hits_of(laptop.correct(amended), laptop.session.table)[1].health_change_text == "20 → 12"
+
+
+def test_an_amended_roll_whose_text_now_asks_for_dice_that_it_never_threw_can_still_be_listed(laptop):
+    entry = laptop.amend(laptop.apply(laptop.roll(5, 4)), edges=1)
+    first, last = entry.versions
+    situation = replace(last.origin.situation, outcome_texts={"tier_2": "1d6 + 6 damage"})
+    entry = replace(entry, versions=(first, replace(last, origin=replace(last.origin, situation=situation))))
+    assert [hit.damage_text for hit in hits_of(entry, laptop.session.table)] == ["8 damage"]
+
+
 def test_an_amendment_that_changes_no_damage_leaves_nothing_to_correct(laptop):
     entry = laptop.apply(laptop.roll(2, 2))
     entry = laptop.amend(entry, edges=1)

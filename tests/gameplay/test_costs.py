@@ -121,6 +121,21 @@ def test_each_villain_action_is_used_once_a_fight_and_one_a_round(fight):
     assert used() == ["", ""]
 
 
+def test_surges_on_a_target_whom_an_amendment_removes_are_given_back_and_not_spent_again(fight):
+    fight.seat(sheet("Imp"))
+    fight.target("Ogre", "Imp")
+    entry = fight.roll(5, 5)
+    on_ogre = next(extra for extra in fight.offer(entry).extras if (extra.target_name, extra.amount) == ("Ogre", 2))
+    entry = fight.amend(fight.apply(entry, on_ogre), targets=[{"name": "Imp"}])
+    assert fight.count("Korva", "Surges") == 1
+    fight.correct(entry)
+    assert fight.count("Korva", "Surges") == 3
+    entry = fight.take_back(entry)
+    assert fight.offer(entry, on_ogre).extras_spent == 0
+    fight.apply(entry, on_ogre)
+    assert fight.count("Korva", "Surges") == 3
+
+
 def test_surges_are_paid_on_apply_and_come_back_when_it_is_taken_back(fight):
     entry = fight.roll(5, 5)
     two_surges = next(extra for extra in fight.offer(entry).extras if extra.amount == 2)

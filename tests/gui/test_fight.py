@@ -70,10 +70,10 @@ def test_surges_are_chosen_before_applying(fight, load_dice):
 def test_choosing_more_surges_than_the_hero_has_is_pointed_out(table):
     table.click("Korva", "Hammer blow", "Target Warden", "Roll", "Spend surges")
     table.pick("2 surges: 4 more damage")
-    assert "more than they have" not in table.reads()
+    assert "too few surges" not in table.reads()
     table.click("Spend surges")
     table.pick("3 surges: 6 more damage")
-    assert "That is 1 more than they have." in table.reads()
+    assert "Korva has too few surges." in table.reads()
 
 
 def test_amending_or_voiding_offers_to_correct_the_damage(fight, load_dice):

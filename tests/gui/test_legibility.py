@@ -102,6 +102,28 @@ def test_the_names_of_seven_outcomes_stand_apart(table):
     assert min(gaps) >= 8
 
 
+def test_thirteen_outcomes_say_their_shared_word_once(table):
+    table.press("Ctrl+3")
+    table.click("Jade Ogre", "Target all heroes", *(f"Target {foe}" for foe in FOES[:7]))
+    resize(table, 1280, 720)
+    chart = table.window.odds.charts.outcomes
+    table.wait(lambda: len(chart.columns) == 13)
+    texts = [ink.text.strip() for ink in inks_of(chart.viewport())]
+    assert texts[-14:] == ["Beats", "none", *map(str, range(1, 12)), "all"]
+
+
+def test_a_lone_greyed_re_roll_gives_even_a_long_reason(gm, load_dice):
+    gm.menu("File", "Campaign settings")
+    gm.click("We play Vampire", "Save")
+    gm.press("Ctrl+6")
+    load_dice(5, 2, 7, 1, 3)
+    gm.type("Hunger", "5")
+    gm.click("Roll")
+    wait_for_layout(gm)
+    assert gm.find("Re-roll").text() == "Re-roll\nNone of these dice can be thrown again."
+    assert unreadable(gm.window, 12) == []
+
+
 def test_the_search_for_clipped_text_finds_each_kind(gm):
     cut_off = label("Brother Anselm of the Marsh")
     cut_short = ShrinkingLabel("Brother Anselm of the Marsh")

@@ -86,3 +86,12 @@ def test_a_move_is_made_one_for_oneself_on_the_sheet(sample, cli, tmp_path):
     sample.click("Leave the sample table")
     cli("import", write(tmp_path / "again.json", exported))
     assert cli("characters", "--json")[0]["rolls"][0]["aimed_at"] == "self"
+
+
+def test_an_opponent_with_no_re_rolls_left_has_no_odds_with_one(table):
+    table.press("Ctrl+2")
+    table.click("Warden", "Target Tam")
+    table.wait(lambda: "if they re-roll" in table.figures)
+    table.click("Target Ilse")
+    table.wait(lambda: table.formula.endswith("Ilse") and "with one re-roll" in table.figures)
+    assert "if they re-roll" not in table.figures

@@ -32,10 +32,10 @@ def steps_for_edit(
     """
     changes: defaultdict[tuple[int, str], list[Change]] = defaultdict(list)  # By character's id and game's id.
     edited_by_id = {new.id: new for _, new in pairs}
-    # ``after`` has the new sheets but the old trackers, until these steps are stored. ``as_edited`` has both new.
-    as_edited = replace(after, characters={**after.characters, **edited_by_id})
+    # ``after`` has the new sheets but the old trackers, until these steps are stored. ``edited_table`` has both new.
+    edited_table = replace(after, characters={**after.characters, **edited_by_id})
     for old, new in pairs:
-        for system, change in _changes_to_character(old, new, before, as_edited, keeps_wounds):
+        for system, change in _changes_to_character(old, new, before, edited_table, keeps_wounds):
             changes[new.id, system].append(change)
 
     leaving = [old for old, new in pairs if old.is_present and not new.is_present]

@@ -213,7 +213,7 @@ def _taken_turns(game: Game, montage: Montage, rolls: Sequence[Entry]) -> list[_
 
 def _result_of_turn(game: Game, entry: Entry) -> str | None:
     """Return WON or LOST for a hero's roll, or None if it does not count as a turn in a montage."""
-    if entry.roll is None or entry.voided or entry.was_rerolled:  # An entry has no roll while it is secret.
+    if entry.roll is None or not entry.stands:  # An entry has no roll while it is secret.
         return None
     setup = game.setup_of(entry.roll)
     if not rules_of(game).counts_as_turn(setup):

@@ -58,7 +58,7 @@ def toll_for(situation: Situation, system: str, table: Table) -> TollDue | None:
 
 def toll_for_roll(entry: Entry, table: Table, campaign: Campaign) -> TollDue | None:
     """Return what the roller still owes for a roll that stands. A roll and its re-rolls owe it only once."""
-    if entry.situation is None or entry.voided or entry.was_rerolled:
+    if entry.situation is None or not entry.stands:
         return None
     due = toll_for(entry.situation, entry.system, table)
     if due is None:

@@ -194,7 +194,7 @@ class Turns:
         # During a turn, the latest event to change the fight itself is the one that started the turn.
         turn_started = campaign.events.last_of(THE_FIGHT, game.id)
         rolls = campaign.history.rolls_after(game.id, turn_started.previous_roll_id, MOST_ROLLS_IN_A_TURN)
-        return [roll for roll in rolls if not (roll.voided or roll.was_rerolled)]
+        return [roll for roll in rolls if roll.stands]
 
     def saves_due(self, table: Table, game: Game, who: Character) -> list[ResolvedRoll]:
         """Return a roll for each effect on a creature that a save ends, less those that it has rolled for this turn."""

@@ -1,11 +1,13 @@
 """What a roll does to each creature, in words. For an applied roll they follow the ledger as it now stands."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from companion.dice.faces import FaceNeededError
 from companion.engine.adjusting import NO_ADJUSTMENT
 from companion.engine.changes import TakeDamage
 from companion.engine.controls import Stats
@@ -55,41 +57,47 @@ def hits_of(entry: Entry, table: Table) -> list[HitView]:
     if roll.impact is None:  # It does nothing; or it is from the first campaign format, which stored only texts.
         return _hits_of_format_1(roll, entry.versions[-1].format_1_outcome_texts)
     fight = table.fight_rules_in(entry.system)
-    stands = not (entry.voided or entry.was_rerolled)
-    if fight and entry.applying_event and stands:
-        return _hits_once_corrected(entry, table, fight)
+    if fight and entry.applying_event and entry.stands:
+        # An older release may have read the move's text as having no damage dice, and so have thrown none.
+        with suppress(FaceNeededError):
+            return _hits_once_corrected(entry, table, fight)
     return [foreseen_hit(fight, hit, _creature_as_rolled(entry, hit)) for hit in roll.impact.hits]
 
 
 def _hits_once_corrected(entry: Entry, table: Table, fight: FightRules) -> list[HitView]:
     """Return what an applied roll will do once it has been corrected for an amendment.
 
-    A correction keeps the surges and the GM's changes that Apply had, and meets the creatures as Apply met them.
+    A correction keeps the surges and the GM's changes that Apply had, and uses each creature's stats from just before
+    Apply. Those are not known here for a creature whom Apply did not touch, so their hit tells no change of health.
     """
-    assert entry.applying_event
-    assert entry.apply_record
-    as_before_apply = partial(_as_before_event, entry.applying_event)
-    stakes = reworked_stakes(entry, table, as_before_apply, entry.apply_record.adjustments)
+    event = entry.applying_event
+    record = entry.apply_record
+    assert event
+    assert record
+    stakes = reworked_stakes(entry, table, partial(_as_before_event, event), record.adjustments)
     views = []
-    for hit in reworked_impact(entry, stakes, entry.apply_record.extras).hits:
-        creature = as_before_apply(_creature_as_rolled(entry, hit))
-        view = foreseen_hit(fight, hit, creature)
-        views.append(_with_halving_named(view, entry.apply_record.adjustments))
+    for hit in reworked_impact(entry, stakes, record.extras).hits:
+        creature = _as_before_event(event, _creature_as_rolled(entry, hit))
+        if event.played_step_of(hit.character_id):
+            view = foreseen_hit(fight, hit, creature)
+        else:
+            view = _view(fight, hit, before=creature.stats, after=creature.stats, foe=creature.foe)
+        views.append(_with_halving_named(view, record.adjustments))
     return views
 
 
 def _creature_as_rolled(entry: Entry, hit: Hit) -> Participant:
-    """Return the creature who takes a hit, as they were when the roll was made. One with no sheet is blank."""
-    if entry.situation:
+    """Return the creature who takes a hit, as they were when the roll was made; or a blank one if they had no sheet."""
+    if entry.situation and hit.character_id is not None:
         for participant in (*entry.situation.targets, entry.situation.roller):
             if participant.character_id == hit.character_id:
                 return participant
     return Participant()
 
 
-def _as_before_event(stored: StoredEvent, creature: Participant) -> Participant:
-    """Return a creature with the stats that they had just before an event. If it left them out, they are unchanged."""
-    if played := stored.played_step_of(creature.character_id):
+def _as_before_event(event: StoredEvent, creature: Participant) -> Participant:
+    """Return a creature with their stats from just before an event. One whom it did not touch is returned as given."""
+    if played := event.played_step_of(creature.character_id):
         return replace(creature, stats=played.stats_before, foe=played.step.foe)
     return creature
 

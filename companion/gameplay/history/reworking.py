@@ -36,3 +36,11 @@ def reworked_impact(entry: Entry, stakes: Stakes, extras: Sequence[Extra]) -> Im
     roll = entry.versions[-1].roll
     no_new_dice = TypedFaces([])
     return stakes.impact(roll.outcome_id, roll.outcome_by_member, KeptFaces(roll.draws, no_new_dice), extras)
+
+
+def extras_on_present_targets(entry: Entry, extras: Sequence[Extra]) -> tuple[Extra, ...]:
+    """Return the extras, such as surges, without any for a target whom an amendment has taken out of the roll."""
+    if entry.situation is None:
+        return ()
+    target_names = {target.name for target in entry.situation.targets}
+    return tuple(extra for extra in extras if extra.target_name in target_names)

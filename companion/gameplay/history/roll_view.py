@@ -319,9 +319,8 @@ def _still_to_do(entry: Entry, hits: Sequence[HitView]) -> str:
     """Return what the GM has yet to do about a roll's damage and conditions, or "" if there is nothing."""
     if entry.changed_since_applied:  # It was applied, and has since been voided, re-rolled or amended.
         return "damage to correct"
-    stands = not (entry.voided or entry.was_rerolled)
     would_change_a_sheet = any(hit.change_text and hit.character_id for hit in hits)
-    if stands and not entry.apply_record and would_change_a_sheet:
+    if entry.stands and not entry.apply_record and would_change_a_sheet:
         return "to apply"
     return ""
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from companion.dice.percent import percent
 from companion.engine.chances import Odds
 from companion.engine.check import Check, Contest, Crowd
+from companion.engine.game import Game
 from companion.engine.moves import in_lines
 from companion.engine.outcomes import SUCCESS
 from companion.engine.report import DROPS_IT, EXPECTED_DAMAGE, screen_figures
@@ -110,7 +111,7 @@ def planned_view(
 
     # Keep only the parts of the odds that are worth showing, and that this audience may know.
     odds = replace(odds, tallies=odds.informative_tallies)  # Drop any tally that is always 0, or repeats the total.
-    odds_to_show = _without_spent_reroll(odds, roll, audience)
+    odds_to_show = _without_spent_rerolls(odds, roll, audience)
     visible_odds = _visible_odds(check, odds_to_show, sees_target_by_name, opponent_known)
     return replace(view, odds=visible_odds, forecast=_visible_forecast(roll, stakes, odds, forecast))
 
@@ -137,29 +138,38 @@ def _with_formulas(view: PlannedView, roll: ResolvedRoll, audience: Audience, op
     return replace(view, formulas=formulas, own_formula=own_formula, modifier_reasons_text=modifier_reasons_text)
 
 
-def _without_spent_reroll(odds: Odds, roll: ResolvedRoll, audience: Audience) -> Odds:
-    """Return the odds without the chance that a re-roll would give, if the roller has none left."""
-    if _has_reroll_left(roll, audience.table):
-        return odds
-    label = roll.game.reroll_rules.chance_label
-    return replace(odds, figures=tuple((name, chance) for name, chance in odds.figures if name != label))
+def _without_spent_rerolls(odds: Odds, roll: ResolvedRoll, audience: Audience) -> Odds:
+    """Return the odds without the chance that a re-roll would give, for a roller or an opponent who has none left."""
+    rules = roll.game.reroll_rules
+    labels_to_drop = set()
+    if not _has_reroll_left(roll.character.id, roll.game, audience.table):
+        labels_to_drop.add(rules.chance_label)
+    for target in roll.targets:
+        opponent_id = target.requested.character_id
+        # A hidden opponent's figure stays, or its going would tell how many re-rolls they have.
+        if opponent_id is None or not audience.sees_target(target):
+            continue
+        if not _has_reroll_left(opponent_id, roll.game, audience.table):
+            labels_to_drop.add(rules.opponents_chance_label)
+    figures = tuple((label, chance) for label, chance in odds.figures if label not in labels_to_drop)
+    return replace(odds, figures=figures)
 
 
 def shows_second_throw(roll: ResolvedRoll, table: Table) -> bool:
     """Return whether a roll's odds should include its chance with a second throw. The roll must be rollable."""
-    if not (second_throw_of(roll.check) and _has_reroll_left(roll, table)):
+    if not (second_throw_of(roll.check) and _has_reroll_left(roll.character.id, roll.game, table)):
         return False
     # The figure is a chance of success, so some outcome must count as a success.
     return any(SUCCESS in outcome.tags for outcome in roll.check.outcomes)
 
 
-def _has_reroll_left(roll: ResolvedRoll, table: Table) -> bool:
-    """Return whether the roller could pay for a re-roll: some are left, or nobody is counting them."""
-    counter = roll.game.reroll_rules.counter
+def _has_reroll_left(character_id: int, game: Game, table: Table) -> bool:
+    """Return whether a character could pay for a re-roll: some are left, or nobody is counting them."""
+    counter = game.reroll_rules.counter
     if counter is None:
         return True
-    holder = counter.side or roll.character.id  # A whole side may share the counter, as with hero tokens.
-    rerolls_left = table.counter_value(holder, roll.game.id, counter.name)
+    holder = counter.side or character_id  # A whole side may share the counter, as with hero tokens.
+    rerolls_left = table.counter_value(holder, game.id, counter.name)
     nobody_is_counting = rerolls_left is None
     return nobody_is_counting or rerolls_left != 0
 

@@ -10,12 +10,17 @@ from msgspec.structs import replace
 from companion.engine.changes import AddToCounter, Change, GainCondition
 from companion.engine.controls import Stats
 from companion.engine.fight import FightRules
-from companion.engine.situation import Extra, Hit, Participant
+from companion.engine.situation import Extra, Hit, Participant, cost_of
 from companion.engine.stakes import Stakes
 from companion.errors import InputError
 from companion.gameplay.editing.journal import Journal
 from companion.gameplay.history.hit_view import HitView, applied_hits, foreseen_hit
-from companion.gameplay.history.reworking import Adjustments, reworked_impact, reworked_stakes
+from companion.gameplay.history.reworking import (
+    Adjustments,
+    extras_on_present_targets,
+    reworked_impact,
+    reworked_stakes,
+)
 from companion.gameplay.history.roll_view import title_of
 from companion.gameplay.rolls.refusals import edit_refusal, refuse
 from companion.gameplay.table import Table, TableReader
@@ -41,11 +46,21 @@ class ApplyPreview(Struct, frozen=True):
     extras_name: str = ""
     extras: Sequence[Extra] = ()
     extras_held: int | None = None
-    extras_unpaid: int = 0  # How many more have been chosen than the roller has. The GM may apply them all the same.
+    extras_spent: int = 0  # What the chosen ones cost. The GM may apply them even if the roller has fewer.
     adjustable: Sequence[HitView] = ()  # The hits that the GM can change first, which are those on its targets.
+
+    @property
+    def is_overspent(self) -> bool:
+        """Whether the chosen extras cost more than the roller has."""
+        return not can_pay(self.extras_spent, self.extras_held)
 
 
 _UNADJUSTED: Adjustments = MappingProxyType({})
+
+
+def can_pay(cost: int, held: int | None) -> bool:
+    """Return whether a counter that holds so many covers a cost. It does if nobody is counting (None)."""
+    return held is None or cost <= held
 
 
 def with_extra_toggled(chosen: Sequence[Extra], extra: Extra) -> list[Extra]:
@@ -54,14 +69,6 @@ def with_extra_toggled(chosen: Sequence[Extra], extra: Extra) -> list[Extra]:
     if extra in chosen:
         return others
     return [*others, extra]
-
-
-def unpaid_amount(extras: Sequence[Extra], held: int | None) -> int:
-    """Return how much more some extras cost than the roller has ``held``. It is 0 if nobody is counting (None)."""
-    if held is None:
-        return 0
-    cost = sum(extra.amount for extra in extras)
-    return max(0, cost - held)
 
 
 class Applier:
@@ -90,6 +97,7 @@ class Applier:
         # A re-roll is applied in the place of the roll that it replaces, so it meets its targets as they were then.
         sheet_and_trackers_of = self._sheets_and_trackers_at(self._event_to_replace(entry), table, entry.system)
         stakes = _stakes(entry, table, sheet_and_trackers_of, adjustments)
+        chosen = extras_on_present_targets(entry, chosen)
         impact = reworked_impact(entry, stakes, chosen)
         extras = stakes.extras_offered(impact, chosen)
         fight = table.fight_rules_in(entry.system)
@@ -98,13 +106,12 @@ class Applier:
         if not (does_something or extras):
             return None
         target_ids = {target.character_id for target in stakes.situation.targets if target.character_id is not None}
-        extras_held = table.counter_value(entry.character_id, entry.system, stakes.extras_counter)
         return ApplyPreview(
             views,
             extras_name=stakes.extras_name,
             extras=extras,
-            extras_held=extras_held,
-            extras_unpaid=unpaid_amount(chosen, extras_held),
+            extras_held=table.counter_value(entry.character_id, entry.system, stakes.extras_counter),
+            extras_spent=cost_of(chosen),
             adjustable=[view for view in views if view.character_id in target_ids],
         )
 
@@ -325,17 +332,17 @@ def _event(
 ) -> Event:
     """Return the event that applies a roll. Each creature has a step, which keeps their sheet for a correction."""
     stakes = _stakes(entry, table, sheet_and_trackers_of, adjustments)
+    extras = extras_on_present_targets(entry, extras)
     impact = reworked_impact(entry, stakes, extras)
     changes_by_creature = [(hit.character_id, hit.changes) for hit in impact.hits]
     if extras:
         # Unlike Spend, AddToCounter stops at 0. So a roller with too few surges just pays what they have.
-        cost = sum(extra.amount for extra in extras)
-        payment = AddToCounter(stakes.extras_counter, -cost)
+        payment = AddToCounter(stakes.extras_counter, -cost_of(extras))
         changes_by_creature.append((entry.character_id, (payment,)))
     steps = _one_step_each(changes_by_creature, sheet_and_trackers_of)
     # The number of versions says which one was applied, so that a later amendment is noticed.
     apply_record = ApplyRecord(
-        version_count=len(entry.versions), impact=impact, extras=tuple(extras), adjustments=dict(adjustments)
+        version_count=len(entry.versions), impact=impact, extras=extras, adjustments=dict(adjustments)
     )
     return Event(cause=Cause.APPLY, words=title_of(entry), steps=steps, roll_id=entry.id, apply_record=apply_record)
 

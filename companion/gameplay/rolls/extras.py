@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.engine.situation import Extra, Participant, Situation
+from companion.engine.situation import Extra, Participant, Situation, cost_of
 from companion.errors import InputError
 from companion.gameplay.audience import Audience
 from companion.gameplay.editing.journal import Journal
+from companion.gameplay.history.reworking import extras_on_present_targets
 from companion.gameplay.history.roll_view import is_kept_from
-from companion.gameplay.rolls.applying import unpaid_amount, with_extra_toggled
+from companion.gameplay.rolls.applying import can_pay, with_extra_toggled
 from companion.storage.campaign import Campaign
 from companion.storage.entry import Entry
 from companion.storage.events import Cause, Event
@@ -29,7 +30,7 @@ def players_extras(entry: Entry, campaign: Campaign) -> tuple[Extra, ...]:
     stored = campaign.events.of_roll(entry.id, Cause.EXTRAS)
     if stored is None or stored.event.struck:
         return ()
-    return stored.event.extras
+    return extras_on_present_targets(entry, stored.event.extras)
 
 
 def extras_offer(entry: Entry, audience: Audience, campaign: Campaign) -> ExtrasOffer | None:
@@ -41,7 +42,7 @@ def extras_offer(entry: Entry, audience: Audience, campaign: Campaign) -> Extras
     is_own_roll = entry.character_id == audience.player_id
     if not is_own_roll or is_kept_from(entry, audience):
         return None
-    if entry.apply_record or entry.voided or entry.was_rerolled:
+    if entry.apply_record or not entry.stands:
         return None
     if not (entry.roll and entry.roll.impact and entry.situation and table.fight_rules_in(entry.system)):
         return None  # There is nothing to apply.
@@ -51,8 +52,9 @@ def extras_offer(entry: Entry, audience: Audience, campaign: Campaign) -> Extras
     held = table.counter_value(entry.character_id, entry.system, stakes.extras_counter)
     affordable = []
     for extra in stakes.extras_offered(entry.roll.impact, chosen):
-        can_pay = unpaid_amount(with_extra_toggled(chosen, extra), held) == 0
-        if can_pay or extra in chosen:  # One that is chosen stays on offer, so that it can be taken back.
+        cost_if_tapped = cost_of(with_extra_toggled(chosen, extra))
+        # One that is chosen stays on offer, so that it can be taken back.
+        if extra in chosen or can_pay(cost_if_tapped, held):
             affordable.append(extra)
     if not affordable:
         return None

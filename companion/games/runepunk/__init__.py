@@ -5,7 +5,7 @@ from companion.engine.rerolls import RerollRules
 from companion.engine.typed_rules import typed_rule
 from companion.games.runepunk.characters import REROLLS, RunepunkCharacters
 from companion.games.runepunk.controls import CONTROLS, RunepunkSetup
-from companion.games.runepunk.rerolls import WITH_A_REROLL
+from companion.games.runepunk.rerolls import IF_THEY_REROLL, WITH_A_REROLL
 from companion.games.runepunk.rule import rule
 
 REMINDER = (
@@ -19,7 +19,7 @@ GAME = Game(
     rule=typed_rule(rule, RunepunkSetup, CONTROLS),
     character_rules=RunepunkCharacters(),
     counter_rules=(REROLLS,),
-    reroll_rules=RerollRules(REROLLS, chance_label=WITH_A_REROLL),
+    reroll_rules=RerollRules(REROLLS, chance_label=WITH_A_REROLL, opponents_chance_label=IF_THEY_REROLL),
     side_titles=("Action", "Reaction"),
     move_word="skill",
     reminder=REMINDER,

@@ -30,6 +30,7 @@ def _refusal(dice: Sequence[ThrownDie]) -> str:
 
 REROLL = Reroll("Re-roll", _refusal)
 WITH_A_REROLL = "With one re-roll"
+IF_THEY_REROLL = "If they re-roll"
 
 
 def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
@@ -52,7 +53,7 @@ def contest_figures(check: Contest, odds: Odds) -> list[Figure]:
     return [
         ("Win", win),
         (WITH_A_REROLL, _actor_rerolling(check)),
-        ("If they re-roll", _opponent_rerolling(check)),
+        (IF_THEY_REROLL, _opponent_rerolling(check)),
     ]
 
 

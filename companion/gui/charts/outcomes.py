@@ -156,20 +156,16 @@ class OutcomeChart(BarChart):
                 return size
         return sizes[-1]
 
-    def _name_size(self, drawing: Drawing, column_width: float) -> int:
-        """Return the largest size at which every word of the outcomes' names fits under a bar, with some to spare."""
-        names = [column.outcome.label for column in self.columns]
-        for size in _NAME_SIZES:
-            if drawing.longest_word_width(names, size, bold=True) * _NAME_SLACK <= column_width:
-                return size
-        return _NAME_SIZES[-1]
-
     def _add_names(self, drawing: Drawing, top: float, column_width: float) -> float:
         """Write each outcome's name under its bar, and below that its totals if they fit. Return the y at the end."""
-        size = self._name_size(drawing, column_width)
+        labels = [column.outcome.label for column in self.columns]
+        size = _name_size(drawing, labels, column_width)
+        are_crowded = drawing.longest_word_width(labels, size, bold=True) + drawing.px(_NAME_GAP) > column_width
+        if are_crowded:
+            labels = _with_shared_first_word_said_once(labels)
         names = [
-            StyledText(text=column.outcome.label, size=size, colour=column.outcome.tone, bold=True)
-            for column in self.columns
+            StyledText(text=label, size=size, colour=column.outcome.tone, bold=True)
+            for label, column in zip(labels, self.columns, strict=True)
         ]
         names_bottom = _write_in_columns(drawing, names, top + drawing.px(3), column_width)
         totals = [column.totals_text for column in self.columns]
@@ -238,6 +234,24 @@ class OutcomeChart(BarChart):
         """Return the width of some texts side by side, with the gaps between them."""
         widths = [self.chances_drawing.width_of(part) for part in parts if part.text]
         return sum(widths) + self.chances_drawing.px(_PART_GAP) * (len(widths) - 1)
+
+
+def _name_size(drawing: Drawing, names: list[str], column_width: float) -> int:
+    """Return the largest size at which every word of the outcomes' names fits under a bar, with some to spare."""
+    for size in _NAME_SIZES:
+        if drawing.longest_word_width(names, size, bold=True) * _NAME_SLACK <= column_width:
+            return size
+    return _NAME_SIZES[-1]
+
+
+def _with_shared_first_word_said_once(names: list[str]) -> list[str]:
+    """Shorten names that all start with one word: "Beats none", "Beats 1", "Beats 2" become "Beats none", "1", "2"."""
+    first_name, *other_names = names
+    first_word, _, _ = first_name.partition(" ")
+    prefix = f"{first_word} "
+    if not all(name.startswith(prefix) for name in names):
+        return names
+    return [first_name, *(name.removeprefix(prefix) for name in other_names)]
 
 
 def _write_in_columns(drawing: Drawing, texts: list[StyledText], top: float, column_width: float) -> float:

@@ -27,10 +27,7 @@ class SheetDialog(Dialog):
 
     def __init__(self, parent: QWidget, context: Context, character: Character) -> None:
         game = context.selection.now.game
-        unnamed = "New hero"
-        if character.foe:
-            unnamed = "New foe"
-        super().__init__(parent, f"{character.name or unnamed} – {game.title}")
+        super().__init__(parent, f"{character.name or 'New character'} – {game.title}")
         self._context = context
         self._original_character = character  # As they were when the dialog opened.
         self._form = form = SheetForm(character, game, context.campaign.table.house_rules(game.id))

@@ -12,7 +12,7 @@ from companion.engine.changes import Change, GainTemporary, LoseCondition, PassS
 from companion.engine.conditions import SAVE_AGAINST, Condition
 from companion.engine.effects.clauses import Effect, Grant, Numbers, SumByDamageDice
 from companion.engine.outcomes import SUCCEEDED
-from companion.engine.situation import NO_TARGET, Extra, Hit, Impact, Participant, Situation, Wording
+from companion.engine.situation import NO_TARGET, Extra, Hit, Impact, Participant, Situation, Wording, cost_of
 from companion.engine.stakes import Forecast, wording
 from companion.engine.wounding import WoundingStakes, changes_giving
 from companion.games.power_roll.controls import ABILITY
@@ -292,6 +292,6 @@ def _condition_changes(target: Participant, attack: Attack, conditions: Sequence
 def _words_besides_damage(effect: Effect, attack: Attack, faces: SumByDamageDice, surges_spent: Sequence[Extra]) -> str:
     """Word the rest of what a tier does to a target, such as "prone; with 2 surges", and the GM's adjustments."""
     words = [clause_words_besides_damage(effect, attack, faces)]
-    if surges := sum(extra.amount for extra in surges_spent):
+    if surges := cost_of(surges_spent):
         words.append(f"with {counted(surges, 'surge')}")
     return joined("; ", *words, *attack.adjustment.words)

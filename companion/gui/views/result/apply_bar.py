@@ -24,9 +24,7 @@ from companion.gui.widgets.basic import button, escape_ampersands, named, set_ti
 from companion.gui.widgets.layouts import row
 from companion.gui.widgets.names import NameLabel
 from companion.storage.entry import Entry
-from companion.words import counted
 
-_MOST_CHANGES_LISTED = 2
 _MOST_ROLLS_REMEMBERED = 20
 
 
@@ -164,25 +162,28 @@ class ApplyBar(QWidget):
     def _show_changes(self, preview: ApplyPreview) -> None:
         """Say that the roll has been applied, or that its extras cannot be paid for. List its changes in the tooltip.
 
-        If the roll has changed since Apply, also write out the applied changes, which the result's rows no longer show.
+        If the roll has changed since Apply, its rows no longer show those changes, so a lone one is written out.
         """
         changes = [f"{hit.name}: {hit.change_text}" for hit in preview.hits if hit.change_text]
         if preview.changed_since_applied:
-            self.words.setText(f"The roll has changed since it was applied. {_what_it_did(changes)}")
+            words = "The roll has changed since it was applied."
+            if len(changes) == 1:
+                words += f" What it did then: {changes[0]}"
+            self.words.setText(words)
         elif preview.is_applied:
             self.words.setText("Applied.")
-        elif preview.extras_unpaid:
-            self.words.setText(f"That is {preview.extras_unpaid} more than they have.")
+        elif preview.is_overspent:
+            assert self._entry
+            self.words.setText(f"{self._entry.roller_name} has too few {preview.extras_name.lower()}.")
         else:
             self.words.clear()
         set_tip(self.words, "\n".join(changes))
 
     def _show_buttons(self, preview: ApplyPreview) -> None:
         """Show Apply, Undo or Correct, whichever fits the roll's state, and how many extras have been chosen."""
-        spent = sum(extra.amount for extra in self._chosen_extras)
         extras_name = preview.extras_name.lower()
         named(self._extras, f"Spend {extras_name}", f"Choose any {extras_name} before you press Apply.")
-        text = f"{preview.extras_name}: {spent}"
+        text = f"{preview.extras_name}: {preview.extras_spent}"
         if preview.extras_held is not None:
             text += f" of {preview.extras_held}"
         self._extras.setText(text)
@@ -219,12 +220,3 @@ class ApplyBar(QWidget):
         assert self._entry
         self._choices_by_roll[self._entry.id] = _Choices(extras, self._adjustments)
         self.choices_changed.emit()
-
-
-def _what_it_did(changes: Sequence[str]) -> str:
-    """Say what a roll changed when it was applied. Many changes are only counted, as the tooltip lists them all."""
-    if not changes:
-        return "It did nothing then."
-    if len(changes) > _MOST_CHANGES_LISTED:
-        return f"It changed {counted(len(changes), 'target')} then."
-    return f"What it did then: {'; '.join(changes)}"

@@ -33,7 +33,7 @@ _RESTING_HEIGHT = 184
 _RESTING_HEIGHT_WITH_CHARACTERS = 100
 _LEAST_USABLE_HEIGHT = 100
 _GAP = 4
-_LONGEST_REFUSAL_ON_A_BUTTON = 30  # In letters. With more, a contest's two re-rolls would not fit side by side.
+_LONGEST_REFUSAL_IN_A_CONTEST = 30  # In letters. With more, the two sides' re-rolls would not fit side by side.
 
 
 class ResultCard(Card):
@@ -242,7 +242,7 @@ class ResultCard(Card):
         for side, reroll_button in self.rerolls.items():
             reroll_button.setVisible(side in offers)
             if entry and side in offers:
-                self._show_offer(reroll_button, entry, offers[side])
+                self._show_offer(reroll_button, entry, offers[side], is_contest=OPPONENT in offers)
         return bool(offers)
 
     def _show_hint(self, has_rerolls: bool) -> None:
@@ -250,14 +250,18 @@ class ResultCard(Card):
         self._hint.clear()
         if self._dice_pick:
             self._hint.setText(f"Click the dice to throw again: up to {self._dice_pick.most}.")
-        self._hint.setVisible(has_rerolls and self.apply_bar.isHidden())  # The Apply bar needs the same room.
+        # Even with no words, the hint takes up the width that the buttons leave, unless the Apply bar does that.
+        self._hint.setVisible(has_rerolls and self.apply_bar.isHidden())
 
-    def _show_offer(self, reroll_button: QPushButton, entry: Entry, offer: RerollOffer) -> None:
-        """Write a re-roll on its button. A second line says what it would give, or why it is refused and greyed."""
+    def _show_offer(self, reroll_button: QPushButton, entry: Entry, offer: RerollOffer, is_contest: bool) -> None:
+        """Write a re-roll on its button. A second line says what it would give, or why it is refused and greyed.
+
+        A contest has two buttons, so there a long refusal is only in the tooltip.
+        """
         if offer.refusal:
-            second_line = ""
-            if len(offer.refusal) <= _LONGEST_REFUSAL_ON_A_BUTTON:
-                second_line = offer.refusal
+            second_line = offer.refusal
+            if is_contest and len(offer.refusal) > _LONGEST_REFUSAL_IN_A_CONTEST:
+                second_line = ""
             tip = offer.refusal
             reroll_button.setEnabled(False)
         else:
