@@ -197,9 +197,9 @@ def _second_throw_after(check: Check, typed_faces: str) -> Check:
     if check.reroll is None or isinstance(check, Crowd):
         raise InputError("This roll has no second throw.")
     source = face_source_from_text(typed_faces)
-    thrown = throw(check.actor.dice, source)
+    thrown = throw(check.actor_throw.dice, source)
     if isinstance(check, Contest):  # The opponent's faces come next. Throwing them puts them in ``source.draws``.
-        actors_total = thrown.value + check.actor.bonus
+        actors_total = thrown.value + check.actor_throw.bonus
         throw(check.opponent_for(actors_total).dice, source, thrower=OPPONENT)
     source.finish()
     if refusal := check.reroll.refusal_for_dice(thrown.dice):

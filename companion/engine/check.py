@@ -129,7 +129,7 @@ class Solo(_Check, frozen=True, kw_only=True):
     A *reading* is a named number that the dice give. All dice give NATURAL, which is their value before modifiers.
     """
 
-    actor: Side
+    actor_throw: Side
     outcomes: tuple[Outcome, ...]  # From worst to best. If there are none, each total is an outcome of its own.
     judge: Callable[[Readings], Verdict]  # It is given the readings that are named in ``reads``, and TOTAL.
     reads: frozenset[str] = frozenset([NATURAL])
@@ -142,21 +142,21 @@ class Solo(_Check, frozen=True, kw_only=True):
 
     def verdict(self, readings: Readings) -> Verdict:
         """Judge dice that have fallen with these readings."""
-        total = readings[NATURAL] + self.actor.bonus
+        total = readings[NATURAL] + self.actor_throw.bonus
         return self.judge({**readings, TOTAL: total})
 
     @property
     def formulas(self) -> tuple[str, str]:
         """What the roller throws, such as "2d10 + 2 at 12 and 17"; and any number that it must beat."""
-        return f"{self.actor.formula} {self.goal_words}".strip(), self.versus
+        return f"{self.actor_throw.formula} {self.goal_words}".strip(), self.versus
 
     @property
     def modifier_words(self) -> str:
         """The roller's modifiers in words, followed by what caused them."""
         reasons = "; ".join(self.reasons)
-        if self.actor.modifier_words and reasons:
-            return f"{self.actor.modifier_words} ({reasons})"
-        return self.actor.modifier_words or reasons
+        if self.actor_throw.modifier_words and reasons:
+            return f"{self.actor_throw.modifier_words} ({reasons})"
+        return self.actor_throw.modifier_words or reasons
 
 
 class Contest(_Check, frozen=True, kw_only=True):
@@ -167,8 +167,8 @@ class Contest(_Check, frozen=True, kw_only=True):
     returns the name of that grade. Either side may re-roll.
     """
 
-    actor: Side
-    opponent: Side
+    actor_throw: Side
+    opponent_throw: Side
     opponent_name: str = ""
     opponent_given_total: Callable[[int], Side] | None = None
     grade_of: Callable[[int], str] | None = None
@@ -178,7 +178,7 @@ class Contest(_Check, frozen=True, kw_only=True):
         """Return what the opponent throws against an actor who has this total."""
         if self.opponent_given_total:
             return self.opponent_given_total(total)
-        return self.opponent
+        return self.opponent_throw
 
     def judge(self, margin: int) -> Outcome:
         """Return the actor's outcome. ``margin`` is the actor's total less the opponent's."""
@@ -192,15 +192,15 @@ class Contest(_Check, frozen=True, kw_only=True):
     @property
     def formulas(self) -> tuple[str, str]:
         """What the actor throws, and what the opponent throws."""
-        return self.actor.formula, self.opponent.formula
+        return self.actor_throw.formula, self.opponent_throw.formula
 
     @property
     def modifier_words(self) -> str:
         """Both sides' modifiers in words, followed by what caused them."""
         opponents_words = ""
-        if self.opponent.modifier_words:
-            opponents_words = f"{self.opponent_name or 'opponent'}: {self.opponent.modifier_words}"
-        return joined("; ", self.actor.modifier_words, opponents_words, *self.reasons)
+        if self.opponent_throw.modifier_words:
+            opponents_words = f"{self.opponent_name or 'opponent'}: {self.opponent_throw.modifier_words}"
+        return joined("; ", self.actor_throw.modifier_words, opponents_words, *self.reasons)
 
 
 class Crowd(_Check, frozen=True, kw_only=True):
@@ -213,7 +213,9 @@ class Crowd(_Check, frozen=True, kw_only=True):
     members: tuple[tuple[str, Solo | Contest], ...]  # Each member's name and check.
     own_formula: str  # What is thrown, in words.
     versus: str = ""  # What that is up against, such as "a team of 3".
-    actor: Side | None = None  # One throw that the members' checks share. With None, each check has its own throw.
+    actor_throw: Side | None = (
+        None  # One throw that the members' checks share. With None, each check has its own throw.
+    )
     second_shared_side: Side | None = None  # Shared by the members against whom the actor throws other dice.
     goal_words: str = ""  # A remark on the whole, such as "2 of 4 must succeed".
     outcomes: tuple[Outcome, ...] = ()
@@ -225,7 +227,7 @@ class Crowd(_Check, frozen=True, kw_only=True):
     @property
     def throws_to_share(self) -> list[Side]:
         """The throws that the members share, in the order in which the actor makes them: none, one or two."""
-        return [side for side in (self.actor, self.second_shared_side) if side]
+        return [side for side in (self.actor_throw, self.second_shared_side) if side]
 
     @property
     def first_check(self) -> Solo | Contest:
@@ -247,9 +249,9 @@ class Crowd(_Check, frozen=True, kw_only=True):
         """The actor's modifiers in words, followed by the goal and by what caused the modifiers."""
         actors_words = ""
         if self.is_squad:  # Its members are all alike, so any one speaks for the rest.
-            actors_words = self.first_check.actor.modifier_words
-        elif self.actor:
-            actors_words = self.actor.modifier_words
+            actors_words = self.first_check.actor_throw.modifier_words
+        elif self.actor_throw:
+            actors_words = self.actor_throw.modifier_words
         return joined("; ", actors_words, self.goal_words, *self.reasons)
 
 
@@ -274,7 +276,7 @@ def against_target(actor: Side, target: int) -> Solo:
             return Verdict(SUCCEEDED, f"target {target}")
         return Verdict(FAILED, f"target {target}")
 
-    return Solo(actor=actor, outcomes=(FAILED, SUCCEEDED), judge=judge, versus=str(target))
+    return Solo(actor_throw=actor, outcomes=(FAILED, SUCCEEDED), judge=judge, versus=str(target))
 
 
 def outcomes_of(check: Check) -> list[Outcome]:

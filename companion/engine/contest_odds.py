@@ -19,11 +19,11 @@ _STEPS_PER_LOOKUP = 10
 
 def contest_without_margins(check: Contest) -> Odds:
     """Return only the odds of losing, tying and winning a contest, which is much quicker than finding each margin."""
-    naturals = check.actor.dice.distribution()  # What the actor's dice give before any modifier.
+    naturals = check.actor_throw.dice.distribution()  # What the actor's dice give before any modifier.
     cases = []  # For each roll that the opponent may answer with: its weight, and the odds of the outcomes against it.
     for opponent, naturals_answered in _by_opponent(check, naturals):
         actors_weights = [naturals.weights[natural] for natural in naturals_answered]
-        rows = lose_tie_win(check.actor, opponent, naturals_answered)
+        rows = lose_tie_win(check.actor_throw, opponent, naturals_answered)
         cases.append((sum(actors_weights), _outcome_indices(actors_weights, rows)))
     outcome_indices = Distribution.mixture(cases)  # 0 is a loss, 1 a tie and 2 a win, as in ``check.outcomes``.
     weights = {outcome: outcome_indices.weights.get(index, 0) for index, outcome in enumerate(check.outcomes)}
@@ -46,7 +46,7 @@ def _outcome_indices(actors_weights: Sequence[int], rows: Sequence[tuple[int, in
 
 def contest_with_margins(check: Contest) -> Odds:
     """Return a contest's odds, with the chance of each margin for the histogram."""
-    spread = _margins(check, check.actor.dice.distribution())
+    spread = _margins(check, check.actor_throw.dice.distribution())
     weights: Counter[str] = Counter()
     for margin, weight in spread.distribution.weights.items():
         weights[spread.outcomes[margin].id] += weight
@@ -60,9 +60,9 @@ def _by_opponent(check: Contest, naturals: Distribution) -> list[tuple[Side, lis
     In Runepunk a better action gives the opponent another modifier. In most contests there is only one group.
     """
     if check.opponent_given_total is None:  # The opponent's roll does not depend on the actor's total.
-        return [(check.opponent, list(naturals.weights))]
+        return [(check.opponent_throw, list(naturals.weights))]
     # The naturals are in ascending order, and each run of them that gets the same answer is one group.
-    runs = groupby(naturals.weights, key=lambda natural: check.opponent_for(natural + check.actor.bonus))
+    runs = groupby(naturals.weights, key=lambda natural: check.opponent_for(natural + check.actor_throw.bonus))
     return [(opponent, list(run)) for opponent, run in runs]
 
 
@@ -70,7 +70,7 @@ def _margins(check: Contest, naturals: Distribution) -> Spread:
     """Return how likely each margin is: the actor's total less the opponent's. ``naturals`` are the actor's dice."""
     cases = []  # For each roll that the opponent may answer with: the margins before their dice, and those dice.
     for opponent, naturals_answered in _by_opponent(check, naturals):
-        lead = check.actor.bonus - opponent.bonus
+        lead = check.actor_throw.bonus - opponent.bonus
         before_opponents_dice = Distribution(
             {natural + lead: naturals.weights[natural] for natural in naturals_answered}
         )

@@ -63,7 +63,7 @@ def _counts_sharing(crowd: Crowd, shared_side: Side) -> CountCodeWeights:
     weight_by_natural = shared_side.dice.distribution().weights
     counts_by_member = []  # For each member, their own counts given each natural in turn.
     for _name, member_check in crowd.members:
-        shares_this_throw = member_check.actor.dice == shared_side.dice
+        shares_this_throw = member_check.actor_throw.dice == shared_side.dice
         if shares_this_throw:
             counts_by_member.append(_counts_given_each_natural(crowd, member_check, naturals=weight_by_natural))
 
@@ -84,7 +84,7 @@ def _counts_given_each_natural(
     assert isinstance(member, Contest)
     assert member.opponent_given_total is None
     codes = [_packed_counts(crowd, outcome) for outcome in member.outcomes]  # For a loss, a tie and a win.
-    rows = lose_tie_win(member.actor, member.opponent, naturals)
+    rows = lose_tie_win(member.actor_throw, member.opponent_throw, naturals)
     return [list(zip(codes, weights, strict=True)) for weights in rows]
 
 

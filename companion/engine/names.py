@@ -41,20 +41,20 @@ def named_check(check: Check, names: Names) -> Check:
     if isinstance(check, Contest):
         return _named_contest(check, names)
     if isinstance(check, Solo):
-        return replace(check, actor=_named_side(check.actor, names.modifier_names))
+        return replace(check, actor_throw=_named_side(check.actor_throw, names.modifier_names))
     # What is left is a crowd, such as several targets or a group test.
-    members_share_rollers_throw = check.actor is not None
+    members_share_rollers_throw = check.actor_throw is not None
     members_are_rollers_minions = check.is_squad
     if not (members_share_rollers_throw or members_are_rollers_minions):
         return check  # Each member throws with modifiers of their own, which the roller's names do not fit.
     # Each member's check holds its own copy of the roller's side.
     members = []
     for name, member in check.members:
-        named_actor = _named_side(member.actor, names.modifier_names)
-        members.append((name, replace(member, actor=named_actor)))
+        named_actor = _named_side(member.actor_throw, names.modifier_names)
+        members.append((name, replace(member, actor_throw=named_actor)))
     # The crowd itself holds the throws that its members share: a second one if some of them face other dice.
-    if check.actor:
-        check = replace(check, actor=_named_side(check.actor, names.modifier_names))
+    if check.actor_throw:
+        check = replace(check, actor_throw=_named_side(check.actor_throw, names.modifier_names))
     if check.second_shared_side:
         check = replace(check, second_shared_side=_named_side(check.second_shared_side, names.modifier_names))
     return replace(check, members=tuple(members))
@@ -79,8 +79,8 @@ def _named_contest(contest: Contest, names: Names) -> Contest:
 
     named = replace(
         contest,
-        actor=_named_side(contest.actor, names.modifier_names),
-        opponent=_named_side(contest.opponent, names.opponent_modifier_names),
+        actor_throw=_named_side(contest.actor_throw, names.modifier_names),
+        opponent_throw=_named_side(contest.opponent_throw, names.opponent_modifier_names),
         opponent_name=names.opponent,
     )
     if contest.opponent_given_total:

@@ -82,14 +82,16 @@ def tally_odds(check: Solo, tally: Tally) -> TallyOdds:
 
 def _distribution_of(check: Solo, counted: Tag | Tally) -> Distribution:
     """Return the distribution of the number that a tag or a tally works out from the dice."""
-    assert isinstance(check.actor.dice, NamedPools)  # Only homebrews have tags and tallies, and these are their dice.
+    assert isinstance(
+        check.actor_throw.dice, NamedPools
+    )  # Only homebrews have tags and tallies, and these are their dice.
     with work_budget(FULL_BUDGET):
-        return check.actor.dice.distribution_of(counted.formula)
+        return check.actor_throw.dice.distribution_of(counted.formula)
 
 
 def _solo_odds(check: Solo) -> Odds:
     """Return the odds of a roll that nobody opposes."""
-    dice = check.actor.dice
+    dice = check.actor_throw.dice
     if isinstance(dice, NamedPools):
         spread, weight_by_id = _judged_by_readings(check, dice)
     else:
@@ -112,8 +114,8 @@ def _judged_by_total(check: Solo) -> tuple[Spread, dict[str, int]]:
 
     Returns the spread of totals, and the weight of each outcome by its id.
     """
-    naturals = check.actor.dice.distribution()
-    bonus = check.actor.bonus
+    naturals = check.actor_throw.dice.distribution()
+    bonus = check.actor_throw.bonus
     if len(naturals.weights) > MOST_POSSIBLE_THROWS:
         raise OutOfReachError
     charge_work(check.judging_cost * len(naturals.weights))
@@ -138,7 +140,7 @@ def _judged_by_readings(check: Solo, pools: NamedPools) -> tuple[Spread, dict[st
     Returns the spread of totals, and the weight of each outcome by its id.
     """
     throws = pools.possible_throws(check.reads)
-    bonus = check.actor.bonus
+    bonus = check.actor_throw.bonus
     charge_work(check.judging_cost * len(throws))
     weight_by_id = defaultdict[str, int](int)
     weight_by_total = defaultdict[int, int](int)
@@ -181,8 +183,8 @@ def _series_odds(series: Series, with_figures: bool) -> Odds:
     for places in places_of_others:
         place = places[0]  # A roll that is repeated gets only one tally.
         _, member = series.members[place]
-        totals = member.actor.dice.distribution()
-        tallies.append(TallyOdds(id=f"roll_{place + 1}", label=member.actor.formula, distribution=totals))
+        totals = member.actor_throw.dice.distribution()
+        tallies.append(TallyOdds(id=f"roll_{place + 1}", label=member.actor_throw.formula, distribution=totals))
     return replace(odds, tallies=tuple(tallies))
 
 

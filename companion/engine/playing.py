@@ -49,7 +49,7 @@ def play_check(check: Solo | Contest, thrown: Thrown, source: FaceSource, member
 
 def play_solo(check: Solo, thrown: Thrown) -> Played:
     """Judge the dice of a roll that nobody opposes, and put the arithmetic into words."""
-    actor = check.actor
+    actor = check.actor_throw
     total = thrown.value + actor.bonus
     verdict = check.verdict(thrown.readings)
     remarks = [remark for remark in (verdict.remark, actor.comment) if remark]
@@ -72,8 +72,8 @@ def play_solo(check: Solo, thrown: Thrown) -> Played:
 def _tally_words(check: Solo, count_by_tally: dict[str, int]) -> list[str]:
     """Word the count of each of a homebrew's tallies, except one that is named like the total and would repeat it."""
     total_name = None
-    if isinstance(check.actor.dice, NamedPools):
-        total_name = check.actor.dice.total_name  # Such as "Hits".
+    if isinstance(check.actor_throw.dice, NamedPools):
+        total_name = check.actor_throw.dice.total_name  # Such as "Hits".
     return [tally.words(count_by_tally[tally.id]) for tally in check.tallies if tally.label != total_name]
 
 
@@ -82,7 +82,7 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_n
 
     ``opponent_name`` is empty if the opponent has no name.
     """
-    total = thrown.value + check.actor.bonus
+    total = thrown.value + check.actor_throw.bonus
     opponent = check.opponent_for(total)
     opponents_throw = throw(opponent.dice, source, thrower=opponent_name or "the opponent")
     opponents_total = opponents_throw.value + opponent.bonus
@@ -97,12 +97,12 @@ def _play_contest(check: Contest, thrown: Thrown, source: FaceSource, opponent_n
         label=label,
         total=total,
         hands=[
-            Hand(ACTOR, thrown.dice, check.actor.modifier_words),
+            Hand(ACTOR, thrown.dice, check.actor_throw.modifier_words),
             Hand(shown_name, opponents_throw.dice, opponent.modifier_words),
         ],
         summary=f"{total} against {opponents_total}",
         arithmetic=[
-            (ACTOR, full_arithmetic(check.actor, thrown, total)),
+            (ACTOR, full_arithmetic(check.actor_throw, thrown, total)),
             (shown_name, f"{shown_name}: {full_arithmetic(opponent, opponents_throw, opponents_total)}"),
         ],
         margin=margin,

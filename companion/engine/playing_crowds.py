@@ -17,7 +17,7 @@ def play_series(series: Series, source: FaceSource) -> Played:
     """Throw and judge each roll of a series in turn. The first one's outcome and total stand for the whole."""
     plays = {}
     for number, (name, member) in enumerate(series.members, 1):
-        thrown = throw(member.actor.dice, source, throw_number=number)
+        thrown = throw(member.actor_throw.dice, source, throw_number=number)
         plays[name] = play_check(member, thrown, source)
     return _series_result(series, plays)
 
@@ -84,7 +84,7 @@ def play_crowd(crowd: Crowd, source: FaceSource) -> Played:
         shared[side.dice] = throw(side.dice, source, throw_number=number)
     plays: dict[str, Played] = {}
     for name, member in crowd.members:
-        thrown = shared.get(member.actor.dice) or throw(member.actor.dice, source, thrower=name)
+        thrown = shared.get(member.actor_throw.dice) or throw(member.actor_throw.dice, source, thrower=name)
         plays[name] = play_check(member, thrown, source, member_name=name)
     return _crowds_result(crowd, plays, shared)
 
@@ -98,7 +98,7 @@ def _hands_of_crowd(crowd: Crowd, plays: dict[str, Played], shared: dict[Dice, T
             hands.append(opponents_hand)
         elif not shared:
             [own_hand] = plays[name].hands
-            hands.append(Hand(_owner_of_dice(crowd, name), own_hand.dice, member.actor.modifier_words))
+            hands.append(Hand(_owner_of_dice(crowd, name), own_hand.dice, member.actor_throw.modifier_words))
     return hands
 
 

@@ -63,7 +63,7 @@ def _throw_and_judge(check: Check, source: FaceSource, again: RerollChoice | Non
         return play_series(check, source)
     if isinstance(check, Crowd):
         return play_crowd(check, source)
-    return play_check(check, throw(check.actor.dice, source), source)
+    return play_check(check, throw(check.actor_throw.dice, source), source)
 
 
 def _as_stored(
@@ -123,7 +123,7 @@ def _shape_of(check: Check) -> Shape:
     if check.is_squad:
         return Shape.SQUAD
     # What is left is a crowd, whose members may share one throw by the roller.
-    has_shared_throw = check.actor is not None
+    has_shared_throw = check.actor_throw is not None
     has_overall_outcome = check.judge is not None
     if has_shared_throw and has_overall_outcome:
         return Shape.TEAM
@@ -143,18 +143,18 @@ def _play_again(check: Solo, source: FaceSource, picked: Picked) -> Played:
     if check.reroll is None:
         raise InputError("This game no longer has a second throw.")
     if check.reroll.second_throw is None:  # An ordinary re-roll, in which every face is new.
-        return play_solo(check, throw(check.actor.dice, source))
+        return play_solo(check, throw(check.actor_throw.dice, source))
     return _play_second_throw(check, source, picked)
 
 
 def _play_second_throw(check: Solo, source: FaceSource, picked: Picked) -> Played:
     """Replay a homebrew's first throw, throw some of its dice again, and judge the result."""
-    first_throw = throw(check.actor.dice, source)
+    first_throw = throw(check.actor_throw.dice, source)
     plan = after_first_throw(check, first_throw, picked)
     die_ids = plan.rethrown_die_ids
     if not die_ids:
         raise InputError("No die would be thrown again.")
-    second_throw = throw(plan.check.actor.dice, SecondFaces(source, die_ids))
+    second_throw = throw(plan.check.actor_throw.dice, SecondFaces(source, die_ids))
     played = play_solo(plan.check, second_throw)
     line_on_first_throw = (ACTOR, f"{counted(len(die_ids), 'die')} thrown again, after {first_throw.full_text}")
     return replace(played, arithmetic=[*played.arithmetic, line_on_first_throw], thrown_again=die_ids)

@@ -86,7 +86,7 @@ def after_first_throw(check: Solo, first: Thrown, picked: Collection[str] | None
     most_picked = rule.rethrow.most_picked or 0  # It is 0 if the rule chooses the dice, and not the player.
     if most_picked:
         pickable = [die for die in fallen if rule.rethrow.allows(die.pool_key, die.value)]
-    second_check = replace(rule.check, actor=replace(rule.check.actor, dice=pools))
+    second_check = replace(rule.check, actor_throw=replace(rule.check.actor_throw, dice=pools))
     return AfterFirstThrow(second_check, taken, pickable, most_picked)
 
 
@@ -205,5 +205,7 @@ def _second_throw_rule(check: Solo) -> SecondThrow:
 
 def _pools_of(check: Solo) -> NamedPools:
     """Return the named pools that a homebrew's check throws."""
-    assert isinstance(check.actor.dice, NamedPools)  # Only homebrews have second throws, and these are their dice.
-    return check.actor.dice
+    assert isinstance(
+        check.actor_throw.dice, NamedPools
+    )  # Only homebrews have second throws, and these are their dice.
+    return check.actor_throw.dice

@@ -43,8 +43,8 @@ def check_of_reroll(check: Check, draws: Sequence[Draw], side: str, picked: Coll
             if name == side:  # Only this member throws again.
                 members.append((name, member))
             else:
-                fixed_side = _with_standing_dice(member.actor, draws, thrower=name)
-                members.append((name, replace(member, actor=fixed_side)))
+                fixed_side = _with_standing_dice(member.actor_throw, draws, thrower=name)
+                members.append((name, replace(member, actor_throw=fixed_side)))
         return replace(check, members=tuple(members))
     return check  # Every die is thrown again.
 
@@ -52,7 +52,7 @@ def check_of_reroll(check: Check, draws: Sequence[Draw], side: str, picked: Coll
 def first_throw(check: Solo, draws: Sequence[Draw]) -> Thrown:
     """Return how a stored roll's dice fell. Raises InputError if the check now needs dice that were never thrown."""
     no_new_faces = TypedFaces([])
-    return throw(check.actor.dice, KeptFaces(draws, no_new_faces))
+    return throw(check.actor_throw.dice, KeptFaces(draws, no_new_faces))
 
 
 def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], reroller: str) -> Contest:
@@ -61,7 +61,7 @@ def _contest_with_standing_dice(contest: Contest, draws: Sequence[Draw], rerolle
     The opponent's answer still depends on the actor's total.
     """
     if reroller == OPPONENT:
-        return replace(contest, actor=_with_standing_dice(contest.actor, draws, thrower=ACTOR))
+        return replace(contest, actor_throw=_with_standing_dice(contest.actor_throw, draws, thrower=ACTOR))
     # The actor re-rolls, so the opponent's dice stand. They are stored under the opponent's name.
     opponents_name = next(draw.thrower for draw in draws if not draw.thrown_by_actor)
     standing_by_answer: dict[Side, Side] = {}  # A cache, as many of the actor's totals get the same answer.

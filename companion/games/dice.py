@@ -100,7 +100,7 @@ def _check_for(side: Side, target: int | None) -> Solo:
     """Return a check that succeeds on ``target`` or more. With no target, each total is its own outcome."""
     if target is not None:
         return replace(against_target(side, target), total_matters=True)
-    return Solo(actor=side, outcomes=(), judge=lambda readings: _as_outcome(readings[TOTAL]), total_matters=True)
+    return Solo(actor_throw=side, outcomes=(), judge=lambda readings: _as_outcome(readings[TOTAL]), total_matters=True)
 
 
 def _as_outcome(total: int) -> Verdict:

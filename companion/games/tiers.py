@@ -52,7 +52,7 @@ def rule(setup: TiersSetup) -> Solo:
         return Verdict(tiers[starts_reached])
 
     return Solo(
-        actor=side_from_notation(setup.expression, (("modifier", setup.modifier),)),
+        actor_throw=side_from_notation(setup.expression, (("modifier", setup.modifier),)),
         outcomes=tiers,
         judge=judge,
         goal_words=f"at {listed([str(start) for start in starts])}",

@@ -31,9 +31,9 @@ def study(question: Question) -> Study:
     new_side = side_from_notation(question.new_dice)
     spread = setup.odds.spread
     assert spread
-    assert setup.check.actor
+    assert setup.check.actor_throw
     outcomes, old_starts = _tiers(spread.outcomes)  # A tier's *start* is its threshold: its lowest total.
-    old = _TieredDice(setup.check.actor.formula, spread.distribution, old_starts)
+    old = _TieredDice(setup.check.actor_throw.formula, spread.distribution, old_starts)
     new = _closest_to(old, new_side)
     cells = {}
     largest_change = Fraction()

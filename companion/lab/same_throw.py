@@ -22,9 +22,11 @@ _STEPS_PER_ANSWER = 20  # What judging one throw of the opponent's is charged to
 def throws_alike(before: Check, after: Check) -> bool:
     """Return whether the two throw the same dice, so that one throw can be judged under both."""
     if isinstance(before, Solo) and isinstance(after, Solo):
-        return _same_dice(before.actor.dice, after.actor.dice)
+        return _same_dice(before.actor_throw.dice, after.actor_throw.dice)
     if isinstance(before, Contest) and isinstance(after, Contest):
-        return _same_dice(before.actor.dice, after.actor.dice) and _same_dice(before.opponent.dice, after.opponent.dice)
+        return _same_dice(before.actor_throw.dice, after.actor_throw.dice) and _same_dice(
+            before.opponent_throw.dice, after.opponent_throw.dice
+        )
     return False
 
 
@@ -48,8 +50,8 @@ def outcome_pair_chances(before: Check, after: Check) -> OutcomePairChances:
 
 def _paired_readings(before: Solo, after: Solo) -> Iterator[tuple[Readings, Readings, int]]:
     """Yield, for each way the dice can fall, the readings under ``before``, those under ``after``, and the weight."""
-    old_dice = before.actor.dice
-    new_dice = after.actor.dice
+    old_dice = before.actor_throw.dice
+    new_dice = after.actor_throw.dice
     if not (isinstance(old_dice, NamedPools) and isinstance(new_dice, NamedPools)):
         # Only a homebrew's named pools have more than one reading.
         for (old_value, new_value), weight in _paired_values(old_dice, new_dice).items():
@@ -68,7 +70,7 @@ def _paired_readings(before: Solo, after: Solo) -> Iterator[tuple[Readings, Read
 
 def _contest_pair_chances(before: Contest, after: Contest) -> OutcomePairChances:
     """Return the chance of each pair of outcomes, over every throw of the actor and every answer of the opponent."""
-    actors_throws = _paired_values(before.actor.dice, after.actor.dice)
+    actors_throws = _paired_values(before.actor_throw.dice, after.actor_throw.dice)
     actors_total_weight = sum(actors_throws.values())
     cached_paired_values = cache(_paired_values)  # The opponent answers most totals with the same dice.
     # With ``right_bits=0``, ``product_steps`` is the work of just an addition.
@@ -89,7 +91,7 @@ def _contest_pair_chances(before: Contest, after: Contest) -> OutcomePairChances
 
 def _opponents_dice_and_lead(contest: Contest, natural: int) -> tuple[Dice, int]:
     """Return the dice that answer the actor's ``natural``, and the actor's *lead*: the margin before those fall."""
-    total = natural + contest.actor.bonus
+    total = natural + contest.actor_throw.bonus
     opponent = contest.opponent_for(total)
     return opponent.dice, total - opponent.bonus
 

@@ -80,7 +80,7 @@ def _likely_totals(setups: Sequence[LabSetup]) -> tuple[int, int]:
     ends = []
     for setup in setups:
         can_be_rolled = outcomes_in(setup) is not None
-        if can_be_rolled and (actor := setup.whole_check.actor):
+        if can_be_rolled and (actor := setup.whole_check.actor_throw):
             ends += [end + actor.bonus for end in _likely_ends(actor)]
     if not ends:
         return 0, 0  # No setup has totals to go by.

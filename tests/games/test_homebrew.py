@@ -21,13 +21,13 @@ def test_the_example_power_roll_equals_the_built_in_one_on_every_setup():
     # Both judge by the total alone, and the three modifiers only move it. So each is checked across its range...
     for characteristic, bonus, skill in product(range(-5, 6), range(-99, 100), (False, True)):
         setup = {"characteristic": characteristic, "bonus": bonus, "skill": skill}
-        assert theirs.check(setup).actor.bonus == ours.check(setup).actor.bonus
+        assert theirs.check(setup).actor_throw.bonus == ours.check(setup).actor_throw.bonus
     # ...and every total that they can make is judged under every number of edges and banes.
     throws = [{"natural": 2, "total": total} for total in range(-110, 130)]
     for edges, banes in product(range(10), repeat=2):
         one, other = (game.check({"edges": edges, "banes": banes}) for game in (ours, theirs))
-        assert one.actor.bonus == other.actor.bonus
-        assert one.actor.dice == other.actor.dice
+        assert one.actor_throw.bonus == other.actor_throw.bonus
+        assert one.actor_throw.dice == other.actor_throw.dice
         assert all(one.judge(each).outcome == other.judge(each).outcome for each in throws)
 
 

@@ -256,10 +256,15 @@ def worth_of(odds: Odds, stakes: Stakes) -> Worth:
 
 
 def _mean_total(odds: Odds) -> Fraction:
-    """Return the mean of plain dice. The work is charged for, as the weights of a huge pool are long numbers."""
+    """Return a roll's mean total.
+
+    That takes a multiplication for each total, which is slow for a huge pool. So it is charged to the work budget,
+    which raises an error if it is too much.
+    """
     assert odds.spread
     bits_of_a_weight = odds.total_weight.bit_length()  # No one weight is larger.
-    charge_work(len(odds.weights) * product_steps(bits_of_a_weight, right_bits=_BITS_OF_A_TOTAL))
+    steps_per_multiplication = product_steps(bits_of_a_weight, _BITS_OF_A_TOTAL)
+    charge_work(len(odds.weights) * steps_per_multiplication)
     return odds.spread.distribution.mean
 
 

@@ -125,15 +125,15 @@ def _with_formulas(view: PlannedView, roll: ResolvedRoll, audience: Audience, op
 
     # The formulas are a pair: what the roller throws, and what that is up against.
     if isinstance(check, Contest) and not opponent_known:  # The opponent is named, and their numbers are left out.
-        formulas = (check.actor.formula, roll.names.opponent or "an opponent")
-        modifier_reasons_text = check.actor.modifier_words
+        formulas = (check.actor_throw.formula, roll.names.opponent or "an opponent")
+        modifier_reasons_text = check.actor_throw.modifier_words
     elif not audience.sees_odds(roll):  # The targets roll in the roller's place, with numbers that are hidden.
         formulas = ("The targets’ test", "")
     else:
         formulas = check.formulas
 
     own_formula, _up_against = formulas
-    if isinstance(check, Crowd) and check.actor:  # The roller's dice serve for all the targets or opponents.
+    if isinstance(check, Crowd) and check.actor_throw:  # The roller's dice serve for all the targets or opponents.
         own_formula = " and ".join(side.formula for side in check.throws_to_share)
     return replace(view, formulas=formulas, own_formula=own_formula, modifier_reasons_text=modifier_reasons_text)
 
@@ -259,7 +259,7 @@ def _visible_odds(check: Check, odds: Odds, known_by_name: dict[str, bool], oppo
     """
     if isinstance(check, Contest) and not opponent_known:
         return replace(odds, spread=None)
-    members_throw_own_dice = isinstance(check, Crowd) and not check.actor
+    members_throw_own_dice = isinstance(check, Crowd) and not check.actor_throw
     if members_throw_own_dice:
         visible_parts = tuple(
             (name, part) for name, part in odds.members_odds if known_by_name.get(name, opponent_known)

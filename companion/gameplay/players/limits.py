@@ -51,9 +51,9 @@ class PlayersFaces(FaceSource):
 
 def _rollers_pools(check: Check) -> list[Pool]:
     """Return the dice that the roller first throws."""
-    sides = [check.actor]  # It is None for a group or a squad, where each member throws their own dice.
+    sides = [check.actor_throw]  # It is None for a group or a squad, where each member throws their own dice.
     if isinstance(check, Series):  # The roller makes every roll of a series.
-        sides = [member.actor for _, member in check.members]
+        sides = [member.actor_throw for _, member in check.members]
     pools: list[Pool] = []
     for side in sides:
         if side:

@@ -213,7 +213,7 @@ class HomebrewRule(Struct, frozen=True, kw_only=True):
         reads = frozenset([NATURAL]).union(*(formula.reads for formula in judged_formulas))
         judging_cost = _BASE_JUDGING_STEPS + sum(formula.cost for formula in judged_formulas)
         return Solo(
-            actor=side,
+            actor_throw=side,
             outcomes=self.outcomes,
             judge=self._judge(tests, shift, remark),
             reads=reads - {TOTAL},  # The total is not a reading of the dice. A judge is always given it.

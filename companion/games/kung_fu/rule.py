@@ -33,8 +33,8 @@ def rule(setup: KungFuSetup) -> Check:
 def _duel(setup: KungFuSetup, rival: Fighter) -> Contest:
     """Return a contest between the roller, whose values are in ``setup``, and one rival."""
     return Contest(
-        actor=_side(setup, setup.exploding, outranks=setup.power_level > rival.power_level),
-        opponent=_side(rival, setup.exploding, outranks=rival.power_level > setup.power_level),
+        actor_throw=_side(setup, setup.exploding, outranks=setup.power_level > rival.power_level),
+        opponent_throw=_side(rival, setup.exploding, outranks=rival.power_level > setup.power_level),
     )
 
 
@@ -46,19 +46,19 @@ def _against_team(setup: KungFuSetup, team: Sequence[Fighter]) -> Crowd:
     """
     duels = tuple((member.name, replace(_duel(setup, member), outcomes=_MEMBER_OUTCOMES)) for member in team)
     # Duels in which the roller has the same dice share a throw. That leaves one throw, or a Boosted and a plain one.
-    throw_by_dice = {duel.actor.dice: duel.actor for _, duel in duels}
+    throw_by_dice = {duel.actor_throw.dice: duel.actor_throw for _, duel in duels}
     throws = sorted(throw_by_dice.values(), key=_dice_thrown, reverse=True)  # The Boosted throw comes first.
     second_shared_side = None
     who_meets_which_throw = ""
     if len(throws) > 1:
         boosted_throw = throws[0]
         second_shared_side = throws[1]
-        outranked = [name for name, duel in duels if duel.actor.dice == boosted_throw.dice]
+        outranked = [name for name, duel in duels if duel.actor_throw.dice == boosted_throw.dice]
         who_meets_which_throw = f"the first throw meets {listed(outranked)}, and the others meet a second throw"
     outcomes = tuple(_outcome_for_beating(beaten, len(team)) for beaten in range(len(team) + 1))
     return Crowd(
         members=duels,
-        actor=throws[0],
+        actor_throw=throws[0],
         second_shared_side=second_shared_side,
         own_formula=" and ".join(side.formula for side in throws),
         versus=f"a team of {len(team)}",

@@ -63,9 +63,9 @@ TierChange = str | int  # "rolled", "raised", "lowered", or the number of a fixe
 def rule(setup: PowerRollSetup) -> Check:
     """Return the check for a setup, by its edition and its kind of roll."""
     if setup.edition == "2d6":
-        from_edges = _net_edges(setup)  # In this draft each edge adds just 1.
-        two_d6 = _dice_and_modifiers(setup, from_edges=from_edges, sides=6)
-        return Solo(actor=two_d6, outcomes=TIERS, judge=_draft_verdict)
+        bonus_from_edges = _net_edges(setup)  # In this draft each edge adds just 1.
+        two_d6 = _dice_and_modifiers(setup, bonus_from_edges=bonus_from_edges, sides=6)
+        return Solo(actor_throw=two_d6, outcomes=TIERS, judge=_draft_verdict)
     if setup.edition == "playtest":
         return _tiers_by_edges(setup)
     # The rest is for the released edition, Draw Steel, which alone has kinds of roll.
@@ -94,9 +94,9 @@ def _test_of_any_kind(setup: PowerRollSetup) -> Check:
     """Return the check for a test: opposed, by a group, or by one roller."""
     if setup.test_by == "opposed":
         # There are no tiers for a double edge to raise, so it adds 4 instead. A double bane takes off 4.
-        actor = _dice_and_modifiers(setup, from_edges=EDGE_BONUS * _net_edges(setup))
-        opponent = _dice_and_modifiers(setup.opponent, from_edges=EDGE_BONUS * _net_edges(setup.opponent))
-        return Contest(actor=actor, opponent=opponent)
+        actor = _dice_and_modifiers(setup, bonus_from_edges=EDGE_BONUS * _net_edges(setup))
+        opponent = _dice_and_modifiers(setup.opponent, bonus_from_edges=EDGE_BONUS * _net_edges(setup.opponent))
+        return Contest(actor_throw=actor, opponent_throw=opponent)
     if setup.test_by == "group":
         return _group_test(GROUP.at_least_one(setup.group), setup.difficulty)
     return _test(setup, change=setup.tier, difficulty=setup.difficulty)
@@ -127,8 +127,8 @@ def _tiers_with_change(roller: Roller, change: TierChange) -> Solo:
         remark = f"{remark_start}: {_tier_change_words(rolled.outcome, tier)}"
         return Verdict(tier, joined("; ", rolled.remark, remark))
 
-    side_with_reason = replace(plain.actor, reasons=(*plain.actor.reasons, reason))
-    return replace(plain, actor=side_with_reason, judge=judge)
+    side_with_reason = replace(plain.actor_throw, reasons=(*plain.actor_throw.reasons, reason))
+    return replace(plain, actor_throw=side_with_reason, judge=judge)
 
 
 def _tiers_by_edges(roller: Roller) -> Solo:
@@ -136,8 +136,8 @@ def _tiers_by_edges(roller: Roller) -> Solo:
     net = _net_edges(roller)
     is_double = abs(net) == 2
     if not is_double:
-        side = _dice_and_modifiers(roller, from_edges=EDGE_BONUS * net)
-        return Solo(actor=side, outcomes=TIERS, judge=lambda readings: Verdict(_tier_of(readings)))
+        side = _dice_and_modifiers(roller, bonus_from_edges=EDGE_BONUS * net)
+        return Solo(actor_throw=side, outcomes=TIERS, judge=lambda readings: Verdict(_tier_of(readings)))
 
     tier_steps = 1
     reason = "double edge: one tier up"
@@ -150,8 +150,8 @@ def _tiers_by_edges(roller: Roller) -> Solo:
         tier = _shifted(rolled, tier_steps)
         return Verdict(tier, f"{_edge_name(net)}: {_tier_change_words(rolled, tier)}")
 
-    side = _dice_and_modifiers(roller, from_edges=0)
-    return Solo(actor=replace(side, reasons=(*side.reasons, reason)), outcomes=TIERS, judge=judge)
+    side = _dice_and_modifiers(roller, bonus_from_edges=0)
+    return Solo(actor_throw=replace(side, reasons=(*side.reasons, reason)), outcomes=TIERS, judge=judge)
 
 
 def _tier_of(readings: Readings) -> Outcome:
@@ -256,14 +256,15 @@ def _several_targets(setup: PowerRollSetup, targets: Sequence[TargetEdges]) -> C
 
     members = tuple((target.name, ability_with(target.edges, target.banes)) for target in targets)
     _, first_check = members[0]
-    shared_throw = first_check.actor
-    if any(check.actor != shared_throw for _, check in members):
+    shared_throw = first_check.actor_throw
+    edges_differ_by_target = any(check.actor_throw != shared_throw for _, check in members)
+    if edges_differ_by_target:
         # No one set of edges and banes is true of every target, so the throw that they share is shown with none.
-        without_edges = _dice_and_modifiers(replace(setup, edges=0, banes=0), from_edges=0)
+        without_edges = _dice_and_modifiers(replace(setup, edges=0, banes=0), bonus_from_edges=0)
         shared_throw = replace(without_edges, reasons=("edges and banes differ by target",))
     formula = f"{shared_throw.formula} on {counted(len(members), 'target')}"
     return Crowd(
-        members=members, actor=shared_throw, own_formula=formula, figures_from_odds=first_check.figures_from_odds
+        members=members, actor_throw=shared_throw, own_formula=formula, figures_from_odds=first_check.figures_from_odds
     )
 
 
@@ -325,8 +326,8 @@ def _test_figures(odds: Odds) -> list[Figure]:
     return [success, (tokens.WITH_A_TOKEN, 1 - fails_twice), *others]
 
 
-def _dice_and_modifiers(roller: Roller, from_edges: int, sides: int = 10) -> Side:
-    """Return a roller's two dice and named modifiers. ``from_edges`` is what their edges and banes add."""
+def _dice_and_modifiers(roller: Roller, bonus_from_edges: int, sides: int = 10) -> Side:
+    """Return a roller's two dice and named modifiers. ``bonus_from_edges`` is what their edges and banes add."""
     from_skill = 0
     if roller.skill:
         from_skill = SKILL_BONUS
@@ -334,7 +335,7 @@ def _dice_and_modifiers(roller: Roller, from_edges: int, sides: int = 10) -> Sid
         ("characteristic", roller.characteristic),
         ("bonus", roller.bonus),
         ("skill", from_skill),
-        (_modifier_name(roller), from_edges),
+        (_modifier_name(roller), bonus_from_edges),
     )
     return Side(Pool(2, Die(sides)), modifiers, reasons=_cancellation_remarks(roller))
 

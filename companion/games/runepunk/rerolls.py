@@ -36,12 +36,12 @@ IF_THEY_REROLL = "If they re-roll"
 def solo_figures(check: Solo, odds: Odds) -> list[Figure]:
     """Return the chance of success, without and with a re-roll. A 1 on the Chaos die bars the re-roll."""
     success = odds.chance_of_outcomes_tagged(SUCCESS)
-    naturals_if_barred = _barred_naturals(check.actor)
+    naturals_if_barred = _barred_naturals(check.actor_throw)
 
     def fails(natural: int) -> bool:
         return SUCCESS not in check.verdict({NATURAL: natural}).outcome.tags
 
-    fails_and_is_barred = naturals_if_barred.chance(fails) * _barred_chance(check.actor)
+    fails_and_is_barred = naturals_if_barred.chance(fails) * _barred_chance(check.actor_throw)
     fails_and_may_reroll = 1 - success - fails_and_is_barred
     success_with_reroll = success + fails_and_may_reroll * success
     return [("Any success", success), (WITH_A_REROLL, success_with_reroll)]
@@ -67,12 +67,12 @@ def _actor_rerolling(check: Contest) -> Fraction:
 
     The actor may re-roll a first try that is not a win, unless it is barred.
     """
-    actions = check.actor.dice.distribution()
-    barred_actions = _barred_naturals(check.actor)
+    actions = check.actor_throw.dice.distribution()
+    barred_actions = _barred_naturals(check.actor_throw)
     throws = _opponents_throws(check, actions, barred_actions)
 
     # ``barred_actions`` counts only the throws with a Chaos 1, so its denominator is multiplied by that die's sides.
-    chaos_die = _dice(check.actor).wild
+    chaos_die = _dice(check.actor_throw).wild
     barred_out_of = barred_actions.total_weight * chaos_die.sides
     common_denominator = actions.total_weight * barred_out_of
     winning_weight = 0
@@ -103,8 +103,8 @@ def _opponents_throws(
     # against each level. A key here is one throw, as its natural against each of the ``levels``.
     weight_by_throw = shared_throws(tuple(_dice(reaction) for reaction, _ in levels))
     reaction_naturals_by_level = list(zip(*weight_by_throw, strict=True))
-    wins = _wins_by_throw(actions, check.actor.bonus, levels, reaction_naturals_by_level)
-    barred_wins = _wins_by_throw(barred_actions, check.actor.bonus, levels, reaction_naturals_by_level)
+    wins = _wins_by_throw(actions, check.actor_throw.bonus, levels, reaction_naturals_by_level)
+    barred_wins = _wins_by_throw(barred_actions, check.actor_throw.bonus, levels, reaction_naturals_by_level)
     return zip(weight_by_throw.values(), wins, barred_wins, strict=True)
 
 
@@ -144,10 +144,10 @@ def _opponent_rerolling(check: Contest) -> Fraction:
 
         P(beats a throw) * P(beats a throw) + P(beats a throw that bars the re-roll) * P(does not beat a throw)
     """
-    actions = check.actor.dice.distribution()
+    actions = check.actor_throw.dice.distribution()
     chance = Fraction()
     for reaction, naturals in _naturals_by_reaction(check):
-        chance += _beats_reaction_and_reroll(actions, naturals, check.actor.bonus, reaction)
+        chance += _beats_reaction_and_reroll(actions, naturals, check.actor_throw.bonus, reaction)
     return chance
 
 
@@ -184,9 +184,9 @@ def _naturals_by_reaction(check: Contest) -> list[tuple[Side, list[int]]]:
     """
 
     def reaction_to(natural: int) -> Side:
-        return check.opponent_for(natural + check.actor.bonus)
+        return check.opponent_for(natural + check.actor_throw.bonus)
 
-    rising_naturals = check.actor.dice.distribution().weights.keys()
+    rising_naturals = check.actor_throw.dice.distribution().weights.keys()
     return [(reaction, list(naturals)) for reaction, naturals in groupby(rising_naturals, reaction_to)]
 
 

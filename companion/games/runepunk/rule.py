@@ -33,7 +33,7 @@ def rule(setup: RunepunkSetup) -> Check:
     action = _side((difficulty_name, DIFFICULTIES[setup.difficulty]), ("modifier", setup.modifier))
     if setup.opposed:
         return _contest(action, setup.opponent.modifier, setup.per_level)
-    alone = Solo(actor=action, outcomes=OUTCOMES, judge=lambda readings: Verdict(_outcome(readings[TOTAL])))
+    alone = Solo(actor_throw=action, outcomes=OUTCOMES, judge=lambda readings: Verdict(_outcome(readings[TOTAL])))
     if setup.minions and setup.minions > 1:
         return _squad(alone, setup.minions)
     return replace(alone, reroll=REROLL, figures_from_odds=lambda odds: solo_figures(alone, odds))
@@ -65,8 +65,8 @@ def _contest(action: Side, opponents_modifier: int, per_level: int) -> Contest:
     if per_level:
         opponent = replace(opponent, reasons=(f"{per_level:+} per level of the action’s success",))
     contest = Contest(
-        actor=action,
-        opponent=opponent,
+        actor_throw=action,
+        opponent_throw=opponent,
         opponent_given_total=reaction_to,
         grade_of=lambda total: _outcome(total).label,  # Each side's own level is shown beside who won.
         reroll=REROLL,

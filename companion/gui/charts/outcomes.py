@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import pairwise
 
 from msgspec import Struct
 from PySide6.QtCore import QPointF, QRect, QRectF
@@ -257,12 +258,18 @@ def _with_shared_first_word_said_once(names: list[str]) -> list[str]:
 def _write_in_columns(drawing: Drawing, texts: list[StyledText], top: float, column_width: float) -> float:
     """Write each text centred in its own column, from left to right. Return the y at which the tallest ends.
 
-    A text wraps before it fills its column, so that it never runs into its neighbour.
+    If two neighbours would run together, the texts wrap before they fill their columns.
     """
+    gap = drawing.px(_NAME_GAP)
+    widths = [drawing.width_of(text) for text in texts]
+    would_run_together = any((left + right) / 2 + gap > column_width for left, right in pairwise(widths))
+    usual_width = column_width
+    if would_run_together:
+        usual_width -= gap
     bottom = top
     for index, text in enumerate(texts):
         longest_word = drawing.longest_word_width([text.text], text.size, text.bold)
-        width = min(column_width, max(longest_word, column_width - drawing.px(_NAME_GAP)))
+        width = min(column_width, max(longest_word, usual_width))
         left = (index + 0.5) * column_width - width / 2
         texts_bottom = drawing.add_paragraph(text, left, top, width, CENTRE)
         bottom = max(bottom, texts_bottom)

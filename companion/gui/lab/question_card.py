@@ -103,7 +103,7 @@ class QuestionCard(Card):
     def __init__(self) -> None:
         super().__init__("question")
         self._question: Question
-        self._axes = [_AxisRow("Vary"), _AxisRow("Also vary")]
+        self._axis_rows = [_AxisRow("Vary"), _AxisRow("Also vary")]
         self._also = label("and", "heading")
         self._measure = named(ComboBox(), "Measure")
         self._solve_for = named(
@@ -135,9 +135,9 @@ class QuestionCard(Card):
         grid.setColumnStretch(1, 1)
         for index, heading in enumerate([label("Vary", "heading"), self._also, label("Measure", "heading")]):
             grid.addWidget(heading, index, 0)
-        for index, axis in enumerate(self._axes):
-            grid.addWidget(axis, index, 1)
-        measure_row = len(self._axes)
+        for index, axis_row in enumerate(self._axis_rows):
+            grid.addWidget(axis_row, index, 1)
+        measure_row = len(self._axis_rows)
         details = self._number_label, self._number, self._counting_row, self._solve_for_row, self._dice_row
         grid.addLayout(row(self._measure, *details, STRETCH, gap=12), measure_row, 1)
         # In a narrow window the rows scroll sideways.
@@ -150,9 +150,9 @@ class QuestionCard(Card):
 
     def _connect_edits(self) -> None:
         """Make each field emit ``edited`` with the question as that field would change it."""
-        for index, axis in enumerate(self._axes):
-            axis.variable_chosen.connect(lambda index=index: self._choose_variable(index))
-            axis.span_changed.connect(lambda index=index: self._change_span(index))
+        for index, axis_row in enumerate(self._axis_rows):
+            axis_row.variable_chosen.connect(lambda index=index: self._choose_variable(index))
+            axis_row.span_changed.connect(lambda index=index: self._change_span(index))
         self._measure.activated.connect(
             lambda: self.edited.emit(replace(self._question, wanted_measure=self._measure.currentData()))
         )
@@ -190,12 +190,12 @@ class QuestionCard(Card):
     def _show_axes(self, question: Question) -> None:
         """Show what is varied. The second row appears only if the first is in use, and something is left to vary."""
         axes = question.axes
-        for index, (axis_row, axis) in enumerate(zip_longest(self._axes, axes)):
+        for index, (axis_row, axis) in enumerate(zip_longest(self._axis_rows, axes)):
             not_yet_varied = question.variables_still_free(axes[:index])  # Those that the rows above leave free.
             axis_row.show_axis(not_yet_varied, axis)
         can_vary_second = bool(axes and question.variables_still_free(axes[:1]))
         self._also.setVisible(can_vary_second)
-        self._axes[1].setVisible(can_vary_second)
+        self._axis_rows[1].setVisible(can_vary_second)
 
     def _show_measure_parameter(self, question: Question) -> None:
         """Show the field for the number that some measures take, such as how many successes are needed."""
@@ -209,7 +209,7 @@ class QuestionCard(Card):
     def _choose_variable(self, index: int) -> None:
         """Emit the question with one axis changed to the newly chosen variable, or removed if "Nothing" was chosen."""
         varied = self._question.varied_in_force
-        key = self._axes[index].key
+        key = self._axis_rows[index].key
         chose_the_same_again = index < len(varied) and varied[index].key == key
         if chose_the_same_again:
             return  # Replacing it would reset the range of values that the user has chosen for it.
@@ -222,7 +222,7 @@ class QuestionCard(Card):
     def _change_span(self, index: int) -> None:
         """Emit the question with the "from" and "to" ends that the axis at ``index`` now shows."""
         varied = self._question.varied_in_force
-        axis_row = self._axes[index]
+        axis_row = self._axis_rows[index]
         before, after = varied[:index], varied[index + 1 :]
         changed = Varied(axis_row.key, axis_row.span)
         self.edited.emit(replace(self._question, varied=(*before, changed, *after)))

@@ -103,7 +103,10 @@ class RowsDrawer:
         return top
 
     def _add_row(self, row: ScoreRow, top: float, stage: Stage) -> float:
-        """Add one row's badge, name, dice, cells and detail, as far as ``stage`` shows them. Returns its end."""
+        """Add one row's badge, name, dice, cells and detail, as far as ``stage`` shows them.
+
+        Returns the y of the row's lower edge.
+        """
         drawing = self._drawing
         name = StyledText(row.name, _NAME_SIZE, bold=True)
         detail = _detail(row)
