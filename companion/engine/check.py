@@ -213,9 +213,8 @@ class Crowd(_Check, frozen=True, kw_only=True):
     members: tuple[tuple[str, Solo | Contest], ...]  # Each member's name and check.
     own_formula: str  # What is thrown, in words.
     versus: str = ""  # What that is up against, such as "a team of 3".
-    actor_throw: Side | None = (
-        None  # One throw that the members' checks share. With None, each check has its own throw.
-    )
+    # One throw that the members' checks share. With None, each check has its own throw.
+    actor_throw: Side | None = None
     second_shared_side: Side | None = None  # Shared by the members against whom the actor throws other dice.
     goal_words: str = ""  # A remark on the whole, such as "2 of 4 must succeed".
     outcomes: tuple[Outcome, ...] = ()

@@ -82,9 +82,8 @@ def tally_odds(check: Solo, tally: Tally) -> TallyOdds:
 
 def _distribution_of(check: Solo, counted: Tag | Tally) -> Distribution:
     """Return the distribution of the number that a tag or a tally works out from the dice."""
-    assert isinstance(
-        check.actor_throw.dice, NamedPools
-    )  # Only homebrews have tags and tallies, and these are their dice.
+    # Only homebrews have tags and tallies, and these are their dice.
+    assert isinstance(check.actor_throw.dice, NamedPools)
     with work_budget(FULL_BUDGET):
         return check.actor_throw.dice.distribution_of(counted.formula)
 

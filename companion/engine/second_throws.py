@@ -205,7 +205,6 @@ def _second_throw_rule(check: Solo) -> SecondThrow:
 
 def _pools_of(check: Solo) -> NamedPools:
     """Return the named pools that a homebrew's check throws."""
-    assert isinstance(
-        check.actor_throw.dice, NamedPools
-    )  # Only homebrews have second throws, and these are their dice.
+    # Only homebrews have second throws, and these are their dice.
+    assert isinstance(check.actor_throw.dice, NamedPools)
     return check.actor_throw.dice

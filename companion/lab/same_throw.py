@@ -24,9 +24,8 @@ def throws_alike(before: Check, after: Check) -> bool:
     if isinstance(before, Solo) and isinstance(after, Solo):
         return _same_dice(before.actor_throw.dice, after.actor_throw.dice)
     if isinstance(before, Contest) and isinstance(after, Contest):
-        return _same_dice(before.actor_throw.dice, after.actor_throw.dice) and _same_dice(
-            before.opponent_throw.dice, after.opponent_throw.dice
-        )
+        actors_dice_are_same = _same_dice(before.actor_throw.dice, after.actor_throw.dice)
+        return actors_dice_are_same and _same_dice(before.opponent_throw.dice, after.opponent_throw.dice)
     return False
 
 

@@ -70,7 +70,7 @@ def split_into_rolls(typed: str) -> list[RollText]:
     if len(typed) > MOST_LENGTH:
         raise NotationError(MOST_LENGTH, f"an expression can be at most {MOST_LENGTH} characters long.")
     text = _cleaned(typed)
-    before_comment, _, _ = with_labels_masked(text).partition("#")
+    before_comment = with_labels_masked(without_comment(text))
     rolls = []
     for start, end in _spans_of_rolls(before_comment):
         rolls.append(" " * start + text[start:end])  # Padded, so that its columns are those of the whole line.
@@ -78,6 +78,12 @@ def split_into_rolls(typed: str) -> list[RollText]:
     texts = [_split_roll(roll, comment="") for roll in earlier_rolls]
     texts.append(_split_roll(last_roll, comment=text[len(before_comment) + 1 :]))
     return texts
+
+
+def without_comment(text: str) -> str:
+    """Return the text before a line's "#". One inside a label, as in "1d6[arrow #2]", starts no comment."""
+    masked_part, _, _ = with_labels_masked(text).partition("#")
+    return text[: len(masked_part)]
 
 
 def _spans_of_rolls(line: str) -> list[tuple[int, int]]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
-from companion.dice.notation.text import NotationError, with_labels_masked
+from companion.dice.notation.text import NotationError, without_comment
 from companion.engine.controls import Notation
 from companion.gui.panel.fields import Field
 from companion.gui.widgets.basic import button, label, named, set_tone
@@ -79,7 +79,8 @@ class NotationField(Field):
             text = ""
         else:
             text = self.value.strip()
-        dice, comment = _split_off_comment(text)
+        dice = without_comment(text).rstrip()
+        comment = text.removeprefix(dice)  # Of "2d6 # axe", this is " # axe".
         # The same die at the end, alone or after a plus: the "2d6" of "1d8 + 2d6".
         last_term = re.search(rf"(^|\+\s*)(?P<count>[0-9]{{0,4}}){die}$", dice)
         if last_term:
@@ -90,10 +91,3 @@ class NotationField(Field):
             self._report_edit(f"{dice}1{die}{comment}")
         else:
             self._report_edit(f"{dice} + 1{die}{comment}")
-
-
-def _split_off_comment(text: str) -> tuple[str, str]:
-    """Split "2d6 # axe" into "2d6" and " # axe". A "#" inside a label, as in "1d6[arrow #2]", starts no comment."""
-    masked_dice, _, _ = with_labels_masked(text).partition("#")
-    end_of_dice = len(masked_dice.rstrip())
-    return text[:end_of_dice], text[end_of_dice:]
